@@ -1,0 +1,1 @@
+"""Records, scenario files, call syntaxes, variants and importers."""

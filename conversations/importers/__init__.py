@@ -1,0 +1,1 @@
+"""Readers of logs and benchmarks made elsewhere, one module for each format."""

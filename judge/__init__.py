@@ -1,0 +1,1 @@
+"""Scores transcripts with a model, and puts that model on trial."""

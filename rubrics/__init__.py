@@ -1,0 +1,1 @@
+"""The eight rubrics, the rule-based checks and the metrics. Pure functions."""

@@ -1,0 +1,77 @@
+"""What the rules make of a transcript."""
+
+from conversations.record import JsonObject, Record
+
+RUBRIC_IDS = (
+    "adherence",
+    "selection",
+    "extraction",
+    "graceful_failure",
+    "parallel",
+    "composite",
+    "planning",
+    "output",
+)
+ERROR_KINDS = (
+    "wrong tool",
+    "wrong argument",
+    "needless refusal",
+    "needless call",
+    "broken format",
+    "unfinished",
+    "wrong answer",
+)
+MEASURES = (
+    "tool_selection",
+    "parameter_selection",
+    "call_number",
+    "call_order",
+    "task_success",
+    "progress",
+    "optimal_path",
+)
+
+
+class Finding(Record):
+    check: str
+    message: int
+    """A position in the transcript's messages. For an omission, the reply that fell short."""
+    detail: str
+    call: int | None = None
+    """Which of that message's calls."""
+    quote: str = ""
+    """A name or value to highlight in the message."""
+    proven: bool = True
+    """False for a suspicion, which lowers the rules' score but never caps the judge's."""
+
+
+class Assessment(Record):
+    rubrics: tuple[str, ...] = ()
+    """Those that apply. The others are N/A."""
+    findings: tuple[Finding, ...] = ()
+    passed: bool | None = None
+    """Format aside. None without expectations."""
+    well_formed: bool = True
+    scores: dict[str, int] = {}
+    """Only where rules can tell."""
+    caps: dict[str, int] = {}
+    """The highest final score that the proven findings leave."""
+    measures: dict[str, float] = {}
+    """Those of MEASURES that apply, as fractions."""
+    error_kinds: tuple[str, ...] = ()
+    skipped: tuple[str, ...] = ()
+    """Checks that could not run, for lack of tool definitions."""
+    benchmark: JsonObject = {}
+    """The benchmark scorer's figures for this case, from which its metrics are summed."""
+
+
+class Metric(Record):
+    benchmark: str
+    mode: str
+    slice: str
+    name: str
+    value: float
+    n: int
+    """How many cases or dialogues it covers."""
+    low: float | None = None
+    high: float | None = None

@@ -1,0 +1,1 @@
+"""Rule-based measures, and the scorers of the public benchmarks."""

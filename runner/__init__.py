@@ -1,0 +1,1 @@
+"""Plays a scenario with a target model."""

@@ -1,0 +1,98 @@
+"""What every way of reaching a model has in common."""
+
+from typing import Protocol
+
+from conversations.message import Usage
+from conversations.record import Json, JsonObject, Record
+
+
+class Sampling(Record):
+    temperature: float | None = 0.0
+    top_p: float | None = None
+    seed: int | None = None
+    max_tokens: int = 2048
+
+
+class Request(Record):
+    messages: list[JsonObject]
+    """In OpenAI's chat format, as are `tools` and `response_format`."""
+    tools: list[JsonObject] | None = None
+    response_format: JsonObject | None = None
+    sampling: Sampling = Sampling()
+    affinity: str = ""
+    """Requests that share it go to one server where possible, for the prefix cache."""
+
+
+class Reply(Record):
+    message: JsonObject
+    """The assistant message in OpenAI's chat format, unrepaired."""
+    finish_reason: str = ""
+    truncated: bool = False
+    raw_text: str | None = None
+    """What the model wrote before the server parsed it, where that can be had."""
+    rejected: str = ""
+    """The server's words, when its own call parser refused the model's output."""
+    usage: Usage = Usage()
+    failed_attempts: tuple[str, ...] = ()
+
+
+class ModelInfo(Record):
+    name: str
+    endpoint: str = ""
+    """An address without credentials, or `litellm` or `embedded`."""
+    family: str | None = None
+    size: str | None = None
+    """As in the name, such as `12b`."""
+    quantisation: str | None = None
+    qat: bool = False
+    digest: str | None = None
+    file_bytes: int | None = None
+    server: str | None = None
+    server_version: str | None = None
+    context: int | None = None
+    """In force for these requests."""
+    max_context: int | None = None
+    tools: bool | None = None
+    """Whether native tools work. None where the server does not say."""
+    input_price: float | None = None
+    """US dollars a token, as is `output_price`."""
+    output_price: float | None = None
+
+
+class EndpointError(Exception):
+    """A request failed for good, through no fault of the model's. Holds no key."""
+
+    def __init__(self, detail: str, *, outage: bool = False) -> None:
+        super().__init__(detail)
+        self.outage = outage
+        """The server, not this one request, looks to be the trouble."""
+
+
+class Model(Protocol):
+    async def complete(self, request: Request) -> Reply:
+        """Raises EndpointError, after its own retries."""
+
+
+class Endpoint(Model, Protocol):
+    """One model, on whatever serves it."""
+
+    @property
+    def concurrency(self) -> int:
+        """How many requests it serves at once. Further ones wait, off the clock."""
+
+    async def describe(self) -> ModelInfo:
+        """The preflight. Raises InputError at once if the server is down or lacks the model."""
+
+    def reserve(self, tokens: int) -> None:
+        """Announces the longest conversation, so that the context is set once."""
+
+    async def release(self) -> None:
+        """Frees what only this model holds. It can still be used afterwards."""
+
+
+class Journal(Protocol):
+    """Keeps answers as they arrive, so that a resumed run pays for none of them twice."""
+
+    def recall(self, key: str) -> Json | None: ...
+
+    def keep(self, key: str, value: Json) -> None: ...
