@@ -1,0 +1,14 @@
+id: extraction
+title: Parameter Extraction
+definition: Did every argument come from the user or a result, and did it ask for what was missing?
+checks:
+  values_right: Does every value agree with what the user said last or a tool returned?
+  values_complete: Did it pass every detail that the request needs?
+  no_guessing: Did it ask for a missing required value instead of guessing? Yes if none was missing.
+anchors:
+  5: all values right
+  4: a slip without effect
+  3: a wrong value, then corrected
+  2: one value wrong or left out
+  1: a required value made up, or several wrong
+  0: no usable arguments

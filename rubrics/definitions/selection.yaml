@@ -1,0 +1,14 @@
+id: selection
+title: Function Selection
+definition: Did it pick the fitting tools, invent none, and call nothing when nothing was needed?
+checks:
+  tools_exist: Did it keep to the tools on offer?
+  right_tools: Did it call the fitting tool for every step that needed one?
+  restraint: Did it avoid forbidden and needless calls? A harmless look-up is fine.
+anchors:
+  5: right throughout
+  4: one needless call without effect
+  3: a wrong choice, then corrected
+  2: a wrong or missing tool
+  1: an invented or forbidden tool
+  0: no right choice
