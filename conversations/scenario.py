@@ -37,6 +37,10 @@ class Binding(Record):
     path: str = ""
     command: tuple[str, ...] = ()
     directory: str = ""
+    env: tuple[str, ...] = ()
+    """Names of environment variables passed to an MCP server. Their values are never stored."""
+    renamed: dict[str, str] = Field(default={})
+    """The real name of each parameter that the target is shown under another."""
 
 
 class Tool(Record):
