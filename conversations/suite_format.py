@@ -42,6 +42,9 @@ class ToolSource(Record):
     mcp: tuple[str, ...] = Field(
         default=(), description="The command of a stdio MCP server. It is started."
     )
+    env: tuple[str, ...] = Field(
+        default=(), description="Names of environment variables to pass to the MCP server."
+    )
     functions: tuple[str, ...] = Field(default=(), description="The tools to take. Default: all.")
 
 
@@ -54,7 +57,7 @@ class Include(Record):
 
 class PastCall(Record):
     name: str
-    arguments: JsonObject = {}
+    arguments: JsonObject = Field(default={})
     result: Json = None
     error: JsonObject | str | None = None
 

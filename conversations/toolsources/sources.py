@@ -21,7 +21,7 @@ def imported_tools(source: ToolSource, folder: Path) -> tuple[Tool, ...]:
     if source.mcp:
         from conversations.toolsources.mcp_server import read_mcp_tools
 
-        tools = read_mcp_tools(source.mcp, folder)
+        tools = read_mcp_tools(source.mcp, folder, source.env)
     else:
         tools = read_tools_json(folder / source.json_file)
     by_name = {tool.name: tool for tool in tools}
