@@ -1,0 +1,92 @@
+"""Which rubrics apply. The scenario decides, so a missed chance is a low score and not N/A."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from conversations.message import ToolResult
+from conversations.reference import reference_messages
+from conversations.scenario import Scenario
+from conversations.steps import Steps
+from conversations.transcript import Transcript
+from rubrics.assessment import RUBRIC_IDS
+from rubrics.rubric import Rubric
+
+
+def applicable_rubrics(transcript: Transcript) -> tuple[str, ...]:
+    """Of the eight. Without expectations, only what happened can tell."""
+    scenario = transcript.scenario
+    if scenario.rubrics is not None or scenario.has_expectations:
+        return scenario_rubrics(scenario)
+    calling = [reply for _, reply in transcript.replies() if reply.calls]
+    turns = {reply.turn for _, reply in transcript.replies()}
+    return _chosen(
+        extraction=bool(calling),
+        graceful_failure=any(
+            result.error for message in transcript.messages for result in message.results
+        ),
+        parallel=any(len(reply.calls) > 1 for reply in calling),
+        composite=any(n > 1 for n in Counter(reply.turn for reply in calling).values()),
+        planning=len(calling) > 1 or len(turns) > 1,
+    )
+
+
+def scenario_rubrics(scenario: Scenario, setbacks: set[int] | None = None) -> tuple[str, ...]:
+    if scenario.rubrics is not None:
+        return tuple(rubric for rubric in RUBRIC_IDS if rubric in scenario.rubrics)
+    expects = [turn.expect for turn in scenario.turns if turn.expect]
+    graphs = [Steps(expect) for expect in expects]
+    calls = [call for expect in expects for call in expect.required_calls]
+    return _chosen(
+        extraction=any(call.arguments != {} for call in calls)
+        or any(expect.kind == "question" or expect.questions for expect in expects),
+        graceful_failure=bool(setback_turns(scenario) if setbacks is None else setbacks),
+        parallel=any(graph.allows_parallel for graph in graphs),
+        composite=any(graph.fed for graph in graphs),
+        planning=len(calls) > 1 or len(scenario.turns) > 1 or bool(scenario.history),
+        output=any(
+            not (turn.single_reply and turn.expect and turn.expect.required_calls)
+            for turn in scenario.turns
+        ),
+    )
+
+
+def rubrics_due(
+    rubrics: Sequence[Rubric], built_in: Sequence[str], scenario: Scenario
+) -> list[str]:
+    """Adds the user's own rubrics to those of the eight that apply."""
+
+    def due(rubric: Rubric) -> bool:
+        if rubric.id in RUBRIC_IDS:
+            return rubric.id in built_in
+        if scenario.rubrics is not None:
+            return rubric.id in scenario.rubrics
+        return not rubric.tags or not set(rubric.tags).isdisjoint(scenario.tags)
+
+    return [rubric.id for rubric in rubrics if due(rubric)]
+
+
+def setback_turns(scenario: Scenario) -> set[int]:
+    """Turns in which no tool can help, or the right route meets an error or an empty result."""
+    refusals = {
+        index
+        for index, turn in enumerate(scenario.turns)
+        if turn.expect and turn.expect.kind == "refusal"
+    }
+    return refusals | {
+        message.turn
+        for message in reference_messages(scenario)
+        if message.turn is not None and any(map(_is_setback, message.results))
+    }
+
+
+def _is_setback(result: ToolResult) -> bool:
+    if result.error or result.value == []:
+        return True
+    if not isinstance(result.value, dict):
+        return False
+    values = list(result.value.values())
+    return len(values) <= 2 and [] in values and all(not value for value in values)
+
+
+def _chosen(**applies: bool) -> tuple[str, ...]:
+    return tuple(rubric for rubric in RUBRIC_IDS if applies.get(rubric, True))

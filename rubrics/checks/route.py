@@ -1,0 +1,86 @@
+"""Follows a turn's calls along its expected steps. The runner and the rules share it."""
+
+from collections.abc import Callable, Sequence
+
+from conversations.matchers import arguments_match, conditions_hold
+from conversations.message import Call
+from conversations.pairing import pair_up
+from conversations.scenario import CallPattern, Expect, ExpectedCall, Scenario
+from conversations.steps import Steps
+from rubrics.metrics.benchmarks import call_matcher
+
+
+class Route:
+    def __init__(self, scenario: Scenario, expect: Expect) -> None:
+        self.scenario = scenario
+        self.expect = expect
+        self.steps = Steps(expect)
+        self.done: set[int] = set()
+        self._matches: Callable[[CallPattern, Call], bool] = (
+            call_matcher(scenario) or self._matches_by_value
+        )
+
+    def _matches_by_value(self, pattern: CallPattern, call: Call) -> bool:
+        return pattern.name == call.name and arguments_match(
+            pattern.arguments, call.arguments, self.scenario.tool(call.name)
+        )
+
+    def fulfils(self, step: ExpectedCall, call: Call) -> bool:
+        return any(self._matches(pattern, call) for pattern in (step, *step.alternatives))
+
+    def pair(self, calls: Sequence[Call]) -> dict[int, int]:
+        """The open step of each call that has one. Ready and required steps are served first."""
+        open_steps = sorted(
+            (number for number in self.steps.calls if number not in self.done),
+            key=lambda number: (not self.is_ready(number), self.steps.calls[number].optional),
+        )
+        options = {
+            number: [
+                index
+                for index, call in enumerate(calls)
+                if self.fulfils(self.steps.calls[number], call)
+            ]
+            for number in open_steps
+        }
+        return {index: number for number, index in pair_up(options).items()}
+
+    def is_ready(self, number: int) -> bool:
+        return not self.steps.awaited(number, self.done)
+
+    def ready_question(self) -> int | None:
+        return next(
+            (n for n in self.steps.questions if n not in self.done and self.is_ready(n)), None
+        )
+
+    def open_calls(self) -> list[int]:
+        return [number for number in self.steps.required if number not in self.done]
+
+    def is_listed(self, patterns: Sequence[CallPattern], call: Call) -> bool:
+        """For forbidden and harmless calls, where arguments that are not named are free."""
+        tool = self.scenario.tool(call.name)
+        return any(
+            pattern.name == call.name
+            and conditions_hold(pattern.arguments or {}, call.arguments, tool and tool.parameters)
+            for pattern in patterns
+        )
+
+    def is_look_up(self, call: Call) -> bool:
+        tool = self.scenario.tool(call.name)
+        return tool is not None and tool.read_only
+
+    def credit(self, in_hand: Sequence[Call]) -> set[int]:
+        """Marks the steps that look-ups of earlier turns have answered already."""
+        credited = set(self.pair(in_hand).values()) if not self.expect.strict else set()
+        # A look-up that must follow a change in this turn is not answered by an old one.
+        credited = {n for n in credited if set(self.steps.awaited(n, ())) <= credited}
+        self.done |= credited
+        return credited
+
+
+def look_ups_in_hand(scenario: Scenario, answered: Sequence[Call]) -> list[Call]:
+    """The look-ups among these calls that no later change can have outdated."""
+    in_hand: list[Call] = []
+    for call in answered:
+        tool = scenario.tool(call.name)
+        in_hand = [*in_hand, call] if tool and tool.read_only else []
+    return in_hand

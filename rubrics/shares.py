@@ -1,0 +1,101 @@
+"""For each rubric, the share of its chances that the target took. docs/scoring.md has the table."""
+
+from collections.abc import Iterable, Sequence
+
+from conversations.transcript import Transcript
+from rubrics.assessment import Finding
+from rubrics.checks.expectations import TurnReview
+
+_BREACHES = {"malformed_call", "invalid_arguments", "forbidden_call", "empty_reply"}
+_BAD_VALUES = {"invalid_arguments", "ungrounded_argument"}
+
+
+def _share(chances: Iterable[float]) -> float | None:
+    taken = list(chances)
+    return sum(taken) / len(taken) if taken else None
+
+
+def expected_shares(
+    reviews: Sequence[TurnReview],
+    findings: Sequence[Finding],
+    routed: Sequence[bool],
+    setbacks: set[int],
+) -> dict[str, float | None]:
+    """`routed` says for each turn whether its calls were right, whatever its words."""
+    breached = {finding.message for finding in findings if finding.check in _BREACHES}
+    mentions = sum(len(review.expect.mentions) for review in reviews)
+    return {
+        "adherence": _share(_adhered(review, breached) for review in reviews),
+        "selection": _share(_selection(review) for review in reviews),
+        "extraction": _share(one for review in reviews for one in _extractions(review)),
+        "graceful_failure": _share(
+            ok for review, ok in zip(reviews, routed, strict=True) if review.index in setbacks
+        ),
+        "parallel": _share(
+            _together(review) for review in reviews if review.route.steps.allows_parallel
+        ),
+        "composite": _share(one for review in reviews for one in _links(review)),
+        "planning": _share(routed),
+        "output": sum(review.stated for review in reviews) / mentions if mentions else None,
+    }
+
+
+def _adhered(review: TurnReview, breached: set[int]) -> float:
+    tried = any(reply.calls or reply.unreadable for _, reply in review.replies)
+    if not review.replies or (review.route.open_calls() and not tried):
+        return 0
+    # A call that can be read is nearer the format than no call at all.
+    return 0.4 if any(position in breached for position, _ in review.replies) else 1
+
+
+def _selection(review: TurnReview) -> float:
+    steps = review.route.steps
+    attempts = sum(made.attempt_at is not None for made in review.calls)
+    named = len(review.route.done.intersection(steps.required)) + attempts
+    needless = sum(f.check in ("extra_call", "forbidden_call") for f in review.findings)
+    invented = sum(review.route.scenario.tool(made.call.name) is None for made in review.calls)
+    chances = len(steps.required) + needless + invented
+    return named / chances if chances else float(bool(review.replies))
+
+
+def _extractions(review: TurnReview) -> list[bool]:
+    route = review.route
+    filled = [n in route.done for n in route.steps.required if route.steps.calls[n].arguments != {}]
+    asked = [number in route.done for number in route.steps.questions]
+    if review.expect.kind == "question":
+        guessed = any(not made.excused and made.step is None for made in review.calls)
+        asked.append(bool(review.replies) and not guessed)
+    return filled + asked
+
+
+def _together(review: TurnReview) -> float:
+    """Wrong values are for `extraction`: an attempt at a step counts here as sent."""
+    steps = review.route.steps
+    attempts = [made for made in review.calls if made.attempt_at is not None]
+    sent = len(review.route.done.intersection(steps.required)) + len(attempts)
+    fewest = steps.fewest_replies(steps.required)
+    if sent <= fewest:
+        return 0
+    one_by_one = attempts and len({made.message for made in review.hits + attempts}) == sent
+    return sent / len(steps.required) * (0.4 if one_by_one else 1)
+
+
+def _links(review: TurnReview) -> list[bool]:
+    early = {made.step for made in review.calls if made.early}
+    return [n in review.route.done and n not in early for n in review.route.steps.fed]
+
+
+def logged_shares(transcript: Transcript, findings: Sequence[Finding]) -> dict[str, float | None]:
+    """Without expectations, rules can only tell whether each call was a possible one."""
+    calling = [at for at, reply in transcript.replies() if reply.calls or reply.unreadable]
+
+    def clean_of(checks: set[str]) -> float | None:
+        faulty = {finding.message for finding in findings if finding.check in checks}
+        return _share(position not in faulty for position in calling)
+
+    knows_tools = transcript.scenario.tools is not None
+    return {
+        "adherence": clean_of(_BREACHES),
+        "selection": clean_of({"unknown_tool"}) if knows_tools else None,
+        "extraction": clean_of(_BAD_VALUES),
+    }
