@@ -1,0 +1,59 @@
+"""Judges for MockServer. Each builds its reply from the schema in the request."""
+
+import json
+import random
+import re
+
+
+def schema_of(body):
+    """The reply's schema, from an OpenAI or an Ollama request."""
+    return body.get("format") or body["response_format"]["json_schema"]["schema"]
+
+
+def is_judging(body):
+    """Tells a judge's request from a target's or a tester's."""
+    return "# End of transcript" in "".join(str(each.get("content")) for each in body["messages"])
+
+
+def rubrics_asked(body):
+    """The names of the checks, by rubric."""
+    return {
+        rubric: list(form["properties"]["checks"]["properties"])
+        for rubric, form in schema_of(body)["properties"].items()
+    }
+
+
+def prompt_of(body):
+    return next(each["content"] for each in body["messages"] if each["role"] == "user")
+
+
+def quotable(body):
+    """The number and the first line of the transcript's last message."""
+    transcript = prompt_of(body).split("\n# Transcript\n")[1].split("\n# End of transcript")[0]
+    number, line = re.findall(r"^\[(\d+)\] .*\n(.*)", transcript, re.MULTILINE)[-1]
+    return int(number), line.removeprefix("> ")[:160]
+
+
+def verdicts(body, score_of):
+    """A valid reply, as a dict. Below 5 the first check fails, with a true quote."""
+    reply = {}
+    for rubric, checks in rubrics_asked(body).items():
+        score = score_of(rubric)
+        answers, evidence = dict.fromkeys(checks, "yes"), []
+        if score < 5:
+            number, quote = quotable(body)
+            answers[checks[0]] = "no"
+            evidence = [{"check": checks[0], "message": number, "quote": quote}]
+        reason = f"A mock judge gave {score}."
+        reply[rubric] = {"checks": answers, "evidence": evidence, "reason": reason, "score": score}
+    return reply
+
+
+def fixed_judge(score=5, **by_rubric):
+    """`fixed_judge(4, output=1)` gives 1 for `output` and 4 for the rest."""
+    return lambda body: json.dumps(verdicts(body, lambda rubric: by_rubric.get(rubric, score)))
+
+
+def random_judge(seed, scores=range(6)):
+    chance = random.Random(seed)
+    return lambda body: json.dumps(verdicts(body, lambda rubric: chance.choice(scores)))
