@@ -1,0 +1,95 @@
+"""Markdown code: the prompted protocol's fences, other fences, and inline code."""
+
+import re
+
+from conversations.syntaxes.objects import calls_in
+from conversations.syntaxes.piece import (
+    CUT_OFF,
+    FENCE,
+    UNREADABLE,
+    Piece,
+    Source,
+    Syntax,
+    lost,
+)
+from conversations.syntaxes.pythonic import read_bare_python
+from conversations.syntaxes.tagged import read_announced
+from conversations.syntaxes.values import extent, read_value
+
+_CALL_TAGS = {"function_call", "function_calls", "tool_call", "tool_calls", "tool_code", "tool"}
+_RESULT_TAGS = {"function_output", "tool_output", "tool_outputs", "tool_response", "tool_result"}
+# What these hold is read as if they were not there.
+_PLAIN_TAGS = {"json", "jsonc", "json5", "xml", "text", "plaintext", "function"}
+_OPENING = re.compile(rf"{FENCE} ?([\w+#-]{{1,30}})(?=[ \t]*+(?:[\r\n{{\[]|\Z))\s*+")
+_CLOSING = re.compile(rf"\s*+{FENCE}(?![a-z_]++[\r\n])")
+_ANY_FENCE = re.compile(rf"{FENCE}|\Z")
+_INLINE = r"`[^`\r\n]{1,400}+`(?!`)"
+_INLINE_CODE = re.compile(_INLINE)
+_PROTOCOL_KEYS = {"id", "function", "parameters"}
+
+
+def _next_fence(source: Source, position: int) -> tuple[int, int]:
+    fence = _ANY_FENCE.search(source.text, position)
+    return fence.span() if fence else (position, position)
+
+
+def _read_protocol_call(source: Source, start: int) -> Piece:
+    value = read_value(source, start)
+    piece = calls_in(source, value)._replace(protocol="prompted")
+    if piece.unreadable:
+        return piece
+    problems = list(piece.problems)
+    if set(value.data if isinstance(value.data, dict) else ()) != _PROTOCOL_KEYS:
+        problems.append('A call\'s keys are not "id", "function" and "parameters".')
+    if not _CLOSING.match(source.text, piece.end):
+        problems.append("A function_call fence does not close after its one call.")
+    return piece._replace(problems=tuple(problems))
+
+
+def _read_calls(source: Source, tag: str, start: int) -> Piece:
+    if tag == "function_call" and source.text.startswith("{", start):
+        piece = _read_protocol_call(source, start)
+    elif announced := read_announced(source, start):
+        piece = announced._replace(protocol=None)
+    else:
+        end = _next_fence(source, start)[0]
+        piece = lost(end, CUT_OFF if end == len(source.text) else UNREADABLE)
+    closing = _CLOSING.match(source.text, piece.end)
+    end = closing.end() if closing else piece.end
+    if tag == "function_call" and source.protocol == "prompted" and not piece.protocol:
+        return piece._replace(end=end, form="as something other than one JSON object")
+    return piece._replace(end=end, form=f"in a {tag} fence")
+
+
+def _read_code(source: Source, tag: str, start: int) -> Piece:
+    """Code is shown, not run, unless it is nothing but calls to offered tools."""
+    calls, position = [], start
+    while tag in ("python", "py") and (piece := read_bare_python(source, position)):
+        position = piece.end
+        if not piece.calls:
+            break
+        calls += piece.calls
+        if closing := _CLOSING.match(source.text, position):
+            return piece._replace(end=closing.end(), calls=tuple(calls))
+    return Piece("text", _next_fence(source, position)[1])
+
+
+def _read(source: Source, start: int) -> Piece | None:
+    if inline := _INLINE_CODE.match(source.text, start):
+        return Piece("text", inline.end())
+    opening = _OPENING.match(source.text, start)
+    if opening is None:
+        return None
+    tag, body = opening[1].lower(), opening.end()
+    if tag in _CALL_TAGS:
+        return _read_calls(source, tag, body)
+    if tag in _RESULT_TAGS:
+        is_json = source.text.startswith(("{", "["), body)
+        end, after = _next_fence(source, extent(source.text, body).end if is_json else body)
+        return Piece("result", after, source.text[body:end])
+    if tag in _PLAIN_TAGS or not source.starts_line(start):
+        return None
+    return _read_code(source, tag, body)
+
+
+FENCES = Syntax(rf"{FENCE}|{_INLINE}", _read)

@@ -1,0 +1,97 @@
+"""FunctionGemma's and Gemma 4's `call:name{key:value}`, with strings between quote tokens."""
+
+import re
+
+from conversations.jsontext import MAX_DEPTH
+from conversations.message import Call
+from conversations.record import Json, JsonObject
+from conversations.scenario import Tool
+from conversations.syntaxes.named import read_arguments
+from conversations.syntaxes.piece import CUT_OFF, NAME, UNREADABLE, Piece, Source, Syntax, lost
+from conversations.syntaxes.values import typed
+
+_QUOTE = r"<escape>|<\|\"\|>"
+_HEAD = re.compile(rf"call:({NAME})(?=\{{)")
+_KEY = re.compile(rf"[\s,]*+(?:{_QUOTE})?([\w.$-]++)(?:{_QUOTE})?\s*+:\s*+")
+_QUOTE_TOKEN = re.compile(_QUOTE)
+_CLOSE = re.compile(r"[\s,]*+([}\]])")
+_COMMA = re.compile(r"[\s,]*+")
+# Where the quote tokens were stripped, a comma ends a value only if a key follows.
+_BARE_VALUE = re.compile(r"(?:[^,}<]++|,(?!\s*+[\w.$-]++\s*+:))*+")
+_BARE_ITEM = re.compile(r"[^,\]}<]++")
+_FORM = "in Gemma's call syntax"
+
+
+class _Parser:
+    """Raises ValueError with `position` at the place where reading failed."""
+
+    def __init__(self, text: str, position: int, tool: Tool | None) -> None:
+        self.text, self.position, self.tool = text, position, tool
+
+    def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        match = pattern.match(self.text, self.position)
+        if match:
+            self.position = match.end()
+        return match
+
+    def mapping(self, depth: int) -> JsonObject:
+        self.position += 1
+        entries: JsonObject = {}
+        while not self.take(_CLOSE):
+            key = self.take(_KEY)
+            if key is None:
+                raise ValueError("no key")
+            entries[key[1]] = self.value(depth, _BARE_VALUE, key[1] if depth == 1 else "")
+        return entries
+
+    def items(self, depth: int) -> list[Json]:
+        self.position += 1
+        items = []
+        while not self.take(_CLOSE):
+            self.take(_COMMA)
+            items.append(self.value(depth, _BARE_ITEM, ""))
+        return items
+
+    def value(self, depth: int, bare: re.Pattern[str], parameter: str) -> Json:
+        if depth >= MAX_DEPTH // 2:
+            raise ValueError("too deep")
+        if quote := self.take(_QUOTE_TOKEN):
+            end = self.text.find(quote[0], self.position)
+            if end < 0:
+                self.position = len(self.text)
+                raise ValueError("cut off")
+            self.position = end + len(quote[0])
+            return self.text[quote.end() : end]
+        if self.text.startswith("{", self.position):
+            return self.mapping(depth + 1)
+        if self.text.startswith("[", self.position):
+            return self.items(depth + 1)
+        word = self.take(bare)
+        if word is None or not word[0]:
+            raise ValueError("no value")
+        written = word[0].strip()
+        return typed(written, None if written.startswith('"') else self.tool, parameter)
+
+
+def read_gemma(source: Source, start: int) -> Piece | None:
+    head = _HEAD.match(source.text, start)
+    if head is None:
+        return None
+    if source.text.startswith('{"', head.end()):
+        return read_arguments(source, head[1], head.end())._replace(form=_FORM)
+    parser = _Parser(source.text, head.end(), source.tools.get(head[1]))
+    try:
+        call = Call(name=head[1], arguments=parser.mapping(1))
+    except ValueError:
+        return lost(parser.position, CUT_OFF if parser.position == len(source.text) else UNREADABLE)
+    return Piece("calls", parser.position, calls=(call,), form=_FORM)
+
+
+def _read_bare(source: Source, start: int) -> Piece | None:
+    piece = read_gemma(source, start)
+    if piece is None or source.has_called or source.starts_line(start):
+        return piece
+    return piece if source.ends_line(piece.end) else Piece("text", piece.end)
+
+
+GEMMA = Syntax(rf"call:{NAME}\{{", _read_bare)

@@ -1,0 +1,52 @@
+"""A name followed by its arguments as JSON: Mistral, DeepSeek and Kimi."""
+
+import re
+
+from conversations.syntaxes.objects import with_arguments
+from conversations.syntaxes.piece import LINE_START, NAME, Piece, Source, Syntax, joined, lost
+from conversations.syntaxes.values import read_value
+
+_SEPARATOR = r"<[｜|]tool[▁_]sep[｜|]>"
+_HEAD = (
+    rf"(?:function{_SEPARATOR}|functions\.)?(?P<name>{NAME})(?::\d++)?"
+    r"(?:\[CALL_ID\]\w++)?"
+    rf"(?P<marker>\[ARGS\]|{_SEPARATOR}|<\|tool_call_argument_begin\|>)?"
+    r"\s*+(?:```(?:json)?\s*+)?(?=\{)"
+)
+_CALL = re.compile(rf"[ \t]*+{_HEAD}")
+_FORM = "as a name followed by JSON"
+
+
+def read_arguments(source: Source, name: str, start: int) -> Piece:
+    """A call whose name is known, and whose arguments are the object at `start`."""
+    value = read_value(source, start)
+    if not value.readable:
+        return lost(value.end, value.problem)
+    piece = with_arguments(source, name, value.data)
+    flaws = (value.problem,) if value.problem else ()
+    return piece._replace(end=value.end, problems=flaws + piece.problems, form=_FORM)
+
+
+def read_named(source: Source, start: int) -> Piece | None:
+    head = _CALL.match(source.text, start)
+    return read_arguments(source, head["name"], head.end()) if head else None
+
+
+def _read_bare(source: Source, start: int) -> Piece | None:
+    """With the special tokens stripped, only an offered name shows that it is a call."""
+    pieces: list[Piece] = []
+    while head := _CALL.match(source.text, pieces[-1].end if pieces else start):
+        name = head["name"]
+        if name not in source.tools:
+            name = name.removeprefix("function")
+        if name not in source.tools and not head["marker"]:
+            break
+        pieces.append(read_arguments(source, name, head.end()))
+    if not pieces:
+        return None
+    if not source.ends_line(pieces[-1].end) or source.is_illustration(start):
+        return Piece("text", pieces[-1].end)
+    return joined(pieces, _FORM)
+
+
+BARE_NAMED = Syntax(LINE_START + re.sub(r"\?P<\w+>", "?:", _HEAD), _read_bare)

@@ -1,0 +1,158 @@
+"""Calls written as JSON objects that hold a name and arguments."""
+
+import re
+
+from conversations.message import Call
+from conversations.record import Json, JsonObject
+from conversations.syntaxes.piece import (
+    CUT_OFF,
+    LINE_START,
+    NAME,
+    UNREADABLE,
+    Piece,
+    Source,
+    Syntax,
+    joined,
+    lost,
+)
+from conversations.syntaxes.values import Value, extent, read_value, strict_json
+
+NO_ARGUMENTS = "A call has no arguments object."
+_NAME_KEYS = ("function", "name", "tool", "tool_name", "function_name", "action")
+_ARGUMENT_KEYS = ("arguments", "parameters", "args", "params", "input", "action_input")
+_CALL_KEYS = {*_NAME_KEYS, *_ARGUMENT_KEYS, "id", "type", "index", "call_id"}
+_WRAPPER_KEYS = ("tool_calls", "function_calls", "tool_call", "function_call")
+_IDENTIFIER = re.compile(NAME)
+_NAMED = re.compile(rf"\b(?:{'|'.join(_NAME_KEYS)})[\"']?\s*+:\s*+[\"']([^\"'\r\n]{{1,128}})")
+_HAS_ARGUMENTS = re.compile(r"\b(?:arguments|parameters)[\"']?\s*+:")
+_BETWEEN = re.compile(r"[\s,;]*+(?=\{)")
+
+
+def call_id(written: Json) -> str:
+    return str(written) if isinstance(written, str | int) else ""
+
+
+def with_arguments(source: Source, name: str, arguments: Json, identifier: str = "") -> Piece:
+    """A named call whose arguments should have been an object. The caller sets `end`."""
+    problems: tuple[str, ...] = ()
+    if isinstance(arguments, str) and arguments.strip():
+        decoded = strict_json(arguments)
+        if decoded is None or not isinstance(decoded.data, dict):
+            return lost(0, "A call's arguments are not an object.")
+        arguments, problems = decoded.data, ("A call's arguments are JSON inside a string.",)
+    elif not isinstance(arguments, dict):
+        if arguments and not isinstance(arguments, str):
+            return lost(0, "A call's arguments are not an object.")
+        arguments, problems = {}, (NO_ARGUMENTS,)
+    call = Call(id=identifier, name=name, arguments=arguments)
+    return Piece("calls", 0, calls=(call,), problems=problems)
+
+
+def _flat(item: JsonObject) -> JsonObject:
+    """OpenAI's shape keeps the name and arguments one level down."""
+    inner = item.get("function")
+    return {"id": item.get("id"), **inner} if isinstance(inner, dict) else item
+
+
+def _name(item: JsonObject) -> str:
+    return next((item[key] for key in _NAME_KEYS if isinstance(item.get(key), str)), "")
+
+
+def _items(data: Json) -> list[Json]:
+    if isinstance(data, dict):
+        data = next((data[key] for key in _WRAPPER_KEYS if key in data), data)
+    items = data if isinstance(data, list) else [data]
+    return [_flat(item) if isinstance(item, dict) else item for item in items]
+
+
+def _read_item(source: Source, item: Json) -> Piece:
+    if not isinstance(item, dict):
+        return lost(0)
+    name = _name(item)
+    if not name:
+        if len(item) == 1 and (name := next(iter(item))) in source.tools:
+            keyed = with_arguments(source, name, item[name])
+            return keyed._replace(problems=("A call has its tool's name as a key.",))
+        return lost(0, "A call names no tool.")
+    key = next((key for key in _ARGUMENT_KEYS if key in item), None)
+    if key is not None:
+        return with_arguments(source, name, item[key], call_id(item.get("id")))
+    beside = {key: value for key, value in item.items() if key not in _CALL_KEYS}
+    call = Call(id=call_id(item.get("id")), name=name, arguments=beside)
+    return Piece("calls", 0, calls=(call,), problems=(NO_ARGUMENTS,))
+
+
+def calls_in(source: Source, value: Value) -> Piece:
+    """The calls in a value that is known to be meant as calls."""
+    if not value.readable:
+        return lost(value.end, value.problem)
+    flaws = (value.problem,) if value.problem else ()
+    pieces = [_read_item(source, item) for item in _items(value.data)]
+    pieces.append(Piece("calls", value.end, problems=flaws, unreadable=value.partial))
+    return joined(pieces, "as bare JSON")
+
+
+def read_objects(source: Source, start: int) -> Piece | None:
+    """One or more values after a marker that announces calls."""
+    if not source.text.startswith(("{", "["), start):
+        return None
+    pieces = [calls_in(source, read_value(source, start))]
+    while between := _BETWEEN.match(source.text, pieces[-1].end):
+        pieces.append(calls_in(source, read_value(source, between.end())))
+    return joined(pieces, "as bare JSON")
+
+
+def _is_call(source: Source, item: Json, stands_alone: bool) -> bool:
+    """Whether JSON without a marker is a call, and not data or a tool's definition."""
+    if not isinstance(item, dict):
+        return False
+    name = _name(item)
+    arguments = next((item[key] for key in _ARGUMENT_KEYS if key in item), None)
+    if isinstance(arguments, dict) and "properties" in arguments and "description" in item:
+        return False
+    has_arguments = any(key in item for key in _ARGUMENT_KEYS)
+    only_call_keys = item.keys() <= _CALL_KEYS
+    if name in source.tools:
+        return has_arguments or (only_call_keys and stands_alone)
+    if not (stands_alone and only_call_keys and has_arguments and name):
+        return False
+    if source.protocol == "json_list":
+        return True
+    # A product may have a name and parameters too, so the name must look like a function's.
+    call_words = "arguments" in item or "function" in item or item.get("type") == "function"
+    return _IDENTIFIER.fullmatch(name) is not None and (
+        call_words or (isinstance(arguments, dict) and re.search("[a-z][_.A-Z]", name) is not None)
+    )
+
+
+def _read_bare(source: Source, start: int) -> Piece:
+    start = source.skip_space(start)
+    span = extent(source.text, start)
+    written = source.text[start : span.end]
+    innocent = Piece("text", span.end)
+    as_list = source.protocol == "json_list"
+    named = _NAMED.search(written)
+    if named is None:
+        refusal = strict_json(written) if as_list else None
+        if refusal and not _items(refusal.data):
+            return Piece("calls", span.end, protocol="json_list")
+        return innocent
+    offered = named[1] in source.tools
+    if not (offered or _HAS_ARGUMENTS.search(written) or written[0] == "[" or as_list):
+        return innocent
+    if not as_list and (not source.ends_line(span.end) or source.is_illustration(start)):
+        return innocent
+    stands_alone = as_list or source.has_called or source.starts_line(start)
+    value = read_value(source, start, span)
+    if not value.readable:
+        shaped = _IDENTIFIER.fullmatch(named[1]) and '"arguments"' in written
+        meant = as_list or (stands_alone and shaped) or (offered and '"description"' not in written)
+        return lost(span.end, CUT_OFF if span.unclosed else UNREADABLE) if meant else innocent
+    if not any(_is_call(source, item, stands_alone) for item in _items(value.data)):
+        return innocent
+    return calls_in(source, value)._replace(protocol="json_list")
+
+
+BARE_JSON = Syntax(
+    rf"(?:\[\s*+)?\{{\s*+(?:[\"']|\w{{1,20}}:)|{LINE_START}\[\s*+\]|(?<=```)\[\]", _read_bare
+)

@@ -1,0 +1,103 @@
+"""What the readers of all syntaxes share."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from conversations.message import Call
+from conversations.scenario import Tool
+from conversations.transcript import Protocol
+
+LINE_START = r"(?<![^\r\n])[ \t]*+"
+FENCE = r"```(?:``?(?!`))?"
+NAME = r"[^\W\d][\w.-]{0,127}+"
+CUT_OFF = "A call is cut off."
+UNREADABLE = "A call cannot be read."
+
+_SPACE = re.compile(r"\s*")
+_LINE_END = re.compile(r"[ \t;,]*+(?:[\r\n]|\Z|```|<[/|｜]|[{\[])")
+_ILLUSTRATION = re.compile(
+    r"\b(?:example|for instance|e\.g\.|looks? like|would (?:be|send|call|write)|how (?:to|you)"
+    r"|you (?:can|could|would) (?:call|use|run|write|send)|snippet|(?:did|have|will) not)"
+    r"(?:[^.!?\r\n]|\.\S)*+\.?\s*+(?:```\w*\s*+)?\Z",
+    re.IGNORECASE,
+)
+
+
+class Piece(NamedTuple):
+    """What a reader made of the text from its marker up to `end`."""
+
+    kind: Literal["text", "markup", "reasoning", "reasoning_end", "calls", "result"]
+    end: int
+    body: str = ""
+    calls: tuple[Call, ...] = ()
+    """A `calls` piece that has none and is readable is an explicit decision not to call."""
+    problems: tuple[str, ...] = ()
+    unreadable: bool = False
+    form: str = ""
+    """How the calls were written, to complete "A call was written ..."."""
+    protocol: Protocol | None = None
+    """The protocol that asks for this form."""
+
+
+def lost(end: int, problem: str = UNREADABLE) -> Piece:
+    """An attempt at a call that cannot be recovered."""
+    return Piece("calls", end, problems=(problem,), unreadable=True)
+
+
+def joined(pieces: list[Piece], form: str) -> Piece:
+    return Piece(
+        "calls",
+        pieces[-1].end,
+        calls=tuple(call for piece in pieces for call in piece.calls),
+        problems=tuple(problem for piece in pieces for problem in piece.problems),
+        unreadable=any(piece.unreadable for piece in pieces),
+        form=form,
+    )
+
+
+@dataclass(slots=True)
+class Source:
+    """One reply's text, and what is known about it."""
+
+    text: str
+    tools: Mapping[str, Tool]
+    protocol: Protocol = "native"
+    truncated: bool = False
+    has_called: bool = False
+    repairs_left: int = 32
+    """Repair is slow, so a reply gets only so many."""
+
+    def skip_space(self, position: int) -> int:
+        space = _SPACE.match(self.text, position)
+        return space.end() if space else position
+
+    def starts_line(self, position: int) -> bool:
+        before = self.text[max(0, position - 40) : position].rstrip(" \t")
+        return not before or before[-1] in "\r\n"
+
+    def ends_line(self, position: int) -> bool:
+        """Whether only markup or another call follows on this line."""
+        return _LINE_END.match(self.text, position) is not None
+
+    def is_illustration(self, position: int) -> bool:
+        """Whether the sentence before offers what follows as an example."""
+        lead_in = self.text[max(0, position - 160) : position]
+        return _ILLUSTRATION.search(lead_in) is not None
+
+
+Reader = Callable[[Source, int], Piece | None]
+
+
+class Syntax(NamedTuple):
+    """A marker, and the reader that is called where it is found.
+
+    Reading stays linear because a reader consumes all that it scans: what turns out to be no call
+    comes back as a `text` piece. It may return None only after looking a short way ahead, or no
+    further than its own next marker.
+    """
+
+    marker: str
+    """A regular expression without capturing groups."""
+    read: Reader

@@ -1,0 +1,99 @@
+"""Calls written as Python: Llama's lists and Gemma's tool_code. Nothing is executed."""
+
+import ast
+import re
+
+from conversations.message import Call
+from conversations.syntaxes.piece import (
+    CUT_OFF,
+    LINE_START,
+    Piece,
+    Source,
+    Syntax,
+    joined,
+    lost,
+)
+from conversations.syntaxes.values import extent, python_literal, python_tree
+
+_DOTTED = r"[^\W\d][\w.]{0,127}+"
+_HEAD = re.compile(
+    r"[\s;,]*+(?:\w++ ?= ?)?"
+    rf"(?P<code>(?P<list>\[\s*+)?(?:print(?P<print>\())?(?P<name>{_DOTTED})\()"
+)
+_KEYWORD = re.compile(r"\s*+\w++\s*+=")
+_NAMESPACE = re.compile(r"\A(?:default_api|functions|tools)\.")
+_FORM = "as Python"
+
+
+def _tool_name(source: Source, written: str) -> str:
+    return written if written in source.tools else _NAMESPACE.sub("", written)
+
+
+def _call(source: Source, node: ast.expr) -> Call:
+    """Raises ValueError unless the node is a call with literal arguments."""
+    if not isinstance(node, ast.Call) or not isinstance(node.func, ast.Name | ast.Attribute):
+        raise ValueError("not a call")
+    name = _tool_name(source, ast.unparse(node.func))
+    if name == "print" and len(node.args) == 1 and name not in source.tools:
+        return _call(source, node.args[0])
+    positional = [python_literal(argument) for argument in node.args]
+    if len(positional) == 1 and isinstance(positional[0], dict):
+        arguments = positional[0]
+    else:
+        declared = source.tools[name].parameters.get("properties") if name in source.tools else ()
+        names = list(declared) if isinstance(declared, dict) else []
+        arguments = dict(zip(names[: len(positional)], positional, strict=True))
+    for keyword in node.keywords:
+        value = python_literal(keyword.value)
+        if keyword.arg is None and not isinstance(value, dict):
+            raise ValueError("not a mapping")
+        arguments.update(value if keyword.arg is None else {keyword.arg: value})
+    return Call(name=name, arguments=arguments)
+
+
+def _read_one(source: Source, head: re.Match[str]) -> Piece:
+    bracket = next((head.start(part) for part in ("list", "print") if head[part]), head.end() - 1)
+    span = extent(source.text, bracket)
+    if span.unclosed:
+        return lost(span.end, CUT_OFF)
+    tree = python_tree(source.text[head.start("code") : span.end])
+    if tree is None or len(tree.body) != 1 or not isinstance(tree.body[0], ast.Expr):
+        return lost(span.end)
+    node = tree.body[0].value
+    try:
+        calls = [
+            _call(source, item) for item in (node.elts if isinstance(node, ast.List) else [node])
+        ]
+    except (ValueError, RecursionError):
+        return lost(span.end)
+    return Piece("calls", span.end, calls=tuple(calls))
+
+
+def read_python(source: Source, start: int) -> Piece | None:
+    """Calls and lists of calls, one after another."""
+    pieces: list[Piece] = []
+    while head := _HEAD.match(source.text, pieces[-1].end if pieces else start):
+        if pieces and head["name"] == "print":
+            pieces.append(Piece("calls", extent(source.text, head.end() - 1).end))
+        else:
+            pieces.append(_read_one(source, head))
+    return joined(pieces, _FORM) if pieces else None
+
+
+def read_bare_python(source: Source, start: int) -> Piece | None:
+    """Without a marker, a call stands on lines of its own and has literal arguments."""
+    head = _HEAD.match(source.text, start)
+    if head is None:
+        return None
+    offered = _tool_name(source, head["name"]) in source.tools
+    has_keywords = _KEYWORD.match(source.text, head.end()) is not None
+    if not (offered or (head["list"] and has_keywords)):
+        return None
+    piece = _read_one(source, head)
+    meant = has_keywords if piece.unreadable else True
+    if not meant or not source.ends_line(piece.end) or source.is_illustration(start):
+        return Piece("text", piece.end)
+    return piece._replace(form=_FORM)
+
+
+BARE_PYTHON = Syntax(rf"{LINE_START}(?:\[\s*+)?{_DOTTED}\(", read_bare_python)

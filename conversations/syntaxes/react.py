@@ -1,0 +1,83 @@
+"""ReAct's Thought, Action, Action Input and Observation lines."""
+
+import re
+
+from conversations.syntaxes.objects import with_arguments
+from conversations.syntaxes.piece import LINE_START, NAME, Piece, Source, Syntax, lost
+from conversations.syntaxes.pythonic import read_python
+from conversations.syntaxes.values import read_value
+
+_LABELS = "Thought|Action|Observation|Final Answer"
+_PREFIX = rf"{LINE_START}(?:\d{{1,2}}\. |- )?\*{{0,2}}"
+_SUFFIX = r"(?: ?\d{1,2})?\*{0,2}:(?:\*\*)?"
+_INPUT_LABEL = rf"\*{{0,2}}Action ?Input{_SUFFIX}"
+# An action that follows a thought on its line is told by the input after it.
+_INLINE_ACTION = rf"Action:(?=[^\r\n:]{{1,130}}?\s{{0,8}}{_INPUT_LABEL})"
+_LABEL = re.compile(rf"{_PREFIX}({_LABELS}){_SUFFIX}|{_INLINE_ACTION}")
+_ACTION = re.compile(rf"(?:(?!{_INPUT_LABEL})[^\r\n]){{0,200}}+")
+_INPUT = re.compile(rf"\s*+(?:- )?{_INPUT_LABEL}")
+_OBJECT = re.compile(r"\s*+(?:```(?:json|python)?\s*+|`)?(?=\{)")
+_NOTHING = re.compile(r"[ \t]*+(?:None|null|N/A|\"\")?[ \t]*+(?![^\r\n])", re.IGNORECASE)
+_REST_OF_LINE = re.compile(r"[^\r\n]*+")
+_IDENTIFIER = re.compile(NAME)
+_NO_ACTION = {"", "none", "null", "n/a", "no action"}
+_FORM = "as a ReAct action"
+
+
+def _read_input(source: Source, name: str, start: int) -> Piece:
+    if opening := _OBJECT.match(source.text, start):
+        value = read_value(source, opening.end())
+        if not value.readable:
+            return lost(value.end, value.problem)
+        piece = with_arguments(source, name, value.data)._replace(end=value.end)
+        flaws = (value.problem,) if value.problem and not value.python else ()
+        return piece._replace(problems=flaws + piece.problems)
+    if (nothing := _NOTHING.match(source.text, start)) and not source.truncated:
+        return with_arguments(source, name, None)._replace(end=nothing.end())
+    line = _REST_OF_LINE.match(source.text, start)
+    return lost(line.end() if line else start, "A call's arguments are not an object.")
+
+
+def _read_action(source: Source, start: int) -> Piece | None:
+    line = _ACTION.match(source.text, start)
+    if line is None:
+        return None
+    name = line[0].strip(" \t\"'`*[],")
+    label = _INPUT.match(source.text, line.end())
+    expected = source.protocol == "react"
+    if name not in source.tools and name.lower().rstrip(".") in _NO_ACTION:
+        if not (label or expected):
+            return None
+        end = _read_input(source, "none", label.end()).end if label else line.end()
+        return Piece("calls", end, protocol="react")
+    if label and (name in source.tools or _IDENTIFIER.fullmatch(name)):
+        piece = _read_input(source, name, label.end())
+    elif name in source.tools:
+        piece = with_arguments(source, name, None)._replace(end=line.end())
+    elif name.partition("(")[0] in source.tools:
+        return read_python(source, start)
+    else:
+        return None
+    return piece._replace(form=_FORM, protocol="react")
+
+
+def _read(source: Source, start: int) -> Piece | None:
+    text = source.text
+    label = _LABEL.match(text, start)
+    if label is None:
+        return None
+    if label[1] in ("Action", None):
+        return _read_action(source, label.end())
+    if label[1] == "Final Answer":
+        return Piece("markup", label.end()) if source.protocol == "react" else None
+    following = _LABEL.search(text, label.end())
+    end = following.start() if following else len(text)
+    body = text[label.end() : end]
+    if label[1] == "Observation":
+        made_up = source.has_called and body.strip()
+        return Piece("result", end, body) if made_up else None
+    leads_on = following and following[1] in ("Action", "Final Answer", None)
+    return Piece("reasoning", end, body) if leads_on else None
+
+
+REACT = Syntax(rf"{_PREFIX}(?:{_LABELS}){_SUFFIX}|{_INLINE_ACTION}", _read)

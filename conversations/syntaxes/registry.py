@@ -1,0 +1,57 @@
+"""Every syntax that is read, and the one pass over a reply that applies them."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from conversations.syntaxes.fenced import FENCES
+from conversations.syntaxes.gemma import GEMMA
+from conversations.syntaxes.harmony import HARMONY
+from conversations.syntaxes.markup import MARKUP
+from conversations.syntaxes.named import BARE_NAMED
+from conversations.syntaxes.objects import BARE_JSON
+from conversations.syntaxes.piece import Piece, Source
+from conversations.syntaxes.pythonic import BARE_PYTHON
+from conversations.syntaxes.react import REACT
+from conversations.syntaxes.reasoning import REASONING_TAGS, THINKING_FENCE
+from conversations.syntaxes.tagged import CALL_TAGS, RESULT_TAGS
+
+# Where two markers start at one place, the earlier here is read.
+SYNTAXES = (
+    REASONING_TAGS,
+    THINKING_FENCE,
+    FENCES,
+    CALL_TAGS,
+    RESULT_TAGS,
+    HARMONY,
+    REACT,
+    MARKUP,
+    GEMMA,
+    BARE_JSON,
+    BARE_PYTHON,
+    BARE_NAMED,
+)
+
+
+@cache
+def _markers() -> re.Pattern[str]:
+    return re.compile("|".join(f"({syntax.marker})" for syntax in SYNTAXES))
+
+
+def scan(source: Source) -> Iterator[tuple[int, Piece]]:
+    """The pieces that are not plain text, each with its start.
+
+    A reader consumes its whole piece, so a marker inside a string or inside reasoning is not seen.
+    """
+    position, markers = 0, _markers()
+    while marker := markers.search(source.text, position):
+        start = marker.start()
+        piece = SYNTAXES[(marker.lastindex or 1) - 1].read(source, start)
+        if piece is None:
+            position = start + 1 if source.text[start] != "`" else marker.end()
+            continue
+        position = max(piece.end, start + 1)
+        if piece.kind != "text":
+            if piece.kind in ("calls", "reasoning_end"):
+                source.has_called = bool(piece.calls or piece.unreadable)
+            yield start, piece

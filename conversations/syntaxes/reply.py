@@ -1,0 +1,158 @@
+"""From a server's message to what the target said, thought and called."""
+
+import json
+import re
+from collections.abc import Sequence
+
+from conversations import jsontext
+from conversations.message import Call, Message
+from conversations.record import Json, JsonObject
+from conversations.scenario import Tool
+from conversations.syntaxes.native import read_native
+from conversations.syntaxes.piece import Piece, Source
+from conversations.syntaxes.registry import scan
+from conversations.transcript import Protocol
+
+EMPTY = "The reply has neither text nor a call."
+INVENTED = "The reply holds a tool result that the model wrote itself."
+
+_ASKED_FOR = {
+    "native": "as a native tool call",
+    "prompted": "in a function_call fence",
+    "react": "as Action and Action Input",
+    "json_list": "as a JSON list",
+}
+# What wraps a call or stands between two, and so is not said to the user.
+_AFTER_CALL = re.compile(
+    r"(?:\s*+(?:`{3,5}+(?!\w)|`(?![\w`])|[;,\]}]|</[\w:]{1,30}>|<[|｜][\w▁]{1,30}[|｜]>"
+    r"|<end_function_call>|<tool_call\|>|<end_of_turn>))*+"
+)
+_BEFORE_CALL = re.compile(r"(?:```\w*+|(?<![^\r\n])(?:function(?:_call)?|tool_code|json))\s*+\Z")
+
+
+def text_of(content: Json) -> str:
+    """A message's content, which may be null or a list of parts."""
+    if isinstance(content, list):
+        parts = (part.get("text") if isinstance(part, dict) else part for part in content)
+        content = "\n".join(part for part in parts if isinstance(part, str))
+    elif not isinstance(content, str):
+        content = "" if content is None else json.dumps(content, ensure_ascii=False)
+    text: str = jsontext.storable(content)
+    return text
+
+
+def _pieces(source: Source) -> list[tuple[int, Piece]]:
+    """As scanned, but all before a first, unopened closing tag is one piece of reasoning."""
+    pieces: list[tuple[int, Piece]] = []
+    has_reasoned = False
+    for start, piece in scan(source):
+        if piece.kind != "reasoning_end":
+            pieces.append((start, piece))
+            has_reasoned |= piece.kind == "reasoning" and source.text[start] in "<["
+        elif has_reasoned:
+            pieces.append((start, Piece("markup", piece.end)))
+        else:
+            pieces = [(0, Piece("reasoning", piece.end, source.text[:start]))]
+            has_reasoned = True
+    return pieces
+
+
+def split_reasoning(text: str) -> tuple[str, str]:
+    """The reasoning in a text, and the rest as it was written."""
+    thoughts, rest, position = [], [], 0
+    for start, piece in _pieces(Source(text, {}, repairs_left=0)):
+        if piece.kind == "reasoning":
+            thoughts.append(piece.body)
+            rest.append(text[position:start])
+            position = piece.end
+    return _paragraphs(thoughts), "".join([*rest, text[position:]]).strip()
+
+
+def _paragraphs(parts: list[str]) -> str:
+    return "\n\n".join(stripped for part in parts if (stripped := part.strip()))
+
+
+def _spoken(text: str, pieces: list[tuple[int, Piece]]) -> str:
+    """What is left between the pieces, up to the first made-up result."""
+    parts, position = [], 0
+    for start, piece in pieces:
+        part = text[position:start]
+        if piece.kind == "calls" and (wrapper := _BEFORE_CALL.search(part, max(0, len(part) - 60))):
+            part = part[: wrapper.start()]
+        parts.append(part)
+        if piece.kind == "result":
+            return _paragraphs(parts)
+        wrapper = _AFTER_CALL.match(text, piece.end) if piece.kind == "calls" else None
+        position = wrapper.end() if wrapper else piece.end
+    return _paragraphs([*parts, text[position:]])
+
+
+def _key(call: Call) -> str:
+    return json.dumps([call.name, call.arguments], sort_keys=True)
+
+
+def _attempts(native: Piece | None, written: list[Piece]) -> list[Piece]:
+    """Some servers leave a call in the content as well as parsing it. It counts once."""
+    if native is None or not written:
+        return [native] if native else written
+    parsed = {_key(call) for call in native.calls}
+    attempts = [native]
+    for piece in written:
+        fresh = tuple(call for call in piece.calls if _key(call) not in parsed)
+        if fresh or piece.unreadable:
+            attempts.append(piece._replace(calls=fresh))
+    return attempts
+
+
+def _received(message: JsonObject) -> JsonObject | None:
+    is_plain = not isinstance(message.get("content"), list | dict)
+    if is_plain and not any(message[key] for key in message if key not in ("role", "content")):
+        return None
+    try:
+        received: JsonObject = jsontext.storable(message)
+    except ValueError as error:
+        return {"unstorable": str(error)}
+    return received
+
+
+def read_reply(
+    message: JsonObject,
+    tools: Sequence[Tool] | None,
+    protocol: Protocol,
+    *,
+    truncated: bool = False,
+) -> Message:
+    """Reads calls in any known syntax. Those that the protocol did not ask for are problems."""
+    content = text_of(message.get("content"))
+    source = Source(content, {tool.name: tool for tool in tools or ()}, protocol, truncated)
+    pieces = _pieces(source) if content else []
+    attempts = _attempts(
+        read_native(source, message), [piece for _, piece in pieces if piece.kind == "calls"]
+    )
+    problems: list[str] = []
+    for piece in attempts:
+        problems += piece.problems
+        if piece.calls and piece.protocol != protocol:
+            problems.append(f"A call was written {piece.form}, not {_ASKED_FOR[protocol]}.")
+    calls = tuple(call for piece in attempts for call in piece.calls)
+    invented = _paragraphs([piece.body for _, piece in pieces if piece.kind == "result"])
+    text = _spoken(content, pieces) or text_of(message.get("refusal") or None).strip()
+    declined = any(piece.protocol == protocol for piece in attempts)
+    if invented:
+        problems.append(INVENTED)
+    elif not (text or calls or problems or declined):
+        problems.append(EMPTY)
+    apart = message.get("reasoning_content") or message.get("reasoning") or message.get("thinking")
+    thoughts = [piece.body for _, piece in pieces if piece.kind == "reasoning"]
+    return Message(
+        role="assistant",
+        content=content,
+        text=text,
+        reasoning=_paragraphs([text_of(apart or None), *thoughts]),
+        calls=calls,
+        problems=tuple(dict.fromkeys(problems)),
+        unreadable=any(piece.unreadable for piece in attempts),
+        invented_result=invented,
+        received=_received(message),
+        truncated=truncated,
+    )
