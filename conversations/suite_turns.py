@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 from typing import TypeVar
 
-from conversations.matchers import example_of, value_matches
+from conversations.matchers import conditions_hold, example_of
 from conversations.scenario import CallPattern, Expect, ExpectedCall, ExpectedQuestion, Tool, Turn
 from conversations.schemas import argument_problems
 from conversations.suite_tools import checked_arguments
@@ -144,11 +144,8 @@ class TurnReader:
                 raise self.document.error(place, problem, "Remove 'after' or 'single_reply'.")
 
     def _forbids(self, pattern: CallPattern, call: ExpectedCall) -> bool:
-        if pattern.name != call.name:
-            return False
-        example = example_of(call.arguments or {})
-        properties = self.offered[call.name].parameters.get("properties", {})
-        return all(
-            name in example and value_matches(value, example[name], properties.get(name, {}), name)
-            for name, value in (pattern.arguments or {}).items()
+        return pattern.name == call.name and conditions_hold(
+            pattern.arguments or {},
+            example_of(call.arguments or {}),
+            self.offered[call.name].parameters,
         )

@@ -1,0 +1,53 @@
+"""Adds tools that have nothing to do with the request."""
+
+import re
+from functools import cache
+from pathlib import Path
+from random import Random
+
+from conversations.scenario import Outcome, Scenario, Tool
+from conversations.yamlfile import read_yaml
+
+DISTRACTORS = 20
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+
+
+def crowded(scenario: Scenario, random: Random) -> Scenario | None:
+    """The pool is of narrow trades, since an everyday tool might serve the request after all."""
+    written = _WORD.findall(scenario.to_json().replace("\\n", " "))
+    words = {word.lower() for word in written}
+    words |= {word.removesuffix("s") for word in words}
+    pool = [
+        tool
+        for subject, tools in _pool()
+        if subject.isdisjoint(words)
+        for tool in tools
+        if scenario.tool(tool.name) is None
+    ]
+    if not pool:
+        return None
+    tools = [*(scenario.tools or ()), *random.sample(pool, min(DISTRACTORS, len(pool)))]
+    random.shuffle(tools)
+    return scenario.replace(tools=tuple(tools))
+
+
+@cache
+def _pool() -> list[tuple[frozenset[str], list[Tool]]]:
+    subjects = read_yaml(Path(__file__).with_name("distractors.yaml")).data
+    return [
+        (frozenset(subject["words"]), [_distractor(*row) for row in subject["tools"]])
+        for subject in subjects
+    ]
+
+
+def _distractor(name: str, description: str, parameters: dict[str, list[str]]) -> Tool:
+    """It is never read-only: calling it is the mistake that this variant looks for."""
+    properties = {
+        key: {"type": kind, "description": meaning} for key, (kind, meaning) in parameters.items()
+    }
+    return Tool(
+        name=name,
+        description=description,
+        parameters={"type": "object", "properties": properties, "required": list(properties)},
+        results=(Outcome(error={"name": "NotFound"}),),
+    )
