@@ -456,7 +456,7 @@ scenarios:
             The office's weekday schedule is 20°C from 07:45, 17 from 12:30, 20 from 14:00 and 15
             from 18:00.
       - user: >-
-          It takes ages to warm up though. Make each step where the temperature goes up start 50
+          It takes ages to warm up though. Make both steps where the temperature goes up start 50
           minutes earlier, and keep the others.
         expect:
           calls:
