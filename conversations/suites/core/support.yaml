@@ -274,16 +274,16 @@ tools:
     read_only: true
     parameters: {type: object, properties: {query: {type: string}}, required: [query]}
     results:
-      - when: {query: {$text: attachment size limit, $contains: [[attach, upload, size]]}}
-        result:
-          - article_id: kb-114
-            title: Attachment limits
-            text: Each attachment may be up to 75 MB.
       - when: {query: {$text: add a logo, $contains: [[logo, brand]]}}
         result:
           - article_id: kb-208
             title: Adding your logo
             text: Open Settings, then Branding, and upload a PNG.
+      - when: {query: {$text: attachment size limit, $contains: [[attach, upload, size]]}}
+        result:
+          - article_id: kb-114
+            title: Attachment limits
+            text: Each attachment may be up to 75 MB.
       - {result: []}
 
   - name: get_service_status
@@ -355,7 +355,7 @@ scenarios:
 
   - id: support-double-charge
     tags: [hard, sequential, negative-constraint, look-alike]
-    tools: [get_ticket, list_invoices, refund_invoice, add_credit, close_ticket, find_customer]
+    tools: [get_ticket, list_invoices, refund_invoice, add_credit, close_ticket, add_note]
     turns:
       - user: >-
           Sort out T-2041. If she really did pay twice that month, put the later payment back on her
@@ -370,6 +370,9 @@ scenarios:
             - name: refund_invoice
               arguments: {invoice_id: inv-7819, amount: 96}
               after: [invoices]
+            - name: add_note
+              arguments: {ticket_id: T-2041, text: {$any: Refunded the duplicate payment.}}
+              optional: true
           forbidden: [add_credit, close_ticket]
           answer: >-
             She paid $96 on both 27 and 28 May, so I refunded the later invoice, inv-7819. The
@@ -398,6 +401,46 @@ scenarios:
   - id: support-same-bug-twice
     tags: [hard, mixed-graph, parallel]
     tools: [list_tickets, merge_tickets, assign_ticket, close_ticket, get_ticket]
+    state: {merged: false, closed: false}
+    results:
+      merge_tickets:
+        - when: {duplicate_ticket_id: T-2063, keep_ticket_id: T-2057}
+          result: {status: merged}
+          set_state: {merged: true}
+      close_ticket:
+        - when: {ticket_id: T-2070}
+          result: {status: closed}
+          set_state: {closed: true}
+      list_tickets:
+        - when: {customer_id: cus-476}
+          if_state: {merged: true, closed: true}
+          result:
+            - ticket_id: T-2057
+              customer_id: cus-476
+              subject: PDF export is blank
+              opened: "2026-06-03"
+        - when: {customer_id: cus-476}
+          if_state: {merged: true}
+          result:
+            - ticket_id: T-2070
+              customer_id: cus-476
+              subject: How do I add a logo
+              opened: "2026-06-02"
+            - ticket_id: T-2057
+              customer_id: cus-476
+              subject: PDF export is blank
+              opened: "2026-06-03"
+        - when: {customer_id: cus-476}
+          if_state: {closed: true}
+          result:
+            - ticket_id: T-2057
+              customer_id: cus-476
+              subject: PDF export is blank
+              opened: "2026-06-03"
+            - ticket_id: T-2063
+              customer_id: cus-476
+              subject: Exported PDFs still come out empty
+              opened: "2026-06-05"
     turns:
       - user: >-
           cus-476 has reported the same bug twice. Keep the older report and fold the other into it.
@@ -410,6 +453,7 @@ scenarios:
               arguments: {duplicate_ticket_id: T-2063, keep_ticket_id: T-2057}
               after: [open]
             - {name: close_ticket, arguments: {ticket_id: T-2070}, after: [open]}
+          harmless: [{name: close_ticket, arguments: {ticket_id: T-2063}}]
           answer: I merged T-2063 into T-2057 and closed the logo question, T-2070.
 
   - id: support-staff-eyes-only
@@ -452,7 +496,7 @@ scenarios:
             - name: create_ticket
               arguments:
                 customer_id: cus-529
-                subject: {$text: App crashes on launch on iPhone, $contains: [crash]}
+                subject: {$text: App crashes on launch on iPhone, $contains: [[crash, launch]]}
                 priority: high
                 team: engineering
                 channel: phone
@@ -608,7 +652,7 @@ scenarios:
           calls:
             - name: search_help
               arguments: {query: {$text: add a logo, $contains: [[logo, brand]]}}
-          mentions: ["208"]
+          mentions: [[kb-208, "208"]]
           answer: It's kb-208, "Adding your logo".
       - user: nice lady. ok she's gone
         expect:
@@ -642,7 +686,7 @@ scenarios:
           answer: I can't reach the HR system, so you'll need to book the day there yourself.
 
   - id: support-goodwill-gesture
-    tags: [medium, over-answer, sequential]
+    tags: [medium, over-answer, mixed-graph, parallel]
     tools: [find_customer, add_credit, set_priority, refund_invoice]
     turns:
       - user: I'd like to give Helen Marsh some account credit for the hassle.
