@@ -204,7 +204,7 @@ tools:
     parameters: {type: object, properties: {loan_id: {type: string}}, required: [loan_id]}
     results:
       - when: {loan_id: {$any_of: [ln-21, ln-22, ln-23, ln-24, ln-70]}}
-        result: {status: renewal accepted}
+        result: {status: renewed, note: Due dates update overnight.}
       - {error: {name: NoSuchLoan}}
 
   - name: find_events
@@ -287,10 +287,12 @@ scenarios:
     tags: [easy, no-tool]
     tools: [pause_music, set_volume, now_playing]
     turns:
-      - user: pause the music
+      - user: music off for a minute please, it's only on in the kitchen
         expect:
           calls:
-            - {name: pause_music, arguments: {}}
+            - name: pause_music
+              arguments: {}
+              alternatives: [{name: set_volume, arguments: {speaker: kitchen, level: 0}}]
           answer: Paused.
       - user: order me a large pepperoni pizza
         expect:
@@ -362,8 +364,8 @@ scenarios:
             message: Another reader has reserved this book, so it cannot be renewed.
     turns:
       - user: >-
-          I'm away from Friday morning for a bit. Renew every library book that's due in the next
-          ten days, except the baking one, which I'll drop back tomorrow.
+          Going away for a bit. Renew every library book that's due in the next ten days, except the
+          baking one, which I'll drop back tomorrow.
         expect:
           calls:
             - {id: loans, name: list_loans, arguments: {}}
@@ -372,7 +374,7 @@ scenarios:
           forbidden:
             - {name: renew_loan, arguments: {loan_id: ln-21}}
             - {name: renew_loan, arguments: {loan_id: ln-24}}
-          mentions: [Moths]
+          mentions: [[Moths, moth]]
           answer: >-
             I renewed The Ninth Lighthouse. A Field Guide to Moths can't be renewed because another
             reader has reserved it, so take it back tomorrow too.
@@ -561,12 +563,10 @@ scenarios:
           answer: I'll record channel 402 tomorrow from 19:45 to 22:00, with audio description.
 
   - id: media-which-branch
-    tags: [medium, over-answer, sequential, parallel]
+    tags: [medium, over-answer, mixed-graph, parallel]
     tools: [search_books, place_hold, list_loans, renew_loan]
     turns:
-      - user: >-
-          Reserve Tidal Gardens at the library. I don't want the branch I used last time though, ask
-          me which.
+      - user: Reserve Tidal Gardens at the library for me, would you
         expect:
           kind: question
           forbidden: [place_hold]
