@@ -68,6 +68,21 @@ class EndpointError(Exception):
         """The server, not this one request, looks to be the trouble."""
 
 
+class Misconfigured(EndpointError):
+    """No request to this model can succeed until the user changes something."""
+
+    def __init__(self, problem: str, fix: str = "") -> None:
+        super().__init__(f"{problem.rstrip('.')}. {fix}" if fix else problem, outage=True)
+
+
+class Refused(EndpointError):
+    """The server will not take this request as it stands."""
+
+
+class ContextExceeded(EndpointError):
+    """The conversation does not fit, or the server cut it to fit."""
+
+
 class Model(Protocol):
     async def complete(self, request: Request) -> Reply:
         """Raises EndpointError, after its own retries."""

@@ -1,0 +1,108 @@
+"""The embedded engine's process. It answers each line of JSON with another."""
+
+import json
+import os
+import signal
+import sys
+from pathlib import Path
+from typing import Any
+
+_MODEL_FILES = ["*.safetensors", "*.json", "*.jinja", "*.model"]
+_OTHER_FORMATS = ["*/*", "consolidated*"]
+
+
+class Engine:
+    def __init__(self, repository: str, quantisation: str) -> None:
+        self._repository = repository
+        self._quantisation = quantisation
+        self._runner: Any = None
+
+    def describe(self, order: dict[str, Any]) -> dict[str, Any]:
+        folder = Path(self._repository).expanduser()
+        revision = None
+        if not folder.is_dir():
+            from huggingface_hub import hf_hub_download
+
+            folder = Path(hf_hub_download(self._repository, "config.json")).parent
+            revision = folder.name
+        config = json.loads((folder / "config.json").read_text("utf-8"))
+        context = config.get("text_config", config).get("max_position_embeddings")
+        return {"revision": revision, "context": context}
+
+    def load(self, order: dict[str, Any]) -> dict[str, Any]:
+        if self._runner is None:
+            folder = self._download()
+            # The download shows its progress. The engine's log would only bury the run's.
+            with Path(os.devnull).open("w") as nowhere:
+                os.dup2(nowhere.fileno(), 1)
+                os.dup2(nowhere.fileno(), 2)
+            from mistralrs import Runner, Which
+
+            self._runner = Runner(
+                which=Which.Plain(model_id=folder),
+                in_situ_quant=self._quantisation or None,
+                max_seqs=1,
+                seed=0,
+            )
+        return {}
+
+    def chat(self, order: dict[str, Any]) -> dict[str, Any]:
+        from mistralrs import ChatCompletionRequest
+
+        schema = order.get("response_format", {}).get("json_schema", {}).get("schema")
+        request = ChatCompletionRequest(
+            model="default",
+            messages=[
+                {"role": message["role"], "content": message.get("content") or ""}
+                for message in order["messages"]
+            ],
+            max_tokens=order["max_tokens"],
+            temperature=order.get("temperature"),
+            top_p=order.get("top_p"),
+            grammar=schema and json.dumps(schema),
+            grammar_type=schema and "json_schema",
+        )
+        response = self._runner.send_chat_completion_request(request)
+        choice, usage = response.choices[0], response.usage
+        message = {"role": "assistant", "content": choice.message.content or ""}
+        if choice.message.reasoning_content:
+            message["reasoning_content"] = choice.message.reasoning_content
+        return {
+            "choices": [{"message": message, "finish_reason": choice.finish_reason}],
+            "usage": {
+                "prompt_tokens": usage.prompt_tokens,
+                "completion_tokens": usage.completion_tokens,
+            },
+        }
+
+    def _download(self) -> str:
+        folder = Path(self._repository).expanduser()
+        if folder.is_dir():
+            return str(folder)
+        from huggingface_hub import snapshot_download
+
+        return str(
+            snapshot_download(
+                self._repository, allow_patterns=_MODEL_FILES, ignore_patterns=_OTHER_FORMATS
+            )
+        )
+
+
+def main() -> None:
+    # Ctrl-C is the parent's to handle; it then ends this process.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    answers = os.fdopen(os.dup(1), "w")
+    os.dup2(2, 1)
+    engine = Engine(*sys.argv[1:])
+    actions = {"describe": engine.describe, "load": engine.load, "chat": engine.chat}
+    for line in sys.stdin:
+        order = json.loads(line)
+        try:
+            answer = actions[order["do"]](order)
+        except Exception as error:
+            answer = {"error": str(error) or type(error).__name__}
+        print(json.dumps(answer), file=answers, flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,96 @@
+"""A model on an OpenAI-compatible server."""
+
+import time
+
+from conversations.errors import InputError
+from runner.endpoints.base import Misconfigured, ModelInfo, Reply, Request
+from runner.endpoints.completions import completion_body, object_in, read_completion
+from runner.endpoints.faults import USE_PROMPTED, NoSuchRoute, rejected_call
+from runner.endpoints.ollama import OllamaChat
+from runner.endpoints.retrying import Retrier
+from runner.endpoints.server import LLAMA_SERVER, OLLAMA, Server
+from runner.endpoints.truncation import TruncationWatch
+
+_NOTHING = Reply(message={})
+
+
+class ServedModel:
+    def __init__(self, name: str, server: Server) -> None:
+        self._name = name
+        self._server = server
+        self._transport = server.transport
+        self._retrier = Retrier(server.settings)
+        self._watch = TruncationWatch()
+        self._ollama = OllamaChat(name, server.transport)
+        self._has_ollama_chat = True
+        self._cap_field = "max_tokens"
+
+    @property
+    def concurrency(self) -> int:
+        return self._server.concurrency
+
+    def reserve(self, tokens: int) -> None:
+        self._ollama.reserve(tokens)
+
+    async def release(self) -> None:
+        """A server unloads a model when it needs the room, and others may be using this one."""
+
+    async def describe(self) -> ModelInfo:
+        with self._server.preflight():
+            info = await self.enrich(await self._server.find(self._name))
+        if info is None:
+            raise InputError(f"{self._name} is not a chat model", "Choose one that is")
+        return info
+
+    async def enrich(self, info: ModelInfo) -> ModelInfo | None:
+        """Adds what the server's list leaves out. None for a model that cannot chat."""
+        if self._server.identity.kind != OLLAMA:
+            return info
+        return await self._ollama.enrich(info) if await self._ollama.can_chat() else None
+
+    async def complete(self, request: Request) -> Reply:
+        if not self._server.identified:
+            await self._retrier.run(self._identify)
+        async with self._server.limiter:
+            reply = await self._retrier.run(lambda: self._attempt(request))
+        if self._server.identity.kind != LLAMA_SERVER:
+            self._watch.check(request, reply.usage.prompt_tokens)
+        return reply
+
+    async def _identify(self) -> Reply:
+        await self._server.identify()
+        return _NOTHING
+
+    async def _attempt(self, request: Request) -> Reply:
+        if self._server.identity.kind == OLLAMA and self._has_ollama_chat:
+            try:
+                return await self._ollama.chat(request)
+            except NoSuchRoute:
+                self._has_ollama_chat = False
+        return await self._chat_completion(request)
+
+    async def _chat_completion(self, request: Request) -> Reply:
+        identity, transport = self._server.identity, self._transport
+        body = completion_body(self._name, request)
+        body[self._cap_field] = body.pop("max_tokens")
+        if request.tools and identity.kind == LLAMA_SERVER:
+            # It would answer 200, and never show the model its tools.
+            if object_in(identity.properties, "chat_template_caps").get("supports_tools") is False:
+                raise Misconfigured(f"{self._name}'s chat template has no tools", USE_PROMPTED)
+            body["verbose"] = True
+        base = f"{transport.root}/v1" if identity.kind else transport.base
+        started = time.perf_counter()
+        response = await transport.send(f"{base}/chat/completions", body)
+        reply = read_completion(response.fields, request, time.perf_counter() - started)
+        if reply := reply or rejected_call(response.status, response.body):
+            return reply
+        fault = transport.fault(response)
+        # OpenAI's reasoning models take only the newer name, which Ollama ignores.
+        if (
+            "max_tokens" in body
+            and "max_completion_tokens" in str(fault)
+            and "nsupported" in str(fault)
+        ):
+            self._cap_field = "max_completion_tokens"
+            return await self._chat_completion(request)
+        raise fault

@@ -1,0 +1,137 @@
+"""Where a model is, and how to name it."""
+
+import os
+from typing import Literal
+from urllib.parse import parse_qsl, urlencode, urlsplit, urlunsplit
+
+from pydantic import Field, field_serializer, field_validator
+
+from conversations.errors import InputError
+from conversations.record import Record
+
+OLLAMA_PORT = 11434
+_URL_FIX = "Write it like http://localhost:11434/v1"
+# Any other query parameter may be a key.
+_PUBLIC_PARAMETERS = {"api-version"}
+
+
+def public_url(url: str) -> str:
+    """An address without what could be a credential."""
+    try:
+        parts = urlsplit(url)
+    except ValueError:
+        return "(an unreadable address)"
+    query = urlencode([pair for pair in parse_qsl(parts.query) if pair[0] in _PUBLIC_PARAMETERS])
+    return urlunsplit((parts.scheme, parts.netloc.rpartition("@")[2], parts.path, query, ""))
+
+
+def checked_url(url: str) -> str:
+    """A base URL in its usual form. The error does not repeat it: it may hold a password."""
+    url = url.strip()
+    try:
+        parts = urlsplit(url if "://" in url else f"http://{url}")
+        valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        valid = False
+    if not valid or any(character.isspace() for character in url):
+        raise InputError("A server's address is not a valid http or https URL", _URL_FIX)
+    path = parts.path.rstrip("/").removesuffix("/chat/completions")
+    return urlunsplit((parts.scheme, parts.netloc, path, parts.query, ""))
+
+
+def default_base_url() -> str:
+    """OLLAMA_HOST, read as Ollama reads it, else Ollama's own address."""
+    host = os.environ.get("OLLAMA_HOST", "").strip().strip("\"'").strip()
+    scheme, _, rest = host.rpartition("://")
+    authority, _, path = rest.partition("/")
+    credentials, at, authority = authority.rpartition("@")
+    if authority.count(":") > 1 and not authority.startswith("["):
+        authority = f"[{authority}]"
+    name, colon, port = authority.rpartition(":")
+    if not colon or authority.endswith("]"):
+        name, port = authority, ""
+    # A server listens on these; a client cannot connect to them on every system.
+    name = {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "[::]": "[::1]"}.get(name, name)
+    port = port or ("" if scheme else str(OLLAMA_PORT))
+    url = f"{scheme or 'http'}://{credentials}{at}{name}{':' if port else ''}{port}/{path}"
+    try:
+        return checked_url(url).removesuffix("/v1") + "/v1"
+    except InputError:
+        raise InputError("OLLAMA_HOST is not an address", "Write it like localhost:11434") from None
+
+
+class EndpointSettings(Record):
+    """One server. As JSON, its URL loses any credentials."""
+
+    url: str = Field("", repr=False)
+    """Empty for `default_base_url()`, and for `litellm:` and `embedded:` models."""
+    api_key_env: str | None = Field(None, pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")
+    """The name of the environment variable that holds the key."""
+    concurrency: int | None = Field(None, ge=1)
+    timeout: float = Field(600.0, gt=0)
+    """Seconds for one attempt, from when its turn comes."""
+    context: int | None = Field(None, ge=1)
+    """Fixes Ollama's context, which otherwise grows to fit."""
+    attempts: int = Field(6, ge=1)
+    backoff: float = Field(0.25, ge=0)
+    """Seconds before the first retry. It doubles from there."""
+    cluster: str | None = None
+    """A Dask scheduler's address. Each worker then reaches `url` for itself."""
+
+    @field_validator("url")
+    @classmethod
+    def _usual_form(cls, url: str) -> str:
+        try:
+            return url and checked_url(url)
+        except InputError as error:
+            raise ValueError(str(error)) from None
+
+    @field_serializer("url", when_used="json")
+    def _without_credentials(self, url: str) -> str:
+        return public_url(url)
+
+    @property
+    def address(self) -> str:
+        """The URL as it may be shown."""
+        return public_url(self.url or default_base_url())
+
+
+class ModelSpec(Record):
+    name: str
+    """For `Connections.endpoint`: with any `litellm:` or `embedded:` prefix, without `@URL`."""
+    url: str | None = Field(None, repr=False)
+
+    @property
+    def kind(self) -> Literal["server", "litellm", "embedded"]:
+        if self.name.startswith("litellm:"):
+            return "litellm"
+        return "embedded" if self.name.startswith("embedded:") else "server"
+
+    @property
+    def is_glob(self) -> bool:
+        return self.kind == "server" and any(mark in self.name for mark in "*?[")
+
+
+def parse_spec(text: str) -> ModelSpec:
+    """Reads NAME, a glob, NAME@URL, litellm:PROVIDER/MODEL or embedded:ORG/REPO[:QUANT]."""
+    name, url = _split_url(text.strip())
+    spec = ModelSpec(name=name, url=None if url is None else checked_url(url))
+    bare = name if spec.kind == "server" else name.partition(":")[2]
+    if not bare or "://" in name:
+        raise InputError(
+            "A model's name is missing",
+            "Write NAME, NAME@URL, litellm:PROVIDER/MODEL or embedded:ORG/REPO",
+        )
+    if spec.kind == "embedded" and url:
+        raise InputError(f"{name} runs on this machine", "Leave out the @URL")
+    return spec
+
+
+def _split_url(text: str) -> tuple[str, str | None]:
+    """Names hold @ too (`claude@20240620`, `qwen@q4_k_m`), so a URL shows a scheme or a port."""
+    before_scheme, found, _ = text.partition("://")
+    at = before_scheme.rfind("@")
+    if at < 0:
+        return text, None
+    _, colon, port = text[at + 1 :].partition("/")[0].rpartition(":")
+    return (text[:at], text[at + 1 :]) if found or (colon and port.isdigit()) else (text, None)
