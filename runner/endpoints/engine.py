@@ -42,7 +42,6 @@ class Engine:
                 which=Which.Plain(model_id=folder),
                 in_situ_quant=self._quantisation or None,
                 max_seqs=1,
-                seed=0,
             )
         return {}
 
