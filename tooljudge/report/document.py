@@ -1,0 +1,84 @@
+"""The blocks that a report is made of. They hold plain text, which each renderer escapes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Heading:
+    level: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+    lead: str = ""
+    """Bold words that open it."""
+
+
+@dataclass(frozen=True)
+class Bullets:
+    items: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Warnings:
+    items: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Command:
+    text: str
+
+
+@dataclass(frozen=True)
+class Image:
+    description: str
+    path: str
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    detail: str = ""
+    """Set smaller, or in brackets: an interval, as a rule."""
+    anchor: str = ""
+    """What the cell opens in the HTML report."""
+    score: float | None = None
+    """Shades the cell in the HTML report."""
+
+
+Row = Sequence[str | Cell]
+
+
+@dataclass(frozen=True)
+class Table:
+    header: Sequence[str]
+    rows: Sequence[Row]
+
+
+Block = Heading | Paragraph | Bullets | Warnings | Command | Image | Table
+
+
+def as_cell(value: str | Cell) -> Cell:
+    return Cell(value) if isinstance(value, str) else value
+
+
+def table(header: Sequence[str], rows: Sequence[Row], keys: int = 1) -> list[Block]:
+    """A table without its empty columns, or nothing if only the first `keys` would be left."""
+    kept = [i for i in range(len(header)) if any(as_cell(row[i]).text for row in rows)]
+    if not any(i >= keys for i in kept):
+        return []
+    return [Table([header[i] for i in kept], [[row[i] for i in kept] for row in rows])]
+
+
+def bullets(items: Sequence[str]) -> list[Block]:
+    return [Bullets(items)] if items else []
+
+
+def section(title: str, body: Sequence[Block], note: str = "", level: int = 2) -> list[Block]:
+    """Nothing, if the body is empty."""
+    if not body:
+        return []
+    return [Heading(level, title), *([Paragraph(note)] if note else []), *body]
