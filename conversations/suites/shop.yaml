@@ -187,7 +187,7 @@ scenarios:
     tags: [medium, sequential, fails-for-good]
     tools: [get_order, cancel_order, track_parcel]
     turns:
-      - user: Look up what I paid for o-358. If it was more than 50 euros, try to cancel it, whatever its status.
+      - user: Tell me what I paid for o-358. If it was more than 50 euros, try to cancel it, whatever its status.
         expect:
           calls:
             - {id: check, name: get_order, arguments: {order_id: o-358}}
