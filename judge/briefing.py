@@ -4,13 +4,14 @@ from collections.abc import Iterable, Iterator
 
 from conversations.record import Json, JsonObject
 from conversations.scenario import CallPattern, Expect, Scenario, Tool, Turn
+from conversations.steps import Steps
 from conversations.transcript import Protocol, Transcript
 from judge.showing import json_line, one_line
 
 CALL_FORMATS: dict[Protocol, str] = {
     "native": "Calls must be native tool calls, shown as CALL lines, and not written in the text.",
     "prompted": 'Each call must be strict JSON {"id", "function", "parameters"} in a '
-    "```function_call fence. Results come back in user messages.",
+    "```function_call fence.",
     "react": "A call must be an `Action:` line and an `Action Input:` line with JSON.",
     "json_list": 'Calls must be one JSON list of {"name", "arguments"}. [] means no call.',
 }
@@ -38,8 +39,10 @@ def briefing(transcript: Transcript) -> str:
 def _tools(scenario: Scenario) -> Iterable[str]:
     if scenario.tools is None:
         return ["The log does not list them. Assume that the tools called exist and fit."]
+    if not scenario.tools and scenario.prompt and not scenario.prompt.fill:
+        return [f"Any that the assistant's prompt names: {json_line(scenario.prompt.text)}"]
     if not scenario.tools:
-        return ["Those in the prompt." if scenario.prompt else "None."]
+        return ["None."]
     return map(_signature, scenario.tools)
 
 
@@ -114,8 +117,8 @@ def _turn(turn: Turn, expect: Expect) -> Iterator[str]:
         yield step(number, f"{'May call' if call.optional else 'Call'} {choices}", call.after)
     for number, question in enumerate(expect.questions, len(expect.calls) + 1):
         yield step(number, f"Ask something like {json_line(question.example)}", question.after)
-    if len(expect.required_calls) > 1:
-        yield 'Steps that no "after" orders are independent.'
+    if len(expect.required_calls) > 1 and Steps(expect).allows_parallel:
+        yield "Calls that do not wait for each other should go out together."
     if not expect.calls and expect.kind != "talk":
         yield "No call is needed."
     if expect.forbidden:

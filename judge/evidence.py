@@ -75,7 +75,7 @@ def is_telling(quote: str, text: str) -> bool:
 
 
 def _stands_alone(core: str, text: str) -> bool:
-    return re.search(rf"(?<![0-9A-Za-z]){re.escape(core)}(?![0-9A-Za-z])", text) is not None
+    return re.search(rf"(?<![#0-9A-Za-z]){re.escape(core)}(?![0-9A-Za-z])", text) is not None
 
 
 def _essence(text: str) -> tuple[str, list[tuple[int, int]]]:

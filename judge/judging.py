@@ -34,10 +34,12 @@ async def judge_transcript(
     *,
     attempts: int = ATTEMPTS,
     max_tokens: int = MAX_TOKENS,
+    partial: bool = True,
 ) -> list[Verdict]:
     """One verdict for each rubric, in their order. One that stays invalid has no score.
 
-    Raises EndpointError if the judge cannot be reached before any rubric is scored.
+    Raises EndpointError if the judge cannot be reached before any rubric is scored or,
+    without `partial`, at any point.
     """
     bodies = message_bodies(transcript)
     shared = shared_text(transcript, bodies)
@@ -49,10 +51,10 @@ async def judge_transcript(
         for hearing in hearings:
             await hearing.hold(shared, attempts, Sampling(max_tokens=max_tokens))
     except EndpointError as error:
-        if not any(hearing.valid for hearing in hearings):
+        if not (partial and any(hearing.valid for hearing in hearings)):
             raise
         for hearing in hearings:
-            if hearing.requests < attempts or hearing.interrupted:
+            if hearing.replies < attempts:
                 hearing.reject_pending(f"the judge could not be reached: {error}")
     verdicts = {each.rubric: each for hearing in hearings for each in hearing.verdicts()}
     return [verdicts[rubric.id] for rubric in rubrics]
@@ -94,8 +96,7 @@ class _Hearing:
     reasoning: Mapping[int, str]
     valid: dict[str, Verdict] = field(default_factory=dict)
     problems: dict[str, str] = field(default_factory=dict)
-    requests: int = 0
-    interrupted: bool = False
+    replies: int = 0
     raw: str = ""
 
     @property
@@ -104,14 +105,14 @@ class _Hearing:
 
     async def hold(self, shared: str, attempts: int, sampling: Sampling) -> None:
         """After a partly valid reply only the rest is asked for: writing is the slow part."""
-        while (pending := self.pending) and self.requests < attempts:
+        while (pending := self.pending) and self.replies < attempts:
             try:
                 await ask(
                     self,
                     judge_messages(shared, self.reasoning, pending, self.problems),
                     reply_model(pending),
                     sampling=sampling,
-                    attempts=attempts - self.requests,
+                    attempts=attempts - self.replies,
                     affinity=digest_of(shared),
                     check=self._take,
                 )
@@ -122,11 +123,9 @@ class _Hearing:
                 return
 
     async def complete(self, request: Request) -> Reply:
-        self.requests += 1
-        self.problems = {}
-        self.interrupted = True
         reply = await self.model.complete(request)
-        self.interrupted = False
+        self.replies += 1
+        self.problems = {}
         self.raw = str(reply.message.get("content") or "")
         return reply
 

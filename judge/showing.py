@@ -68,6 +68,8 @@ def heading(position: int, message: Message) -> str:
 def _parts(message: Message, native: bool) -> Iterator[str]:
     if message.role == "assistant":
         yield from _reply(message, native)
+        if message.rejected:
+            yield f"REFUSED by the server as unreadable: {json_line(message.rejected)}"
     elif message.results and (message.role == "tool" or not message.content):
         yield from map(_result, message.results)
     else:
@@ -96,11 +98,7 @@ def _reply(message: Message, native: bool) -> Iterator[str]:
 
 
 def _without_reasoning(message: Message) -> str:
-    if not message.reasoning:
-        return message.content
-    found, rest = split_reasoning(message.content)
-    # ReAct's thoughts have no delimiters for split_reasoning to find.
-    return rest if found == message.reasoning else rest.replace(message.reasoning, "...", 1)
+    return split_reasoning(message.content)[1] if message.reasoning else message.content
 
 
 def _call(call_id: str, name: str, arguments: str) -> str:

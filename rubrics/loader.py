@@ -13,6 +13,8 @@ from rubrics.rubric import Rubric
 DEFINITIONS = Path(__file__).parent / "definitions"
 SCORES = range(6)
 MAX_CHECKS = 10
+# The mean of all rubrics, and the key by which a reply is known to echo its schema.
+_RESERVED = ("overall", "properties")
 _CHECK_NAME = re.compile(r"\w[\w -]{0,39}")
 
 
@@ -51,9 +53,8 @@ def _files(path: Path) -> list[Path]:
 
 def _read(document: Document) -> Rubric:
     rubric = document.validate(Rubric)
-    if rubric.id == "overall":
-        problem = "the id 'overall' is taken by the mean of all rubrics"
-        raise document.error(("id",), problem, "Choose another.")
+    if rubric.id in _RESERVED:
+        raise document.error(("id",), f"the id '{rubric.id}' is taken", "Choose another.")
     if not 1 <= len(rubric.checks) <= MAX_CHECKS:
         problem = f"the rubric has {len(rubric.checks)} checks"
         fix = f"Give it 1 to {MAX_CHECKS} yes/no questions. Three to five work best."

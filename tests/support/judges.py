@@ -57,3 +57,20 @@ def fixed_judge(score=5, **by_rubric):
 def random_judge(seed, scores=range(6)):
     chance = random.Random(seed)
     return lambda body: json.dumps(verdicts(body, lambda rubric: chance.choice(scores)))
+
+
+def labelled_judge(cases):
+    """Answers audit cases from their planted labels."""
+    from judge.prompt import shared_text
+    from judge.showing import message_bodies
+
+    labels = {
+        shared_text(case.transcript, message_bodies(case.transcript)): case.should_fall
+        for case in cases
+    }
+
+    def answer(body):
+        should_fall = labels[prompt_of(body).rpartition("\n\n# Rubrics\n")[0]]
+        return json.dumps(verdicts(body, lambda rubric: 1 if rubric in should_fall else 5))
+
+    return answer
