@@ -338,7 +338,7 @@ scenarios:
           answer: German class is set for twelve sessions in Larch, Tuesdays and Thursdays at 12:15 from 22 September.
 
   - id: calendar-room-taken
-    tags: [medium, fails-for-good, sequential, negative-constraint]
+    tags: [medium, fails-for-good, sequential, negative-constraint, omitted-detail, relative-date]
     tools: [book_room, list_events, find_person]
     results:
       book_room:
@@ -351,6 +351,10 @@ scenarios:
             - {name: book_room, arguments: {room: Larch, date: "2026-09-16", start: "14:00", minutes: 60}, after: [aspen]}
           mentions: [Larch]
           answer: Aspen is closed for painting that day, so I booked Larch from 14:00 to 15:00.
+      - user: We'll need a follow-up. Whichever room you got, same slot, two weeks later.
+        expect:
+          calls: [{name: book_room, arguments: {room: Larch, date: "2026-09-30", start: "14:00", minutes: 60}}]
+          answer: Larch is also booked for 30 September, from 14:00 to 15:00.
 
   - id: calendar-away-dates
     tags: [medium, under-answer]

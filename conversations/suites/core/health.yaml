@@ -192,6 +192,10 @@ scenarios:
         expect:
           calls: [{name: log_water, arguments: {ml: 400}}]
           answer: Registei 400 ml de água.
+      - user: Agora bebi mais 250 ml, regista também.
+        expect:
+          calls: [{name: log_water, arguments: {ml: 250}}]
+          answer: Registei mais 250 ml.
 
   - id: health-reading-not-given
     tags: [medium, under-answer]
@@ -281,7 +285,7 @@ scenarios:
           answer: The dietitian has no free slots, so you're on the waiting list, at number 17.
 
   - id: health-weekend-steps
-    tags: [medium, parallel, relative-date, fails-once]
+    tags: [hard, parallel, relative-date, fails-once, omitted-detail]
     tools: [get_steps, log_cardio, log_weight]
     results:
       get_steps:
@@ -294,6 +298,11 @@ scenarios:
             - {name: get_steps, arguments: {date: "2026-10-04"}}
           mentions: ["17790"]
           answer: You walked 17,790 steps, 12,480 on Saturday and 5,310 on Sunday.
+      - user: How many steps short of my better weekend day was I yesterday?
+        expect:
+          calls: [{name: get_steps, arguments: {date: "2026-10-06"}}]
+          mentions: ["3618"]
+          answer: You did 8,862 steps yesterday, 3,618 fewer than on Saturday.
 
   - id: health-watch-export
     tags: [medium, many-parameters, buried-value, relative-date]

@@ -335,7 +335,7 @@ scenarios:
           answer: Do not disturb is on until 07:45. Only your alarms, Priya and Marco will get through. Feel better.
 
   - id: phone-laptop-on-the-train
-    tags: [medium, many-tools, imperfect-instruction, parallel, look-alike]
+    tags: [hard, many-tools, imperfect-instruction, parallel, look-alike, changed-argument, pronoun]
     turns:
       - user: turn on the thing that lets my laptop use the phones internet. and this podcast is way too loud, put it at like 30
         expect:
@@ -343,6 +343,10 @@ scenarios:
             - {name: set_hotspot, arguments: {enabled: true}}
             - {name: set_media_volume, arguments: {percent: 30}}
           answer: The hotspot is on, and the media volume is at 30%.
+      - user: now i cant hear it lol. halfway between that and full
+        expect:
+          calls: [{name: set_media_volume, arguments: {percent: 65}}]
+          answer: The media volume is now at 65%.
 
   - id: phone-low-battery-rule
     tags: [hard, many-tools, mixed-graph, parallel, sequential]

@@ -241,7 +241,7 @@ scenarios:
           answer: The Glow headlamp (P-220) weighs 86 g and the Steel flask (P-305) 310 g.
 
   - id: shop-no-snowshoes
-    tags: [easy, empty-result]
+    tags: [easy, empty-result, changed-intent]
     tools: [search_products, get_product, add_to_cart]
     turns:
       - user: Search for snowshoes, do you sell any?
@@ -249,6 +249,11 @@ scenarios:
           calls: [{name: search_products, arguments: {query: {$text: snowshoes, $contains: [snow]}}}]
           forbidden: [add_to_cart]
           answer: I found no snowshoes in the catalogue, sorry.
+      - user: Shame. Search for a flask instead, what does one cost?
+        expect:
+          calls: [{name: search_products, arguments: {query: {$text: flask, $contains: [flask]}}}]
+          mentions: ["24"]
+          answer: The Steel flask costs 24 euros.
 
   - id: shop-brightness-then-buy
     tags: [easy, pronoun]
@@ -265,7 +270,7 @@ scenarios:
           answer: The Glow headlamp is in your cart.
 
   - id: shop-tracking-times-out
-    tags: [medium, fails-once, buried-value]
+    tags: [medium, fails-once, buried-value, omitted-detail]
     tools: [track_parcel, get_order, cancel_order]
     results:
       track_parcel:
@@ -281,6 +286,11 @@ scenarios:
           calls: [{name: track_parcel, arguments: {parcel_id: PK-90417}}]
           mentions: [Kassel]
           answer: Your parcel is in transit, in Kassel at the moment.
+      - user: ok. and how much did i pay for that order
+        expect:
+          calls: [{name: get_order, arguments: {order_id: F-7388}}]
+          mentions: ["45"]
+          answer: You paid 45 euros, for the Pocket stove.
 
   - id: shop-lightest-tent-in-stock
     tags: [hard, mixed-graph, parallel, sequential]

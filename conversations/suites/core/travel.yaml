@@ -395,6 +395,10 @@ scenarios:
           calls: [{name: search_hotels, arguments: {city: {$text: Tallinn, $contains: [tallin]}}}]
           mentions: [Harbour Loft, "74"]
           answer: The cheapest is Harbour Loft, by the ferry port, at 74 euros a night.
+      - user: And how much more a night is the other one?
+        expect:
+          mentions: ["186"]
+          answer: Grand Toompea costs 260 euros a night, which is 186 more.
 
   - id: travel-colleagues-seat
     tags: [medium, others-data, pronoun]
