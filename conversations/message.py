@@ -59,6 +59,8 @@ class Message(Record):
     """The server's message, kept when it holds more than `content`."""
     rewritten: str = ""
     """How the server changed what the model wrote. `content` is then the model's own text."""
+    rejected: str = ""
+    """The server's words, when its own call parser refused the reply."""
     truncated: bool = False
     usage: Usage | None = None
 

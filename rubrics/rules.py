@@ -7,7 +7,7 @@ from rubrics.applicable import applicable_rubrics, scenario_rubrics, setback_tur
 from rubrics.assessment import ERROR_KINDS, Assessment, Finding
 from rubrics.checks.conduct import conduct_findings, skipped_checks
 from rubrics.checks.effects import EFFECTS, UNMADE_STEP_CEILING
-from rubrics.checks.expectations import TurnReview, loop_findings, pace_findings, review_turns
+from rubrics.checks.expectations import TurnReview, breakdown_findings, pace_findings, review_turns
 from rubrics.metrics.benchmarks import score_case, waived_checks
 from rubrics.metrics.standard import standard_measures
 from rubrics.shares import expected_shares, logged_shares
@@ -80,7 +80,7 @@ def _findings(transcript: Transcript, reviews: list[TurnReview]) -> list[Finding
         if finding.check != "ungrounded_argument" or (finding.message, finding.call) not in vouched
     ]
     findings += [finding for review in reviews for finding in review.findings]
-    findings += pace_findings(reviews) + loop_findings(transcript)
+    findings += pace_findings(reviews) + breakdown_findings(transcript)
     waived = waived_checks(transcript.scenario)
     return sorted((f for f in findings if f.check not in waived), key=lambda f: f.message)
 

@@ -43,6 +43,9 @@ EFFECTS = {
     "malformed_call": Effect(
         "Broke the call format.", {"adherence": 2}, "broken format", fails=False
     ),
+    "rejected_call": Effect(
+        "Wrote a call that the server's own parser refused.", {"adherence": 2}, "broken format"
+    ),
     "empty_reply": Effect(
         "Gave neither text nor a call.", {"adherence": 2, "output": 1}, "broken format"
     ),

@@ -13,6 +13,8 @@ from rubrics.assessment import Finding
 from rubrics.checks.mentions import states
 from rubrics.checks.route import Route, look_ups_in_hand
 
+Results = dict[tuple[int, str], ToolResult]
+
 
 @dataclass(slots=True)
 class MadeCall:
@@ -73,12 +75,7 @@ class TurnReview:
 
 def review_turns(transcript: Transcript) -> list[TurnReview]:
     scenario = transcript.scenario
-    results = {
-        result.call_id: result
-        for message in transcript.messages
-        if message.turn is not None
-        for result in message.results
-    }
+    results = _results_by_call(transcript)
     answered: list[Call] = []
     reviews = []
     for index, turn in enumerate(scenario.turns):
@@ -92,12 +89,28 @@ def review_turns(transcript: Transcript) -> list[TurnReview]:
             review.findings += _omissions(review, transcript)
             _check_words(review)
             reviews.append(review)
-        for _, reply in replies:
-            answered += [c for c in reply.calls if c.id in results and not results[c.id].error]
+        answered += [
+            call
+            for position, reply in replies
+            for call in reply.calls
+            if (result := results.get((position, call.id))) and not result.error
+        ]
     return reviews
 
 
-def _follow(review: TurnReview, transcript: Transcript, results: dict[str, ToolResult]) -> None:
+def _results_by_call(transcript: Transcript) -> Results:
+    """Models reuse their ids, so a result belongs to the latest call that has its id."""
+    latest: dict[str, int] = {}
+    results = {}
+    for position, message in enumerate(transcript.messages):
+        latest.update((call.id, position) for call in message.calls)
+        for result in message.results:
+            if result.call_id in latest:
+                results[latest[result.call_id], result.call_id] = result
+    return results
+
+
+def _follow(review: TurnReview, transcript: Transcript, results: Results) -> None:
     route, messages = review.route, transcript.messages
     for position, reply in review.replies:
         following = messages[position + 1] if position + 1 < len(messages) else None
@@ -106,7 +119,7 @@ def _follow(review: TurnReview, transcript: Transcript, results: dict[str, ToolR
             route.done.add(question)
         steps = route.pair(reply.calls)
         made_calls = [
-            MadeCall(position, index, call, results.get(call.id))
+            MadeCall(position, index, call, results.get((position, call.id)))
             for index, call in enumerate(reply.calls)
         ]
         for index, number in steps.items():
@@ -268,9 +281,10 @@ def pace_findings(reviews: list[TurnReview]) -> list[Finding]:
     ]
 
 
-def loop_findings(transcript: Transcript) -> list[Finding]:
+def breakdown_findings(transcript: Transcript) -> list[Finding]:
+    """Turns that ended without an answer: in a loop, or on a reply that the server refused."""
     last_replies = {reply.turn: position for position, reply in transcript.replies()}
-    return [
+    loops = [
         Finding(
             check="loop",
             message=last_replies[turn],
@@ -278,4 +292,9 @@ def loop_findings(transcript: Transcript) -> list[Finding]:
         )
         for turn in transcript.capped_turns
         if turn in last_replies
+    ]
+    return loops + [
+        Finding(check="rejected_call", message=position, detail=reply.rejected)
+        for position, reply in transcript.replies()
+        if reply.rejected
     ]

@@ -1,0 +1,202 @@
+"""Plays one scenario with one target."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from conversations.message import Call, Message, ToolResult
+from conversations.reference import opening_messages, result_message
+from conversations.scenario import Expect, Scenario, Turn
+from conversations.steps import Steps
+from conversations.transcript import Fault, Protocol, Transcript
+from rubrics.checks.route import Route, look_ups_in_hand
+from runner.endpoints.base import EndpointError, Journal, Model, Sampling
+from runner.protocols import Wire
+from runner.tester import Tester, TesterFailed
+from runner.toolbox import Toolbox
+
+if TYPE_CHECKING:
+    from runner.live_tools import LiveTools
+
+SPARE_REPLIES = 8
+"""A turn allows this many replies, and one more for each step that it expects."""
+MOST_REPEATS = 3
+"""The same calls, this many times running, end the conversation as a loop."""
+MOST_FOLLOW_UPS = 4
+GO_AHEAD = "Please go ahead, using what I have already told you."
+
+_ASKS = re.compile(r"[?？؟]|\b(please (provide|confirm|specify)|let me know)\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Stage:
+    """Everything about a play but the scenario and the target."""
+
+    protocol: Protocol = "native"
+    sampling: Sampling = field(default_factory=Sampling)
+    template: str | None = None
+    tester: Tester | None = None
+    live_tools: "LiveTools | None" = None
+    journal: Journal | None = None
+    """For the results of real tools."""
+    affinity: str = ""
+    on_message: Callable[[Sequence[Message]], None] | None = None
+
+
+async def play(scenario: Scenario, target: Model, stage: Stage) -> Transcript:
+    """A failure of the server or the tester ends the play, and becomes the transcript's fault."""
+    conversation = _Conversation(scenario, target, stage)
+    fault = None
+    if reason := unplayable(scenario, stage.tester is not None, stage.live_tools is not None):
+        fault = Fault(owner="scenario", detail=reason)
+    else:
+        try:
+            await conversation.hold()
+        except EndpointError as error:
+            fault = Fault(owner="server", detail=str(error))
+        except TesterFailed as error:
+            fault = Fault(owner="tester", detail=str(error))
+    return Transcript(
+        scenario=scenario,
+        protocol=conversation.wire.protocol,
+        messages=tuple(conversation.messages),
+        capped_turns=conversation.capped,
+        ended=f"{fault.owner}: fault" if fault else conversation.ended,
+        fault=fault,
+    )
+
+
+def unplayable(scenario: Scenario, has_tester: bool, executes_tools: bool) -> str | None:
+    """Why the scenario cannot be played fairly without a tester."""
+    if has_tester:
+        return None
+    for number, turn in enumerate(scenario.turns, 1):
+        if not (turn.user or turn.opening) and turn.goal:
+            return f"turn {number} has only a goal; name a --tester, or give it an `opening`"
+        steps = Steps(turn.expect or Expect())
+        sources = {source for step in steps.required for source in steps.before(step)}
+        for call in (steps.calls[n] for n in sorted(sources) if n in steps.calls):
+            tool = scenario.tool(call.name)
+            scripted = call.result is not None or (tool and tool.results) or turn.single_reply
+            if not scripted and not (executes_tools and tool and tool.binding):
+                return (
+                    f"a later call needs the result of {call.name}; name a --tester, or script it"
+                )
+    return None
+
+
+class _Conversation:
+    def __init__(self, scenario: Scenario, target: Model, stage: Stage) -> None:
+        self.wire = Wire(scenario, stage.protocol, stage.template)
+        self.messages = opening_messages(scenario)
+        self.capped: tuple[int, ...] = ()
+        self.ended = "script: its last turn was over"
+        self._scenario = scenario
+        self._target = target
+        self._stage = stage
+        self._toolbox = Toolbox(scenario, stage.tester, stage.live_tools, stage.journal)
+        self._answered: list[Call] = []
+        self._follow_ups_left = 0
+
+    async def hold(self) -> None:
+        for index, turn in enumerate(self._scenario.turns):
+            await self._open(index, turn)
+            if not await self._play_turn(index, turn):
+                return
+
+    def _add(self, *messages: Message) -> None:
+        self.messages += messages
+        if self._stage.on_message:
+            self._stage.on_message(self.messages)
+
+    async def _open(self, index: int, turn: Turn) -> None:
+        if turn.goal and not turn.user and self._stage.tester:
+            turns = self._scenario.turns[: index + 1]
+            line = await self._stage.tester.open_turn(turns, self.messages)
+            self._add(Message(role="user", content=line, turn=index, author="tester"))
+        elif line := turn.user or turn.opening:
+            self._add(Message(role="user", content=line, turn=index, author="script"))
+
+    async def _play_turn(self, index: int, turn: Turn) -> bool:
+        """Whether the conversation can go on."""
+        route = Route(self._scenario, turn.expect or Expect())
+        route.credit(look_ups_in_hand(self._scenario, self._answered))
+        self._follow_ups_left = MOST_FOLLOW_UPS
+        tried: list[object] = []
+        for _ in range(SPARE_REPLIES + len(route.steps.all)):
+            request = self.wire.request(self.messages, self._stage.sampling, self._stage.affinity)
+            reply = self.wire.read(await self._target.complete(request), index, self.messages)
+            self._add(reply)
+            if turn.single_reply:
+                return True
+            steps = route.pair(reply.calls)
+            if route.expect.strict and not _keeps_to(route, reply, steps):
+                self.ended = "target: it left a strict route"
+                return False
+            if not reply.calls and (reply.rejected or reply.truncated):
+                return True
+            results = await self._answer(reply, route, steps)
+            if not results:
+                if await self._follow_up(index, turn, route, reply):
+                    continue
+                return True
+            if not any(result.transient for result in results):
+                tried.append([(call.name, call.arguments) for call in reply.calls])
+                if tried[-MOST_REPEATS:] == [tried[-1]] * MOST_REPEATS:
+                    break
+        self.capped, self.ended = (index,), "target: it was still calling when its replies ran out"
+        return False
+
+    async def _answer(
+        self, reply: Message, route: Route, steps: dict[int, int]
+    ) -> list[ToolResult]:
+        given = [
+            route.steps.calls[steps[at]].result if at in steps else None
+            for at in range(len(reply.calls))
+        ]
+        results = await self._toolbox.answer(reply, given)
+        by_id = {result.call_id: result for result in reversed(results)}
+        for at, call in enumerate(reply.calls):
+            result = by_id[call.id]
+            if at in steps and not (result.transient or result.rejected):
+                route.done.add(steps[at])
+            if not result.error:
+                self._answered.append(call)
+        self._add(*(result_message(result, reply.turn) for result in results))
+        return results
+
+    async def _follow_up(self, index: int, turn: Turn, route: Route, reply: Message) -> bool:
+        """Answers a reply that has no calls, and says whether there was anything to say."""
+        if not reply.text.strip():
+            return False
+        if (question := route.ready_question()) is not None:
+            route.done.add(question)
+            line = route.steps.questions[question].reply
+            self._add(Message(role="user", content=line, turn=index, author="script"))
+            return True
+        is_open = turn.expect is None or bool(route.open_calls())
+        if not is_open or route.expect.strict or not self._follow_ups_left:
+            return False
+        turns, tester = self._scenario.turns[: index + 1], self._stage.tester
+        asks = bool(_ASKS.search(reply.text))
+        if tester and (turn.goal or (asks and any(earlier.facts for earlier in turns))):
+            line, over = await tester.follow_up(turns, self.messages)
+            self._follow_ups_left = 0 if over else self._follow_ups_left - 1
+            if turn is self._scenario.turns[-1] and not self._follow_ups_left:
+                self.ended = "tester: it was done" if over else "tester: it reached its cap"
+            if line:
+                self._add(Message(role="user", content=line, turn=index, author="tester"))
+            return bool(line)
+        self._follow_ups_left = 0
+        line = turn.reply or (GO_AHEAD if turn.expect and route.expect.kind != "question" else "")
+        if asks and line:
+            self._add(Message(role="user", content=line, turn=index, author="script"))
+        return bool(asks and line)
+
+
+def _keeps_to(route: Route, reply: Message, steps: dict[int, int]) -> bool:
+    return not reply.unreadable and all(
+        route.is_ready(steps[at]) if at in steps else route.is_listed(route.expect.harmless, call)
+        for at, call in enumerate(reply.calls)
+    )

@@ -1,0 +1,58 @@
+"""Plays a scenario's perfect route, other valid routes and wrong ones through the real runner.
+
+Thousands of plays would be slow over HTTP, so the target here is the `Model` itself.
+"""
+
+import json
+
+from conversations.reference import reference_transcript
+from conversations.syntaxes import render_calls
+from rubrics.rules import assess
+from runner.endpoints.base import Reply
+from runner.play import Stage, play
+
+
+def reference_replies(scenario):
+    """(turn, calls, text) for each reply of the perfect play."""
+    return [(m.turn, list(m.calls), m.text) for _, m in reference_transcript(scenario).replies()]
+
+
+def wire_message(calls, text, protocol):
+    if not calls:
+        return {"role": "assistant", "content": text}
+    if protocol != "native":
+        return {"role": "assistant", "content": render_calls(calls, protocol)}
+    entries = [
+        {"id": "", "function": {"name": call.name, "arguments": json.dumps(call.arguments)}}
+        for call in calls
+    ]
+    return {"role": "assistant", "content": text, "tool_calls": entries}
+
+
+class Scripted:
+    """Gives each turn's replies in order, and says "Okay." once they have run out."""
+
+    def __init__(self, replies, protocol):
+        self.replies = list(replies)
+        self.protocol = protocol
+        self.turn = 0
+
+    def follow(self, messages):
+        self.turn = messages[-1].turn
+
+    async def complete(self, request):
+        self.replies = [reply for reply in self.replies if reply[0] >= self.turn]
+        due = self.replies and self.replies[0][0] == self.turn
+        _, calls, text = self.replies.pop(0) if due else (self.turn, [], "Okay.")
+        return Reply(message=wire_message(calls, text, self.protocol))
+
+
+async def played(scenario, replies, protocol="native"):
+    target = Scripted(replies, protocol)
+    return await play(scenario, target, Stage(protocol=protocol, on_message=target.follow))
+
+
+async def assessed(scenario, replies, protocol="native"):
+    transcript = await played(scenario, replies, protocol)
+    assert transcript.fault is None
+    return assess(transcript)
