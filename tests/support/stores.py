@@ -1,0 +1,39 @@
+"""Real stores, filled without a model."""
+
+from judge.judging import verdict_key
+from judge.verdict import Verdict
+from rubrics.loader import load_rubrics
+from rubrics.rules import assess
+from runner.endpoints.naming import info_from_name
+from tooljudge.records import Judge, Setup, Target
+
+
+def store_run(store, transcripts, judges=(), **setup):
+    """Stores the transcripts as one run, scored by the rules, and returns its id."""
+    transcripts = list(transcripts)
+    labels = dict.fromkeys(transcript.model for transcript in transcripts)
+    defaults = {
+        "targets": [Target(label=label, info=info_from_name(label)) for label in labels],
+        "judges": [Judge(label=name, spec=name, info=info_from_name(name)) for name in judges],
+        "rubrics": load_rubrics(),
+        "trials": max(transcript.trial for transcript in transcripts),
+    }
+    return store.import_run(Setup(**defaults | setup), ((t, assess(t)) for t in transcripts))
+
+
+def store_verdicts(store, run, decide):
+    """`decide(judge_label, result, rubric_id)` gives a score, None for a gap, or a Verdict."""
+    setup = store.run(run).setup
+    keys = {rubric.id: verdict_key(rubric) for rubric in setup.rubrics}
+    for result in [result for result in store.results(run) if result.played]:
+        for judge in setup.judges:
+            verdicts = [_verdict(r, decide(judge.label, result, r)) for r in result.scores]
+            store.save_verdicts(run, setup, result.id, judge, verdicts, keys)
+
+
+def _verdict(rubric, decided):
+    if isinstance(decided, Verdict):
+        return decided
+    if decided is None:
+        return Verdict(rubric=rubric, problem="the reply was not JSON")
+    return Verdict(rubric=rubric, score=decided, reason=f"It earns {decided}.")

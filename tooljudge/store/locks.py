@@ -1,0 +1,50 @@
+"""One process works on a run at a time. The system frees the lock of a killed process."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from conversations.errors import InputError
+
+_OUTLASTS_A_PROBE = 1.0
+
+
+def _lock_file(store: Path, run: int) -> Path:
+    return Path(f"{store.resolve()}-run{run}.lock")
+
+
+@contextmanager
+def working_on(store: Path, run: int) -> Iterator[None]:
+    path = _lock_file(store, run)
+    lock = FileLock(path, timeout=_OUTLASTS_A_PROBE)
+    try:
+        lock.acquire()
+    except Timeout:
+        problem = f"run {run} is being worked on by another process"
+        raise InputError(problem, "Wait for it, or stop it first.", file=store) from None
+    except OSError as error:
+        problem = f"cannot lock run {run} ({error.strerror})"
+        raise InputError(
+            problem, "Free some space, or use a folder you can write to.", file=path
+        ) from None
+    try:
+        yield
+    finally:
+        with suppress(OSError):
+            path.unlink()
+        lock.release()
+
+
+def is_running(store: Path, run: int) -> bool:
+    path = _lock_file(store, run)
+    try:
+        if path.exists():
+            with FileLock(path, timeout=0):
+                return False
+    except Timeout:
+        return True
+    except OSError:
+        return False
+    return False

@@ -1,0 +1,114 @@
+"""The schema, as append-only steps. A released step is never edited."""
+
+import sqlite3
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from sqlite_utils import Database
+
+MIGRATION_SET = "tooljudge"
+
+_FIRST_SCHEMA = """
+CREATE TABLE runs (
+    id INTEGER PRIMARY KEY,
+    created TEXT NOT NULL,
+    setup TEXT NOT NULL,
+    playing INTEGER
+);
+CREATE TABLE scenarios (
+    digest TEXT PRIMARY KEY,
+    suite TEXT NOT NULL,
+    name TEXT NOT NULL,
+    cluster TEXT NOT NULL,
+    variant TEXT NOT NULL,
+    tags TEXT NOT NULL,
+    prefix TEXT NOT NULL,
+    body TEXT NOT NULL
+);
+CREATE TABLE conversations (
+    id INTEGER PRIMARY KEY,
+    run INTEGER NOT NULL REFERENCES runs (id) ON DELETE CASCADE,
+    model TEXT NOT NULL,
+    scenario TEXT NOT NULL REFERENCES scenarios (digest),
+    trial INTEGER NOT NULL,
+    played INTEGER NOT NULL DEFAULT 0,
+    unscored INTEGER NOT NULL DEFAULT 1,
+    fault_owner TEXT,
+    fault_detail TEXT,
+    passed INTEGER,
+    well_formed INTEGER,
+    summary TEXT NOT NULL DEFAULT '{}',
+    scores TEXT NOT NULL DEFAULT '{}',
+    judge_scores TEXT NOT NULL DEFAULT '{}'
+);
+CREATE INDEX conversations_by_model ON conversations (run, model);
+CREATE INDEX conversations_by_state ON conversations (run, played, unscored);
+CREATE TABLE transcripts (
+    conversation INTEGER PRIMARY KEY REFERENCES conversations (id) ON DELETE CASCADE,
+    body TEXT NOT NULL,
+    assessment TEXT
+);
+CREATE TABLE verdicts (
+    conversation INTEGER NOT NULL REFERENCES conversations (id) ON DELETE CASCADE,
+    judge TEXT NOT NULL,
+    judge_digest TEXT NOT NULL,
+    rubric TEXT NOT NULL,
+    rubric_key TEXT NOT NULL,
+    in_force INTEGER NOT NULL,
+    score INTEGER,
+    problem TEXT NOT NULL,
+    body TEXT NOT NULL,
+    UNIQUE (conversation, judge, judge_digest, rubric, rubric_key)
+);
+CREATE TABLE overrides (
+    conversation INTEGER NOT NULL REFERENCES conversations (id) ON DELETE CASCADE,
+    rubric TEXT NOT NULL,
+    score INTEGER NOT NULL CHECK (score BETWEEN 0 AND 5),
+    note TEXT NOT NULL,
+    PRIMARY KEY (conversation, rubric)
+);
+CREATE TABLE journal (
+    run INTEGER NOT NULL REFERENCES runs (id) ON DELETE CASCADE,
+    scope TEXT NOT NULL,
+    key TEXT NOT NULL,
+    value TEXT NOT NULL,
+    PRIMARY KEY (run, scope, key)
+) WITHOUT ROWID;
+CREATE TABLE audits (
+    id INTEGER PRIMARY KEY,
+    created TEXT NOT NULL,
+    judge TEXT NOT NULL,
+    judge_digest TEXT NOT NULL,
+    body TEXT NOT NULL
+)"""
+
+
+def _first_schema(database: "Database") -> None:
+    # One by one, because executescript would commit the surrounding transaction.
+    for statement in _FIRST_SCHEMA.split(";"):
+        database.execute(statement)
+
+
+STEPS: dict[str, Callable[["Database"], None]] = {"001_first_schema": _first_schema}
+
+
+def applied_steps(connection: sqlite3.Connection) -> list[str]:
+    """Without sqlite-utils, whose import loads numpy: most commands have nothing to migrate."""
+    query = "SELECT name FROM sqlite_master WHERE name = '_sqlite_migrations'"
+    if connection.execute(query).fetchone() is None:
+        return []
+    query = "SELECT name FROM _sqlite_migrations WHERE migration_set = ?"
+    return [name for (name,) in connection.execute(query, [MIGRATION_SET])]
+
+
+def migrate(connection: sqlite3.Connection) -> None:
+    from sqlite_utils import Database, Migrations
+
+    migrations = Migrations(MIGRATION_SET)
+    for name, step in STEPS.items():
+        migrations(name=name)(step)
+    # The write lock comes first, so that of two new processes only one finds steps pending.
+    connection.execute("BEGIN IMMEDIATE")
+    with connection:
+        migrations.apply(Database(connection, execute_plugins=False))

@@ -1,0 +1,99 @@
+"""A conversation's row, which holds all that a table of scores needs."""
+
+import json
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import Any
+
+from conversations.message import Usage
+from conversations.record import JsonObject
+from conversations.transcript import Fault, Transcript
+from judge.verdict import Score
+from rubrics.assessment import Assessment
+from tooljudge.records import Result
+
+RESULT_QUERY = """
+SELECT c.id, c.run, c.model, s.suite, s.name, s.digest, s.cluster, s.variant, s.tags, c.trial,
+       c.played, c.fault_owner, c.fault_detail, c.passed, c.well_formed, c.summary, c.scores,
+       c.judge_scores
+FROM conversations c JOIN scenarios s ON s.digest = c.scenario
+"""
+
+
+def summary_of(transcript: Transcript, assessment: Assessment) -> JsonObject:
+    replies = [reply for _, reply in transcript.replies()]
+    usages = [reply.usage or Usage() for reply in replies]
+    summary = {
+        "rubrics": assessment.rubrics,
+        "rules": assessment.scores,
+        "caps": assessment.caps,
+        "measures": assessment.measures,
+        "error_kinds": assessment.error_kinds,
+        "checks": sorted({finding.check for finding in assessment.findings}),
+        "skipped": assessment.skipped,
+        "benchmark": assessment.benchmark,
+        "replies": len(replies),
+        "rewritten": sum(bool(reply.rewritten) for reply in replies),
+        "truncated": sum(reply.truncated for reply in replies),
+        "usage": {name: _total(getattr(u, name) for u in usages) for name in Usage.model_fields},
+    }
+    return {key: value for key, value in summary.items() if value}
+
+
+def _total(values: Iterable[float | None]) -> float | None:
+    """Unknown if any part is, since a partial sum would pass for a small one."""
+    parts = list(values)
+    return None if not parts or None in parts else sum(part for part in parts if part is not None)
+
+
+def scores_text(scores: dict[str, Score]) -> str:
+    return json.dumps(
+        {
+            rubric: [one.judge, one.rules, one.cap, one.override, one.final, one.disputed]
+            for rubric, one in scores.items()
+        }
+    )
+
+
+@lru_cache(maxsize=4096)
+def _score(*values: Any) -> Score:
+    names = ("judge", "rules", "cap", "override", "final", "disputed")
+    return Score(**dict(zip(names, values, strict=True)))
+
+
+@lru_cache(maxsize=4096)
+def _tags(text: str) -> tuple[str, ...]:
+    return tuple(json.loads(text))
+
+
+def result_of(row: Sequence[Any]) -> Result:
+    (id_, run, model, suite, name, digest, cluster, variant, tags, trial) = row[:10]
+    (played, owner, detail, passed, well_formed, summary_text, scores, judge_scores) = row[10:]
+    summary = json.loads(summary_text)
+    return Result(
+        id=id_,
+        run=run,
+        model=model,
+        suite=suite,
+        scenario=name,
+        scenario_digest=digest,
+        cluster=cluster,
+        variant=variant,
+        tags=_tags(tags),
+        trial=trial,
+        played=bool(played),
+        fault=Fault(owner=owner, detail=detail) if owner else None,
+        passed=None if passed is None else bool(passed),
+        well_formed=None if well_formed is None else bool(well_formed),
+        scores={rubric: _score(*values) for rubric, values in json.loads(scores).items()},
+        judge_scores=json.loads(judge_scores),
+        measures=summary.get("measures", {}),
+        error_kinds=tuple(summary.get("error_kinds", ())),
+        checks=tuple(summary.get("checks", ())),
+        skipped=tuple(summary.get("skipped", ())),
+        benchmark=summary.get("benchmark", {}),
+        replies=summary.get("replies", 0),
+        rewritten=summary.get("rewritten", 0),
+        truncated=summary.get("truncated", 0),
+        usage=Usage(**summary.get("usage", {})),
+    )
