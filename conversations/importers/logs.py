@@ -1,0 +1,175 @@
+"""Conversations that were logged elsewhere. docs/import.md describes the formats."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from conversations import jsontext
+from conversations.errors import InputError
+from conversations.importers.log_export import read_export
+from conversations.importers.log_file import Entry, entries
+from conversations.importers.log_openai import read_openai
+from conversations.importers.log_record import Log, folded, tools_from
+from conversations.importers.log_tau import read_tau
+from conversations.record import digest_of
+from conversations.scenario import Scenario, Tool
+from conversations.transcript import Transcript
+
+SUITE = "import"
+# Each returns None for a record that is not in its format.
+FORMATS = (read_export, read_tau, read_openai)
+
+_SUFFIXES = (".json", ".jsonl", ".ndjson")
+_TIME_STAMP = re.compile(
+    r"(?<!\d)(?:20\d\d-\d\d-\d\d(?:[-_T ]\d\d[-:.]?\d\d(?:[-:.]?\d\d)?Z?)?"
+    r"|20\d{6}[-_T]?\d{4,6}Z?)(?!\d)"
+)
+_SIZED = re.compile(r"([^:]+?)[-_](e?\d+(?:[.x]\d+)?[bm](?:[-_.].*)?)", re.IGNORECASE)
+_TAU_RUN = re.compile(r"(?:tool-calling|act|react|few-shot)-(.+)-\d\.\d+_range_.*")
+
+
+def model_in_name(path: Path) -> str:
+    """`2025-06-14-00-32-51-gemma3-12b-it-qat.json` names `gemma3:12b-it-qat`."""
+    stem = jsontext.storable(path.stem)
+    if run := _TAU_RUN.fullmatch(stem):
+        return run[1]
+    name: str = _TIME_STAMP.sub("", stem).strip("-_ .") or stem
+    sized = _SIZED.fullmatch(name)
+    return f"{sized[1]}:{sized[2]}" if sized else name
+
+
+class _Naming:
+    """Keeps each model's (scenario, variant, trial) unique, and one task's id the same."""
+
+    def __init__(self) -> None:
+        self._last_trial: dict[tuple[str, str, str], int] = {}
+        self._taken: set[tuple[str, str, str, int]] = set()
+        self._suite_of: dict[str, str] = {}
+        self._script_of: dict[str, str] = {}
+        self._id_of_script: dict[str, str] = {}
+
+    def name(self, log: Log, model: str, place: str) -> tuple[str, int]:
+        name = log.id or self._unnamed(log, model, place)
+        if self._suite_of.setdefault(name, log.suite) != log.suite:
+            name = f"{log.suite}/{name}"
+        task, trial = (model, name, log.variant), log.trial
+        if (*task, trial) in self._taken:
+            trial = self._last_trial[task] + 1
+        self._taken.add((*task, trial))
+        self._last_trial[task] = max(trial, self._last_trial.get(task, 0))
+        return name, trial
+
+    def _unnamed(self, log: Log, model: str, place: str) -> str:
+        """Another model that was told exactly the same things had the same task."""
+        told = (each for each in log.messages if each.role in ("system", "user"))
+        script = digest_of(*(each.content for each in told if not each.results))
+        known = self._id_of_script.get(script)
+        if known is not None and (model, known, log.variant) not in self._last_trial:
+            return known
+        name = place
+        if self._script_of.setdefault(name, script) != script:
+            name = f"{place}-{script[:6]}"
+        self._id_of_script.setdefault(script, name)
+        return name
+
+
+def _read_entry(entry: Entry, tools: Sequence[Tool] | None) -> Log:
+    try:
+        record = jsontext.storable(entry.data)
+        log = next(filter(None, (read(record, tools) for read in FORMATS)), None)
+    except ValidationError as error:
+        first = error.errors()[0]
+        field = ".".join(map(str, first["loc"])) or "call"
+        raise InputError(f"a message's {field} is not valid: {first['msg']}", "Mend it.") from None
+    except ValueError as error:
+        raise InputError(str(error), "Mend or remove the record.") from None
+    if log is None:
+        raise InputError(
+            "this is not a conversation",
+            "Give a list of messages, or an object with `messages`, `request` or `traj`.",
+        )
+    if log.fault is None and not any(message.role == "assistant" for message in log.messages):
+        raise InputError("the conversation has no assistant message", "Remove it from the log.")
+    return log
+
+
+def _read_file(
+    path: Path, tools: Sequence[Tool] | None, model: str | None, naming: _Naming
+) -> Iterator[Transcript | InputError]:
+    stem, source = jsontext.storable([path.stem, path.name])
+    for entry in entries(path):
+        if isinstance(entry, InputError):
+            yield entry
+            continue
+        try:
+            log = _read_entry(entry, tools)
+        except InputError as error:
+            place = f"record {entry.number}: " if entry.number else ""
+            yield InputError(place + error.problem, error.fix, file=path, line=entry.line)
+            continue
+        target = model or log.model or model_in_name(path)
+        name, trial = naming.name(log, target, f"{stem}-{entry.number}" if entry.number else stem)
+        yield Transcript(
+            scenario=Scenario(id=name, suite=SUITE, variant=log.variant, tools=log.tools),
+            model=target,
+            trial=trial,
+            protocol=log.protocol,
+            messages=log.messages,
+            fault=log.fault,
+            source=source,
+        )
+
+
+def _files(path: Path) -> list[Path]:
+    try:
+        if not path.is_dir():
+            return [path]
+        names = [each for each in path.iterdir() if not each.name.startswith(".")]
+    except OSError as error:
+        raise InputError(
+            f"cannot be read: {error.strerror}", "Check the path.", file=path
+        ) from None
+    files = sorted(each for each in names if each.suffix.lower() in _SUFFIXES)
+    if not files:
+        raise InputError("the folder has no .json or .jsonl file", "Name the logs.", file=path)
+    return files
+
+
+def read_logs(
+    paths: Iterable[str | Path], tools: Sequence[Tool] | None = None, model: str | None = None
+) -> Iterator[Transcript | InputError]:
+    """Yields an error in place of each bad file or record, and goes on.
+
+    `tools` serves the logs that hold no definitions. `model` replaces whatever a log says.
+    """
+    naming, seen = _Naming(), set()
+    for given in paths:
+        try:
+            files = _files(Path(given))
+        except InputError as error:
+            yield error
+            continue
+        for path in files:
+            if path.absolute() in seen:
+                continue
+            seen.add(path.absolute())
+            try:
+                yield from _read_file(path, tools, model, naming)
+            except InputError as error:
+                yield error
+
+
+def read_tools(path: str | Path) -> tuple[Tool, ...]:
+    """A JSON or YAML list of tool definitions, alone or under `tools`, as in a suite."""
+    from conversations.yamlfile import read_yaml
+
+    data = read_yaml(Path(path)).data
+    try:
+        tools = tools_from(data if isinstance(data, list) else folded(data).get("tools"))
+    except InputError as error:
+        raise InputError(error.problem, error.fix, file=path) from None
+    if not tools:
+        raise InputError("no tools are defined", "Write a list of tool definitions.", file=path)
+    return tools
