@@ -97,12 +97,16 @@ class EmbeddedModel:
         started = time.perf_counter()
         answer = await self._ask({"do": "chat", **completion_body(self._name, request)})
         if reply := read_completion(answer, request, time.perf_counter() - started):
-            if not reply.truncated or reply.usage.completion_tokens == request.sampling.max_tokens:
+            spare = request.sampling.max_tokens - (reply.usage.completion_tokens or 0)
+            if not reply.truncated or spare <= 1:
                 return reply
-            answer = {"error": "the reply reached the model's maximum length"}
+            answer = {"error": "the sequence length reached the model's maximum"}
         problem = f"{self._name} failed: {one_line(str(answer.get('error')))}"
-        if "maximum length" in problem:
-            raise ContextExceeded(f"{problem}. Use a model with a longer context")
+        if "sequence length" in problem:
+            raise ContextExceeded(
+                f"The conversation does not fit in {self._name}'s context. "
+                "Use a model with a longer one"
+            )
         raise Refused(problem) if request.response_format else EndpointError(problem)
 
     async def _ask(self, order: JsonObject) -> JsonObject:

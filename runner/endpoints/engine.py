@@ -78,8 +78,11 @@ class Engine:
         folder = Path(self._repository).expanduser()
         if folder.is_dir():
             return str(folder)
-        from huggingface_hub import snapshot_download
+        from huggingface_hub import hf_hub_download, snapshot_download
+        from huggingface_hub.utils import disable_progress_bars
 
+        if any(Path(hf_hub_download(self._repository, "config.json")).parent.glob("*.safetensors")):
+            disable_progress_bars()
         return str(
             snapshot_download(
                 self._repository, allow_patterns=_MODEL_FILES, ignore_patterns=_OTHER_FORMATS
@@ -99,7 +102,7 @@ def main() -> None:
         try:
             answer = actions[order["do"]](order)
         except Exception as error:
-            answer = {"error": str(error) or type(error).__name__}
+            answer = {"error": str(error).partition("\n   0:")[0] or type(error).__name__}
         print(json.dumps(answer), file=answers, flush=True)
 
 

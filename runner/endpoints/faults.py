@@ -30,7 +30,8 @@ _CONTEXT = re.compile(
 )
 _NO_TOOLS = re.compile(
     r"(?:not|n't) support (?:tool|function)|--enable-auto-tool-choice|requires --jinja"
-    r"|(?:tools?|tool use|(?:tool|function)[ _]call(?:s|ing)?)\W? (?:is |are )?(?:not |un)supported",
+    r"|(?:tools?|tool use|(?:tool|function)[ _]call(?:s|ing)?)\W? (?:is |are )?"
+    r"(?:not |un)supported",
     re.I,
 )
 _NO_MODEL = re.compile(

@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+from pydantic import Field
+
 from conversations.errors import InputError
 from conversations.record import JsonObject, Record
 from runner.endpoints.base import ModelInfo
@@ -23,7 +25,7 @@ class Identity(Record):
     kind: str | None = None
     version: str | None = None
     slots: int = DEFAULT_CONCURRENCY
-    properties: JsonObject = {}
+    properties: JsonObject = Field(default_factory=dict)
 
 
 class Server:

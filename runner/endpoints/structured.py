@@ -1,13 +1,11 @@
 """A validated object from a model, through instructor."""
 
 import json
-import logging
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cache, lru_cache
 from types import SimpleNamespace
-from typing import Any, Generic, TypeVar
+from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
@@ -49,127 +47,82 @@ async def ask(
 
     `check` sees every reply that validates, and raises ValueError to have the model correct it.
     """
-    from instructor.core import InstructorRetryException
-
-    request = Request(messages=list(messages), sampling=sampling, affinity=affinity)
-    exchange = _Exchange(model, request, response_model, check)
-    try:
-        # Given a context, instructor renders its messages as Jinja: so it holds only corrections.
-        await _instructed()(
-            response_model=_schema_holder(response_model),
-            messages=[],
-            context={"exchange": exchange},
-            max_retries=attempts - 1,
-            strict=False,
-            send=exchange.send,
+    response_format = _response_format(response_model)
+    corrections: list[JsonObject] = []
+    # Either the server enforces the schema, or the prompt shows it.
+    enforced, refused = True, False
+    problem = raw = ""
+    while attempts > 0:
+        shown = list(messages) if enforced else _with_schema(messages, response_format)
+        request = Request(
+            messages=shown + corrections,
+            response_format=response_format if enforced else None,
+            sampling=sampling,
+            affinity=affinity,
         )
-    except InstructorRetryException as error:
-        if exchange.failure is not None:
-            raise exchange.failure from None
-        if not exchange.problem:
-            raise error.__cause__ or error from None
-        raise NoValidReply(exchange.problem, exchange.raw) from None
-    assert exchange.value is not None
-    return exchange.value
-
-
-@dataclass
-class _Exchange(Generic[T]):
-    """The attempts at one answer."""
-
-    model: Model
-    request: Request
-    response_model: type[T]
-    check: Callable[[T], None] | None
-    constrained: bool = True
-    """The server enforces the schema. Otherwise the prompt shows it."""
-    refused: bool = False
-    reply: Reply | None = None
-    raw: str = ""
-    problem: str = ""
-    value: T | None = None
-    failure: Exception | None = None
-
-    async def send(self, corrections: list[JsonObject], response_format: JsonObject) -> object:
-        self.problem = ""
         try:
-            self.reply = await self._complete(corrections, response_format)
-        except Exception as error:
-            self.failure = error
-            raise
-        self.raw = _content_of(self.reply) or _reasoning_of(self.reply) or self.reply.rejected
-        replayed = split_reasoning(_content_of(self.reply))[1].strip()[:MAX_REPLAYED]
-        message = SimpleNamespace(role="assistant", content=replayed or "(no answer)")
-        return SimpleNamespace(choices=[SimpleNamespace(message=message, finish_reason="stop")])
-
-    async def _complete(self, corrections: list[JsonObject], response_format: JsonObject) -> Reply:
-        messages = self.request.messages
-        if self.constrained:
-            try:
-                return await self.model.complete(
-                    self.request.replace(
-                        messages=messages + corrections, response_format=response_format
-                    )
-                )
-            except Refused:
-                self.constrained, self.refused = False, True
-        shown = _with_schema(messages, response_format["json_schema"]["schema"])
-        return await self.model.complete(self.request.replace(messages=shown + corrections))
-
-    def validate(self) -> bool:
-        assert self.reply is not None
+            reply = await model.complete(request)
+        except Refused:
+            if not enforced:
+                raise
+            enforced, refused = False, True
+            continue
+        attempts -= 1
         try:
-            found = _answer_in(self.reply, self.response_model)
-            self.value = self.response_model.model_validate_json(jsontext.dumps(found))
-            if self.check:
-                self.check(self.value)
+            answer = _parse(_answer_in(reply, response_model), response_model)
+            if check:
+                check(answer)
         except ValueError as error:
-            if isinstance(error, _WrongMode) and not self.refused:
-                self.constrained = not self.constrained
-            self.problem = _explain(error)
-            return False
-        return True
+            if isinstance(error, _WrongMode) and not refused:
+                enforced = not enforced
+            problem = _explain(error)
+            raw = _content_of(reply) or _reasoning_of(reply) or reply.rejected
+            corrections += _correction(reply, problem)
+        else:
+            return answer
+    raise NoValidReply(problem, raw)
 
 
 @cache
-def _instructed() -> Any:
-    import instructor
+def _handlers() -> Any:
+    """`instructor.patch` runs these same three, but builds the schema anew on every call."""
+    from instructor.v2 import Mode, Provider, mode_registry
 
-    async def create(*, send: Any, messages: Any, response_format: Any, **_: Any) -> Any:
-        return await send(messages, response_format)
-
-    # Its failures come back as exceptions, and need not reach the terminal as well.
-    logging.getLogger("instructor").addHandler(logging.NullHandler())
-    return instructor.patch(create=create, mode=instructor.Mode.JSON_SCHEMA)
+    return mode_registry.get_handlers(Provider.OPENAI, Mode.JSON_SCHEMA)
 
 
-@lru_cache(maxsize=256)
-def _schema_holder(response_model: type[BaseModel]) -> type[BaseModel]:
-    """Stands in for the class, whose schema instructor would build again on every call."""
-    from instructor import ResponseSchema
-    from instructor.core import ResponseParsingError
-
-    schema = response_model.model_json_schema()
-
-    class Answer(ResponseSchema):
-        @classmethod
-        def model_json_schema(cls, *args: Any, **options: Any) -> JsonObject:
-            return schema
-
-        @classmethod
-        def model_validate_json(cls, *args: Any, context: Any = None, **options: Any) -> Any:
-            if not context["exchange"].validate():
-                raise ResponseParsingError(context["exchange"].problem)
-            return cls()
-
-    Answer.__name__ = re.sub(r"\W", "_", response_model.__name__, flags=re.A)
-    return Answer
+@lru_cache(maxsize=512)
+def _response_format(response_model: type[BaseModel]) -> JsonObject:
+    _, prepared = _handlers().request_handler(
+        response_model=response_model, kwargs={"messages": [], "strict": False}
+    )
+    return dict(prepared["response_format"])
 
 
-def _with_schema(messages: list[JsonObject], schema: JsonObject) -> list[JsonObject]:
+def _parse(found: JsonObject, response_model: type[T]) -> T:
+    completion = _as_completion(jsontext.dumps(found))
+    answer: T = _handlers().response_parser(response=completion, response_model=response_model)
+    vars(answer).pop("_raw_response", None)
+    return answer
+
+
+def _correction(reply: Reply, problem: str) -> list[JsonObject]:
+    said = split_reasoning(_content_of(reply))[1].strip()[:MAX_REPLAYED] or "(no answer)"
+    reasked = _handlers().reask_handler(
+        kwargs={"messages": []}, response=_as_completion(said), exception=ValueError(problem)
+    )
+    return list(reasked["messages"])
+
+
+def _as_completion(content: str) -> object:
+    message = SimpleNamespace(role="assistant", content=content)
+    return SimpleNamespace(choices=[SimpleNamespace(message=message, finish_reason="stop")])
+
+
+def _with_schema(messages: Sequence[JsonObject], response_format: JsonObject) -> list[JsonObject]:
     instruction = (
         "Answer with one JSON object that follows this schema. Give values, not the schema.\n"
-        + jsontext.dumps(schema)
+        + jsontext.dumps(response_format["json_schema"]["schema"])
     )
     if messages and messages[-1]["role"] == "user":
         joined = f"{messages[-1]['content']}\n\n{instruction}"

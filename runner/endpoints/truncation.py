@@ -106,5 +106,5 @@ class TruncationWatch:
 
 def _cut(evidence: str) -> ContextExceeded:
     return ContextExceeded(
-        f"The server cut the conversation to fit its context: it counted {evidence}. {RAISE_CONTEXT}"
+        f"The server cut the conversation to fit: it counted {evidence}. {RAISE_CONTEXT}"
     )
