@@ -142,7 +142,7 @@ class _Builder:
                 problem = f"the key '{key}' is repeated from line {children[key].line}"
                 raise _error(event, problem, "Keep one of them.")
             elif start.flow_style and child.value is None and not child.spelling:
-                fix = f"If a comma cut a text short: {_QUOTE.lower()} Otherwise write null."
+                fix = "If it is part of a text, put the whole text in quotes. Otherwise write null."
                 raise _error(event, f"'{key}' has no value", fix)
             else:
                 children[key] = child
@@ -157,6 +157,11 @@ def parse_tree(text: str, *, pure: bool = False) -> Node:
     try:
         return _Builder(lines, _events(text, pure)).document()
     except MarkedYAMLError as error:
+        mark = error.problem_mark
+        at = lines[mark.line][mark.column :] if mark and mark.line < len(lines) else ""
+        # libyaml follows YAML 1.1, which has no unquoted `12:30` or `Why?` within brackets.
+        if not pure and ("unexpected ':'" in str(error.problem) or at.startswith("?")):
+            return parse_tree(text, pure=True)
         raise _syntax_error(error, lines) from None
     except ReaderError as error:
         character = error.character if isinstance(error.character, str) else chr(error.character)

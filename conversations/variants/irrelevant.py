@@ -28,6 +28,8 @@ def _without_needed_tools(scenario: Scenario, position: int, expect: Expect) -> 
     earlier = scenario.turns[:position]
     # A history that calls the missing tool tells the target that it is there.
     misleading = any(call.name in needed for past in scenario.history for call in past.calls)
+    if any(scenario.tool(name) is None for name in needed):
+        return None
     if not tools or misleading or not all(map(_is_scripted, earlier)):
         return None
     refusal = Expect(

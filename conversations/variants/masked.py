@@ -27,6 +27,8 @@ def masked(scenario: Scenario, random: Random) -> Scenario | None:
     tools = {tool.name: tool for tool in reversed(scenario.tools or ())}
     if any(_UNMASKABLE & tool.parameters.keys() for tool in tools.values()):
         return None
+    if scenario.benchmark and not _gold_is_declared(scenario):
+        return None
     scenario = with_new_defaults(scenario.replace(tools=tuple(tools.values())), random)
     mask = _Mask(scenario.tools or (), random)
     shown = [mask.tool(tool) for tool in scenario.tools or ()]
@@ -37,6 +39,15 @@ def masked(scenario: Scenario, random: Random) -> Scenario | None:
         state=mask.value(scenario.state),
         history=tuple(map(mask.message, scenario.history)),
         turns=tuple(map(mask.turn, scenario.turns)),
+    )
+
+
+def _gold_is_declared(scenario: Scenario) -> bool:
+    """A gold name that no schema has cannot be renamed, and nothing masked would hint at it."""
+    return all(
+        (tool := scenario.tool(call.name)) and set(call.arguments or ()) <= set(_parameters(tool))
+        for turn in scenario.turns
+        for call in (turn.expect.calls if turn.expect else ())
     )
 
 
