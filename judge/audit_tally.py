@@ -40,7 +40,7 @@ def case_result(case: AuditCase, verdicts: Sequence[Verdict]) -> CaseResult:
 
 
 def tally(judge: str, results: Sequence[CaseResult], rubrics_digest: str) -> Audit:
-    outcomes = [result.outcome for result in results]
+    outcomes: list[str] = [result.outcome for result in results]
     faulty = sum(result.faulty for result in results)
     clean = len(results) - faulty
     caught, cleared, alarms = map(outcomes.count, ("caught", "cleared", "false_alarm"))

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import cache
 
 from conversations.record import Json
 from judge.verdict import CheckAnswer, Verdict
@@ -34,8 +35,7 @@ def read_verdict(rubric: Rubric, answer: Json, bodies: Sequence[str]) -> Verdict
     if not failed and score < 5:
         raise ValueError(f'the score is {score}, but every check is "yes", which means 5')
     checks = tuple(
-        CheckAnswer(check=name, passed=True) if good else _proof(name, answer, bodies)
-        for name, good in passed.items()
+        _met(name) if good else _proof(name, answer, bodies) for name, good in passed.items()
     )
     reason = answer.get("reason")
     if not isinstance(reason, str):
@@ -97,6 +97,11 @@ def _passed(name: str, checks: Json) -> bool:
     if word not in ("yes", "no", "true", "false"):
         raise ValueError(f'the check {name} must be "yes" or "no"')
     return word in ("yes", "true")
+
+
+@cache
+def _met(name: str) -> CheckAnswer:
+    return CheckAnswer(check=name, passed=True)
 
 
 def _proof(name: str, answer: Json, bodies: Sequence[str]) -> CheckAnswer:

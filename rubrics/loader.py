@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from conversations.errors import InputError
-from conversations.yamlfile import Document, read_yaml
+from conversations.yamlfile import Document, Loc, read_yaml
 from rubrics.assessment import RUBRIC_IDS
 from rubrics.rubric import Rubric
 
@@ -67,7 +67,7 @@ def _read(document: Document) -> Rubric:
         found = ", ".join(map(str, sorted(rubric.anchors))) or "no score"
         fix = "Describe each score from 0 to 5, and no other."
         raise document.error(("anchors",), f"there are anchors for {found}", fix)
-    texts = {
+    texts: dict[Loc, str] = {
         ("title",): rubric.title,
         ("definition",): rubric.definition,
         **{("checks", name): question for name, question in rubric.checks.items()},

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from conversations.errors import InputError
@@ -68,3 +70,9 @@ def test_a_mistake_is_named_with_its_line(tmp_path, old, new, line, words):
     with pytest.raises(InputError, match=words) as raised:
         load_rubrics([written(tmp_path, TONE.replace(old, new))])
     assert raised.value.line == line
+
+
+def test_the_example_in_the_docs_loads(tmp_path):
+    page = (Path(__file__).parents[2] / "docs" / "judge.md").read_text(encoding="utf-8")
+    example = page.split("```yaml\n")[1].split("```")[0]
+    assert load_rubrics([written(tmp_path, example)])[-1].tags == ("support",)

@@ -4,6 +4,9 @@ import json
 import random
 import re
 
+from judge.prompt import shared_text
+from judge.showing import message_bodies
+
 
 def schema_of(body):
     """The reply's schema, from an OpenAI or an Ollama request."""
@@ -61,9 +64,6 @@ def random_judge(seed, scores=range(6)):
 
 def labelled_judge(cases):
     """Answers audit cases from their planted labels."""
-    from judge.prompt import shared_text
-    from judge.showing import message_bodies
-
     labels = {
         shared_text(case.transcript, message_bodies(case.transcript)): case.should_fall
         for case in cases
