@@ -20,7 +20,7 @@ def spelled_schema(document: Document, schema: Json, loc: Loc) -> Json:
         return [spelled_schema(document, part, (*loc, at)) for at, part in enumerate(schema)]
     if not isinstance(schema, dict):
         return schema
-    written = {_KEYWORDS.get(key.casefold(), key): key for key in schema}
+    written: dict[str, str] = {_KEYWORDS.get(key.casefold()) or key: key for key in schema}
     if len(written) < len(schema):
         raise document.error(loc, "a schema keyword is repeated in another case", "Keep one.")
     mended = {word: schema[key] for word, key in written.items()}

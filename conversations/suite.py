@@ -1,5 +1,6 @@
 """Finds suites and loads them."""
 
+import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -31,7 +32,8 @@ def bundled_suites() -> list[str]:
 def load_suite(source: str | Path) -> Suite:
     """A bundled name, a file or a folder. A Path, or text such as `./core`, is never a name."""
     loader = _Loader()
-    suite = loader.suite(_locate(source, Path()))
+    with _collector_paused():
+        suite = loader.suite(_locate(source, Path()))
     if loader.problems:
         raise loader.problems[0]
     return suite
@@ -43,6 +45,18 @@ def suite_problems(source: str | Path) -> list[InputError]:
     with loader.noting():
         loader.suite(_locate(source, Path()))
     return loader.problems
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Loading makes many objects and no cycles. Searching them took a quarter of its time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def _bundled() -> dict[str, Path]:

@@ -58,6 +58,8 @@ def checked_arguments(
     """Values and matchers for some of a tool's parameters."""
     for name in arguments:
         _require_parameter(document, tool, name, (*loc, name))
+    if all(isinstance(value, str) for value in arguments.values()):
+        return arguments
     spelled: JsonObject = spelled_arguments(document, arguments, tool.parameters, loc)
     _require_matchers(document, spelled, loc)
     return spelled

@@ -5,7 +5,7 @@ ruamel.yaml's own constructor is ten times slower, and reads `08540` and dates a
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -28,6 +28,7 @@ _WORDS = {
 _INTEGER = re.compile(r"-?(0|[1-9][0-9]{0,99})")
 _DECIMAL = re.compile(r"-?((0|[1-9][0-9]{0,99})(\.[0-9]+)?|\.[0-9]+)([eE][-+]?[0-9]+)?")
 _HASH_IN_TEXT = re.compile(r" #\w+")
+_ODD_SPACE = re.compile(r"^[ -]*\xa0|:\xa0")
 _STANDARD_TAG = "tag:yaml.org,2002:"
 _TYPED_TAGS = {_STANDARD_TAG + name for name in ("int", "float", "bool", "null")}
 _OTHER_TAGS = {"!", *(_STANDARD_TAG + name for name in ("str", "map", "seq"))}
@@ -96,6 +97,15 @@ class _Builder:
         value = _resolve(text) if plain else storable(text)
         return Node(value, event.start_mark.line + 1, text, None, 1, len(text))
 
+    def key(self, event: Any, depth: int) -> str:
+        """Always text, as in JSON."""
+        if type(event) is events.ScalarEvent and not (event.style or event.anchor or event.ctag):
+            return str(event.value)
+        node = self.node(event, depth)
+        if node.children is not None:
+            raise _error(event, "a key must be text, not a list or a mapping", _QUOTE)
+        return node.value if type(node.value) is str else node.spelling
+
     def alias(self, event: Any, depth: int) -> Node:
         node = self.anchors.get(event.anchor)
         if node is None:
@@ -129,13 +139,9 @@ class _Builder:
         children: dict[str | int, Node] = {}
         inherited: dict[str | int, Node] = {}
         while type(event := next(self.stream)) is not events.MappingEndEvent:
-            name = self.node(event, depth)
-            if name.children is not None:
-                raise _error(event, "a key must be text, not a list or a mapping", _QUOTE)
-            key = name.value if type(name.value) is str else name.spelling
-            written = next(self.stream)
-            child = self.node(written, depth)
-            child.line = name.line
+            key = self.key(event, depth)
+            child = self.node(next(self.stream), depth)
+            child.line = event.start_mark.line + 1
             if key == "<<" and not getattr(event, "style", None):
                 inherited = _merged(child, event) | inherited
             elif key in children:
@@ -175,8 +181,10 @@ def parse_tree(text: str, *, pure: bool = False) -> Node:
 def _events(text: str, pure: bool) -> Iterator[Any]:
     yaml = YAML(typ="safe", pure=pure)
     if yaml.Parser.__name__ == "CParser":
-        return iter(yaml.Parser(text).get_event, None)
-    return iter(yaml.parse(text))
+        next_event: Callable[[], object] = yaml.Parser(text).get_event
+        return iter(next_event, None)
+    parsed: Iterator[Any] = yaml.parse(text)
+    return parsed
 
 
 def _resolve(text: str) -> Json:
@@ -229,8 +237,10 @@ def _syntax_error(error: MarkedYAMLError, lines: list[str]) -> InputError:
         problem += f" ({error.context} from line {error.context_mark.line + 1})"
     if "\t" in indent or (mark and line[mark.column : mark.column + 1] == "\t"):
         problem, fix = "YAML does not allow a tab here", "Indent with spaces."
-    elif "\xa0" in line:
-        fix = "The line has a no-break space: replace it with a plain one."
+    elif line.startswith("```"):
+        problem, fix = "the file holds a Markdown fence", "Remove the lines that start with ```."
+    elif spaced := [at for at in range(number + 1) if _ODD_SPACE.search(lines[at])]:
+        fix = f"Line {spaced[-1] + 1} has a no-break space: replace it with a plain one."
     elif "mapping values" in problem:
         fix = "Check the indentation. If the text holds ': ', put it in quotes."
     else:

@@ -20,8 +20,10 @@ def read_tools_json(path: str | Path) -> tuple[Tool, ...]:
     try:
         data = loads(read_text(path, MAX_YAML_BYTES))
     except json.JSONDecodeError as error:
-        problem = f"invalid JSON: {error.msg}"
-        raise InputError(problem, _SHAPE, file=path, line=error.lineno) from None
+        found = error.doc[error.pos :].partition("\n")[0][:20]
+        problem = f"invalid JSON at {repr(found) if found else 'the end'}: {error.msg}"
+        fix = f"{_SHAPE} JSON has no comments, trailing commas or fences."
+        raise InputError(problem, fix, file=path, line=error.lineno) from None
     except ValueError as error:
         raise InputError(f"invalid JSON: {error}", _SHAPE, file=path) from None
     if isinstance(data, dict):

@@ -11,7 +11,7 @@ from conversations.suite import BUNDLED, bundled_suites, load_suite, suite_probl
 TOOLS = """\
 tools:
   - name: find
-    parameters: {type: object, properties: {zip: {type: string}, n: {type: integer}}, required: [zip]}
+    parameters: {properties: {zip: {type: string}, n: {type: integer}}, required: [zip]}
     results: [{result: own}]
   - {name: send, description: Sends.}
 scenarios:

@@ -69,6 +69,8 @@ DEEP_ALIASES = "a0: &a0 []\n" + "".join(f"a{n}: &a{n} [*a{n - 1}]\n" for n in ra
         ("a: 1\nuser: Note: call me", 2, "put it in quotes"),
         ("a: {city: Paris, France}", 1, "'France' has no value"),
         ("a: 1\nuser: Où est la commande #123?", 2, "would drop '#123'"),
+        ("a:\xa0x\n\nb: 1", 3, "Line 1 has a no-break space"),
+        ("```yaml\na: 1\n```", 1, "Markdown fence"),
         ("a: 1\n---\nb: 2", 2, "second YAML document"),
         ("a: !custom 1", 1, "tag '!custom' is not supported"),
         ("a: &a [*a]", 1, "no finished anchor"),
