@@ -165,6 +165,8 @@ def _scenario(snapshot: _Snapshot, length: int, chinese: bool) -> Scenario:
             tools=snapshot.tools,
             history=snapshot.history,
             turns=(snapshot_turn(snapshot.request, gold),),
+            # Where the right call has no arguments, inventing none is the test of extraction.
+            rubrics=("adherence", "selection", "extraction") if gold else None,
             benchmark=Benchmark(
                 name="hammerbench",
                 slices={"type": kind + suffix, "turns": turns + suffix},

@@ -144,8 +144,13 @@ def _tools(row: Row, listing: Json) -> Iterator[Tool]:
         tool = entry if isinstance(entry, dict) else {"name": entry}
         required = _parameters(tool.get("required_parameters"), "description")
         optional = _parameters(tool.get("optional_parameters"), "default")
-        schema = {"properties": required | optional, "required": list(required)}
-        yield tool_of(row, str(tool.get("name", "")), str(tool.get("description", "")), schema)
+        properties = required | optional
+        schema = {"properties": properties, "required": list(required)}
+        built = tool_of(row, str(tool.get("name", "")), str(tool.get("description", "")), schema)
+        for name, written in properties.items():
+            if "type" not in written:  # the target was told no type, so it can break none
+                built.parameters["properties"][name].pop("type", None)
+        yield built
 
 
 def _parameters(group: Json, keyword: str) -> JsonObject:

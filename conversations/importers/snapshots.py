@@ -6,6 +6,7 @@ from conversations.errors import InputError
 from conversations.importers.rows import Row, Shape
 from conversations.message import Call, Message, ToolResult
 from conversations.record import Json, JsonObject
+from conversations.reference import opening_messages, result_message
 from conversations.scenario import Expect, ExpectedCall, Scenario, Tool, Turn
 from conversations.syntaxes import read_reply
 from conversations.transcript import Protocol, Transcript
@@ -99,7 +100,7 @@ def exchange(calls: Sequence[Call], values: Sequence[Json], position: int) -> li
         for call, value in zip(named, values, strict=False)
     )
     asked = Message(role="assistant", calls=tuple(named))
-    return [asked, Message(role="tool", results=results)] if results else [asked]
+    return [asked, *(result_message(result, None) for result in results)]
 
 
 def snapshot_turn(user: str, gold: Sequence[Call], *, refusal: bool = True) -> Turn:
@@ -133,13 +134,12 @@ def recorded(
         # It answered another harness's prompt, so it never owed us our own call syntax.
         reply = reply.replace(problems=())
     calls = tuple(c.replace(id=c.id or f"call_{at}") for at, c in enumerate(reply.calls, start=1))
-    system = [Message(role="system", content=scenario.system)] if scenario.system else []
     request = Message(role="user", content=scenario.turns[0].user, turn=0, author="script")
     return Transcript(
         scenario=scenario,
         model=model,
         protocol=protocol,
-        messages=(*system, *scenario.history, request, reply.replace(turn=0, calls=calls)),
+        messages=(*opening_messages(scenario), request, reply.replace(turn=0, calls=calls)),
         source=row.file.name,
     )
 

@@ -12,7 +12,7 @@ from conversations.record import JsonObject
 from conversations.scenario import CallPattern, Scenario
 from conversations.transcript import Transcript
 from rubrics.assessment import Metric
-from rubrics.metrics.intervals import wilson
+from rubrics.metrics.intervals import Z_95, wilson
 from rubrics.metrics.scorer import MODES, Figures, Scorer
 
 _BENCHMARKS = ("mtu", "wildtoolbench", "hammerbench", "hammer", "bfcl")
@@ -140,9 +140,12 @@ def _estimate(tally: _Tally) -> JsonObject:
     spread = fsum((some - value * of) ** 2 for some, of in clusters) / whole**2
     if spread > 1e-18:
         variance = spread * size / (size - 1)
-        worth = value * (1 - value) / variance
-        # Few dialogues say little about their own spread, so they get little credit for it.
-        size = max(size, min(worth, len(tally), size * size / 2))
+        worth = min(value * (1 - value) / variance, len(tally))
+        if worth > size:
+            from scipy.special import stdtrit
+
+            # Korn and Graubard's discount: few dialogues say little about their own spread.
+            size = max(size, worth * (Z_95 / float(stdtrit(size - 1, 0.975))) ** 2)
     low, high = wilson(value * size, size)
     return {"value": value, "low": low, "high": high}
 

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from conversations.importers.bfcl import NON_LIVE, candidates_of
 from conversations.message import Call
+from conversations.pairing import pair_up
 from conversations.record import Json, JsonObject
 from conversations.scenario import CallPattern, Scenario
 from conversations.transcript import Transcript
-from rubrics.metrics.scorer import MODES, Figures, Scorer, best_pairs, first_reply, gold_calls
+from rubrics.metrics.scorer import MODES, Figures, Scorer, first_reply, gold_calls
 
 _TYPES = {"integer": int, "number": float, "boolean": bool, "array": list, "object": dict}
 _IGNORED = str.maketrans("'", '"', " ,./-_*^")
@@ -93,14 +94,11 @@ def _matches(scenario: Scenario, gold: CallPattern, call: Call) -> bool:
     )
 
 
-def _pairs_greedily(fits: Sequence[Sequence[bool]]) -> bool:
+def _pairs_greedily(options: dict[int, list[int]]) -> bool:
     taken: set[int] = set()
-    for row in fits:
-        column = next((at for at, fit in enumerate(row) if fit and at not in taken), None)
-        if column is None:
-            return False
-        taken.add(column)
-    return True
+    for fitting in options.values():
+        taken.update([at for at in fitting if at not in taken][:1])
+    return len(taken) == len(options)
 
 
 def _score(transcript: Transcript) -> tuple[bool, dict[str, Figures]]:
@@ -111,9 +109,11 @@ def _score(transcript: Transcript) -> tuple[bool, dict[str, Figures]]:
     elif len(gold) != len(calls):
         paper = corrected = False
     else:
-        fits = [[_matches(scenario, wanted, call) for call in calls] for wanted in gold]
-        paper = _pairs_greedily(fits)
-        corrected = paper or (all(map(any, fits)) and len(best_pairs(fits)) == len(gold))
+        options = {
+            number: [at for at, call in enumerate(calls) if _matches(scenario, wanted, call)]
+            for number, wanted in enumerate(gold)
+        }
+        paper, corrected = _pairs_greedily(options), len(pair_up(options)) == len(gold)
     passes = zip(MODES, (paper, corrected), strict=True)
     return corrected, {mode: {"accuracy": int(passed)} for mode, passed in passes}
 

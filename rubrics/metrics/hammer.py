@@ -11,7 +11,6 @@ from rubrics.metrics.scorer import (
     MODES,
     Figures,
     Scorer,
-    best_pairs,
     first_reply,
     gold_calls,
     written_text,
@@ -37,6 +36,30 @@ def _shared(one: _Flat, other: _Flat) -> int:
     return len((one[1] or _NO_ARGUMENTS) & (other[1] or _NO_ARGUMENTS))
 
 
+def _best_pairs(weights: Sequence[Sequence[float]]) -> list[tuple[int, int]]:
+    """One-to-one (row, column) pairs of the greatest total weight. A zero weight never pairs."""
+    pairs: dict[int, int] = {}
+    for row, options in enumerate(weights):
+        best = max(options, default=0)
+        if best <= 0:
+            continue
+        free = (at for at, weight in enumerate(options) if weight == best and at not in pairs)
+        column = next(free, None)
+        if column is None:
+            return _assign(weights)
+        pairs[column] = row
+    return [(row, column) for column, row in pairs.items()]
+
+
+def _assign(weights: Sequence[Sequence[float]]) -> list[tuple[int, int]]:
+    # Slow to import, and needed only when two calls compete for one partner.
+    from scipy.optimize import linear_sum_assignment
+
+    rows, columns = linear_sum_assignment([list(row) for row in weights], maximize=True)
+    pairs = zip(map(int, rows), map(int, columns), strict=True)
+    return [(row, column) for row, column in pairs if weights[row][column] > 0]
+
+
 def _f1(names: int, arguments: int, every_call: Sequence[_Flat], floor: int) -> Figures:
     """F1 is twice the matches over the predicted and gold counts together."""
     return {
@@ -46,7 +69,7 @@ def _f1(names: int, arguments: int, every_call: Sequence[_Flat], floor: int) -> 
 
 
 def _corrected(gold: list[_Flat], calls: list[_Flat]) -> Figures:
-    pairs = best_pairs(
+    pairs = _best_pairs(
         [[1 + _shared(one, call) if one[0] == call[0] else 0 for call in calls] for one in gold]
     )
     arguments = sum(_shared(gold[row], calls[column]) for row, column in pairs)

@@ -49,27 +49,3 @@ def written_text(transcript: Transcript) -> str | None:
 
 def share_before_failure(results: Sequence[bool]) -> float:
     return (results.index(False) if False in results else len(results)) / len(results)
-
-
-def best_pairs(weights: Sequence[Sequence[float]]) -> list[tuple[int, int]]:
-    """One-to-one (row, column) pairs of the greatest total weight. A zero weight never pairs."""
-    pairs: dict[int, int] = {}
-    for row, options in enumerate(weights):
-        best = max(options, default=0)
-        if best <= 0:
-            continue
-        free = (at for at, weight in enumerate(options) if weight == best and at not in pairs)
-        column = next(free, None)
-        if column is None:
-            return _assign(weights)
-        pairs[column] = row
-    return [(row, column) for column, row in pairs.items()]
-
-
-def _assign(weights: Sequence[Sequence[float]]) -> list[tuple[int, int]]:
-    # Slow to import, and needed only when two calls compete for one partner.
-    from scipy.optimize import linear_sum_assignment
-
-    rows, columns = linear_sum_assignment([list(row) for row in weights], maximize=True)
-    pairs = zip(map(int, rows), map(int, columns), strict=True)
-    return [(row, column) for row, column in pairs if weights[row][column] > 0]

@@ -4,14 +4,16 @@ import logging
 import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
+from functools import partial
 from graphlib import TopologicalSorter
 
 from conversations.message import Call
+from conversations.pairing import pair_up
 from conversations.record import Json, JsonObject
 from conversations.scenario import CallPattern, Expect, Scenario
 from conversations.transcript import Transcript
 from rubrics.metrics.rouge import THRESHOLD, rouge_l, same_number
-from rubrics.metrics.scorer import MODES, Figures, Scorer, best_pairs
+from rubrics.metrics.scorer import MODES, Figures, Scorer
 
 _HAN = re.compile("[\u4e00-\u9fff]")
 _SHORT_TEXT = 10
@@ -96,18 +98,19 @@ def _matches(scenario: Scenario, gold: CallPattern, call: Call, mode: str = "cor
 
 def _replay(transcript: Transcript, expect: Expect, mode: str) -> tuple[bool, int, int]:
     """Whether the task succeeded, the nodes done, and the replies that it took."""
+    matches = partial(_matches, transcript.scenario, mode=mode)
     done: set[str] = set()
     steps = 0
     for steps, (_, reply) in enumerate(transcript.replies(), start=1):
         if reply.calls:
-            ready = [one for one in expect.calls if one.id not in done and done >= set(one.after)]
-            pairs = best_pairs(
-                [
-                    [_matches(transcript.scenario, node, call, mode) for call in reply.calls]
-                    for node in ready
-                ]
+            pairs = pair_up(
+                {
+                    number: [at for at, call in enumerate(reply.calls) if matches(node, call)]
+                    for number, node in enumerate(expect.calls)
+                    if node.id not in done and done >= set(node.after)
+                }
             )
-            done.update(ready[row].id for row, _ in pairs)
+            done.update(expect.calls[number].id for number in pairs)
             if len(pairs) < len(reply.calls) or reply.unreadable:
                 break
             continue
