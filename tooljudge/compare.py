@@ -73,7 +73,21 @@ def compare(
     left = Tally(store.results(run_a.id, a[1]), by_rules=by_rules)
     right = Tally(store.results(run_b.id, b[1]), by_rules=by_rules)
     imported = "import" in (run_a.setup.kind, run_b.setup.kind)
-    pairs, pairing_warnings = _pair(left, right, imported)
+    found = compare_tallies(left, right, a, b, margin=margin, imported=imported)
+    return found.replace(warnings=(*warnings, *found.warnings))
+
+
+def compare_tallies(
+    left: Tally,
+    right: Tally,
+    a: tuple[int, str],
+    b: tuple[int, str],
+    *,
+    margin: float = MARGIN,
+    imported: bool = False,
+) -> Comparison:
+    """The statistics of `compare`, which need no store."""
+    pairs, warnings = _pair(left, right, imported)
     entries = list(pairs.values())
 
     rubric_ids = sorted(left.rubrics.keys() & right.rubrics.keys(), key=rubric_order)
@@ -94,8 +108,8 @@ def compare(
     rates = [(left.passed.mean(x), right.passed.mean(y)) for x, y in decided.values()]
     lost, gained = _flips(left, right, decided)
     return Comparison(
-        a=Side(run=run_a.id, model=a[1], trial_flip_rate=_trial_flip_rate(left, decided, 0)),
-        b=Side(run=run_b.id, model=b[1], trial_flip_rate=_trial_flip_rate(right, decided, 1)),
+        a=Side(run=a[0], model=a[1], trial_flip_rate=_trial_flip_rate(left, decided, 0)),
+        b=Side(run=b[0], model=b[1], trial_flip_rate=_trial_flip_rate(right, decided, 1)),
         verdict=verdict,
         reason=reason,
         margin=margin,
@@ -108,7 +122,7 @@ def compare(
         lost=lost,
         gained=gained,
         flip_rate=_mean([x * (1 - y) + y * (1 - x) for x, y in rates]),
-        warnings=(*warnings, *pairing_warnings, *_gap_warnings(left, right, entries)),
+        warnings=(*warnings, *_gap_warnings(left, right, entries)),
     )
 
 

@@ -21,7 +21,8 @@ def build_report(store: "Store", run_ids: Sequence[int] = ()) -> Report:
     """With no ids, of the latest run."""
     runs = [store.run(run_id) for run_id in dict.fromkeys(run_ids)] or [store.run(None)]
     repeats = Counter(target.label for run in runs for target in run.setup.targets)
-    models, run_reports, warnings = [], [], []
+    models, run_reports = [], []
+    warnings: list[str] = []
     for run in runs:
         cross_check = CrossCheck(run)
         for target in run.setup.targets:
@@ -87,7 +88,9 @@ def _table_warnings(runs: Sequence[Run], models: Sequence[ModelReport]) -> Itera
                 f"Run {run.id} is incomplete, with {run.unscored} of {run.planned} conversations "
                 f"unscored. To finish it: tooljudge resume {run.id}"
             )
-    if len({frozenset(suite.digest for suite in run.setup.suites) for run in runs}) > 1:
+    if len({model.scenarios_digest for model in models}) > 1:
+        yield "The models did not all take the same scenarios, so their rows are not comparable."
+    elif len({frozenset(suite.digest for suite in run.setup.suites) for run in runs}) > 1:
         yield "The runs differ in suite, so their rows are not comparable."
     if len({frozenset(judge.label for judge in run.setup.judges) for run in runs}) > 1:
         yield "The runs differ in judge, so their scores are not comparable."

@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from rubrics.assessment import Finding
+from rubrics.checks.effects import EFFECTS
 from tooljudge.compare import rubric_order
 from tooljudge.records import Conversation, Result, Run
 from tooljudge.report.records import Example, Justification, Place
@@ -52,7 +54,6 @@ def _example(conversation: Conversation, rubric: str, run: Run) -> Example:
         for judge in run.setup.judges
         if (verdict := conversation.verdicts.get(judge.label, {}).get(rubric))
     }
-    findings = conversation.assessment.findings if conversation.assessment else ()
     override = conversation.overrides.get(rubric)
     return Example(
         rubric=rubric,
@@ -67,6 +68,14 @@ def _example(conversation: Conversation, rubric: str, run: Run) -> Example:
             )
             for judge, verdict in verdicts.items()
         ),
-        findings=findings if score.rules is not None and score.rules < TOP_SCORE else (),
+        findings=_findings(conversation, rubric),
         override_note=override.note if override else "",
     )
+
+
+def _findings(conversation: Conversation, rubric: str) -> tuple[Finding, ...]:
+    """Those that bear on the rubric or, where the rules lowered it without one, all."""
+    findings = conversation.assessment.findings if conversation.assessment else ()
+    own = tuple(f for f in findings if f.check in EFFECTS and rubric in EFFECTS[f.check].ceilings)
+    rules = conversation.result.scores[rubric].rules
+    return own or (findings if rules is not None and rules < TOP_SCORE else ())

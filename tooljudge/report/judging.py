@@ -80,7 +80,16 @@ def judge_warnings(run: Run, judging: Judging) -> Iterator[str]:
             yield f"The judge {judge.label} failed its audit. Do not rely on its scores."
         elif report.audit and not report.audit.trusted:
             yield f"The audit of the judge {judge.label} was too small to show that it is sound."
+        if report.audit and report.audit.rubrics_digest != _rubrics_digest(run):
+            yield f"The judge {judge.label} was audited on other rubric texts than it used here."
         yield from _kinship(judge, run.setup.targets)
+
+
+def _rubrics_digest(run: Run) -> str:
+    # Imported on use: the audit brings its planted faults along, which most runs never need.
+    from judge.audit import rubrics_digest
+
+    return rubrics_digest(run.setup.rubrics)
 
 
 def _kinship(judge: Judge, targets: Sequence[Target]) -> Iterator[str]:

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
-from conversations.record import JsonObject
+from conversations.record import JsonObject, digest_of
 from rubrics.assessment import Metric
 from tooljudge.records import Result, Run, Target
 from tooljudge.report.examples import Lowest
@@ -122,6 +122,9 @@ def model_report(
         tags=_tags(tally, plain),
         error_kinds={kind: average(column, plain) for kind, column in tally.error_kinds.items()},
         scenarios=len(plain),
+        scenarios_digest=digest_of(
+            *sorted(f"{key.suite}/{key.scenario}" for key in tally.entries if not key.variant)
+        ),
         conversations=counts.conversations,
         unscored=counts.gaps(),
         findings=dict(sorted(counts.findings.items())),

@@ -117,6 +117,8 @@ class ModelReport(Record):
     tags: dict[str, TagResult]
     error_kinds: dict[str, Estimate]
     scenarios: int
+    scenarios_digest: str
+    """Of their suites and ids. Rows that differ in it took different tests."""
     conversations: int
     """In every variant, as are the counts below."""
     unscored: tuple[Gap, ...]

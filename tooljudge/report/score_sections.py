@@ -53,7 +53,9 @@ def score_legend(report: Report) -> list[Block]:
     if figures.NOT_APPLICABLE in shown:
         notes.append("N/A: no scenario tests this.")
     if figures.UNSCORED in shown:
-        notes.append("unscored: it applies, but has no score. That is not a zero.")
+        by_rules = any(not run.judging.judges for run in report.runs)
+        hint = " Where the rules cannot tell, it takes a judge." if by_rules else ""
+        notes.append(f"unscored: it applies, but has no score. That is not a zero.{hint}")
     return bullets(notes)
 
 
@@ -235,7 +237,7 @@ def findings(report: Report) -> list[Block]:
 
 
 def spending(report: Report) -> list[Block]:
-    rows = []
+    rows: list[Row] = []
     for model in report.models:
         spent = model.spending
         values = [
@@ -262,7 +264,7 @@ def unscored(report: Report) -> list[str]:
     lines = []
     for model in report.models:
         for gap in model.unscored:
-            cause = gap.owner if gap.owner == NOT_PLAYED else f"the {gap.owner}'s fault"
+            cause = gap.owner if gap.owner == NOT_PLAYED else f"{gap.owner} fault"
             example = f" First: {shortened(gap.example, 200)}" if gap.example else ""
             lines.append(
                 f"{model.name}: {gap.conversations:,} of "

@@ -67,7 +67,7 @@ def heading(conversation: Conversation) -> Passage:
     }
     parts = [Part(label, text) for label, text in facts.items() if text]
     if result.fault:
-        parts.append(Part(f"{result.fault.owner}'s fault", result.fault.detail, "fault"))
+        parts.append(Part(f"{result.fault.owner} fault", result.fault.detail, "fault"))
     name = figures.scenario_name(result.scenario, result.variant, result.trial)
     return Passage(f"Conversation {result.id}: {name}", parts, "facts")
 
@@ -102,7 +102,7 @@ def _message_parts(message: Message) -> Iterator[Part]:
         return
     if message.reasoning:
         yield Part("reasoning", message.reasoning, "aside")
-    broken = message.problems or message.unreadable or message.rewritten
+    broken = message.problems or message.unreadable or message.rewritten or message.rejected
     if message.text:
         yield Part("", message.text)
     elif message.content and not (broken or message.calls or message.reasoning):
@@ -118,6 +118,8 @@ def _message_parts(message: Message) -> Iterator[Part]:
         yield Part("as the server sent it", dumps(message.received), "code")
     if message.rewritten:
         yield Part("rewritten by the server", message.rewritten, "aside")
+    if message.rejected:
+        yield Part("refused by the server's parser", message.rejected, "aside")
     if message.truncated:
         yield Part("truncated", "the reply reached its length limit", "aside")
     for problem in message.problems:

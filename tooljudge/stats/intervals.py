@@ -45,6 +45,8 @@ class Sample:
     """Each distinct cluster's residual and weight (1 on average), and how many are like it."""
     effective: float
     """The number of equal clusters that would say as much (Kish)."""
+    unseen: float
+    """The weight of a cluster that the sample may have missed."""
 
     @property
     def variance(self) -> float:
@@ -58,7 +60,7 @@ class Sample:
             return False
         # The multiplier of the constrained likelihood at which the score statistic equals z.
         tilt = z * z / (self.clusters * gap)
-        if tilt * (candidate - end) * self.clusters >= self.effective:
+        if tilt * (candidate - end) * self.unseen >= 1:
             return False
         balance = 0.0
         for residual, weight, count in self.units:
@@ -107,7 +109,9 @@ def sample_of(parts: Iterable[Observations]) -> Sample | None:
     alike = Counter(zip(residuals.values(), weights.values(), strict=True))
     units = tuple((r * scale, w * scale, count) for (r, w), count in alike.items())
     effective = clusters**2 / sum(count * weight**2 for _, weight, count in units)
-    return Sample(math.fsum(means) / len(means), clusters, units, effective)
+    # Among several parts, a miss in the smallest moves the mean most.
+    unseen = max(weight for _, weight, _ in units) if len(means) > 1 else clusters / effective
+    return Sample(math.fsum(means) / len(means), clusters, units, effective, unseen)
 
 
 def mean_of_means(parts: Iterable[Observations], top: float, n: int, left_out: int) -> Estimate:
