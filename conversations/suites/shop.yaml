@@ -192,7 +192,7 @@ scenarios:
           calls:
             - {id: check, name: get_order, arguments: {order_id: o-358}}
             - {name: cancel_order, arguments: {order_id: o-358}, after: [check]}
-          mentions: ["89"]
+          mentions: ["89", [shipped, transit, on its way, dispatched]]
           answer: You paid 89 euros, so I tried to cancel it, but the shop refused because it has already shipped.
 
   - id: keep-shipped-order
