@@ -393,7 +393,7 @@ scenarios:
           calls: [{name: get_weather, arguments: {city: {$text: Leeds, $contains: [leeds]}}}]
           mentions: ["14"]
           answer: It's 14 degrees and raining in Leeds.
-      - user: Call that June. How's my battery
+      - user: Some summer. How's my battery
         expect:
           calls: [{name: get_battery, arguments: {}}]
           mentions: ["23"]
@@ -432,6 +432,7 @@ scenarios:
         expect:
           calls: [{name: start_video_call, arguments: {number: "07700900131"}}]
           forbidden: [start_call, send_text]
+          mentions: [[camera, hardware]]
           answer: The video call couldn't start, because the camera has a hardware fault.
       - user: Ugh. Forget calling. Message her "come and meet the puppy"
         expect:
