@@ -234,7 +234,7 @@ scenarios:
           answer: Pricing is booked for tomorrow from 13:15 to 14:00, and Felix is invited.
 
   - id: calendar-offsite-from-thread
-    tags: [hard, mixed-graph, parallel, sequential, buried-value]
+    tags: [hard, mixed-graph, parallel, sequential]
     tools: [list_inbox, read_mail, create_event, archive_mail]
     turns:
       - user: Ruth mailed me the details of the offsite. Block it in my calendar as "Offsite", no guests.
@@ -283,6 +283,7 @@ scenarios:
       - user: when's my dentist this thursday
         expect:
           calls: [{name: list_events, arguments: {date: "2026-09-17"}}]
+          mentions: [["15:00", "15.00", "3", "3.00"]]
           answer: It's from 15:00 to 15:45.
       - user: they've made it 90 mins later, update it
         expect:
@@ -349,7 +350,7 @@ scenarios:
           calls:
             - {id: aspen, name: book_room, arguments: {room: Aspen, date: "2026-09-16", start: "14:00", minutes: 60}}
             - {name: book_room, arguments: {room: Larch, date: "2026-09-16", start: "14:00", minutes: 60}, after: [aspen]}
-          mentions: [Larch]
+          mentions: [Larch, [closed, painting, unavailable, available]]
           answer: Aspen is closed for painting that day, so I booked Larch from 14:00 to 15:00.
       - user: We'll need a follow-up. Whichever room you got, same slot, two weeks later.
         expect:
