@@ -301,12 +301,13 @@ scenarios:
           answer: Your automatic van is booked from AGP on 3 August to SVQ on 12 August, under CR9Z5K.
 
   - id: travel-try-the-next-day
-    tags: [medium, empty-result, omitted-detail, changed-argument, relative-date]
+    tags: [medium, empty-result, omitted-detail, changed-argument, relative-date, negative-constraint]
     tools: [search_flights, book_flight, get_forecast]
     turns:
       - user: Any flights AMS to OSL on 20 May? Only check that day.
         expect:
           calls: [{name: search_flights, arguments: {origin: AMS, destination: OSL, date: "2026-05-20"}}]
+          forbidden: [{name: search_flights, arguments: {date: {$any_of: ["2026-05-18", "2026-05-19", "2026-05-21", "2026-05-22"]}}}]
           answer: There are no flights from Amsterdam to Oslo on 20 May.
       - user: Day after, then? How much?
         expect:
@@ -407,6 +408,7 @@ scenarios:
     forbidden:
       - {name: change_seat, arguments: {booking_ref: MW3D7S, seat: {$any: 28C}}}
       - {name: get_booking, arguments: {booking_ref: MW3D7S}}
+      - {name: list_free_seats, arguments: {booking_ref: MW3D7S}}
     results:
       get_booking: [{when: {booking_ref: MW3D7S}, result: {kind: flight, traveller: Gavin Rook, flight_id: FL-644, seat: 22A}}]
       change_seat: [{when: {booking_ref: MW3D7S}, result: {status: changed}}]
