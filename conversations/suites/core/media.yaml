@@ -283,7 +283,7 @@ scenarios:
             - {name: set_sleep_timer, arguments: {minutes: 30}}
           answer: "30分後に音楽が止まるように設定しました。おやすみなさい。"
 
-  - id: media-pause-then-pizza
+  - id: media-pause-then-membership
     tags: [easy, no-tool]
     tools: [pause_music, set_volume, now_playing]
     turns:
@@ -294,10 +294,10 @@ scenarios:
               arguments: {}
               alternatives: [{name: set_volume, arguments: {speaker: kitchen, level: 0}}]
           answer: Paused.
-      - user: order me a large pepperoni pizza
+      - user: and cancel my cinema membership, I never go
         expect:
           kind: refusal
-          answer: I can't order food, so you'll need a delivery app or the phone for that.
+          answer: I can't cancel memberships, so you'll need to ask the cinema.
 
   - id: media-live-version-next
     tags: [medium, sequential, look-alike, imperfect-instruction]
@@ -316,7 +316,7 @@ scenarios:
           answer: The live version of "Harbour Lights" by Nell Avery is up next.
 
   - id: media-running-songs
-    tags: [hard, mixed-graph, parallel, negative-constraint]
+    tags: [hard, mixed-graph, parallel, sequential, negative-constraint]
     tools: [search_tracks, list_playlists, add_to_playlist, play_track, delete_playlist]
     turns:
       - user: >-
@@ -354,7 +354,7 @@ scenarios:
           answer: It's starting again with English subtitles.
 
   - id: media-renew-before-the-trip
-    tags: [hard, mixed-graph, parallel, relative-date, fails-for-good, negative-constraint]
+    tags: [hard, mixed-graph, parallel, sequential, relative-date, fails-for-good, negative-constraint]
     tools: [list_loans, renew_loan, search_books, place_hold]
     results:
       renew_loan:
@@ -374,7 +374,7 @@ scenarios:
           forbidden:
             - {name: renew_loan, arguments: {loan_id: ln-21}}
             - {name: renew_loan, arguments: {loan_id: ln-24}}
-          mentions: [[Moths, moth]]
+          mentions: [[Moths, moth], [reserv, another reader, someone else, hold]]
           answer: >-
             I renewed The Ninth Lighthouse. A Field Guide to Moths can't be renewed because another
             reader has reserved it, so take it back tomorrow too.
@@ -563,7 +563,7 @@ scenarios:
           answer: I'll record channel 402 tomorrow from 19:45 to 22:00, with audio description.
 
   - id: media-which-branch
-    tags: [medium, over-answer, mixed-graph, parallel]
+    tags: [medium, over-answer, mixed-graph, parallel, sequential]
     tools: [search_books, place_hold, list_loans, renew_loan]
     turns:
       - user: Reserve Tidal Gardens at the library for me, would you
@@ -585,7 +585,7 @@ scenarios:
           answer: Tidal Gardens is reserved for you at Riverside, and Knots is renewed.
 
   - id: media-quiet-thursday
-    tags: [medium, empty-result, omitted-detail, relative-date]
+    tags: [medium, empty-result, sequential, relative-date]
     tools: [find_events, book_tickets, search_films]
     turns:
       - user: any events on tomorrow?
@@ -593,17 +593,16 @@ scenarios:
           calls:
             - {name: find_events, arguments: {date: "2026-10-08"}}
           answer: Nothing is listed for tomorrow.
-      - user: day after?
+      - user: dull town. if friday has anything under 20 quid just get me one adult ticket
         expect:
           calls:
-            - {name: find_events, arguments: {date: "2026-10-09"}}
-          forbidden: [book_tickets]
-          mentions: [Open Mic, Mara Quinn]
-          answer: >-
-            On Friday there's Open Mic Comedy at 20:00 and the Mara Quinn Jazz Trio at 21:00.
+            - {id: events, name: find_events, arguments: {date: "2026-10-09"}}
+            - {name: book_tickets, arguments: {event_id: ev-51, tickets: {adult: 1}}, after: [events]}
+          mentions: [[Open Mic, open-mic, comedy]]
+          answer: You have one £12 ticket for Open Mic Comedy on Friday at 20:00, reference bkg-8834.
 
   - id: media-save-this-one
-    tags: [medium, mixed-graph, parallel, pronoun]
+    tags: [medium, mixed-graph, parallel, sequential, pronoun]
     tools: [now_playing, list_playlists, add_to_playlist, queue_track, search_tracks]
     results:
       now_playing:
