@@ -58,10 +58,13 @@ def _documents(text: str, path: Path) -> Iterator[Entry | InputError]:
 def _is_json_lines(text: str) -> bool:
     """By content, since the suffix is often wrong. The first record may be the broken one."""
     lines = (line[0].strip() for line in _LINE.finditer(text) if not line[0].isspace())
-    first = list(islice(lines, 2))
-    if len(first) < 2 or first[0] == "{" or first[0].endswith(("[", "},")):
+    first = list(islice(lines, 3))
+    if len(first) < 2:
         return False
-    return any(map(_is_whole, first))
+    if _is_whole(first[0]):
+        return True
+    # A list's only item can stand whole on its second line, but then a bracket follows.
+    return _is_whole(first[1]) and not first[-1].startswith(("]", "}", ","))
 
 
 def _is_whole(line: str) -> bool:

@@ -11,7 +11,7 @@ from conversations.errors import InputError
 from conversations.importers.log_export import read_export
 from conversations.importers.log_file import Entry, entries
 from conversations.importers.log_openai import read_openai
-from conversations.importers.log_record import Log, folded, tools_from
+from conversations.importers.log_record import Log
 from conversations.importers.log_tau import read_tau
 from conversations.record import digest_of
 from conversations.scenario import Scenario, Tool
@@ -37,7 +37,10 @@ def model_in_name(path: Path) -> str:
         return run[1]
     name: str = _TIME_STAMP.sub("", stem).strip("-_ .") or stem
     sized = _SIZED.fullmatch(name)
-    return f"{sized[1]}:{sized[2]}" if sized else name
+    if sized:
+        return f"{sized[1]}:{sized[2]}"
+    # A hosted model's own name may end in a date.
+    return str(stem) if re.fullmatch(rf"{re.escape(name)}-\d{{4}}-\d\d-\d\d", stem) else name
 
 
 class _Naming:
@@ -159,17 +162,3 @@ def read_logs(
                 yield from _read_file(path, tools, model, naming)
             except InputError as error:
                 yield error
-
-
-def read_tools(path: str | Path) -> tuple[Tool, ...]:
-    """A JSON or YAML list of tool definitions, alone or under `tools`, as in a suite."""
-    from conversations.yamlfile import read_yaml
-
-    data = read_yaml(Path(path)).data
-    try:
-        tools = tools_from(data if isinstance(data, list) else folded(data).get("tools"))
-    except InputError as error:
-        raise InputError(error.problem, error.fix, file=path) from None
-    if not tools:
-        raise InputError("no tools are defined", "Write a list of tool definitions.", file=path)
-    return tools

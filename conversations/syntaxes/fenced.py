@@ -1,11 +1,14 @@
 """Markdown code: the prompted protocol's fences, other fences, and inline code."""
 
 import re
+from dataclasses import replace
 
+from conversations.message import Call
 from conversations.syntaxes.objects import calls_in
 from conversations.syntaxes.piece import (
     CUT_OFF,
     FENCE,
+    MOST_CALLS,
     UNREADABLE,
     Piece,
     Source,
@@ -63,10 +66,11 @@ def _read_calls(source: Source, tag: str, start: int) -> Piece:
 
 def _read_code(source: Source, tag: str, start: int) -> Piece:
     """Code is shown, not run, unless it is nothing but calls to offered tools."""
-    calls, position = [], start
+    calls: list[Call] = []
+    position = start
     while tag in ("python", "py") and (piece := read_bare_python(source, position)):
         position = piece.end
-        if not piece.calls:
+        if not piece.calls or len(calls) > MOST_CALLS:
             break
         calls += piece.calls
         if closing := _CLOSING.match(source.text, position):
@@ -76,7 +80,10 @@ def _read_code(source: Source, tag: str, start: int) -> Piece:
 
 def _read(source: Source, start: int) -> Piece | None:
     if inline := _INLINE_CODE.match(source.text, start):
-        return Piece("text", inline.end())
+        is_whole_reply = start == 0 and source.skip_space(inline.end()) == len(source.text)
+        inner = replace(source, text=inline[0][1:-1])
+        piece = read_bare_python(inner, 0) if is_whole_reply else None
+        return piece._replace(end=inline.end()) if piece else Piece("text", inline.end())
     opening = _OPENING.match(source.text, start)
     if opening is None:
         return None

@@ -94,4 +94,4 @@ def _read_bare(source: Source, start: int) -> Piece | None:
     return piece if source.ends_line(piece.end) else Piece("text", piece.end)
 
 
-GEMMA = Syntax(rf"call:{NAME}\{{", _read_bare)
+GEMMA = Syntax(rf"call:{NAME}\{{", _read_bare, ("call:",))

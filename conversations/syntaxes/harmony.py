@@ -45,4 +45,4 @@ def _read(source: Source, start: int) -> Piece | None:
     return Piece("markup", frame.end()) if frame else None
 
 
-HARMONY = Syntax(f"{_RECIPIENT}|{_ANALYSIS}|{_FRAME}", _read)
+HARMONY = Syntax(f"{_RECIPIENT}|{_ANALYSIS}|{_FRAME}", _read, ("assistant", "commentary"))

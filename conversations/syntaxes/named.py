@@ -3,7 +3,16 @@
 import re
 
 from conversations.syntaxes.objects import with_arguments
-from conversations.syntaxes.piece import LINE_START, NAME, Piece, Source, Syntax, joined, lost
+from conversations.syntaxes.piece import (
+    LINE_START,
+    MOST_CALLS,
+    NAME,
+    Piece,
+    Source,
+    Syntax,
+    joined,
+    lost,
+)
 from conversations.syntaxes.values import read_value
 
 _SEPARATOR = r"<[｜|]tool[▁_]sep[｜|]>"
@@ -39,12 +48,13 @@ def _read_bare(source: Source, start: int) -> Piece | None:
         name = head["name"]
         if name not in source.tools:
             name = name.removeprefix("function")
-        if name not in source.tools and not head["marker"]:
+        if len(pieces) > MOST_CALLS or (name not in source.tools and not head["marker"]):
             break
         pieces.append(read_arguments(source, name, head.end()))
     if not pieces:
         return None
-    if not source.ends_line(pieces[-1].end) or source.is_illustration(start):
+    in_sentence = len(pieces) == 1 and not source.ends_line(pieces[0].end)
+    if in_sentence or source.is_illustration(start):
         return Piece("text", pieces[-1].end)
     return joined(pieces, _FORM)
 

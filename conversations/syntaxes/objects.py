@@ -7,6 +7,7 @@ from conversations.record import Json, JsonObject
 from conversations.syntaxes.piece import (
     CUT_OFF,
     LINE_START,
+    MOST_CALLS,
     NAME,
     UNREADABLE,
     Piece,
@@ -97,7 +98,7 @@ def read_objects(source: Source, start: int) -> Piece | None:
     if not source.text.startswith(("{", "["), start):
         return None
     pieces = [calls_in(source, read_value(source, start))]
-    while between := _BETWEEN.match(source.text, pieces[-1].end):
+    while len(pieces) <= MOST_CALLS and (between := _BETWEEN.match(source.text, pieces[-1].end)):
         pieces.append(calls_in(source, read_value(source, between.end())))
     return joined(pieces, "as bare JSON")
 

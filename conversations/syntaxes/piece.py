@@ -12,6 +12,7 @@ from conversations.transcript import Protocol
 LINE_START = r"(?<![^\r\n])[ \t]*+"
 FENCE = r"```(?:``?(?!`))?"
 NAME = r"[^\W\d][\w.-]{0,127}+"
+MOST_CALLS = 1000
 CUT_OFF = "A call is cut off."
 UNREADABLE = "A call cannot be read."
 
@@ -101,3 +102,5 @@ class Syntax(NamedTuple):
     marker: str
     """A regular expression without capturing groups."""
     read: Reader
+    words: tuple[str, ...] = ()
+    """With which the marker can start in mid-line, if not with a bracket or backtick."""

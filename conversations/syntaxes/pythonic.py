@@ -7,6 +7,7 @@ from conversations.message import Call
 from conversations.syntaxes.piece import (
     CUT_OFF,
     LINE_START,
+    MOST_CALLS,
     Piece,
     Source,
     Syntax,
@@ -73,6 +74,8 @@ def read_python(source: Source, start: int) -> Piece | None:
     """Calls and lists of calls, one after another."""
     pieces: list[Piece] = []
     while head := _HEAD.match(source.text, pieces[-1].end if pieces else start):
+        if len(pieces) > MOST_CALLS:
+            break
         if pieces and head["name"] == "print":
             pieces.append(Piece("calls", extent(source.text, head.end() - 1).end))
         else:
@@ -81,19 +84,21 @@ def read_python(source: Source, start: int) -> Piece | None:
 
 
 def read_bare_python(source: Source, start: int) -> Piece | None:
-    """Without a marker, a call stands on lines of its own and has literal arguments."""
-    head = _HEAD.match(source.text, start)
-    if head is None:
-        return None
-    offered = _tool_name(source, head["name"]) in source.tools
-    has_keywords = _KEYWORD.match(source.text, head.end()) is not None
-    if not (offered or (head["list"] and has_keywords)):
-        return None
-    piece = _read_one(source, head)
-    meant = has_keywords if piece.unreadable else True
-    if not meant or not source.ends_line(piece.end) or source.is_illustration(start):
-        return Piece("text", piece.end)
-    return piece._replace(form=_FORM)
+    """Without a marker, calls stand on lines of their own and have literal arguments."""
+    pieces: list[Piece] = []
+    while head := _HEAD.match(source.text, pieces[-1].end if pieces else start):
+        offered = _tool_name(source, head["name"]) in source.tools
+        has_keywords = _KEYWORD.match(source.text, head.end()) is not None
+        if not (offered or (head["list"] and has_keywords)):
+            break
+        pieces.append(_read_one(source, head))
+        if pieces[-1].unreadable and not has_keywords:
+            break
+        if source.ends_line(pieces[-1].end) or len(pieces) > MOST_CALLS:
+            if source.is_illustration(start):
+                break
+            return joined(pieces, _FORM)
+    return Piece("text", pieces[-1].end) if pieces else None
 
 
 BARE_PYTHON = Syntax(rf"{LINE_START}(?:\[\s*+)?{_DOTTED}\(", read_bare_python)

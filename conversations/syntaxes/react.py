@@ -80,4 +80,4 @@ def _read(source: Source, start: int) -> Piece | None:
     return Piece("reasoning", end, body) if leads_on else None
 
 
-REACT = Syntax(rf"{_PREFIX}(?:{_LABELS}){_SUFFIX}|{_INLINE_ACTION}", _read)
+REACT = Syntax(rf"{_PREFIX}(?:{_LABELS}){_SUFFIX}|{_INLINE_ACTION}", _read, ("Action:",))

@@ -8,6 +8,9 @@ _TAG_NAMES = "think|thinking|reasoning|thought|seed:think"
 _TAGS = rf"(?i:</?(?:{_TAG_NAMES})>)|\[/?THINK\]|<\|channel>thought|<channel\|>"
 _TAG = re.compile(_TAGS)
 _CLOSING_TAG = re.compile(rf"(?i:</(?:{_TAG_NAMES})>)|\[/THINK\]|<channel\|>")
+# A sentence that only names a tag runs on around it.
+_AFTER_WORD = re.compile(r"(?<=\w )")
+_BEFORE_WORD = re.compile(r"[.,;]| [a-z]")
 _THINKING = rf"{FENCE} ?(?i:thinking|thought|think)\b"
 _THINKING_FENCE = re.compile(_THINKING)
 _INNER_FENCE = re.compile(rf"({_THINKING})|{FENCE}(\w{{1,30}}(?=[ \t]*+[\r\n{{\[`]))?")
@@ -16,24 +19,15 @@ _CALL_LINE = re.compile(r"(?<![^\r\n])(?:<tool_call>|\[?\{\s*+\"(?:id|name|funct
 
 def _read_tags(source: Source, start: int) -> Piece | None:
     text = source.text
-    if closing := _CLOSING_TAG.match(text, start):
-        # The chat template opened the reasoning, unless a sentence is only naming the tag.
-        named = text[start - 1 : start] == " " and text.startswith((" ", ".", ","), closing.end())
-        return (
-            None
-            if named and text[start - 2 : start - 1].isalpha()
-            else Piece("reasoning_end", closing.end())
-        )
-    opening = _TAG.match(text, start)
-    if opening is None:
+    tag = _TAG.match(text, start)
+    if tag is None or (_AFTER_WORD.match(text, start) and _BEFORE_WORD.match(text, tag.end())):
         return None
-    if text[start - 1 : start] == " " and not source.starts_line(start):
-        following = _TAG.search(text, opening.end())
-        if following is None or not _CLOSING_TAG.fullmatch(following[0]):
-            return None
-    closing = _CLOSING_TAG.search(text, opening.end())
+    if _CLOSING_TAG.match(text, start):
+        # The chat template opened the reasoning.
+        return Piece("reasoning_end", tag.end())
+    closing = _CLOSING_TAG.search(text, tag.end())
     body_end, end = closing.span() if closing else (len(text), len(text))
-    return Piece("reasoning", end, text[opening.end() : body_end])
+    return Piece("reasoning", end, text[tag.end() : body_end])
 
 
 def _read_fence(source: Source, start: int) -> Piece | None:

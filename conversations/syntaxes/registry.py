@@ -10,7 +10,7 @@ from conversations.syntaxes.harmony import HARMONY
 from conversations.syntaxes.markup import MARKUP
 from conversations.syntaxes.named import BARE_NAMED
 from conversations.syntaxes.objects import BARE_JSON
-from conversations.syntaxes.piece import Piece, Source
+from conversations.syntaxes.piece import MOST_CALLS, Piece, Source, lost
 from conversations.syntaxes.pythonic import BARE_PYTHON
 from conversations.syntaxes.react import REACT
 from conversations.syntaxes.reasoning import REASONING_TAGS, THINKING_FENCE
@@ -35,7 +35,10 @@ SYNTAXES = (
 
 @cache
 def _markers() -> re.Pattern[str]:
-    return re.compile("|".join(f"({syntax.marker})" for syntax in SYNTAXES))
+    """The look-ahead lets prose pass without every marker being tried at every letter."""
+    words = "|".join(word for syntax in SYNTAXES for word in syntax.words)
+    markers = "|".join(f"({syntax.marker})" for syntax in SYNTAXES)
+    return re.compile(rf"(?=[<\[{{`]|{words}|(?<![^\r\n]))(?:{markers})")
 
 
 def scan(source: Source) -> Iterator[tuple[int, Piece]]:
@@ -43,9 +46,15 @@ def scan(source: Source) -> Iterator[tuple[int, Piece]]:
 
     A reader consumes its whole piece, so a marker inside a string or inside reasoning is not seen.
     """
-    position, markers = 0, _markers()
+    position, attempts, markers = 0, 0, _markers()
     while marker := markers.search(source.text, position):
         start = marker.start()
+        if attempts >= MOST_CALLS:
+            yield (
+                start,
+                lost(len(source.text), f"The reply is read only as far as {MOST_CALLS} calls."),
+            )
+            return
         piece = SYNTAXES[(marker.lastindex or 1) - 1].read(source, start)
         if piece is None:
             position = start + 1 if source.text[start] != "`" else marker.end()
@@ -54,4 +63,5 @@ def scan(source: Source) -> Iterator[tuple[int, Piece]]:
         if piece.kind != "text":
             if piece.kind in ("calls", "reasoning_end"):
                 source.has_called = bool(piece.calls or piece.unreadable)
+            attempts += len(piece.calls) + piece.unreadable
             yield start, piece

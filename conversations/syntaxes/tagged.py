@@ -62,5 +62,5 @@ def _read_result(source: Source, start: int) -> Piece | None:
     return Piece("result", end.end(), source.text[opening.end() : end.start()]) if end else None
 
 
-CALL_TAGS = Syntax(_CALL_TAG, _read_calls)
+CALL_TAGS = Syntax(_CALL_TAG, _read_calls, ("functools",))
 RESULT_TAGS = Syntax(_RESULT_TAG, _read_result)

@@ -17,9 +17,9 @@ MAX_PYTHON = 100_000
 MAX_REPAIR = 8_000
 
 # A string with raw line breaks is read on, but not past a line that starts with a marker.
-_IN_STRING = r"\\.|[\r\n](?!```|</|Action:|Observation:)|<(?!/think>[^\"']*+\Z)"
-_STRING = rf"\"(?:[^\"\\\r\n<]++|{_IN_STRING})*+"
-_SINGLE = rf"'(?:[^'\\\r\n<]++|{_IN_STRING})*+"
+_IN_STRING = r"\\.|[\r\n](?!```|</|Action:|Observation:)"
+_STRING = rf"\"(?:[^\"\\\r\n]++|{_IN_STRING})*+"
+_SINGLE = rf"'(?:[^'\\\r\n]++|{_IN_STRING})*+"
 _TOKEN = re.compile(
     rf"{_STRING}(?P<double>\")?|(?<!\w){_SINGLE}(?P<single>')?|\\.|[\[\]{{}}()]"
     r"|(?P<stop>```|<[/|｜]|<tool_call>|\[TOOL_CALLS\]|[\r\n](?:Action|Observation|Thought):)",
@@ -56,7 +56,9 @@ def extent(text: str, start: int) -> Extent:
             return Extent(token.start(), depth, False, last_item_end)
         if first in "\"'":
             if not token.lastgroup:
-                return Extent(token.end(), max(depth, 1), True, last_item_end)
+                # A draft may break off where the reasoning ends.
+                end = text.find("</think>", *token.span())
+                return Extent(token.end() if end < 0 else end, max(depth, 1), True, last_item_end)
         elif first in "[{(":
             depth += 1
         elif first in "]})":

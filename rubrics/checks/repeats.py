@@ -1,6 +1,7 @@
 """Identical calls that could tell the target nothing new."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 
 from conversations import jsontext
@@ -13,6 +14,7 @@ from rubrics.checks.identifiers import words_of
 
 _LOOKING = {"get", "list", "search", "find", "lookup", "look", "fetch", "read", "query", "view"}
 _UNDER_WAY = {"pending", "running", "processing", "queued", "in_progress", "in progress"}
+_PASSING = re.compile(r"time.{0,2}out|unavailable|rate.?limit|try again|retry|tempor|busy", re.I)
 _FAIR_FAILURES = 1
 
 
@@ -62,7 +64,9 @@ def _fault(
     if last.result.error:
         failures = sum(bool(made.result and not made.result.transient) for made in earlier[-2:])
         looping = failures > _FAIR_FAILURES
-        return ("was called again unchanged after failing twice", True) if looping else None
+        # A log does not say which faults pass, so the error's own words must.
+        proven = not _PASSING.search(jsontext.dumps(last.result.value))
+        return ("was called again unchanged after failing twice", proven) if looping else None
     if _invites_polling(last.result):
         return None
     return f"was called again, although message {last.answered_at} had its answer", True
