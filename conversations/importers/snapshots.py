@@ -43,7 +43,7 @@ def json_schema(source: Json) -> JsonObject:
     """A JSON Schema from one that uses Python's type names, or none."""
     if not isinstance(source, dict):
         return {"type": "string"}
-    schema = {
+    schema: JsonObject = {
         key: value
         for key, value in source.items()
         if isinstance(value, _KEYWORD_TYPES.get(key, object))

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 from functools import partial
 from graphlib import TopologicalSorter
+from itertools import takewhile
 
 from conversations.message import Call
 from conversations.pairing import pair_up
@@ -18,6 +19,7 @@ from rubrics.metrics.scorer import MODES, Figures, Scorer
 _HAN = re.compile("[\u4e00-\u9fff]")
 _SHORT_TEXT = 10
 _SHORT_TEXT_RATIO = 0.8
+_RUNAWAY_TEXT = 2000
 _JSON_TYPES = {
     bool: "boolean",
     int: "number",
@@ -70,6 +72,8 @@ def _text_matches(gold: str, given: str, mode: str) -> bool:
     if len(gold) < _SHORT_TEXT and SequenceMatcher(None, gold, given).ratio() < _SHORT_TEXT_RATIO:
         return False
     if _HAN.search(gold) or _HAN.search(given):
+        if len(given) > len(gold) + _RUNAWAY_TEXT:  # jieba is quadratic on unknown words
+            return False
         gold, given = _split_chinese(gold), _split_chinese(given)
     return rouge_l(gold, given) >= THRESHOLD
 
@@ -96,12 +100,20 @@ def _matches(scenario: Scenario, gold: CallPattern, call: Call, mode: str = "cor
     )
 
 
+def _passing_faults(transcript: Transcript, position: int) -> set[str]:
+    """The calls of a reply that the `flaky` variant failed. Making them again costs no step."""
+    answers = takewhile(lambda message: message.results, transcript.messages[position + 1 :])
+    return {result.call_id for one in answers for result in one.results if result.transient}
+
+
 def _replay(transcript: Transcript, expect: Expect, mode: str) -> tuple[bool, int, int]:
     """Whether the task succeeded, the nodes done, and the replies that it took."""
     matches = partial(_matches, transcript.scenario, mode=mode)
     done: set[str] = set()
     steps = 0
-    for steps, (_, reply) in enumerate(transcript.replies(), start=1):
+    for position, reply in transcript.replies():
+        to_retry = _passing_faults(transcript, position)
+        steps += not to_retry
         if reply.calls:
             pairs = pair_up(
                 {
@@ -110,7 +122,11 @@ def _replay(transcript: Transcript, expect: Expect, mode: str) -> tuple[bool, in
                     if node.id not in done and done >= set(node.after)
                 }
             )
-            done.update(expect.calls[number].id for number in pairs)
+            done.update(
+                expect.calls[number].id
+                for number, at in pairs.items()
+                if reply.calls[at].id not in to_retry
+            )
             if len(pairs) < len(reply.calls) or reply.unreadable:
                 break
             continue
@@ -138,14 +154,14 @@ def _fewest_steps(expect: Expect) -> int:
 def _score(transcript: Transcript) -> tuple[bool, dict[str, Figures]]:
     scenario = transcript.scenario
     expect = scenario.turns[0].expect or Expect()
-    kind = scenario.benchmark.slices["type"] if scenario.benchmark else ""
+    kind = scenario.benchmark.slices["type"] if scenario.benchmark and expect.calls else ""
     nodes = len(expect.calls) + len(expect.questions) + 1
     by_mode = {}
     for mode in MODES:
         succeeded, done, steps = _replay(transcript, expect, mode)
         figures: Figures = {"task accuracy": int(succeeded)}
         if kind.startswith(("Parallel", "Mixed")):
-            figures["OP rate"] = int(succeeded and steps == _fewest_steps(expect))
+            figures["OP rate"] = int(succeeded and steps <= _fewest_steps(expect))
         if kind.startswith(("Sequential", "Mixed")):
             figures["AP rate"] = [steps if mode == "paper" else done, nodes]
         by_mode[mode] = figures
