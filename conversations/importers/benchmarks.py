@@ -141,7 +141,7 @@ def _kind_of_text(path: Path) -> str | None:
         return None
     if text.startswith("version https://git-lfs"):
         return "git-lfs"
-    if "\nscenarios:" in f"\n{text}":
+    if path.suffix.lower() in (".yaml", ".yml") or "\nscenarios:" in f"\n{text}":
         return "suite"
     return next((kind for kind, keys in _SIGNATURES if all(f'"{k}"' in text for k in keys)), None)
 
