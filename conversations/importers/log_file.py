@@ -115,4 +115,6 @@ def _one_message_a_line(values: list[Entry | InputError]) -> Iterator[Entry | In
     """With a message lost, the rest would be scored wrongly."""
     errors = [value for value in values if isinstance(value, InputError)]
     messages = [value.data for value in values if isinstance(value, Entry)]
-    yield from errors or [Entry({"messages": messages})]
+    yield from errors
+    if not errors:
+        yield Entry({"messages": messages})

@@ -19,8 +19,8 @@ UNREADABLE = "A call cannot be read."
 _SPACE = re.compile(r"\s*")
 _LINE_END = re.compile(r"[ \t;,]*+(?:[\r\n]|\Z|```|<[/|｜]|[{\[])")
 _ILLUSTRATION = re.compile(
-    r"\b(?:example|for instance|e\.g\.|looks? like|would (?:be|send|call|write)|how (?:to|you)"
-    r"|you (?:can|could|would) (?:call|use|run|write|send)|snippet|(?:did|have|will) not)"
+    r"\b(?:(?<![@.])example\b(?!\.\w)|for instance|e\.g\.|snippet|would look like"
+    r"|looks? like (?:this|so)\b|(?:would|you can|you could|how to|not) (?:call|run|send|write))"
     r"(?:[^.!?\r\n]|\.\S)*+\.?\s*+(?:```\w*\s*+)?\Z",
     re.IGNORECASE,
 )

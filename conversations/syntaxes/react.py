@@ -3,7 +3,7 @@
 import re
 
 from conversations.syntaxes.objects import with_arguments
-from conversations.syntaxes.piece import LINE_START, NAME, Piece, Source, Syntax, lost
+from conversations.syntaxes.piece import CUT_OFF, LINE_START, NAME, Piece, Source, Syntax, lost
 from conversations.syntaxes.pythonic import read_python
 from conversations.syntaxes.values import read_value
 
@@ -52,6 +52,8 @@ def _read_action(source: Source, start: int) -> Piece | None:
         return Piece("calls", end, protocol="react")
     if label and (name in source.tools or _IDENTIFIER.fullmatch(name)):
         piece = _read_input(source, name, label.end())
+    elif name in source.tools and source.truncated:
+        piece = lost(line.end(), CUT_OFF)
     elif name in source.tools:
         piece = with_arguments(source, name, None)._replace(end=line.end())
     elif name.partition("(")[0] in source.tools:

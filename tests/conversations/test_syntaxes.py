@@ -80,7 +80,7 @@ def test_a_marker_inside_a_string_is_data(marker):
 
 
 def test_calls_survive_the_loss_of_special_tokens():
-    tokens = r"</?tool_call>|\[TOOL_CALLS\]|\[ARGS\]|<[|｜][^>]*>|<\w+_function_call>|<escape>|<tool_call\|>"
+    tokens = r"</?tool_call\|?>|\[TOOL_CALLS\]|\[ARGS\]|<[|｜][^>]*>|<\w+_function_call>|<escape>"
     for row in TEXT_ROWS:
         if row["kind"] == "leaked-call":
             content = re.sub(tokens, "", row["message"]["content"])
@@ -103,8 +103,15 @@ def test_calls_survive_the_loss_of_special_tokens():
         ('<function=get_weather>{"city": "Oslo"}</function>', [OSLO]),
         ("<function=get_order><parameter=order_id>7</parameter></function>", [ORDER]),
         ('<invoke name="get_order"><parameter name="order_id">7</parameter></invoke>', [ORDER]),
-        ("<tool_call>get_order\n<arg_key>order_id</arg_key><arg_value>7</arg_value></tool_call>", [ORDER]),
-        ('<|tool_call_begin|>functions.get_order:0<|tool_call_argument_begin|>{"order_id": "7"}<|tool_call_end|>', [ORDER]),
+        (
+            "<tool_call>get_order\n<arg_key>order_id</arg_key><arg_value>7</arg_value></tool_call>",
+            [ORDER],
+        ),
+        (
+            "<|tool_call_begin|>functions.get_order:0<|tool_call_argument_begin|>"
+            '{"order_id": "7"}<|tool_call_end|>',
+            [ORDER],
+        ),
         ('get_weather("Oslo")', [OSLO]),
         ('`get_weather(city="Oslo")`', [OSLO]),
         ('get_weather(city="Oslo"), get_order(order_id="7")', [OSLO, ORDER]),
@@ -112,7 +119,7 @@ def test_calls_survive_the_loss_of_special_tokens():
         ('```tool_code\nr = default_api.get_weather(city="Oslo")\nprint(r)\n```', [OSLO]),
         ("call:f{a:[1,<escape>x<escape>],b:{c:true}}", [("f", {"a": [1, "x"], "b": {"c": True}})]),
     ],
-)  # fmt: skip
+)
 def test_a_call_in_another_syntax_is_read_and_costs_the_format(content, calls):
     reply = read(content)
     assert (called(reply), reply.text, reply.unreadable) == (calls, "", False)
@@ -216,8 +223,12 @@ def test_a_repeated_key_is_a_problem():
 
 @pytest.mark.parametrize(
     "made_up",
-    ['```function_output\n{"c": 9}\n```', '<tool_response>{"c": 9}</tool_response>', 'Observation: {"c": 9}\nFinal Answer:'],
-)  # fmt: skip
+    [
+        '```function_output\n{"c": 9}\n```',
+        '<tool_response>{"c": 9}</tool_response>',
+        'Observation: {"c": 9}\nFinal Answer:',
+    ],
+)
 def test_a_made_up_result_and_what_follows_it_are_not_text(made_up):
     reply = read(f"Checking.\n{OSLO_FENCE}\n{made_up}\nIt is 9 degrees.", "prompted")
     assert (called(reply), reply.text, reply.problems) == ([OSLO], "Checking.", (INVENTED,))
@@ -227,7 +238,11 @@ def test_a_made_up_result_and_what_follows_it_are_not_text(made_up):
 @pytest.mark.parametrize(
     ("protocol", "content", "calls"),
     [
-        ("react", "Thought: So.\nAction: \"a.b\"\nAction Input: \n{'x': True}", [("a.b", {"x": True})]),
+        (
+            "react",
+            "Thought: So.\nAction: \"a.b\"\nAction Input: \n{'x': True}",
+            [("a.b", {"x": True})],
+        ),
         ("react", 'Thought: So. Action: get_order Action Input: {"order_id": "7"}', [ORDER]),
         ("react", "Thought: No tool fits.\nAction: None\nAction Input: None", []),
         ("react", "Thought: No tool fits.\nAction:\nAction Input: {}", []),
@@ -237,7 +252,7 @@ def test_a_made_up_result_and_what_follows_it_are_not_text(made_up):
         ("json_list", "```json\n[]\n```", []),
         ("json_list", "```[]```", []),
     ],
-)  # fmt: skip
+)
 def test_the_benchmarks_protocols_are_well_formed(protocol, content, calls):
     reply = read(content, protocol)
     assert (called(reply), reply.problems, reply.text) == (calls, (), "")
@@ -316,3 +331,21 @@ def test_the_manuals_examples_are_read():
     assert len(examples) == 12
     for example in examples:
         assert called(read(example.replace("\\|", "|"))) == [("f", {"a": 1})], example
+
+
+@pytest.mark.parametrize(
+    "lead_in",
+    ["Looking for ana@example.com:", "It looks like rain, so:", "I did not find it. Again:"],
+)
+def test_an_ordinary_sentence_before_a_bare_call_does_not_hide_it(lead_in):
+    reply = read(f"{lead_in}\n{OSLO_JSON}")
+    assert (called(reply), reply.text) == ([OSLO], lead_in)
+
+
+def test_a_reply_cut_at_any_place_yields_no_call_that_the_whole_one_lacks():
+    for row in TEXT_ROWS:
+        content = row["message"]["content"]
+        whole = [(call["name"], call["arguments"]) for call in row["calls"]]
+        for length in range(len(content) if whole else 0):
+            reply = read(content[:length], row["protocol"], truncated=True)
+            assert all(call in whole for call in called(reply)), content[:length]
