@@ -97,8 +97,8 @@ def _advice(models: Sequence[ModelInfo]) -> Iterator[str]:
         if context and context < COMFORTABLE_CONTEXT:
             at_most = context == model.max_context
             yield (
-                f"{model.name} has a context of {context} tokens, so long conversations and judging "
-                "may not fit. "
+                f"{model.name} has a context of {context} tokens, so long conversations "
+                "and judging may not fit. "
                 + (
                     "That is its maximum"
                     if at_most

@@ -46,6 +46,18 @@ def was_cut_off(finish_reason: str, completion_tokens: int | None, request: Requ
     return finish_reason == "length" or (completion_tokens or 0) >= request.sampling.max_tokens
 
 
+def raw_text_of(tokens: list[JsonObject], message: JsonObject, written: int | None) -> str | None:
+    """What the model wrote, from its logprobs. None if the server evidently left some out."""
+    text = "".join(text_in(token, "token") or "" for token in tokens)
+    # Fewer entries than tokens proves nothing alone: the pieces of one character may be joined.
+    if len(tokens) + 1 < (written or 0):
+        functions = [object_in(call, "function") for call in objects_in(message, "tool_calls")]
+        parsed = [text_in(message, "content"), *(text_in(each, "name") for each in functions)]
+        if any(part.strip() not in text for part in parsed if part):
+            return None
+    return text or None
+
+
 def read_completion(body: JsonObject, request: Request, seconds: float) -> Reply | None:
     """None if the body holds no reply."""
     choice = next(iter(objects_in(body, "choices")), {})
@@ -63,7 +75,9 @@ def read_completion(body: JsonObject, request: Request, seconds: float) -> Reply
         message=message,
         finish_reason=finish_reason,
         truncated=was_cut_off(finish_reason, completion_tokens, request),
-        raw_text=text_in(object_in(body, "__verbose"), "content"),
+        raw_text=raw_text_of(
+            objects_in(object_in(choice, "logprobs"), "content"), message, completion_tokens
+        ),
         usage=Usage(
             prompt_tokens=count_in(usage, "prompt_tokens"),
             completion_tokens=completion_tokens,

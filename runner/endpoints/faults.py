@@ -119,6 +119,9 @@ def fault_of(
         return Transient(said, kind="rate_limit", retry_after=retry_after(headers))
     if _NO_TOOLS.search(whole):
         return Misconfigured(said, USE_PROMPTED)
+    # llama-server's slots share one context, so there may be room when the others have finished.
+    if status == 500 and "context size has been exceeded" in words.lower():
+        return Transient(f"{said}. Lower the concurrency, or raise --ctx-size")
     if _CONTEXT.search(whole):
         return ContextExceeded(f"{said}. {RAISE_CONTEXT}")
     if status < 500 and _NO_MODEL.search(whole):

@@ -48,7 +48,7 @@ class HostedModel:
         provider, _, rest = self._model.partition("/")
         if provider in _UNFAITHFUL:
             raise InputError(
-                f"litellm's {provider}/ route changes a model's tool calls, so scores would be wrong",
+                f"litellm's {provider}/ route alters tool calls, so scores would be wrong",
                 f"Name the model directly: {rest}",
             )
         self.concurrency = settings.concurrency or DEFAULT_CONCURRENCY

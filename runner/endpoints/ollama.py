@@ -7,10 +7,17 @@ from conversations import jsontext
 from conversations.message import Usage
 from conversations.record import Json, JsonObject
 from runner.endpoints.base import ContextExceeded, ModelInfo, Refused, Reply, Request
-from runner.endpoints.completions import count_in, object_in, objects_in, text_in, was_cut_off
+from runner.endpoints.completions import (
+    count_in,
+    object_in,
+    objects_in,
+    raw_text_of,
+    text_in,
+    was_cut_off,
+)
 from runner.endpoints.faults import rejected_call
 from runner.endpoints.transport import Transport
-from runner.endpoints.truncation import characters_in
+from runner.endpoints.truncation import characters_in, refuse_if_full
 
 SMALLEST_CONTEXT = 4096
 CONTEXT_STEP = 2048
@@ -112,13 +119,7 @@ class OllamaChat:
             # Ollama does this when it stops a model that repeats one token.
             response.fields["done_reason"] = "length"
         reply = _read_chat(response.fields, request, time.perf_counter() - started)
-        read, written = reply.usage.prompt_tokens or 0, reply.usage.completion_tokens or 0
-        if (
-            reply.truncated
-            and written < request.sampling.max_tokens
-            and read + written >= context - 8
-        ):
-            raise ContextExceeded("The context filled up before the reply ended")
+        refuse_if_full(reply, request, context)
         return reply
 
 
@@ -180,7 +181,6 @@ def _read_chat(body: JsonObject, request: Request, waited: float) -> Reply:
         message["reasoning"] = thinking
     if calls := objects_in(received, "tool_calls"):
         message["tool_calls"] = [_as_openai_call(call) for call in calls]
-    tokens = objects_in(body, "logprobs")
     # total_duration would include loading the model, and waiting behind other clients.
     working = sum(count_in(body, key) or 0 for key in ("prompt_eval_duration", "eval_duration"))
     finish_reason, written = text_in(body, "done_reason") or "", count_in(body, "eval_count")
@@ -188,7 +188,7 @@ def _read_chat(body: JsonObject, request: Request, waited: float) -> Reply:
         message=message,
         finish_reason=finish_reason,
         truncated=was_cut_off(finish_reason, written, request),
-        raw_text="".join(text_in(token, "token") or "" for token in tokens) if tokens else None,
+        raw_text=raw_text_of(objects_in(body, "logprobs"), message, written),
         usage=Usage(
             prompt_tokens=count_in(body, "prompt_eval_count"),
             completion_tokens=written,

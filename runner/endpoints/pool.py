@@ -55,11 +55,18 @@ class Pool:
 
     async def describe(self) -> ModelInfo:
         """Passes if any member does. Members that hold different weights are refused."""
-        results = await asyncio.gather(*(_preflight(member) for member in self._members))
+        members = list(self._members)
+        results = await asyncio.gather(*map(_preflight, members))
         found = [result for result in results if isinstance(result, ModelInfo)]
         errors = [result for result in results if isinstance(result, InputError)]
         if not found:
             raise errors[0]
+        # One whose weights went unchecked stays out, even if it comes up later.
+        self._members = [
+            member
+            for member, result in zip(members, results, strict=True)
+            if isinstance(result, ModelInfo)
+        ]
         for error in errors:
             log.warning("Carrying on without one server: %s", error)
         for trait in ("digest", "quantisation"):
@@ -123,6 +130,4 @@ async def _preflight(member: _Member) -> ModelInfo | InputError:
     try:
         return await member.endpoint.describe()
     except InputError as error:
-        # Its weights went unchecked, so it stays out even if it comes up later.
-        member.retired_until = float("inf")
         return error

@@ -1,17 +1,20 @@
 """A model on an OpenAI-compatible server."""
 
+import re
 import time
 
 from conversations.errors import InputError
 from runner.endpoints.base import Misconfigured, ModelInfo, Reply, Request
-from runner.endpoints.completions import completion_body, object_in, read_completion
+from runner.endpoints.completions import completion_body, read_completion
 from runner.endpoints.faults import USE_PROMPTED, NoSuchRoute, rejected_call
 from runner.endpoints.ollama import OllamaChat
 from runner.endpoints.retrying import Retrier
 from runner.endpoints.server import LLAMA_SERVER, OLLAMA, Server
-from runner.endpoints.truncation import TruncationWatch
+from runner.endpoints.truncation import TruncationWatch, refuse_if_full
 
 _NOTHING = Reply(message={})
+# OpenAI's reasoning models take only the newer name, which Ollama ignores.
+_WANTS_NEWER_CAP = re.compile(r"use \W?max_completion_tokens", re.I)
 
 
 class ServedModel:
@@ -23,6 +26,7 @@ class ServedModel:
         self._watch = TruncationWatch()
         self._ollama = OllamaChat(name, server.transport)
         self._has_ollama_chat = True
+        self._logprobs = True
         self._cap_field = "max_tokens"
 
     @property
@@ -73,24 +77,24 @@ class ServedModel:
         identity, transport = self._server.identity, self._transport
         body = completion_body(self._name, request)
         body[self._cap_field] = body.pop("max_tokens")
-        if request.tools and identity.kind == LLAMA_SERVER:
-            # It would answer 200, and never show the model its tools.
-            if object_in(identity.properties, "chat_template_caps").get("supports_tools") is False:
-                raise Misconfigured(f"{self._name}'s chat template has no tools", USE_PROMPTED)
-            body["verbose"] = True
+        if request.tools and identity.tools is False:
+            # llama-server would answer 200, and never show the model its tools.
+            raise Misconfigured(f"{self._name}'s chat template has no tools", USE_PROMPTED)
+        if request.tools and identity.kind and self._logprobs:
+            body |= {"logprobs": True, "top_logprobs": 1}
         base = f"{transport.root}/v1" if identity.kind else transport.base
         started = time.perf_counter()
         response = await transport.send(f"{base}/chat/completions", body)
         reply = read_completion(response.fields, request, time.perf_counter() - started)
         if reply := reply or rejected_call(response.status, response.body):
+            if identity.context:
+                refuse_if_full(reply, request, identity.context)
             return reply
         fault = transport.fault(response)
-        # OpenAI's reasoning models take only the newer name, which Ollama ignores.
-        if (
-            "max_tokens" in body
-            and "max_completion_tokens" in str(fault)
-            and "nsupported" in str(fault)
-        ):
+        if "logprobs" in body and "logprobs" in str(fault):
+            self._logprobs = False
+        elif "max_tokens" in body and _WANTS_NEWER_CAP.search(str(fault)):
             self._cap_field = "max_completion_tokens"
-            return await self._chat_completion(request)
-        raise fault
+        else:
+            raise fault
+        return await self._chat_completion(request)

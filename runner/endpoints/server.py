@@ -6,8 +6,6 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from pydantic import Field
-
 from conversations.errors import InputError
 from conversations.record import JsonObject, Record
 from runner.endpoints.base import ModelInfo
@@ -25,7 +23,10 @@ class Identity(Record):
     kind: str | None = None
     version: str | None = None
     slots: int = DEFAULT_CONCURRENCY
-    properties: JsonObject = Field(default_factory=dict)
+    model_file: str = ""
+    """This and the rest are known only where the server holds a single model."""
+    context: int | None = None
+    tools: bool | None = None
 
 
 class Server:
@@ -36,7 +37,7 @@ class Server:
         self.transport = Transport(settings)
         self.identity = Identity()
         self._limiters = limiters
-        self._identified = False
+        self.identified = False
         self._identifying = asyncio.Lock()
 
     @property
@@ -50,16 +51,12 @@ class Server:
             self._limiters[address] = asyncio.Semaphore(self.concurrency)
         return self._limiters[address]
 
-    @property
-    def identified(self) -> bool:
-        return self._identified
-
     async def identify(self) -> None:
         """Raises Transient if the server is not there, or not ready."""
         async with self._identifying:
-            if not self._identified:
+            if not self.identified:
                 self.identity = await self._probe()
-                self._identified = True
+                self.identified = True
 
     async def _probe(self) -> Identity:
         transport = self.transport
@@ -71,11 +68,15 @@ class Server:
             raise Transient(f"{transport.address} is still loading its model")
         if "default_generation_settings" not in llama.fields:
             return Identity()
+        tools = object_in(llama.fields, "chat_template_caps").get("supports_tools")
         return Identity(
             kind=LLAMA_SERVER,
             version=text_in(llama.fields, "build_info"),
             slots=count_in(llama.fields, "total_slots") or DEFAULT_CONCURRENCY,
-            properties=llama.fields,
+            model_file=text_in(llama.fields, "model_path") or "",
+            context=count_in(object_in(llama.fields, "default_generation_settings"), "n_ctx")
+            or None,
+            tools=tools if isinstance(tools, bool) else None,
         )
 
     @contextmanager
@@ -152,19 +153,16 @@ class Server:
 
     def _listed(self, entry: JsonObject) -> ModelInfo:
         info, meta = self._named(str(entry["id"])), object_in(entry, "meta")
-        properties = self.identity.properties
         # An alias hides what the file's name says.
-        file = info_from_name(text_in(properties, "model_path") or "")
-        slot = count_in(object_in(properties, "default_generation_settings"), "n_ctx")
-        tools = object_in(properties, "chat_template_caps").get("supports_tools")
+        file = info_from_name(self.identity.model_file)
         return info.replace(
             size=info.size or file.size,
             quantisation=file.quantisation or info.quantisation,
             qat=info.qat or file.qat,
             file_bytes=count_in(meta, "size"),
-            context=slot or count_in(entry, "max_model_len") or info.context,
+            context=self.identity.context or count_in(entry, "max_model_len") or info.context,
             max_context=count_in(meta, "n_ctx_train") or count_in(entry, "context_length"),
-            tools=tools if isinstance(tools, bool) else None,
+            tools=self.identity.tools,
         )
 
 

@@ -18,7 +18,7 @@ from runner.endpoints.settings import EndpointSettings, default_base_url, public
 
 MAX_REPLY_BYTES = 8 * 2**20
 CONNECT_SECONDS = 10.0
-METADATA_SECONDS = 15.0
+METADATA_SECONDS = 10.0
 
 
 class Response(NamedTuple):

@@ -9,11 +9,13 @@ import re
 from typing import NamedTuple
 
 from conversations.record import JsonObject
-from runner.endpoints.base import ContextExceeded, Request
+from runner.endpoints.base import ContextExceeded, Reply, Request
 from runner.endpoints.faults import RAISE_CONTEXT
 
 CHARACTERS_A_TOKEN = 4
+PROSE_CHARACTERS_A_TOKEN = 5.5
 MOST_CHARACTERS_A_TOKEN = 8
+USUAL_CONTEXTS = tuple(2**power for power in range(9, 18))
 SMALLEST_CONTEXT = 256
 SMALLEST_LOSS = 256
 REMEMBERED = 256
@@ -31,8 +33,22 @@ def characters_in(messages: list[JsonObject]) -> int:
     return sum(len(text) for text in _texts(messages))
 
 
+def refuse_if_full(reply: Reply, request: Request, context: int) -> None:
+    """A reply that ran out of context before its own cap is not the model's fault."""
+    read, written = reply.usage.prompt_tokens or 0, reply.usage.completion_tokens or 0
+    if reply.truncated and written < request.sampling.max_tokens and read + written >= context - 8:
+        raise ContextExceeded(
+            f"The context of {context} tokens filled up before the reply ended. {RAISE_CONTEXT}"
+        )
+
+
 def _texts(messages: list[JsonObject]) -> list[str]:
     return [str(message.get("content") or "") for message in messages]
+
+
+def _words(messages: list[JsonObject]) -> int:
+    """The fewest tokens that any way of counting gives."""
+    return sum(len(text.split()) for text in _texts(messages))
 
 
 def _countable(messages: list[JsonObject]) -> int:
@@ -56,11 +72,14 @@ class TruncationWatch:
         if before and self._stalled(before, request.messages, tokens):
             self._last[request.affinity] = before
             raise _cut(f"{tokens} prompt tokens, after {before.tokens} for less of it")
+        if characters > tokens * PROSE_CHARACTERS_A_TOKEN and self._too_few(
+            request.messages, tokens
+        ):
+            sent = characters // CHARACTERS_A_TOKEN
+            raise _cut(f"{tokens} prompt tokens where about {sent} were sent")
         if characters > tokens * MOST_CHARACTERS_A_TOKEN:
-            if self._far_too_few(request.messages, tokens):
-                sent = characters // CHARACTERS_A_TOKEN
-                raise _cut(f"{tokens} prompt tokens where about {sent} were sent")
-        elif len(self._true_counts) > 1 or self._learn(request, characters, tokens):
+            return
+        if len(self._true_counts) > 1 or self._learn(request, characters, tokens):
             self._last[request.affinity] = _Seen(list(request.messages), tokens)
             if len(self._last) > REMEMBERED:
                 del self._last[next(iter(self._last))]
@@ -77,13 +96,15 @@ class TruncationWatch:
             self._true_counts.add(tokens)
         return fits and bool(self._true_counts)
 
-    def _far_too_few(self, messages: list[JsonObject], tokens: int) -> bool:
-        like_a_context = tokens >= SMALLEST_CONTEXT - 8 and tokens % 50 != 0
-        if not (like_a_context or self._true_counts - {tokens}):
-            return False
+    def _too_few(self, messages: list[JsonObject], tokens: int) -> bool:
         sent = _countable(messages)
+        if any(0 <= context - tokens <= 8 for context in USUAL_CONTEXTS):
+            return sent > tokens * PROSE_CHARACTERS_A_TOKEN
+        if not ((tokens >= SMALLEST_CONTEXT and tokens % 10) or self._true_counts - {tokens}):
+            return False
         lost = sent // CHARACTERS_A_TOKEN - tokens
-        return sent > tokens * MOST_CHARACTERS_A_TOKEN and lost >= SMALLEST_LOSS
+        far_below = sent > tokens * MOST_CHARACTERS_A_TOKEN and lost >= SMALLEST_LOSS
+        return far_below and tokens < _words(messages)
 
     def _stalled(self, before: _Seen, messages: list[JsonObject], tokens: int) -> bool:
         """The same conversation has grown, and its count has not kept up."""
@@ -101,7 +122,7 @@ class TruncationWatch:
         if gained < 0:
             return True
         slow = gained * 2 * MOST_CHARACTERS_A_TOKEN < _countable(added)
-        return slow and before.tokens >= SMALLEST_CONTEXT
+        return slow and gained < _words(added) and before.tokens >= SMALLEST_CONTEXT
 
 
 def _cut(evidence: str) -> ContextExceeded:
