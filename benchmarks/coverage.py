@@ -3,8 +3,8 @@
 from tests.support import simulations
 
 SIZES = (5, 10, 30, 160)
-INTERVALS = 4000
-COMPARISONS = 1000
+INTERVALS = 2000
+COMPARISONS = 400
 
 
 def main() -> None:

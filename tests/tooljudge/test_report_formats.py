@@ -11,7 +11,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from conversations.errors import InputError
-from conversations.message import Message
+from conversations.message import Message, ToolResult
 from judge.verdict import CheckAnswer, Verdict
 from tests.support.reports import played, stored, sweep
 from tests.support.stores import store_verdicts
@@ -116,6 +116,13 @@ def test_a_conversation_shows_what_the_server_changed(store):
     ) in render_conversation(store.conversation(1))
 
 
+def test_a_users_words_beside_results_are_shown(store):
+    transcript, assessment = played("m", "s")
+    both = Message(role="user", text="Go on.", results=[ToolResult(value="late", error=True)])
+    stored(store, [(transcript.replace(messages=(*transcript.messages, both)), assessment)])
+    assert "  error: late\n  | Go on.\n" in render_conversation(store.conversation(1))
+
+
 def test_another_process_writes_the_same_bytes_without_heavy_libraries(store):
     sweep(store)
     code = (
@@ -186,7 +193,7 @@ def test_the_chart_is_the_same_every_time_and_the_markdown_links_it(store, tmp_p
         write_chart(report, path)
     assert paths[0].read_bytes() == paths[1].read_bytes()
     labels = {text.strip() for text in ElementTree.parse(paths[0]).getroot().itertext()}
-    assert {"4b", "gemma3 Q8_0", "gemma3 QAT (without output)"} <= labels
+    assert {"4b", "gemma3 Q8_0", "gemma3 QAT", "†"} <= labels
     assert "](my%20chart.svg)" in render(store, [], "md", chart="my chart.svg")
 
 

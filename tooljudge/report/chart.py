@@ -8,11 +8,13 @@ from conversations.errors import InputError, missing_extra
 from tooljudge.report.escaping import one_line
 from tooljudge.report.families import parameters
 from tooljudge.report.records import ModelReport, Report
+from tooljudge.report.score_sections import PARTIAL
 from tooljudge.stats import TOP_SCORE
 
 # A fixed salt gives the same ids every time. Names are never read as TeX.
 _STYLE = {"svg.hashsalt": "tooljudge", "svg.fonttype": "none", "text.parse_math": False}
 _SPREAD = 1.035
+_PARTIAL_NOTE = f"{PARTIAL} leaves out rubrics that are unscored"
 
 
 def write_chart(report: Report, path: Path | str) -> None:
@@ -29,7 +31,7 @@ def write_chart(report: Report, path: Path | str) -> None:
             "Sizes come from names such as gemma3:4b, or from the config file.",
         )
     with style.context(["default", _STYLE]):
-        figure = Figure(figsize=(8, 4.2), layout="constrained")
+        figure = Figure(figsize=(8, 4.6), layout="constrained")
         axes = figure.subplots()
         lines = []
         for index, (points, marker) in enumerate(zip(series.values(), cycle("osD^vP"))):
@@ -41,6 +43,11 @@ def write_chart(report: Report, path: Path | str) -> None:
             lows, highs = [e.low or 0.0 for e in found], [e.high or 0.0 for e in found]
             axes.vlines(sizes, lows, highs, color=line.get_color(), alpha=0.5)
             lines.append(line)
+            for size, (_, model) in zip(sizes, points, strict=True):
+                if model.overall_lacks:
+                    place = (size, model.overall or 0.0)
+                    axes.annotate(PARTIAL, place, (5, 4), textcoords="offset points")
+                    axes.set_title(_PARTIAL_NOTE, loc="right", fontsize="small")
         ticks = {size: model.size or "" for points in series.values() for size, model in points}
         axes.set_xscale("log")
         axes.minorticks_off()
@@ -49,7 +56,7 @@ def write_chart(report: Report, path: Path | str) -> None:
         axes.set_ylim(-0.1, TOP_SCORE + 0.1)
         axes.grid(axis="y", alpha=0.3)
         axes.spines[["top", "right"]].set_visible(False)
-        figure.legend(lines, list(series), loc="outside right upper", frameon=False)
+        figure.legend(lines, list(series), loc="outside lower center", ncols=3, frameon=False)
         try:
             figure.savefig(path, format="svg", metadata={"Date": None, "Creator": None})
         except OSError as error:
@@ -69,7 +76,6 @@ def _series(report: Report) -> dict[str, list[tuple[float, ModelReport]]]:
             "QAT" * model.qat,
             model.protocol * mixed,
             f"(run {model.run})" * (model.name != model.model),
-            f"(without {', '.join(model.overall_lacks)})" * bool(model.overall_lacks),
         ]
         name = one_line(" ".join(filter(None, words)))
         if any(size == other for other, _ in series[name]):

@@ -44,8 +44,8 @@ def full_report(report: Report, chart: str | None = None) -> list[Block]:
             "Quantised and QAT builds",
             score_sections.base_comparisons(report),
             "Each build less the most precise one of its family and size without QAT, paired by "
-            "scenario and variant. Detectable is the smallest true gap in pass rate that so many pairs would "
-            "show four times in five.",
+            "scenario and variant. Detectable is the smallest true gap in pass rate that so "
+            "many pairs would show four times in five.",
         ),
         *section(
             "Variants",

@@ -65,13 +65,14 @@ def scores(report: Report) -> list[Block]:
     for row, (model, group) in enumerate(zip(report.models, groups, strict=True)):
         repeated = row and group == groups[row - 1]
         label = "" if repeated else group or "other" * any(groups)
-        rows.append([label, model.name, *score_cells(report, row)])
+        estimates = [*model.rubrics.values(), model.overall_estimate]
+        rows.append([label, model.name, *map(_with_gaps, score_cells(report, row), estimates)])
     return section(
         "Scores",
         table(["Family", "Model", *report.rubrics.values(), "Overall"], rows)
         + score_legend(report),
         "Each score is a mean over scenarios, from 0 to 5, with its 95% interval. "
-        "Overall is the mean of the rubric means.",
+        "Overall is the mean of the rubric means. Conversations without a score are left out.",
     )
 
 
@@ -84,7 +85,7 @@ def pass_rates(report: Report) -> list[Block]:
             rate_cell(model.pass_rate),
             rate_cell(model.pass_rate_with_format),
             rate_cell(model.well_formed),
-            *(_rate_with_gaps(model.pass_hat_k.get(k)) for k in steps),
+            *(_with_gaps(rate_cell(found), found) for found in map(model.pass_hat_k.get, steps)),
         ]
         for model in report.models
     ]
@@ -92,8 +93,7 @@ def pass_rates(report: Report) -> list[Block]:
     return table([*header, *(f"pass^{k}" for k in steps)], rows, keys=2)
 
 
-def _rate_with_gaps(found: Estimate | None) -> Cell:
-    cell = rate_cell(found)
+def _with_gaps(cell: Cell, found: Estimate | None) -> Cell:
     if found and found.n and found.left_out:
         return replace(cell, detail=f"{cell.detail}; {found.left_out} left out")
     return cell

@@ -97,8 +97,8 @@ def messages(conversation: Conversation) -> Iterator[Passage]:
 def _message_parts(message: Message) -> Iterator[Part]:
     if message.role != "assistant":
         yield from map(_result, message.results)
-        if message.content and not message.results:
-            yield Part("", message.content)
+        if words := message.text if message.results else message.content:
+            yield Part("", words)
         return
     if message.reasoning:
         yield Part("reasoning", message.reasoning, "aside")

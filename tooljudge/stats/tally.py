@@ -98,7 +98,9 @@ class Tally:
         if not result.played:
             entry.unplayed += 1
             shares = (self.passed, self.passed_with_format, self.well_formed)
-            for column in (*shares, *self.error_kinds.values()):
+            # Whether the optimal path applies is known only of a conversation that was played.
+            measures = (column for name, column in self.measures.items() if name != "optimal_path")
+            for column in (*shares, *measures, *self.error_kinds.values()):
                 column.add(row, None)
             return
         entry.played += 1
