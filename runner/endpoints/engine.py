@@ -38,8 +38,9 @@ class Engine:
                 os.dup2(nowhere.fileno(), 2)
             from mistralrs import Runner, Which
 
+            which: Any = Which.Plain(model_id=folder)
             self._runner = Runner(
-                which=Which.Plain(model_id=folder),
+                which=which,
                 in_situ_quant=self._quantisation or None,
                 max_seqs=1,
             )
@@ -79,7 +80,7 @@ class Engine:
         if folder.is_dir():
             return str(folder)
         from huggingface_hub import hf_hub_download, snapshot_download
-        from huggingface_hub.utils import disable_progress_bars
+        from huggingface_hub.utils.tqdm import disable_progress_bars
 
         if any(Path(hf_hub_download(self._repository, "config.json")).parent.glob("*.safetensors")):
             disable_progress_bars()

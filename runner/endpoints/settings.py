@@ -4,7 +4,7 @@ import os
 from typing import Literal
 from urllib.parse import parse_qsl, urlencode, urlsplit, urlunsplit
 
-from pydantic import Field, field_serializer, field_validator
+from pydantic import ConfigDict, Field, field_serializer, field_validator
 
 from conversations.errors import InputError
 from conversations.record import Record
@@ -62,6 +62,8 @@ def default_base_url() -> str:
 
 class EndpointSettings(Record):
     """One server. As JSON, its URL loses any credentials."""
+
+    model_config = ConfigDict(hide_input_in_errors=True)
 
     url: str = Field("", repr=False)
     """Empty for `default_base_url()`, and for `litellm:` and `embedded:` models."""

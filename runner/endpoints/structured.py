@@ -1,7 +1,9 @@
 """A validated object from a model, through instructor."""
 
+import asyncio
 import json
 import re
+import threading
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from types import SimpleNamespace
@@ -18,6 +20,7 @@ T = TypeVar("T", bound=BaseModel)
 
 MAX_REPLAYED = 4000
 MAX_ERRORS = 8
+_IMPORTING = threading.Lock()
 _OBJECT_START = re.compile(r'\{\s*"')
 
 
@@ -47,6 +50,9 @@ async def ask(
 
     `check` sees every reply that validates, and raises ValueError to have the model correct it.
     """
+    if not _handlers.cache_info().currsize:
+        # The import takes seconds, which would count in the latency of every request in flight.
+        await asyncio.to_thread(_handlers)
     response_format = _response_format(response_model)
     corrections: list[JsonObject] = []
     # Either the server enforces the schema, or the prompt shows it.
@@ -86,9 +92,10 @@ async def ask(
 @cache
 def _handlers() -> Any:
     """`instructor.patch` runs these same three, but builds the schema anew on every call."""
-    from instructor.v2 import Mode, Provider, mode_registry
+    with _IMPORTING:
+        from instructor.v2 import Mode, Provider, mode_registry
 
-    return mode_registry.get_handlers(Provider.OPENAI, Mode.JSON_SCHEMA)
+        return mode_registry.get_handlers(Provider.OPENAI, Mode.JSON_SCHEMA)
 
 
 @lru_cache(maxsize=512)

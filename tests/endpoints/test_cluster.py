@@ -2,7 +2,7 @@ import asyncio
 import os
 import subprocess
 import sys
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 
 import pytest
 
@@ -50,7 +50,7 @@ async def until(condition):
             await asyncio.sleep(0.01)
 
 
-async def test_a_killed_worker_and_a_dead_endpoint_lose_no_request():
+async def test_a_killed_worker_and_a_dead_endpoint_lose_no_request_and_a_new_worker_is_used():
     async with AsyncExitStack() as stack:
         servers = [stack.enter_context(MockServer(echo, ["m"])) for _ in range(3)]
         head = await stack.enter_async_context(scheduler())
@@ -86,6 +86,14 @@ async def test_a_killed_worker_and_a_dead_endpoint_lose_no_request():
         with pytest.raises(EndpointError) as caught:
             await model.complete(saying())
         assert caught.value.outage
+
+        await stack.enter_async_context(worker(head.address, servers[2].url, "key-3"))
+        async with asyncio.timeout(120):
+            while len(servers[2].requests) == 40:
+                await asyncio.sleep(0.1)
+                with suppress(EndpointError):
+                    await model.complete(saying())
+        assert servers[2].headers[-1]["Authorization"] == "Bearer key-3"
 
 
 async def test_a_cluster_without_workers_is_said_plainly():

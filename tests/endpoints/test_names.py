@@ -97,5 +97,6 @@ def test_stored_settings_hold_no_credentials():
 
 
 def test_a_key_is_refused_in_place_of_its_variable():
-    with pytest.raises(ValidationError):
+    with pytest.raises(ValidationError) as caught:
         EndpointSettings(api_key_env="sk-abc123")
+    assert "abc123" not in str(caught.value)

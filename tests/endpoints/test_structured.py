@@ -56,7 +56,7 @@ async def test_a_quoted_reasoning_tag_is_not_taken_for_reasoning():
         ('{"score": 1, "score": 5}', "score is given twice"),
         ('{"score": NaN}', "not a JSON number"),
         ('Draft {"score": 1}, final {"score": 5,', "not valid JSON"),
-        ('{"a":' * 1500, "nested too deeply"),
+        (Raw(completion('{"a":' + "[" * 100_000)), "nested too deeply"),
         ("Four out of five", "no JSON object"),
         ("", "no JSON object"),
         (Raw(completion('{"score": 1}', "length")), "cut off"),
