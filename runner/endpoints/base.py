@@ -1,6 +1,5 @@
 """What every way of reaching a model has in common."""
 
-import warnings
 from typing import Protocol
 
 from conversations.message import Usage
@@ -37,10 +36,6 @@ class Reply(Record):
     failed_attempts: tuple[str, ...] = ()
 
 
-# Servers call the hash of the weights a digest, and nothing needs `Record.digest` of this record.
-warnings.filterwarnings("ignore", 'Field name "digest" in "ModelInfo"')
-
-
 class ModelInfo(Record):
     name: str
     endpoint: str = ""
@@ -50,7 +45,7 @@ class ModelInfo(Record):
     """As in the name, such as `12b`."""
     quantisation: str | None = None
     qat: bool = False
-    digest: str | None = None  # type: ignore[assignment]
+    digest: str | None = None
     file_bytes: int | None = None
     server: str | None = None
     server_version: str | None = None
