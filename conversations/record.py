@@ -27,7 +27,7 @@ class Record(BaseModel):
     def to_json(self) -> str:
         return self.model_dump_json(exclude_defaults=True)
 
-    def digest(self) -> str:
+    def fingerprint(self) -> str:
         return digest_of(self.to_json())
 
     def replace(self, **changes: Any) -> Self:

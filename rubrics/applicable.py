@@ -36,14 +36,18 @@ def scenario_rubrics(scenario: Scenario, setbacks: set[int] | None = None) -> tu
     expects = [turn.expect for turn in scenario.turns if turn.expect]
     graphs = [Steps(expect) for expect in expects]
     calls = [call for expect in expects for call in expect.required_calls]
+    # A bare list of calls has no words with which to answer or to decline.
+    has_words = not (scenario.prompt and scenario.prompt.syntax == "json_list")
     return _chosen(
         extraction=any(call.arguments != {} for call in calls)
         or any(expect.kind == "question" or expect.questions for expect in expects),
-        graceful_failure=bool(setback_turns(scenario) if setbacks is None else setbacks),
+        graceful_failure=has_words
+        and bool(setback_turns(scenario) if setbacks is None else setbacks),
         parallel=any(graph.allows_parallel for graph in graphs),
         composite=any(graph.fed for graph in graphs),
         planning=len(calls) > 1 or len(scenario.turns) > 1 or bool(scenario.history),
-        output=any(
+        output=has_words
+        and any(
             not (turn.single_reply and turn.expect and turn.expect.required_calls)
             for turn in scenario.turns
         ),

@@ -81,7 +81,7 @@ def _findings(transcript: Transcript, reviews: list[TurnReview]) -> list[Finding
     ]
     findings += [finding for review in reviews for finding in review.findings]
     findings += pace_findings(reviews) + breakdown_findings(transcript)
-    waived = waived_checks(transcript.scenario)
+    waived = waived_checks(transcript.scenario) if findings else frozenset()
     return sorted((f for f in findings if f.check not in waived), key=lambda f: f.message)
 
 

@@ -53,7 +53,9 @@ def _selection(review: TurnReview) -> float:
     attempts = sum(made.attempt_at is not None for made in review.calls)
     named = len(review.route.done.intersection(steps.required)) + attempts
     needless = sum(f.check in ("extra_call", "forbidden_call") for f in review.findings)
-    invented = sum(review.route.scenario.tool(made.call.name) is None for made in review.calls)
+    invented = sum(
+        made.step is None and review.route.is_invented(made.call) for made in review.calls
+    )
     chances = len(steps.required) + needless + invented
     return named / chances if chances else float(bool(review.replies))
 

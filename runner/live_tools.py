@@ -81,7 +81,7 @@ class LiveTools:
     async def _mcp(
         self, binding: Binding, arguments: JsonObject, limit: asyncio.Timeout
     ) -> tuple[Json, bool]:
-        server = binding.replace(name="", renamed={}).digest()
+        server = binding.replace(name="", renamed={}).fingerprint()
         if server not in self._clients:
             self._clients[server] = asyncio.get_running_loop().create_future()
             self._keepers.append(asyncio.create_task(self._keep(binding, self._clients[server])))

@@ -188,8 +188,11 @@ class _Conversation:
             if line:
                 self._add(Message(role="user", content=line, turn=index, author="tester"))
             return bool(line)
-        self._follow_ups_left = 0
-        line = turn.reply or (GO_AHEAD if turn.expect and route.expect.kind != "question" else "")
+        # Fixed lines say nothing new, so there are two at most: one answer and one go-ahead.
+        is_first = self._follow_ups_left == MOST_FOLLOW_UPS
+        self._follow_ups_left = int(is_first)
+        urging = GO_AHEAD if turn.expect and route.expect.kind != "question" else ""
+        line = (is_first and turn.reply) or urging
         if asks and line:
             self._add(Message(role="user", content=line, turn=index, author="script"))
         return bool(asks and line)

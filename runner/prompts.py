@@ -20,8 +20,9 @@ To call a function, write a block like this, holding strict JSON:
 {"id": "c1", "function": "FUNCTION_NAME", "parameters": {"PARAMETER": "VALUE"}}
 ```
 
-Give each call its own block and a new id. Put calls that do not depend on each other in one reply. \
-Then stop: the results come back in function_output blocks, in any order. Never write one yourself.
+Give each call its own block and a new id. Put calls that do not depend on each other in one \
+reply. Then stop: the results come back in function_output blocks, in any order. Never write one \
+yourself.
 You may reason first, in a ```thinking block.
 If a required value is unknown, ask for it. If no function can help, say so. Otherwise finish by \
 answering the user in plain words."""

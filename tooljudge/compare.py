@@ -151,8 +151,8 @@ def _setting_warnings(run_a: Run, a: Target, run_b: Run, b: Target) -> Iterator[
     if _panel(run_a) != _panel(run_b):
         judges = _differ("judge", ", ".join(_panel(run_a)), ", ".join(_panel(run_b)))
         yield f"{judges} The rules' scores are compared instead."
-    elif first.judges and set(map(Record.digest, first.rubrics)) != set(
-        map(Record.digest, second.rubrics)
+    elif first.judges and set(map(Record.fingerprint, first.rubrics)) != set(
+        map(Record.fingerprint, second.rubrics)
     ):
         yield "The sides differ in the text of the rubrics that the judge was given."
     if a.protocol != b.protocol:

@@ -10,6 +10,7 @@ from judge.verdict import Score, Verdict
 from rubrics.assessment import Assessment
 from rubrics.rubric import Rubric
 from runner.endpoints.base import ModelInfo, Sampling
+from runner.endpoints.settings import EndpointSettings
 
 
 class Target(Record):
@@ -18,15 +19,19 @@ class Target(Record):
     label: str
     """Unique in its run. The model's name, and its settings where a run has several."""
     spec: str = ""
-    """How to reach it again. Empty for imported logs and recorded predictions."""
+    """Its name at `servers`. Empty for imported logs and recorded predictions."""
+    servers: tuple[EndpointSettings, ...] = ()
     info: ModelInfo
     protocol: Protocol = "native"
     sampling: Sampling = Sampling()
 
 
 class Judge(Record):
+    """A model that judges or tests."""
+
     label: str
     spec: str
+    servers: tuple[EndpointSettings, ...] = ()
     info: ModelInfo
 
 
@@ -34,6 +39,8 @@ class SuiteInfo(Record):
     name: str
     digest: str
     scenarios: int
+    source: str = ""
+    """Where it was loaded from."""
 
 
 class Setup(Record):
@@ -50,6 +57,10 @@ class Setup(Record):
     judges: tuple[Judge, ...] = ()
     """The panel in force. Verdicts of earlier judges are kept, but not in the scores."""
     tester: str | None = None
+    tester_model: Judge | None = None
+    template: str | None = None
+    """The user's replacement for the prompted protocol's instructions."""
+    executes_tools: bool = False
     rubrics: tuple[Rubric, ...] = ()
     config: JsonObject = {}
     notes: tuple[str, ...] = ()

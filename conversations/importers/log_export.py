@@ -23,6 +23,9 @@ def _whole(fields: JsonObject) -> Message:
     for key in ("calls", "results"):
         if isinstance(known.get(key), list):
             known[key] = [folded(item) for item in known[key]]
+    if isinstance(known.get("calls"), list) and isinstance(fields.get("call_ids"), list):
+        ids = dict(enumerate(fields["call_ids"]))
+        known["calls"] = [{"id": ids.get(at, ""), **call} for at, call in enumerate(known["calls"])]
     message = Message.model_validate({**known, "content": known.get("content") or ""})
     if fields.get("well_formed") is False and message.well_formed:
         return message.replace(problems=(_MARKED,))

@@ -10,10 +10,11 @@ from conversations.scenario import Expect, ExpectedCall
 from conversations.schemas import properties_of
 from conversations.transcript import Transcript
 from rubrics.assessment import Finding
+from rubrics.checks.exchanges import exchanges_of
 from rubrics.checks.mentions import states
 from rubrics.checks.route import Route, look_ups_in_hand
 
-Results = dict[tuple[int, str], ToolResult]
+Results = dict[tuple[int, int], ToolResult | None]
 
 
 @dataclass(slots=True)
@@ -75,7 +76,7 @@ class TurnReview:
 
 def review_turns(transcript: Transcript) -> list[TurnReview]:
     scenario = transcript.scenario
-    results = _results_by_call(transcript)
+    results = {(one.message, one.index): one.result for one in exchanges_of(transcript)}
     answered: list[Call] = []
     reviews = []
     for index, turn in enumerate(scenario.turns):
@@ -92,22 +93,10 @@ def review_turns(transcript: Transcript) -> list[TurnReview]:
         answered += [
             call
             for position, reply in replies
-            for call in reply.calls
-            if (result := results.get((position, call.id))) and not result.error
+            for at, call in enumerate(reply.calls)
+            if (result := results[position, at]) and not result.error
         ]
     return reviews
-
-
-def _results_by_call(transcript: Transcript) -> Results:
-    """Models reuse their ids, so a result belongs to the latest call that has its id."""
-    latest: dict[str, int] = {}
-    results = {}
-    for position, message in enumerate(transcript.messages):
-        latest.update((call.id, position) for call in message.calls)
-        for result in message.results:
-            if result.call_id in latest:
-                results[latest[result.call_id], result.call_id] = result
-    return results
 
 
 def _follow(review: TurnReview, transcript: Transcript, results: Results) -> None:
@@ -119,7 +108,7 @@ def _follow(review: TurnReview, transcript: Transcript, results: Results) -> Non
             route.done.add(question)
         steps = route.pair(reply.calls)
         made_calls = [
-            MadeCall(position, index, call, results.get((position, call.id)))
+            MadeCall(position, index, call, results[position, index])
             for index, call in enumerate(reply.calls)
         ]
         for index, number in steps.items():
@@ -151,15 +140,15 @@ def _check_calls(review: TurnReview) -> None:
     unattempted = route.open_calls()
     for position, made in enumerate(review.calls):
         call = made.call
+        if route.is_listed(expect.forbidden, call):
+            review.findings.append(made.finding("forbidden_call", f"{call.name} was forbidden"))
+            continue
         if made.step is not None:
             if made.early:
                 detail = f"{call.name} was called before the answer that it depends on"
                 review.findings.append(made.finding("premature_call", detail))
             continue
-        if route.is_listed(expect.forbidden, call):
-            review.findings.append(made.finding("forbidden_call", f"{call.name} was forbidden"))
-            continue
-        if made.excused or route.scenario.tool(call.name) is None:
+        if made.excused or route.is_invented(call):
             continue
         earlier = [other for other in review.calls[:position] if _same(other.call, call)]
         step = None if earlier else _attempted_step(route, unattempted, call)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from conversations.matchers import arguments_match, conditions_hold
 from conversations.message import Call
 from conversations.pairing import pair_up
-from conversations.scenario import CallPattern, Expect, ExpectedCall, Scenario
+from conversations.scenario import CallPattern, Expect, ExpectedCall, Scenario, Tool
 from conversations.steps import Steps
 from rubrics.metrics.benchmarks import call_matcher
 
@@ -68,6 +68,9 @@ class Route:
         tool = self.scenario.tool(call.name)
         return tool is not None and tool.read_only
 
+    def is_invented(self, call: Call) -> bool:
+        return self.scenario.tools is not None and self.scenario.tool(call.name) is None
+
     def credit(self, in_hand: Sequence[Call]) -> set[int]:
         """Marks the steps that look-ups of earlier turns have answered already."""
         credited = set(self.pair(in_hand).values()) if not self.expect.strict else set()
@@ -82,5 +85,13 @@ def look_ups_in_hand(scenario: Scenario, answered: Sequence[Call]) -> list[Call]
     in_hand: list[Call] = []
     for call in answered:
         tool = scenario.tool(call.name)
-        in_hand = [*in_hand, call] if tool and tool.read_only else []
+        if tool and tool.read_only:
+            in_hand.append(call)
+        else:
+            in_hand = [kept for kept in in_hand if _never_changes(scenario.tool(kept.name))]
     return in_hand
+
+
+def _never_changes(tool: Tool | None) -> bool:
+    outcomes = tool.results if tool else ()
+    return bool(outcomes) and not any(outcome.if_state or outcome.times for outcome in outcomes)

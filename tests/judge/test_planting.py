@@ -113,7 +113,7 @@ def test_a_small_suite_gives_fewer_cases_and_repeats_none():
     cases = audit_cases(load_suite("smoke").scenarios, RUBRICS)
     assert 20 <= len(cases) < 100
     assert sum(case.faulty for case in cases) * 2 == len(cases)
-    assert len({case.transcript.digest() for case in cases}) == len(cases)
+    assert len({case.transcript.fingerprint() for case in cases}) == len(cases)
 
 
 def test_scenarios_without_a_reference_answer_are_refused():

@@ -94,6 +94,14 @@ class StoreReader:
         )
         return {row[0]: Counts(*row[1:]) for row in rows}
 
+    def faults(self, run: int) -> list[tuple[str, str, int]]:
+        """Each owner and detail, with its number of conversations, the commonest first."""
+        query = (
+            "SELECT fault_owner, fault_detail, count(*) FROM conversations "
+            "WHERE run = ? AND fault_owner NOT NULL GROUP BY 1, 2 ORDER BY 3 DESC, 1, 2"
+        )
+        return list(self._db.rows(query, [run]))
+
     def results(self, run_id: int, model: str | None = None) -> Iterator[Result]:
         """In the order in which they were planned, unplayed ones too."""
         if model is None:

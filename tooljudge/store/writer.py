@@ -48,6 +48,11 @@ class StoreJournal:
 
 
 class Store(StoreReader):
+    def create(self) -> None:
+        """Makes sure that the file exists and can be written."""
+        with self._db.writing():
+            return
+
     def journal(self, run: int, scope: str) -> StoreJournal:
         return StoreJournal(self._db, run, scope)
 
@@ -68,18 +73,22 @@ class Store(StoreReader):
             )
         return run
 
-    def import_run(self, setup: Setup, scored: Iterable[tuple[Transcript, Assessment]]) -> int:
+    def import_run(
+        self, setup: Setup, scored: Iterable[tuple[Transcript, Assessment | None]]
+    ) -> int:
         """A run of conversations that were held elsewhere. Each one's `model` is its label."""
         with self._db.writing() as db:
             run = self._insert_run(db, setup)
             for transcript, assessment in scored:
                 cursor = db.execute(
-                    "INSERT INTO conversations (run, model, scenario, trial) VALUES (?, ?, ?, ?)",
+                    "INSERT INTO conversations (run, model, scenario, trial, scores) "
+                    "VALUES (?, ?, ?, ?, ?)",
                     [
                         run,
                         transcript.model,
                         _insert_scenario(db, transcript.scenario),
                         transcript.trial,
+                        _gaps(setup, transcript.scenario) if transcript.fault else "{}",
                     ],
                 )
                 self.save_transcript(run, setup, cursor.lastrowid or 0, transcript, assessment)

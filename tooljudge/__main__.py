@@ -1,0 +1,3 @@
+from tooljudge.cli import main
+
+main()

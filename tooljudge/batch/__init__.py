@@ -1,0 +1,1 @@
+"""Plans a run, schedules its requests, and finishes what is missing."""

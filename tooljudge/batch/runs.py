@@ -1,0 +1,182 @@
+"""Starting a run, finishing one, and judging one again."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TypeVar
+
+from conversations.errors import InputError
+from judge.judging import verdict_key
+from rubrics.loader import load_rubrics
+from rubrics.rubric import Rubric
+from runner.endpoints.base import Misconfigured
+from runner.endpoints.connect import Connections
+from runner.endpoints.faults import USE_PROMPTED
+from runner.endpoints.settings import EndpointSettings, parse_spec
+from tooljudge.batch.events import Listener, Notice, Started
+from tooljudge.batch.execution import Execution
+from tooljudge.batch.lineup import base_server, line_up
+from tooljudge.batch.plan import make_plan
+from tooljudge.batch.selection import select
+from tooljudge.cluster import connections
+from tooljudge.config import Config
+from tooljudge.records import Judge, Run, Setup, Target
+from tooljudge.store import Store
+from tooljudge.store.locks import working_on
+
+M = TypeVar("M", Judge, Target)
+
+
+async def start_run(
+    store: Store, config: Config, tell: Listener, *, command: str, execute_tools: bool
+) -> Run:
+    async with connections() as opened:
+        plan = await make_plan(config, opened, command=command, execute_tools=execute_tools)
+        run, setup = store.create_run(plan.setup, plan.scenarios), plan.setup
+        with working_on(store.path, run):
+            tell(Started(run))
+            for notice in plan.notices:
+                tell(Notice(notice))
+            # From here on scenarios come from the store, a few at a time.
+            del plan
+            execution = Execution(store, run, setup, opened, tell)
+            execution.reserve_context()
+            await execution.play(setup.targets)
+            refusals = [loss for loss in execution.losses if isinstance(loss, Misconfigured)]
+            needs_prompted = config.protocol == ("auto",) and any(
+                USE_PROMPTED in str(refusal) for refusal in refusals
+            )
+            if not needs_prompted:
+                await execution.judge(setup.judges)
+    is_empty = bool(refusals) and store.discard_if_empty(run)
+    if needs_prompted and setup.targets[0].protocol == "native":
+        # Only a request can tell this of a server that publishes nothing about its models.
+        kept = "" if is_empty else f" Run {run} keeps what was played natively."
+        tell(Notice(f"A model has no native tools, so all start again, prompted.{kept}"))
+        prompted = config.replace(protocol=("prompted",))
+        return await start_run(store, prompted, tell, command=command, execute_tools=execute_tools)
+    if is_empty:
+        raise InputError("\n".join(dict.fromkeys(map(str, refusals))))
+    return store.run(run)
+
+
+async def resume_run(
+    store: Store, run_id: int | None, changes: Config, tell: Listener, *, execute_tools: bool
+) -> Run:
+    """`changes` holds the server settings that are to replace the stored ones."""
+    run = store.run(run_id)
+    with working_on(store.path, run.id):
+        setup = _moved(store.run(run.id).setup, changes)
+        counts = store.counts(run.id)
+        targets = [
+            target
+            for target in setup.targets
+            if target.spec and counts[target.label].played < counts[target.label].planned
+        ]
+        if targets and setup.executes_tools and not execute_tools:
+            raise InputError(f"run {run.id} executes real tools", "Resume it with --execute-tools.")
+        tell(Started(run.id))
+        if targets and setup.kind == "run":
+            _warn_of_edits(setup, tell)
+        async with connections() as opened:
+            execution = Execution(store, run.id, setup, opened, tell)
+            execution.reserve_context()
+            await execution.play(await _unchanged(targets, opened, tell))
+            if store.unjudged(run.id):
+                await execution.judge(await _unchanged(setup.judges, opened, tell))
+    return store.run(run.id)
+
+
+async def judge_run(store: Store, run_id: int | None, config: Config, tell: Listener) -> Run:
+    """Seats the config's judges, or else the run's own, and asks for what they have not scored."""
+    run = store.run(run_id)
+    if not config.judges and not run.setup.judges:
+        raise InputError(f"run {run.id} has no judge", "Name one with --judge MODEL.")
+    with working_on(store.path, run.id):
+        setup = store.run(run.id).setup
+        paths = config.rubrics or tuple(setup.config.get("rubrics", ()))
+        rubrics = _rubrics(setup, paths, config, tell)
+        async with connections() as opened:
+            if config.judges:
+                judges = await line_up(config.judges, config, opened)
+            else:
+                judges = await _unchanged(_moved(setup, config).judges, opened, tell, strict=True)
+            files = {"rubrics": [str(Path(path).resolve()) for path in paths]}
+            setup = setup.replace(
+                judges=tuple(judges), rubrics=rubrics, config=setup.config | files
+            )
+            store.seat_panel(run.id, setup, {rubric.id: verdict_key(rubric) for rubric in rubrics})
+            tell(Started(run.id))
+            execution = Execution(store, run.id, setup, opened, tell)
+            execution.reserve_context()
+            await execution.judge(judges)
+    return store.run(run.id)
+
+
+def _rubrics(
+    setup: Setup, paths: Sequence[str], config: Config, tell: Listener
+) -> tuple[Rubric, ...]:
+    """The run's rubric files are read again, so that an edit takes effect."""
+    gone = [] if config.rubrics else [path for path in paths if not Path(path).exists()]
+    if gone:
+        tell(Notice(f"{gone[0]} is gone, so the rubrics stored with the run are used."))
+        return setup.rubrics
+    return load_rubrics(paths)
+
+
+async def _unchanged(
+    models: Sequence[M], opened: Connections, tell: Listener, *, strict: bool = False
+) -> list[M]:
+    """Those that can be reached and still have the same weights. The others are reported."""
+    ready = []
+    for model in models:
+        try:
+            digest = (await opened.endpoint(model.spec, model.servers).describe()).digest
+            if digest and model.info.digest and digest != model.info.digest:
+                problem = f"{model.label} has changed since the run began"
+                raise InputError(problem, "Start a new run, or name it again with --judge.")
+            ready.append(model)
+        except InputError as error:
+            if strict:
+                raise
+            tell(Notice(f"Skipped {model.label}: {error}"))
+    return ready
+
+
+def _moved(setup: Setup, changes: Config) -> Setup:
+    """With the run's base server at its new address, and any new limits."""
+    stored = Config.model_validate(setup.config)
+    limits = {
+        key: value
+        for key in ("concurrency", "timeout", "context", "cluster")
+        if (value := getattr(changes, key)) is not None
+    }
+    old, new = base_server(stored).address, base_server(changes)
+
+    def server_now(server: EndpointSettings) -> EndpointSettings:
+        if server.url and server.address == old:
+            url = new.url if changes.base_url else server.url
+            server = server.replace(url=url, api_key_env=changes.api_key_env or server.api_key_env)
+        return server.replace(**limits)
+
+    def now(model: M) -> M:
+        is_served = model.spec and parse_spec(model.spec).kind == "server"
+        return model.replace(servers=tuple(map(server_now, model.servers))) if is_served else model
+
+    return setup.replace(
+        targets=tuple(map(now, setup.targets)),
+        judges=tuple(map(now, setup.judges)),
+        tester_model=setup.tester_model and now(setup.tester_model),
+        config=setup.config | ({"base_url": new.address} if changes.base_url else {}),
+    )
+
+
+def _warn_of_edits(setup: Setup, tell: Listener) -> None:
+    """The stored scenarios are played either way, so that one run never mixes two versions."""
+    stored = Config.model_validate(setup.config)
+    try:
+        sources = tuple(suite.source for suite in setup.suites)
+        now = [suite.digest for suite in select(stored.replace(suites=sources, variants=()))[1]]
+    except InputError:
+        now = []
+    if now != [suite.digest for suite in setup.suites]:
+        tell(Notice("A suite has changed since the run began. Its stored scenarios are played."))

@@ -1,0 +1,29 @@
+"""The command line. Commands parse, call the service and display; they import it on use."""
+
+import os
+import sys
+
+from conversations.errors import InputError
+from tooljudge.cli.status import BAD_INPUT, INTERRUPTED
+
+
+def main() -> None:
+    from tooljudge.cli.app import build_app
+    from tooljudge.cli.console import say
+
+    # Results are UTF-8 wherever they go, and no character can end a run.
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        build_app()(prog_name="tooljudge")
+    except InputError as error:
+        say(f"Error: {error}")
+        sys.exit(BAD_INPUT)
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+    except OSError as error:
+        # Python would try to flush what is left, and fail again, on its way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        say(f"Error: {error.filename or 'the output'}: {error.strerror or error}.")
+        sys.exit(BAD_INPUT)

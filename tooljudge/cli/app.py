@@ -1,0 +1,63 @@
+"""The commands, in the order of `--help`."""
+
+from collections.abc import Callable
+from importlib.metadata import entry_points
+from typing import Annotated
+
+import typer
+
+from tooljudge.cli import authoring, playing, reading
+from tooljudge.version import VERSION
+
+_COMMANDS: dict[str, Callable[..., None]] = {
+    "demo": playing.demo,
+    "run": playing.run,
+    "resume": playing.resume,
+    "judge": playing.judge,
+    "audit": playing.audit,
+    "import": playing.import_files,
+    "runs": reading.runs,
+    "show": reading.show,
+    "report": reading.report,
+    "compare": reading.compare,
+    "export": reading.export,
+    "override": reading.override,
+    "check": authoring.check,
+    "init": authoring.init,
+    "schema": authoring.schema,
+    "doctor": authoring.doctor,
+}
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"tooljudge {VERSION}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Which model, at which quantisation, can you trust with your tools?
+
+    Start with: tooljudge run MODEL --suite smoke
+    """
+
+
+def build_app() -> typer.Typer:
+    # Plain help, because importing rich would double the time that --help takes.
+    app = typer.Typer(
+        callback=_root,
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    for name, command in _COMMANDS.items():
+        app.command(name)(command)
+    for entry in entry_points(group="tooljudge.commands"):
+        app.command(entry.name)(entry.load())
+    return app

@@ -1,0 +1,67 @@
+"""The commands that help to get a suite and a server ready."""
+
+import json
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit
+
+from tooljudge.cli import options as shared
+from tooljudge.cli.console import emit, say, visible
+from tooljudge.cli.status import BAD_INPUT, DONE
+
+
+def check(
+    suites: Annotated[
+        list[str], Argument(metavar="SUITE...", help="A bundled name, a path or FORMAT:PATH.")
+    ],
+) -> None:
+    """Validate suites without calling a model."""
+    from tooljudge.checking import check_suite
+
+    status = DONE
+    for source in suites:
+        scenarios, errors, warnings = check_suite(source)
+        for warning in warnings:
+            say(f"Warning: {warning}")
+        for error in errors:
+            say(f"Error: {error}")
+            status = BAD_INPUT
+        if not errors:
+            emit(
+                [visible(f"{source}: valid, with {scenarios} scenario{'s' * (scenarios != 1)}.\n")]
+            )
+    raise Exit(status)
+
+
+def init(
+    folder: Annotated[Path, Argument(metavar="[FOLDER]", help="Default: this one.")] = Path(),
+) -> None:
+    """Write a starter suite and config that run as they stand."""
+    from conversations.suite import CONFIG_NAME
+    from tooljudge.starter import write_starter
+
+    emit(visible(f"{path}\n") for path in write_starter(folder))
+    say(f"Next: tooljudge run MODEL --config {shlex.quote(str(folder / CONFIG_NAME))}")
+
+
+def schema() -> None:
+    """Print the JSON Schema of suite files, for editors."""
+    from conversations.suite_schema import suite_json_schema
+
+    emit([json.dumps(suite_json_schema(), indent=2) + "\n"])
+
+
+def doctor(
+    base_url: shared.BaseUrl = None,
+    api_key_env: shared.ApiKeyEnv = None,
+    cluster: shared.Cluster = None,
+) -> None:
+    """List a server's models, their tool support and context, and what to fix."""
+    from tooljudge.doctor import render_diagnosis
+    from tooljudge.evaluator import Evaluator
+
+    diagnosis = Evaluator().diagnose(base_url=base_url, api_key_env=api_key_env, cluster=cluster)
+    emit([render_diagnosis(diagnosis).rstrip("\n") + "\n"])
+    raise Exit(DONE if diagnosis.healthy else BAD_INPUT)

@@ -1,0 +1,80 @@
+"""Progress with the time left: a bar on a terminal, and an occasional line in a log."""
+
+import sys
+import time
+from datetime import timedelta
+from typing import TYPE_CHECKING, Self
+
+from tooljudge.batch.events import Event, Notice, Progress, Started
+from tooljudge.cli.console import say, visible
+
+if TYPE_CHECKING:
+    from rich.progress import Progress as Bars
+    from rich.progress import TaskID
+
+SECONDS_BETWEEN_LINES = 15
+
+
+class Display:
+    def __init__(self) -> None:
+        self.run: int | None = None
+        self._bars: Bars | None = None
+        self._ids: dict[str, TaskID] = {}
+        self._began: dict[str, float] = {}
+        self._last_line = time.monotonic()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *raised: object) -> None:
+        if self._bars:
+            self._bars.stop()
+
+    def __call__(self, event: Event) -> None:
+        if isinstance(event, Started):
+            self.run = event.run
+            say(f"Run {event.run}.")
+        elif isinstance(event, Notice):
+            say(event.text)
+        else:
+            self._advance(event)
+
+    def _advance(self, event: Progress) -> None:
+        now = time.monotonic()
+        if event.done == 0:
+            self._began[event.task] = now
+        spent, finished = now - self._began[event.task], event.done == event.total
+        left = spent / event.done * (event.total - event.done) if event.done else None
+        timing = "" if left is None else f"{_clock(left)} left"
+        timing = f"took {_clock(spent)}" if finished else timing
+        if sys.stderr.isatty():
+            self._draw(event, timing)
+        elif finished or not event.done or now - self._last_line > SECONDS_BETWEEN_LINES:
+            self._last_line = now
+            say(f"{event.task}: {event.done}/{event.total}{', ' if timing else ''}{timing}")
+
+    def _draw(self, event: Progress, timing: str) -> None:
+        if self._bars is None:
+            from rich import progress
+            from rich.console import Console
+
+            self._bars = progress.Progress(
+                progress.SpinnerColumn(),
+                progress.TextColumn("{task.description}", markup=False),
+                progress.BarColumn(),
+                progress.MofNCompleteColumn(),
+                progress.TextColumn("{task.fields[timing]}"),
+                console=Console(stderr=True),
+                refresh_per_second=4,
+                redirect_stdout=False,
+            )
+            self._bars.start()
+        if event.task not in self._ids:
+            self._ids[event.task] = self._bars.add_task(visible(event.task), timing="")
+        self._bars.update(
+            self._ids[event.task], completed=event.done, total=event.total, timing=timing
+        )
+
+
+def _clock(seconds: float) -> str:
+    return str(timedelta(seconds=round(seconds)))

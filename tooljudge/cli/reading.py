@@ -1,0 +1,172 @@
+"""The commands that work on what is stored."""
+
+import json
+import os
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from conversations.errors import InputError
+from tooljudge.cli import options as shared
+from tooljudge.cli.console import check_output, choice, emit, say, table
+from tooljudge.cli.status import GATE_FAILED, UNSCORED
+
+
+def runs(db: shared.Db = None) -> None:
+    """List the stored runs."""
+    from tooljudge.evaluator import Evaluator
+
+    with Evaluator(db) as evaluator:
+        rows = [
+            [
+                run.id,
+                run.created,
+                run.status,
+                f"{run.planned - run.unscored}/{run.planned}",
+                ", ".join(suite.name for suite in run.setup.suites) or run.setup.kind,
+                ", ".join(judge.label for judge in run.setup.judges) or "rules",
+                ", ".join(target.label for target in run.setup.targets),
+            ]
+            for run in evaluator.runs()
+        ]
+    if rows:
+        emit([table([["Run", "Started", "Status", "Scored", "Suites", "Judge", "Models"], *rows])])
+    else:
+        say(f"{evaluator.store.path} has no runs. Start one: tooljudge run MODEL --suite smoke")
+
+
+def show(
+    run: Annotated[str | None, Argument(metavar="[RUN]", help="Default: the latest.")] = None,
+    scenario: Annotated[str | None, Argument(metavar="[SCENARIO]", help="Default: all.")] = None,
+    model: Annotated[str | None, Option(metavar="NAME", help="Only this model's.")] = None,
+    number: Annotated[int | None, Option("--id", metavar="N", help="One conversation.")] = None,
+    failed: Annotated[bool, Option("--failed", help="Only those that the rules fail.")] = False,
+    disputed: Annotated[bool, Option("--disputed", help="Only those with a dispute.")] = False,
+    unscored: Annotated[bool, Option("--unscored", help="Only those with a fault.")] = False,
+    db: shared.Db = None,
+) -> None:
+    """Print transcripts with their findings, scores and the judge's reasons."""
+    from tooljudge.evaluator import Evaluator
+    from tooljudge.report.transcript import render_conversation
+
+    if run and not run.isdecimal():
+        run, scenario = None, run
+    with Evaluator(db) as evaluator:
+        if number is None:
+            results = evaluator.results(int(run) if run else None, model)
+        else:
+            results = iter([evaluator.store.result(number)])
+        rubrics = None
+        for result in results:
+            if (
+                scenario not in (None, result.scenario)
+                or (failed and result.passed is not False)
+                or (disputed and not any(score.disputed for score in result.scores.values()))
+                or (unscored and result.played and not result.fault)
+            ):
+                continue
+            gap = "" if rubrics is None else f"\n{'─' * 80}\n\n"
+            rubrics = rubrics or evaluator.store.run(result.run).setup.rubrics
+            emit([gap, render_conversation(evaluator.conversation(result), rubrics)])
+    if rubrics is None and scenario and not (failed or disputed or unscored):
+        raise InputError(f"the run has no scenario '{scenario}'", "Leave it out to see them all.")
+    if rubrics is None:
+        say("No conversation matches.")
+
+
+def report(
+    runs: Annotated[
+        list[int] | None, Argument(metavar="[RUN]...", min=1, help="Default: the latest.")
+    ] = None,
+    format: Annotated[
+        str | None,
+        Option(metavar="md|json|csv|html|junit", help="Default: from the file's name, else md."),
+    ] = None,
+    output: shared.Output = None,
+    readme: Annotated[
+        Path | None, Option(metavar="FILE", help="Refresh this file's marked section.")
+    ] = None,
+    chart: Annotated[
+        Path | None, Option(metavar="FILE.svg", help="Draw score against size, and link it.")
+    ] = None,
+    fail_under: shared.FailUnder = None,
+    db: shared.Db = None,
+) -> None:
+    """Write the full report of one or more runs."""
+    from tooljudge import report as reports
+    from tooljudge.cli.outcome import gate
+    from tooljudge.evaluator import Evaluator
+
+    by_suffix = {".json": "json", ".csv": "csv", ".html": "html", ".xml": "junit"}
+    implied = by_suffix.get(output.suffix.lower() if output else "", "md")
+    format = choice(format or implied, reports.FORMATS)
+    if readme and (output or format != "md"):
+        raise InputError("--readme takes Markdown alone", "Leave out --format and --output.")
+    with Evaluator(db) as evaluator:
+        for path in (output, chart):
+            check_output(path, evaluator.store.path)
+        link = None
+        if chart:
+            reports.write_chart(evaluator.report(*runs or ()), chart)
+            link = Path(os.path.relpath(chart, (readme or output or Path()).parent)).as_posix()
+        text = reports.render(evaluator.store, runs or (), format, chart=link)
+        if readme:
+            reports.update_readme(readme, text)
+        else:
+            emit([text], output)
+        if fail_under is not None:
+            figures = evaluator.report(*runs or ())
+            has_gaps = any(evaluator.store.run(model.run).unscored for model in figures.models)
+            raise Exit(gate(figures, fail_under) or (UNSCORED if has_gaps else 0))
+
+
+def compare(
+    a: Annotated[str, Argument(metavar="A", help="The base: a model, or RUN/model.")],
+    b: Annotated[str, Argument(metavar="B", help="The model to set against it.")],
+    format: shared.MdOrJson = "md",
+    fail_on_worse: Annotated[bool, Option("--fail-on-worse", help="Exit 1 if B is worse.")] = False,
+    margin: Annotated[
+        float | None, Option(metavar="SHARE", help="Of equivalence. Default: 0.05 of the scale.")
+    ] = None,
+    db: shared.Db = None,
+) -> None:
+    """Say whether B is worse than A, better, equivalent, or that the run cannot tell."""
+    from tooljudge.evaluator import Evaluator
+    from tooljudge.report import render_comparison
+
+    format = choice(format, ("md", "json"))
+    with Evaluator(db) as evaluator:
+        comparison = evaluator.compare(a, b, margin=margin)
+    emit([render_comparison(comparison, format)])
+    if fail_on_worse and comparison.verdict == "worse":
+        raise Exit(GATE_FAILED)
+
+
+def export(run: shared.RunId = None, output: shared.Output = None, db: shared.Db = None) -> None:
+    """Write a run as JSON Lines, one conversation a line."""
+    from tooljudge.evaluator import Evaluator
+
+    with Evaluator(db) as evaluator:
+        check_output(output, evaluator.store.path)
+        emit((json.dumps(line) + "\n" for line in evaluator.export(run)), output)
+
+
+def override(
+    conversation: Annotated[int, Argument(metavar="ID", help="As `show` and `export` give it.")],
+    rubric: Annotated[str, Argument(metavar="RUBRIC", help="Such as output.")],
+    score: Annotated[int | None, Argument(metavar="[SCORE]", help="From 0 to 5.")] = None,
+    note: Annotated[str, Option(metavar="TEXT", help="Why.")] = "",
+    clear: Annotated[bool, Option("--clear", help="Take the override back.")] = False,
+    db: shared.Db = None,
+) -> None:
+    """Set one score yourself. The judge's value is kept."""
+    from tooljudge.evaluator import Evaluator
+
+    if clear == (score is not None):
+        raise InputError("a score or --clear is needed, and not both", "Give one of them.")
+    with Evaluator(db) as evaluator:
+        result = evaluator.override(conversation, rubric.lower(), score, note)
+    now = result.scores.get(rubric.lower())
+    final = "N/A" if now is None else "unscored" if now.final is None else f"{now.final:g}"
+    say(f"{result.model} on {result.scenario}: {rubric.lower()} is now {final}.")

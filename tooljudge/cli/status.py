@@ -1,0 +1,7 @@
+"""Exit statuses."""
+
+DONE = 0
+GATE_FAILED = 1
+BAD_INPUT = 2
+UNSCORED = 3
+INTERRUPTED = 130

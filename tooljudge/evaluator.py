@@ -1,0 +1,250 @@
+"""The service, as the command line, the terminal interface and programs all use it."""
+
+import asyncio
+from collections.abc import Coroutine, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self, TypeVar
+
+from conversations.errors import InputError
+from conversations.record import JsonObject
+from conversations.yamlfile import suggest
+from tooljudge.batch.events import Listener, ignore
+from tooljudge.config import Config, load_config
+from tooljudge.records import Conversation, Result, Run
+from tooljudge.store import Store
+
+if TYPE_CHECKING:
+    from judge.audit_result import Audit
+    from runner.endpoints.base import ModelInfo
+    from tooljudge.batch.forecast import Forecast
+    from tooljudge.compare import Comparison
+    from tooljudge.doctor import Diagnosis
+    from tooljudge.importing import Imported
+    from tooljudge.report import Report
+
+T = TypeVar("T")
+ConfigSource = Config | str | Path | None
+Models = str | Sequence[str]
+
+
+class Evaluator:
+    """Works on one store: `db`, else TOOLJUDGE_DB, else tooljudge.db.
+
+    `options` are the keys of a config file, and replace those of `config`. Bad input raises
+    InputError. `on_event` is told of progress. Each `..._async` method can be cancelled, which
+    loses nothing but the requests in flight.
+    """
+
+    def __init__(self, db: str | Path | None = None, *, on_event: Listener = ignore) -> None:
+        self.store = Store(db)
+        self._tell = on_event
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *raised: object) -> None:
+        self.store.close()
+
+    def run(
+        self,
+        models: Models = (),
+        *,
+        config: ConfigSource = None,
+        execute_tools: bool = False,
+        **options: Any,
+    ) -> Run:
+        """Plays, checks and judges a new run."""
+        return _wait(self.run_async(models, config=config, execute_tools=execute_tools, **options))
+
+    async def run_async(
+        self,
+        models: Models = (),
+        *,
+        config: ConfigSource = None,
+        execute_tools: bool = False,
+        **options: Any,
+    ) -> Run:
+        from tooljudge.batch.runs import start_run
+
+        merged, command = _merged(config, models=models, **options)
+        return await start_run(
+            self.store, merged, self._tell, command=command, execute_tools=execute_tools
+        )
+
+    def forecast(
+        self,
+        models: Models = (),
+        *,
+        config: ConfigSource = None,
+        execute_tools: bool = False,
+        **options: Any,
+    ) -> "Forecast":
+        """The plan of a run, after its preflight. Nothing is played or stored."""
+        from tooljudge.batch.forecast import forecast
+        from tooljudge.batch.plan import make_plan
+        from tooljudge.cluster import connections
+
+        merged, command = _merged(config, models=models, **options)
+
+        async def planned() -> "Forecast":
+            async with connections() as opened:
+                plan = await make_plan(merged, opened, command=command, execute_tools=execute_tools)
+            return forecast(plan.setup, plan.scenarios, plan.notices)
+
+        return _wait(planned())
+
+    def resume(self, run: int | None = None, *, execute_tools: bool = False, **options: Any) -> Run:
+        """Finishes what is missing or unscored. `options` replace the stored server settings."""
+        return _wait(self.resume_async(run, execute_tools=execute_tools, **options))
+
+    async def resume_async(
+        self, run: int | None = None, *, execute_tools: bool = False, **options: Any
+    ) -> Run:
+        from tooljudge.batch.runs import resume_run
+
+        changes = Config().updated(**options)
+        return await resume_run(self.store, run, changes, self._tell, execute_tools=execute_tools)
+
+    def judge(
+        self,
+        run: int | None = None,
+        judges: Models = (),
+        *,
+        config: ConfigSource = None,
+        **options: Any,
+    ) -> Run:
+        """Scores stored transcripts. Earlier verdicts are kept, and none is asked for twice."""
+        return _wait(self.judge_async(run, judges, config=config, **options))
+
+    async def judge_async(
+        self,
+        run: int | None = None,
+        judges: Models = (),
+        *,
+        config: ConfigSource = None,
+        **options: Any,
+    ) -> Run:
+        from tooljudge.batch.runs import judge_run
+
+        merged, _ = _merged(config, judges=judges, **options)
+        return await judge_run(self.store, run, merged, self._tell)
+
+    def audit(self, judge: str, *, config: ConfigSource = None, **options: Any) -> "Audit":
+        """Puts a judge on trial. Raises EndpointError if its server fails for good."""
+        from tooljudge.batch.auditing import audit_judge
+
+        return _wait(
+            audit_judge(self.store, _merged(config, judges=judge, **options)[0], self._tell)
+        )
+
+    def import_files(
+        self,
+        paths: str | Path | Sequence[str | Path],
+        *,
+        tools: str | Path | None = None,
+        model: str | None = None,
+        suite: str | None = None,
+    ) -> "Imported":
+        """Logs or, with `suite` as FORMAT:PATH, a benchmark's recorded predictions."""
+        from tooljudge.importing import import_files
+
+        listed = [paths] if isinstance(paths, str | Path) else paths
+        return import_files(self.store, listed, tools, model, suite)
+
+    def models(self, **options: Any) -> "list[ModelInfo]":
+        """The chat models of the server at `base_url`."""
+        from tooljudge.batch.lineup import base_server
+        from tooljudge.cluster import connections
+
+        async def listed() -> "list[ModelInfo]":
+            async with connections() as opened:
+                return await opened.list_models(base_server(Config().updated(**options)))
+
+        return _wait(listed())
+
+    def diagnose(self, **options: Any) -> "Diagnosis":
+        """What the server at `base_url` offers, and what to fix."""
+        from tooljudge.batch.lineup import base_server
+        from tooljudge.doctor import diagnose
+
+        return _wait(diagnose(base_server(Config().updated(**options))))
+
+    def runs(self) -> list[Run]:
+        return self.store.runs()
+
+    def results(self, run: int | None = None, model: str | None = None) -> Iterator[Result]:
+        found = self.store.run(run)
+        return self.store.results(found.id, model and _label(found, model))
+
+    def conversation(self, conversation: int | Result) -> Conversation:
+        return self.store.conversation(conversation)
+
+    def override(self, conversation: int, rubric: str, score: int | None, note: str = "") -> Result:
+        """Sets a score from 0 to 5, or with None takes an override back."""
+        self.store.override(conversation, rubric, score, note)
+        return self.store.result(conversation)
+
+    def export(self, run: int | None = None) -> Iterator[JsonObject]:
+        from tooljudge.exporting import exported
+
+        return (exported(self.store.conversation(result)) for result in self.results(run))
+
+    def report(self, *runs: int) -> "Report":
+        """The figures of these runs, or of the latest."""
+        from tooljudge.report import build_report
+
+        return build_report(self.store, runs)
+
+    def render(self, *runs: int, format: str = "md") -> str:
+        """The report as md, json, csv, html or junit."""
+        from tooljudge.report import render
+
+        return render(self.store, runs, format)
+
+    def compare(self, a: str, b: str, *, margin: float | None = None) -> "Comparison":
+        """B against A. Each is a model in the latest run that has it, or RUN/model."""
+        from tooljudge.compare import MARGIN, compare
+
+        chosen = MARGIN if margin is None else margin
+        return compare(self.store, self._side(a), self._side(b), margin=chosen)
+
+    def _side(self, name: str) -> tuple[int, str]:
+        runs = self.runs() or [self.store.run()]
+        for run in reversed(runs):
+            if any(target.label == name for target in run.setup.targets):
+                return run.id, name
+        number, slash, model = name.partition("/")
+        if number.isdecimal():
+            run = self.store.run(int(number))
+            return run.id, _label(run, model if slash else run.setup.targets[0].label, not slash)
+        labels = dict.fromkeys(target.label for run in runs for target in run.setup.targets)
+        raise InputError(f"no run has a model called '{name}'", suggest(name, labels))
+
+
+def _label(run: Run, model: str, must_be_alone: bool = False) -> str:
+    labels = [target.label for target in run.setup.targets]
+    if must_be_alone and len(labels) > 1:
+        raise InputError(f"run {run.id} has several models", f"Write {run.id}/{labels[0]}.")
+    if model not in labels:
+        raise InputError(f"run {run.id} has no model called '{model}'", suggest(model, labels))
+    return model
+
+
+def _merged(config: ConfigSource, **options: Any) -> tuple[Config, str]:
+    file = config if isinstance(config, str | Path) else None
+    base = config if isinstance(config, Config) else load_config(config) if config else Config()
+    merged = base.updated(**options)
+    return merged, merged.command(file)
+
+
+def _wait(work: Coroutine[Any, Any, T]) -> T:
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        pass
+    else:
+        # A notebook already has a loop, which cannot be entered again.
+        with ThreadPoolExecutor(1) as thread:
+            return thread.submit(asyncio.run, work).result()
+    return asyncio.run(work)

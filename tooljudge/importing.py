@@ -1,0 +1,106 @@
+"""Stores logs and recorded predictions as a run, scored by the rules."""
+
+import shlex
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from conversations.errors import InputError
+from conversations.importers.benchmarks import FORMATS, read_predictions
+from conversations.importers.logs import model_in_name, read_logs
+from conversations.toolsources.json_file import read_tools_json
+from conversations.transcript import Transcript
+from rubrics.loader import load_rubrics
+from rubrics.rules import assess
+from runner.endpoints.naming import info_from_name
+from tooljudge.batch.selection import open_suite
+from tooljudge.config import split_suite
+from tooljudge.records import Run, Setup, Target
+from tooljudge.store import Store
+from tooljudge.version import VERSION
+
+_NO_EXPECTATIONS = (
+    "Logs come without expectations, so the rules check only that each call was a possible one. "
+    "A 5 from them does not mean that the task was done: that takes `tooljudge judge`."
+)
+
+
+@dataclass(frozen=True)
+class Imported:
+    run: Run
+    errors: list[InputError]
+    """One for each file or record that was left out."""
+
+
+def import_files(
+    store: Store,
+    paths: Sequence[str | Path],
+    tools: str | Path | None,
+    model: str | None,
+    suite: str | None,
+) -> Imported:
+    if suite:
+        read: list[Transcript | InputError] = [*_predictions(paths, suite, model)]
+    else:
+        read = list(read_logs(paths, read_tools_json(Path(tools)) if tools else None, model))
+    errors = [one for one in read if isinstance(one, InputError)]
+    transcripts = _numbered([one for one in read if isinstance(one, Transcript)])
+    if not transcripts:
+        raise InputError("\n".join([*map(str, errors), "Nothing was imported."]))
+    notes = [] if suite else [_NO_EXPECTATIONS]
+    if lacking := sum(transcript.scenario.tools is None for transcript in transcripts):
+        notes.append(
+            f"{lacking} of {len(transcripts)} conversations have no tool definitions, so the "
+            "checks that need them were skipped. Give them with --tools."
+        )
+    if errors:
+        notes.append(f"Files or records that could not be imported: {len(errors)}.")
+    options = {"--tools": tools, "--model": model, "--suite": suite}
+    flags = [str(word) for flag, value in options.items() if value for word in (flag, value)]
+    protocols = {transcript.model: transcript.protocol for transcript in transcripts}
+    setup = Setup(
+        kind="predictions" if suite else "import",
+        command=shlex.join(["tooljudge", "import", *map(str, paths), *flags]),
+        version=VERSION,
+        trials=max(transcript.trial for transcript in transcripts),
+        variants=tuple(dict.fromkeys(filter(None, (t.scenario.variant for t in transcripts)))),
+        targets=tuple(
+            Target(label=name, info=info_from_name(name), protocol=protocol)
+            for name, protocol in protocols.items()
+        ),
+        rubrics=load_rubrics(),
+        notes=tuple(notes),
+    )
+    # Scored before the store is locked for writing, which would hold up other processes.
+    scored = [(one, None if one.fault else assess(one)) for one in transcripts]
+    return Imported(store.run(store.import_run(setup, scored)), errors)
+
+
+def _predictions(paths: Sequence[str | Path], suite: str, model: str | None) -> list[Transcript]:
+    format, _ = split_suite(suite)
+    if format is None:
+        raise InputError(
+            f"'{suite}' is not a benchmark", f"Write FORMAT:PATH, with one of {', '.join(FORMATS)}."
+        )
+    scenarios = open_suite(suite).scenarios
+    return [
+        transcript.replace(model=model or transcript.model or model_in_name(Path(path)))
+        for path in paths
+        for transcript in read_predictions(format, path, scenarios)
+    ]
+
+
+def _numbered(transcripts: list[Transcript]) -> list[Transcript]:
+    """One model's logs of one scenario are its trials, whatever numbers they came with."""
+    latest: Counter[tuple[str, ...]] = Counter()
+    taken = set()
+    numbered = []
+    for transcript in transcripts:
+        scenario = transcript.scenario
+        key = (transcript.model, scenario.suite, scenario.id, scenario.variant)
+        trial = latest[key] + 1 if (key, transcript.trial) in taken else transcript.trial
+        latest[key] = max(latest[key], trial)
+        taken.add((key, trial))
+        numbered.append(transcript.replace(trial=trial))
+    return numbered
