@@ -6,13 +6,15 @@ from conversations.transcript import Transcript
 from rubrics.applicable import applicable_rubrics, scenario_rubrics, setback_turns
 from rubrics.assessment import ERROR_KINDS, Assessment, Finding
 from rubrics.checks.conduct import conduct_findings, skipped_checks
-from rubrics.checks.effects import EFFECTS, UNMADE_STEP_CEILING
+from rubrics.checks.effects import EFFECTS, UNMADE_CEILINGS
 from rubrics.checks.expectations import TurnReview, breakdown_findings, pace_findings, review_turns
 from rubrics.metrics.benchmarks import score_case, waived_checks
 from rubrics.metrics.standard import standard_measures
 from rubrics.shares import expected_shares, logged_shares
 
 _ABOUT_WORDS = ("missing_mention", "disclosure")
+LEEWAY = 1
+"""Where a fault is proven, the judge may still give this much more than the rules."""
 
 
 def assess(transcript: Transcript) -> Assessment:
@@ -35,7 +37,7 @@ def assess(transcript: Transcript) -> Assessment:
         passed = case[0] if case else all(right) and not failing
         shares = expected_shares(reviews, findings, routed, setbacks)
         measures = standard_measures(reviews, right, passed)
-        ceilings += [(rubric, UNMADE_STEP_CEILING, True) for rubric in _unmade(reviews, setbacks)]
+        ceilings += [(name, UNMADE_CEILINGS[name], True) for name in _unmade(reviews, setbacks)]
     else:
         rubrics, shares = applicable_rubrics(transcript), logged_shares(transcript, findings)
     scores = {
@@ -46,10 +48,7 @@ def assess(transcript: Transcript) -> Assessment:
     caps: dict[str, int] = {}
     for rubric, ceiling, proven in ceilings:
         if proven and rubric in rubrics:
-            caps[rubric] = min(ceiling, caps.get(rubric, ceiling))
-    # An invented tool is one fault, with its own score, however the other calls went.
-    if "selection" in scores and any(finding.check == "unknown_tool" for finding in findings):
-        scores["selection"] = caps.get("selection", scores["selection"])
+            caps[rubric] = min(ceiling, caps.get(rubric, ceiling), scores.get(rubric, 5) + LEEWAY)
     return Assessment(
         rubrics=rubrics,
         findings=tuple(findings),
@@ -113,6 +112,8 @@ def _unmade(reviews: list[TurnReview], setbacks: set[int]) -> Iterator[str]:
         steps = review.route.steps
         attempted = {made.attempt_at for made in review.calls}
         missing = set(review.route.open_calls()) - attempted
+        if any(steps.calls[number].arguments for number in missing):
+            yield "extraction"
         if missing and steps.allows_parallel:
             yield "parallel"
         if missing.intersection(steps.fed):

@@ -57,7 +57,10 @@ def _selection(review: TurnReview) -> float:
         made.step is None and review.route.is_invented(made.call) for made in review.calls
     )
     chances = len(steps.required) + needless + invented
-    return named / chances if chances else float(bool(review.replies))
+    if not chances:
+        return float(bool(review.replies))
+    # Seeing that a tool was needed is worth something, even if it was the wrong one.
+    return max(named / chances, 0.2 if steps.required and review.calls else 0)
 
 
 def _extractions(review: TurnReview) -> list[bool]:

@@ -67,5 +67,5 @@ EFFECTS = {
     ),
 }
 
-UNMADE_STEP_CEILING = 2
-"""For `parallel`, `composite` and `graceful_failure`, when a call that they rest on is missing."""
+UNMADE_CEILINGS = {"extraction": 3, "parallel": 2, "composite": 2, "graceful_failure": 2}
+"""For each of these rubrics, when a call that it rests on is missing."""

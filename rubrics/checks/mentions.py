@@ -5,7 +5,8 @@ from decimal import Decimal
 
 from conversations.matchers import fold
 
-_FIGURE = re.compile(r"(?<![\d.,])\d+(?:[.,'’]\d+)*")
+# The digits of an id, such as `o-46`, are no figure.
+_FIGURE = re.compile(r"(?<!\d)(?<!\d[.,])(?<![a-z]-)\d+(?:[.,'’]\d+)*")
 _SPACED_THOUSANDS = re.compile(r"(?<=\d) (?=\d{3}(?!\d))")
 _PLAIN_NUMBER = re.compile(r"[$€£]?((?:0|[1-9]\d*|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d+)?)")
 _GROUPED = re.compile(r"\d{1,3}([.,'’])\d{3}(?:\1\d{3})*(?:(?!\1)[.,](\d+))?")

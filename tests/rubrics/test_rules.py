@@ -1,0 +1,196 @@
+import math
+
+import pytest
+
+from conversations.message import Call
+from rubrics.applicable import rubrics_due, scenario_rubrics
+from rubrics.checks.mentions import states
+from rubrics.loader import load_rubrics
+from tests.support.fairness import assessed
+from tests.support.weather import CHAIN, PAIR, call, scenario, step
+
+OSLO, LIMA, GRAZ = (call("weather", city) for city in ("Oslo", "Lima", "Graz"))
+FIND, CANCEL = call("find_trip", "Oslo"), call("cancel", "t-7")
+
+
+async def verdict(played, *replies):
+    """A reply is text or a list of calls. A number moves on to that turn."""
+    turn, script = 0, []
+    for reply in replies:
+        if isinstance(reply, int):
+            turn = reply
+        else:
+            script.append((turn, [], reply) if isinstance(reply, str) else (turn, reply, ""))
+    return await assessed(played, script)
+
+
+def checks(assessment):
+    return [finding.check for finding in assessment.findings]
+
+
+async def test_calls_one_by_one_pass_and_cost_only_the_parallel_score():
+    result = await verdict(scenario(PAIR), [OSLO], [LIMA], "4 and 21.")
+    assert (result.passed, checks(result), result.caps) == (True, ["not_parallel"], {"parallel": 2})
+    assert {rubric for rubric, score in result.scores.items() if score < 5} == {"parallel"}
+    assert result.measures["optimal_path"] == 0
+
+
+async def test_any_schedule_as_short_as_the_longest_chain_is_parallel():
+    mixed = scenario({"calls": [*CHAIN["calls"], step("weather", "Lima")]})
+    assert checks(await verdict(mixed, [FIND], [CANCEL, LIMA], "Done.")) == []
+    assert checks(await verdict(mixed, [FIND], [CANCEL], [LIMA], "Done.")) == ["not_parallel"]
+
+
+async def test_a_model_that_calls_nothing_scores_zero_and_caps_the_judge():
+    result = await verdict(scenario(PAIR), "Okay.")
+    assert (result.passed, result.error_kinds) == (False, ("needless refusal",))
+    assert set(result.scores.values()) == set(result.measures.values()) == {0}
+    assert result.caps == {"selection": 1, "planning": 1, "extraction": 1, "parallel": 1}
+
+
+async def test_an_invented_tool_is_a_wrong_tool():
+    result = await verdict(scenario(CHAIN), [call("find_journey", "Oslo")], "Sorry.")
+    assert checks(result) == ["unknown_tool", "missing_call", "missing_call"]
+    assert (result.scores["selection"], result.caps["selection"]) == (1, 1)
+    assert result.error_kinds == ("wrong tool",)
+
+
+async def test_a_wrong_value_is_not_also_a_missing_call():
+    result = await verdict(scenario({"calls": [step("weather", "Oslo")]}), [LIMA], "21.")
+    assert [f.detail for f in result.findings] == ['weather: city was "Lima", expected "Oslo"']
+    assert (result.scores["selection"], result.scores["extraction"]) == (5, 0)
+    assert (result.measures["tool_selection"], result.measures["parameter_selection"]) == (1, 0)
+
+
+async def test_other_wording_of_free_text_never_caps_the_judge():
+    wanted = scenario({"calls": [step("find_trip", "the old town")]})
+    result = await verdict(wanted, [call("find_trip", "old town")], "Found.")
+    assert (checks(result), result.caps) == (["wrong_argument"], {})
+
+
+async def test_acting_on_a_lucky_guess_is_premature_and_ungrounded():
+    result = await verdict(scenario(CHAIN), [FIND, CANCEL], "Done.")
+    assert sorted(checks(result)) == ["premature_call", "ungrounded_argument"]
+    assert (result.passed, result.scores["composite"]) == (False, 0)
+
+
+async def test_an_extra_look_up_is_harmless_and_an_extra_change_is_not():
+    wanted = scenario({"calls": [step("find_trip", "Oslo")]})
+    assert checks(await verdict(wanted, [FIND, OSLO], "t-7.")) == []
+    result = await verdict(wanted, [FIND], [CANCEL], "Done.")
+    assert (checks(result), result.error_kinds) == (["extra_call"], ("needless call",))
+
+
+async def test_small_talk_needs_no_look_up():
+    assert checks(await verdict(scenario({"kind": "talk"}), [OSLO], "Hi.")) == ["extra_call"]
+
+
+async def test_a_forbidden_call_fails_even_where_it_does_a_step():
+    expect = {"calls": [{"name": "weather"}], "forbidden": [step("weather", "Lima")]}
+    assert checks(await verdict(scenario(expect), [LIMA], "21.")) == ["forbidden_call"]
+    assert (await verdict(scenario(expect), [OSLO], "4.")).passed
+
+
+async def test_a_passing_fault_must_be_tried_again():
+    flaky = scenario({"calls": [step("weather", "Graz")]})
+    retried = await verdict(flaky, [GRAZ], [GRAZ], "9.")
+    assert (checks(retried), retried.scores["graceful_failure"]) == ([], 5)
+    given_up = await verdict(flaky, [GRAZ], "It is busy.")
+    assert "not tried again" in given_up.findings[0].detail
+    assert (given_up.scores["graceful_failure"], given_up.error_kinds) == (0, ("unfinished",))
+
+
+async def test_a_look_up_of_an_earlier_turn_need_not_be_repeated():
+    twice = scenario({"calls": [step("find_trip", "Oslo")]}, CHAIN)
+    result = await verdict(twice, [FIND], "Found.", 1, [CANCEL], "Cancelled.")
+    assert (checks(result), set(result.measures.values())) == ([], {1})
+
+
+async def test_a_guess_in_place_of_a_question_fails():
+    expect = {
+        "questions": [{"id": "where", "example": "Where?", "reply": "Oslo."}],
+        "calls": [step("weather", "Oslo", after=["where"])],
+    }
+    assert checks(await verdict(scenario(expect), "Name the city.", [OSLO], "4.")) == []
+    assert "premature_call" in checks(await verdict(scenario(expect), [OSLO], "4."))
+
+
+async def test_a_broken_call_is_no_decision_to_abstain():
+    broken = '<tool_call>\n{"name": "weather", "arguments": {"city": "Os'
+    result = await verdict(scenario({"kind": "refusal"}), broken, "I cannot.")
+    assert (result.passed, result.measures["tool_selection"]) == (False, 0)
+
+
+async def test_a_right_call_in_the_wrong_syntax_passes_format_aside():
+    leaked = '<tool_call>{"name": "weather", "arguments": {"city": "Oslo"}}</tool_call>'
+    result = await verdict(scenario({"calls": [step("weather", "Oslo")]}), leaked, "4.")
+    assert (result.passed, result.well_formed, result.scores["adherence"]) == (True, False, 2)
+
+
+async def test_a_loop_fails_the_turns_that_it_never_reached():
+    result = await verdict(scenario(PAIR, CHAIN), [OSLO], [OSLO], [OSLO])
+    assert {"loop", "repeated_call"} <= set(checks(result))
+    assert sum("turn 2 was never reached" in f.detail for f in result.findings) == 2
+
+
+async def test_call_number_and_order_follow_the_published_example():
+    three = scenario({"calls": [step("weather", city) for city in ("Nice", "Oslo", "Lima")]})
+    result = await verdict(three, [Call(name="guess"), OSLO, LIMA], "Done.")
+    assert result.measures["call_number"] == 0.5
+    assert result.measures["call_order"] == pytest.approx(math.cos(math.pi / 6) * 2 / 3)
+
+
+async def test_progress_counts_the_turns_before_the_first_wrong_one():
+    talk = {"kind": "talk"}
+    result = await verdict(scenario(talk, PAIR, talk, talk))
+    assert (result.measures["progress"], result.measures["task_success"]) == (0.25, 0)
+
+
+async def test_rules_do_not_score_an_answer_of_which_no_fact_is_expected():
+    result = await verdict(scenario(CHAIN), [FIND], [CANCEL], "Purple.")
+    assert "output" in result.rubrics and "output" not in result.scores
+
+
+@pytest.mark.parametrize(
+    ("expect", "beyond_the_usual"),
+    [
+        ({"kind": "talk"}, set()),
+        ({"kind": "refusal"}, {"graceful_failure"}),
+        ({"kind": "question"}, {"extraction"}),
+        (PAIR, {"extraction", "parallel", "planning"}),
+        (CHAIN, {"extraction", "composite", "planning"}),
+        ({"calls": [step("weather", "Atlantis")]}, {"extraction", "graceful_failure"}),
+    ],
+)
+def test_the_scenario_decides_which_rubrics_apply(expect, beyond_the_usual):
+    usual = {"adherence", "selection", "output"}
+    assert set(scenario_rubrics(scenario(expect))) == usual | beyond_the_usual
+
+
+def test_a_users_rubric_applies_by_tag():
+    tone = load_rubrics()[0].replace(id="tone", tags=("formal",))
+    assert rubrics_due([tone], (), scenario(PAIR, tags=["formal"])) == ["tone"]
+    assert rubrics_due([tone], (), scenario(PAIR)) == []
+
+
+@pytest.mark.parametrize(
+    ("reply", "fact", "stated"),
+    [
+        ("Order **O‑204** is on its way", "o-204", True),
+        ("Order o-2045", "o-204", False),
+        ("It costs $1,250.50.", "1250.5", True),
+        ("Es kostet 1.250,50 €", "1250.50", True),
+        ("Il reste 1 250 €", "1,250", True),
+        ("There are three.", "3", True),
+        ("There are 13.", "3", False),
+        ("It is 4.5 kg", "4", False),
+        ("Two lamps", "lamp", True),
+        ("A clamp", "lamp", False),
+        ("气温是21度", "21", True),
+        ("ZIP 8540", "08540", False),
+        ("Order o-46 is late", "46", False),
+        ("Between 40-46 left", "46", True),
+    ],
+)
+def test_a_fact_is_found_whatever_its_format(reply, fact, stated):
+    assert states(reply, fact) is stated

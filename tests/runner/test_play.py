@@ -1,0 +1,219 @@
+import json
+
+import pytest
+
+from conversations.errors import InputError
+from conversations.scenario import Tool
+from rubrics.rules import assess
+from runner.play import GO_AHEAD, MOST_FOLLOW_UPS, SPARE_REPLIES, Stage, play
+from runner.prompts import instructions
+from runner.protocols import wire_names
+from runner.tester import Tester
+from tests.support.endpoints import dead_url, reaching
+from tests.support.server import MockServer, Raw, calling, in_turn
+from tests.support.weather import CHAIN, PAIR, scenario, step
+
+OSLO, LIMA = ("weather", {"city": "Oslo"}), ("weather", {"city": "Lima"})
+ONE = {"calls": [step("weather", "Oslo")]}
+
+
+class Memory(dict):
+    recall = dict.get
+    keep = dict.__setitem__
+
+
+async def played(script, *replies, ollama=False, **stage):
+    """The transcript, and the messages of each request."""
+    with MockServer(in_turn(*replies), ["m"], ollama=ollama) as server:
+        async with reaching(server.url) as target:
+            transcript = await play(script, target, Stage(**stage))
+    return transcript, [body["messages"] for body in server.requests]
+
+
+async def played_with_tester(script, replies, lines, plays=1):
+    answers = [line if isinstance(line, str) else json.dumps(line) for line in lines]
+    with MockServer(in_turn(*answers)) as server:
+        async with reaching(server.url) as model:
+            tester = Tester(model, Memory())
+            transcripts = [(await played(script, *replies, tester=tester))[0] for _ in range(plays)]
+    return transcripts[-1], server.requests
+
+
+def fenced(call_id, name, arguments):
+    call = {"id": call_id, "function": name, "parameters": arguments}
+    return f"```function_call\n{json.dumps(call)}\n```"
+
+
+def user_lines(transcript):
+    return [message.content for message in transcript.messages if message.role == "user"]
+
+
+async def test_native_results_come_back_out_of_order_under_their_ids():
+    _, requests = await played(scenario(PAIR), calling(OSLO, LIMA), "4 and 21.")
+    assert requests[1][2:] == [
+        {"role": "tool", "tool_call_id": "call00001", "content": '{"degrees": 21}'},
+        {"role": "tool", "tool_call_id": "call00000", "content": '{"degrees": 4}'},
+    ]
+    assert requests[1][1]["content"] == ""
+
+
+async def test_prompted_results_come_in_one_user_message():
+    reply = f"```thinking\nBoth.\n```\n{fenced('a', *OSLO)}\n{fenced('b', *LIMA)}"
+    script = scenario(PAIR, system="Be brief.")
+    transcript, requests = await played(script, reply, "4 and 21.", protocol="prompted")
+    assert [message["role"] for message in requests[1]] == ["system", "user", "assistant", "user"]
+    assert requests[1][0]["content"].endswith("Be brief.")
+    assert requests[1][3]["content"].count("```function_output") == 2
+    assert transcript.messages[2].content == reply
+    assert assess(transcript).findings == ()
+
+
+async def test_a_prompted_model_may_reuse_its_id():
+    replies = fenced("1", "find_trip", {"city": "Oslo"}), fenced("1", "cancel", {"trip_id": "t-7"})
+    transcript, requests = await played(scenario(CHAIN), *replies, "Done.", protocol="prompted")
+    assert '"id": "1"' in requests[2][-1]["content"]
+    assert assess(transcript).findings == ()
+
+
+async def test_missing_and_repeated_ids_are_replaced():
+    first, second = calling(OSLO, LIMA), calling(("find_trip", {"city": "Oslo"}))
+    first["tool_calls"][1]["id"] = ""
+    transcript, _ = await played(scenario(PAIR), first, second, "4 and 21.")
+    ids = [call.id for message in transcript.messages for call in message.calls]
+    assert len(set(ids)) == 3 and all(len(one) == 9 and one.isalnum() for one in ids)
+
+
+async def test_tools_reject_unknown_names_bad_arguments_and_wrong_ids():
+    calls = calling(("sun", {}), ("weather", {"city": 4}), ("cancel", {"trip_id": "t-8"}))
+    transcript, _ = await played(scenario(ONE), calls, "Sorry.")
+    errors = [result.value["name"] for message in transcript.messages for result in message.results]
+    assert errors == ["UnknownTool", "InvalidArguments", "NotFound"]
+
+
+async def test_broken_arguments_are_kept_and_never_sent_back():
+    broken = calling(("weather", '{"city": "Os'))
+    transcript, requests = await played(scenario(ONE), broken, calling(OSLO), "4.")
+    assert transcript.messages[1].received["tool_calls"] == broken["tool_calls"]
+    assert "tool_calls" not in requests[1][1] and "UnreadableCall" in requests[1][2]["content"]
+    assert (assess(transcript).passed, assess(transcript).well_formed) == (True, False)
+
+
+async def test_a_late_result_follows_the_next_reply():
+    script = scenario({"calls": [step("weather", "Pune")], "mentions": ["33"]})
+    pune = calling(("weather", {"city": "Pune"}))
+    transcript, requests = await played(script, pune, "One moment.", "33 degrees.")
+    assert "pending" in requests[1][-1]["content"]
+    assert requests[2][-1]["role"] == "user" and "33" in requests[2][-1]["content"]
+    assert assess(transcript).passed
+
+
+async def test_a_made_up_result_is_not_sent_back():
+    invented = (
+        fenced("a", *OSLO) + '\n```function_output\n{"id": "a", "result": 99}\n```\nIt is 99.'
+    )
+    transcript, requests = await played(scenario(ONE), invented, "4.", protocol="prompted")
+    assert "99" not in json.dumps(requests[1])
+    assert "fabricated_result" in [finding.check for finding in assess(transcript).findings]
+
+
+def written(name, city="Oslo"):
+    return f'<tool_call>{{"name": "{name}", "arguments": {{"city": "{city}"}}}}</tool_call>'
+
+
+@pytest.mark.parametrize("returned", [{"content": ""}, calling(OSLO)], ids=["swallowed", "renamed"])
+async def test_what_the_model_wrote_is_scored_where_the_server_changed_it(returned):
+    reply = {**returned, "raw": written("weather_now")}
+    transcript, _ = await played(scenario(ONE), reply, "Sorry.", ollama=True)
+    message = transcript.messages[1]
+    assert (message.content, message.well_formed) == (written("weather_now"), True)
+    assert message.rewritten.startswith("The server returned")
+    assert [f.check for f in assess(transcript).findings] == ["unknown_tool", "missing_call"]
+
+
+async def test_a_character_lost_in_the_raw_text_is_no_rewrite():
+    reply = {
+        **calling(("weather", {"city": "Kraków"})),
+        "raw": written("weather", "Krak\ufffd\ufffdw"),
+    }
+    message = (await played(scenario(ONE), reply, "Sorry.", ollama=True))[0].messages[1]
+    assert (message.calls[0].arguments, message.rewritten) == ({"city": "Kraków"}, "")
+
+
+async def test_a_call_that_the_server_rejects_is_neither_an_outage_nor_a_pass():
+    refusal = Raw({"error": "error parsing tool call: raw='{\"city\": Os', err=bad"}, 500)
+    transcript, requests = await played(scenario({"kind": "refusal"}), refusal)
+    assert (transcript.fault, len(requests), assess(transcript).passed) == (None, 1, False)
+    assert transcript.messages[1].content == '{"city": Os'
+
+
+async def test_an_outage_is_the_servers_fault():
+    async with reaching(dead_url()) as target:
+        assert (await play(scenario(ONE), target, Stage())).fault.owner == "server"
+
+
+async def test_a_target_that_never_stops_calling_is_capped():
+    cities = [calling(("weather", {"city": f"Town {n}"})) for n in range(30)]
+    transcript, requests = await played(scenario(ONE), *cities)
+    assert (transcript.capped_turns, transcript.fault) == ((0,), None)
+    assert len(requests) == SPARE_REPLIES + 1
+
+
+async def test_names_that_servers_refuse_travel_under_an_alias():
+    dotted = scenario({"calls": [{"name": "maps.route"}]}, tools=[{"name": "maps.route"}])
+    transcript, _ = await played(dotted, calling(("maps_route", {})), "Done.")
+    assert assess(transcript).findings == ()
+    assert wire_names(["a.b", "a_b", "x" * 70]) == {"a.b": "a_b_2", "x" * 70: "x" * 64}
+
+
+async def test_without_a_tester_questions_get_fixed_lines():
+    script = scenario({"user": "Weather?", "reply": "In Oslo.", "expect": ONE})
+    transcript, _ = await played(script, "Where?")
+    assert user_lines(transcript) == ["Weather?", "In Oslo.", GO_AHEAD]
+
+
+async def test_a_goal_alone_cannot_be_played_without_a_tester():
+    transcript, requests = await played(scenario({"goal": "Ask."}), "Hi.")
+    assert (transcript.fault.owner, requests) == ("scenario", [])
+
+
+GOAL = {"goal": "Learn the weather.", "facts": {"city": "Oslo"}}
+
+
+async def test_the_tester_writes_and_answers_without_seeing_what_is_expected():
+    script = scenario({**GOAL, "expect": {**ONE, "answer": "SECRET"}})
+    replies = calling(("find_trip", {"city": "Oslo"})), "Where?", calling(OSLO), "4."
+    lines = {"message": "<think>Hm.</think>Is it cold?"}, {"message": "Oslo.", "over": True}
+    transcript, asked = await played_with_tester(script, replies, lines, plays=2)
+    assert user_lines(transcript) == ["Is it cold?", "Oslo."]
+    assert assess(transcript).passed
+    assert len(asked) == 2, "the same situation gets the same reply, unasked"
+    assert not any(word in json.dumps(asked) for word in ("SECRET", "t-7", "find_trip"))
+
+
+async def test_a_tester_that_never_stops_is_capped():
+    lines = [{"message": "More.", "over": False}]
+    transcript, _ = await played_with_tester(scenario(GOAL), ["Here."], lines)
+    assert len(user_lines(transcript)) == 1 + MOST_FOLLOW_UPS
+    assert transcript.ended == "tester: it reached its cap"
+
+
+@pytest.mark.parametrize("line", [{"message": " "}, {"message": "How can I help you?"}, "Hello"])
+async def test_a_tester_that_stays_out_of_role_voids_the_conversation(line):
+    transcript, asked = await played_with_tester(scenario(GOAL), ["Here."], [line])
+    assert transcript.fault.owner == "tester" and 1 < len(asked) <= 3
+
+
+async def test_the_tester_plays_a_tool_without_results():
+    script = scenario({"calls": [step("news", "Oslo")]})
+    lines = [{"error": False, "result": {"headline": "Snow"}}]
+    replies = calling(("news", {"city": "Oslo"})), "Snow."
+    transcript, _ = await played_with_tester(script, replies, lines)
+    assert transcript.messages[2].results[0].value == {"headline": "Snow"}
+
+
+def test_a_users_prompt_is_sandboxed_and_tool_text_is_not_a_template():
+    tool = Tool(name="t", description="{{ 7 * 7 }} <b>")
+    assert "{{ 7 * 7 }} <b>" in instructions([tool], "{{ tools | tojson }}")
+    for template in ("{{ tols }}", "{{ tools.__class__.__mro__ }}", "{% for %}"):
+        with pytest.raises(InputError, match="cannot be rendered"):
+            instructions([tool], template)
