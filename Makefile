@@ -1,0 +1,40 @@
+# Every target sets up what it needs in .venv. PYTHON must be 3.11 or newer.
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+
+.PHONY: install demo test live benchmark docs
+
+install: .venv/installed
+
+demo: .venv/installed-embedded
+	$(BIN)/tooljudge demo
+
+test: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/pytest -n auto
+
+# Needs TOOLJUDGE_LIVE_URL and TOOLJUDGE_LIVE_MODEL: see docs/architecture.md.
+live: .venv/installed-dev
+	$(BIN)/pytest -m live
+
+benchmark: .venv/installed
+	$(BIN)/python benchmarks/run.py
+
+docs: .venv/installed-dev
+	$(BIN)/python -m tests.support.reference_pages
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("tooljudge needs Python 3.11 or newer. Name one: make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
+
+.venv/installed: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) -e .
+	@touch $@
+
+.venv/installed-%: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) -e '.[$*]'
+	@touch $@

@@ -1,0 +1,61 @@
+"""The parts of the docs that are generated from the code. `make docs` rewrites them."""
+
+import re
+from pathlib import Path
+
+import typer
+
+from rubrics.checks.effects import EFFECTS
+from tooljudge.cli.app import build_app
+
+DOCS = Path(__file__).parents[2] / "docs"
+_MARKED = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- /generated -->)", re.DOTALL)
+
+
+def table(*rows):
+    lines = ["| " + " | ".join(cell.replace("|", "\\|") for cell in row) + " |" for row in rows]
+    return "\n".join([lines[0], "|---" * len(rows[0]) + "|", *lines[1:]]) + "\n"
+
+
+def checks():
+    rows = [
+        (
+            f"`{check}`",
+            effect.meaning,
+            "yes" if effect.fails else "no",
+            ", ".join(f"`{rubric}` {top}" for rubric, top in effect.ceilings.items()),
+        )
+        for check, effect in EFFECTS.items()
+    ]
+    return table(("Check", "The target", "Fails", "Ceilings"), *rows)
+
+
+def commands():
+    sections, seen = [], set()
+    for name, command in typer.main.get_command(build_app()).commands.items():
+        arguments = [p.metavar for p in command.params if p.param_type_name == "argument"]
+        rows, shared = [], []
+        for parameter in command.params:
+            is_option = parameter.param_type_name == "option"
+            words = [*(parameter.opts if is_option else ()), parameter.metavar]
+            row = (f"`{' '.join(filter(None, words))}`", parameter.help or "")
+            if is_option and row in seen:
+                shared.append(f"`{parameter.opts[0]}`")
+            else:
+                rows.append(row)
+            seen.add(row)
+        parts = [f"## `{' '.join([name, *arguments])}`\n", f"{command.help.strip()}\n"]
+        parts += [table(("Argument", "Meaning"), *rows)] if rows else []
+        parts += [f"As above: {', '.join(shared)}.\n"] if shared else []
+        sections.append("\n".join(parts))
+    return "\n".join(sections)
+
+
+def regenerated(text):
+    makers = {"checks": checks, "commands": commands}
+    return _MARKED.sub(lambda part: part[1] + makers[part[2]]() + part[3], text)
+
+
+if __name__ == "__main__":
+    for page in DOCS.glob("*.md"):
+        page.write_text(regenerated(page.read_text("utf-8")), "utf-8")
