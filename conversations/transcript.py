@@ -26,7 +26,7 @@ class Transcript(Record):
     messages: tuple[Message, ...] = ()
     """The system text and gold history come first. The protocol's own instructions are left out."""
     capped_turns: tuple[int, ...] = ()
-    """Turns in which the target was still calling when its replies ran out."""
+    """Turns in which the target went on until its replies, tokens or context ran out."""
     ended: str = ""
     """Who ended the conversation, and why."""
     fault: Fault | None = None

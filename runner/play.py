@@ -11,7 +11,7 @@ from conversations.scenario import Expect, Scenario, Turn
 from conversations.steps import Steps
 from conversations.transcript import Fault, Protocol, Transcript
 from rubrics.checks.route import Route, look_ups_in_hand
-from runner.endpoints.base import EndpointError, Journal, Model, Sampling
+from runner.endpoints.base import ContextExceeded, EndpointError, Journal, Model, Sampling
 from runner.protocols import Wire
 from runner.tester import Tester, TesterFailed
 from runner.toolbox import Toolbox
@@ -102,8 +102,19 @@ class _Conversation:
     async def hold(self) -> None:
         for index, turn in enumerate(self._scenario.turns):
             await self._open(index, turn)
-            if not await self._play_turn(index, turn):
+            try:
+                if not await self._play_turn(index, turn):
+                    return
+            except ContextExceeded:
+                # Left unscored, a model's own runaway replies would raise its mean.
+                overlong = [message.turn for message in self.messages if message.truncated]
+                if not overlong or overlong[-1] is None:
+                    raise
+                self._cap(overlong[-1], "its overlong replies filled the context")
                 return
+
+    def _cap(self, turn: int, why: str) -> None:
+        self.capped, self.ended = (turn,), f"target: {why}"
 
     def _add(self, *messages: Message) -> None:
         self.messages += messages
@@ -134,7 +145,10 @@ class _Conversation:
             if route.expect.strict and not _keeps_to(route, reply, steps):
                 self.ended = "target: it left a strict route"
                 return False
-            if not reply.calls and (reply.rejected or reply.truncated):
+            if reply.truncated and reply.calls:
+                self._cap(index, "it was still calling when its tokens ran out")
+                return False
+            if reply.rejected or reply.truncated:
                 return True
             results = await self._answer(reply, route, steps)
             if not results:
@@ -145,7 +159,7 @@ class _Conversation:
                 tried.append([(call.name, call.arguments) for call in reply.calls])
                 if tried[-MOST_REPEATS:] == [tried[-1]] * MOST_REPEATS:
                     break
-        self.capped, self.ended = (index,), "target: it was still calling when its replies ran out"
+        self._cap(index, "it was still calling when its replies ran out")
         return False
 
     async def _answer(

@@ -277,7 +277,7 @@ def breakdown_findings(transcript: Transcript) -> list[Finding]:
         Finding(
             check="loop",
             message=last_replies[turn],
-            detail="it was still calling when its replies for this turn ran out",
+            detail=transcript.ended.removeprefix("target: ") or "it never finished the turn",
         )
         for turn in transcript.capped_turns
         if turn in last_replies

@@ -10,7 +10,7 @@ from runner.prompts import instructions
 from runner.protocols import wire_names
 from runner.tester import Tester
 from tests.support.endpoints import dead_url, reaching
-from tests.support.server import MockServer, Raw, calling, in_turn
+from tests.support.server import MockServer, Raw, calling, completion, in_turn
 from tests.support.weather import CHAIN, PAIR, scenario, step
 
 OSLO, LIMA = ("weather", {"city": "Oslo"}), ("weather", {"city": "Lima"})
@@ -156,6 +156,21 @@ async def test_a_target_that_never_stops_calling_is_capped():
     transcript, requests = await played(scenario(ONE), *cities)
     assert (transcript.capped_turns, transcript.fault) == ((0,), None)
     assert len(requests) == SPARE_REPLIES + 1
+
+
+async def test_calls_that_run_on_until_the_tokens_end_are_not_answered():
+    runaway = Raw(completion(calling(*[OSLO] * 50), "length"))
+    transcript, requests = await played(scenario(ONE), runaway)
+    assert (len(requests), transcript.fault, assess(transcript).passed) == (1, None, False)
+
+
+@pytest.mark.parametrize(("finish", "owner"), [("length", None), ("stop", "server")])
+async def test_a_full_context_is_the_targets_only_if_it_ran_on(finish, owner):
+    full = Raw({"error": {"type": "exceed_context_size_error", "message": "too long"}}, 400)
+    talk = scenario({"kind": "talk"}, {"kind": "talk"})
+    transcript, _ = await played(talk, Raw(completion("La la la", finish)), full)
+    assert (transcript.fault and transcript.fault.owner) == owner
+    assert transcript.capped_turns == (() if owner else (0,))
 
 
 async def test_names_that_servers_refuse_travel_under_an_alias():
