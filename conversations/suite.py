@@ -142,7 +142,10 @@ class _Loader:
         if not scenarios and len(self.problems) == known_problems:
             fix = "Add a .yaml file that has 'scenarios'." if folder else "Add 'scenarios'."
             raise InputError("the suite has no scenarios", fix, file=path)
-        return Suite(name=name, scenarios=tuple(each.replace(suite=name) for each in scenarios))
+        # In place, so that a large suite is never held twice.
+        for index, scenario in enumerate(scenarios):
+            scenarios[index] = scenario.replace(suite=name)
+        return Suite(name=name, scenarios=tuple(scenarios))
 
     def _scenarios(self, document: Document, head: SuiteFile) -> list[tuple[Scenario, Loc]]:
         found: list[tuple[Scenario, Loc]] = []

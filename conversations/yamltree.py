@@ -5,6 +5,7 @@ ruamel.yaml's own constructor is ten times slower, and reads `08540` and dates a
 
 import math
 import re
+import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -100,7 +101,7 @@ class _Builder:
     def key(self, event: Any, depth: int) -> str:
         """Always text, as in JSON."""
         if type(event) is events.ScalarEvent and not (event.style or event.anchor or event.ctag):
-            return str(event.value)
+            return sys.intern(event.value)
         node = self.node(event, depth)
         if node.children is not None:
             raise _error(event, "a key must be text, not a list or a mapping", _QUOTE)

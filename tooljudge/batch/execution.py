@@ -1,12 +1,13 @@
 """Plays and judges whatever a stored run lacks. A new run is one that lacks everything."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import AsyncExitStack, suppress
 from typing import TYPE_CHECKING
 
 from conversations.errors import InputError
 from conversations.message import Message
+from conversations.scenario import Scenario
 from conversations.transcript import Fault, Transcript
 from judge.judging import estimate_tokens, judge_transcript, verdict_key
 from judge.verdict import Verdict
@@ -50,10 +51,10 @@ class Execution:
     def _endpoint(self, model: Judge | Target) -> Endpoint:
         return self._connections.endpoint(model.spec, model.servers)
 
-    def reserve_context(self) -> None:
+    def reserve_context(self, scenarios: Iterable[Scenario]) -> None:
         """Changing a context reloads the model, so each is sized once for all its roles."""
         setup, longest, judged = self.setup, 0, 0
-        for scenario in self._store.scenarios(self._run):
+        for scenario in scenarios:
             longest = max(longest, size_of(scenario).longest_prompt)
             if setup.judges:
                 judged = max(judged, estimate_tokens(scenario, setup.rubrics))

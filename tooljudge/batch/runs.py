@@ -36,10 +36,10 @@ async def start_run(
             tell(Started(run))
             for notice in plan.notices:
                 tell(Notice(notice))
+            execution = Execution(store, run, setup, opened, tell)
+            execution.reserve_context(plan.scenarios)
             # From here on scenarios come from the store, a few at a time.
             del plan
-            execution = Execution(store, run, setup, opened, tell)
-            execution.reserve_context()
             await execution.play(setup.targets)
             refusals = [loss for loss in execution.losses if isinstance(loss, Misconfigured)]
             needs_prompted = config.protocol == ("auto",) and any(
@@ -79,7 +79,7 @@ async def resume_run(
             _warn_of_edits(setup, tell)
         async with connections() as opened:
             execution = Execution(store, run.id, setup, opened, tell)
-            execution.reserve_context()
+            execution.reserve_context(store.scenarios(run.id))
             await execution.play(await _unchanged(targets, opened, tell))
             if store.unjudged(run.id):
                 await execution.judge(await _unchanged(setup.judges, opened, tell))
@@ -107,7 +107,7 @@ async def judge_run(store: Store, run_id: int | None, config: Config, tell: List
             store.seat_panel(run.id, setup, {rubric.id: verdict_key(rubric) for rubric in rubrics})
             tell(Started(run.id))
             execution = Execution(store, run.id, setup, opened, tell)
-            execution.reserve_context()
+            execution.reserve_context(store.scenarios(run.id))
             await execution.judge(judges)
     return store.run(run.id)
 

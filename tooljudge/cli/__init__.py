@@ -1,13 +1,21 @@
 """The command line. Commands parse, call the service and display; they import it on use."""
 
+import atexit
+import gc
 import os
 import sys
 
 from conversations.errors import InputError
 from tooljudge.cli.status import BAD_INPUT, INTERRUPTED
 
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
+
 
 def main() -> None:
+    # Few objects here form cycles, and none is worth searching for as the process ends.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
+
     from tooljudge.cli.app import build_app
     from tooljudge.cli.console import say
 
