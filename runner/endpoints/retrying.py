@@ -5,7 +5,7 @@ import random
 import time
 from collections.abc import Awaitable, Callable
 
-from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type
+from tenacity import AsyncRetrying, retry_if_exception_type
 
 from runner.endpoints.base import EndpointError, Reply
 from runner.endpoints.faults import Transient
@@ -51,19 +51,36 @@ class Retrier:
                 failures.append(failure)
             raise failures[-1]
 
-        def pause(state: RetryCallState) -> float:
-            return self._pause(failures[-1], state.attempt_number)
-
-        retrying = AsyncRetrying(
-            retry=_TRANSIENT, stop=lambda _: self._is_hopeless(failures), wait=pause, reraise=True
-        )
         try:
-            reply: Reply = await retrying(timed)
+            reply = await timed()
         except Transient:
-            raise self._give_up(failures, alone=self._successes == successes_before) from None
+            try:
+                reply = await self._retry(timed, failures)
+            except Transient:
+                raise self._give_up(failures, alone=self._successes == successes_before) from None
         self._successes += 1
         self._failures_in_a_row, self._outage = 0, None
         return reply.replace(failed_attempts=tuple(map(str, failures))) if failures else reply
+
+    async def _retry(
+        self, attempt: Callable[[], Awaitable[Reply]], failures: list[Transient]
+    ) -> Reply:
+        """Only after a failure, because tenacity's bookkeeping costs 0.1 ms a request."""
+        already_made = iter(failures[:1])
+
+        async def from_the_first_failure() -> Reply:
+            if failure := next(already_made, None):
+                raise failure
+            return await attempt()
+
+        retrying = AsyncRetrying(
+            retry=_TRANSIENT,
+            stop=lambda _: self._is_hopeless(failures),
+            wait=lambda state: self._pause(failures[-1], state.attempt_number),
+            reraise=True,
+        )
+        reply: Reply = await retrying(from_the_first_failure)
+        return reply
 
     def _pause(self, failure: Transient, attempts: int) -> float:
         if failure.retry_after is not None:
