@@ -1,6 +1,7 @@
 """Each measure gives rows of the table. A job that was not done in full gives no figure."""
 
 import json
+import math
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
@@ -114,16 +115,17 @@ def memory(bench: Bench) -> Iterator[Row]:
 
 
 def throughput(bench: Bench) -> Iterator[Row]:
-    size = Size(640, concurrency=64)
+    # Whole waves of 64, without which no client could reach the ideal.
+    size = Size(64 * math.ceil(bench.conversations / 64), concurrency=64)
     ideal = size.requests / size.concurrency * LATENCY
-    runs = [bench.done(contender, size, LATENCY) for contender in bench.contenders]
+    run = bench.done(bench.ours, size, LATENCY)
     for span, seconds in {
-        "first request to last reply": [run.busy for run in runs],
-        "whole process": [run.cost.wall for run in runs],
+        "first request to last reply": run.busy,
+        "whole process": run.cost.wall,
     }.items():
-        share, rates = ideal / seconds[0], [f"{size.requests / each:.0f}/s" for each in seconds]
+        share, rate = ideal / seconds, f"{size.requests / seconds:.0f} requests/s"
         result = f"{share:.1%} of the ideal"
-        yield Row(f"Throughput, {span}", rates, result, "at least 90%", share >= 0.9)
+        yield Row(f"Throughput, {span}", [rate], result, "at least 90%", share >= 0.9)
 
 
 def scaling(bench: Bench) -> Iterator[Row]:
