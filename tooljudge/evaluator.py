@@ -15,6 +15,7 @@ from tooljudge.records import Conversation, Result, Run
 from tooljudge.store import Store
 
 if TYPE_CHECKING:
+    from conversations.suite import Suite
     from judge.audit_result import Audit
     from runner.endpoints.base import ModelInfo
     from tooljudge.batch.forecast import Forecast
@@ -162,6 +163,19 @@ class Evaluator:
                 return await opened.list_models(base_server(Config().updated(**options)))
 
         return _wait(listed())
+
+    def address(self, **options: Any) -> str:
+        """Of the server at `base_url`, or else of the default one, without credentials."""
+        from tooljudge.batch.lineup import base_server
+
+        return base_server(Config().updated(**options)).address
+
+    def suites(self, *sources: str) -> "dict[str, Suite]":
+        """These suites, or else the bundled ones, each under the name that `suites` takes."""
+        from conversations.suite import bundled_suites
+        from tooljudge.batch.selection import open_suite
+
+        return {source: open_suite(source) for source in sources or bundled_suites()}
 
     def diagnose(self, **options: Any) -> "Diagnosis":
         """What the server at `base_url` offers, and what to fix."""

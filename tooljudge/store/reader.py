@@ -1,9 +1,10 @@
 """Reading runs, results and their evidence."""
 
 import json
+import math
 import os
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple, Self, TypeVar
 
@@ -12,12 +13,12 @@ from conversations.record import Record
 from conversations.scenario import Scenario
 from conversations.transcript import Transcript
 from judge.audit_result import Audit
-from judge.verdict import Verdict
+from judge.verdict import Score, Verdict
 from rubrics.assessment import Assessment
 from tooljudge.records import Conversation, Judge, Override, Result, Run, Setup
 from tooljudge.store.database import Database
 from tooljudge.store.locks import is_running
-from tooljudge.store.rows import RESULT_QUERY, result_of
+from tooljudge.store.rows import RESULT_QUERY, _score, _tags, result_of
 
 R = TypeVar("R", bound=Record)
 _LARGEST_ID = 2**63 - 1
@@ -35,6 +36,39 @@ class Counts(NamedTuple):
     played: int
     scored: int
     faults: int
+
+
+class Listed(NamedTuple):
+    """What a list of conversations shows of one. Equal `scores` are one shared dict."""
+
+    id: int
+    model: str
+    scenario: str
+    variant: str
+    trial: int
+    played: bool
+    unscored: bool
+    passed: bool | None
+    tags: tuple[str, ...]
+    scores: dict[str, Score]
+
+
+class Means(NamedTuple):
+    """A model's row of the report's score table, without the intervals."""
+
+    rubrics: dict[str, float | None]
+    """Those that apply. None where one is wholly unscored."""
+    overall: float | None
+
+
+def _scores(text: str) -> dict[str, Score]:
+    return {rubric: _score(*values) for rubric, values in json.loads(text).items()}
+
+
+def _means(values: dict[str, list[float]]) -> Means:
+    rubrics = {key: math.fsum(one) / len(one) if one else None for key, one in values.items()}
+    known = [mean for mean in rubrics.values() if mean is not None]
+    return Means(rubrics, math.fsum(known) / len(known) if known else None)
 
 
 class StoreReader:
@@ -93,6 +127,51 @@ class StoreReader:
             [run],
         )
         return {row[0]: Counts(*row[1:]) for row in rows}
+
+    def means(self, run: int) -> dict[str, Means]:
+        """For each model. Much quicker than a report, as like scenarios are summed together."""
+        # One row, here and in `listing`: each further row would wait for any busy thread.
+        (packed,) = self._db.row(
+            "SELECT json_group_array(json_array(model, trials, alike)) FROM ("
+            "SELECT model, trials, count(*) AS alike FROM ("
+            "SELECT c.model, group_concat(c.scores, char(10)) AS trials FROM conversations c "
+            "JOIN scenarios s ON s.digest = c.scenario WHERE c.run = ? AND s.variant = '' "
+            "GROUP BY c.model, s.suite, s.name) GROUP BY 1, 2)",
+            [run],
+        ) or ("[]",)
+        values: dict[str, dict[str, list[float]]] = {}
+        scores = cache(_scores)
+        try:
+            for model, texts, alike in json.loads(packed):
+                trials, rubrics = list(map(scores, texts.split("\n"))), values.setdefault(model, {})
+                for rubric in set().union(*trials):
+                    finals = (trial[rubric].final for trial in trials if rubric in trial)
+                    known = [final for final in finals if final is not None]
+                    found = rubrics.setdefault(rubric, [])
+                    found += [sum(known) / len(known)] * alike if known else []
+        except (ValueError, TypeError) as error:
+            raise self._db.damaged(error) from None
+        return {model: _means(rubrics) for model, rubrics in values.items()}
+
+    def listing(self, run: int) -> list[Listed]:
+        """Every conversation, in the order planned. Much quicker than `results`."""
+        (packed,) = self._db.row(
+            "SELECT json_group_array(json_array(c.id, c.model, s.name, s.variant, c.trial, "
+            "c.played, c.unscored, c.passed, s.tags, c.scores)) FROM conversations c "
+            "JOIN scenarios s ON s.digest = c.scenario WHERE c.run = ?",
+            [run],
+        ) or ("[]",)
+        scores = cache(_scores)
+        try:
+            return sorted(
+                Listed._make(
+                    (*head, bool(played), bool(unscored), passed, _tags(tags), scores(text))
+                )
+                for *head, played, unscored, outcome, tags, text in json.loads(packed)
+                for passed in [None if outcome is None else bool(outcome)]
+            )
+        except (ValueError, TypeError) as error:
+            raise self._db.damaged(error) from None
 
     def faults(self, run: int) -> list[tuple[str, str, int]]:
         """Each owner and detail, with its number of conversations, the commonest first."""
