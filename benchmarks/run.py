@@ -33,7 +33,11 @@ def main() -> None:
         launcher = Launcher(Path(scratch))
         hardware = launcher.output_of([sys.executable, "-P", "-c", _HARDWARE]).strip()
         bench = Bench(launcher, inspect, options.conversations)
-        rows = [row for name in options.only or MEASURES for row in MEASURES[name](bench)]
+        rows = []
+        for name in options.only or MEASURES:
+            for row in MEASURES[name](bench):
+                print(f"{row.measure}: {'; '.join(row.figures)} ({row.result})", file=sys.stderr)
+                rows.append(row)
     results = (
         f"{_table(rows)}\n"
         f"{options.conversations:,} conversations. {hardware}; load average {load:.1f} before.\n"
