@@ -1,0 +1,287 @@
+"""The application: moving between screens, and the work that outlives any one of them."""
+
+import asyncio
+import json
+import os
+import shlex
+import sys
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+from textual.app import App, SystemCommand
+from textual.binding import Binding
+from textual.message import Message
+from textual.screen import Screen
+
+from tooljudge.cli.console import check_output, emit, say
+from tooljudge.evaluator import Evaluator
+from tooljudge.records import Run
+from tooljudge.report.escaping import printable
+from tui.filters import QUEUE, Filter
+from tui.jobs import Job, Work
+from tui.screens.compare import CompareScreen
+from tui.screens.dialogs import CONVERSATIONS, ExportDialog, HelpDialog, JudgeDialog, QuitDialog
+from tui.screens.launch import LaunchScreen
+from tui.screens.live import LiveScreen
+from tui.screens.page import Page
+from tui.screens.review import ReviewScreen
+from tui.screens.runs import RunsScreen
+from tui.screens.scoreboard import ScoreboardScreen
+from tui.text import explained
+from tui.themes import DARK, LIGHT
+from tui.widgets.tabs import TABS
+
+T = TypeVar("T")
+JOB = "job"
+"""The group of the worker that waits for a run."""
+_PAGES: dict[str, Callable[[int], Page]] = {
+    "live": LiveScreen,
+    "scoreboard": ScoreboardScreen,
+    "review": ReviewScreen,
+    "compare": CompareScreen,
+}
+SWITCH_SECONDS = 0.001
+
+
+class JobStarted(Message):
+    """The job's run has its number."""
+
+
+class TooljudgeApp(App[None]):
+    TITLE = "tooljudge"
+    CSS_PATH = sorted(Path(__file__).with_name("styles").glob("*.tcss"))
+    HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (130, "wide")]
+    VERTICAL_BREAKPOINTS = [(0, "short"), (34, "tall")]
+    BINDINGS = [
+        Binding("n", "go('launch')", "New run", show=False, tooltip="Pick models and start a run"),
+        Binding("l", "go('live')", "Live", show=False, tooltip="Watch the run"),
+        Binding("s", "go('scoreboard')", "Scores", show=False, tooltip="Models by rubrics"),
+        Binding("r", "go('review')", "Review", show=False, tooltip="Read the conversations"),
+        Binding("c", "go('compare')", "Compare", show=False, tooltip="One model against another"),
+        Binding("escape", "leave", "Back", show=False, tooltip="Back, as far as the list of runs"),
+        Binding("T", "flip_theme", "Light or dark", show=False, tooltip="Switch the theme"),
+        Binding("question_mark,f1", "help", "Help", tooltip="This screen and its keys"),
+        Binding("q", "quit", "Quit", tooltip="Quit; a run in progress stops and can be resumed"),
+    ]
+
+    def __init__(self, db: str | Path | None = None) -> None:
+        super().__init__()
+        self.evaluator = Evaluator(db)
+        self.db_option = f" --db {shlex.quote(str(db))}" if db else ""
+        """What a command needs in order to work on the same store."""
+        self.job: Job | None = None
+        """The latest, whether or not it has ended."""
+        self.overrides_made = 0
+        # One thread keeps writes in order, and Python waits for it before it exits.
+        self._writer = ThreadPoolExecutor(1, "tooljudge write")
+        self.register_theme(DARK)
+        self.register_theme(LIGHT)
+        asked = os.environ.get("TEXTUAL_THEME", "")
+        self.theme = asked if asked in self.available_themes else DARK.name
+
+    def get_default_screen(self) -> Screen[None]:
+        return RunsScreen()
+
+    @property
+    def pages(self) -> list[Page]:
+        return [screen for screen in self.screen_stack if isinstance(screen, Page)]
+
+    def notify(self, message: str, **options: Any) -> None:
+        options["markup"] = False
+        super().notify(printable(message), **options)
+
+    def _run_in_view(self) -> int | None:
+        run = next((page.run_id for page in reversed(self.pages) if page.run_id), None)
+        if run is None:
+            self.notify("There is no run yet. Press n to start one.")
+        return run
+
+    def _open(self, name: str, run: int | None, make: Callable[[], Page]) -> Page:
+        """Goes back to the screen if it is open, so the stack holds one of each kind."""
+        found = next((page for page in self.pages if name == page.PAGE), None)
+        is_same = found and (found.run_id == run or name in ("runs", "launch"))
+        while found and found in self.screen_stack and not (is_same and self.screen is found):
+            self.pop_screen()
+        if found and is_same:
+            return found
+        self.push_screen(page := make())
+        return page
+
+    def action_go(self, name: str) -> None:
+        if name not in _PAGES:
+            self._open(name, None, LaunchScreen)
+        elif run := self._run_in_view():
+            self._open(name, run, partial(_PAGES[name], run))
+
+    def action_leave(self) -> None:
+        if len(self.screen_stack) > 1:
+            self.pop_screen()
+
+    def review(self, wanted: Filter) -> None:
+        if run := self._run_in_view():
+            page = self._open("review", run, partial(ReviewScreen, run, wanted))
+            if isinstance(page, ReviewScreen):
+                page.narrow_to(wanted)
+
+    def action_disputes(self) -> None:
+        self.review(Filter(state=QUEUE))
+
+    def start(self, work: Work, run: int | None = None) -> None:
+        """Plays or judges, and shows it. One job at a time, as two would compete for a server."""
+        if self.job and self.job.active:
+            self.notify("A run is in progress here. Stop it, or let it end.", severity="warning")
+            return
+        started = lambda: self.post_message(JobStarted())  # noqa: E731
+        job = self.job = Job(self.evaluator.store.path, work, run, started)
+        job.start()
+        self._open("live", run, partial(LiveScreen, run)).job_changed()
+        self.run_worker(self._follow(job), group=JOB)
+
+    def on_job_started(self) -> None:
+        if self.job is None:
+            return
+        for page in self.pages:
+            if isinstance(page, RunsScreen) or (
+                isinstance(page, LiveScreen) and page.run_id in self.job.earlier_runs
+            ):
+                page.run_id = self.job.run
+        self.pages[-1].job_changed()
+
+    async def _follow(self, job: Job) -> None:
+        run = await asyncio.wrap_future(job.ended)
+        if not self.pages:
+            return
+        page = self.pages[-1]
+        page.job_changed()
+        if isinstance(page, LiveScreen) and page.job is job:
+            return
+        if job.error:
+            self.notify(job.error, severity="error", timeout=30)
+        elif run:
+            self.notify(f"Run {run.id} has ended: {run.status}.")
+
+    def action_resume(self) -> None:
+        def resume(run: Run) -> None:
+            if run.status == "incomplete":
+                self.start(lambda evaluator: evaluator.resume_async(run.id), run.id)
+            else:
+                self.notify(f"Run {run.id} is {run.status}, so there is nothing to resume.")
+
+        self._with_run(resume)
+
+    def action_judge(self) -> None:
+        def judge(run: int, options: dict[str, Any] | None) -> None:
+            if options:
+                self.start(lambda evaluator: evaluator.judge_async(run, **options), run)
+
+        def ask(run: Run) -> None:
+            self.push_screen(JudgeDialog(self.evaluator, run), partial(judge, run.id))
+
+        self._with_run(ask)
+
+    def _with_run(self, then: Callable[[Run], None]) -> None:
+        if run := self._run_in_view():
+            self.pages[-1].fetch("action", partial(self.evaluator.store.run, run), then)
+
+    def action_export(self) -> None:
+        def export(run: int, chosen: tuple[str, Path] | None) -> None:
+            if chosen:
+                work = partial(_export, self.evaluator, run, *chosen)
+                self.write(work, lambda _: self.notify(f"Wrote {chosen[1]}."))
+
+        if run := self._run_in_view():
+            self.push_screen(ExportDialog(run), partial(export, run))
+
+    def write(self, work: Callable[[], T], then: Callable[[T], None]) -> None:
+        """It is carried out even if the screen closes or the application quits."""
+
+        def written() -> T:
+            with self.evaluator:
+                return work()
+
+        pending = asyncio.wrap_future(self._writer.submit(written))
+
+        async def report() -> None:
+            try:
+                result = await asyncio.shield(pending)
+            except Exception as error:
+                self.notify(explained(error), severity="error", timeout=30)
+            else:
+                then(result)
+
+        self.run_worker(report(), group="write")
+
+    async def action_quit(self) -> None:
+        if not (self.job and self.job.active) or isinstance(self.screen, QuitDialog):
+            self.exit()
+        else:
+            self.push_screen(QuitDialog(), lambda sure: self.exit() if sure else None)
+
+    async def on_unmount(self) -> None:
+        if self.job:
+            self.job.stop()
+            await asyncio.wrap_future(self.job.ended)
+        await asyncio.to_thread(self._writer.shutdown)
+
+    def action_flip_theme(self) -> None:
+        self.theme = LIGHT.name if self.current_theme.dark else DARK.name
+
+    def action_help(self) -> None:
+        if isinstance(page := self.screen, Page):
+            own = _described(page.BINDINGS)
+            common = [one for one in _described(self.BINDINGS) if one.key not in _keys(own)]
+            groups = [[(self._key(one), one.tooltip) for one in group] for group in (own, common)]
+            groups[1] += [("tab", "The next pane"), ("^p", "The command palette")]
+            self.push_screen(HelpDialog(TABS[page.PAGE], page.ABOUT, *groups))
+
+    def _key(self, binding: Binding) -> str:
+        return self.get_key_display(
+            binding.with_key(binding.key.split(",")[0], binding.key_display)
+        )
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        if isinstance(screen, Page):
+            # A score is given by its key, while the conversation is in view.
+            own = [one for one in _described(screen.BINDINGS) if one.key != "0"]
+            common = [one for one in _described(self.BINDINGS) if one.key not in {*_keys(own), "q"}]
+            for node, bindings in ((screen, own), (self, common)):
+                for one in bindings:
+                    run = partial(self.run_action, one.action, node)
+                    yield SystemCommand(one.description, f"{one.tooltip} ({self._key(one)})", run)
+            yield SystemCommand("Runs", "The list of runs", partial(self.action_go, "runs"))
+        yield from super().get_system_commands(screen)
+
+
+def _described(bindings: Iterable[object]) -> list[Binding]:
+    return [one for one in bindings if isinstance(one, Binding) and one.tooltip]
+
+
+def _keys(bindings: Iterable[Binding]) -> set[str]:
+    return {one.key for one in bindings}
+
+
+def _export(evaluator: Evaluator, run: int, format: str, path: Path) -> None:
+    check_output(path, evaluator.store.path)
+    if format == CONVERSATIONS:
+        emit((json.dumps(line) + "\n" for line in evaluator.export(run)), path)
+    else:
+        emit([evaluator.render(run, format=format)], path)
+
+
+def run_app(db: Path | None) -> None:
+    # A busy thread then hands back to the interface five times as soon.
+    sys.setswitchinterval(SWITCH_SECONDS)
+    app = TooljudgeApp(db)
+    try:
+        app.run()
+    finally:
+        if app.job:
+            app.job.stop()
+    if app.job and app.job.run and app.job.stopped:
+        resume = f"tooljudge resume {app.job.run}{app.db_option}"
+        say(f"Stopped. Every reply is kept. To finish: {resume}")
+    if app.return_code:
+        sys.exit(app.return_code)

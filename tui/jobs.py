@@ -1,0 +1,97 @@
+"""Work that must stay off the interface's thread."""
+
+import asyncio
+import threading
+from collections.abc import Callable, Coroutine
+from concurrent.futures import Future
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+from tooljudge.batch.events import Event, Notice, Started
+from tooljudge.evaluator import Evaluator
+from tooljudge.records import Run
+from tui.text import explained
+
+T = TypeVar("T")
+Work = Callable[[Evaluator], Coroutine[Any, Any, Run]]
+
+
+async def read(evaluator: Evaluator, query: Callable[[], T]) -> T:
+    """On a daemon thread, so that quitting never waits for a slow report or a silent server."""
+    answer: Future[T] = Future()
+
+    def ask() -> None:
+        if answer.set_running_or_notify_cancel():
+            try:
+                with evaluator:
+                    found = query()
+            except Exception as error:
+                answer.set_exception(error)
+            else:
+                answer.set_result(found)
+
+    threading.Thread(target=ask, name="tooljudge read", daemon=True).start()
+    return await asyncio.wrap_future(answer)
+
+
+class Job:
+    """Plays or judges a run on a thread with its own event loop and its own connection."""
+
+    def __init__(self, db: Path, work: Work, run: int | None, started: Callable[[], Any]) -> None:
+        self.run = run
+        """None until a new run has passed its preflight."""
+        self.earlier_runs: set[int | None] = set()
+        """What `run` was before. A run starts anew if a model turns out to lack native tools."""
+        self.notices: list[str] = []
+        self.error = ""
+        self.stopped = False
+        self.ended: Future[Run | None] = Future()
+        """The run, unless the job was stopped or failed."""
+        self.ended.set_running_or_notify_cancel()
+        self._db, self._work, self._started = db, work, started
+        self._task: asyncio.Task[Any] | None = None
+        self._thread = threading.Thread(target=self._main, name="tooljudge run")
+
+    @property
+    def active(self) -> bool:
+        return not self.ended.done()
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def stop(self) -> None:
+        """Only once: a second cancellation would cut the clean-up short."""
+        if self.stopped or not self.active:
+            return
+        self.stopped = True
+        if self._task:
+            # The loop may have closed this very moment.
+            with suppress(RuntimeError):
+                self._task.get_loop().call_soon_threadsafe(self._task.cancel)
+
+    def _main(self) -> None:
+        run = None
+        try:
+            run = asyncio.run(self._perform())
+        except asyncio.CancelledError:
+            pass
+        except Exception as error:
+            self.error = explained(error)
+        finally:
+            self.ended.set_result(run)
+
+    async def _perform(self) -> Run | None:
+        self._task = asyncio.current_task()
+        if self.stopped:
+            return None
+        with Evaluator(self._db, on_event=self._hear) as evaluator:
+            return await self._work(evaluator)
+
+    def _hear(self, event: Event) -> None:
+        if isinstance(event, Started):
+            self.earlier_runs.add(self.run)
+            self.run = event.run
+            self._started()
+        elif isinstance(event, Notice):
+            self.notices.append(event.text)

@@ -1,0 +1,198 @@
+"""Model B against model A."""
+
+from functools import partial
+
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal
+from textual.content import Content
+from textual.widgets import Label, Select
+
+from tooljudge.compare import Comparison, Flip
+from tooljudge.records import Conversation, Run
+from tooljudge.report import figures
+from tooljudge.stats.paired import Difference
+from tui import text
+from tui.screens.page import ZOOM, Page
+from tui.screens.scoreboard import VERDICT_STYLES
+from tui.text import BAD, GOOD, MIDDLING, MUTED, fitted, line
+from tui.widgets.fields import Choice
+from tui.widgets.lines import Block, Reader, Rows
+from tui.widgets.transcript import transcript_blocks
+
+_NOBODY = {"": "no model"}
+
+
+class CompareScreen(Page):
+    PAGE = "compare"
+    ABOUT = (
+        "B against A, paired on the scenarios that both played. The sides may come from "
+        "different runs. Lost: A passes and B fails. Gained: the reverse. Intervals are 95%, "
+        "before correction; ▼ and ▲ mark the gaps that hold after it."
+    )
+    AUTO_FOCUS = "#flips"
+    BINDINGS = [
+        Binding("a", "choose(0)", "Model A", tooltip="Choose the baseline"),
+        Binding("b", "choose(1)", "Model B", tooltip="Choose the model on trial"),
+        Binding("x", "swap", "Swap", tooltip="Swap A and B"),
+        Binding("j", "step(1)", "Next", tooltip="The next scenario that flipped"),
+        Binding("k", "step(-1)", "Previous", tooltip="The one before"),
+        ZOOM,
+    ]
+
+    def __init__(self, run: int) -> None:
+        super().__init__(run)
+        self.sides = (Choice(_NOBODY, id="side-a"), Choice(_NOBODY, id="side-b"))
+        self.verdict = Reader(id="verdict")
+        self.flips = Rows(_flip, id="flips")
+        self.measures = Reader("B less A", id="measures")
+        self.transcripts = (Reader("A", id="transcript-a"), Reader("B", id="transcript-b"))
+        self.comparison: Comparison | None = None
+        self._asked: tuple[str, str] = ("", "")
+        self._seen: tuple[list[Run], int] | None = None
+
+    def body(self) -> ComposeResult:
+        self.flips.border_title = "Flips"
+        with Horizontal(id="sides"):
+            for letter, side in zip("AB", self.sides, strict=True):
+                yield Label(letter)
+                yield side
+        yield self.verdict
+        with Horizontal(id="figures"):
+            yield self.flips
+            yield self.measures
+        with Horizontal(id="pair"):
+            yield from self.transcripts
+
+    def load(self) -> None:
+        self.fetch("runs", self.evaluator.runs, self._show_runs)
+
+    def _show_runs(self, runs: list[Run]) -> None:
+        run = next((one for one in runs if one.id == self.run_id), None)
+        if run is None or self._seen == (runs, self.shell.overrides_made):
+            return
+        self._seen = (runs, self.shell.overrides_made)
+        self.tabs.show(run)
+        offers = {
+            f"{one.id}/{target.label}": f"{target.label} · run {one.id}"
+            for one in reversed(runs)
+            for target in one.setup.targets
+        }
+        pair = self._asked if all(self._asked) else _likely_pair(run, list(offers))
+        for side, value in zip(self.sides, pair, strict=True):
+            side.offer(offers or _NOBODY, value)
+        self._compare()
+
+    @on(Select.Changed)
+    def _on_choice(self) -> None:
+        if self._asked != (self.sides[0].chosen, self.sides[1].chosen):
+            self._compare()
+            self.flips.focus()
+
+    def _compare(self) -> None:
+        a, b = self._asked = (self.sides[0].chosen, self.sides[1].chosen)
+        self.comparison = None
+        self.flips.show([])
+        self.measures.show([])
+        self.on_rows_moved()
+        if a == b:
+            self.drop("comparison")
+            hint = "A comparison takes two models. Press a or b to choose, or n to run another."
+            self.verdict.show([Block(line(hint, MUTED))])
+        else:
+            self.verdict.show([Block(line("Comparing…", MUTED))])
+            self.fetch("comparison", partial(self.evaluator.compare, a, b), self._show)
+
+    def _show(self, found: Comparison) -> None:
+        self.comparison = found
+        style = f"bold reverse {VERDICT_STYLES.get(found.verdict, MIDDLING)}"
+        counts = f"{found.paired:,} paired" + f", {found.left_out:,} left out" * bool(
+            found.left_out
+        )
+        badge = Content.styled(f" {found.verdict.upper()} ", style)
+        lines = [Content(" ").join([badge, line(found.reason), line(f"{counts}.", MUTED)])]
+        lines += [line(f"! {warning}", MIDDLING) for warning in found.warnings]
+        self.verdict.show([Block(one) for one in lines])
+        self.measures.show(partial(_measures, found), rewind=True)
+        flips = [(True, one) for one in found.lost] + [(False, one) for one in found.gained]
+        self.flips.show(flips, empty="No scenario flipped.")
+        self.on_rows_moved()
+
+    def on_rows_moved(self) -> None:
+        found = self.comparison
+        counts = f"{len(found.lost):,} lost, {len(found.gained):,} gained" if found else ""
+        self.flips.border_subtitle = counts
+        if self.flips.current is None:
+            self.drop("pair")
+            for letter, reader in zip("AB", self.transcripts, strict=True):
+                reader.border_title = letter
+                reader.show([])
+            return
+        _, flip = self.flips.current
+        ids, read = (flip.a_conversation, flip.b_conversation), self.evaluator.conversation
+        self.fetch("pair", lambda: [read(one) for one in ids], self._show_pair)
+
+    def on_rows_chosen(self) -> None:
+        self.transcripts[1].focus()
+
+    def _show_pair(self, pair: list[Conversation]) -> None:
+        for letter, reader, conversation in zip("AB", self.transcripts, pair, strict=True):
+            result = conversation.result
+            mark, word, style = text.outcome(result.played, result.passed)
+            title = [line(letter), line(f"{mark} {word}", style), line(result.model)]
+            reader.border_title = Content(" ").join(title)
+            reader.show(transcript_blocks(conversation), rewind=True)
+
+    def action_choose(self, side: int) -> None:
+        self.sides[side].drop_down()
+
+    def action_swap(self) -> None:
+        with self.prevent(Select.Changed):
+            self.sides[1].value, self.sides[0].value = self._asked
+        self._compare()
+
+    def action_step(self, step: int) -> None:
+        self.flips.action_move(step)
+
+
+def _likely_pair(run: Run, offers: list[str]) -> tuple[str, str]:
+    """The run's first two models, or else its one model against the same in another run."""
+    own = [f"{run.id}/{target.label}" for target in run.setup.targets] or [""]
+    if len(own) > 1:
+        return own[0], own[1]
+    others = [offer for offer in offers if offer != own[0]]
+    same = [offer for offer in others if offer.partition("/")[2] == own[0].partition("/")[2]]
+    return next(iter(same or others), own[0]), own[0]
+
+
+def _flip(row: tuple[bool, Flip], width: int) -> Content:
+    is_lost, flip = row
+    direction = fitted("▼ lost", 9, BAD) if is_lost else fitted("▲ gained", 9, GOOD)
+    return direction + line(figures.scenario_name(flip.scenario, flip.variant))
+
+
+def _measures(found: Comparison, width: int) -> list[Block]:
+    gaps = [("Pass rate", found.pass_rate, True), ("Overall", found.overall, False)]
+    names = 11 if width < 60 else 18
+    gaps += [(text.rubric_name(key, names - 1), gap, False) for key, gap in found.rubrics.items()]
+    rows = [_measure(name, gap, points, names) for name, gap, points in gaps if gap]
+    return [Block(fitted(row, width)) for row in rows]
+
+
+def _measure(name: str, gap: Difference, points: bool, names: int) -> Content:
+    a, b = (figures.percent(value) if points else f"{value:.2f}" for value in (gap.a, gap.b))
+    cell = figures.gap_cell(gap.difference, gap.low, gap.high, points=points)
+    mark, style = ("▲", GOOD) if gap.difference > 0 else ("▼", BAD)
+    if not gap.significant:
+        mark, style = "", ""
+    return Content.assemble(
+        fitted(name, names - 1),
+        fitted(a, 5, right=True),
+        (" → ", MUTED),
+        fitted(b, 5),
+        fitted(mark + cell.text, 7, f"bold {style}".strip(), right=True),
+        " ",
+        fitted(cell.detail, 17, MUTED),
+        line(f"n={gap.n:,}" * (names > 11), MUTED),
+    )

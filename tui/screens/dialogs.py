@@ -1,0 +1,189 @@
+"""The small windows: help, judging again, exporting and quitting."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+from textual import on, work
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal, Vertical
+from textual.screen import ModalScreen
+from textual.widget import Widget
+from textual.widgets import Button, Input, OptionList, Select, Static
+from textual.widgets.option_list import Option
+
+from tooljudge.evaluator import Evaluator
+from tooljudge.records import Run
+from tui.jobs import read
+from tui.text import ACCENT, BAD, MIDDLING, MUTED, explained, fitted, line, prose
+from tui.widgets.fields import Choice, labelled, text_field
+from tui.widgets.lines import Block, Reader
+
+T = TypeVar("T")
+CONVERSATIONS = "jsonl"
+_FORMATS = {
+    CONVERSATIONS: "Conversations, as JSON Lines",
+    "html": "Report with transcripts, as HTML",
+    "md": "Report, as Markdown",
+    "json": "Report, as JSON",
+    "csv": "Report, as CSV",
+    "junit": "Report, as JUnit XML",
+}
+
+
+class Dialog(ModalScreen[T | None]):
+    """It is dismissed with None if it is cancelled."""
+
+    BINDINGS = [Binding("escape", "dismiss", "Cancel")]
+
+    def frame(self, title: str, verb: str, *body: Widget) -> Vertical:
+        buttons = Horizontal(
+            Button(verb, "primary", id="accept", compact=True),
+            Button("Cancel", id="cancel", compact=True),
+            classes="buttons",
+        )
+        frame = Vertical(*body, buttons, classes="dialog")
+        frame.border_title = title
+        return frame
+
+    @on(Button.Pressed, "#cancel")
+    def _cancel(self) -> None:
+        self.dismiss(None)
+
+
+class QuitDialog(Dialog[bool]):
+    def compose(self) -> ComposeResult:
+        text = (
+            "A run is in progress. Quitting stops it and keeps every reply, so it can be resumed."
+        )
+        yield self.frame("Quit", "Stop and quit", Static(text))
+
+    @on(Button.Pressed, "#accept")
+    def _accept(self) -> None:
+        self.dismiss(True)
+
+
+class ExportDialog(Dialog[tuple[str, Path]]):
+    AUTO_FOCUS = "#file"
+
+    def __init__(self, run: int) -> None:
+        super().__init__()
+        self._run = run
+        self._format = Choice(_FORMATS, id="format")
+        self._file = text_field(value=f"run-{run}.{CONVERSATIONS}", id="file")
+        self._note = Static(id="note")
+        self._warned_of: Path | None = None
+
+    def compose(self) -> ComposeResult:
+        fields = labelled("Format", self._format), labelled("File", self._file)
+        yield self.frame(f"Export run {self._run}", "Export", *fields, self._note)
+
+    @on(Select.Changed)
+    def _rename(self) -> None:
+        stem, dot, _ = self._file.value.rpartition(".")
+        if dot and stem:
+            self._file.value = f"{stem}.{self._format.chosen.replace('junit', 'xml')}"
+        self._file.focus()
+
+    @on(Input.Submitted)
+    @on(Button.Pressed, "#accept")
+    def _accept(self) -> None:
+        try:
+            path = Path(self._file.value.strip()).expanduser()
+            is_folder, exists = path.is_dir(), path.exists()
+        except (OSError, RuntimeError) as error:
+            self._note.update(prose(str(error), BAD))
+            return
+        if is_folder:
+            self._note.update(line("Name a file to write.", BAD))
+        elif exists and path != self._warned_of:
+            self._warned_of = path
+            self._note.update(line("That file exists. Press Enter again to replace it.", MIDDLING))
+        else:
+            self.dismiss((self._format.chosen, path))
+
+
+class JudgeDialog(Dialog[dict[str, Any]]):
+    """Gives the options of `Evaluator.judge`."""
+
+    AUTO_FOCUS = "#judges"
+
+    def __init__(self, evaluator: Evaluator, run: Run) -> None:
+        super().__init__()
+        self._evaluator, self._run = evaluator, run
+        self._home = str(run.setup.config.get("base_url") or "")
+        self._address = text_field("the default server", line(self._home).plain, id="address")
+        own = ", ".join(judge.label for judge in run.setup.judges)
+        self._judges = text_field(line(own).plain or "a model, or several for a panel", id="judges")
+        self._offers = OptionList(id="offers", markup=False)
+        self._names: list[str] = []
+        self._note = Static(id="note")
+
+    def compose(self) -> ComposeResult:
+        fields = labelled("Server", self._address), labelled("Judge", self._judges)
+        yield self.frame(f"Judge run {self._run.id}", "Judge", *fields, self._offers, self._note)
+
+    def on_mount(self) -> None:
+        self._list_models()
+
+    def _server(self) -> dict[str, Any]:
+        """The run's key goes to the run's server alone."""
+        url = self._address.value.strip()
+        key = self._run.setup.config.get("api_key_env") if url == self._home else None
+        return {"base_url": url or None, "api_key_env": key}
+
+    @on(Input.Submitted, "#address")
+    def _readdress(self) -> None:
+        self._list_models()
+
+    @work(exclusive=True)
+    async def _list_models(self) -> None:
+        self._note.update(line("Asking the server…", MUTED))
+        note = line("The targets are not called, and earlier verdicts are kept.", MUTED)
+        try:
+            found = await read(self._evaluator, partial(self._evaluator.models, **self._server()))
+        except Exception as error:
+            found, note = [], prose(explained(error), BAD)
+        self._names = sorted(info.name for info in found)
+        self._offers.set_options([Option(line(name)) for name in self._names])
+        self._offers.highlighted = 0 if found else None
+        self._note.update(note)
+
+    @on(OptionList.OptionSelected)
+    def _pick(self, event: OptionList.OptionSelected) -> None:
+        self._judges.value = line(self._names[event.option_index]).plain
+        self._judges.focus()
+
+    @on(Input.Submitted, "#judges")
+    @on(Button.Pressed, "#accept")
+    def _accept(self) -> None:
+        judges = self._judges.value.replace(",", " ").split()
+        if judges or self._run.setup.judges:
+            self.dismiss({"judges": judges, **self._server()})
+        else:
+            self._note.update(line("Name a judge, or pick one from the list.", BAD))
+
+
+class HelpDialog(ModalScreen[None]):
+    BINDINGS = [Binding("escape,question_mark,f1,q", "dismiss", "Close")]
+
+    def __init__(self, title: str, about: str, *groups: Sequence[tuple[str, str]]) -> None:
+        """Each group holds keys and what they do."""
+        super().__init__()
+        self.reader = Reader(f"Help: {title}", id="help")
+        self.reader.border_subtitle = "↑↓ scroll · Esc closes"
+        self._blocks = [Block(line(about))]
+        for group in groups:
+            keys = [Block(fitted(key, 8, f"bold {ACCENT}") + line(does)) for key, does in group]
+            self._blocks += [Block(), *keys]
+
+    def compose(self) -> ComposeResult:
+        yield self.reader
+
+    def on_mount(self) -> None:
+        self.reader.show(self._blocks)
+
+    def on_click(self) -> None:
+        self.dismiss()

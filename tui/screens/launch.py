@@ -1,0 +1,267 @@
+"""Choosing what to run."""
+
+from collections import Counter
+from functools import partial
+from typing import Any, get_args
+
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.content import Content
+from textual.widgets import Button, Input, Select
+
+from conversations.suite import Suite
+from runner.endpoints.base import ModelInfo
+from tooljudge.batch.forecast import Forecast
+from tooljudge.config import ProtocolChoice, VariantName
+from tooljudge.report.families import parameters
+from tooljudge.report.figures import counted
+from tui.screens.page import Page
+from tui.text import ACCENT, BAD, MUTED, fitted, line, model_name, prose, widest
+from tui.widgets.fields import Choice, Tick, Ticks, labelled, text_field
+from tui.widgets.lines import Block, Reader
+
+_NUMBERS = {
+    "trials": ("Trials", "1"),
+    "limit": ("Limit", "all"),
+    "temperature": ("Temp.", "0"),
+    "max_tokens": ("Max tok.", "2048"),
+}
+_NO_JUDGE = {"": "none (rules)"}
+_TESTERS = {"": "the judge", "none": "none"}
+_DEFAULT_SUITE = "core"
+_TYPING_SECONDS = 0.2
+
+
+class LaunchScreen(Page):
+    PAGE = "launch"
+    ABOUT = (
+        "Tick models with Space; a family's line ticks all its builds. Tab moves on. With no tag "
+        "ticked, every scenario is played. A model that you add by name, such as NAME@URL or "
+        "litellm:PROVIDER/NAME, can also be the judge or the tester. Nothing is played or stored "
+        "until you start."
+    )
+    AUTO_FOCUS = "#models"
+    BINDINGS = [
+        Binding("ctrl+r", "start", "Start", priority=True, tooltip="Start the run in the plan"),
+        Binding("a", "address", "Address", tooltip="Use another server, or ask this one again"),
+    ]
+
+    def __init__(self, run: int | None = None) -> None:
+        super().__init__(run)
+        self.address = text_field(id="address")
+        self.models = Ticks("Models", id="models")
+        self.suites = Ticks("Suites", id="suites")
+        self.tags = Ticks("Tags", id="tags")
+        self.variants = Ticks("Variants", id="variants")
+        self.judge = Choice(_NO_JUDGE, id="judge")
+        self.tester = Choice(_TESTERS, id="tester")
+        self.protocol = Choice({name: name for name in get_args(ProtocolChoice)}, id="protocol")
+        self.numbers = {key: text_field(usual, id=key) for key, (_, usual) in _NUMBERS.items()}
+        self.plan = Reader("Plan", id="plan")
+        self.start = Button("Start", "primary", id="start", compact=True, disabled=True)
+        self._base_url: str | None = None
+        self._served: list[ModelInfo] = []
+        self._named: list[str] = []
+        self._suites: dict[str, Suite] = {}
+        self._planned: dict[str, Any] | None = None
+
+    def body(self) -> ComposeResult:
+        yield labelled("Server", self.address)
+        with Horizontal(id="choices"):
+            with Vertical(id="who"):
+                yield self.models
+                yield text_field("+ a model by name", id="more-models")
+            with Vertical(id="what"):
+                yield self.suites
+                yield self.tags
+                yield text_field("+ a suite's path", id="more-suites")
+            with Vertical(id="how"):
+                with VerticalScroll(id="settings", classes="pane", can_focus=False) as settings:
+                    settings.border_title = "Settings"
+                    yield labelled("Judge", self.judge)
+                    yield labelled("Tester", self.tester)
+                    yield labelled("Protocol", self.protocol)
+                    for key, (label, _) in _NUMBERS.items():
+                        yield labelled(label, self.numbers[key])
+                yield self.variants
+        with Horizontal(id="go"):
+            yield self.plan
+            yield self.start
+
+    def on_mount(self) -> None:
+        self.variants.offer([Tick(name, line(name)) for name in get_args(VariantName)])
+        self.fetch("suites", self.evaluator.suites, partial(self._show_suites, [_DEFAULT_SUITE]))
+        self._connect()
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self._offer_models)
+
+    def action_address(self) -> None:
+        self.address.focus()
+
+    @on(Input.Submitted, "#address")
+    def _connect(self) -> None:
+        url = self._base_url = self.address.value.strip() or None
+        self._served = []
+        self._offer_models()
+        self._replan()
+        self.models.border_subtitle = "asking the server…"
+        self.fetch("address", self.evaluator.address, self._show_default, failed=lambda _: None)
+        query = partial(self.evaluator.models, base_url=url)
+        self.fetch("models", query, self._show_models, failed=self._unreachable)
+
+    @on(Input.Blurred, "#address")
+    def _left_address(self) -> None:
+        if (self.address.value.strip() or None) != self._base_url:
+            self._connect()
+
+    def _show_default(self, address: str) -> None:
+        self.address.placeholder = line(address).plain
+
+    def _unreachable(self, reason: str) -> None:
+        self.models.border_subtitle = ""
+        self.complain("models", f"{reason}\nType another address, or press Enter to ask again.")
+        self.address.focus()
+
+    def _show_models(self, served: list[ModelInfo]) -> None:
+        self._served = sorted(served, key=_family_order)
+        self.models.border_subtitle = counted(len(served), "model")
+        if not served:
+            self.complain("models", "The server lists no models. Pull one, or add one by name.")
+        elif self.address.has_focus:
+            self.models.focus()
+        self._offer_models()
+        self._replan()
+
+    def _offer_models(self, also: str | None = None) -> None:
+        listed = [info.name for info in self._served]
+        room = self.models.scrollable_content_region.width - 6
+        facts = 13 + 9 * (room > 50)
+        names = widest(listed, max(room - facts, 12))
+        ticks = [
+            Tick(info.name, model_name(info.name, names) + _facts(info), info.family or "other")
+            for info in self._served
+        ]
+        ticks += [Tick(name, line(name), "by name") for name in self._named if name not in listed]
+        self.models.offer(ticks, [also] if also else [])
+        everyone = {tick.value: tick.value for tick in ticks}
+        self.judge.offer(_NO_JUDGE | everyone)
+        self.tester.offer(_TESTERS | everyone)
+
+    @on(Input.Submitted, "#more-models")
+    def _add_model(self, event: Input.Submitted) -> None:
+        if name := event.value.strip():
+            self._named = list(dict.fromkeys([*self._named, name]))
+            event.input.clear()
+            self._offer_models(name)
+            self._replan()
+
+    @on(Input.Submitted, "#more-suites")
+    def _add_suite(self, event: Input.Submitted) -> None:
+        def added(suites: dict[str, Suite]) -> None:
+            event.input.clear()
+            self._show_suites(list(suites), suites)
+
+        if source := event.value.strip():
+            self.fetch("suite", partial(self.evaluator.suites, source), added)
+        else:
+            self.complain("suite", "")
+
+    def _show_suites(self, also: list[str], suites: dict[str, Suite]) -> None:
+        self._suites |= suites
+        ticks = [
+            Tick(source, _with_count(suite.name, len(suite.scenarios)))
+            for source, suite in self._suites.items()
+        ]
+        self.suites.offer(ticks, also)
+        self._offer_tags()
+
+    @on(Ticks.Changed, "#suites")
+    def _offer_tags(self) -> None:
+        chosen = (one for source in self.suites.chosen for one in self._suites[source].scenarios)
+        counts = Counter(tag for scenario in chosen for tag in set(scenario.tags))
+        self.tags.offer([Tick(tag, _with_count(tag, n)) for tag, n in sorted(counts.items())])
+        self._replan()
+
+    def _options(self) -> dict[str, Any]:
+        return {
+            "models": self.models.chosen,
+            "base_url": self._base_url,
+            "suites": self.suites.chosen,
+            "tags": self.tags.chosen,
+            "variants": self.variants.chosen,
+            "judges": self.judge.chosen or None,
+            "tester": self.tester.chosen or None,
+            "protocol": self.protocol.chosen,
+            **{key: field.value.strip() or None for key, field in self.numbers.items()},
+        }
+
+    @on(Ticks.Changed, "#models, #tags, #variants")
+    @on(Select.Changed)
+    @on(Input.Changed, "#settings Input")
+    def _replan(self) -> None:
+        self._planned, self.start.disabled = None, True
+        options = self._options()
+        if lacking := [noun for noun in ("model", "suite") if not options[f"{noun}s"]]:
+            self.drop("plan")
+            self.plan.show([Block(line(f"Tick a {lacking[0]} with Space or the mouse.", MUTED))])
+            return
+        self.plan.show([Block(line("Checking the models and counting the requests…", MUTED))])
+        self.fetch(
+            "plan",
+            partial(self.evaluator.forecast, **options),
+            partial(self._show_plan, options),
+            failed=lambda reason: self.plan.show([Block(prose(reason, BAD))]),
+            after=_TYPING_SECONDS,
+        )
+
+    def _show_plan(self, options: dict[str, Any], forecast: Forecast) -> None:
+        self._planned, self.start.disabled = options, False
+        costs = [load.cost for load in forecast.loads if load.cost]
+        size = (
+            f"{counted(forecast.conversations, 'conversation')}, "
+            f"about {counted(forecast.requests, 'request')}"
+        )
+        price = f", roughly ${max(sum(costs), 0.01):.2f} where prices are known" * bool(costs)
+        names = widest([load.model for load in forecast.loads], 40)
+        loads = [
+            fitted(load.role, 7, MUTED)
+            + model_name(load.model, names)
+            + fitted(counted(load.requests, "request"), 17, MUTED, right=True)
+            for load in forecast.loads
+        ]
+        lines = [
+            line(size + price, "bold"),
+            line(f"$ {forecast.command}{self.shell.db_option}", ACCENT),
+            *(line(notice, MUTED) for notice in forecast.notices),
+            *loads,
+        ]
+        self.plan.show([Block(one) for one in lines], rewind=True)
+
+    @on(Button.Pressed, "#start")
+    def action_start(self) -> None:
+        self._left_address()
+        if (options := self._planned) is None:
+            self.notify("There is no plan to start yet. The Plan pane says why.")
+        else:
+            self.shell.start(lambda evaluator: evaluator.run_async(**options))
+
+
+def _family_order(info: ModelInfo) -> tuple[object, ...]:
+    size = parameters(info.size) or 0
+    return not info.family, info.family or "", size, -(info.file_bytes or 0), info.name
+
+
+def _facts(info: ModelInfo) -> Content:
+    quantisation = " ".join(filter(None, [info.quantisation, "QAT" * info.qat]))
+    disk = f"{info.file_bytes / 1e9:.1f} GB" if info.file_bytes else ""
+    size = fitted(info.size or "", 6, MUTED, right=True)
+    return (
+        size + " " + line(quantisation, MUTED).pad_right(9 - len(quantisation)) + line(disk, MUTED)
+    )
+
+
+def _with_count(name: str, count: int) -> Content:
+    return line(name) + " " + line(str(count), MUTED)

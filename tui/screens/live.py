@@ -1,0 +1,230 @@
+"""A run as it happens. It polls the store, so it does not matter which process plays."""
+
+from collections import defaultdict
+from functools import partial
+from time import monotonic
+from typing import NamedTuple
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal
+from textual.content import Content
+from textual.widgets import Static
+
+from tooljudge.records import Conversation, Run
+from tooljudge.report.figures import counted, scenario_name
+from tooljudge.store import Store
+from tooljudge.store.reader import Counts, Means
+from tui import text
+from tui.jobs import Job
+from tui.pace import Pace, duration
+from tui.screens.page import RESUME, ZOOM, Page
+from tui.text import ACCENT, BAD, GOOD, MIDDLING, MUTED, fitted, line, prose
+from tui.widgets.heatmap import HeatMap, board_of_means
+from tui.widgets.lines import Block, Reader
+from tui.widgets.transcript import transcript_blocks
+
+_MOST_FAULTS = 100
+
+
+class Glimpse(NamedTuple):
+    run: Run
+    counts: dict[str, Counts]
+    faults: list[tuple[str, str, int]]
+    playing: Conversation | None
+
+
+class Lane(NamedTuple):
+    name: str
+    done: int
+    faults: int
+    total: int
+    is_current: bool
+
+
+def _glimpse(store: Store, run: int) -> Glimpse:
+    return Glimpse(store.run(run), store.counts(run), store.faults(run), store.playing(run))
+
+
+class LiveScreen(Page):
+    PAGE = "live"
+    ABOUT = (
+        "A run as it happens, whether it was started here or in a shell. Time left follows each "
+        "model's recent pace. The scores are the means so far. Stopping keeps every reply, and "
+        "leaving this screen does not stop the run."
+    )
+    AUTO_FOCUS = "#playing"
+    BINDINGS = [
+        Binding("x", "stop", "Stop", tooltip="Stop the run and keep every reply"),
+        RESUME,
+        Binding("s", "app.go('scoreboard')", "Scores", tooltip="Scores with their intervals"),
+        Binding("r", "app.go('review')", "Review", tooltip="Read the conversations"),
+        ZOOM,
+    ]
+
+    def __init__(self, run: int | None = None) -> None:
+        super().__init__(run)
+        self.headline = Static(id="headline")
+        self.progress = Reader("Progress", id="progress")
+        self.scores = HeatMap(id="scores")
+        self.playing = Reader("Conversation", id="playing")
+        self.faults = Reader("Faults and notices", id="faults")
+        self._glimpse: Glimpse | None = None
+        self._scored: Run | None = None
+        self._paces: dict[str, Pace] = defaultdict(Pace)
+
+    def body(self) -> ComposeResult:
+        self.scores.border_title = "Scores so far"
+        yield self.headline
+        yield self.progress
+        yield self.scores
+        with Horizontal(id="below"):
+            yield self.playing
+            yield self.faults
+
+    @property
+    def job(self) -> Job | None:
+        """This interface's own work on the run."""
+        job = self.shell.job
+        return job if job and job.run == self.run_id else None
+
+    def load(self) -> None:
+        if self.run_id is None:
+            self._show_news()
+        else:
+            self.fetch("run", partial(_glimpse, self.evaluator.store, self.run_id), self._show)
+
+    def tick(self) -> None:
+        if self.is_due("run"):
+            self.load()
+
+    def _show(self, glimpse: Glimpse) -> None:
+        before, self._glimpse, run = self._glimpse, glimpse, glimpse.run
+        self.tabs.show(run)
+        if run.status != "running":
+            self._paces.clear()
+        lanes = _lanes(glimpse)
+        for lane in lanes:
+            self._paces[lane.name].see(lane.done + lane.faults, monotonic())
+        self.progress.show(partial(self._bars, lanes, run.status == "running"))
+        self._show_news()
+        if before is None or before.playing != glimpse.playing:
+            self._show_playing(glimpse.playing, before and before.playing)
+        if run != self._scored and (run.status != "running" or self.is_due("means")):
+            self._scored = run
+            query = partial(self.evaluator.store.means, run.id)
+            self.fetch("means", query, partial(self._show_means, run))
+        if before is None or before.run.status != run.status:
+            self.refresh_bindings()
+
+    def _show_means(self, run: Run, means: dict[str, Means]) -> None:
+        self.scores.show(board_of_means(run, means))
+
+    def _show_playing(self, playing: Conversation | None, before: Conversation | None) -> None:
+        if playing is None:
+            self.playing.show([Block(line("No conversation is being played.", MUTED))])
+            return
+        result = playing.result
+        name = scenario_name(result.scenario, result.variant, result.trial)
+        self.playing.border_title = line(f"{name} · {result.model}")
+        is_new = before is None or before.result.id != result.id
+        self.playing.show(transcript_blocks(playing), rewind=is_new, follow=True)
+
+    def _show_news(self) -> None:
+        job, faults = self.job, self._glimpse.faults if self._glimpse else []
+        self.headline.update(self._headline())
+        self.complain("job", job.error if job else "")
+        lines = [
+            line(f"{count:,} × {owner}", f"bold {BAD}") + " " + prose(detail[:1000])
+            for owner, detail, count in faults[:_MOST_FAULTS]
+        ] or [line("No faults.", MUTED)]
+        if len(faults) > _MOST_FAULTS:
+            lines.append(line(f"And {len(faults) - _MOST_FAULTS:,} other kinds.", MUTED))
+        lines += [prose(f"• {notice}", MUTED) for notice in (job.notices if job else ())]
+        self.faults.show([Block(one) for one in lines])
+
+    def _headline(self) -> Content:
+        job, run = self.job, self._glimpse and self._glimpse.run
+        if job and job.active and job.stopped:
+            return line("Stopping…", MIDDLING)
+        if job and job.active and (run is None or run.status != "running"):
+            return line("Checking the models…", ACCENT)
+        if run is None:
+            return line("Nothing was started. Press Esc to go back." * bool(job), MIDDLING)
+        played = f"{run.played:,} of {counted(run.planned, 'conversation')} played."
+        if run.status == "running":
+            owner = "" if job and job.active else " Another process is playing it."
+            return line("Running.", f"bold {ACCENT}") + f" {played}{owner}"
+        if run.status == "done":
+            return line("Done.", f"bold {GOOD}") + f" {played} Press s for the scores."
+        word = "Stopped." if job and job.stopped else "Incomplete."
+        left = f" {run.unscored:,} of {run.planned:,} unscored. Every reply is kept: R resumes."
+        return line(word, f"bold {MIDDLING}") + left
+
+    def _bars(self, lanes: list[Lane], running: bool, width: int) -> list[Block]:
+        names = text.widest([lane.name for lane in lanes], width // 3)
+        digits = 2 * len(str(max((lane.total for lane in lanes), default=0))) + 1
+        states = 24 if width < 100 else 32
+        blocks = []
+        for lane in lanes:
+            share = lane.done / lane.total if lane.total else 0
+            cells = [
+                text.model_name(lane.name, names, "bold" if running and lane.is_current else ""),
+                text.bar(share, max(width - names - digits - states - 6, 4), _colour(lane)),
+                fitted(f"{lane.done}/{lane.total}", digits, right=True),
+                self._state(lane, running),
+            ]
+            blocks.append(Block(fitted(Content("  ").join(cells), width)))
+        return blocks
+
+    def _state(self, lane: Lane, running: bool) -> Content:
+        faults = " " + line(counted(lane.faults, "fault"), BAD) if lane.faults else Content()
+        pace = self._paces[lane.name]
+        if lane.done == lane.total:
+            return line("✓ done", GOOD) if lane.total else line("nothing to do", MUTED)
+        if not running or lane.done + lane.faults >= lane.total:
+            return line(f"{lane.total - lane.done:,} to do", MIDDLING) + faults
+        if (left := pace.seconds_left(lane.total, monotonic())) is not None:
+            return line(f"{duration(left)} left", ACCENT) + faults
+        is_working = lane.is_current or pace.moving
+        return (line("working", ACCENT) if is_working else line("waiting", MUTED)) + faults
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action != "stop":
+            return True
+        running = self._glimpse and self._glimpse.run.status == "running"
+        return bool(running or (self.job and self.job.active))
+
+    def action_stop(self) -> None:
+        if self.job and self.job.active:
+            self.job.stop()
+            self._show_news()
+        else:
+            self.notify("Another process is playing this run. Stop it there, with Ctrl+C.")
+
+
+def _colour(lane: Lane) -> str:
+    return GOOD if lane.done == lane.total else ACCENT
+
+
+def _lanes(glimpse: Glimpse) -> list[Lane]:
+    run, playing = glimpse.run, glimpse.playing
+    unjudged = sum(count for owner, _, count in glimpse.faults if owner == "judge")
+    lanes = [
+        Lane(
+            target.label,
+            counts.played,
+            # A judge's faults are of played conversations, and have their own lane.
+            min(counts.faults, counts.planned - counts.played),
+            counts.planned,
+            is_current=bool(playing and playing.result.model == target.label),
+        )
+        for target in run.setup.targets
+        if (counts := glimpse.counts.get(target.label))
+    ]
+    if run.setup.judges:
+        name = f"judge {', '.join(judge.label for judge in run.setup.judges)}"
+        is_due = all(lane.done + lane.faults >= lane.total for lane in lanes)
+        total = run.planned - sum(lane.faults for lane in lanes)
+        lanes.append(Lane(name, run.planned - run.unscored, unjudged, total, is_due))
+    return lanes

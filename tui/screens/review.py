@@ -1,0 +1,335 @@
+"""Reading conversations beside their evidence, and overriding scores."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Container, Horizontal
+from textual.content import Content
+from textual.widgets import Input, OptionList, Select
+
+from tooljudge.records import Conversation, Override, Result, Run
+from tooljudge.report.figures import scenario_name
+from tooljudge.report.transcript import render_conversation
+from tooljudge.store import Store
+from tooljudge.store.reader import Listed
+from tui import text
+from tui.filters import PLAIN, QUEUE, STATES, Entry, Filter, entries, is_disputed, shown_score
+from tui.screens.page import DISPUTES, ZOOM, Page
+from tui.text import ACCENT, MIDDLING, MUTED, fitted, line
+from tui.widgets.evidence import Evidence
+from tui.widgets.fields import Choice, text_field
+from tui.widgets.lines import Block, Reader, Rows
+from tui.widgets.transcript import Spot, bare_passages, transcript_blocks
+
+_TYPING_SECONDS = 0.25
+_ANY = {"model": "Any model", "rubric": "Any rubric", "tag": "Any tag", "variant": "Any form"}
+
+
+class Shelf(NamedTuple):
+    run: Run
+    rows: list[Listed]
+    tags: list[str]
+    variants: list[str]
+
+
+class Change(NamedTuple):
+    conversation: int
+    rubric: str
+    before: Override | None
+
+
+def _shelf(store: Store, run: int) -> Shelf:
+    rows = store.listing(run)
+    tags = set[str]().union(*{row.tags for row in rows})
+    return Shelf(store.run(run), rows, sorted(tags), sorted({row.variant for row in rows} - {""}))
+
+
+class ReviewScreen(Page):
+    PAGE = "review"
+    ABOUT = (
+        "Conversations, worst first: ✓ passed, ✗ failed, ○ unplayed, then the chosen rubric's "
+        "score or else the lowest, with ! for a dispute and * for an override. Moving through "
+        "the evidence highlights each quote. A key from 0 to 5 overrides the score under the "
+        "evidence's cursor; in the dispute queue it also moves on. The judge's value is kept."
+    )
+    AUTO_FOCUS = "#list"
+    BINDINGS = [
+        Binding("j", "step(1)", "Next", show=False, tooltip="The next conversation"),
+        Binding("k", "step(-1)", "Previous", show=False, tooltip="The one before"),
+        Binding("e", "finding", "Finding", tooltip="Jump to the next finding or quote"),
+        Binding("f", "state", "Filter", tooltip="Failed, disputed, unscored, passed or all"),
+        Binding("t", "choose('tag')", "Tag", show=False, tooltip="Filter by tag"),
+        Binding("m", "choose('model')", "Model", show=False, tooltip="Filter by model"),
+        Binding("b", "choose('rubric')", "Rubric", show=False, tooltip="Filter by rubric"),
+        Binding("slash", "search", "Search", tooltip="Search the messages and scenario names"),
+        DISPUTES,
+        Binding("0", "override(0)", "Score", key_display="0-5", tooltip="Override this score"),
+        *(Binding(str(score), f"override({score})", show=False) for score in range(1, 6)),
+        Binding("u", "undo", "Undo", tooltip="Undo the last override"),
+        Binding("delete", "override(None)", "Clear", show=False, tooltip="Take an override back"),
+        Binding("y", "copy", "Copy", show=False, tooltip="Copy the conversation as text"),
+        Binding("f5", "reload", "Reload", show=False, tooltip="List what has been played since"),
+        replace(ZOOM, show=False),
+        Binding("escape", "leave", show=False),
+    ]
+
+    def __init__(self, run: int, wanted: Filter | None = None) -> None:
+        super().__init__(run)
+        self.wanted = wanted or Filter()
+        self.choices = {"state": Choice(STATES, self.wanted.state, id="state-filter")}
+        self.choices |= {key: Choice({"": label}, id=key) for key, label in _ANY.items()}
+        self.search = text_field("/ search", id="search")
+        self.list = Rows(self._row, id="list")
+        self.transcript = Reader("Transcript", id="transcript")
+        self.evidence = Evidence(id="evidence")
+        self.conversation: Conversation | None = None
+        self._run = run
+        self._shelf: Shelf | None = None
+        self._shown: Entry | None = None
+        self._changes: list[Change] = []
+        self._rescored: dict[int, Result] = {}
+        """Newer than their rows on the shelf."""
+
+    def body(self) -> ComposeResult:
+        with Horizontal(id="filters"):
+            yield from self.choices.values()
+            yield self.search
+        with Container(id="panes"):
+            yield self.list
+            with Horizontal(id="reading"):
+                yield self.transcript
+                yield self.evidence
+
+    def on_mount(self) -> None:
+        self.list.border_title, self.list.empty = "Conversations", "Loading…"
+        self.action_reload()
+
+    def job_changed(self) -> None:
+        self.action_reload()
+
+    def action_reload(self) -> None:
+        self.fetch("shelf", partial(_shelf, self.evaluator.store, self._run), self._show_shelf)
+
+    def _show_shelf(self, shelf: Shelf) -> None:
+        self._shelf, self._rescored = shelf, {}
+        self.tabs.show(shelf.run)
+        self.choices["variant"].display = bool(shelf.variants)
+        self.narrow_to(self.wanted, keep_place=True)
+
+    def narrow_to(self, wanted: Filter, *, keep_place: bool = False, after: float = 0) -> None:
+        self.wanted = wanted
+        if (shelf := self._shelf) is None:
+            return
+        offers = {
+            "model": {target.label: target.label for target in shelf.run.setup.targets},
+            "rubric": {key: text.rubric_name(key, 20) for key in self._titles},
+            "tag": {tag: tag for tag in shelf.tags},
+            "variant": {variant: variant for variant in [PLAIN, *shelf.variants]},
+        }
+        for key, choice in self.choices.items():
+            labels = STATES if key == "state" else {"": _ANY[key], **offers[key]}
+            choice.offer(labels, getattr(wanted, key))
+            choice.set_class(bool(choice.chosen), "narrowed")
+        if self.search.value.strip() != wanted.search:
+            with self.search.prevent(Input.Changed):
+                self.search.value = wanted.search
+        store, rescored = self.evaluator.store, dict(self._rescored)
+        place = self._shown if keep_place else None
+
+        def query() -> tuple[list[Entry], int]:
+            rows = [_updated(row, rescored) for row in shelf.rows] if rescored else shelf.rows
+            found = store.search(shelf.run.id, wanted.search) if wanted.search else ()
+            listed = entries(rows, wanted, found)
+            same = (at for at, entry in enumerate(listed) if _key(entry) == _key(place))
+            return listed, next(same, 0) if place else 0
+
+        self.fetch("entries", query, self._show_entries, after=after)
+
+    def _show_entries(self, found: tuple[list[Entry], int]) -> None:
+        is_queue = self.wanted.state == QUEUE
+        self.list.border_title = "Disputes, widest first" if is_queue else "Worst first"
+        self.list.show(*found, empty="No dispute is left." if is_queue else "Nothing matches.")
+        self.on_rows_moved()
+
+    @property
+    def _titles(self) -> dict[str, str]:
+        rubrics = self._shelf.run.setup.rubrics if self._shelf else ()
+        return {rubric.id: rubric.title for rubric in rubrics}
+
+    def _row(self, entry: Entry, width: int) -> Content:
+        entry = entry._replace(row=_updated(entry.row, self._rescored))
+        row, score = entry.row, shown_score(entry)
+        mark, _, style = text.outcome(row.played, row.passed)
+        scores = (one for key, one in row.scores.items() if entry.rubric in ("", key))
+        is_overridden = any(one.override is not None for one in scores)
+        flag = line("*", ACCENT) if is_overridden else line("!" * is_disputed(entry), MIDDLING)
+        number = line("–" if score is None else f"{score:g}", f"bold {text.tone(score)}")
+        name = line(scenario_name(row.scenario, row.variant, row.trial))
+        lead = line(mark, style) + " " + fitted(number + flag, 4)
+        if self.wanted.state == QUEUE:
+            name = line(text.rubric_name(entry.rubric, 11), ACCENT) + " " + name
+        if self.wanted.model:
+            return lead + name
+        models = text.widest([row.model], (width - 6) * 2 // 5)
+        return (
+            lead
+            + fitted(name, width - 7 - models)
+            + " "
+            + text.model_name(row.model, models, MUTED)
+        )
+
+    def on_rows_moved(self) -> None:
+        entry, count = self.list.current, len(self.list.rows)
+        self.list.border_subtitle = f"{self.list.cursor + 1:,} of {count:,}" if count else ""
+        if entry:
+            query = partial(self.evaluator.conversation, entry.row.id)
+            self.fetch("conversation", query, partial(self._show, entry, entry.rubric))
+            return
+        self.drop("conversation")
+        self.conversation = self._shown = None
+        self.transcript.border_title, self.transcript.border_subtitle = "Transcript", ""
+        self.transcript.show([Block(line(self.list.empty, MUTED))])
+        self.evidence.show(None, {})
+        self.evidence.border_subtitle = ""
+
+    def on_rows_chosen(self) -> None:
+        self.transcript.focus()
+
+    def _show(self, entry: Entry, rubric: str, conversation: Conversation) -> None:
+        self.conversation, self._shown, result = conversation, entry, conversation.result
+        mark, word, style = text.outcome(result.played, result.passed)
+        name = scenario_name(result.scenario, result.variant, result.trial)
+        self.transcript.border_title = line(f"{mark} {word}", style) + " " + line(name)
+        self.transcript.border_subtitle = line(f"{result.model} · conversation {result.id}")
+        with self.evidence.prevent(OptionList.OptionHighlighted):
+            self.evidence.show(conversation, self._titles, rubric)
+        self._jump(rewind=True)
+
+    @on(OptionList.OptionHighlighted, "#evidence")
+    @on(OptionList.OptionSelected, "#evidence")
+    def _on_evidence(self) -> None:
+        self._jump(rewind=False)
+
+    def _jump(self, *, rewind: bool) -> None:
+        if self.conversation is None:
+            return
+        item = self.evidence.current
+        rubric, spot = (item.rubric, item.spot) if item else ("", None)
+        self.evidence.border_subtitle = line(rubric and f"0-5 sets {text.rubric_name(rubric, 16)}")
+        if spot is None and rewind and self.wanted.search:
+            spot = _first_match(self.conversation, self.wanted.search)
+        self.transcript.show(transcript_blocks(self.conversation, spot), rewind=rewind)
+
+    def action_step(self, step: int) -> None:
+        self.list.action_move(step)
+
+    def action_finding(self) -> None:
+        if not self.evidence.next_fault():
+            self.notify("This conversation has no findings.")
+
+    def action_state(self) -> None:
+        states = [state for state in STATES if state != QUEUE]
+        at = states.index(self.wanted.state) if self.wanted.state in states else -1
+        self.narrow_to(replace(self.wanted, state=states[(at + 1) % len(states)]))
+
+    def action_choose(self, key: str) -> None:
+        self.choices[key].drop_down()
+
+    def action_search(self) -> None:
+        self.search.focus()
+
+    def action_leave(self) -> None:
+        if self.search.has_focus:
+            self.search.clear()
+            self.list.focus()
+        else:
+            self.shell.action_leave()
+
+    @on(Select.Changed)
+    def _on_choice(self, event: Select.Changed) -> None:
+        key = next(key for key, choice in self.choices.items() if choice is event.select)
+        # A choice also reports the value that it starts with.
+        if self._shelf and self.choices[key].chosen != getattr(self.wanted, key):
+            self.narrow_to(replace(self.wanted, **{key: self.choices[key].chosen}))
+            self.list.focus()
+
+    @on(Input.Changed)
+    def _on_typing(self, event: Input.Changed) -> None:
+        if (search := event.value.strip()) != self.wanted.search:
+            self.narrow_to(replace(self.wanted, search=search), after=_TYPING_SECONDS)
+
+    @on(Input.Submitted)
+    def _on_search(self) -> None:
+        self.list.focus()
+
+    def action_copy(self) -> None:
+        if self.conversation and self._shelf:
+            rubrics = self._shelf.run.setup.rubrics
+            self.app.copy_to_clipboard(render_conversation(self.conversation, rubrics))
+            self.notify("Sent to the terminal's clipboard.")
+
+    def action_override(self, score: int | None) -> None:
+        # A key must never score a conversation that is not yet on the screen.
+        if not self.conversation or not self._shown or self._shown is not self.list.current:
+            return
+        item = self.evidence.current
+        if item is None or not item.rubric:
+            self.notify("Choose a score in the Evidence pane first, or press d for the disputes.")
+            return
+        before = self.conversation.overrides.get(item.rubric)
+        change = Change(self.conversation.result.id, item.rubric, before)
+        self._write(change, score, before.note if before else "", self._changes.append)
+        if self.wanted.state == QUEUE and item.rubric == self._shown.rubric and score is not None:
+            if self.list.cursor == len(self.list.rows) - 1:
+                self.notify("That was the last dispute in the queue.")
+            self.list.action_move(1)
+
+    def action_undo(self) -> None:
+        if not self._changes:
+            self.notify("There is no override to undo.")
+            return
+        change = self._changes.pop()
+        score, note = (change.before.score, change.before.note) if change.before else (None, "")
+        self._write(change, score, note, lambda _: None)
+        places = ((change.conversation, change.rubric), (change.conversation, ""))
+        found = (at for at, entry in enumerate(self.list.rows) if _key(entry) in places)
+        self.list.go_to(next(found, self.list.cursor))
+
+    def _write(
+        self, change: Change, score: int | None, note: str, done: Callable[[Change], None]
+    ) -> None:
+        def written(result: Result) -> None:
+            done(change)
+            self.shell.overrides_made += 1
+            self._rescored[result.id] = result
+            self.list.refresh()
+            if self.is_running and (entry := self.list.current) and entry.row.id == result.id:
+                rubric = entry.rubric if self.wanted.state == QUEUE else change.rubric
+                query = partial(self.evaluator.conversation, result.id)
+                self.fetch("conversation", query, partial(self._show, entry, rubric))
+
+        work = partial(self.evaluator.override, change.conversation, change.rubric, score, note)
+        self.shell.write(work, written)
+
+
+def _key(entry: Entry | None) -> tuple[int, str] | None:
+    return entry and (entry.row.id, entry.rubric)
+
+
+def _updated(row: Listed, rescored: dict[int, Result]) -> Listed:
+    if (result := rescored.get(row.id)) is None:
+        return row
+    has_gaps = any(score.final is None for score in result.scores.values())
+    return row._replace(scores=result.scores, unscored=row.unscored and has_gaps)
+
+
+def _first_match(conversation: Conversation, words: str) -> Spot | None:
+    for position, passage in enumerate(bare_passages(conversation)):
+        if any(words.casefold() in part.text.casefold() for part in passage.parts):
+            return Spot(position, words)
+    return None

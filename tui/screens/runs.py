@@ -1,0 +1,178 @@
+"""The stored runs."""
+
+from functools import partial
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.content import Content
+from textual.widgets import Static
+
+from tooljudge.records import Run
+from tooljudge.report.figures import counted
+from tooljudge.store.reader import Means
+from tui import text
+from tui.screens.page import DISPUTES, EXPORT, JUDGE, RESUME, Page
+from tui.text import ACCENT, MIDDLING, MUTED, PARTIAL, STATUS, fitted, line
+from tui.widgets.lines import Block, Reader, Rows
+
+_WIDE = 110
+_WELCOME = Content.assemble(
+    ("No runs yet\n\n", "bold"),
+    "Press ",
+    ("n", f"bold {ACCENT}"),
+    " to pick models from your server and start one.\n\n",
+    ("Runs from a shell appear here too:\n\n", MUTED),
+    ("  tooljudge run MODEL --suite smoke", ACCENT),
+    ("   a first look\n", MUTED),
+    ("  tooljudge demo                   ", ACCENT),
+    ("   needs no server\n", MUTED),
+    ("  tooljudge import FILE            ", ACCENT),
+    ("   your own logs", MUTED),
+)
+
+
+class RunsScreen(Page):
+    PAGE = "runs"
+    ABOUT = (
+        "Every run in the store, the newest first. Best is the highest overall score among its "
+        "models, from 0 to 5. The other tabs open the run under the cursor."
+    )
+    AUTO_FOCUS = "#list"
+    BINDINGS = [
+        Binding("enter", "open", "Open", priority=True, tooltip="Its scores, or live if it runs"),
+        Binding("n", "app.go('launch')", "New run", tooltip="Pick models and start a run"),
+        RESUME,
+        JUDGE,
+        EXPORT,
+        DISPUTES,
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.list = Rows(self._row, self._header, id="list")
+        self.list.border_title = "Runs"
+        self.detail = Reader(id="detail")
+        self._means: dict[int, dict[str, Means]] = {}
+        self._scored: dict[int, Run] = {}
+        """Each run as it was when its means were read."""
+
+    def body(self) -> ComposeResult:
+        yield Static(_WELCOME, id="welcome")
+        yield self.list
+        yield self.detail
+
+    def load(self) -> None:
+        # An override changes a score and nothing else about a run.
+        self._scored.pop(self.run_id or 0, None)
+        self.fetch("runs", self.evaluator.runs, self._show)
+
+    def tick(self) -> None:
+        if self.is_due("runs"):
+            self.fetch("runs", self.evaluator.runs, self._show)
+
+    def _show(self, runs: list[Run]) -> None:
+        self.set_class(not runs, "empty")
+        runs = runs[::-1]
+        if runs != self.list.rows:
+            cursor = next((at for at, run in enumerate(runs) if run.id == self.run_id), 0)
+            self.list.show(runs, cursor)
+            self.on_rows_moved()
+        if self.is_due("means") or self.run_id not in self._scored:
+            self._score_next()
+
+    def _score_next(self) -> None:
+        stale = [run for run in self.list.rows if self._scored.get(run.id) != run]
+        if stale and not self.is_fetching("means"):
+            run = min(stale, key=lambda run: (run.id in self._scored, run.id != self.run_id))
+            query = partial(self.evaluator.store.means, run.id)
+            self.fetch("means", query, partial(self._show_means, run))
+
+    def _show_means(self, run: Run, means: dict[str, Means]) -> None:
+        self._means[run.id], self._scored[run.id] = means, run
+        self.list.refresh()
+        if run.id == self.run_id:
+            self.on_rows_moved()
+        if self.is_active and any(one.id not in self._scored for one in self.list.rows):
+            self._score_next()
+
+    def on_rows_moved(self) -> None:
+        run = self.list.current
+        moved, self.run_id = self.run_id != (run and run.id), run.id if run else None
+        if run:
+            self.tabs.show(run)
+            self.detail.border_title = f"Run {run.id}"
+            self.detail.show(partial(self._details, run), rewind=moved)
+
+    def on_rows_chosen(self) -> None:
+        self.action_open()
+
+    def action_open(self) -> None:
+        run = self.list.current
+        page = "launch" if run is None else "live" if run.status == "running" else "scoreboard"
+        self.shell.action_go(page)
+
+    def _header(self, width: int) -> Content:
+        cells = ("Run", "Started", "Status", "Played", "Best", "Models", "Suites", "Judge")
+        return _columns(width, *map(line, cells))
+
+    def _row(self, run: Run, width: int) -> Content:
+        setup, means = run.setup, self._means.get(run.id)
+        best = means and max(means.values(), key=lambda one: (one.overall or 0, one.overall == 0))
+        return _columns(
+            width,
+            line(str(run.id), "bold"),
+            line(text.local_time(run.created), MUTED),
+            line(*STATUS[run.status]),
+            line(f"{run.played}/{run.planned}"),
+            line("…", MUTED) if means is None else text.overall(best or None),
+            line(", ".join(target.label for target in setup.targets)),
+            line(", ".join(suite.name for suite in setup.suites) or setup.kind, MUTED),
+            line(", ".join(judge.label for judge in setup.judges) or "rules", MUTED),
+        )
+
+    def _details(self, run: Run, width: int) -> list[Block]:
+        setup, means = run.setup, self._means.get(run.id)
+        names = text.widest([target.label for target in setup.targets], width // 2)
+        blocks = [
+            Block(
+                Content("  ").join(
+                    [
+                        text.model_name(target.label, names),
+                        text.score_bar(found and found.overall, min(40, width - names - 13)),
+                        line("…", MUTED) if means is None else text.overall(found),
+                    ]
+                )
+            )
+            for target in setup.targets
+            for found in [(means or {}).get(target.label)]
+        ]
+        if any(one.overall is not None and None in one.rubrics.values() for one in _all(means)):
+            blocks.append(Block(line(f"{PARTIAL} leaves out a rubric that has no score.", MUTED)))
+        if run.status == "incomplete":
+            left = f"{run.unscored:,} of {counted(run.planned, 'conversation')} unscored."
+            blocks.append(Block(line(f"{left} Press R to resume.", MIDDLING)))
+        facts = {
+            "Started": text.local_time(run.created),
+            "Suites": ", ".join(f"{suite.name} ({suite.scenarios})" for suite in setup.suites),
+            "Variants": ", ".join(setup.variants),
+            "Trials": str(setup.trials),
+            "Protocol": ", ".join(sorted({target.protocol for target in setup.targets})),
+            "Judge": ", ".join(judge.label for judge in setup.judges) or "none: the rules score it",
+            "Tester": setup.tester or "",
+            "Command": setup.command,
+            "Notes": " ".join(setup.notes),
+        }
+        listed = [Block(fitted(k, 10, MUTED) + line(value)) for k, value in facts.items() if value]
+        return [*blocks, Block(), *listed]
+
+
+def _all(means: dict[str, Means] | None) -> list[Means]:
+    return list(means.values()) if means else []
+
+
+def _columns(width: int, *cells: Content) -> Content:
+    """A narrow screen leaves out the date, the suites and the judge."""
+    wide = width >= _WIDE
+    sizes = [4, 17 * wide, 13, 12, 9, 0, 18 * wide, 22 * wide]
+    sizes[5] = width - sum(sizes) - sum(map(bool, sizes))
+    return Content(" ").join(fitted(c, size) for c, size in zip(cells, sizes, strict=True) if size)

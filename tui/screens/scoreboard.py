@@ -1,0 +1,152 @@
+"""A run's scores, and how far they can be believed."""
+
+from functools import partial
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Container
+from textual.content import Content
+from textual.widgets import DataTable
+
+from tooljudge.records import Run
+from tooljudge.report import figures
+from tooljudge.report.document import Bullets
+from tooljudge.report.judge_sections import scorer_lines
+from tooljudge.report.records import Report
+from tooljudge.report.score_sections import score_legend
+from tooljudge.store.reader import Means
+from tui.filters import PLAIN, Filter
+from tui.screens.page import DISPUTES, EXPORT, JUDGE, RESUME, Page
+from tui.text import ACCENT, BAD, MIDDLING, MUTED, fitted, line, widest
+from tui.widgets.chart import chart_blocks
+from tui.widgets.heatmap import (
+    MODEL,
+    NO_SCORE,
+    OVERALL,
+    PASSED,
+    HeatMap,
+    board_of_means,
+    board_of_report,
+)
+from tui.widgets.lines import Block, Reader
+
+VERDICT_STYLES = {"worse": BAD, "better": "$text-success", "equivalent": ACCENT}
+
+
+class ScoreboardScreen(Page):
+    PAGE = "scoreboard"
+    ABOUT = (
+        "Each score is a mean over the plain scenarios, from 0 to 5, as in the report. The chart "
+        "shows the cursor's column with its 95% intervals; n counts scenarios. Overall is the "
+        f"mean of the rubric means. N/A: no scenario tests this. {NO_SCORE} or unscored: it "
+        "applies but has no score, which is not a zero."
+    )
+    AUTO_FOCUS = "#scores"
+    BINDINGS = [
+        Binding("enter", "open", "Open", priority=True, tooltip="Its conversations, worst first"),
+        Binding("o", "sort", "Sort", tooltip="Sort by this column: down, up, then by family"),
+        DISPUTES,
+        JUDGE,
+        EXPORT,
+        RESUME,
+    ]
+
+    def __init__(self, run: int) -> None:
+        super().__init__(run)
+        self.scores = HeatMap(id="scores")
+        self.chart = Reader(id="chart")
+        self.notes = Reader("How far to trust it", id="notes")
+        self.report: Report | None = None
+        self._run = run
+        self._seen: tuple[Run, dict[str, Means], int] | None = None
+
+    def body(self) -> ComposeResult:
+        self.scores.border_title = "Scores"
+        yield self.scores
+        with Container(id="below"):
+            yield self.chart
+            yield self.notes
+
+    def load(self) -> None:
+        store, run = self.evaluator.store, self._run
+        self.fetch("means", lambda: (store.run(run), store.means(run)), self._show_means)
+
+    def tick(self) -> None:
+        running = self._seen and self._seen[0].status == "running"
+        if running and self.is_due("means") and self.is_due("report"):
+            self.load()
+
+    def _show_means(self, found: tuple[Run, dict[str, Means]]) -> None:
+        run, means = found
+        if self._seen == (run, means, self.shell.overrides_made):
+            return
+        self._seen = (run, means, self.shell.overrides_made)
+        self.tabs.show(run)
+        # While a run goes on, the last report stands until the next, so the table does not blink.
+        if self.report is None or run.status != "running":
+            self.scores.show(board_of_means(run, means))
+            self.notes.show([Block(line("Working out the intervals…", MUTED))])
+        self.fetch("report", partial(self.evaluator.report, run.id), self._show_report)
+
+    def _show_report(self, report: Report) -> None:
+        self.report = report
+        self.scores.show(board_of_report(report))
+        self.notes.show(_notes(report))
+        self.on_data_table_cell_highlighted()
+
+    def on_data_table_cell_highlighted(self) -> None:
+        if place := self.scores.place:
+            board, (model, key) = self.scores.board, place
+            key = OVERALL if key == MODEL else key
+            column = {name: board.rows[name][key] for name in self.scores.models}
+            interval = ", with 95% intervals" * any(one.interval for one in column.values())
+            self.chart.border_title = line(board.titles[key] + interval)
+            self.chart.show(partial(chart_blocks, column, model, is_rate=key == PASSED))
+            row = self.scores.models.index(model)
+            self.chart.scroll_to(y=row + 2 - self.chart.size.height, animate=False)
+
+    def on_data_table_cell_selected(self, _: DataTable.CellSelected) -> None:
+        self.action_open()
+
+    def action_sort(self) -> None:
+        if place := self.scores.place:
+            self.scores.sort_by(place[1])
+            self.on_data_table_cell_highlighted()
+
+    def action_open(self) -> None:
+        if not (place := self.scores.place) or not self._seen:
+            return
+        model, key = place
+        rubric = "" if key in (MODEL, OVERALL, PASSED) else key
+        variant = PLAIN if self._seen[0].setup.variants and key != MODEL else ""
+        self.shell.review(Filter(model=model, rubric=rubric, variant=variant))
+
+
+def _notes(report: Report) -> list[Block]:
+    lines = [line(f"! {warning}", f"bold {MIDDLING}") for warning in report.warnings]
+    lines += map(line, scorer_lines(report))
+    judging = report.runs[0].judging
+    lines += [line(judge.audit.verdict) for judge in judging.judges if judge.audit]
+    notes = [item for b in score_legend(report) if isinstance(b, Bullets) for item in b.items]
+    notes = [note.replace("unscored:", f"{NO_SCORE} or unscored:", 1) for note in notes]
+    lines += [line(note, MUTED) for note in [*report.runs[0].notes, *notes]]
+    if report.base_comparisons:
+        lines += [Content(), line("Each build against its base", f"bold {ACCENT}")]
+    for entry in report.base_comparisons:
+        verdict = entry.comparison.verdict
+        lines.append(
+            line(f"{entry.model} (B) against {entry.base}:")
+            + " "
+            + line(f"{verdict}.", f"bold {VERDICT_STYLES.get(verdict, MIDDLING)}")
+            + " "
+            + line(entry.comparison.reason, MUTED)
+        )
+    if judging.against_rules:
+        lines += [Content(), line("Judge against rules", f"bold {ACCENT}")]
+    names = widest(list(report.rubrics.values()), 24) + 1
+    for rubric, found in judging.against_rules.items():
+        kappa = "undefined" if found.kappa is None else figures.signed(found.kappa, 2).lstrip("+")
+        equal = "" if found.exact is None else f", {figures.percent(found.exact)} equal"
+        title = fitted(report.rubrics.get(rubric, rubric), names)
+        lines.append(title + line(f"kappa {kappa}{equal}, n={found.n:,}", MUTED))
+    return [Block(one) for one in lines]

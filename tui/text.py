@@ -1,0 +1,116 @@
+"""Styled text. All of it is built from plain strings, so no name or reply is read as markup."""
+
+from datetime import datetime
+
+from rich.cells import cell_len
+from textual.content import Content
+
+from conversations.errors import InputError
+from runner.endpoints.base import EndpointError
+from tooljudge.report.escaping import one_line, printable
+from tooljudge.report.figures import NOT_APPLICABLE, UNSCORED
+from tooljudge.stats import TOP_SCORE
+from tooljudge.store.reader import Means
+
+MUTED = "$foreground 65%"
+FAINT = "$foreground 30%"
+GOOD, MIDDLING, BAD = "$text-success", "$text-warning", "$text-error"
+ACCENT, STRONG = "$text-primary", "bold"
+PARTIAL = "†"
+STATUS = {
+    "running": ("● running", ACCENT),
+    "done": ("✓ done", GOOD),
+    "incomplete": ("○ incomplete", MIDDLING),
+}
+_SHORT_TITLES = {
+    "adherence": "Adher",
+    "selection": "Selct",
+    "extraction": "Extr",
+    "graceful_failure": "Grace",
+    "parallel": "Paral",
+    "composite": "Comp",
+    "planning": "Plan",
+    "output": "Outp",
+}
+
+
+def line(text: str, style: str = "") -> Content:
+    return Content.styled(one_line(text), style)
+
+
+def prose(text: str, style: str = "") -> Content:
+    return Content.styled(printable(text).strip("\n").expandtabs(4), style)
+
+
+def fitted(text: str | Content, width: int, style: str = "", *, right: bool = False) -> Content:
+    """Exactly `width` cells."""
+    content = line(text, style) if isinstance(text, str) else text
+    content = content.truncate(max(width, 0), ellipsis=width > 0)
+    room = max(width - content.cell_length, 0)
+    return content.pad_left(room) if right else content.pad_right(room)
+
+
+def model_name(name: str, width: int, style: str = "") -> Content:
+    """Cut in the middle, because builds of one model differ at the end."""
+    name = one_line(name)
+    if cell_len(name) > width > 2 and name.isascii():
+        head = (width - 1) // 3
+        name = f"{name[:head]}…{name[head + 1 - width :]}"
+    return fitted(name, width, style)
+
+
+def widest(names: list[str], most: int) -> int:
+    return min(most, max((cell_len(one_line(name)) for name in names), default=0))
+
+
+def rubric_name(rubric: str, width: int) -> str:
+    name = rubric.replace("_", " ").capitalize()
+    for choice in (name, name.split(" ")[0], _SHORT_TITLES.get(rubric, name)):
+        if len(choice) <= width:
+            return choice
+    return choice
+
+
+def tone(score: float | None) -> str:
+    return MUTED if score is None else GOOD if score >= 4 else MIDDLING if score >= 2.5 else BAD
+
+
+def bar(share: float, width: int, style: str) -> Content:
+    """The two halves differ in weight too, so it reads without colour."""
+    full = width if share >= 1 else int(share * width)
+    return Content.assemble(("━" * full, style), ("─" * (width - full), FAINT))
+
+
+def overall(means: Means | None) -> Content:
+    if means is None or means.overall is None:
+        return line(UNSCORED if means is None or means.rubrics else NOT_APPLICABLE, MUTED)
+    mark = PARTIAL * (None in means.rubrics.values())
+    return line(f"{means.overall:.2f}{mark}", f"bold {tone(means.overall)}")
+
+
+def score_bar(score: float | None, width: int) -> Content:
+    return bar((score or 0) / TOP_SCORE, width, tone(score))
+
+
+def outcome(played: bool, passed: bool | None) -> tuple[str, str, str]:
+    """A mark, a word and a style."""
+    if not played:
+        return "○", "unplayed", MUTED
+    if passed is None:
+        return "·", "no expectations", MUTED
+    return ("✓", "passed", GOOD) if passed else ("✗", "failed", BAD)
+
+
+def local_time(created: str) -> str:
+    try:
+        return datetime.fromisoformat(created).astimezone().strftime("%Y-%m-%d %H:%M")
+    except ValueError:
+        return created
+
+
+def explained(error: BaseException) -> str:
+    if isinstance(error, InputError | EndpointError):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return f"Unexpected {type(error).__name__}: {error}"

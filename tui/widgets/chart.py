@@ -1,0 +1,55 @@
+"""One column of the scoreboard: a dot for each model's mean, on the line of its interval."""
+
+from collections.abc import Mapping
+
+from textual.content import Content
+
+from tui.text import FAINT, MUTED, fitted, line, model_name, tone, widest
+from tui.widgets.heatmap import Figure
+from tui.widgets.lines import Block
+
+_SCORE_TICKS = ("0", "1", "2", "3", "4", "5")
+_RATE_TICKS = ("0", "25", "50", "75", "100")
+
+
+def chart_blocks(
+    column: Mapping[str, Figure], chosen: str, width: int, *, is_rate: bool
+) -> list[Block]:
+    names = widest(list(column), width // 3)
+    notes = {name: _note(figure) for name, figure in column.items()}
+    after = min(max((note.cell_length for note in notes.values()), default=0), width // 3 + 4)
+    ticks = _RATE_TICKS if is_rate else _SCORE_TICKS
+    # A whole number of cells between ticks keeps them evenly spaced.
+    step = max((width - names - after - 7) // (len(ticks) - 1), 1)
+    span = step * (len(ticks) - 1)
+    rows = [
+        Content("  ").join(
+            [
+                ("▸" if name == chosen else " ")
+                + model_name(name, names, "bold" if name == chosen else ""),
+                _plot(figure, span, step),
+                fitted(notes[name], after),
+            ]
+        )
+        for name, figure in column.items()
+    ]
+    axis = "".join(tick.ljust(step) for tick in ticks).rstrip() + "%" * is_rate
+    rows.append(" " * (names + 3) + Content.styled(axis, MUTED))
+    return [Block(fitted(row, width)) for row in rows]
+
+
+def _note(figure: Figure) -> Content:
+    details = [figure.interval, figure.coverage and f"n={figure.coverage}"]
+    return line(figure.text, "bold") + " " + line(" ".join(details), MUTED)
+
+
+def _plot(figure: Figure, span: int, step: int) -> Content:
+    cells = [("┊" if at % step == 0 else " ", FAINT) for at in range(span + 1)]
+    if figure.share is not None:
+        style = tone(figure.share * 5)
+        if figure.low is not None and figure.high is not None:
+            low, high = round(figure.low * span), round(figure.high * span)
+            cells[low : high + 1] = [("─", style)] * (high + 1 - low)
+            cells[low], cells[high] = ("├", style), ("┤", style)
+        cells[round(figure.share * span)] = ("●", style)
+    return Content.assemble(*cells)

@@ -1,0 +1,128 @@
+"""What was expected of a conversation, what the rules found, and what the judges said."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+from textual.content import Content
+from textual.widgets import OptionList
+from textual.widgets.option_list import Option
+
+from tooljudge.compare import rubric_order
+from tooljudge.records import Conversation
+from tooljudge.report import figures
+from tooljudge.report.escaping import shortened
+from tooljudge.report.transcript import heading, messages
+from tui.text import ACCENT, BAD, MIDDLING, MUTED, line, tone
+from tui.widgets.transcript import Spot, bare_passages, finding_text
+
+_MOST_CHARACTERS = 1500
+
+
+class Item(NamedTuple):
+    text: Content
+    spot: Spot | None = None
+    rubric: str = ""
+    is_fault: bool = False
+    is_heading: bool = False
+
+
+class Evidence(OptionList):
+    ALLOW_MAXIMIZE = True
+
+    def __init__(self, *, id: str) -> None:
+        super().__init__(id=id, classes="pane", markup=False)
+        self.border_title = "Evidence"
+        self.items: list[Item] = []
+
+    @property
+    def current(self) -> Item | None:
+        return None if self.highlighted is None else self.items[self.highlighted]
+
+    def show(
+        self, conversation: Conversation | None, titles: Mapping[str, str], rubric: str = ""
+    ) -> None:
+        """With `rubric`, the cursor starts on its score."""
+        self.items = list(_items(conversation, titles)) if conversation else []
+        self.set_options([Option(item.text, disabled=item.is_heading) for item in self.items])
+        start = (at for at, item in enumerate(self.items) if rubric and item.rubric == rubric)
+        self.highlighted = next(start, None)
+        self.call_after_refresh(self._show_cursor)
+
+    def _show_cursor(self) -> None:
+        if self.highlighted is None:
+            self.scroll_home(animate=False, immediate=True)
+        else:
+            self.scroll_to_highlight(top=True)
+
+    def next_fault(self) -> bool:
+        """Moves to the next finding or quote, round and round. False if there is none."""
+        faults = [at for at, item in enumerate(self.items) if item.is_fault]
+        if faults:
+            here = -1 if self.highlighted is None else self.highlighted
+            self.highlighted = next((at for at in faults if at > here), faults[0])
+        return bool(faults)
+
+
+def _items(conversation: Conversation, titles: Mapping[str, str]) -> Iterator[Item]:
+    findings = conversation.assessment.findings if conversation.assessment else ()
+    sections = {
+        "Expected": list(_expected(conversation)),
+        "Findings": [
+            Item(finding_text(one), Spot(one.message, one.quote, one.call), is_fault=True)
+            for one in findings
+        ],
+        "Scores": [
+            item
+            for rubric in sorted(conversation.result.scores, key=rubric_order)
+            for item in _score(conversation, rubric, titles.get(rubric, rubric))
+        ],
+        "About": [Item(_labelled(p.label, p.text)) for p in heading(conversation).parts],
+    }
+    for at, (title, items) in enumerate(pair for pair in sections.items() if pair[1]):
+        yield Item("\n" * bool(at) + line(title.upper(), f"bold {ACCENT}"), is_heading=True)
+        yield from items
+
+
+def _labelled(label: str, text: str, style: str = "") -> Content:
+    return line(f"{label}:", MUTED) + " " + line(shortened(text, _MOST_CHARACTERS), style)
+
+
+def _expected(conversation: Conversation) -> Iterator[Item]:
+    """A turn's expectations are what the full passage adds to its first message."""
+    full = messages(replace(conversation, assessment=None))
+    several = len(conversation.transcript.scenario.turns) > 1
+    for position, (passage, bare) in enumerate(zip(full, bare_passages(conversation), strict=True)):
+        turn = conversation.transcript.messages[position].turn or 0
+        for part in passage.parts[len(bare.parts) :]:
+            label = f"turn {turn + 1} " * several + part.label.removeprefix("expected ")
+            yield Item(_labelled(label, part.text), Spot(position))
+
+
+def _score(conversation: Conversation, rubric: str, title: str) -> Iterator[Item]:
+    score = conversation.result.scores[rubric]
+    final = line(figures.final_text(score), f"bold {tone(score.final)}")
+    parts = line(figures.score_parts(score), MIDDLING if score.disputed else MUTED)
+    lines = [Content(" ").join(filter(None, [final, line(title, "bold"), parts]))]
+    quotes = []
+    for judge, verdicts in conversation.verdicts.items():
+        if (verdict := verdicts.get(rubric)) is None:
+            continue
+        if verdict.score is None:
+            lines.append(_labelled(f"{judge} gave no score", verdict.problem, MIDDLING))
+        else:
+            lines.append(_labelled(f"{judge} gave {verdict.score}", verdict.reason))
+        quotes += [
+            Item(
+                line(f"✗ {check.check}", BAD) + " " + line(f"“{check.quote[:300]}”", "italic"),
+                None if check.message is None else Spot(check.message, check.quote),
+                rubric,
+                is_fault=True,
+            )
+            for check in verdict.checks
+            if not check.passed
+        ]
+    if (override := conversation.overrides.get(rubric)) and override.note:
+        lines.append(_labelled("note", override.note))
+    yield Item(Content("\n").join(lines), quotes[0].spot if quotes else None, rubric)
+    yield from quotes

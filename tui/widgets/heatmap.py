@@ -1,0 +1,208 @@
+"""Models by rubrics. Each cell has a number and a bar, so colour is never the only signal."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from rich.style import Style
+from rich.text import Text
+from textual.color import Color, Gradient
+from textual.coordinate import Coordinate
+from textual.widgets import DataTable
+
+from rubrics.assessment import RUBRIC_IDS
+from tooljudge.compare import rubric_order
+from tooljudge.records import Run
+from tooljudge.report import figures
+from tooljudge.report.records import Report
+from tooljudge.stats import TOP_SCORE, Estimate
+from tooljudge.store.reader import Means
+from tui.text import PARTIAL, fitted, model_name, rubric_name, widest
+
+MODEL, OVERALL, PASSED = "=model", "=overall", "=passed"
+"""Columns beside the rubrics', whose ids cannot start with a sign."""
+NO_SCORE = "?"
+_LEVELS = "▁▂▃▄▅▆▇█"
+_ROOMY = 9
+_HEAT = {
+    True: Gradient.from_colors("#7a2632", "#6e5420", "#1c6650"),
+    False: Gradient.from_colors("#f5a9a9", "#f8e3a3", "#9ddcc0"),
+}
+
+
+class Figure(NamedTuple):
+    """One cell, as the report writes it."""
+
+    text: str
+    share: float | None = None
+    """Of the scale, as are `low` and `high`."""
+    interval: str = ""
+    low: float | None = None
+    high: float | None = None
+    coverage: str = ""
+
+
+class Board(NamedTuple):
+    titles: dict[str, str]
+    """Of each column."""
+    rows: dict[str, dict[str, Figure]]
+    """By model, then by column."""
+
+
+def board_of_means(run: Run, means: Mapping[str, Means]) -> Board:
+    """The first paint, which has neither intervals nor pass rates."""
+    known = {rubric.id: rubric.title for rubric in run.setup.rubrics}
+    used = {*RUBRIC_IDS, *(rubric for found in means.values() for rubric in found.rubrics)}
+    rubrics = {key: known.get(key, key) for key in sorted(used, key=rubric_order)}
+    rows = {}
+    for target in run.setup.targets:
+        found = means.get(target.label, Means({}, None))
+        row = {key: _mean(found.rubrics.get(key), key in found.rubrics) for key in rubrics}
+        overall = _mean(found.overall, bool(found.rubrics))
+        rows[target.label] = {OVERALL: _marked(overall, None in found.rubrics.values()), **row}
+    return Board({OVERALL: "Overall", **rubrics}, rows)
+
+
+def board_of_report(report: Report) -> Board:
+    rows = {
+        model.model: {
+            OVERALL: _marked(_estimate(model.overall_estimate), bool(model.overall_lacks)),
+            **{key: _estimate(found) for key, found in model.rubrics.items()},
+            PASSED: _estimate(model.pass_rate, is_rate=True),
+        }
+        for model in report.models
+    }
+    return Board({OVERALL: "Overall", **report.rubrics, PASSED: "Pass rate, format aside"}, rows)
+
+
+def _mean(mean: float | None, applies: bool) -> Figure:
+    if mean is None:
+        return Figure(figures.UNSCORED if applies else figures.NOT_APPLICABLE)
+    return Figure(f"{mean:.2f}", mean / TOP_SCORE)
+
+
+def _estimate(found: Estimate, *, is_rate: bool = False) -> Figure:
+    if found.mean is None or found.low is None or found.high is None:
+        return _mean(None, found.applies)
+    cell = figures.rate_cell(found) if is_rate else figures.score_cell(found)
+    share, low, high = (
+        value / (1 if is_rate else TOP_SCORE) for value in (found.mean, found.low, found.high)
+    )
+    return Figure(cell.text, share, cell.detail, low, high, figures.coverage(found))
+
+
+def _marked(figure: Figure, is_partial: bool) -> Figure:
+    is_marked = is_partial and figure.share is not None
+    return figure._replace(text=figure.text + PARTIAL * is_marked)
+
+
+class HeatMap(DataTable[Text]):
+    def __init__(self, *, id: str) -> None:
+        super().__init__(id=id, cell_padding=0, fixed_columns=1, classes="pane")
+        self.board = Board({}, {})
+        self.models: list[str] = []
+        self.sorted_by: tuple[str, bool] | None = None
+        """A column, and whether it descends."""
+        self._keys: list[str] = []
+        self._drawn_at = 0
+
+    @property
+    def place(self) -> tuple[str, str] | None:
+        """The model and the column under the cursor."""
+        row, column = self.cursor_coordinate
+        return (self.models[row], self._keys[column]) if self.models else None
+
+    def on_mount(self) -> None:
+        self.app.theme_changed_signal.subscribe(self, lambda _: self._draw())
+
+    def on_resize(self) -> None:
+        if self.outer_size.width != self._drawn_at:
+            self._draw()
+
+    def show(self, board: Board) -> None:
+        if board != self.board:
+            self.board = board
+            self._draw()
+
+    def sort_by(self, column: str) -> None:
+        """Best first, then worst first, then by family again. Names go from A."""
+        first = column != MODEL
+        if self.sorted_by == (column, not first):
+            self.sorted_by = None
+        else:
+            self.sorted_by = (column, not first if self.sorted_by == (column, first) else first)
+        self._draw()
+
+    def on_data_table_header_selected(self, event: DataTable.HeaderSelected) -> None:
+        self.sort_by(self._keys[event.column_index])
+
+    def _ordered(self) -> list[str]:
+        rows = self.board.rows
+        if self.sorted_by is None:
+            return list(rows)
+        column, descending = self.sorted_by
+        if column == MODEL:
+            return sorted(rows, key=str.casefold, reverse=descending)
+        shares = {name: row.get(column, Figure("")).share for name, row in rows.items()}
+        known = {name: share for name, share in shares.items() if share is not None}
+        ranked = sorted(known, key=known.__getitem__, reverse=descending)
+        return ranked + [name for name in rows if name not in known]
+
+    def _draw(self) -> None:
+        place, self._drawn_at = self.place, self.outer_size.width
+        self.models, self._keys = self._ordered(), [MODEL, *self.board.titles]
+        self.clear(columns=True)
+        if not self.models:
+            return
+        # Always room for the pass rate, so that no column moves when it arrives.
+        count = len({*self.board.titles, PASSED})
+        room = self._drawn_at - self.styles.gutter.width - 1
+        names = max(widest(self.models, min(40, max(room - 6 * count - 1, 14))), 6) + 1
+        width = max(6, min((room - names) // count, 14))
+        names = max(names, min(room - width * count, names + 8))
+        for key in self._keys:
+            size = names if key == MODEL else width
+            self.add_column(self._header(key, size), width=size)
+        has_intervals = width >= _ROOMY and any(
+            figure.interval for row in self.board.rows.values() for figure in row.values()
+        )
+        for model in self.models:
+            cells = [self.board.rows[model][key] for key in self.board.titles]
+            name = Text(model_name(model, names - 1).plain, no_wrap=True)
+            self.add_row(name, *self._cells(cells, width, has_intervals), height=1 + has_intervals)
+        model, column = place or (self.models[0], OVERALL)
+        self.cursor_coordinate = Coordinate(
+            self.models.index(model) if model in self.models else 0,
+            self._keys.index(column) if column in self._keys else 1,
+        )
+
+    def _header(self, key: str, width: int) -> Text:
+        is_sorted = self.sorted_by and self.sorted_by[0] == key
+        arrow = "↑↓"[self.sorted_by[1]] if self.sorted_by and is_sorted else ""
+        if key == MODEL:
+            return Text(f"Model{arrow}")
+        own = {
+            OVERALL: "Overall" if width > 7 else "All",
+            PASSED: "Passed" if width > 6 else "Pass",
+        }
+        name = fitted(own.get(key) or rubric_name(key, width - 1), width - 1).plain.rstrip()
+        return Text((name + arrow).center(width), no_wrap=True)
+
+    def _cells(self, row: Sequence[Figure], width: int, has_intervals: bool) -> list[Text]:
+        dark = self.app.current_theme.dark
+        ink = Color.parse("#f4f6f8" if dark else "#14181f")
+        cells = []
+        for figure in row:
+            if figure.share is None:
+                text = figure.text if len(figure.text) < width else NO_SCORE
+                cells.append(Text(text.center(width), Style(dim=True), no_wrap=True))
+                continue
+            heat = _HEAT[dark].get_color(figure.share)
+            level = _LEVELS[round(figure.share * (len(_LEVELS) - 1))]
+            top = f"{level}{' ' * (width >= _ROOMY)}{figure.text}".center(width)
+            cell = Text(style=Style(color=ink.rich_color, bgcolor=heat.rich_color), no_wrap=True)
+            cell.append(top, Style(bold=True))
+            if has_intervals:
+                soft = Style(color=heat.blend(ink, 0.75).rich_color)
+                cell.append("\n" + figure.interval.center(width), soft)
+            cells.append(cell)
+        return cells

@@ -1,0 +1,44 @@
+"""The bar at the top of every screen."""
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+from textual.content import Content
+from textual.widgets import Static
+
+from tooljudge.records import Run
+from tui.text import STATUS, line
+
+TABS = {
+    "runs": "Runs",
+    "launch": "New",
+    "live": "Live",
+    "scoreboard": "Scores",
+    "review": "Review",
+    "compare": "Compare",
+}
+
+
+class Tab(Static):
+    def __init__(self, page: str, is_open: bool) -> None:
+        # The underlined letter is the key.
+        label = Content(TABS[page]).stylize("underline", 0, int(page != "runs"))
+        super().__init__(label, id=f"tab-{page}", classes="open" if is_open else "")
+        self._page = page
+
+    async def on_click(self) -> None:
+        await self.run_action(f"app.go('{self._page}')")
+
+
+class TabBar(Horizontal):
+    def __init__(self, page: str) -> None:
+        super().__init__()
+        self._page = page
+        self._state = Static(id="state")
+
+    def compose(self) -> ComposeResult:
+        yield Static("tooljudge", id="brand")
+        yield from (Tab(page, page == self._page) for page in TABS)
+        yield self._state
+
+    def show(self, run: Run) -> None:
+        self._state.update(line(f"run {run.id}", "bold") + " " + line(*STATUS[run.status]))
