@@ -1,18 +1,22 @@
 """What a run is asked to do, from a config file, the command line or the API."""
 
+import math
+import re
 import shlex
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Literal, Self
 
 from pydantic import Field, ValidationError, field_serializer, field_validator
 
+from conversations import jsontext
 from conversations.errors import InputError
 from conversations.importers.benchmarks import FORMATS
 from conversations.record import Record
 from conversations.suite import bundled_suites
-from conversations.yamlfile import read_yaml, suggest
+from conversations.yamlfile import Loc, read_yaml, suggest
 from runner.endpoints.base import Sampling
-from runner.endpoints.settings import EndpointSettings, parse_spec, public_url
+from runner.endpoints.settings import EndpointSettings, checked_url, parse_spec, public_url
 
 ProtocolChoice = Literal["auto", "native", "prompted"]
 VariantName = Literal["masked", "irrelevant", "crowded", "flaky"]
@@ -28,8 +32,9 @@ class ModelEntry(Record):
     size: str | None = None
     quantisation: str | None = None
     qat: bool | None = None
-    input_price: float | None = Field(default=None, ge=0)
-    output_price: float | None = Field(default=None, ge=0)
+    input_price: float | None = Field(default=None, ge=0, allow_inf_nan=False)
+    """US dollars for a million tokens, as is `output_price`."""
+    output_price: float | None = Field(default=None, ge=0, allow_inf_nan=False)
 
     @field_serializer("name", when_used="json")
     def _without_credentials(self, name: str) -> str:
@@ -54,7 +59,7 @@ class Config(Record):
     rubrics: tuple[str, ...] = ()
     prompt: str | None = None
     base_url: str | None = Field(default=None, repr=False)
-    api_key_env: str | None = Field(default=None, pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")
+    api_key_env: str | None = Field(default=None, repr=False)
     concurrency: int | None = Field(default=None, ge=1, le=10_000)
     timeout: float | None = Field(default=None, gt=0)
     context: int | None = Field(default=None, ge=1)
@@ -93,35 +98,49 @@ class Config(Record):
         A key of `sampling`, such as `temperature`, is set in each of its entries.
         """
         given = {key: value for key, value in options.items() if value not in (None, [], ())}
+        given |= {key: self._as_listed(given[key]) for key in ("models", "judges") if key in given}
+        if "tester" in given:
+            given["tester"] = self._as_listed(given["tester"])[0]
         known = [*type(self).model_fields, *Sampling.model_fields]
         if unknown := next((key for key in given if key not in known), None):
             raise InputError(f"there is no option '{unknown}'", suggest(unknown, known))
+        for key, value in given.items():
+            words = [one for one in self._listed(value) if isinstance(one, str)]
+            if jsontext.storable(words) != words:
+                raise _bad_option(key, "It is not UTF-8 text.")
         sampling = {key: given.pop(key) for key in _SAMPLING_OPTIONS if key in given}
         try:
             config = self.model_validate({**dict(self), **given})
             entries = [Sampling(**{**dict(one), **sampling}) for one in config.sampling]
         except ValidationError as error:
             first = error.errors()[0]
-            problem = f"bad value for {str(first['loc'][0]).replace('_', '-')}"
-            raise InputError(problem, f"{first['msg']}.") from None
-        return config.replace(sampling=tuple(dict.fromkeys(entries)))
+            raise _bad_option(first["loc"][0], f"{first['msg']}.") from None
+        config = config.replace(sampling=tuple(dict.fromkeys(entries)))
+        for place, problem, fix in _problems(config):
+            raise _bad_option(place[-1] if place[0] == "sampling" else place[0], problem, fix)
+        return config
 
-    def command(self, file: str | Path | None = None) -> str:
+    def _as_listed(self, given: Any) -> list[Any]:
+        """A model that is named again keeps the endpoints and overrides of its entry."""
+        known = {entry.name: entry for _, entry in _entries_of(self)}
+        return [known.get(one, one) if isinstance(one, str) else one for one in self._listed(given)]
+
+    def command(self, file: str | Path | None = None, verb: str = "run") -> str:
         """The command line that does the same, given the config file that it started from."""
         base = (load_config(file) if file else Config()).model_dump(mode="json")
         own = self.model_dump(mode="json")
         changed = {key: value for key, value in own.items() if value != base[key]}
-        words = ["tooljudge", "run", *(entry["name"] for entry in changed.get("models", ()))]
+        words = ["tooljudge", verb, *(entry["name"] for entry in changed.get("models", ()))]
         words += ["--config", str(file)] if file else []
         if "sampling" in changed:
             first, usual = own["sampling"][0], base["sampling"][0]
             changed |= {key: first[key] for key in _SAMPLING_OPTIONS if first[key] != usual[key]}
         for key, value in changed.items():
-            if key not in ("models", "sampling", "endpoints"):
+            if key not in ("models", "sampling", "endpoints") and value is not None:
                 flag = "--" + _FLAGS.get(key, key).replace("_", "-")
                 for one in value if isinstance(value, list) else [value]:
                     words += [flag, str(one["name"] if isinstance(one, dict) else one)]
-        return shlex.join(words)
+        return str(jsontext.storable(shlex.join(words)))
 
 
 _SAMPLING_OPTIONS = ("temperature", "top_p", "max_tokens")
@@ -132,6 +151,59 @@ _FLAGS = {
     "variants": "variant",
     "rubrics": "rubric",
 }
+_RANGES = {"temperature": (0, 100), "top_p": (0, 1), "max_tokens": (1, 10**9)}
+_VARIABLE = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
+# Some keys, such as hf_... and gsk_..., would pass for the name of a variable.
+_KEY_LIKE = re.compile(r"(?=.*[a-z])(?=.*\d).*[A-Za-z0-9]{20}")
+_NOT_A_VARIABLE = (
+    "api_key_env must be the name of an environment variable",
+    "Put the key in a variable, such as MY_KEY, and give that name.",
+)
+
+
+def _bad_option(key: object, *sentences: str) -> InputError:
+    flag = _FLAGS.get(str(key), str(key)).replace("_", "-")
+    return InputError(f"bad value for {flag}", ". ".join(sentences))
+
+
+def _entries_of(config: Config) -> Iterator[tuple[Loc, ModelEntry]]:
+    yield from ((("models", at), entry) for at, entry in enumerate(config.models))
+    yield from ((("judges", at), entry) for at, entry in enumerate(config.judges))
+    if config.tester:
+        yield ("tester",), config.tester
+
+
+def _problems(config: Config) -> Iterator[tuple[Loc, str, str]]:
+    """What the types cannot say, each with its place and its fix. None repeats a secret."""
+    for place, entry in _entries_of(config):
+        try:
+            parse_spec(entry.name)
+        except InputError as error:
+            yield place, error.problem, error.fix
+        for name in entry.endpoints:
+            if name not in config.endpoints:
+                fix = suggest(name, config.endpoints)
+                yield (*place, "endpoints"), f"there is no endpoint '{name}'", fix
+    try:
+        checked_url(config.base_url or "localhost")
+    except InputError as error:
+        yield ("base_url",), error.problem, error.fix
+    for at, sampling in enumerate(config.sampling):
+        for key, (low, high) in _RANGES.items():
+            if (value := getattr(sampling, key)) is not None and not low <= value <= high:
+                fix = f"Give a number from {low} to {high:,}."
+                yield ("sampling", at, key), f"{key} cannot be {value}", fix
+    servers = {("endpoints", name): server for name, server in config.endpoints.items()}
+    for within, holder in [((), config), *servers.items()]:
+        if not _is_variable(holder.api_key_env):
+            yield (*within, "api_key_env"), *_NOT_A_VARIABLE
+        for key in ("timeout", "backoff"):
+            if not math.isfinite(getattr(holder, key, 0) or 0):
+                yield (*within, key), f"{key} cannot be endless", "Give a number of seconds."
+
+
+def _is_variable(name: str | None) -> bool:
+    return name is None or bool(_VARIABLE.fullmatch(name) and not _KEY_LIKE.match(name))
 
 
 def split_suite(source: str) -> tuple[str | None, str]:
@@ -143,24 +215,24 @@ def split_suite(source: str) -> tuple[str | None, str]:
 def anchored(source: str, folder: Path) -> str:
     """A suite's source with its path taken from `folder`."""
     format, path = split_suite(source)
-    if format is None and source in bundled_suites():
-        return source
+    is_own = source not in bundled_suites() and (folder / source).exists()
+    if format is None and source.lower() in bundled_suites() and not is_own:
+        return source.lower()
     return f"{format + ':' if format else ''}{folder / Path(path).expanduser()}"
 
 
 def load_config(path: str | Path) -> Config:
     """Paths in the file are relative to it."""
     document = read_yaml(path)
-    config = document.validate(Config)
-    entries = [("models", config.models), ("judges", config.judges)]
-    places = [((key, at), entry) for key, listed in entries for at, entry in enumerate(listed)]
-    for place, entry in [*places, *([(("tester",), config.tester)] if config.tester else [])]:
-        for name in entry.endpoints:
-            if name not in config.endpoints:
-                problem = f"there is no endpoint '{name}'"
-                raise document.error(
-                    (*place, "endpoints"), problem, suggest(name, config.endpoints)
-                )
+    try:
+        config = document.validate(Config)
+    except InputError as error:
+        # The usual message quotes the value, which here is most likely a key.
+        if error.problem.startswith("'api_key_env' is"):
+            raise InputError(*_NOT_A_VARIABLE, file=path, line=error.line) from None
+        raise
+    for place, problem, fix in _problems(config):
+        raise document.error(place, problem, fix)
     folder = Path(path).parent
     return config.replace(
         suites=tuple(anchored(source, folder) for source in config.suites),

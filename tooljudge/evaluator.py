@@ -128,11 +128,11 @@ class Evaluator:
     ) -> Run:
         from tooljudge.batch.runs import judge_run
 
-        merged, _ = _merged(config, judges=judges, **options)
-        return await judge_run(self.store, run, merged, self._tell)
+        merged, command = _merged(config, "judge", judges=judges, **options)
+        return await judge_run(self.store, run, merged, self._tell, command=command)
 
     def audit(self, judge: str, *, config: ConfigSource = None, **options: Any) -> "Audit":
-        """Puts a judge on trial. Raises EndpointError if its server fails for good."""
+        """Puts a judge on trial. After an EndpointError, the same call goes on where it stopped."""
         from tooljudge.batch.auditing import audit_judge
 
         return _wait(
@@ -245,11 +245,11 @@ def _label(run: Run, model: str, must_be_alone: bool = False) -> str:
     return model
 
 
-def _merged(config: ConfigSource, **options: Any) -> tuple[Config, str]:
+def _merged(config: ConfigSource, verb: str = "run", /, **options: Any) -> tuple[Config, str]:
     file = config if isinstance(config, str | Path) else None
     base = config if isinstance(config, Config) else load_config(config) if config else Config()
     merged = base.updated(**options)
-    return merged, merged.command(file)
+    return merged, merged.command(file, verb)
 
 
 def _wait(work: Coroutine[Any, Any, T]) -> T:

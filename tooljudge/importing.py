@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from conversations import jsontext
 from conversations.errors import InputError
 from conversations.importers.benchmarks import FORMATS, read_predictions
 from conversations.importers.logs import model_in_name, read_logs
@@ -22,7 +23,7 @@ from tooljudge.version import VERSION
 
 _NO_EXPECTATIONS = (
     "Logs come without expectations, so the rules check only that each call was a possible one. "
-    "A 5 from them does not mean that the task was done: that takes `tooljudge judge`."
+    "A 5 from them does not mean that the task was done: that takes a judge."
 )
 
 
@@ -61,7 +62,7 @@ def import_files(
     protocols = {transcript.model: transcript.protocol for transcript in transcripts}
     setup = Setup(
         kind="predictions" if suite else "import",
-        command=shlex.join(["tooljudge", "import", *map(str, paths), *flags]),
+        command=jsontext.storable(shlex.join(["tooljudge", "import", *map(str, paths), *flags])),
         version=VERSION,
         trials=max(transcript.trial for transcript in transcripts),
         variants=tuple(dict.fromkeys(filter(None, (t.scenario.variant for t in transcripts)))),

@@ -14,6 +14,7 @@ from judge.verdict import Verdict
 from rubrics.rules import assess
 from runner.endpoints.base import Endpoint, EndpointError
 from runner.endpoints.connect import Connections
+from runner.endpoints.faults import USE_PROMPTED
 from runner.endpoints.journalled import Journalled
 from runner.play import Stage, play
 from runner.tester import Tester
@@ -45,55 +46,77 @@ class Execution:
         self._tell = tell
         self._keys = {rubric.id: verdict_key(rubric) for rubric in setup.rubrics}
         self._tester: Tester | None = None
+        self._tester_model: Watched | None = None
+        self._watched: list[Watched] = []
         self._live_tools: LiveTools | None = None
         self._moving: dict[int, tuple[Job, Target, Sequence[Message]]] = {}
 
     def _endpoint(self, model: Judge | Target) -> Endpoint:
         return self._connections.endpoint(model.spec, model.servers)
 
-    def reserve_context(self, scenarios: Iterable[Scenario]) -> None:
+    @property
+    def lacks_native_tools(self) -> bool:
+        return any(USE_PROMPTED in str(loss) for loss in self.losses)
+
+    async def _watch(self, model: Judge | Target) -> Watched:
+        """After an outage a preflight comes first, or each model would sit through its retries."""
+        watched = Watched(self._endpoint(model), model.info)
+        if any(earlier.outages for earlier in self._watched):
+            try:
+                await watched.endpoint.describe()
+            except InputError as error:
+                watched.lost = EndpointError(error.problem, outage=True)
+        self._watched.append(watched)
+        return watched
+
+    def _give_up(self, who: str, loss: EndpointError) -> None:
+        self._tell(Notice(f"Gave up on {who}: {loss}"))
+
+    def reserve_context(self, scenarios: Iterable[Scenario], targets: Sequence[Target]) -> None:
         """Changing a context reloads the model, so each is sized once for all its roles."""
         setup, longest, judged = self.setup, 0, 0
         for scenario in scenarios:
             longest = max(longest, size_of(scenario).longest_prompt)
             if setup.judges:
                 judged = max(judged, estimate_tokens(scenario, setup.rubrics))
-        for target in setup.targets:
-            if target.spec:
-                # Room for one overlong reply in the history, beside the one being written.
-                self._endpoint(target).reserve(longest + 2 * target.sampling.max_tokens)
+        for target in targets:
+            # Room for one overlong reply in the history, beside the one being written.
+            self._endpoint(target).reserve(longest + 2 * target.sampling.max_tokens)
         for judge in setup.judges:
             self._endpoint(judge).reserve(judged)
-        if setup.tester_model:
+        if setup.tester_model and targets:
             self._endpoint(setup.tester_model).reserve(longest)
 
-    async def play(self, targets: Sequence[Target]) -> None:
+    async def play(self, targets: Sequence[Target], *, while_native: bool = False) -> None:
+        """`while_native` starts no further target once one has refused native tools."""
         async with AsyncExitStack() as stack:
             if self.setup.executes_tools:
                 from runner.live_tools import LiveTools
 
                 self._live_tools = await stack.enter_async_context(LiveTools())
-            if self.setup.tester_model:
-                journal = self._store.journal(self._run, "tester")
-                self._tester = Tester(self._endpoint(self.setup.tester_model), journal)
+            if (tester := self.setup.tester_model) and targets:
+                self._tester_model = Watched(self._endpoint(tester), tester.info)
+                self._tester = Tester(self._tester_model, self._store.journal(self._run, "tester"))
             finished = asyncio.Event()
             ordered = lanes(playing_order(targets, self.setup.judges))
 
             async def play_all() -> None:
-                await together(self._play_lane(lane) for lane in ordered)
+                await together(self._play_lane(lane, while_native) for lane in ordered)
                 finished.set()
 
             await together([play_all(), self._give_glimpses(finished)])
 
-    async def _play_lane(self, lane: list[Target]) -> None:
+    async def _play_lane(self, lane: list[Target], while_native: bool) -> None:
         for position, target in enumerate(lane):
+            if while_native and self.lacks_native_tools:
+                return
             await self._play_target(target)
             needed = [*lane[position + 1 :], *self.setup.judges, self.setup.tester_model]
             if not any(model and is_same_model(target, model) for model in needed):
                 await self._endpoint(target).release()
 
     async def _play_target(self, target: Target) -> None:
-        model = Watched(self._endpoint(target), target.info)
+        model = await self._watch(target)
         jobs = self._store.unplayed(self._run, target.label)
         left = await work_through(
             target.label, jobs, model, lambda job: self._play_job(job, target, model), self._tell
@@ -102,9 +125,12 @@ class Execution:
             self.losses.append(model.lost)
             fault = Fault(owner="server", detail=str(model.lost))
             self._store.save_fault((job.conversation for job in left), fault)
-            self._tell(Notice(f"Gave up on {target.label}: {model.lost}"))
+            self._give_up(target.label, model.lost)
         elif jobs:
             await self._note_context(target, model.endpoint)
+        if self._tester_model and self._tester_model.lost:
+            self._give_up(f"the tester for {target.label}", self._tester_model.lost)
+            self._tester_model.try_again()
 
     async def _play_job(self, job: Job, target: Target, model: Watched) -> None:
         journal = self._store.journal(self._run, playing_scope(job.conversation))
@@ -167,7 +193,7 @@ class Execution:
         await together(map(judge_lane, lanes(judging_order(judges, self.setup.targets))))
 
     async def _judge_all(self, judge: Judge) -> None:
-        store, model = self._store, Watched(self._endpoint(judge), judge.info)
+        store, model = self._store, await self._watch(judge)
         jobs = [
             job for job in store.unjudged(self._run) if store.owed(job.conversation, judge.label)
         ]
@@ -181,7 +207,7 @@ class Execution:
         if model.lost:
             fault = Fault(owner="judge", detail=f"{judge.label}: {model.lost}")
             store.save_fault((job.conversation for job in left), fault)
-            self._tell(Notice(f"Gave up on the judge {judge.label}: {model.lost}"))
+            self._give_up(f"the judge {judge.label}", model.lost)
 
     async def _judge(self, job: Job, judge: Judge, model: Watched) -> None:
         owed = self._store.owed(job.conversation, judge.label)

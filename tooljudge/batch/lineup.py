@@ -7,14 +7,14 @@ from fnmatch import fnmatchcase
 from urllib.parse import urlsplit
 
 from conversations.errors import InputError
-from conversations.yamlfile import suggest
 from runner.endpoints.connect import Connections
 from runner.endpoints.settings import EndpointSettings, checked_url, default_base_url, parse_spec
 from tooljudge.config import Config, ModelEntry
 from tooljudge.records import Judge
 
 KEY_VARIABLE = "TOOLJUDGE_API_KEY"
-_OVERRIDES = ("family", "size", "quantisation", "qat", "input_price", "output_price")
+_OVERRIDES = ("family", "size", "quantisation", "qat")
+_PRICES = ("input_price", "output_price")
 
 
 def base_server(config: Config) -> EndpointSettings:
@@ -32,18 +32,17 @@ def _with_defaults(server: EndpointSettings, config: Config) -> EndpointSettings
 
 def _servers(entry: ModelEntry, config: Config) -> tuple[EndpointSettings, ...]:
     spec = parse_spec(entry.name)
-    for name in entry.endpoints:
-        if name not in config.endpoints:
-            raise InputError(f"there is no endpoint '{name}'", suggest(name, config.endpoints))
     if spec.url and entry.endpoints:
         raise InputError(f"{spec.name} has both an address and `endpoints`", "Keep one of them.")
     if entry.endpoints:
-        return tuple(_with_defaults(config.endpoints[name], config) for name in entry.endpoints)
+        base = checked_url(config.base_url) if config.base_url and spec.kind == "server" else ""
+        named = (_with_defaults(config.endpoints[name], config) for name in entry.endpoints)
+        return tuple(server.replace(url=server.url or base) for server in named)
     if spec.kind != "server":
         return (_with_defaults(EndpointSettings(url=spec.url or ""), config).replace(cluster=None),)
-    known = [base_server(config), *(_with_defaults(e, config) for e in config.endpoints.values())]
     if spec.url is None:
-        return (known[0],)
+        return (base_server(config),)
+    known = [*(_with_defaults(e, config) for e in config.endpoints.values()), base_server(config)]
     unknown = _with_defaults(EndpointSettings(url=spec.url), config)
     return (next((server for server in known if server.url == spec.url), unknown),)
 
@@ -59,12 +58,8 @@ async def line_up(
             servers = _servers(entry, config)
             for name in await _names(entry, servers[0], connections):
                 info = await connections.endpoint(name, servers).describe()
-                told = {
-                    key: value for key in _OVERRIDES if (value := getattr(entry, key)) is not None
-                }
-                model = Judge(
-                    label=entry.label or name, spec=name, servers=servers, info=info.replace(**told)
-                )
+                info = info.replace(**_told(entry))
+                model = Judge(label=entry.label or name, spec=name, servers=servers, info=info)
                 # A model that a glob found too keeps what its own entry says of it.
                 if (name, servers) not in found or not parse_spec(entry.name).is_glob:
                     found[name, servers] = model
@@ -73,6 +68,12 @@ async def line_up(
     if errors:
         raise next(iter(errors.values())) if len(errors) == 1 else InputError("\n".join(errors))
     return _told_apart(list(found.values()))
+
+
+def _told(entry: ModelEntry) -> dict[str, object]:
+    given = {key: value for key, value in entry if value is not None}
+    facts = {key: given[key] for key in _OVERRIDES if key in given}
+    return facts | {key: given[key] / 1e6 for key in _PRICES if key in given}
 
 
 async def _names(

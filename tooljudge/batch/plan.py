@@ -2,7 +2,7 @@
 
 import os
 import platform
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -39,7 +39,7 @@ async def make_plan(
         raise InputError("no model was named", "Try: tooljudge run gemma3:4b --suite smoke")
     scenarios, suites, notes = select(config)
     rubrics = load_rubrics(config.rubrics)
-    _check_rubrics(scenarios, rubrics)
+    check_rubrics(scenarios, rubrics)
     template = _template(config.prompt, scenarios)
     models = await line_up(config.models, config, connections)
     judges = await line_up(config.judges, config, connections)
@@ -74,7 +74,7 @@ def _stored(config: Config) -> dict[str, object]:
     return anchored.model_dump(mode="json", exclude_defaults=True)
 
 
-def _check_rubrics(scenarios: Sequence[Scenario], rubrics: Sequence[Rubric]) -> None:
+def check_rubrics(scenarios: Iterable[Scenario], rubrics: Sequence[Rubric]) -> None:
     known = [rubric.id for rubric in rubrics]
     for scenario in scenarios:
         if unknown := set(scenario.rubrics or ()).difference(known):

@@ -10,12 +10,11 @@ from rubrics.loader import load_rubrics
 from rubrics.rubric import Rubric
 from runner.endpoints.base import Misconfigured
 from runner.endpoints.connect import Connections
-from runner.endpoints.faults import USE_PROMPTED
 from runner.endpoints.settings import EndpointSettings, parse_spec
 from tooljudge.batch.events import Listener, Notice, Started
 from tooljudge.batch.execution import Execution
 from tooljudge.batch.lineup import base_server, line_up
-from tooljudge.batch.plan import make_plan
+from tooljudge.batch.plan import check_rubrics, make_plan
 from tooljudge.batch.selection import select
 from tooljudge.cluster import connections
 from tooljudge.config import Config
@@ -24,6 +23,7 @@ from tooljudge.store import Store
 from tooljudge.store.locks import working_on
 
 M = TypeVar("M", Judge, Target)
+_THEN = " && "
 
 
 async def start_run(
@@ -37,18 +37,17 @@ async def start_run(
             for notice in plan.notices:
                 tell(Notice(notice))
             execution = Execution(store, run, setup, opened, tell)
-            execution.reserve_context(plan.scenarios)
+            execution.reserve_context(plan.scenarios, setup.targets)
             # From here on scenarios come from the store, a few at a time.
             del plan
-            await execution.play(setup.targets)
+            may_switch = config.protocol == ("auto",) and setup.targets[0].protocol == "native"
+            await execution.play(setup.targets, while_native=may_switch)
             refusals = [loss for loss in execution.losses if isinstance(loss, Misconfigured)]
-            needs_prompted = config.protocol == ("auto",) and any(
-                USE_PROMPTED in str(refusal) for refusal in refusals
-            )
+            needs_prompted = may_switch and execution.lacks_native_tools
             if not needs_prompted:
                 await execution.judge(setup.judges)
     is_empty = bool(refusals) and store.discard_if_empty(run)
-    if needs_prompted and setup.targets[0].protocol == "native":
+    if needs_prompted:
         # Only a request can tell this of a server that publishes nothing about its models.
         kept = "" if is_empty else f" Run {run} keeps what was played natively."
         tell(Notice(f"A model has no native tools, so all start again, prompted.{kept}"))
@@ -74,19 +73,22 @@ async def resume_run(
         ]
         if targets and setup.executes_tools and not execute_tools:
             raise InputError(f"run {run.id} executes real tools", "Resume it with --execute-tools.")
+        store.save_setup(run.id, setup)
         tell(Started(run.id))
         if targets and setup.kind == "run":
             _warn_of_edits(setup, tell)
         async with connections() as opened:
             execution = Execution(store, run.id, setup, opened, tell)
-            execution.reserve_context(store.scenarios(run.id))
+            execution.reserve_context(store.scenarios(run.id), targets)
             await execution.play(await _unchanged(targets, opened, tell))
             if store.unjudged(run.id):
                 await execution.judge(await _unchanged(setup.judges, opened, tell))
     return store.run(run.id)
 
 
-async def judge_run(store: Store, run_id: int | None, config: Config, tell: Listener) -> Run:
+async def judge_run(
+    store: Store, run_id: int | None, config: Config, tell: Listener, *, command: str
+) -> Run:
     """Seats the config's judges, or else the run's own, and asks for what they have not scored."""
     run = store.run(run_id)
     if not config.judges and not run.setup.judges:
@@ -95,21 +97,32 @@ async def judge_run(store: Store, run_id: int | None, config: Config, tell: List
         setup = store.run(run.id).setup
         paths = config.rubrics or tuple(setup.config.get("rubrics", ()))
         rubrics = _rubrics(setup, paths, config, tell)
+        check_rubrics(store.scenarios(run.id), rubrics)
         async with connections() as opened:
             if config.judges:
                 judges = await line_up(config.judges, config, opened)
             else:
-                judges = await _unchanged(_moved(setup, config).judges, opened, tell, strict=True)
+                setup = _moved(setup, config)
+                judges = await _unchanged(setup.judges, opened, tell, strict=True)
             files = {"rubrics": [str(Path(path).resolve()) for path in paths]}
             setup = setup.replace(
-                judges=tuple(judges), rubrics=rubrics, config=setup.config | files
+                judges=tuple(judges),
+                rubrics=rubrics,
+                config=setup.config | files,
+                command=_followed_by(setup.command, command, config),
             )
             store.seat_panel(run.id, setup, {rubric.id: verdict_key(rubric) for rubric in rubrics})
             tell(Started(run.id))
             execution = Execution(store, run.id, setup, opened, tell)
-            execution.reserve_context(store.scenarios(run.id))
+            execution.reserve_context(store.scenarios(run.id), ())
             await execution.judge(judges)
     return store.run(run.id)
+
+
+def _followed_by(earlier: str, judging: str, config: Config) -> str:
+    """A report's way to reproduce a run must lead to the judges and rubrics in force."""
+    steps = [step for step in earlier.split(_THEN) if step and step != judging]
+    return _THEN.join([*steps, judging]) if config.judges or config.rubrics else earlier
 
 
 def _rubrics(
@@ -150,17 +163,22 @@ def _moved(setup: Setup, changes: Config) -> Setup:
         for key in ("concurrency", "timeout", "context", "cluster")
         if (value := getattr(changes, key)) is not None
     }
-    old, new = base_server(stored).address, base_server(changes)
+    old, new = None, base_server(changes)
+    if changes.base_url or changes.api_key_env:
+        old = _base_address(setup, stored)
 
-    def server_now(server: EndpointSettings) -> EndpointSettings:
-        if server.url and server.address == old:
-            url = new.url if changes.base_url else server.url
-            server = server.replace(url=url, api_key_env=changes.api_key_env or server.api_key_env)
+    def server_now(server: EndpointSettings, is_served: bool) -> EndpointSettings:
+        if not is_served:
+            return server.replace(**limits | {"cluster": None})
+        if server.address == old:
+            key = changes.api_key_env or server.api_key_env or new.api_key_env
+            server = server.replace(
+                url=new.url if changes.base_url else server.url, api_key_env=key
+            )
         return server.replace(**limits)
 
     def now(model: M) -> M:
-        is_served = model.spec and parse_spec(model.spec).kind == "server"
-        return model.replace(servers=tuple(map(server_now, model.servers))) if is_served else model
+        return model.replace(servers=tuple(server_now(s, _is_served(model)) for s in model.servers))
 
     return setup.replace(
         targets=tuple(map(now, setup.targets)),
@@ -168,6 +186,24 @@ def _moved(setup: Setup, changes: Config) -> Setup:
         tester_model=setup.tester_model and now(setup.tester_model),
         config=setup.config | ({"base_url": new.address} if changes.base_url else {}),
     )
+
+
+def _is_served(model: Judge | Target) -> bool:
+    return bool(model.spec) and parse_spec(model.spec).kind == "server"
+
+
+def _base_address(setup: Setup, stored: Config) -> str:
+    """The run's --base-url, or else its only server."""
+    models = [*setup.targets, *setup.judges, *filter(None, [setup.tester_model])]
+    used = {server.address for model in models if _is_served(model) for server in model.servers}
+    if (base := base_server(stored).address) in used or not used:
+        return base
+    if len(used) > 1:
+        raise InputError(
+            f"the run has several servers, and none is its base: {', '.join(sorted(used))}",
+            "Leave out --base-url and --api-key-env.",
+        )
+    return used.pop()
 
 
 def _warn_of_edits(setup: Setup, tell: Listener) -> None:

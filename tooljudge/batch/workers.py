@@ -20,18 +20,24 @@ class Watched:
         self.endpoint = endpoint
         self.lost: EndpointError | None = None
         """Why no further job should be started."""
+        self.outages = 0
+        """Since the last reply."""
         self._info = info
-        self._outages = 0
+
+    def try_again(self) -> None:
+        self.lost, self.outages = None, 0
 
     async def complete(self, request: Request) -> Reply:
+        if self.lost:
+            raise EndpointError(str(self.lost), outage=True)
         try:
             reply = await self.endpoint.complete(request)
         except EndpointError as error:
-            self._outages += error.outage
-            if isinstance(error, Misconfigured) or self._outages >= OUTAGES_BEFORE_GIVING_UP:
+            self.outages += error.outage
+            if isinstance(error, Misconfigured) or self.outages >= OUTAGES_BEFORE_GIVING_UP:
                 self.lost = error
             raise
-        self._outages = 0
+        self.outages = 0
         usage = reply.usage
         cost = price_of(self._info, usage.prompt_tokens, usage.completion_tokens)
         if usage.cost is None and cost is not None:

@@ -2,7 +2,6 @@
 
 import atexit
 import gc
-import os
 import sys
 
 from conversations.errors import InputError
@@ -31,7 +30,5 @@ def main() -> None:
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     except OSError as error:
-        # Python would try to flush what is left, and fail again, on its way out.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         say(f"Error: {error.filename or 'the output'}: {error.strerror or error}.")
         sys.exit(BAD_INPUT)

@@ -1,8 +1,11 @@
 """Results go to stdout, and all else to stderr. No text can act on the terminal."""
 
+import os
 import sys
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import TextIO
 
 from conversations.errors import InputError
 
@@ -15,14 +18,34 @@ def visible(text: str) -> str:
 
 
 def say(text: str) -> None:
-    print(visible(text), file=sys.stderr, flush=True)
+    """A log that is closed or full must not end a run."""
+    try:
+        print(visible(text), file=sys.stderr, flush=True)
+    except OSError:
+        _silence(sys.stderr)
+
+
+def _silence(stream: TextIO) -> None:
+    """Python would try to flush what is left, and fail again, on its way out."""
+    with suppress(OSError), Path(os.devnull).open("wb") as nowhere:
+        os.dup2(nowhere.fileno(), stream.fileno())
+
+
+def _print(parts: Iterable[str]) -> None:
+    """A reader that has seen enough, such as `head`, changes neither stderr nor the status."""
+    try:
+        sys.stdout.writelines(parts)
+        sys.stdout.flush()
+    except OSError as error:
+        _silence(sys.stdout)
+        if not isinstance(error, BrokenPipeError):
+            raise InputError(f"cannot write the output ({error.strerror})") from None
 
 
 def emit(parts: Iterable[str], output: Path | None = None) -> None:
     """A file is replaced only once all of its new text is written."""
     if output is None:
-        sys.stdout.writelines(parts)
-        sys.stdout.flush()
+        _print(parts)
         return
     in_place = output.exists() and not output.is_file()
     draft = output if in_place else output.resolve().with_name(f".{output.name}.part")
@@ -36,7 +59,8 @@ def emit(parts: Iterable[str], output: Path | None = None) -> None:
         raise InputError(f"cannot write it ({error.strerror})", fix, file=output) from None
     finally:
         if not in_place:
-            draft.unlink(missing_ok=True)
+            with suppress(OSError):
+                draft.unlink()
 
 
 def check_output(output: Path | None, store: Path) -> None:

@@ -19,7 +19,10 @@ _FAULTS_SHOWN = 3
 
 
 def work_on(
-    db: Path | None, work: Callable[[Evaluator], Run], fail_under: float | None = None
+    db: Path | None,
+    work: Callable[[Evaluator], Run],
+    fail_under: float | None = None,
+    executes_tools: bool = False,
 ) -> int:
     display = Display()
     with Evaluator(db, on_event=display) as evaluator:
@@ -28,7 +31,8 @@ def work_on(
                 run = work(evaluator)
         except (KeyboardInterrupt, StoreError) as error:
             if display.run:
-                say(f"Stopped. Every reply is kept. To finish: {_resume(display.run, db)}")
+                command = _resume(display.run, db, executes_tools)
+                say(f"Stopped. What was stored is kept. To finish: {command}")
             if isinstance(error, StoreError):
                 raise
             raise typer.Exit(INTERRUPTED) from None
@@ -42,26 +46,41 @@ def conclude(evaluator: Evaluator, run: Run, db: Path | None, fail_under: float 
     emit([render_summary(report)])
     if run.unscored:
         say(f"{run.unscored} of {run.planned} conversations are not fully scored.")
-        for owner, detail, count in evaluator.store.faults(run.id)[:_FAULTS_SHOWN]:
+        faults = evaluator.store.faults(run.id)
+        for owner, detail, count in faults[:_FAULTS_SHOWN]:
             say(f"  {count} by the {owner}: {detail}")
-        say(f"To try them again: {_resume(run.id, db)}")
+        unplayable = sum(count for owner, _, count in faults if owner == "scenario")
+        if run.unscored > (unplayable if run.setup.kind == "run" else run.planned - run.played):
+            say(f"To try them again: {_resume(run.id, db, run.setup.executes_tools)}")
     threshold = run.setup.config.get("fail_under") if fail_under is None else fail_under
-    return gate(report, threshold) or (UNSCORED if run.unscored else DONE)
+    if threshold is not None:
+        return gate(evaluator, report, threshold)
+    return UNSCORED if run.unscored else DONE
 
 
-def gate(report: Report, threshold: float | None) -> int:
-    """A model with no overall score has neither failed the gate nor passed it."""
-    if threshold is None:
-        return DONE
+def gate(evaluator: Evaluator, report: Report, threshold: float) -> int:
+    """A model that a fault has cost a whole rubric has neither failed the gate nor passed it."""
+    statuses = set()
     for model in report.models:
-        if model.overall is not None and model.overall < threshold - 1e-9:
+        counts = evaluator.store.counts(model.run)[model.model]
+        has_gaps = counts.scored < counts.planned
+        statuses.add(UNSCORED if has_gaps else DONE)
+        lacks = ", ".join(model.overall_lacks)
+        if model.overall is None or (lacks and has_gaps):
+            say(f"{model.name} has no score for {lacks or 'any rubric'}, so the gate cannot tell.")
+            statuses.add(UNSCORED)
+            continue
+        if lacks:
+            say(f"The gate on {model.name} leaves out {lacks}, which the rules cannot score.")
+        if model.overall < threshold - 1e-9:
             say(f"{model.name} scored {model.overall:.2f}, under {threshold:g}.")
-            return GATE_FAILED
-    return UNSCORED if any(model.overall is None for model in report.models) else DONE
+            statuses.add(GATE_FAILED)
+    return GATE_FAILED if GATE_FAILED in statuses else max(statuses, default=UNSCORED)
 
 
-def _resume(run: int, db: Path | None) -> str:
-    return shlex.join(["tooljudge", "resume", str(run), *(["--db", str(db)] if db else [])])
+def _resume(run: int, db: Path | None, executes_tools: bool) -> str:
+    flags = ["--db", str(db)] * bool(db) + ["--execute-tools"] * executes_tools
+    return shlex.join(["tooljudge", "resume", str(run), *flags])
 
 
 def forecast_text(forecast: Forecast) -> Iterable[str]:

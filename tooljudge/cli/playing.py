@@ -1,5 +1,6 @@
 """The commands that make runs and call models."""
 
+import json
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -8,6 +9,8 @@ from typer import Argument, Exit, Option
 from tooljudge.cli import options as shared
 from tooljudge.cli.console import choice, emit, say
 from tooljudge.cli.status import DONE, GATE_FAILED, UNSCORED
+
+_AUDIT_KEPT = "The judge's replies are kept. To go on from there, give the same command again."
 
 
 def demo(db: shared.Db = None) -> None:
@@ -72,7 +75,7 @@ def run(
     from tooljudge.evaluator import Evaluator
 
     if not dry_run:
-        raise Exit(work_on(db, lambda evaluator: evaluator.run(**given)))
+        raise Exit(work_on(db, lambda evaluator: evaluator.run(**given), None, execute_tools))
     forecast = Evaluator(db).forecast(**given)
     for notice in forecast.notices:
         say(notice)
@@ -95,7 +98,7 @@ def resume(
     given = _options(locals(), "fail_under")
     from tooljudge.cli.outcome import work_on
 
-    raise Exit(work_on(db, lambda evaluator: evaluator.resume(**given), fail_under))
+    raise Exit(work_on(db, lambda evaluator: evaluator.resume(**given), fail_under, execute_tools))
 
 
 def judge(
@@ -147,8 +150,13 @@ def audit(
             result = evaluator.audit(**given)
     except EndpointError as error:
         say(f"The audit has no result, because the judge's server failed: {error}")
+        say(_AUDIT_KEPT)
         raise Exit(UNSCORED) from None
-    emit([result.model_dump_json(indent=2) + "\n" if as_json else render_audit(result)])
+    except KeyboardInterrupt:
+        say(f"Stopped. {_AUDIT_KEPT}")
+        raise
+    fields = result.model_dump(mode="json")
+    emit([json.dumps(fields, indent=2) + "\n" if as_json else render_audit(result)])
     raise Exit(DONE if result.trusted else GATE_FAILED)
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -10,7 +11,7 @@ from typer import Argument, Exit, Option
 from conversations.errors import InputError
 from tooljudge.cli import options as shared
 from tooljudge.cli.console import check_output, choice, emit, say, table
-from tooljudge.cli.status import GATE_FAILED, UNSCORED
+from tooljudge.cli.status import GATE_FAILED
 
 
 def runs(db: shared.Db = None) -> None:
@@ -57,22 +58,26 @@ def show(
             results = evaluator.results(int(run) if run else None, model)
         else:
             results = iter([evaluator.store.result(number)])
-        rubrics = None
-        for result in results:
-            if (
-                scenario not in (None, result.scenario)
-                or (failed and result.passed is not False)
-                or (disputed and not any(score.disputed for score in result.scores.values()))
-                or (unscored and result.played and not result.fault)
-            ):
-                continue
-            gap = "" if rubrics is None else f"\n{'─' * 80}\n\n"
-            rubrics = rubrics or evaluator.store.run(result.run).setup.rubrics
-            emit([gap, render_conversation(evaluator.conversation(result), rubrics)])
-    if rubrics is None and scenario and not (failed or disputed or unscored):
-        raise InputError(f"the run has no scenario '{scenario}'", "Leave it out to see them all.")
-    if rubrics is None:
-        say("No conversation matches.")
+        chosen = (
+            result
+            for result in results
+            if scenario in (None, result.scenario)
+            and (not failed or result.passed is False)
+            and (not disputed or any(score.disputed for score in result.scores.values()))
+            and (not unscored or not result.played or result.fault)
+        )
+        if first := next(chosen, None):
+            rubrics = evaluator.store.run(first.run).setup.rubrics
+            emit(
+                f"\n{'─' * 80}\n\n" * (result is not first)
+                + render_conversation(evaluator.conversation(result), rubrics)
+                for result in chain([first], chosen)
+            )
+        elif scenario and not (failed or disputed or unscored):
+            fix = "Leave it out to see them all."
+            raise InputError(f"the run has no scenario '{scenario}'", fix)
+        else:
+            say("No conversation matches.")
 
 
 def report(
@@ -116,9 +121,7 @@ def report(
         else:
             emit([text], output)
         if fail_under is not None:
-            figures = evaluator.report(*runs or ())
-            has_gaps = any(evaluator.store.run(model.run).unscored for model in figures.models)
-            raise Exit(gate(figures, fail_under) or (UNSCORED if has_gaps else 0))
+            raise Exit(gate(evaluator, evaluator.report(*runs or ()), fail_under))
 
 
 def compare(

@@ -12,6 +12,7 @@ from conversations.errors import InputError
 from tooljudge.store.migrations import STEPS, applied_steps, migrate
 
 BUSY_SECONDS = 60
+_SMALLEST_PAGE = 512
 
 
 class StoreError(InputError):
@@ -63,6 +64,9 @@ class Database:
     def _connection(self) -> sqlite3.Connection:
         connection: sqlite3.Connection | None = self._local.__dict__.get("connection")
         if connection is None:
+            # SQLite takes a file of one byte for an empty one, and would write over it.
+            if self.path.is_file() and 0 < self.path.stat().st_size < _SMALLEST_PAGE:
+                raise self._foreign()
             connection = sqlite3.connect(self.path, timeout=BUSY_SECONDS, isolation_level=None)
             try:
                 self._prepare(connection)

@@ -90,7 +90,22 @@ def _first_schema(database: "Database") -> None:
         database.execute(statement)
 
 
-STEPS: dict[str, Callable[["Database"], None]] = {"001_first_schema": _first_schema}
+def _audit_journal(database: "Database") -> None:
+    """An audit belongs to no run, so its replies cannot go in `journal`."""
+    database.execute(
+        """CREATE TABLE audit_journal (
+    scope TEXT NOT NULL,
+    key TEXT NOT NULL,
+    value TEXT NOT NULL,
+    PRIMARY KEY (scope, key)
+) WITHOUT ROWID"""
+    )
+
+
+STEPS: dict[str, Callable[["Database"], None]] = {
+    "001_first_schema": _first_schema,
+    "002_audit_journal": _audit_journal,
+}
 
 
 def applied_steps(connection: sqlite3.Connection) -> list[str]:

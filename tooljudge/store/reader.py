@@ -255,20 +255,28 @@ class StoreReader:
         return self._parsed(Audit, row[0]) if row else None
 
     def unplayed(self, run: int, model: str) -> list[Job]:
-        """Scenarios that begin alike come together, for the server's prefix cache."""
+        """Scenarios that begin alike come together, for the server's prefix cache.
+
+        Those that failed before come last, or a few that always fail would pass for an outage.
+        """
         rows = self._db.rows(
             "SELECT c.id, c.scenario, c.trial FROM conversations c "
             "JOIN scenarios s ON s.digest = c.scenario "
-            "WHERE c.run = ? AND c.model = ? AND NOT c.played ORDER BY s.prefix, c.id",
+            "WHERE c.run = ? AND c.model = ? AND NOT c.played ORDER BY c.fault_owner NOT NULL "
+            "AND EXISTS (SELECT 1 FROM transcripts WHERE conversation = c.id), s.prefix, c.id",
             [run, model],
         )
         return [Job(*row) for row in rows]
 
     def unjudged(self, run: int) -> list[Job]:
+        """An override settles a score, but a judge is still asked, to be measured against it."""
         rows = self._db.rows(
             "SELECT c.id, c.scenario, c.trial FROM conversations c "
             "JOIN scenarios s ON s.digest = c.scenario "
-            "WHERE c.run = ? AND c.played = 1 AND c.unscored = 1 ORDER BY s.prefix, s.name, c.id",
+            "WHERE c.run = ? AND c.played = 1 "
+            "AND (c.unscored OR c.id IN (SELECT conversation FROM overrides)) ORDER BY EXISTS "
+            "(SELECT 1 FROM verdicts WHERE conversation = c.id AND in_force AND score IS NULL), "
+            "s.prefix, s.name, c.id",
             [run],
         )
         return [Job(*row) for row in rows]
@@ -284,11 +292,13 @@ class StoreReader:
 
     def owed(self, conversation: int, judge: str) -> list[str]:
         """The rubrics that apply and have no score from this judge."""
-        scores, given = self._db.row(
-            "SELECT scores, judge_scores FROM conversations WHERE id = ?", [conversation]
+        due, given = self._db.row(
+            "SELECT json_extract(summary, '$.due'), json(judge_scores) FROM conversations "
+            "WHERE id = ?",
+            [conversation],
         )
         have = json.loads(given).get(judge, {})
-        return [rubric for rubric in json.loads(scores) if rubric not in have]
+        return [rubric for rubric in json.loads(due or "[]") if rubric not in have]
 
     def _transcript(self, body: str, scenario: str) -> Transcript:
         try:

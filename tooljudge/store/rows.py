@@ -35,9 +35,13 @@ def summary_of(transcript: Transcript, assessment: Assessment) -> JsonObject:
         "replies": len(replies),
         "rewritten": sum(bool(reply.rewritten) for reply in replies),
         "truncated": sum(reply.truncated for reply in replies),
-        "usage": {name: _total(getattr(u, name) for u in usages) for name in Usage.model_fields},
+        "usage": total_usage(usages),
     }
     return {key: value for key, value in summary.items() if value}
+
+
+def total_usage(usages: Sequence[Usage]) -> JsonObject:
+    return {name: _total(getattr(usage, name) for usage in usages) for name in Usage.model_fields}
 
 
 def _total(values: Iterable[float | None]) -> float | None:

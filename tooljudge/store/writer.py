@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 
+from conversations import jsontext
 from conversations.errors import InputError
 from conversations.record import Json, digest_of
 from conversations.scenario import Scenario
@@ -25,7 +26,12 @@ def playing_scope(conversation: int) -> str:
 
 
 def judging_scope(conversation: int, judge: Judge) -> str:
-    return f"judge {conversation} {judge.label} {judge.info.digest or ''}"
+    return f"judge {conversation} {judge.label} {_identity(judge)}"
+
+
+def _identity(judge: Judge) -> str:
+    """What tells apart two judges that were given one label."""
+    return judge.info.digest or ("" if judge.spec == judge.label else judge.spec)
 
 
 class StoreJournal:
@@ -47,6 +53,28 @@ class StoreJournal:
             )
 
 
+class AuditJournal:
+    """The replies of an unfinished audit. They are dropped once its result is stored."""
+
+    def __init__(self, database: Database, judge: Judge) -> None:
+        self._db = database
+        self._scope = f"{judge.spec} {judge.info.digest or judge.info.endpoint}"
+
+    def recall(self, key: str) -> Json | None:
+        query = "SELECT value FROM audit_journal WHERE scope = ? AND key = ?"
+        row = self._db.row(query, [self._scope, key])
+        return json.loads(row[0]) if row else None
+
+    def keep(self, key: str, value: Json) -> None:
+        with self._db.writing() as db:
+            query = "REPLACE INTO audit_journal VALUES (?, ?, ?)"
+            db.execute(query, [self._scope, key, json.dumps(value)])
+
+    def forget(self) -> None:
+        with self._db.writing() as db:
+            db.execute("DELETE FROM audit_journal WHERE scope = ?", [self._scope])
+
+
 class Store(StoreReader):
     def create(self) -> None:
         """Makes sure that the file exists and can be written."""
@@ -55,6 +83,9 @@ class Store(StoreReader):
 
     def journal(self, run: int, scope: str) -> StoreJournal:
         return StoreJournal(self._db, run, scope)
+
+    def audit_journal(self, judge: Judge) -> AuditJournal:
+        return AuditJournal(self._db, judge)
 
     def create_run(self, setup: Setup, scenarios: Sequence[Scenario] = ()) -> int:
         """Plans a conversation for each target, scenario and trial."""
@@ -145,8 +176,8 @@ class Store(StoreReader):
             summary = summary_of(transcript, scored)
             summary["due"] = rubrics_due(setup.rubrics, scored.rubrics, transcript.scenario)
             db.execute(
-                "UPDATE conversations SET played = 1, passed = ?, well_formed = ?, summary = ? "
-                "WHERE id = ?",
+                "UPDATE conversations SET played = 1, passed = ?, well_formed = ?, summary = ?, "
+                "fault_detail = NULL WHERE id = ?",
                 [scored.passed, scored.well_formed, json.dumps(summary), conversation],
             )
             _forget(db, run, playing_scope(conversation))
@@ -169,8 +200,14 @@ class Store(StoreReader):
         keys: Mapping[str, str],
     ) -> None:
         """`keys` has each rubric's `verdict_key`."""
-        who = (conversation, judge.label, judge.info.digest or "")
+        who = (conversation, judge.label, _identity(judge))
         with self._db.writing() as db:
+            # A gap that an earlier release left has another key, and so is not replaced.
+            db.executemany(
+                "UPDATE verdicts SET in_force = 0 "
+                "WHERE conversation = ? AND judge = ? AND rubric = ?",
+                [(conversation, judge.label, verdict.rubric) for verdict in verdicts],
+            )
             db.executemany(
                 "REPLACE INTO verdicts VALUES (?, ?, ?, ?, ?, 1, ?, ?, ?)",
                 [
@@ -184,7 +221,7 @@ class Store(StoreReader):
 
     def seat_panel(self, run: int, setup: Setup, keys: Mapping[str, str]) -> None:
         """Puts the setup's judges and rubrics in force. No verdict is deleted."""
-        digests = {judge.label: judge.info.digest or "" for judge in setup.judges}
+        digests = {judge.label: _identity(judge) for judge in setup.judges}
         with self._db.writing() as db:
             self.save_setup(run, setup)
             db.execute(
@@ -199,7 +236,7 @@ class Store(StoreReader):
                 summary = _summary(db, conversation)
                 built_in = summary.get("rubrics", ())
                 summary["due"] = rubrics_due(setup.rubrics, built_in, self.scenario(digest))
-                query = "UPDATE conversations SET summary = ? WHERE id = ?"
+                query = "UPDATE conversations SET summary = ?, fault_detail = NULL WHERE id = ?"
                 db.execute(query, [json.dumps(summary), conversation])
                 _rescore(db, setup, conversation)
 
@@ -219,7 +256,8 @@ class Store(StoreReader):
             place = [conversation, rubric]
             db.execute("DELETE FROM overrides WHERE conversation = ? AND rubric = ?", place)
             if score is not None:
-                db.execute("INSERT INTO overrides VALUES (?, ?, ?, ?)", [*place, score, note])
+                values = [*place, score, jsontext.storable(note)]
+                db.execute("INSERT INTO overrides VALUES (?, ?, ?, ?)", values)
             _rescore(db, setup, conversation)
 
     def save_audit(self, judge: Judge, audit: Audit) -> None:
@@ -228,6 +266,7 @@ class Store(StoreReader):
                 "INSERT INTO audits (created, judge, judge_digest, body) VALUES (?, ?, ?, ?)",
                 [_now(), judge.info.name, judge.info.digest or "", audit.to_json()],
             )
+            self.audit_journal(judge).forget()
 
 
 def _now() -> str:
@@ -308,6 +347,10 @@ def _rescore(db: sqlite3.Connection, setup: Setup, conversation: int) -> None:
         if rubric not in given.get(judge, ()) and rubric not in overrides
     ]
     detail = next((problems[gap] for gap in owed if gap in problems), None)
+    if owed and not detail:
+        # A judge that was given up left its reason here, and no verdict.
+        query = "SELECT fault_detail FROM conversations WHERE id = ?"
+        (detail,) = db.execute(query, [conversation]).fetchone()
     db.execute(
         "UPDATE conversations SET scores = ?, judge_scores = ?, unscored = ?, fault_owner = ?, "
         "fault_detail = ? WHERE id = ?",
