@@ -193,8 +193,9 @@ def _problems(config: Config) -> Iterator[tuple[Loc, str, str]]:
             if (value := getattr(sampling, key)) is not None and not low <= value <= high:
                 fix = f"Give a number from {low} to {high:,}."
                 yield ("sampling", at, key), f"{key} cannot be {value}", fix
-    servers = {("endpoints", name): server for name, server in config.endpoints.items()}
-    for within, holder in [((), config), *servers.items()]:
+    holders: dict[Loc, Config | EndpointSettings] = {(): config}
+    holders |= {("endpoints", name): server for name, server in config.endpoints.items()}
+    for within, holder in holders.items():
         if not _is_variable(holder.api_key_env):
             yield (*within, "api_key_env"), *_NOT_A_VARIABLE
         for key in ("timeout", "backoff"):

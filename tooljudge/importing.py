@@ -42,14 +42,15 @@ def import_files(
     suite: str | None,
 ) -> Imported:
     if suite:
-        read: list[Transcript | InputError] = [*_predictions(paths, suite, model)]
+        predicted, notes = _predictions(paths, suite, model)
+        read: list[Transcript | InputError] = [*predicted]
     else:
+        notes = [_NO_EXPECTATIONS]
         read = list(read_logs(paths, read_tools_json(Path(tools)) if tools else None, model))
     errors = [one for one in read if isinstance(one, InputError)]
     transcripts = _numbered([one for one in read if isinstance(one, Transcript)])
     if not transcripts:
         raise InputError("\n".join([*map(str, errors), "Nothing was imported."]))
-    notes = [] if suite else [_NO_EXPECTATIONS]
     if lacking := sum(transcript.scenario.tools is None for transcript in transcripts):
         notes.append(
             f"{lacking} of {len(transcripts)} conversations have no tool definitions, so the "
@@ -78,17 +79,26 @@ def import_files(
     return Imported(store.run(store.import_run(setup, scored)), errors)
 
 
-def _predictions(paths: Sequence[str | Path], suite: str, model: str | None) -> list[Transcript]:
+def _predictions(
+    paths: Sequence[str | Path], suite: str, model: str | None
+) -> tuple[list[Transcript], list[str]]:
+    """With a note for each model whose figures do not stand for the whole benchmark."""
     format, _ = split_suite(suite)
     if format is None:
         raise InputError(
             f"'{suite}' is not a benchmark", f"Write FORMAT:PATH, with one of {', '.join(FORMATS)}."
         )
     scenarios = open_suite(suite).scenarios
-    return [
+    predicted = [
         transcript.replace(model=model or transcript.model or model_in_name(Path(path)))
         for path in paths
         for transcript in read_predictions(format, path, scenarios)
+    ]
+    answered = dict.fromkeys((one.model, one.scenario.id) for one in predicted)
+    return predicted, [
+        f"{name} has predictions for {count} of {len(scenarios)} cases. The rest are left out."
+        for name, count in Counter(name for name, _ in answered).items()
+        if count < len(scenarios)
     ]
 
 

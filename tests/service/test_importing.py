@@ -108,7 +108,8 @@ def test_the_agentrx_runs_are_imported_and_judged(cli):
 
 def test_recorded_mtu_replies_give_the_known_figures_in_the_report(cli):
     folder = shared_data("benchmarks/mtu")
-    cli.ok("import", folder / "responses", "--suite", f"mtu:{folder / 'benchmark'}")
+    done = cli.ok("import", folder / "responses", "--suite", f"mtu:{folder / 'benchmark'}")
+    assert "predictions for 937 of 1009 cases" in done.out
     found = metrics(cli.models()["gpt4"])
     known = {
         "paper": [67.76, 89.01, 71.25, 68.17, 18.82, 73.90, 61.27],

@@ -69,8 +69,8 @@ def test_an_edited_rubric_is_the_only_one_asked_again(cli, server):
 
 
 def test_one_label_does_not_lend_its_verdicts_to_another_model(cli, server):
-    cli.write("c.yaml", "judges: [{name: harsh, label: wise}]")
-    cli.ok("judge", "--config", "c.yaml")
+    cli.write("c.yaml", "judges: [{name: harsh, label: wise}]\nfail_under: 3")
+    assert cli("judge", "--config", "c.yaml").status == 1
     assert cli.models()["good"]["overall"] == 2
 
 

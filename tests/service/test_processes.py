@@ -2,11 +2,12 @@
 
 import asyncio
 import json
+import os
 import signal
 import sqlite3
 import threading
 from collections import Counter
-from contextlib import closing
+from contextlib import closing, suppress
 
 import pytest
 
@@ -98,3 +99,20 @@ def test_two_processes_share_a_new_store_but_not_a_run(cli):
     assert [finished(process).status for process in processes] == [0, 0]
     assert [line["passed"] for run in (1, 2) for line in cli.export(run)] == [True] * 80
     assert len(server.requests) == 160
+
+
+def test_a_terminal_gets_a_progress_bar_and_its_cursor_back(cli, monkeypatch):
+    import pty
+
+    monkeypatch.setenv("TERM", "xterm")
+    cli.serve()
+    ours, theirs = pty.openpty()
+    process = cli.spawn(*RUN, stderr=theirs)
+    os.close(theirs)
+    drawn = b""
+    with suppress(OSError), os.fdopen(ours, "rb", buffering=0) as terminal:
+        while chunk := terminal.read(4096):
+            drawn += chunk
+    done = finished(process)
+    assert (done.status, "\x1b" in done.out) == (0, False)
+    assert all(text in drawn.decode() for text in ("━", "3/3", "took", "\x1b[?25h"))

@@ -107,7 +107,9 @@ def test_no_reply_can_crash_a_command_or_act_on_the_terminal(cli, protocol):
     done = cli.run("m*", "--judge", "j", "--protocol", protocol, "--config", "c.yaml")
     assert [line["fault"] for line in cli.export() if line["fault"]] == ["server"]
     cli.ok("export", "-o", "out.jsonl")
-    shown = everything(cli, done, cli("doctor"))
+    compared = [cli.ok("compare", 1, 1, "--format", format) for format in ("md", "json")]
+    shown = everything(cli, done, cli("doctor"), *compared)
+    assert list(cli.models()) == ["m\x1b[2J"]
     imported = cli("import", "out.jsonl")
     assert (len(cli.export()), "Left out" in imported.err) == (len(replies), False)
     assert set(shown + imported.out + imported.err) & set("\x1b\x07\x9b\x00\u202e\ud83d") == set()

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from conversations.errors import InputError
+from conversations.record import JsonObject
 from judge.judging import verdict_key
 from rubrics.loader import load_rubrics
 from rubrics.rubric import Rubric
@@ -104,11 +105,13 @@ async def judge_run(
             else:
                 setup = _moved(setup, config)
                 judges = await _unchanged(setup.judges, opened, tell, strict=True)
-            files = {"rubrics": [str(Path(path).resolve()) for path in paths]}
+            kept: JsonObject = {"rubrics": [str(Path(path).resolve()) for path in paths]}
+            if config.fail_under is not None:
+                kept["fail_under"] = config.fail_under
             setup = setup.replace(
                 judges=tuple(judges),
                 rubrics=rubrics,
-                config=setup.config | files,
+                config=setup.config | kept,
                 command=_followed_by(setup.command, command, config),
             )
             store.seat_panel(run.id, setup, {rubric.id: verdict_key(rubric) for rubric in rubrics})
@@ -194,7 +197,8 @@ def _is_served(model: Judge | Target) -> bool:
 
 def _base_address(setup: Setup, stored: Config) -> str:
     """The run's --base-url, or else its only server."""
-    models = [*setup.targets, *setup.judges, *filter(None, [setup.tester_model])]
+    tester = [setup.tester_model] if setup.tester_model else []
+    models: list[Judge | Target] = [*setup.targets, *setup.judges, *tester]
     used = {server.address for model in models if _is_served(model) for server in model.servers}
     if (base := base_server(stored).address) in used or not used:
         return base

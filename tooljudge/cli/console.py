@@ -1,6 +1,8 @@
 """Results go to stdout, and all else to stderr. No text can act on the terminal."""
 
+import json
 import os
+import re
 import sys
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -9,11 +11,20 @@ from typing import TextIO
 
 from conversations.errors import InputError
 
+_BEYOND_ASCII = re.compile(r"[^\x00-\x7e]")
+
 
 def visible(text: str) -> str:
     return "".join(
         one if one.isprintable() or one in "\n\t" else one.encode("unicode_escape").decode()
         for one in text
+    )
+
+
+def inert_json(text: str) -> str:
+    """JSON lets some control characters stand in a string, and a terminal would act on them."""
+    return _BEYOND_ASCII.sub(
+        lambda found: found[0] if found[0].isprintable() else json.dumps(found[0])[1:-1], text
     )
 
 

@@ -1,13 +1,12 @@
 """The commands that make runs and call models."""
 
-import json
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
 
 from tooljudge.cli import options as shared
-from tooljudge.cli.console import choice, emit, say
+from tooljudge.cli.console import choice, emit, inert_json, say
 from tooljudge.cli.status import DONE, GATE_FAILED, UNSCORED
 
 _AUDIT_KEPT = "The judge's replies are kept. To go on from there, give the same command again."
@@ -155,8 +154,7 @@ def audit(
     except KeyboardInterrupt:
         say(f"Stopped. {_AUDIT_KEPT}")
         raise
-    fields = result.model_dump(mode="json")
-    emit([json.dumps(fields, indent=2) + "\n" if as_json else render_audit(result)])
+    emit([inert_json(result.model_dump_json(indent=2)) + "\n" if as_json else render_audit(result)])
     raise Exit(DONE if result.trusted else GATE_FAILED)
 
 

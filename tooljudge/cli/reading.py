@@ -10,7 +10,7 @@ from typer import Argument, Exit, Option
 
 from conversations.errors import InputError
 from tooljudge.cli import options as shared
-from tooljudge.cli.console import check_output, choice, emit, say, table
+from tooljudge.cli.console import check_output, choice, emit, inert_json, say, table
 from tooljudge.cli.status import GATE_FAILED
 
 
@@ -119,7 +119,7 @@ def report(
         if readme:
             reports.update_readme(readme, text)
         else:
-            emit([text], output)
+            emit([inert_json(text) if format == "json" else text], output)
         if fail_under is not None:
             raise Exit(gate(evaluator, evaluator.report(*runs or ()), fail_under))
 
@@ -141,7 +141,8 @@ def compare(
     format = choice(format, ("md", "json"))
     with Evaluator(db) as evaluator:
         comparison = evaluator.compare(a, b, margin=margin)
-    emit([render_comparison(comparison, format)])
+    text = render_comparison(comparison, format)
+    emit([inert_json(text) if format == "json" else text])
     if fail_on_worse and comparison.verdict == "worse":
         raise Exit(GATE_FAILED)
 

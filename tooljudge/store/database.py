@@ -35,7 +35,8 @@ class Database:
         """A store that does not exist yet has no rows, and reading does not create it."""
         if "connection" in self._local.__dict__ or self.path.exists():
             try:
-                yield from self._connection().execute(sql, parameters)
+                # Yielding from the cursor itself would close it, which fails on a closed store.
+                yield from iter(self._connection().execute(sql, parameters).fetchone, None)
             except sqlite3.DatabaseError as error:
                 raise self._explained(error) from None
 

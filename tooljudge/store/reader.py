@@ -194,7 +194,7 @@ class StoreReader:
         for row in self._db.rows(f"{RESULT_QUERY} WHERE {condition} ORDER BY c.id", parameters):
             try:
                 yield result_of(row)
-            except (ValueError, TypeError) as error:
+            except (ValueError, TypeError, AttributeError) as error:
                 raise self._db.damaged(error) from None
 
     def result(self, conversation: int) -> Result:

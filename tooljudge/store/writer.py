@@ -34,6 +34,14 @@ def _identity(judge: Judge) -> str:
     return judge.info.digest or ("" if judge.spec == judge.label else judge.spec)
 
 
+def _kept(row: tuple[str] | None) -> Json | None:
+    """A damaged reply can be asked for again."""
+    try:
+        return json.loads(row[0]) if row else None
+    except ValueError:
+        return None
+
+
 class StoreJournal:
     """The replies of unfinished work. They are dropped once its transcript or verdict is stored."""
 
@@ -43,8 +51,7 @@ class StoreJournal:
 
     def recall(self, key: str) -> Json | None:
         query = "SELECT value FROM journal WHERE run = ? AND scope = ? AND key = ?"
-        row = self._db.row(query, [*self._place, key])
-        return json.loads(row[0]) if row else None
+        return _kept(self._db.row(query, [*self._place, key]))
 
     def keep(self, key: str, value: Json) -> None:
         with self._db.writing() as db:
@@ -62,8 +69,7 @@ class AuditJournal:
 
     def recall(self, key: str) -> Json | None:
         query = "SELECT value FROM audit_journal WHERE scope = ? AND key = ?"
-        row = self._db.row(query, [self._scope, key])
-        return json.loads(row[0]) if row else None
+        return _kept(self._db.row(query, [self._scope, key]))
 
     def keep(self, key: str, value: Json) -> None:
         with self._db.writing() as db:
