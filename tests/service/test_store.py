@@ -64,6 +64,16 @@ def test_a_new_step_is_applied_whole_or_not_at_all(cli, first_version, monkeypat
     assert sql(cli.db, "SELECT extra FROM runs") == [(7,)]
 
 
+def test_a_store_made_today_takes_a_later_step(cli, monkeypatch):
+    with Store(cli.db) as store:
+        store.create()
+    monkeypatch.setitem(migrations.STEPS, "999_test", lambda db: db.execute("CREATE TABLE t (a)"))
+    cli.ok("runs")
+    assert sql(cli.db, "SELECT count(*) FROM t") == [(0,)]
+    applied = sql(cli.db, "SELECT name FROM _sqlite_migrations ORDER BY id")
+    assert applied == [(name,) for name in migrations.STEPS]
+
+
 def test_the_manual_has_the_real_schema_and_every_field_of_an_export(cli, first_version):
     with Store("new.db") as store:
         store.create()

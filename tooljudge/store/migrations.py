@@ -2,10 +2,6 @@
 
 import sqlite3
 from collections.abc import Callable
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from sqlite_utils import Database
 
 MIGRATION_SET = "tooljudge"
 
@@ -84,13 +80,13 @@ CREATE TABLE audits (
 )"""
 
 
-def _first_schema(database: "Database") -> None:
+def _first_schema(database: sqlite3.Connection) -> None:
     # One by one, because executescript would commit the surrounding transaction.
     for statement in _FIRST_SCHEMA.split(";"):
         database.execute(statement)
 
 
-def _audit_journal(database: "Database") -> None:
+def _audit_journal(database: sqlite3.Connection) -> None:
     """An audit belongs to no run, so its replies cannot go in `journal`."""
     database.execute(
         """CREATE TABLE audit_journal (
@@ -102,7 +98,7 @@ def _audit_journal(database: "Database") -> None:
     )
 
 
-STEPS: dict[str, Callable[["Database"], None]] = {
+STEPS: dict[str, Callable[[sqlite3.Connection], None]] = {
     "001_first_schema": _first_schema,
     "002_audit_journal": _audit_journal,
 }
@@ -118,12 +114,34 @@ def applied_steps(connection: sqlite3.Connection) -> list[str]:
 
 
 def migrate(connection: sqlite3.Connection) -> None:
-    from sqlite_utils import Database, Migrations
-
-    migrations = Migrations(MIGRATION_SET)
-    for name, step in STEPS.items():
-        migrations(name=name)(step)
     # The write lock comes first, so that of two new processes only one finds steps pending.
     connection.execute("BEGIN IMMEDIATE")
     with connection:
-        migrations.apply(Database(connection, execute_plugins=False))
+        if applied_steps(connection):
+            _upgrade(connection)
+        else:
+            _create(connection)
+
+
+def _create(connection: sqlite3.Connection) -> None:
+    """Records the steps as sqlite-utils does. Its import would cost a first run 14 MB and 0.2 s."""
+    connection.execute(
+        "CREATE TABLE _sqlite_migrations (id INTEGER PRIMARY KEY, migration_set TEXT, name TEXT, "
+        "applied_at TEXT, UNIQUE (migration_set, name))"
+    )
+    for name, step in STEPS.items():
+        step(connection)
+        query = "INSERT INTO _sqlite_migrations VALUES (NULL, ?, ?, datetime('now'))"
+        connection.execute(query, [MIGRATION_SET, name])
+
+
+def _upgrade(connection: sqlite3.Connection) -> None:
+    from sqlite_utils import Database, Migrations
+
+    def register(name: str, step: Callable[[sqlite3.Connection], None]) -> None:
+        migrations(name=name)(lambda database: step(database.conn))
+
+    migrations = Migrations(MIGRATION_SET)
+    for name, step in STEPS.items():
+        register(name, step)
+    migrations.apply(Database(connection, execute_plugins=False))
