@@ -1,5 +1,6 @@
 """A model on an OpenAI-compatible server."""
 
+import asyncio
 import re
 import time
 
@@ -24,6 +25,7 @@ class ServedModel:
         self._transport = server.transport
         self._retrier = Retrier(server.settings)
         self._watch = TruncationWatch()
+        self._turnstile = asyncio.Lock()
         self._ollama = OllamaChat(name, server.transport)
         self._has_ollama_chat = True
         self._logprobs = True
@@ -57,6 +59,10 @@ class ServedModel:
             await self._retrier.run(self._identify)
         async with self._server.limiter:
             reply = await self._retrier.run(lambda: self._attempt(request))
+            # Replies that came together go on one by one. Otherwise no next request would be sent
+            # until all were checked and stored, and they would come together again.
+            async with self._turnstile:
+                await asyncio.sleep(0)
         if self._server.identity.kind != LLAMA_SERVER:
             self._watch.check(request, reply.usage.prompt_tokens)
         return reply

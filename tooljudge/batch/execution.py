@@ -16,6 +16,7 @@ from runner.endpoints.base import Endpoint, EndpointError
 from runner.endpoints.connect import Connections
 from runner.endpoints.faults import USE_PROMPTED
 from runner.endpoints.journalled import Journalled
+from runner.endpoints.structured import preload
 from runner.play import Stage, play
 from runner.tester import Tester
 from tooljudge.batch.events import Listener, Notice
@@ -157,6 +158,8 @@ class Execution:
         self._moving.pop(job.conversation, None)
         assessment = None if transcript.fault else assess(transcript)
         self._store.save_transcript(self._run, self.setup, job.conversation, transcript, assessment)
+        if self.setup.judges and assessment:
+            preload()
 
     async def _give_glimpses(self, finished: asyncio.Event) -> None:
         """Stores the conversation that moved last, so that another process can watch."""
