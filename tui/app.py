@@ -112,9 +112,17 @@ class TooljudgeApp(App[None]):
 
     def action_go(self, name: str) -> None:
         if name not in _PAGES:
-            self._open(name, None, LaunchScreen)
+            self._open(name, None, self._launch_screen)
         elif run := self._run_in_view():
             self._open(name, run, partial(_PAGES[name], run))
+
+    def _launch_screen(self) -> Page:
+        """It is installed, so that its choices outlast a visit to another screen."""
+        if not self.is_screen_installed("launch"):
+            self.install_screen(LaunchScreen(), "launch")
+        screen = self.get_screen("launch", LaunchScreen)
+        screen.run_id = None
+        return screen
 
     def action_leave(self) -> None:
         if len(self.screen_stack) > 1:
@@ -141,13 +149,12 @@ class TooljudgeApp(App[None]):
         self.run_worker(self._follow(job), group=JOB)
 
     def on_job_started(self) -> None:
-        if self.job is None:
+        if (job := self.job) is None:
             return
         for page in self.pages:
-            if isinstance(page, RunsScreen) or (
-                isinstance(page, LiveScreen) and page.run_id in self.job.earlier_runs
-            ):
-                page.run_id = self.job.run
+            is_watching = isinstance(page, LiveScreen) and page.run_id in job.earlier_runs
+            if is_watching or page.PAGE not in _PAGES:
+                page.run_id = job.run
         self.pages[-1].job_changed()
 
     async def _follow(self, job: Job) -> None:

@@ -19,7 +19,7 @@ from tui.screens.scoreboard import VERDICT_STYLES
 from tui.text import BAD, GOOD, MIDDLING, MUTED, fitted, line
 from tui.widgets.fields import Choice
 from tui.widgets.lines import Block, Reader, Rows
-from tui.widgets.transcript import transcript_blocks
+from tui.widgets.transcript import Spot, transcript_blocks
 
 _NOBODY = {"": "no model"}
 
@@ -28,7 +28,8 @@ class CompareScreen(Page):
     PAGE = "compare"
     ABOUT = (
         "B against A, paired on the scenarios that both played. The sides may come from "
-        "different runs. Lost: A passes and B fails. Gained: the reverse. Intervals are 95%, "
+        "different runs. Lost: A passes and B fails. Gained: the reverse. Both transcripts open "
+        "at the failing side's first finding. Intervals are 95%, "
         "before correction; ▼ and ▲ mark the gaps that hold after it."
     )
     AUTO_FOCUS = "#flips"
@@ -46,7 +47,7 @@ class CompareScreen(Page):
         self.sides = (Choice(_NOBODY, id="side-a"), Choice(_NOBODY, id="side-b"))
         self.verdict = Reader(id="verdict")
         self.flips = Rows(_flip, id="flips")
-        self.measures = Reader("B less A", id="measures")
+        self.measures = Reader("A → B, the gap and its 95% interval", id="measures")
         self.transcripts = (Reader("A", id="transcript-a"), Reader("B", id="transcript-b"))
         self.comparison: Comparison | None = None
         self._asked: tuple[str, str] = ("", "")
@@ -142,7 +143,7 @@ class CompareScreen(Page):
             mark, word, style = text.outcome(result.played, result.passed)
             title = [line(letter), line(f"{mark} {word}", style), line(result.model)]
             reader.border_title = Content(" ").join(title)
-            reader.show(transcript_blocks(conversation), rewind=True)
+            reader.show(transcript_blocks(conversation, _parting(conversation, pair)), rewind=True)
 
     def action_choose(self, side: int) -> None:
         self.sides[side].drop_down()
@@ -166,6 +167,17 @@ def _likely_pair(run: Run, offers: list[str]) -> tuple[str, str]:
     return next(iter(same or others), own[0]), own[0]
 
 
+def _parting(conversation: Conversation, pair: list[Conversation]) -> Spot | None:
+    """Where the failing side first went wrong, so that both sides open there."""
+    for side in pair:
+        if side.result.passed is False and side.assessment and side.assessment.findings:
+            first = min(side.assessment.findings, key=lambda finding: finding.message)
+            if side is conversation:
+                return Spot(first.message, first.quote, first.call)
+            return Spot(min(first.message, len(conversation.transcript.messages) - 1))
+    return None
+
+
 def _flip(row: tuple[bool, Flip], width: int) -> Content:
     is_lost, flip = row
     direction = fitted("▼ lost", 9, BAD) if is_lost else fitted("▲ gained", 9, GOOD)
@@ -174,10 +186,10 @@ def _flip(row: tuple[bool, Flip], width: int) -> Content:
 
 def _measures(found: Comparison, width: int) -> list[Block]:
     gaps = [("Pass rate", found.pass_rate, True), ("Overall", found.overall, False)]
-    names = 11 if width < 60 else 18
+    names = 10 if width < 60 else 18
     gaps += [(text.rubric_name(key, names - 1), gap, False) for key, gap in found.rubrics.items()]
     rows = [_measure(name, gap, points, names) for name, gap, points in gaps if gap]
-    return [Block(fitted(row, width)) for row in rows]
+    return [Block(fitted(row.rstrip(), width)) for row in rows]
 
 
 def _measure(name: str, gap: Difference, points: bool, names: int) -> Content:
@@ -194,5 +206,5 @@ def _measure(name: str, gap: Difference, points: bool, names: int) -> Content:
         fitted(mark + cell.text, 7, f"bold {style}".strip(), right=True),
         " ",
         fitted(cell.detail, 17, MUTED),
-        line(f"n={gap.n:,}" * (names > 11), MUTED),
+        line(f"n={gap.n:,}" * (names > 10), MUTED),
     )

@@ -176,7 +176,10 @@ class HelpDialog(ModalScreen[None]):
         self.reader.border_subtitle = "↑↓ scroll · Esc closes"
         self._blocks = [Block(line(about))]
         for group in groups:
-            keys = [Block(fitted(key, 8, f"bold {ACCENT}") + line(does)) for key, does in group]
+            keys = [
+                Block(line(does), fitted(key, 8, f"bold {ACCENT}"), hangs=True)
+                for key, does in group
+            ]
             self._blocks += [Block(), *keys]
 
     def compose(self) -> ComposeResult:

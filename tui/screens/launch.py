@@ -1,5 +1,6 @@
 """Choosing what to run."""
 
+import re
 from collections import Counter
 from functools import partial
 from typing import Any, get_args
@@ -28,10 +29,11 @@ _NUMBERS = {
     "temperature": ("Temp.", "0"),
     "max_tokens": ("Max tok.", "2048"),
 }
-_NO_JUDGE = {"": "none (rules)"}
+_NO_JUDGE = {"": "rules only"}
 _TESTERS = {"": "the judge", "none": "none"}
 _DEFAULT_SUITE = "core"
 _TYPING_SECONDS = 0.2
+_TICK_CELLS = 5
 
 
 class LaunchScreen(Page):
@@ -95,6 +97,10 @@ class LaunchScreen(Page):
         self.fetch("suites", self.evaluator.suites, partial(self._show_suites, [_DEFAULT_SUITE]))
         self._connect()
 
+    def load(self) -> None:
+        if "models" in self.problems:
+            self._connect()
+
     def on_resize(self) -> None:
         self.call_after_refresh(self._offer_models)
 
@@ -137,12 +143,12 @@ class LaunchScreen(Page):
 
     def _offer_models(self, also: str | None = None) -> None:
         listed = [info.name for info in self._served]
-        room = self.models.scrollable_content_region.width - 6
-        facts = 13 + 9 * (room > 50)
-        names = widest(listed, max(room - facts, 12))
+        room = self.models.size.width - _TICK_CELLS
+        facts = _facts(self._served, roomy=room > 50)
+        names = widest(listed, max(room - max(map(len, facts), default=0) + 1, 12))
         ticks = [
-            Tick(info.name, model_name(info.name, names) + _facts(info), info.family or "other")
-            for info in self._served
+            Tick(info.name, model_name(info.name, names) + fact, info.family or "other")
+            for info, fact in zip(self._served, facts, strict=True)
         ]
         ticks += [Tick(name, line(name), "by name") for name in self._named if name not in listed]
         self.models.offer(ticks, [also] if also else [])
@@ -251,16 +257,25 @@ class LaunchScreen(Page):
 
 def _family_order(info: ModelInfo) -> tuple[object, ...]:
     size = parameters(info.size) or 0
-    return not info.family, info.family or "", size, -(info.file_bytes or 0), info.name
+    bits = re.search(r"\d+", info.quantisation or "")
+    precision = -int(bits.group()) if bits else 0, -(info.file_bytes or 0)
+    return not info.family, info.family or "", size, info.qat, precision, info.name
 
 
-def _facts(info: ModelInfo) -> Content:
-    quantisation = " ".join(filter(None, [info.quantisation, "QAT" * info.qat]))
-    disk = f"{info.file_bytes / 1e9:.1f} GB" if info.file_bytes else ""
-    size = fitted(info.size or "", 6, MUTED, right=True)
-    return (
-        size + " " + line(quantisation, MUTED).pad_right(9 - len(quantisation)) + line(disk, MUTED)
-    )
+def _facts(served: list[ModelInfo], *, roomy: bool) -> list[Content]:
+    """Each model's size and quantisation, and with room its file's size, in columns."""
+    columns = [
+        [info.size or "" for info in served],
+        [(info.quantisation or "") + " QAT" * (info.qat and roomy) for info in served],
+        [f"{info.file_bytes / 1e9:.1f} GB" if info.file_bytes and roomy else "" for info in served],
+    ]
+    sizes = [widest(column, 12) + 1 + 2 * roomy for column in columns]
+    return [
+        Content().join(
+            fitted(cell, size, MUTED, right=True) for cell, size in zip(row, sizes, strict=True)
+        )
+        for row in zip(*columns, strict=True)
+    ]
 
 
 def _with_count(name: str, count: int) -> Content:

@@ -75,6 +75,7 @@ class LiveScreen(Page):
 
     def body(self) -> ComposeResult:
         self.scores.border_title = "Scores so far"
+        self.scores.cursor_type = "none"
         yield self.headline
         yield self.progress
         yield self.scores

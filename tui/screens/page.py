@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 POLL_SECONDS = 0.5
+_ROOMY_FOOTER = 100
 _REST = 4
 """A poll rests this many times as long as it took, so that watching does not slow a run."""
 
@@ -58,7 +59,7 @@ class Page(Screen[None]):
         yield self.tabs
         yield self._problem
         yield from self.body()
-        yield Footer(compact=True)
+        yield Footer(compact=self.app.size.width < _ROOMY_FOOTER)
 
     def body(self) -> ComposeResult:
         yield from ()
@@ -75,6 +76,10 @@ class Page(Screen[None]):
 
     def on_mount(self) -> None:
         self.set_interval(POLL_SECONDS, lambda: self.tick() if self.is_active else None)
+
+    def on_resize(self) -> None:
+        for footer in self.query(Footer):
+            footer.compact = self.app.size.width < _ROOMY_FOOTER
 
     def on_screen_resume(self) -> None:
         self.load()

@@ -1,6 +1,5 @@
 """Reading conversations beside their evidence, and overriding scores."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -173,27 +172,36 @@ class ReviewScreen(Page):
         lead = line(mark, style) + " " + fitted(number + flag, 4)
         if self.wanted.state == QUEUE:
             name = line(text.rubric_name(entry.rubric, 11), ACCENT) + " " + name
-        if self.wanted.model:
+        labels = [target.label for target in self._shelf.run.setup.targets] if self._shelf else []
+        if self.wanted.model or len(labels) < 2:
             return lead + name
-        models = text.widest([row.model], (width - 6) * 2 // 5)
-        return (
-            lead
-            + fitted(name, width - 7 - models)
-            + " "
-            + text.model_name(row.model, models, MUTED)
-        )
+        models = text.widest(labels, (width - 6) * 2 // 5)
+        model = text.model_name(row.model, models, MUTED)
+        return lead + fitted(name, width - 8 - models) + " " + model
 
     def on_rows_moved(self) -> None:
         entry, count = self.list.current, len(self.list.rows)
         self.list.border_subtitle = f"{self.list.cursor + 1:,} of {count:,}" if count else ""
         if entry:
             query = partial(self.evaluator.conversation, entry.row.id)
-            self.fetch("conversation", query, partial(self._show, entry, entry.rubric))
-            return
-        self.drop("conversation")
+            self.fetch(
+                "conversation",
+                query,
+                partial(self._show, entry, entry.rubric),
+                failed=self._unreadable,
+            )
+        else:
+            self.drop("conversation")
+            self._clear(self.list.empty)
+
+    def _unreadable(self, reason: str) -> None:
+        self.complain("conversation", reason)
+        self._clear("This conversation cannot be read.")
+
+    def _clear(self, reason: str) -> None:
         self.conversation = self._shown = None
         self.transcript.border_title, self.transcript.border_subtitle = "Transcript", ""
-        self.transcript.show([Block(line(self.list.empty, MUTED))])
+        self.transcript.show([Block(line(reason, MUTED))])
         self.evidence.show(None, {})
         self.evidence.border_subtitle = ""
 
@@ -201,6 +209,7 @@ class ReviewScreen(Page):
         self.transcript.focus()
 
     def _show(self, entry: Entry, rubric: str, conversation: Conversation) -> None:
+        is_new = entry is not self._shown
         self.conversation, self._shown, result = conversation, entry, conversation.result
         mark, word, style = text.outcome(result.played, result.passed)
         name = scenario_name(result.scenario, result.variant, result.trial)
@@ -208,7 +217,7 @@ class ReviewScreen(Page):
         self.transcript.border_subtitle = line(f"{result.model} · conversation {result.id}")
         with self.evidence.prevent(OptionList.OptionHighlighted):
             self.evidence.show(conversation, self._titles, rubric)
-        self._jump(rewind=True)
+        self._jump(rewind=is_new)
 
     @on(OptionList.OptionHighlighted, "#evidence")
     @on(OptionList.OptionSelected, "#evidence")
@@ -283,7 +292,8 @@ class ReviewScreen(Page):
             return
         before = self.conversation.overrides.get(item.rubric)
         change = Change(self.conversation.result.id, item.rubric, before)
-        self._write(change, score, before.note if before else "", self._changes.append)
+        self._changes.append(change)
+        self._write(change, score, before.note if before else "")
         if self.wanted.state == QUEUE and item.rubric == self._shown.rubric and score is not None:
             if self.list.cursor == len(self.list.rows) - 1:
                 self.notify("That was the last dispute in the queue.")
@@ -295,19 +305,18 @@ class ReviewScreen(Page):
             return
         change = self._changes.pop()
         score, note = (change.before.score, change.before.note) if change.before else (None, "")
-        self._write(change, score, note, lambda _: None)
+        self._write(change, score, note)
         places = ((change.conversation, change.rubric), (change.conversation, ""))
         found = (at for at, entry in enumerate(self.list.rows) if _key(entry) in places)
         self.list.go_to(next(found, self.list.cursor))
 
-    def _write(
-        self, change: Change, score: int | None, note: str, done: Callable[[Change], None]
-    ) -> None:
+    def _write(self, change: Change, score: int | None, note: str) -> None:
         def written(result: Result) -> None:
-            done(change)
             self.shell.overrides_made += 1
             self._rescored[result.id] = result
             self.list.refresh()
+            if not self.is_active:
+                self.shell.pages[-1].load()
             if self.is_running and (entry := self.list.current) and entry.row.id == result.id:
                 rubric = entry.rubric if self.wanted.state == QUEUE else change.rubric
                 query = partial(self.evaluator.conversation, result.id)

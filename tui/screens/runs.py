@@ -162,7 +162,11 @@ class RunsScreen(Page):
             "Command": setup.command,
             "Notes": " ".join(setup.notes),
         }
-        listed = [Block(fitted(k, 10, MUTED) + line(value)) for k, value in facts.items() if value]
+        listed = [
+            Block(line(value), fitted(label, 10, MUTED), hangs=True)
+            for label, value in facts.items()
+            if value
+        ]
         return [*blocks, Block(), *listed]
 
 

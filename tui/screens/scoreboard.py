@@ -126,7 +126,11 @@ def _notes(report: Report) -> list[Block]:
     lines = [line(f"! {warning}", f"bold {MIDDLING}") for warning in report.warnings]
     lines += map(line, scorer_lines(report))
     judging = report.runs[0].judging
-    lines += [line(judge.audit.verdict) for judge in judging.judges if judge.audit]
+    lines += [
+        line(judge.audit.verdict)
+        for judge in judging.judges
+        if judge.audit and not judge.audit.trusted
+    ]
     notes = [item for b in score_legend(report) if isinstance(b, Bullets) for item in b.items]
     notes = [note.replace("unscored:", f"{NO_SCORE} or unscored:", 1) for note in notes]
     lines += [line(note, MUTED) for note in [*report.runs[0].notes, *notes]]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from textual.content import Content
@@ -44,7 +45,12 @@ class Evidence(OptionList):
     ) -> None:
         """With `rubric`, the cursor starts on its score."""
         self.items = list(_items(conversation, titles)) if conversation else []
-        self.set_options([Option(item.text, disabled=item.is_heading) for item in self.items])
+        options: list[Option | None] = []
+        for before, item in pairwise([Item(Content()), *self.items]):
+            if before.rubric and item.rubric not in ("", before.rubric):
+                options.append(None)
+            options.append(Option(item.text, disabled=item.is_heading))
+        self.set_options(options)
         start = (at for at, item in enumerate(self.items) if rubric and item.rubric == rubric)
         self.highlighted = next(start, None)
         self.call_after_refresh(self._show_cursor)
@@ -53,7 +59,11 @@ class Evidence(OptionList):
         if self.highlighted is None:
             self.scroll_home(animate=False, immediate=True)
         else:
-            self.scroll_to_highlight(top=True)
+            # At the top, so that its quotes show too, unless all is in view as it is.
+            self.scroll_home(animate=False, immediate=True)
+            self.scroll_to_highlight()
+            if self.scroll_y:
+                self.scroll_to_highlight(top=True)
 
     def next_fault(self) -> bool:
         """Moves to the next finding or quote, round and round. False if there is none."""
@@ -103,7 +113,7 @@ def _score(conversation: Conversation, rubric: str, title: str) -> Iterator[Item
     score = conversation.result.scores[rubric]
     final = line(figures.final_text(score), f"bold {tone(score.final)}")
     parts = line(figures.score_parts(score), MIDDLING if score.disputed else MUTED)
-    lines = [Content(" ").join(filter(None, [final, line(title, "bold"), parts]))]
+    lines = [final + " " + line(title, "bold"), *filter(None, [parts])]
     quotes = []
     for judge, verdicts in conversation.verdicts.items():
         if (verdict := verdicts.get(rubric)) is None:

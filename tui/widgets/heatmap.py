@@ -97,7 +97,9 @@ def _marked(figure: Figure, is_partial: bool) -> Figure:
 
 class HeatMap(DataTable[Text]):
     def __init__(self, *, id: str) -> None:
-        super().__init__(id=id, cell_padding=0, fixed_columns=1, classes="pane")
+        super().__init__(
+            id=id, cell_padding=0, fixed_columns=1, cursor_background_priority="css", classes="pane"
+        )
         self.board = Board({}, {})
         self.models: list[str] = []
         self.sorted_by: tuple[str, bool] | None = None
@@ -159,15 +161,16 @@ class HeatMap(DataTable[Text]):
         names = max(widest(self.models, min(40, max(room - 6 * count - 1, 14))), 6) + 1
         width = max(6, min((room - names) // count, 14))
         names = max(names, min(room - width * count, names + 8))
+        indent = " " * (width >= _ROOMY)
         for key in self._keys:
             size = names if key == MODEL else width
-            self.add_column(self._header(key, size), width=size)
+            self.add_column(self._header(key, size, indent), width=size)
         has_intervals = width >= _ROOMY and any(
             figure.interval for row in self.board.rows.values() for figure in row.values()
         )
         for model in self.models:
             cells = [self.board.rows[model][key] for key in self.board.titles]
-            name = Text(model_name(model, names - 1).plain, no_wrap=True)
+            name = Text(indent + model_name(model, names - 1).plain, no_wrap=True)
             self.add_row(name, *self._cells(cells, width, has_intervals), height=1 + has_intervals)
         model, column = place or (self.models[0], OVERALL)
         self.cursor_coordinate = Coordinate(
@@ -175,17 +178,19 @@ class HeatMap(DataTable[Text]):
             self._keys.index(column) if column in self._keys else 1,
         )
 
-    def _header(self, key: str, width: int) -> Text:
+    def _header(self, key: str, width: int, indent: str) -> Text:
         is_sorted = self.sorted_by and self.sorted_by[0] == key
         arrow = "↑↓"[self.sorted_by[1]] if self.sorted_by and is_sorted else ""
         if key == MODEL:
-            return Text(f"Model{arrow}")
+            return Text(f"{indent}Model{arrow}")
         own = {
             OVERALL: "Overall" if width > 7 else "All",
             PASSED: "Passed" if width > 6 else "Pass",
         }
         name = fitted(own.get(key) or rubric_name(key, width - 1), width - 1).plain.rstrip()
-        return Text((name + arrow).center(width), no_wrap=True)
+        if width >= _ROOMY:
+            return Text(" " + (name + arrow).center(width - 1), no_wrap=True)
+        return Text((arrow or " ") + name, no_wrap=True)
 
     def _cells(self, row: Sequence[Figure], width: int, has_intervals: bool) -> list[Text]:
         dark = self.app.current_theme.dark
@@ -194,15 +199,17 @@ class HeatMap(DataTable[Text]):
         for figure in row:
             if figure.share is None:
                 text = figure.text if len(figure.text) < width else NO_SCORE
-                cells.append(Text(text.center(width), Style(dim=True), no_wrap=True))
+                cells.append(Text(" " + text.center(width - 1), Style(dim=True), no_wrap=True))
                 continue
             heat = _HEAT[dark].get_color(figure.share)
             level = _LEVELS[round(figure.share * (len(_LEVELS) - 1))]
-            top = f"{level}{' ' * (width >= _ROOMY)}{figure.text}".center(width)
             cell = Text(style=Style(color=ink.rich_color, bgcolor=heat.rich_color), no_wrap=True)
-            cell.append(top, Style(bold=True))
+            # The bar stands at the cell's edge, where bars line up and stay clear of the digits.
+            cell.append(level, Style(color=heat.blend(ink, 0.4).rich_color))
+            aligned = figure.text.center if width >= _ROOMY else figure.text.ljust
+            cell.append(aligned(width - 1), Style(bold=True))
             if has_intervals:
                 soft = Style(color=heat.blend(ink, 0.75).rich_color)
-                cell.append("\n" + figure.interval.center(width), soft)
+                cell.append("\n " + figure.interval.center(width - 1), soft)
             cells.append(cell)
         return cells

@@ -25,6 +25,14 @@ class Block(NamedTuple):
 
     text: Content = Content()
     margin: Content = Content()
+    hangs: bool = False
+    """The margin is a label: blank after the first line."""
+
+    def lines(self, width: int) -> list[Content]:
+        indent = self.margin.cell_length
+        first, *rest = self.text.wrap(max(width - indent, 2)) or [Content()]
+        margin = Content(" " * indent) if self.hangs else self.margin
+        return [self.margin + first, *(margin + text for text in rest)]
 
 
 def _strip(text: Content, width: int, style: Style) -> Strip:
@@ -65,11 +73,7 @@ class Reader(ScrollView, can_focus=True):
         if width <= 0:
             return
         blocks = self._blocks(width) if callable(self._blocks) else self._blocks
-        self.lines = [
-            block.margin + wrapped
-            for block in blocks
-            for wrapped in block.text.wrap(max(width - block.margin.cell_length, 2)) or [Content()]
-        ]
+        self.lines = [text for block in blocks for text in block.lines(width)]
         self.virtual_size = Size(width, len(self.lines))
         marked = (y for y, text in enumerate(self.lines) if _is_marked(text))
         if (top := next(marked, None)) is not None:

@@ -1,0 +1,117 @@
+"""Times the terminal interface on a store of 50,000 judged conversations.
+
+Run `python benchmarks/tui.py [STORE]`. The store is built unless it exists. Each figure runs from
+the key, or from the start of a new Python process, until the screen is drawn with its content.
+It exits with 1 if opening takes over 2 s, or moving to the next transcript over 0.1 s.
+"""
+
+import asyncio
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+MODELS = [f"gemma3:4b-it-{level}" for level in ("fp16", "q8_0", "q5_K_M", "q4_K_M", "q2_K")]
+SCENARIOS = 10_000
+MOVES = 50
+MOST_SECONDS_TO_OPEN, MOST_SECONDS_TO_MOVE = 2.0, 0.1
+
+
+def build(path: Path) -> None:
+    """The shop suite's reference plays under new names, with seeded random verdicts."""
+    from conversations.reference import reference_transcript
+    from conversations.suite import load_suite
+    from judge.judging import verdict_key
+    from judge.verdict import Verdict
+    from rubrics.loader import load_rubrics
+    from rubrics.rules import assess
+    from runner.endpoints.naming import info_from_name
+    from tooljudge.records import Judge, Setup, Target
+    from tooljudge.store import Store
+
+    chance = random.Random(0)
+    plays = [(t, assess(t)) for t in map(reference_transcript, load_suite("shop").scenarios)]
+    judge = Judge(label="qwen3:14b", spec="qwen3:14b", info=info_from_name("qwen3:14b"))
+    targets = tuple(Target(label=name, info=info_from_name(name)) for name in MODELS)
+    setup = Setup(targets=targets, judges=(judge,), rubrics=load_rubrics())
+    keys = {rubric.id: verdict_key(rubric) for rubric in setup.rubrics}
+    scored = (
+        (play.replace(model=model, scenario=play.scenario.replace(id=f"case-{n}")), assessment)
+        for model in MODELS
+        for n in range(SCENARIOS)
+        for play, assessment in [plays[n % len(plays)]]
+    )
+    with Store(path) as store:
+        run = store.import_run(setup, scored)
+        for row in store.listing(run):
+            verdicts = [
+                Verdict(rubric=rubric, score=chance.choice((5, 5, 5, 5, 4, 3, 1)), reason="Drawn.")
+                for rubric in row.scores
+            ]
+            store.save_verdicts(run, setup, row.id, judge, verdicts, keys)
+
+
+async def measure(path: str, launched: float) -> int:
+    from textual.events import Key
+
+    from tui.app import SWITCH_SECONDS, TooljudgeApp
+
+    sys.setswitchinterval(SWITCH_SECONDS)
+    app = TooljudgeApp(path)
+
+    async def drawn(is_ready: Callable[[], object], start: float) -> float:
+        while not is_ready():
+            await asyncio.sleep(0.002)
+        refreshed = asyncio.Event()
+        app.screen.call_after_refresh(refreshed.set)
+        await refreshed.wait()
+        return time.time() - start
+
+    async def key(name: str, is_ready: Callable[[], object]) -> float:
+        app.post_message(Key(name, None))
+        return await drawn(is_ready, time.time())
+
+    def has(name: str) -> object:
+        return getattr(app.screen, name, None)
+
+    async with app.run_test(size=(160, 50)):
+        runs = app.screen
+        figures = {"start to the list of runs": await drawn(lambda: runs.list.rows, launched)}
+        opened = await drawn(lambda: not runs.is_fetching("means"), launched)
+        figures["start to the list with its scores"] = opened
+        figures["review, to the first transcript"] = await key("r", lambda: has("conversation"))
+        moves = []
+        for _ in range(MOVES):
+            shown = has("conversation")
+            moves.append(await key("j", lambda shown=shown: has("conversation") is not shown))
+        figures["next transcript, median"] = statistics.median(moves)
+        figures[f"next transcript, slowest of {MOVES}"] = max(moves)
+        figures["dispute queue"] = await key("d", lambda: app.screen.evidence.current)
+        start = time.time()
+        figures["scoreboard, means"] = await key(
+            "s", lambda: has("scores") and app.screen.scores.models
+        )
+        figures["scoreboard, intervals"] = await drawn(lambda: has("report"), start)
+    for name, seconds in figures.items():
+        print(f"{name:<36}{seconds:7.3f} s")
+    return int(opened > MOST_SECONDS_TO_OPEN or statistics.median(moves) > MOST_SECONDS_TO_MOVE)
+
+
+def main(arguments: list[str]) -> int:
+    if len(arguments) == 2:
+        return asyncio.run(measure(arguments[0], float(arguments[1])))
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(arguments[0]) if arguments else Path(folder) / "large.db"
+        if not path.exists():
+            build(path)
+        # With -P this file, whose name is the package's, stays off the import path.
+        command = [sys.executable, "-P", __file__, str(path), str(time.time())]
+        return subprocess.run(command).returncode
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

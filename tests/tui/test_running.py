@@ -1,0 +1,216 @@
+"""Launching, watching, stopping and resuming, against a server on loopback."""
+
+import asyncio
+import json
+from pathlib import Path
+
+from tests.support.server import MockServer, Raw
+from tooljudge.evaluator import Evaluator
+from tui.pace import Pace, duration
+
+GOOD, LAZY, JUDGE = "gemma3:4b-it-q8_0", "gemma3:4b-it-q4_K_M", "qwen3:14b"
+
+
+async def plan_smoke(user):
+    """Both builds of gemma3 on the smoke suite, by keyboard."""
+    await user.press("n", "tab", "tab", "space", "end", "space", "shift+tab", "shift+tab", "space")
+
+
+async def played(*models, **options):
+    with Evaluator() as evaluator:
+        return await evaluator.run_async(models, suites="smoke", **options)
+
+
+async def test_an_empty_store_shows_how_to_start_and_is_not_created(drive, store):
+    async with drive((80, 24)) as user:
+        assert "Press n to pick models" in user.text()
+        await user.press("s")
+        assert user.notices == ["There is no run yet. Press n to start one."]
+    assert not store.path.exists()
+
+
+async def test_a_run_is_planned_launched_and_scored(drive, store, server):
+    async with drive() as user:
+        await plan_smoke(user)
+        command = f"tooljudge run {GOOD} {LAZY} --suite smoke"
+        assert f"$ {command}" in user.text()
+        assert "8 conversations, about " in user.text()
+        assert not server.requests
+        await user.press("ctrl+r")
+        await user.finish()
+        assert "Done. 8 of 8 conversations played." in user.text()
+        assert store.run().setup.command == command
+        await user.press("s")
+        rows = user.screen.scores.board.rows
+        assert [row["=passed"].text for row in rows.values()] == ["100%", "0%"]
+
+
+async def test_every_setting_reaches_the_command(drive):
+    async with drive() as user:
+        await plan_smoke(user)
+        screen = user.screen
+        screen.judge.value, screen.tester.value, screen.protocol.value = JUDGE, "none", "prompted"
+        screen.numbers["trials"].value = "3"
+        await user.click("#variants", offset=(2, 1))
+        await user.click("#tags", offset=(2, 1))
+        assert (
+            f"--judge {JUDGE} --tester none --suite smoke --tag {screen.tags.chosen[0]} "
+            "--variant masked --protocol prompted --trials 3"
+        ) in " ".join(line.plain.strip() for line in screen.plan.lines)
+
+
+async def test_a_bad_setting_is_explained_and_cannot_be_started(drive, store):
+    async with drive() as user:
+        await plan_smoke(user)
+        await user.click("#trials")
+        await user.type("many")
+        assert "bad value for trials" in user.text()
+        await user.press("ctrl+r")
+        assert (user.app.job, store.runs()) == (None, [])
+
+
+async def test_a_missing_suite_is_explained(drive):
+    async with drive() as user:
+        await user.press("n")
+        await user.click("#more-suites")
+        await user.type("nowhere.yaml")
+        await user.press("enter")
+        assert "nowhere.yaml" in user.screen.problems["suite"]
+
+
+async def test_an_unreachable_server_gives_its_reason_and_takes_another_address(drive, server):
+    server.stop()
+    with MockServer(models=["mistral:7b"], ollama=True) as other:
+        async with drive((80, 24)) as user:
+            await user.press("n")
+            assert f"127.0.0.1:{server.port}" in user.screen.problems["models"]
+            assert "Type another address" in user.text()
+            await user.type(other.url)
+            await user.press("enter")
+            assert "mistral:7b" in user.text()
+            assert not user.screen.problems
+
+
+async def test_a_silent_server_leaves_the_keys_working(drive, server):
+    server.routes["/api/version"] = server.routes["/v1/models"] = Raw(hang=True)
+    async with drive() as user:
+        await user.pilot.press("n", "question_mark")
+        assert type(user.screen).__name__ == "HelpDialog"
+        assert user.app.pages[-1].is_fetching("models")
+
+
+async def test_stopping_keeps_every_reply_and_resuming_asks_for_none_twice(drive, store, server):
+    models = server.handler
+    await played(GOOD, LAZY)
+    needed, models.answered, models.hold_after = models.answered, 0, 5
+    async with drive() as user:
+        await plan_smoke(user)
+        await user.press("ctrl+r")
+        await user.wait_for(models.holding)
+        await user.until("Running.")
+        await user.press("x")
+        await user.finish()
+        assert "Stopped." in user.text()
+        assert store.run(2).status == "incomplete"
+        models.hold_after = None
+        await user.press("R")
+        await user.finish()
+        assert (store.run(2).status, models.answered) == ("done", needed)
+
+
+async def test_quitting_during_a_run_asks_and_then_stops_it(drive, store, server):
+    server.handler.hold_after = 2
+    async with drive() as user:
+        await plan_smoke(user)
+        await user.press("ctrl+r")
+        await user.wait_for(server.handler.holding)
+        await user.press("q", "escape")
+        assert user.app.job.active
+        await user.press("q")
+        await user.pilot.press("enter")
+    assert (user.app.job.stopped, user.app.job.error) == (True, "")
+    assert store.run().status == "incomplete"
+
+
+async def test_a_run_started_elsewhere_is_watched_but_not_stopped(drive, server):
+    server.handler.hold_after = 1
+    elsewhere = asyncio.create_task(played(GOOD, concurrency=1))
+    assert await asyncio.to_thread(server.handler.holding.wait, 120)
+    async with drive() as user:
+        await user.press("enter")
+        await user.until("] assistant")
+        assert "Another process is playing it." in user.text()
+        await user.press("x")
+        assert user.notices == ["Another process is playing this run. Stop it there, with Ctrl+C."]
+        elsewhere.cancel()
+        await asyncio.wait([elsewhere])
+        await user.until("Incomplete.")
+
+
+async def test_faults_are_listed_with_their_owner(drive, server):
+    server.handler = lambda body: Raw({"error": "no [b]room[/b] \x1b[2J"}, 400)
+    async with drive() as user:
+        await plan_smoke(user)
+        await user.press("ctrl+r")
+        await user.finish()
+        assert "8 of 8 unscored" in user.text()
+        assert "× server" in user.text()
+        assert "[b]room[/b]" in user.text()
+        assert "\x1b" not in user.text()
+
+
+async def test_a_run_that_fails_its_preflight_says_why(drive, store, server):
+    async with drive() as user:
+        await plan_smoke(user)
+        del server.models[LAZY]
+        await user.press("ctrl+r")
+        await user.finish()
+        assert LAZY in user.screen.problems["job"]
+        assert store.runs() == []
+        await user.press("escape", "escape", "n")
+        assert user.screen.models.chosen == [GOOD, LAZY]
+
+
+async def test_a_stored_run_is_judged_without_calling_its_targets(drive, store, server):
+    await played(LAZY)
+    server.requests.clear()
+    async with drive() as user:
+        await user.press("J", "tab", "end", "enter", "enter")
+        await user.finish()
+        assert [judge.label for judge in store.run().setup.judges] == [JUDGE]
+        assert {request["model"] for request in server.requests} == {JUDGE}
+        assert f"judge {JUDGE}" in user.text()
+        assert store.run().status == "done"
+
+
+async def test_an_export_asks_before_it_replaces_a_file(drive, store):
+    await played(LAZY)
+    file = Path("run-1.jsonl")
+    file.write_text("mine")
+    async with drive() as user:
+        await user.press("E", "enter")
+        assert file.read_text() == "mine"
+        await user.press("enter")
+        assert user.notices == ["Wrote run-1.jsonl."]
+    assert [json.loads(line)["model"] for line in file.read_text().splitlines()] == [LAZY] * 4
+
+
+async def test_an_export_never_replaces_the_store(drive, store):
+    await played(LAZY)
+    async with drive() as user:
+        await user.press("E", "backspace")
+        await user.type("tooljudge.db")
+        await user.press("enter", "enter")
+        assert "this is the store" in user.notices[0]
+    assert store.run().played == 4
+
+
+def test_time_left_leaves_out_the_wait_and_grows_in_a_stall():
+    pace = Pace()
+    for now, done in [(0, 0), (500, 0), (600, 1)]:
+        pace.see(done, now)
+    assert pace.seconds_left(13, 600) is None
+    pace.see(3, 620)
+    assert pace.seconds_left(13, 620) == 100
+    assert pace.seconds_left(13, 690) == 300
+    assert [duration(seconds) for seconds in (0, 100, 3900)] == ["1 s", "2 min", "1 h 05 min"]
