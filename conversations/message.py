@@ -1,5 +1,6 @@
 """One message of a conversation, with the evidence as it arrived."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from conversations.record import Json, JsonObject, Record
@@ -34,6 +35,12 @@ class Usage(Record):
     """Without time spent in a queue or loading the model, where the server tells them apart."""
     cost: float | None = None
     """In US dollars."""
+
+
+def total_usage(usages: Sequence[Usage]) -> Usage:
+    """A figure is unknown if any part is, since a partial sum would pass for a small one."""
+    parts = {name: [getattr(usage, name) for usage in usages] for name in Usage.model_fields}
+    return Usage(**{name: sum(part) for name, part in parts.items() if part and None not in part})
 
 
 class Message(Record):

@@ -4,7 +4,10 @@ from random import Random
 import pytest
 
 from conversations.suite import load_suite
-from judge.audit import Audit, audit_cases, render_audit, rubrics_digest, run_audit
+from judge.audit import Trial, rubrics_digest
+from judge.audit_cases import audit_cases
+from judge.audit_markdown import render_audit
+from judge.audit_result import Audit
 from judge.audit_tally import case_result, tally
 from judge.verdict import Verdict
 from rubrics.loader import load_rubrics
@@ -21,11 +24,14 @@ def cases(limit):
     return audit_cases(load_suite("core").scenarios, RUBRICS, limit)
 
 
-async def audited(handler, limit=20, **options):
+async def audited(handler, limit=20):
     with MockServer(handler) as server:
         async with Connections() as connections:
             model = connections.endpoint("judge", [EndpointSettings(url=server.url, attempts=1)])
-            return await run_audit(model, cases(limit), RUBRICS, concurrency=4, **options)
+            trial = Trial(model, RUBRICS)
+            for numbered in enumerate(cases(limit)):
+                await trial.hear(*numbered)
+            return trial.result("oracle")
 
 
 def tallied(score_of, limit):
@@ -53,10 +59,9 @@ def erring(limit, score, *, on_faulty=0, on_clean=0):
 
 @pytest.mark.parametrize("limit", [20, 100])
 async def test_a_judge_that_knows_the_labels_passes(limit):
-    seen = []
-    audit = await audited(labelled_judge(cases(limit)), limit, on_case=seen.append, judge="oracle")
+    audit = await audited(labelled_judge(cases(limit)), limit)
     assert (audit.trusted, audit.recall, audit.false_alarm_rate) == (True, 1, 0)
-    assert (audit.judge, audit.cases, audit.unscored, len(seen)) == ("oracle", limit, 0, limit)
+    assert (audit.judge, audit.cases, audit.unscored) == ("oracle", limit, 0)
     assert (len(audit.by_fault), len(audit.by_edit), len(audit.by_rubric)) == (10, 4, 8)
     assert audit.usage.prompt_tokens > audit.usage.completion_tokens > 0
     assert Audit.model_validate_json(audit.to_json()) == audit
@@ -85,7 +90,7 @@ def test_no_seed_lets_a_guessing_judge_pass(limit, blame):
 
 
 async def test_unreadable_verdicts_are_neither_catches_nor_praise():
-    audit = await audited(lambda body: "Looks fine to me.", attempts=1)
+    audit = await audited(lambda body: "Looks fine to me.")
     assert (audit.status, audit.unscored, audit.recall) == ("failed", 20, 0)
     assert (audit.false_alarm_rate, audit.accuracy.count) == (None, 0)
     assert "no valid verdict on 20 of 20" in audit.verdict

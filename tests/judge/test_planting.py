@@ -8,7 +8,7 @@ from conversations.errors import InputError
 from conversations.scenario import Expect, Scenario, Turn
 from conversations.suite import load_suite
 from conversations.syntaxes import read_reply
-from judge.audit import audit_cases
+from judge.audit_cases import audit_cases
 from judge.planting import EDITS, as_transcript, plays_of
 from judge.planting_faults import FAULTS
 from rubrics.applicable import applicable_rubrics

@@ -1,11 +1,11 @@
 """A conversation's row, which holds all that a table of scores needs."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
-from conversations.message import Usage
+from conversations.message import Usage, total_usage
 from conversations.record import JsonObject
 from conversations.transcript import Fault, Transcript
 from judge.verdict import Score
@@ -35,19 +35,9 @@ def summary_of(transcript: Transcript, assessment: Assessment) -> JsonObject:
         "replies": len(replies),
         "rewritten": sum(bool(reply.rewritten) for reply in replies),
         "truncated": sum(reply.truncated for reply in replies),
-        "usage": total_usage(usages),
+        "usage": total_usage(usages).model_dump(),
     }
     return {key: value for key, value in summary.items() if value}
-
-
-def total_usage(usages: Sequence[Usage]) -> JsonObject:
-    return {name: _total(getattr(usage, name) for usage in usages) for name in Usage.model_fields}
-
-
-def _total(values: Iterable[float | None]) -> float | None:
-    """Unknown if any part is, since a partial sum would pass for a small one."""
-    parts = list(values)
-    return None if not parts or None in parts else sum(part for part in parts if part is not None)
 
 
 def scores_text(scores: dict[str, Score]) -> str:
