@@ -13,6 +13,7 @@ from runner.endpoints.retrying import Retrier
 from runner.endpoints.server import LLAMA_SERVER, OLLAMA, Server
 from runner.endpoints.truncation import TruncationWatch, refuse_if_full
 
+_REPLIES_AT_A_TIME = 4
 _NOTHING = Reply(message={})
 # OpenAI's reasoning models take only the newer name, which Ollama ignores.
 _WANTS_NEWER_CAP = re.compile(r"use \W?max_completion_tokens", re.I)
@@ -25,7 +26,7 @@ class ServedModel:
         self._transport = server.transport
         self._retrier = Retrier(server.settings)
         self._watch = TruncationWatch()
-        self._turnstile = asyncio.Lock()
+        self._turnstile = asyncio.Semaphore(_REPLIES_AT_A_TIME)
         self._ollama = OllamaChat(name, server.transport)
         self._has_ollama_chat = True
         self._logprobs = True
@@ -59,8 +60,8 @@ class ServedModel:
             await self._retrier.run(self._identify)
         async with self._server.limiter:
             reply = await self._retrier.run(lambda: self._attempt(request))
-            # Replies that came together go on one by one. Otherwise no next request would be sent
-            # until all were checked and stored, and they would come together again.
+            # Replies that came together go on a few at a time. Otherwise no next request would
+            # be sent until all were checked and stored, and they would come together again.
             async with self._turnstile:
                 await asyncio.sleep(0)
         if self._server.identity.kind != LLAMA_SERVER:
