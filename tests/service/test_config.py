@@ -8,7 +8,7 @@ from tests.support.cli import ROOT
 from tooljudge import Config, InputError, load_config
 from tooljudge.config import ModelEntry
 
-MANUAL = (ROOT / "docs/config.md").read_text(encoding="utf-8")
+MANUAL = (ROOT / "docs/config.md").read_text(encoding="utf-8").partition("## A whole matrix")[2]
 CLEAN = "models: [gemma3:4b]\nsuites: [smoke]\nprotocol: [native]\nfail_under: 4.0\ntrials: 2\n"
 
 
