@@ -14,6 +14,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any, NamedTuple
 
 MODELS = [f"gemma3:4b-it-{level}" for level in ("fp16", "q8_0", "q5_K_M", "q4_K_M", "q2_K")]
 SCENARIOS = 10_000
@@ -55,55 +56,75 @@ def build(path: Path) -> None:
             store.save_verdicts(run, setup, row.id, judge, verdicts, keys)
 
 
-async def measure(path: str, launched: float) -> int:
+class Time(NamedTuple):
+    wall: float
+    cpu: float
+    """Of all the process's threads. Unlike `wall`, it hardly grows on a busy machine."""
+
+
+def now() -> Time:
+    return Time(time.time(), time.process_time())
+
+
+def median(times: list[Time]) -> Time:
+    return Time(*map(statistics.median, zip(*times, strict=True)))
+
+
+async def measure(path: str, launched: Time) -> int:
     from textual.events import Key
 
-    from tui.app import SWITCH_SECONDS, TooljudgeApp
+    from tui.app import TooljudgeApp, tune_interpreter
 
-    sys.setswitchinterval(SWITCH_SECONDS)
+    tune_interpreter()
     app = TooljudgeApp(path)
 
-    async def drawn(is_ready: Callable[[], object], start: float) -> float:
+    async def drawn(is_ready: Callable[[], object], start: Time, poll: float = 0.01) -> Time:
         while not is_ready():
-            await asyncio.sleep(0.002)
+            await asyncio.sleep(poll)
         refreshed = asyncio.Event()
         app.screen.call_after_refresh(refreshed.set)
         await refreshed.wait()
-        return time.time() - start
+        return Time(now().wall - start.wall, now().cpu - start.cpu)
 
-    async def key(name: str, is_ready: Callable[[], object]) -> float:
+    async def key(name: str, watched: Callable[[], object]) -> Time:
+        """Until what is watched has a new value."""
+        before, start = watched(), now()
         app.post_message(Key(name, None))
-        return await drawn(is_ready, time.time())
+        return await drawn(lambda: (value := watched()) and value != before, start)
 
-    def has(name: str) -> object:
+    def has(name: str) -> Any:
         return getattr(app.screen, name, None)
+
+    def conversation() -> object:
+        return has("conversation") and has("conversation").result.id
+
+    def cell() -> object:
+        return has("scores") and has("scores").place
 
     async with app.run_test(size=(160, 50)):
         runs = app.screen
         figures = {"start to the list of runs": await drawn(lambda: runs.list.rows, launched)}
         opened = await drawn(lambda: not runs.is_fetching("means"), launched)
         figures["start to the list with its scores"] = opened
-        figures["review, to the first transcript"] = await key("r", lambda: has("conversation"))
-        moves = []
-        for _ in range(MOVES):
-            shown = has("conversation")
-            moves.append(await key("j", lambda shown=shown: has("conversation") is not shown))
-        figures["next transcript, median"] = statistics.median(moves)
-        figures[f"next transcript, slowest of {MOVES}"] = max(moves)
+        figures["review, to the first transcript"] = await key("r", conversation)
+        moves = [await key("j", conversation) for _ in range(MOVES)]
+        figures[f"next transcript, median of {MOVES}"] = median(moves)
+        figures["next transcript, slowest"] = max(moves)
         figures["dispute queue"] = await key("d", lambda: app.screen.evidence.current)
-        start = time.time()
-        figures["scoreboard, means"] = await key(
-            "s", lambda: has("scores") and app.screen.scores.models
-        )
-        figures["scoreboard, intervals"] = await drawn(lambda: has("report"), start)
-    for name, seconds in figures.items():
-        print(f"{name:<36}{seconds:7.3f} s")
-    return int(opened > MOST_SECONDS_TO_OPEN or statistics.median(moves) > MOST_SECONDS_TO_MOVE)
+        start = now()
+        figures["scoreboard, means"] = await key("s", cell)
+        steps = [await key(name, cell) for name in ("right", "left") * 10]
+        figures["a key meanwhile, median"] = median(steps)
+        figures["scoreboard, intervals"] = await drawn(lambda: has("report"), start, poll=0.1)
+    print(f"{'':<36}{'wall':>7}{'cpu':>9}")
+    for name, taken in figures.items():
+        print(f"{name:<36}{taken.wall:7.2f} s{taken.cpu:7.2f} s")
+    return int(opened.wall > MOST_SECONDS_TO_OPEN or median(moves).wall > MOST_SECONDS_TO_MOVE)
 
 
 def main(arguments: list[str]) -> int:
     if len(arguments) == 2:
-        return asyncio.run(measure(arguments[0], float(arguments[1])))
+        return asyncio.run(measure(arguments[0], Time(float(arguments[1]), 0)))
     with tempfile.TemporaryDirectory() as folder:
         path = Path(arguments[0]) if arguments else Path(folder) / "large.db"
         if not path.exists():

@@ -1,6 +1,7 @@
 """The application: moving between screens, and the work that outlives any one of them."""
 
 import asyncio
+import gc
 import json
 import os
 import shlex
@@ -43,7 +44,6 @@ _PAGES: dict[str, Callable[[int], Page]] = {
     "review": ReviewScreen,
     "compare": CompareScreen,
 }
-SWITCH_SECONDS = 0.001
 
 
 class JobStarted(Message):
@@ -227,6 +227,10 @@ class TooljudgeApp(App[None]):
         else:
             self.push_screen(QuitDialog(), lambda sure: self.exit() if sure else None)
 
+    def action_help_quit(self) -> None:
+        """Ctrl+C, which Textual answers with a hint."""
+        self.call_next(self.action_quit)
+
     async def on_unmount(self) -> None:
         if self.job:
             self.job.stop()
@@ -278,9 +282,17 @@ def _export(evaluator: Evaluator, run: int, format: str, path: Path) -> None:
         emit([evaluator.render(run, format=format)], path)
 
 
+def tune_interpreter() -> None:
+    """For a process that is the interface and nothing else."""
+    # A busy thread hands back to the interface sooner.
+    sys.setswitchinterval(0.002)
+    # Reading 50,000 rows would set off full collections, each of which holds up every thread.
+    gc.freeze()
+    gc.set_threshold(50_000, 20, 20)
+
+
 def run_app(db: Path | None) -> None:
-    # A busy thread then hands back to the interface five times as soon.
-    sys.setswitchinterval(SWITCH_SECONDS)
+    tune_interpreter()
     app = TooljudgeApp(db)
     try:
         app.run()

@@ -22,6 +22,7 @@ STATUS = {
     "done": ("✓ done", GOOD),
     "incomplete": ("○ incomplete", MIDDLING),
 }
+VERDICT_STYLES = {"worse": BAD, "better": GOOD, "equivalent": ACCENT}
 _SHORT_TITLES = {
     "adherence": "Adher",
     "selection": "Selct",

@@ -124,7 +124,7 @@ async def test_quitting_during_a_run_asks_and_then_stops_it(drive, store, server
         await plan_smoke(user)
         await user.press("ctrl+r")
         await user.wait_for(server.handler.holding)
-        await user.press("q", "escape")
+        await user.press("ctrl+c", "escape")
         assert user.app.job.active
         await user.press("q")
         await user.pilot.press("enter")

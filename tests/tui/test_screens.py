@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from conversations.suite import Suite
 from judge.verdict import CheckAnswer, Verdict
 from tests.support.reports import played, stored, sweep
 from tests.support.stores import store_verdicts
@@ -32,7 +33,7 @@ def steady(text):
 async def test_the_main_screens(drive, store, snapshot, size, monkeypatch):
     # The bundled suites grow, which should move no picture.
     scenario = played("m", "s", tags=["hard"])[0].scenario
-    suites = {"core": type("Suite", (), {"name": "core", "scenarios": [scenario]})}
+    suites = {"core": Suite(name="core", scenarios=(scenario,))}
     monkeypatch.setattr("tooljudge.evaluator.Evaluator.suites", lambda self: suites)
     sweep(store)
     async with drive(size) as user:
@@ -96,3 +97,16 @@ def test_without_a_terminal_it_says_so_and_never_loads_textual(store):
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (2, "False\n")
     assert "`tooljudge tui` needs a terminal" in done.stderr
+
+
+async def test_a_small_screen_scrolls_through_many_runs_and_models(drive, store):
+    for _ in range(20):
+        stored(store, [played("first", "s")])
+    stored(store, [played(f"model-{number:02}", "s") for number in range(12)])
+    async with drive((80, 24)) as user:
+        await user.press("end")
+        assert "▌1 " in user.text()
+        await user.press("home", "enter", "pagedown", "pagedown", "pagedown")
+        assert "▸model-11" in user.text()
+        await user.press("l")
+        assert user.screen.progress.show_vertical_scrollbar

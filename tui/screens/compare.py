@@ -15,8 +15,7 @@ from tooljudge.report import figures
 from tooljudge.stats.paired import Difference
 from tui import text
 from tui.screens.page import ZOOM, Page
-from tui.screens.scoreboard import VERDICT_STYLES
-from tui.text import BAD, GOOD, MIDDLING, MUTED, fitted, line
+from tui.text import BAD, GOOD, MIDDLING, MUTED, VERDICT_STYLES, fitted, line
 from tui.widgets.fields import Choice
 from tui.widgets.lines import Block, Reader, Rows
 from tui.widgets.transcript import Spot, transcript_blocks
@@ -117,6 +116,7 @@ class CompareScreen(Page):
         self.verdict.show([Block(one) for one in lines])
         self.measures.show(partial(_measures, found), rewind=True)
         flips = [(True, one) for one in found.lost] + [(False, one) for one in found.gained]
+        self.set_class(not flips, "unflipped")
         self.flips.show(flips, empty="No scenario flipped.")
         self.on_rows_moved()
 

@@ -71,6 +71,7 @@ class LiveScreen(Page):
         self.faults = Reader("Faults and notices", id="faults")
         self._glimpse: Glimpse | None = None
         self._scored: Run | None = None
+        self._current = 0
         self._paces: dict[str, Pace] = defaultdict(Pace)
 
     def body(self) -> ComposeResult:
@@ -108,6 +109,10 @@ class LiveScreen(Page):
         for lane in lanes:
             self._paces[lane.name].see(lane.done + lane.faults, monotonic())
         self.progress.show(partial(self._bars, lanes, run.status == "running"))
+        current = max((at for at, lane in enumerate(lanes) if lane.is_current), default=0)
+        if current != self._current:
+            self._current = current
+            self.progress.keep_in_view(current)
         self._show_news()
         if before is None or before.playing != glimpse.playing:
             self._show_playing(glimpse.playing, before and before.playing)
@@ -120,6 +125,10 @@ class LiveScreen(Page):
 
     def _show_means(self, run: Run, means: dict[str, Means]) -> None:
         self.scores.show(board_of_means(run, means))
+        is_partial = any(
+            m.overall is not None and None in m.rubrics.values() for m in means.values()
+        )
+        self.scores.border_subtitle = f"{text.PARTIAL} leaves out what has no score" * is_partial
 
     def _show_playing(self, playing: Conversation | None, before: Conversation | None) -> None:
         if playing is None:

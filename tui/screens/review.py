@@ -60,7 +60,7 @@ class ReviewScreen(Page):
     BINDINGS = [
         Binding("j", "step(1)", "Next", show=False, tooltip="The next conversation"),
         Binding("k", "step(-1)", "Previous", show=False, tooltip="The one before"),
-        Binding("e", "finding", "Finding", tooltip="Jump to the next finding or quote"),
+        Binding("e", "finding", "Quote", tooltip="Jump to the next finding or quote"),
         Binding("f", "state", "Filter", tooltip="Failed, disputed, unscored, passed or all"),
         Binding("t", "choose('tag')", "Tag", show=False, tooltip="Filter by tag"),
         Binding("m", "choose('model')", "Model", show=False, tooltip="Filter by model"),

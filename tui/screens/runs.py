@@ -13,6 +13,7 @@ from tooljudge.store.reader import Means
 from tui import text
 from tui.screens.page import DISPUTES, EXPORT, JUDGE, RESUME, Page
 from tui.text import ACCENT, MIDDLING, MUTED, PARTIAL, STATUS, fitted, line
+from tui.widgets.heatmap import Board, HeatMap, board_of_means
 from tui.widgets.lines import Block, Reader, Rows
 
 _WIDE = 110
@@ -52,6 +53,7 @@ class RunsScreen(Page):
         self.list = Rows(self._row, self._header, id="list")
         self.list.border_title = "Runs"
         self.detail = Reader(id="detail")
+        self.scores = HeatMap(id="scores")
         self._means: dict[int, dict[str, Means]] = {}
         self._scored: dict[int, Run] = {}
         """Each run as it was when its means were read."""
@@ -59,6 +61,8 @@ class RunsScreen(Page):
     def body(self) -> ComposeResult:
         yield Static(_WELCOME, id="welcome")
         yield self.list
+        self.scores.border_title, self.scores.cursor_type = "Means", "none"
+        yield self.scores
         yield self.detail
 
     def load(self) -> None:
@@ -100,6 +104,8 @@ class RunsScreen(Page):
         moved, self.run_id = self.run_id != (run and run.id), run.id if run else None
         if run:
             self.tabs.show(run)
+            means = self._means.get(run.id)
+            self.scores.show(Board({}, {}) if means is None else board_of_means(run, means))
             self.detail.border_title = f"Run {run.id}"
             self.detail.show(partial(self._details, run), rewind=moved)
 
@@ -117,14 +123,16 @@ class RunsScreen(Page):
 
     def _row(self, run: Run, width: int) -> Content:
         setup, means = run.setup, self._means.get(run.id)
-        best = means and max(means.values(), key=lambda one: (one.overall or 0, one.overall == 0))
+        best = max(
+            _all(means), key=lambda one: (one.overall is not None, one.overall), default=None
+        )
         return _columns(
             width,
             line(str(run.id), "bold"),
             line(text.local_time(run.created), MUTED),
             line(*STATUS[run.status]),
             line(f"{run.played}/{run.planned}"),
-            line("…", MUTED) if means is None else text.overall(best or None),
+            line("…", MUTED) if means is None else text.overall(best),
             line(", ".join(target.label for target in setup.targets)),
             line(", ".join(suite.name for suite in setup.suites) or setup.kind, MUTED),
             line(", ".join(judge.label for judge in setup.judges) or "rules", MUTED),

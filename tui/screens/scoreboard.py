@@ -1,5 +1,6 @@
 """A run's scores, and how far they can be believed."""
 
+import threading
 from functools import partial
 
 from textual.app import ComposeResult
@@ -8,6 +9,7 @@ from textual.containers import Container
 from textual.content import Content
 from textual.widgets import DataTable
 
+from tooljudge.evaluator import Evaluator
 from tooljudge.records import Run
 from tooljudge.report import figures
 from tooljudge.report.document import Bullets
@@ -17,7 +19,7 @@ from tooljudge.report.score_sections import score_legend
 from tooljudge.store.reader import Means
 from tui.filters import PLAIN, Filter
 from tui.screens.page import DISPUTES, EXPORT, JUDGE, RESUME, Page
-from tui.text import ACCENT, BAD, MIDDLING, MUTED, fitted, line, widest
+from tui.text import ACCENT, MIDDLING, MUTED, VERDICT_STYLES, fitted, line, widest
 from tui.widgets.chart import chart_blocks
 from tui.widgets.heatmap import (
     MODEL,
@@ -30,7 +32,7 @@ from tui.widgets.heatmap import (
 )
 from tui.widgets.lines import Block, Reader
 
-VERDICT_STYLES = {"worse": BAD, "better": "$text-success", "equivalent": ACCENT}
+_ONE_REPORT_AT_A_TIME = threading.Lock()
 
 
 class ScoreboardScreen(Page):
@@ -86,9 +88,17 @@ class ScoreboardScreen(Page):
         if self.report is None or run.status != "running":
             self.scores.show(board_of_means(run, means))
             self.notes.show([Block(line("Working out the intervals…", MUTED))])
-        self.fetch("report", partial(self.evaluator.report, run.id), self._show_report)
+            self.on_data_table_cell_highlighted()
+        self.fetch("report", partial(self._report, self.evaluator, self._seen), self._show_report)
 
-    def _show_report(self, report: Report) -> None:
+    def _report(self, evaluator: Evaluator, seen: object) -> Report | None:
+        """A report cannot be cancelled, so those that are overtaken while they wait are skipped."""
+        with _ONE_REPORT_AT_A_TIME:
+            return evaluator.report(self._run) if seen is self._seen and self.is_running else None
+
+    def _show_report(self, report: Report | None) -> None:
+        if report is None:
+            return
         self.report = report
         self.scores.show(board_of_report(report))
         self.notes.show(_notes(report))
@@ -103,7 +113,8 @@ class ScoreboardScreen(Page):
             self.chart.border_title = line(board.titles[key] + interval)
             self.chart.show(partial(chart_blocks, column, model, is_rate=key == PASSED))
             row = self.scores.models.index(model)
-            self.chart.scroll_to(y=row + 2 - self.chart.size.height, animate=False)
+            # The axis follows the last model.
+            self.chart.keep_in_view(row + (row == len(column) - 1))
 
     def on_data_table_cell_selected(self, _: DataTable.CellSelected) -> None:
         self.action_open()

@@ -121,7 +121,8 @@ def _score(conversation: Conversation, rubric: str, title: str) -> Iterator[Item
         if verdict.score is None:
             lines.append(_labelled(f"{judge} gave no score", verdict.problem, MIDDLING))
         else:
-            lines.append(_labelled(f"{judge} gave {verdict.score}", verdict.reason))
+            reason, style = (verdict.reason, "") if verdict.reason else ("no reason given", MUTED)
+            lines.append(_labelled(f"{judge} gave {verdict.score}", reason, style))
         quotes += [
             Item(
                 line(f"✗ {check.check}", BAD) + " " + line(f"“{check.quote[:300]}”", "italic"),

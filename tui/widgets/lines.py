@@ -67,6 +67,11 @@ class Reader(ScrollView, can_focus=True):
     def on_resize(self) -> None:
         if self.scrollable_content_region.width != self._wrapped_at:
             self._wrap(rewind=False)
+        elif self._follows:
+            self.scroll_end(animate=False)
+
+    def keep_in_view(self, y: int) -> None:
+        self.call_after_refresh(self.scroll_to_region, Region(0, y, 1, 1), animate=False)
 
     def _wrap(self, rewind: bool) -> None:
         width = self._wrapped_at = self.scrollable_content_region.width
@@ -82,7 +87,7 @@ class Reader(ScrollView, can_focus=True):
             top = len(self.lines) if self._follows else 0
         if top is not None:
             self.scroll_to(y=top, animate=False, force=True, immediate=True)
-        self.refresh(layout=self.styles.is_auto_height)
+        self.refresh()
 
     def render_line(self, y: int) -> Strip:
         y += self.scroll_offset.y
