@@ -134,3 +134,11 @@ def test_the_judge_of_an_import_can_move_to_another_address(cli):
     working = cli.serve(default=False)
     cli.ok("resume", "--base-url", working.url)
     assert list(map(is_judging, working.requests)) == [True]
+
+
+def test_a_conversation_that_never_began_is_shown_with_its_runs_protocol(cli):
+    cli.suite(CITIES)
+    cli.serve(lambda body: Raw({"error": "down"}, 503))
+    assert cli.run("m", "--protocol", "prompted", "--concurrency", 1).status == 3
+    last = cli.export()[-1]
+    assert (last["messages"], last["protocol"]) == ([], "prompted")

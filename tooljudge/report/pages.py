@@ -80,7 +80,7 @@ def full_report(report: Report, chart: str | None = None) -> list[Block]:
             "Each model",
             [block for model in report.models for block in _breakdown(model, report)],
             "The reasons behind the lowest score on each rubric. To read a conversation: "
-            "tooljudge show ID",
+            "tooljudge show --id ID",
         ),
         *section("How to reproduce", [b for run in report.runs for b in _recipe(run, report)]),
     ]
@@ -174,7 +174,7 @@ def _origin(example: Example) -> str:
 def _reasons(example: Example) -> Iterator[str]:
     for said in example.justifications:
         judge = said.judge if len(example.justifications) > 1 else "Judge"
-        yield f"{judge}: {_sentence(said.reason)}"
+        yield f"{judge}: {_sentence(said.reason or 'no reason given')}"
         for message, quote in dict.fromkeys((item.message, item.quote) for item in said.evidence):
             yield f"Message {message}: “{shortened(quote, _LONGEST_QUOTE)}”."
     for finding in example.findings[:_MOST_FINDINGS]:

@@ -76,6 +76,7 @@ class StoreReader:
         self.path = Path(path or os.environ.get("TOOLJUDGE_DB") or "tooljudge.db").expanduser()
         self._db = Database(self.path)
         self.scenario = lru_cache(maxsize=256)(self._scenario)
+        self._protocols = lru_cache(maxsize=1)(self._planned_protocols)
 
     def __enter__(self) -> Self:
         return self
@@ -208,7 +209,7 @@ class StoreReader:
         result = self.result(conversation) if isinstance(conversation, int) else conversation
         body, assessment = self._db.row(
             "SELECT body, assessment FROM transcripts WHERE conversation = ?", [result.id]
-        ) or ("{}", None)
+        ) or (self._unstarted(result), None)
         verdicts: dict[str, dict[str, Verdict]] = {}
         for judge, rubric, text in self._db.rows(
             "SELECT judge, rubric, body FROM verdicts WHERE conversation = ? AND in_force "
@@ -229,6 +230,15 @@ class StoreReader:
                 rubric: Override(score=score, note=note) for rubric, score, note in overrides
             },
         )
+
+    def _unstarted(self, result: Result) -> str:
+        """The body of a transcript that has no message yet."""
+        prompt = self.scenario(result.scenario_digest).prompt
+        protocol = prompt.syntax if prompt else self._protocols(result.run).get(result.model)
+        return json.dumps({"protocol": protocol or "native"})
+
+    def _planned_protocols(self, run: int) -> dict[str, str]:
+        return {target.label: target.protocol for target in self.run(run).setup.targets}
 
     def playing(self, run: int) -> Conversation | None:
         """The conversation that last moved, as far as it has got."""
