@@ -69,6 +69,7 @@ async def test_a_cramped_terminal_in_the_light_theme_breaks_nothing(drive, store
         await user.press("T")
         for keys in _KEYS.values():
             await user.press(*keys)
+        await user.press("pagedown")
         assert not user.app.current_theme.dark
         assert [page.problems for page in user.app.pages] == [{}] * 6
 

@@ -145,7 +145,7 @@ class LiveScreen(Page):
         self.headline.update(self._headline())
         self.complain("job", job.error if job else "")
         lines = [
-            line(f"{count:,} × {owner}", f"bold {BAD}") + " " + prose(detail[:1000])
+            line(f"{count:,} × {owner}:", f"bold {BAD}") + " " + prose(detail[:1000])
             for owner, detail, count in faults[:_MOST_FAULTS]
         ] or [line("No faults.", MUTED)]
         if len(faults) > _MOST_FAULTS:

@@ -6,7 +6,6 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from textual.content import Content
-from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
 from tooljudge.compare import rubric_order
@@ -15,6 +14,7 @@ from tooljudge.report import figures
 from tooljudge.report.escaping import shortened
 from tooljudge.report.transcript import heading, messages
 from tui.text import ACCENT, BAD, MIDDLING, MUTED, line, tone
+from tui.widgets.lines import Options
 from tui.widgets.transcript import Spot, bare_passages, finding_text
 
 _MOST_CHARACTERS = 1500
@@ -28,12 +28,11 @@ class Item(NamedTuple):
     is_heading: bool = False
 
 
-class Evidence(OptionList):
+class Evidence(Options):
     ALLOW_MAXIMIZE = True
 
     def __init__(self, *, id: str) -> None:
-        super().__init__(id=id, classes="pane", markup=False)
-        self.border_title = "Evidence"
+        super().__init__("Evidence", id=id)
         self.items: list[Item] = []
 
     @property

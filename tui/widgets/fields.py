@@ -12,6 +12,7 @@ from textual.widgets import Input, Label, OptionList, Select
 from textual.widgets.option_list import Option
 
 from tui.text import GOOD, MUTED, line
+from tui.widgets.lines import Options
 
 
 def text_field(placeholder: str = "", value: str = "", *, id: str) -> Input:
@@ -60,7 +61,7 @@ class Tick(NamedTuple):
     group: str = ""
 
 
-class Ticks(OptionList):
+class Ticks(Options):
     """Any of some values. A group's heading ticks all of it. A tick shows without colour."""
 
     BINDINGS = [Binding("space", "select", "Tick", tooltip="Tick or clear this line")]
@@ -75,8 +76,7 @@ class Ticks(OptionList):
             return self.ticks
 
     def __init__(self, title: str, *, id: str) -> None:
-        super().__init__(id=id, classes="pane", markup=False)
-        self.border_title = title
+        super().__init__(title, id=id)
         self._ticks: Sequence[Tick] = ()
         self._ticked: set[str] = set()
         self._covered: list[set[str]] = []

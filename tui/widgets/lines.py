@@ -11,6 +11,7 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.style import Style
+from textual.widgets import OptionList
 
 from tui.text import ACCENT, MUTED, fitted, line
 
@@ -97,6 +98,18 @@ class Reader(ScrollView, can_focus=True):
 
 def _is_marked(text: Content) -> bool:
     return any(span.style == MARK and span.end > span.start for span in text.spans)
+
+
+class Options(OptionList):
+    """A pane of options that may take several lines each."""
+
+    def __init__(self, title: str, *, id: str) -> None:
+        super().__init__(id=id, classes="pane", markup=False)
+        self.border_title = title
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        # Paging raises KeyError in a list that a cramped terminal has left without room.
+        return not action.startswith("page_") or bool(self.scrollable_content_region)
 
 
 class Rows(ScrollView, Generic[T], can_focus=True):
