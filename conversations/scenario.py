@@ -4,8 +4,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from conversations.record import Json, JsonObject, Record
 from conversations.message import Message
+from conversations.record import Json, JsonObject, Record
 
 
 class Outcome(Record):

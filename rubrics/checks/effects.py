@@ -56,7 +56,9 @@ EFFECTS = {
         "Repeated a call whose answer it had.", {"planning": 3}, "needless call", fails=False
     ),
     "loop": Effect(
-        "Went on until its replies, tokens or context ran out.", {"planning": 1, "output": 1}, "unfinished"
+        "Went on until its replies, tokens or context ran out.",
+        {"planning": 1, "output": 1},
+        "unfinished",
     ),
     "not_parallel": Effect(
         "Sent independent calls in separate replies.", {"parallel": 2}, None, fails=False

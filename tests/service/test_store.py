@@ -138,3 +138,11 @@ def test_a_damaged_reply_in_the_journal_is_asked_for_again(cli, first_version):
         server = cli.serve(cast(list(store.scenarios(1))))
     cli.ok("resume", "--base-url", server.url)
     assert roles(server.requests)["target"] == 3
+
+
+def test_a_search_reads_what_was_said_and_not_how_it_is_stored(cli):
+    cli.serve()
+    cli.run("m")
+    with Store(cli.db) as store:
+        found = [store.search(1, text) for text in ("LIMA", "get_weather", "role", "assistant")]
+    assert found == [{2}, {1, 2, 3}, set(), set()]

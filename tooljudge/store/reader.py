@@ -18,7 +18,7 @@ from rubrics.assessment import Assessment
 from tooljudge.records import Conversation, Judge, Override, Result, Run, Setup
 from tooljudge.store.database import Database
 from tooljudge.store.locks import is_running
-from tooljudge.store.rows import RESULT_QUERY, _score, _tags, result_of
+from tooljudge.store.rows import RESULT_QUERY, result_of, score_of, tags_of
 
 R = TypeVar("R", bound=Record)
 _LARGEST_ID = 2**63 - 1
@@ -62,7 +62,7 @@ class Means(NamedTuple):
 
 
 def _scores(text: str) -> dict[str, Score]:
-    return {rubric: _score(*values) for rubric, values in json.loads(text).items()}
+    return {rubric: score_of(*values) for rubric, values in json.loads(text).items()}
 
 
 def _means(values: dict[str, list[float]]) -> Means:
@@ -166,7 +166,7 @@ class StoreReader:
         try:
             return sorted(
                 Listed._make(
-                    (*head, bool(played), bool(unscored), passed, _tags(tags), scores(text))
+                    (*head, bool(played), bool(unscored), passed, tags_of(tags), scores(text))
                 )
                 for *head, played, unscored, outcome, tags, text in json.loads(packed)
                 for passed in [None if outcome is None else bool(outcome)]
@@ -250,8 +250,11 @@ class StoreReader:
         stored = json.dumps(text, ensure_ascii=False)[1:-1]
         rows = self._db.rows(
             "SELECT c.id FROM conversations c JOIN transcripts t ON t.conversation = c.id "
-            "WHERE c.run = ? AND instr(lower(t.body), lower(?))",
-            [run, stored],
+            "WHERE c.run = ? AND instr(lower(t.body), lower(?)) AND EXISTS ("
+            # The quick test above also matches the stored JSON's own keys.
+            "SELECT 1 FROM json_tree(t.body, '$.messages') WHERE instr(lower(atom), lower(?)) "
+            "AND (key IN ('content', 'reasoning', 'name') OR fullkey LIKE '%.arguments.%'))",
+            [run, stored, text],
         )
         return {id_ for (id_,) in rows}
 

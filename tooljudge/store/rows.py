@@ -50,13 +50,13 @@ def scores_text(scores: dict[str, Score]) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _score(*values: Any) -> Score:
+def score_of(*values: Any) -> Score:
     names = ("judge", "rules", "cap", "override", "final", "disputed")
     return Score(**dict(zip(names, values, strict=True)))
 
 
 @lru_cache(maxsize=4096)
-def _tags(text: str) -> tuple[str, ...]:
+def tags_of(text: str) -> tuple[str, ...]:
     return tuple(json.loads(text))
 
 
@@ -73,13 +73,13 @@ def result_of(row: Sequence[Any]) -> Result:
         scenario_digest=digest,
         cluster=cluster,
         variant=variant,
-        tags=_tags(tags),
+        tags=tags_of(tags),
         trial=trial,
         played=bool(played),
         fault=Fault(owner=owner, detail=detail) if owner else None,
         passed=None if passed is None else bool(passed),
         well_formed=None if well_formed is None else bool(well_formed),
-        scores={rubric: _score(*values) for rubric, values in json.loads(scores).items()},
+        scores={rubric: score_of(*values) for rubric, values in json.loads(scores).items()},
         judge_scores=json.loads(judge_scores),
         measures=summary.get("measures", {}),
         error_kinds=tuple(summary.get("error_kinds", ())),
