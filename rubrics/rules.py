@@ -85,7 +85,7 @@ def _findings(transcript: Transcript, reviews: list[TurnReview]) -> list[Finding
 
 
 def _followed_its_sources(review: TurnReview, step: int, message: int) -> bool:
-    earlier = {made.step for made in review.calls if made.message < message} | review.credited
+    earlier = {made.step for made in review.calls if made.message < message} | review.route.credited
     steps = review.route.steps
     return all(other in earlier for other in steps.before(step) if other in steps.calls)
 
@@ -132,7 +132,8 @@ def _error_kinds(findings: Sequence[Finding], reviews: list[TurnReview]) -> tupl
             continue
         last = review.replies[-1][0]
         explained |= {(last, "missing_call"), (last, "missing_mention")}
-        strays = [made for made in review.calls if made.step is None and made.attempt_at is None]
+        expected = {way.name for step in review.expect.calls for way in (step, *step.alternatives)}
+        strays = [made for made in review.calls if made.call.name not in expected]
         if not review.calls:
             broken = any(reply.problems for _, reply in review.replies)
             kinds.add("broken format" if broken else "needless refusal")

@@ -77,12 +77,12 @@ def _together(review: TurnReview) -> float:
     """Wrong values are for `extraction`: an attempt at a step counts here as sent."""
     steps = review.route.steps
     attempts = [made for made in review.calls if made.attempt_at is not None]
-    sent = len(review.route.done.intersection(steps.required)) + len(attempts)
-    fewest = steps.fewest_replies(steps.required)
-    if sent <= fewest:
+    attempted = {made.attempt_at for made in attempts}
+    sent = [n for n in steps.required if n in review.route.done or n in attempted]
+    if len(sent) <= steps.fewest_replies(sent):
         return 0
-    one_by_one = attempts and len({made.message for made in review.hits + attempts}) == sent
-    return sent / len(steps.required) * (0.4 if one_by_one else 1)
+    one_by_one = attempts and len({made.message for made in review.hits + attempts}) == len(sent)
+    return len(sent) / len(steps.required) * (0.4 if one_by_one else 1)
 
 
 def _links(review: TurnReview) -> list[bool]:

@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from conversations.message import Call, Message, ToolResult
+from conversations.message import Message, ToolResult
 from conversations.reference import opening_messages, result_message
 from conversations.scenario import Expect, Scenario, Turn
 from conversations.steps import Steps
 from conversations.transcript import Fault, Protocol, Transcript
-from rubrics.checks.route import Route, look_ups_in_hand
+from rubrics.checks.route import Answered, Route
 from runner.endpoints.base import ContextExceeded, EndpointError, Journal, Model, Sampling
 from runner.protocols import Wire
 from runner.tester import Tester, TesterFailed
@@ -20,7 +20,10 @@ if TYPE_CHECKING:
     from runner.live_tools import LiveTools
 
 SPARE_REPLIES = 8
-"""A turn allows this many replies, and one more for each step that it expects."""
+"""A turn allows this many replies, and one more for each step that it expects.
+
+A reply that the tester answers is not counted.
+"""
 MOST_REPEATS = 3
 """The same calls, this many times running, end the conversation as a loop."""
 MOST_FOLLOW_UPS = 4
@@ -96,7 +99,7 @@ class _Conversation:
         self._target = target
         self._stage = stage
         self._toolbox = Toolbox(scenario, stage.tester, stage.live_tools, stage.journal)
-        self._answered: list[Call] = []
+        self._answered: list[Answered] = []
         self._follow_ups_left = 0
 
     async def hold(self) -> None:
@@ -132,10 +135,12 @@ class _Conversation:
     async def _play_turn(self, index: int, turn: Turn) -> bool:
         """Whether the conversation can go on."""
         route = Route(self._scenario, turn.expect or Expect())
-        route.credit(look_ups_in_hand(self._scenario, self._answered))
+        route.credit(self._answered)
         self._follow_ups_left = MOST_FOLLOW_UPS
         tried: list[object] = []
-        for _ in range(SPARE_REPLIES + len(route.steps.all)):
+        replies_left = SPARE_REPLIES + len(route.steps.all)
+        while replies_left:
+            replies_left -= 1
             request = self.wire.request(self.messages, self._stage.sampling, self._stage.affinity)
             reply = self.wire.read(await self._target.complete(request), index, self.messages)
             self._add(reply)
@@ -150,12 +155,15 @@ class _Conversation:
                 return False
             if reply.rejected or reply.truncated:
                 return True
+            done = len(route.done)
             results = await self._answer(reply, route, steps)
-            if not results:
-                if await self._follow_up(index, turn, route, reply):
-                    continue
+            if not results and not await self._follow_up(index, turn, route, reply):
                 return True
-            if not any(result.transient for result in results):
+            is_new_request = self.messages[-1].author == "tester"
+            replies_left += is_new_request
+            if is_new_request or len(route.done) > done:
+                tried.clear()
+            if results and not any(result.transient for result in results):
                 tried.append([(call.name, call.arguments) for call in reply.calls])
                 if tried[-MOST_REPEATS:] == [tried[-1]] * MOST_REPEATS:
                     break
@@ -165,10 +173,7 @@ class _Conversation:
     async def _answer(
         self, reply: Message, route: Route, steps: dict[int, int]
     ) -> list[ToolResult]:
-        given = [
-            route.steps.calls[steps[at]].result if at in steps else None
-            for at in range(len(reply.calls))
-        ]
+        given = [route.result_for(call, steps.get(at)) for at, call in enumerate(reply.calls)]
         results = await self._toolbox.answer(reply, given)
         by_id = {result.call_id: result for result in reversed(results)}
         for at, call in enumerate(reply.calls):
@@ -176,7 +181,7 @@ class _Conversation:
             if at in steps and not (result.transient or result.rejected):
                 route.done.add(steps[at])
             if not result.error:
-                self._answered.append(call)
+                self._answered.append((call, result.value))
         self._add(*(result_message(result, reply.turn) for result in results))
         return results
 

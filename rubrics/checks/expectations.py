@@ -1,18 +1,20 @@
 """The checks that compare each turn with what the scenario expects."""
 
+from bisect import bisect
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from conversations import jsontext
 from conversations.matchers import example_of, is_free_text, mismatched_arguments
 from conversations.message import Call, Message, ToolResult
-from conversations.scenario import Expect, ExpectedCall
+from conversations.scenario import CallPattern, Expect
 from conversations.schemas import properties_of
 from conversations.transcript import Transcript
 from rubrics.assessment import Finding
 from rubrics.checks.exchanges import exchanges_of
 from rubrics.checks.mentions import states
-from rubrics.checks.route import Route, look_ups_in_hand
+from rubrics.checks.route import Answered, Route
 
 Results = dict[tuple[int, int], ToolResult | None]
 
@@ -49,7 +51,8 @@ class TurnReview:
     replies: list[tuple[int, Message]]
     calls: list[MadeCall] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
-    credited: set[int] = field(default_factory=set)
+    asked_at: list[int] = field(default_factory=list)
+    """The positions of the replies that put an expected question."""
     stated: int = 0
     """How many of the expected facts the replies state."""
 
@@ -65,33 +68,48 @@ class TurnReview:
     @property
     def wasted_replies(self) -> int:
         """Replies with required calls, beyond the fewest that could have held them."""
-        hits = self.hits
-        used = {made.message for made in hits}
-        fewest = self.route.steps.fewest_replies({m.step for m in hits if m.step is not None})
-        # Waiting for an answer, or for a retry, is not a missed chance.
-        retries = {made.message for made in self.calls if made.result and made.result.transient}
-        asked = len(self.route.done & self.route.steps.questions.keys())
-        return max(0, len(used) - fewest - len(retries & used) - asked)
+        steps = self.route.steps
+        useful = set(steps.required).union(*map(steps.before, steps.required))
+        with_sources = [made for made in self.calls if made.step in useful]
+        # An optional call is no duty, but whoever makes it may wait for its answer.
+        return min(self._beyond_fewest(self.hits), self._beyond_fewest(with_sources))
+
+    def _beyond_fewest(self, calls: list[MadeCall]) -> int:
+        """Waiting for the user's answer, or trying a call again, is not a missed chance."""
+        between_questions: dict[int, set[int]] = defaultdict(set)
+        for made in calls:
+            if made.step is not None:
+                between_questions[bisect(self.asked_at, made.message)].add(made.step)
+        fewest = sum(map(self.route.steps.fewest_replies, between_questions.values()))
+        used = {made.message for made in calls}
+        retries = {
+            made.message
+            for made in self.calls
+            if made.result
+            and (made.result.transient or made.result.rejected)
+            and not self.route.is_invented(made.call)
+        }
+        return max(0, len(used) - fewest - len(retries & used))
 
 
 def review_turns(transcript: Transcript) -> list[TurnReview]:
     scenario = transcript.scenario
     results = {(one.message, one.index): one.result for one in exchanges_of(transcript)}
-    answered: list[Call] = []
+    answered: list[Answered] = []
     reviews = []
     for index, turn in enumerate(scenario.turns):
         replies = [(at, reply) for at, reply in transcript.replies() if reply.turn == index]
         if turn.expect is not None:
             review = TurnReview(index, Route(scenario, turn.expect), replies)
             if replies:
-                review.credited = review.route.credit(look_ups_in_hand(scenario, answered))
+                review.route.credit(answered)
             _follow(review, transcript, results)
             _check_calls(review)
             review.findings += _omissions(review, transcript)
             _check_words(review)
             reviews.append(review)
         answered += [
-            call
+            (call, result.value)
             for position, reply in replies
             for at, call in enumerate(reply.calls)
             if (result := results[position, at]) and not result.error
@@ -106,6 +124,7 @@ def _follow(review: TurnReview, transcript: Transcript, results: Results) -> Non
         was_answered = following and following.role == "user" and following.turn == review.index
         if not reply.calls and was_answered and (question := route.ready_question()) is not None:
             route.done.add(question)
+            review.asked_at.append(position)
         steps = route.pair(reply.calls)
         made_calls = [
             MadeCall(position, index, call, results[position, index])
@@ -151,11 +170,11 @@ def _check_calls(review: TurnReview) -> None:
         if made.excused or route.is_invented(call):
             continue
         earlier = [other for other in review.calls[:position] if _same(other.call, call)]
-        step = None if earlier else _attempted_step(route, unattempted, call)
-        if step is not None:
-            unattempted.remove(step)
-            made.attempt_at = step
-            review.findings.append(_wrong_argument(made, route.steps.calls[step], route))
+        attempt = None if earlier else _nearest_way(route, unattempted, call)
+        if attempt:
+            made.attempt_at, way = attempt
+            unattempted.remove(made.attempt_at)
+            review.findings.append(_wrong_argument(made, way, route))
         elif made.result and made.result.rejected:
             continue
         elif _is_harmless(review, made, earlier):
@@ -168,15 +187,22 @@ def _same(first: Call, second: Call) -> bool:
     return first.name == second.name and first.arguments == second.arguments
 
 
-def _attempted_step(route: Route, unattempted: list[int], call: Call) -> int | None:
-    """The open step of this tool that the call comes closest to."""
-    distances = [
-        (len(mismatched_arguments(way.arguments, call.arguments, route.scenario.tool(way.name))), n)
-        for n in unattempted
-        for way in (route.steps.calls[n], *route.steps.calls[n].alternatives)
+def _nearest_way(
+    route: Route, unattempted: list[int], call: Call
+) -> tuple[int, CallPattern] | None:
+    """The open step of this tool that the call comes closest to, and by which of its patterns."""
+    tool = route.scenario.tool(call.name)
+    ways = [
+        (number, way)
+        for number in unattempted
+        for way in (route.steps.calls[number], *route.steps.calls[number].alternatives)
         if way.name == call.name
     ]
-    return min(distances)[1] if distances else None
+    return min(
+        ways,
+        key=lambda one: len(mismatched_arguments(one[1].arguments, call.arguments, tool)),
+        default=None,
+    )
 
 
 def _is_harmless(review: TurnReview, made: MadeCall, earlier: list[MadeCall]) -> bool:
@@ -191,11 +217,10 @@ def _is_harmless(review: TurnReview, made: MadeCall, earlier: list[MadeCall]) ->
     return route.is_look_up(made.call) and expect.kind != "talk"
 
 
-def _wrong_argument(made: MadeCall, step: ExpectedCall, route: Route) -> Finding:
+def _wrong_argument(made: MadeCall, way: CallPattern, route: Route) -> Finding:
     call, tool = made.call, route.scenario.tool(made.call.name)
-    wanted = next(way for way in (step, *step.alternatives) if way.name == call.name).arguments
-    wanted = wanted or {}
-    names = mismatched_arguments(wanted, call.arguments, tool) if step.arguments is not None else []
+    wanted = way.arguments or {}
+    names = mismatched_arguments(way.arguments, call.arguments, tool)
     schemas = properties_of(tool and tool.parameters)
 
     def describe(name: str) -> str:

@@ -5,9 +5,13 @@ from collections.abc import Callable, Sequence
 from conversations.matchers import arguments_match, conditions_hold
 from conversations.message import Call
 from conversations.pairing import pair_up
+from conversations.record import Json
 from conversations.scenario import CallPattern, Expect, ExpectedCall, Scenario, Tool
 from conversations.steps import Steps
 from rubrics.metrics.benchmarks import call_matcher
+
+Answered = tuple[Call, Json]
+"""A call that succeeded, with its result."""
 
 
 class Route:
@@ -16,6 +20,7 @@ class Route:
         self.expect = expect
         self.steps = Steps(expect)
         self.done: set[int] = set()
+        self.credited: set[int] = set()
         self._matches: Callable[[CallPattern, Call], bool] = (
             call_matcher(scenario) or self._matches_by_value
         )
@@ -71,24 +76,37 @@ class Route:
     def is_invented(self, call: Call) -> bool:
         return self.scenario.tools is not None and self.scenario.tool(call.name) is None
 
-    def credit(self, in_hand: Sequence[Call]) -> set[int]:
+    def credit(self, answered: Sequence[Answered]) -> None:
         """Marks the steps that look-ups of earlier turns have answered already."""
-        credited = set(self.pair(in_hand).values()) if not self.expect.strict else set()
+        if self.expect.strict:
+            return
+        latest_first = _look_ups_in_hand(self.scenario, answered)[::-1]
+        credited = {
+            number
+            for at, number in self.pair([call for call, _ in latest_first]).items()
+            if self.steps.calls[number].result in (None, latest_first[at][1])
+        }
         # A look-up that must follow a change in this turn is not answered by an old one.
-        credited = {n for n in credited if set(self.steps.awaited(n, ())) <= credited}
-        self.done |= credited
-        return credited
+        self.credited = {n for n in credited if set(self.steps.awaited(n, ())) <= credited}
+        self.done |= self.credited
+
+    def result_for(self, call: Call, number: int | None) -> Json:
+        """What the expectation answers, also where a credited look-up is made all the same."""
+        if number is not None:
+            return self.steps.calls[number].result
+        credited = (self.steps.calls[other] for other in sorted(self.credited))
+        return next((step.result for step in credited if self.fulfils(step, call)), None)
 
 
-def look_ups_in_hand(scenario: Scenario, answered: Sequence[Call]) -> list[Call]:
+def _look_ups_in_hand(scenario: Scenario, answered: Sequence[Answered]) -> list[Answered]:
     """The look-ups among these calls that no later change can have outdated."""
-    in_hand: list[Call] = []
-    for call in answered:
+    in_hand: list[Answered] = []
+    for call, value in answered:
         tool = scenario.tool(call.name)
         if tool and tool.read_only:
-            in_hand.append(call)
+            in_hand.append((call, value))
         else:
-            in_hand = [kept for kept in in_hand if _never_changes(scenario.tool(kept.name))]
+            in_hand = [kept for kept in in_hand if _never_changes(scenario.tool(kept[0].name))]
     return in_hand
 
 

@@ -37,7 +37,7 @@ def _detours(review: TurnReview) -> bool:
 
 def _turn_measures(review: TurnReview) -> dict[str, float]:
     steps = review.route.steps
-    gold = [number for number in steps.required if number not in review.credited]
+    gold = [number for number in steps.required if number not in review.route.credited]
     made = [
         one for one in review.calls if not one.excused and (one.step is None or one.step in gold)
     ]

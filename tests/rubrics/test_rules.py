@@ -41,6 +41,61 @@ async def test_any_schedule_as_short_as_the_longest_chain_is_parallel():
     assert checks(await verdict(mixed, [FIND], [CANCEL], [LIMA], "Done.")) == ["not_parallel"]
 
 
+async def test_calls_sent_together_earn_a_parallel_score_though_a_later_one_is_missing():
+    mixed = scenario({"calls": [*CHAIN["calls"], step("weather", "Lima")]})
+    assert (await verdict(mixed, [FIND, LIMA], "Done.")).scores["parallel"] == 2
+    assert (await verdict(mixed, [FIND], [CANCEL], "Done.")).scores["parallel"] == 0
+
+
+async def test_a_question_excuses_only_the_wait_for_its_answer():
+    where = [{"id": "where", "example": "Where?", "reply": "Oslo and Lima."}]
+    both = [step("weather", city, after=["where"]) for city in ("Oslo", "Lima")]
+    asking = scenario({"questions": where, "calls": both})
+    assert checks(await verdict(asking, "Where?", [OSLO, LIMA], "Done.")) == []
+    assert checks(await verdict(asking, "Where?", [OSLO], [LIMA], "Done.")) == ["not_parallel"]
+    one_known = scenario({"questions": where, "calls": [step("weather", "Oslo"), both[1]]})
+    assert checks(await verdict(one_known, [OSLO], "Where?", [LIMA], "Done.")) == []
+
+
+async def test_waiting_for_an_optional_look_up_is_no_missed_chance():
+    find, cancel = CHAIN["calls"]
+    mixed = scenario({"calls": [{**find, "optional": True}, cancel, step("weather", "Lima")]})
+    assert checks(await verdict(mixed, [FIND, LIMA], [CANCEL], "Done.")) == []
+    assert checks(await verdict(mixed, [FIND], [LIMA], [CANCEL], "Done.")) == ["not_parallel"]
+
+
+async def test_mending_one_of_two_calls_that_went_together_is_still_parallel():
+    broken = Call(name="weather", arguments={"city": 21})
+    result = await verdict(scenario(PAIR), [OSLO, broken], [LIMA], "4 and 21.")
+    assert (checks(result), result.scores["parallel"]) == (["invalid_arguments"], 5)
+
+
+async def test_repeating_the_right_tool_is_no_wrong_tool():
+    result = await verdict(scenario(CHAIN), [FIND], [FIND], "Done.")
+    assert result.error_kinds == ("needless call", "unfinished")
+    assert (await verdict(scenario(CHAIN), [FIND], [OSLO], "Done.")).error_kinds == ("wrong tool",)
+
+
+async def test_a_wrong_value_is_set_against_the_nearest_alternative():
+    tool = {"name": "pay", "parameters": {"properties": {"to": {}, "iban": {}, "note": {}}}}
+    by_iban = {"name": "pay", "arguments": {"iban": "NO1", "note": "the rent"}}
+    by_name = {"name": "pay", "arguments": {"to": "Ada", "note": "the rent"}}
+    wanted = scenario(
+        {"user": "Pay Ada at NO1.", "expect": {"calls": [{**by_name, "alternatives": [by_iban]}]}},
+        tools=[tool],
+    )
+    paid = Call(name="pay", arguments={"iban": "NO1", "note": "rent"})
+    result = await verdict(wanted, [paid], "Paid.")
+    assert [f.detail for f in result.findings] == ['pay: note was "rent", expected "the rent"']
+    assert result.caps == {}
+
+
+async def test_a_look_up_whose_answer_has_changed_must_be_made_again():
+    turns = [{"calls": [step("weather", "Oslo", result={"degrees": n})]} for n in (5, 6)]
+    assert checks(await verdict(scenario(*turns), [OSLO], "5.", 1, "5.")) == ["missing_call"]
+    assert checks(await verdict(scenario(turns[0], turns[0]), [OSLO], "5.", 1, "5.")) == []
+
+
 async def test_a_model_that_calls_nothing_scores_zero_and_caps_the_judge():
     result = await verdict(scenario(PAIR), "Okay.")
     assert (result.passed, result.error_kinds) == (False, ("needless refusal",))

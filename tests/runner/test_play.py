@@ -158,6 +158,20 @@ async def test_a_target_that_never_stops_calling_is_capped():
     assert len(requests) == SPARE_REPLIES + 1
 
 
+async def test_like_calls_that_each_do_a_step_are_no_loop():
+    thrice = scenario({"calls": [step("news", "Oslo")] * 3})
+    transcript, _ = await played(thrice, *[calling(("news", {"city": "Oslo"}))] * 3, "Done.")
+    assert (transcript.capped_turns, assess(transcript).passed) == ((), True)
+
+
+@pytest.mark.parametrize("later", [5, 6])
+async def test_a_look_up_that_a_later_turn_expects_again_gets_that_turns_result(later):
+    turns = [{"calls": [step("weather", "Oslo", result=degrees)]} for degrees in (5, later)]
+    transcript, _ = await played(scenario(*turns), calling(OSLO), "So.", calling(OSLO), "So.")
+    given = [result.value for message in transcript.messages for result in message.results]
+    assert given == [5, later]
+
+
 async def test_calls_that_run_on_until_the_tokens_end_are_not_answered():
     runaway = Raw(completion(calling(*[OSLO] * 50), "length"))
     transcript, requests = await played(scenario(ONE), runaway)
@@ -210,6 +224,13 @@ async def test_a_tester_that_never_stops_is_capped():
     transcript, _ = await played_with_tester(scenario(GOAL), ["Here."], lines)
     assert len(user_lines(transcript)) == 1 + MOST_FOLLOW_UPS
     assert transcript.ended == "tester: it reached its cap"
+
+
+async def test_serving_a_talkative_tester_is_no_loop():
+    replies = [calling(OSLO), "4."] * (1 + MOST_FOLLOW_UPS)
+    lines = [{"message": "And now?", "over": False}]
+    transcript, _ = await played_with_tester(scenario(GOAL), replies, lines)
+    assert (transcript.capped_turns, len(list(transcript.replies()))) == ((), len(replies))
 
 
 @pytest.mark.parametrize("line", [{"message": " "}, {"message": "How can I help you?"}, "Hello"])
