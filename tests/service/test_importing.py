@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.support.benchmarks import closing, node, session_row, write_rows
+from tests.support.benchmarks import closing, mtu_row, node, session_row, write_rows
 from tests.support.cli import roles
 from tests.support.judges import fixed_judge, is_judging
 from tests.support.server import calling
@@ -153,3 +153,20 @@ def test_each_benchmark_is_played_and_judged(cli, format, path):
     assert False in {line["passed"] for line in lines}
     assert {line["scores"]["selection"]["judge"] for line in lines} == {5}
     assert format in {benchmark for benchmark, *_ in metrics(cli.models()["m"])}
+
+
+def test_every_trial_of_a_played_dialogue_counts(cli):
+    rows = [mtu_row(f"M-S_0_{n}", {"A": {}}, dialogue=f"User: Do part {n}.") for n in range(2)]
+    seen = set()
+
+    def right_the_first_time(body):
+        prompt = body["messages"][0]["content"]
+        tool = "B" if prompt in seen else "A"
+        seen.add(prompt)
+        return f"Thought: so.\nAction: {tool}\nAction Input: {{}}"
+
+    cli.serve(right_the_first_time)
+    suite = f"mtu:{write_rows(cli.folder / 'a.jsonl', rows)}"
+    cli.ok("run", "m", "--suite", suite, "--trials", 2, "--concurrency", 1)
+    found = metrics(cli.models()["m"])
+    assert [found["mtu", "corrected", "M-S", name] for name in ("TS", "SR", "ATS")] == [0.5] * 3

@@ -156,6 +156,8 @@ class Execution:
         scenario = self._store.scenario(job.scenario)
         transcript = await play(scenario, Journalled(model, journal, "target"), stage)
         self._moving.pop(job.conversation, None)
+        # A benchmark puts the cases of one dialogue together again by their trial.
+        transcript = transcript.replace(trial=job.trial)
         assessment = None if transcript.fault else assess(transcript)
         self._store.save_transcript(self._run, self.setup, job.conversation, transcript, assessment)
         if self.setup.judges and assessment:
