@@ -83,6 +83,14 @@ def test_a_reports_format_follows_its_files_name(judged):
     assert len(ElementTree.fromstring(texts["junit"]).findall(".//failure")) == 3
 
 
+def test_the_command_in_a_junit_failure_shows_that_conversation(judged):
+    failure = ElementTree.fromstring(judged.ok("report", "--format", "junit").out).find(
+        ".//failure"
+    )
+    words = failure.text.partition("To read it: tooljudge ")[2].split()
+    assert judged.ok(*words).out.startswith(f"Conversation {words[-1]}:")
+
+
 def test_a_readme_section_is_refreshed_with_a_link_to_its_chart(judged):
     pytest.importorskip("matplotlib")
     markers = "<!-- tooljudge:start -->\nstale\n<!-- tooljudge:end -->"

@@ -84,4 +84,4 @@ def _findings(store: "Store", result: Result) -> str:
         f"{finding.check}, message {finding.message}: {finding.detail}"
         for finding in (assessment.findings if assessment else ())
     ]
-    return "\n".join([*lines, f"To read it: tooljudge show {result.id}"])
+    return "\n".join([*lines, f"To read it: tooljudge show --id {result.id}"])
