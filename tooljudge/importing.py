@@ -10,6 +10,7 @@ from conversations import jsontext
 from conversations.errors import InputError
 from conversations.importers.benchmarks import FORMATS, read_predictions
 from conversations.importers.logs import model_in_name, read_logs
+from conversations.importers.trials import Trials
 from conversations.toolsources.json_file import read_tools_json
 from conversations.transcript import Transcript
 from rubrics.loader import load_rubrics
@@ -48,7 +49,7 @@ def import_files(
         notes = [_NO_EXPECTATIONS]
         read = list(read_logs(paths, read_tools_json(Path(tools)) if tools else None, model))
     errors = [one for one in read if isinstance(one, InputError)]
-    transcripts = _numbered([one for one in read if isinstance(one, Transcript)])
+    transcripts = [one for one in read if isinstance(one, Transcript)]
     if not transcripts:
         raise InputError("\n".join([*map(str, errors), "Nothing was imported."]))
     if lacking := sum(transcript.scenario.tools is None for transcript in transcripts):
@@ -89,29 +90,16 @@ def _predictions(
             f"'{suite}' is not a benchmark", f"Write FORMAT:PATH, with one of {', '.join(FORMATS)}."
         )
     scenarios = open_suite(suite).scenarios
-    predicted = [
-        transcript.replace(model=model or transcript.model or model_in_name(Path(path)))
-        for path in paths
-        for transcript in read_predictions(format, path, scenarios)
-    ]
+    predicted, trials = [], Trials()
+    for path in paths:
+        for transcript in read_predictions(format, path, scenarios):
+            name = model or transcript.model or model_in_name(Path(path))
+            task = (name, transcript.scenario.id, transcript.scenario.variant)
+            trial = trials.take(task, transcript.trial)
+            predicted.append(transcript.replace(model=name, trial=trial))
     answered = dict.fromkeys((one.model, one.scenario.id) for one in predicted)
     return predicted, [
         f"{name} has predictions for {count} of {len(scenarios)} cases. The rest are left out."
         for name, count in Counter(name for name, _ in answered).items()
         if count < len(scenarios)
     ]
-
-
-def _numbered(transcripts: list[Transcript]) -> list[Transcript]:
-    """One model's logs of one scenario are its trials, whatever numbers they came with."""
-    latest: Counter[tuple[str, ...]] = Counter()
-    taken = set()
-    numbered = []
-    for transcript in transcripts:
-        scenario = transcript.scenario
-        key = (transcript.model, scenario.suite, scenario.id, scenario.variant)
-        trial = latest[key] + 1 if (key, transcript.trial) in taken else transcript.trial
-        latest[key] = max(latest[key], trial)
-        taken.add((key, trial))
-        numbered.append(transcript.replace(trial=trial))
-    return numbered

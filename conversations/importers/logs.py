@@ -13,6 +13,7 @@ from conversations.importers.log_file import Entry, entries
 from conversations.importers.log_openai import read_openai
 from conversations.importers.log_record import Log
 from conversations.importers.log_tau import read_tau
+from conversations.importers.trials import Trials
 from conversations.record import digest_of
 from conversations.scenario import Scenario, Tool
 from conversations.transcript import Transcript
@@ -47,8 +48,7 @@ class _Naming:
     """Keeps each model's (scenario, variant, trial) unique, and one task's id the same."""
 
     def __init__(self) -> None:
-        self._last_trial: dict[tuple[str, str, str], int] = {}
-        self._taken: set[tuple[str, str, str, int]] = set()
+        self._trials = Trials()
         self._suite_of: dict[str, str] = {}
         self._script_of: dict[str, str] = {}
         self._id_of_script: dict[str, str] = {}
@@ -57,19 +57,14 @@ class _Naming:
         name = log.id or self._unnamed(log, model, place)
         if self._suite_of.setdefault(name, log.suite) != log.suite:
             name = f"{log.suite}/{name}"
-        task, trial = (model, name, log.variant), log.trial
-        if (*task, trial) in self._taken:
-            trial = self._last_trial[task] + 1
-        self._taken.add((*task, trial))
-        self._last_trial[task] = max(trial, self._last_trial.get(task, 0))
-        return name, trial
+        return name, self._trials.take((model, name, log.variant), log.trial)
 
     def _unnamed(self, log: Log, model: str, place: str) -> str:
         """Another model that was told exactly the same things had the same task."""
         told = (each for each in log.messages if each.role in ("system", "user"))
         script = digest_of(*(each.content for each in told if not each.results))
         known = self._id_of_script.get(script)
-        if known is not None and (model, known, log.variant) not in self._last_trial:
+        if known is not None and (model, known, log.variant) not in self._trials:
             return known
         name = place
         if self._script_of.setdefault(name, script) != script:
