@@ -8,6 +8,7 @@ from runner.endpoints.base import ModelInfo
 from runner.endpoints.connect import EndpointSettings, NoModelList
 from runner.endpoints.faults import RAISE_CONTEXT, one_line
 from tooljudge.cluster import connections
+from tooljudge.plaintext import table
 
 COMFORTABLE_CONTEXT = 8192
 _HEADINGS = ("Model", "Size", "Quantisation", "Tools", "Context")
@@ -54,9 +55,7 @@ def render_diagnosis(diagnosis: Diagnosis) -> str:
     lines = [one_line(f"Server: {diagnosis.address}" + (f" ({server})" if server else "")), ""]
     if diagnosis.models:
         rows = [_HEADINGS, *(tuple(map(one_line, _row(model))) for model in diagnosis.models)]
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        lines += ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
-        lines.append("")
+        lines.append(table(rows))
     lines += [f"Problem: {_printable(problem)}" for problem in diagnosis.problems]
     lines += [f"Note: {_printable(advice)}" for advice in diagnosis.advice]
     if not (diagnosis.problems or diagnosis.advice):

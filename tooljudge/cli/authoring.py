@@ -8,8 +8,9 @@ from typing import Annotated
 from typer import Argument, Exit
 
 from tooljudge.cli import options as shared
-from tooljudge.cli.console import emit, say, visible
+from tooljudge.cli.console import emit, say
 from tooljudge.cli.status import BAD_INPUT, DONE
+from tooljudge.plaintext import visible
 
 
 def check(

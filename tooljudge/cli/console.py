@@ -10,15 +10,9 @@ from pathlib import Path
 from typing import TextIO
 
 from conversations.errors import InputError
+from tooljudge.plaintext import visible
 
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7e]")
-
-
-def visible(text: str) -> str:
-    return "".join(
-        one if one.isprintable() or one in "\n\t" else one.encode("unicode_escape").decode()
-        for one in text
-    )
 
 
 def inert_json(text: str) -> str:
@@ -77,12 +71,6 @@ def emit(parts: Iterable[str], output: Path | None = None) -> None:
 def check_output(output: Path | None, store: Path) -> None:
     if output and output.exists() and store.exists() and output.samefile(store):
         raise InputError("this is the store", "Name another file for the output.", file=output)
-
-
-def table(rows: Sequence[Sequence[object]]) -> str:
-    cells = [[visible(" ".join(str(cell).split())) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return "".join("  ".join(map(str.ljust, row, widths)).rstrip() + "\n" for row in cells)
 
 
 def choice(value: str, choices: Sequence[str]) -> str:

@@ -7,10 +7,11 @@ from pathlib import Path
 import typer
 
 from tooljudge.batch.forecast import Forecast
-from tooljudge.cli.console import emit, say, table
+from tooljudge.cli.console import emit, say
 from tooljudge.cli.progress import Display
 from tooljudge.cli.status import DONE, GATE_FAILED, INTERRUPTED, UNSCORED
 from tooljudge.evaluator import Evaluator
+from tooljudge.plaintext import table
 from tooljudge.records import Run
 from tooljudge.report.records import Report
 from tooljudge.store import StoreError

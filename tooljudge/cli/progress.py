@@ -6,7 +6,8 @@ from datetime import timedelta
 from typing import TYPE_CHECKING, Self
 
 from tooljudge.batch.events import Event, Notice, Progress, Started
-from tooljudge.cli.console import say, visible
+from tooljudge.cli.console import say
+from tooljudge.plaintext import visible
 
 if TYPE_CHECKING:
     from rich.progress import Progress as Bars

@@ -10,8 +10,9 @@ from typer import Argument, Exit, Option
 
 from conversations.errors import InputError
 from tooljudge.cli import options as shared
-from tooljudge.cli.console import check_output, choice, emit, inert_json, say, table
+from tooljudge.cli.console import check_output, choice, emit, inert_json, say
 from tooljudge.cli.status import GATE_FAILED
+from tooljudge.plaintext import table
 
 
 def runs(db: shared.Db = None) -> None:
