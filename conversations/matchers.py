@@ -32,10 +32,6 @@ def is_number(value: Json) -> bool:
     return isinstance(value, int | float) and not isinstance(value, bool)
 
 
-def is_matcher(value: Json) -> bool:
-    return _kind(value) is not None
-
-
 def _kind(value: Json) -> str | None:
     if not isinstance(value, dict):
         return None

@@ -8,7 +8,7 @@ from textual.content import Content
 from conversations.errors import InputError
 from runner.endpoints.base import EndpointError
 from tooljudge.report.escaping import one_line, printable
-from tooljudge.report.figures import NOT_APPLICABLE, UNSCORED
+from tooljudge.report.figures import NOT_APPLICABLE, PARTIAL, UNSCORED, heading
 from tooljudge.stats import TOP_SCORE
 from tooljudge.store.reader import Means
 
@@ -16,7 +16,6 @@ MUTED = "$foreground 65%"
 FAINT = "$foreground 30%"
 GOOD, MIDDLING, BAD = "$text-success", "$text-warning", "$text-error"
 ACCENT, STRONG = "$text-primary", "bold"
-PARTIAL = "†"
 STATUS = {
     "running": ("● running", ACCENT),
     "done": ("✓ done", GOOD),
@@ -65,7 +64,7 @@ def widest(names: list[str], most: int) -> int:
 
 
 def rubric_name(rubric: str, width: int) -> str:
-    name = rubric.replace("_", " ").capitalize()
+    name = heading(rubric)
     for choice in (name, name.split(" ")[0], _SHORT_TITLES.get(rubric, name)):
         if len(choice) <= width:
             return choice

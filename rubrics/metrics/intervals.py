@@ -5,8 +5,8 @@ import math
 Z_95 = 1.959963984540054
 
 
-def wilson(successes: float, n: float, z: float = Z_95) -> tuple[float, float]:
-    """The Wilson score interval of a rate, 95% by default. With no cases it is (0, 1).
+def wilson(successes: float, n: float) -> tuple[float, float]:
+    """The 95% Wilson score interval of a rate. With no cases it is (0, 1).
 
     Both counts may be fractional, as with averaged trials or an effective sample size.
     """
@@ -16,7 +16,7 @@ def wilson(successes: float, n: float, z: float = Z_95) -> tuple[float, float]:
     if n <= 0:
         return 0.0, 1.0
     rate = min(max(successes / n, 0.0), 1.0)
-    weight = z * z / n
+    weight = Z_95 * Z_95 / n
     centre = (rate + weight / 2) / (1 + weight)
     reach = math.sqrt(weight * (rate * (1 - rate) + weight / 4)) / (1 + weight)
     low = 0.0 if rate == 0 else max(0.0, centre - reach)

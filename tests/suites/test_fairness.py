@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from conversations.jsontext import dumps, leaves
-from conversations.matchers import fold, is_matcher
+from conversations.matchers import example_of, fold
 from conversations.message import Call
 from conversations.reference import reference_transcript
 from conversations.suite import load_suite
@@ -165,7 +165,7 @@ def test_tags_about_size_are_true():
             sizes = [len(scenario.tool(call.name).parameters["properties"]) for call in calls]
             assert max(sizes) >= 10, scenario.id
         if "nested-arguments" in scenario.tags:
-            assert not any(is_matcher(call.arguments) for call in calls)
+            assert all(example_of(call.arguments) == call.arguments for call in calls)
             depths = [len(path) for call in calls for path, _ in leaves(call.arguments)]
             assert max(depths) >= 2, scenario.id
 

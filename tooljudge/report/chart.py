@@ -7,8 +7,8 @@ from pathlib import Path
 from conversations.errors import InputError, missing_extra
 from tooljudge.report.escaping import one_line
 from tooljudge.report.families import parameters
+from tooljudge.report.figures import PARTIAL
 from tooljudge.report.records import ModelReport, Report
-from tooljudge.report.score_sections import PARTIAL
 from tooljudge.stats import TOP_SCORE
 
 # A fixed salt gives the same ids every time. Names are never read as TeX.

@@ -7,6 +7,8 @@ from tooljudge.stats import TOP_SCORE, Estimate
 from tooljudge.stats.paired import Difference
 
 NOT_APPLICABLE, UNSCORED = "N/A", "unscored"
+PARTIAL = "†"
+"""Marks an overall score that lacks a rubric."""
 
 
 def percent(share: float) -> str:

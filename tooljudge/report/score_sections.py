@@ -17,12 +17,18 @@ from tooljudge.report.document import (
     table,
 )
 from tooljudge.report.escaping import shortened
-from tooljudge.report.figures import count, coverage, heading, percent, rate_cell, score_cell
+from tooljudge.report.figures import (
+    PARTIAL,
+    count,
+    coverage,
+    heading,
+    percent,
+    rate_cell,
+    score_cell,
+)
 from tooljudge.report.models import NOT_PLAYED, STANDARD
 from tooljudge.report.records import Drop, ModelReport, Report
 from tooljudge.stats import Estimate
-
-PARTIAL = "†"
 
 
 def score_cells(report: Report, row: int) -> list[Cell]:

@@ -11,9 +11,9 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 
 from conversations.record import Record
+from rubrics.metrics.intervals import Z_95
 
 TOP_SCORE = 5.0
-Z_95 = 1.959963984540054
 
 Observations = Sequence[tuple[Hashable, float]]
 """The cluster and the value of each scenario."""

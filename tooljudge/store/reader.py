@@ -18,7 +18,7 @@ from rubrics.assessment import Assessment
 from tooljudge.records import Conversation, Judge, Override, Result, Run, Setup
 from tooljudge.store.database import Database
 from tooljudge.store.locks import is_running
-from tooljudge.store.rows import RESULT_QUERY, result_of, score_of, tags_of
+from tooljudge.store.rows import RESULT_QUERY, result_of, scores_of, tags_of
 
 R = TypeVar("R", bound=Record)
 _LARGEST_ID = 2**63 - 1
@@ -59,10 +59,6 @@ class Means(NamedTuple):
     rubrics: dict[str, float | None]
     """Those that apply. None where one is wholly unscored."""
     overall: float | None
-
-
-def _scores(text: str) -> dict[str, Score]:
-    return {rubric: score_of(*values) for rubric, values in json.loads(text).items()}
 
 
 def _means(values: dict[str, list[float]]) -> Means:
@@ -141,7 +137,7 @@ class StoreReader:
             [run],
         ) or ("[]",)
         values: dict[str, dict[str, list[float]]] = {}
-        scores = cache(_scores)
+        scores = cache(scores_of)
         try:
             for model, texts, alike in json.loads(packed):
                 trials, rubrics = list(map(scores, texts.split("\n"))), values.setdefault(model, {})
@@ -162,7 +158,7 @@ class StoreReader:
             "JOIN scenarios s ON s.digest = c.scenario WHERE c.run = ?",
             [run],
         ) or ("[]",)
-        scores = cache(_scores)
+        scores = cache(scores_of)
         try:
             return sorted(
                 Listed._make(

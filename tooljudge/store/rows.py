@@ -50,9 +50,13 @@ def scores_text(scores: dict[str, Score]) -> str:
 
 
 @lru_cache(maxsize=4096)
-def score_of(*values: Any) -> Score:
+def _score_of(*values: Any) -> Score:
     names = ("judge", "rules", "cap", "override", "final", "disputed")
     return Score(**dict(zip(names, values, strict=True)))
+
+
+def scores_of(text: str) -> dict[str, Score]:
+    return {rubric: _score_of(*values) for rubric, values in json.loads(text).items()}
 
 
 @lru_cache(maxsize=4096)
@@ -79,7 +83,7 @@ def result_of(row: Sequence[Any]) -> Result:
         fault=Fault(owner=owner, detail=detail) if owner else None,
         passed=None if passed is None else bool(passed),
         well_formed=None if well_formed is None else bool(well_formed),
-        scores={rubric: score_of(*values) for rubric, values in json.loads(scores).items()},
+        scores=scores_of(scores),
         judge_scores=json.loads(judge_scores),
         measures=summary.get("measures", {}),
         error_kinds=tuple(summary.get("error_kinds", ())),

@@ -12,7 +12,7 @@ from textual.content import Content
 from textual.widgets import Static
 
 from tooljudge.records import Conversation, Run
-from tooljudge.report.figures import counted, scenario_name
+from tooljudge.report.figures import PARTIAL, counted, scenario_name
 from tooljudge.store import Store
 from tooljudge.store.reader import Counts, Means
 from tui import text
@@ -128,7 +128,7 @@ class LiveScreen(Page):
         is_partial = any(
             m.overall is not None and None in m.rubrics.values() for m in means.values()
         )
-        self.scores.border_subtitle = f"{text.PARTIAL} leaves out what has no score" * is_partial
+        self.scores.border_subtitle = f"{PARTIAL} leaves out what has no score" * is_partial
 
     def _show_playing(self, playing: Conversation | None, before: Conversation | None) -> None:
         if playing is None:

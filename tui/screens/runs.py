@@ -8,11 +8,11 @@ from textual.content import Content
 from textual.widgets import Static
 
 from tooljudge.records import Run
-from tooljudge.report.figures import counted
+from tooljudge.report.figures import PARTIAL, counted
 from tooljudge.store.reader import Means
 from tui import text
 from tui.screens.page import DISPUTES, EXPORT, JUDGE, RESUME, Page
-from tui.text import ACCENT, MIDDLING, MUTED, PARTIAL, STATUS, fitted, line
+from tui.text import ACCENT, MIDDLING, MUTED, STATUS, fitted, line
 from tui.widgets.heatmap import Board, HeatMap, board_of_means
 from tui.widgets.lines import Block, Reader, Rows
 

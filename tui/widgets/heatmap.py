@@ -16,7 +16,7 @@ from tooljudge.report import figures
 from tooljudge.report.records import Report
 from tooljudge.stats import TOP_SCORE, Estimate
 from tooljudge.store.reader import Means
-from tui.text import PARTIAL, fitted, model_name, rubric_name, widest
+from tui.text import fitted, model_name, rubric_name, widest
 
 MODEL, OVERALL, PASSED = "=model", "=overall", "=passed"
 """Columns beside the rubrics', whose ids cannot start with a sign."""
@@ -92,7 +92,7 @@ def _estimate(found: Estimate, *, is_rate: bool = False) -> Figure:
 
 def _marked(figure: Figure, is_partial: bool) -> Figure:
     is_marked = is_partial and figure.share is not None
-    return figure._replace(text=figure.text + PARTIAL * is_marked)
+    return figure._replace(text=figure.text + figures.PARTIAL * is_marked)
 
 
 class HeatMap(DataTable[Text]):
