@@ -22,5 +22,6 @@ class InputError(Exception):
 def missing_extra(extra: str, purpose: str) -> InputError:
     return InputError(
         f"{purpose} needs the '{extra}' extra, which is not installed",
-        f"In a checkout of tooljudge, run: pip install '.[{extra}]'",
+        f"In a clone, run: pip install '.[{extra}]'. "
+        f"From a git URL: pip install 'tooljudge[{extra}] @ git+URL'",
     )

@@ -16,7 +16,7 @@ class Outcome(Record):
     times: int | None = Field(
         default=None,
         ge=1,
-        description="Answers only this often. With `error`, a passing fault that needs a retry.",
+        description="Answers only this often. With `error`, a temporary error to be retried.",
     )
     result: Json = None
     error: JsonObject | str | None = None
@@ -99,7 +99,7 @@ class Expect(Record):
         default=(), description="Extra calls that cost nothing, beside those to read-only tools."
     )
     strict: bool = Field(
-        default=False, description="Any call that is not listed is a fault and ends the turn."
+        default=False, description="Any call that is not listed fails and ends the conversation."
     )
     mentions: tuple[str | tuple[str, ...], ...] = Field(
         default=(), description="Facts that the reply must state. A list means any one of them."

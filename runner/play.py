@@ -166,7 +166,8 @@ class _Conversation:
             if results and not any(result.transient for result in results):
                 tried.append([(call.name, call.arguments) for call in reply.calls])
                 if tried[-MOST_REPEATS:] == [tried[-1]] * MOST_REPEATS:
-                    break
+                    self._cap(index, f"it made the same calls {MOST_REPEATS} times running")
+                    return False
         self._cap(index, "it was still calling when its replies ran out")
         return False
 

@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from tooljudge.parts import check_parts
 from tooljudge.version import VERSION as __version__
 
 # Names load on first use, so that the command line starts quickly.
@@ -61,4 +62,5 @@ __all__ = [
 def __getattr__(name: str) -> object:
     if name not in _HOMES:
         raise AttributeError(f"module 'tooljudge' has no attribute '{name}'")
+    check_parts()
     return getattr(import_module(_HOMES[name]), name)

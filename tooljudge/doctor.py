@@ -85,7 +85,7 @@ def _row(model: ModelInfo) -> tuple[str, ...]:
 
 def _advice(models: Sequence[ModelInfo]) -> Iterator[str]:
     if without := [model.name for model in models if model.tools is False]:
-        yield f"No native tools: {', '.join(without)}. Use --protocol prompted"
+        yield f"No native tools: {', '.join(without)}. A run with one of them is all prompted"
     if any(model.tools is None for model in models):
         yield (
             "The server does not say which models support tools. "

@@ -121,7 +121,7 @@ async def test_the_doctor_lists_models_and_what_to_fix():
         "gemma3:4b-it-qat  4b    Q4_0 (QAT)    no     up to 131072",
         "qwen3:8b          8b    Q4_K_M        yes    up to 131072",
         "",
-        "Note: No native tools: gemma3:4b-it-qat. Use --protocol prompted",
+        "Note: No native tools: gemma3:4b-it-qat. A run with one of them is all prompted",
     ]
 
 

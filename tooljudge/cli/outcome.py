@@ -74,7 +74,7 @@ def gate(evaluator: Evaluator, report: Report, threshold: float) -> int:
         if lacks:
             say(f"The gate on {model.name} leaves out {lacks}, which the rules cannot score.")
         if model.overall < threshold - 1e-9:
-            say(f"{model.name} scored {model.overall:.2f}, under {threshold:g}.")
+            say(f"{model.name} scored {round(model.overall, 4):g}, under {threshold:g}.")
             statuses.add(GATE_FAILED)
     return GATE_FAILED if GATE_FAILED in statuses else max(statuses, default=UNSCORED)
 

@@ -16,7 +16,10 @@ def scorer_lines(report: Report) -> list[str]:
         opening = f"Run {run.id}: " if len(report.runs) > 1 else ""
         judges = run.judging.judges
         if not judges:
-            lines.append(f"{opening}No judge: scored by the rules.")
+            lines.append(
+                f"{opening}No judge: scored by the rules. They do not read wording, so any reply "
+                "without a call passes where a refusal or a question is due."
+            )
         if len(judges) > 1:
             lines.append(f"{opening}Scored by the median of {len(judges)} judges.")
         lines += [f"{opening}Judge: {j.judge}. {_audit_line(j.judge, j.audit)}" for j in judges]

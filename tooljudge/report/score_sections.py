@@ -58,10 +58,12 @@ def score_legend(report: Report) -> list[Block]:
     ]
     if figures.NOT_APPLICABLE in shown:
         notes.append("N/A: no scenario tests this.")
+    by_rules = any(not run.judging.judges for run in report.runs)
+    hint = " Where the rules cannot tell, it takes a judge." if by_rules else ""
     if figures.UNSCORED in shown:
-        by_rules = any(not run.judging.judges for run in report.runs)
-        hint = " Where the rules cannot tell, it takes a judge." if by_rules else ""
         notes.append(f"unscored: it applies, but has no score. That is not a zero.{hint}")
+    elif any(found.left_out for model in report.models for found in model.rubrics.values()):
+        notes.append(f"left out: conversations without this score. They are not zeros.{hint}")
     return bullets(notes)
 
 
