@@ -11,13 +11,13 @@ from tooljudge.report.transcript import render_conversation
 
 # docs/results.md has the measurements behind these choices.
 TARGET = "embedded:HuggingFaceTB/SmolLM2-1.7B-Instruct:Q8_0"
-JUDGE = "embedded:HuggingFaceTB/SmolLM2-135M-Instruct"
+JUDGE = "embedded:HuggingFaceTB/SmolLM2-360M-Instruct:Q8_0"
 SUITE = Path(__file__).with_name("demo.yaml")
 MAX_TOKENS = 120
 
 _WELCOME = (
-    "The demo plays three scenarios with SmolLM2-1.7B, and SmolLM2-135M judges them.\n"
-    "It downloads 3.7 GB once, and needs about 6 GB of memory."
+    "The demo plays three scenarios with SmolLM2-1.7B, and SmolLM2-360M judges them.\n"
+    "It downloads 4.2 GB once, and needs about 6 GB of memory."
 )
 _WARNING = """
 So small a judge is not to be trusted. Its scores show the machinery at work, and only the rules'
