@@ -150,10 +150,10 @@ class _Conversation:
             if route.expect.strict and not _keeps_to(route, reply, steps):
                 self.ended = "target: it left a strict route"
                 return False
-            if reply.truncated and reply.calls:
+            if reply.truncated and reply.calls and (reply.unreadable or not reply.text):
                 self._cap(index, "it was still calling when its tokens ran out")
                 return False
-            if reply.rejected or reply.truncated:
+            if not reply.calls and (reply.rejected or reply.truncated):
                 return True
             done = len(route.done)
             results = await self._answer(reply, route, steps)

@@ -14,18 +14,18 @@ if TYPE_CHECKING:
 
 _BEFORE_TOOLS = "You can call these functions, and no others:"
 _AFTER_TOOLS = """\
-To call a function, write a block like this, holding strict JSON:
+To call one, write a block of strict JSON with the values to pass. For example, a function \
+get_time(city) would be called like this:
 
 ```function_call
-{"id": "c1", "function": "FUNCTION_NAME", "parameters": {"PARAMETER": "VALUE"}}
+{"id": "c1", "function": "get_time", "parameters": {"city": "Oslo"}}
 ```
 
-Give each call its own block and a new id. Put calls that do not depend on each other in one \
-reply. Then stop: the results come back in function_output blocks, in any order. Never write one \
-yourself.
-You may reason first, in a ```thinking block.
-If a required value is unknown, ask for it. If no function can help, say so. Otherwise finish by \
-answering the user in plain words."""
+Give each call its own block and a new id, and send independent calls together. Any reasoning goes \
+first, in a ```thinking block. The results come back in function_output blocks, in any order; \
+never write one yourself.
+If a required value is unknown, ask for it. If no function can help, say so. Otherwise reply with \
+function_call blocks alone, and once you have the results, answer in plain words."""
 
 
 def specification(tool: Tool) -> JsonObject:
@@ -34,12 +34,15 @@ def specification(tool: Tool) -> JsonObject:
 
 
 def instructions(tools: Sequence[Tool], template: str | None = None) -> str:
-    specifications = [specification(tool) for tool in tools]
     if template is None:
-        listed = "\n".join(map(jsontext.dumps, specifications)) or "(none)"
+        # Shown as JSON with its own "parameters" key, a schema gets copied into the call.
+        lines = (
+            f"- {t.name}: {t.description} Schema: {jsontext.dumps(t.parameters)}" for t in tools
+        )
+        listed = "\n".join(lines) or "(none)"
         return f"{_BEFORE_TOOLS}\n\n{listed}\n\n{_AFTER_TOOLS}"
     try:
-        return _compiled(template).render(tools=specifications)
+        return _compiled(template).render(tools=[specification(tool) for tool in tools])
     except Exception as error:
         # A template can raise anything that Python's operators can.
         raise InputError(

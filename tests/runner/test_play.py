@@ -178,6 +178,12 @@ async def test_calls_that_run_on_until_the_tokens_end_are_not_answered():
     assert (len(requests), transcript.fault, assess(transcript).passed) == (1, None, False)
 
 
+async def test_a_whole_call_is_answered_though_the_talk_after_it_is_cut_off():
+    chatty = Raw(completion(fenced("a", *OSLO) + "\nThis will", "length"))
+    transcript, _ = await played(scenario(ONE), chatty, "4.", protocol="prompted")
+    assert assess(transcript).passed
+
+
 @pytest.mark.parametrize(("finish", "owner"), [("length", None), ("stop", "server")])
 async def test_a_full_context_is_the_targets_only_if_it_ran_on(finish, owner):
     full = Raw({"error": {"type": "exceed_context_size_error", "message": "too long"}}, 400)
