@@ -15,6 +15,7 @@ from conversations.importers.benchmarks import FORMATS
 from conversations.record import Record
 from conversations.suite import bundled_suites
 from conversations.yamlfile import Loc, read_yaml, suggest
+from judge.judging import ATTEMPTS
 from runner.endpoints.base import Sampling
 from runner.endpoints.settings import EndpointSettings, checked_url, parse_spec, public_url
 
@@ -56,6 +57,7 @@ class Config(Record):
     trials: int = Field(default=1, ge=1, le=10_000)
     sampling: tuple[Sampling, ...] = Field(default=(Sampling(),), min_length=1)
     seed: int = 0
+    judge_attempts: int = Field(default=ATTEMPTS, ge=1, le=10)
     rubrics: tuple[str, ...] = ()
     prompt: str | None = None
     base_url: str | None = Field(default=None, repr=False)

@@ -9,6 +9,10 @@ from typing import Any
 
 _MODEL_FILES = ["*.safetensors", "*.json", "*.jinja", "*.model"]
 _OTHER_FORMATS = ["*/*", "consolidated*"]
+# Left free, a small model spends half of its tokens on line breaks.
+_ON_ONE_LINE = {
+    "x-guidance": {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "}
+}
 
 
 class Engine:
@@ -59,7 +63,7 @@ class Engine:
             max_tokens=order["max_tokens"],
             temperature=order.get("temperature"),
             top_p=order.get("top_p"),
-            grammar=schema and json.dumps(schema),
+            grammar=schema and json.dumps(schema | _ON_ONE_LINE),
             grammar_type=schema and "json_schema",
         )
         response = self._runner.send_chat_completion_request(request)

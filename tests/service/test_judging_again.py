@@ -148,3 +148,9 @@ def test_an_audit_cut_short_by_an_outage_goes_on_where_it_stopped(cli, knowing):
     server.handler = knowing
     server.requests.clear()
     assert (cli.ok(*AUDIT).json["cases"], len(server.requests)) == (40, 15)
+
+
+def test_a_judge_gets_as_many_attempts_as_the_run_allows(cli):
+    server = cli.serve(lambda body: "Fine." if body["model"] == "j" else cli.answer(body))
+    assert cli.run("m", "--judge", "j", "--limit", 1, "--judge-attempts", 1).status == 3
+    assert sum(body["model"] == "j" for body in server.requests) == 1

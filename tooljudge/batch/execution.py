@@ -9,7 +9,7 @@ from conversations.errors import InputError
 from conversations.message import Message
 from conversations.scenario import Scenario
 from conversations.transcript import Fault, Transcript
-from judge.judging import estimate_tokens, judge_transcript, verdict_key
+from judge.judging import ATTEMPTS, estimate_tokens, judge_transcript, verdict_key
 from judge.verdict import Verdict
 from rubrics.rules import assess
 from runner.endpoints.base import Endpoint, EndpointError
@@ -220,7 +220,10 @@ class Execution:
         journal = self._store.journal(self._run, judging_scope(job.conversation, judge))
         try:
             verdicts = await judge_transcript(
-                Journalled(model, journal, "judge"), self._store.transcript(job), rubrics
+                Journalled(model, journal, "judge"),
+                self._store.transcript(job),
+                rubrics,
+                attempts=self.setup.config.get("judge_attempts", ATTEMPTS),
             )
         except EndpointError as error:
             verdicts = [Verdict(rubric=rubric.id, problem=str(error)) for rubric in rubrics]

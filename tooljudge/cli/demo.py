@@ -36,7 +36,12 @@ def run_demo(db: Path | None) -> int:
     with Evaluator(db, on_event=display) as evaluator:
         with display:
             run = evaluator.run(
-                TARGET, judges=JUDGE, tester="none", suites=SUITE, max_tokens=MAX_TOKENS
+                TARGET,
+                judges=JUDGE,
+                tester="none",
+                judge_attempts=1,
+                suites=SUITE,
+                max_tokens=MAX_TOKENS,
             )
         first = evaluator.conversation(next(evaluator.results(run.id)))
         emit([render_conversation(first, run.setup.rubrics), "\n"])

@@ -58,6 +58,9 @@ def run(
     ] = None,
     seed: shared.Seed = None,
     rubrics: shared.Rubrics = None,
+    judge_attempts: Annotated[
+        int | None, Option(metavar="N", help="Replies allowed for a valid verdict. Default: 3.")
+    ] = None,
     prompt: Annotated[
         str | None, Option(metavar="FILE", help="Replaces the prompted protocol's instructions.")
     ] = None,
