@@ -52,6 +52,8 @@ def _table(table: Table) -> str:
         max([3, *(width for width in map(_width, column) if width <= _WIDEST_PADDING)])
         for column in zip(*rows, strict=True)
     ]
+    # The first column holds names, and an unpadded one would shift its whole row.
+    widths[0] = max(3, *(_width(row[0]) for row in rows))
     rows.insert(1, ["-" * width for width in widths])
     padded = (
         [text + " " * (width - _width(text)) for text, width in zip(row, widths, strict=True)]
