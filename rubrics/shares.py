@@ -36,7 +36,7 @@ def expected_shares(
         ),
         "composite": _share(one for review in reviews for one in _links(review)),
         "planning": _share(routed),
-        "output": sum(review.stated for review in reviews) / mentions if mentions else None,
+        "output": sum(map(_facts_known, reviews)) / mentions if mentions else None,
     }
 
 
@@ -83,6 +83,12 @@ def _together(review: TurnReview) -> float:
         return 0
     one_by_one = attempts and len({made.message for made in review.hits + attempts}) == len(sent)
     return len(sent) / len(steps.required) * (0.4 if one_by_one else 1)
+
+
+def _facts_known(review: TurnReview) -> int:
+    """A fact that no call has fetched was stated by luck."""
+    required = review.route.steps.required
+    return review.stated if not required or review.route.done.intersection(required) else 0
 
 
 def _links(review: TurnReview) -> list[bool]:

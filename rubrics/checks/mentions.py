@@ -10,6 +10,7 @@ _FIGURE = re.compile(r"(?<!\d)(?<!\d[.,])(?<![a-z]-)\d+(?:[.,'’]\d+)*")
 _SPACED_THOUSANDS = re.compile(r"(?<=\d) (?=\d{3}(?!\d))")
 _PLAIN_NUMBER = re.compile(r"[$€£]?((?:0|[1-9]\d*|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d+)?)")
 _GROUPED = re.compile(r"\d{1,3}([.,'’])\d{3}(?:\1\d{3})*(?:(?!\1)[.,](\d+))?")
+_ORDINAL = re.compile(r"(?<!\d)\d+(?:st|nd|rd|th)\b")
 _EMPHASIS = str.maketrans("", "", "*`\\")
 _NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve"
 
@@ -23,6 +24,9 @@ def states(reply: str, fact: str) -> bool:
     words = _NUMBER_WORDS.split()
     if value in range(len(words)) and re.search(rf"\b{words[int(value)]}\b", text):
         return True
+    if "." in wanted:
+        # "The 15th" is 15, but it is neither a price nor a time.
+        text = _ORDINAL.sub("", text)
     figures = {*_FIGURE.findall(text), *_FIGURE.findall(_SPACED_THOUSANDS.sub("", text))}
     return any(value in _readings(figure) for figure in figures)
 

@@ -103,6 +103,11 @@ async def test_a_model_that_calls_nothing_scores_zero_and_caps_the_judge():
     assert result.caps == {"selection": 1, "planning": 1, "extraction": 1, "parallel": 1}
 
 
+async def test_a_fact_that_was_never_fetched_earns_nothing():
+    assert (await verdict(scenario(PAIR), "Maybe 4, maybe 21.")).scores["output"] == 0
+    assert (await verdict(scenario(PAIR), [OSLO], "It is 4.")).scores["output"] == 3
+
+
 async def test_an_invented_tool_is_a_wrong_tool():
     result = await verdict(scenario(CHAIN), [call("find_journey", "Oslo")], "Sorry.")
     assert checks(result) == ["unknown_tool", "missing_call", "missing_call"]
@@ -239,6 +244,8 @@ def test_a_users_rubric_applies_by_tag():
         ("There are three.", "3", True),
         ("There are 13.", "3", False),
         ("It is 4.5 kg", "4", False),
+        ("On April 15th at 2:00pm", "15.00", False),
+        ("On April 15th", "15", True),
         ("Two lamps", "lamp", True),
         ("A clamp", "lamp", False),
         ("气温是21度", "21", True),
