@@ -53,7 +53,9 @@ async def heard(model, request=None):
 
 async def test_the_engine_gets_the_quantisation_and_the_schema(model):
     request = saying(response_format={"json_schema": {"schema": {"type": "object"}}})
-    assert (await heard(model, request))[1:] == ["Q4K", '{"type": "object"}']
+    _, quantisation, grammar = await heard(model, request)
+    assert (quantisation, json.loads(grammar)["type"]) == ("Q4K", "object")
+    assert json.loads(grammar)["x-guidance"]["whitespace_flexible"] is False
 
 
 @pytest.mark.parametrize(("said", "error"), [("hang", TimeoutError), ("crash", EndpointError)])
