@@ -74,6 +74,10 @@ def compare(
     right = Tally(store.results(run_b.id, b[1]), by_rules=by_rules)
     imported = "import" in (run_a.setup.kind, run_b.setup.kind)
     found = compare_tallies(left, right, a, b, margin=margin, imported=imported)
+    if left.truncated != right.truncated:
+        warnings.append(
+            _differ("replies cut off at the token limit", left.truncated, right.truncated)
+        )
     return found.replace(warnings=(*warnings, *found.warnings))
 
 

@@ -6,7 +6,6 @@ import pytest
 from conversations.suite import load_suite
 from judge.audit import Trial, rubrics_digest
 from judge.audit_cases import audit_cases
-from judge.audit_markdown import render_audit
 from judge.audit_result import Audit
 from judge.audit_tally import case_result, tally
 from judge.verdict import Verdict
@@ -15,6 +14,7 @@ from runner.endpoints.base import EndpointError
 from runner.endpoints.connect import Connections, EndpointSettings
 from tests.support.judges import fixed_judge, labelled_judge, random_judge
 from tests.support.server import MockServer, Raw
+from tooljudge.report import render_audit
 
 RUBRICS = load_rubrics()
 
@@ -94,7 +94,7 @@ async def test_unreadable_verdicts_are_neither_catches_nor_praise():
     assert (audit.status, audit.unscored, audit.recall) == ("failed", 20, 0)
     assert (audit.false_alarm_rate, audit.accuracy.count) == (None, 0)
     assert "no valid verdict on 20 of 20" in audit.verdict
-    assert "| False alarms | n/a |" in render_audit(audit)
+    assert "| False alarms | unscored |" in " ".join(render_audit(audit).split())
 
 
 async def test_an_outage_is_an_error_and_no_verdict_on_the_judge():
@@ -146,7 +146,12 @@ def test_the_digest_follows_the_audited_rubrics_alone():
 
 def test_markdown_gives_intervals_and_ends_in_the_verdict():
     audit = tallied(right, 20).replace(judge="q4_0 <b>|\x1b[2J")
-    lines = render_audit(audit).splitlines()
-    assert lines[0] == r"# Audit of q4_0 \<b\>\| \[2J"
-    assert "| Faults caught | 100% [72%, 100%] | at least 80% | 0% | 100% |" in lines
+    lines = [" ".join(line.split()) for line in render_audit(audit).splitlines()]
+    assert lines[0] == r"# Audit of q4_0 &lt;b&gt;\|\\x1b\[2J"
+    assert "| Faults caught | 100% (72–100) | at least 80% | 0% | 100% |" in lines
     assert lines[-1] == audit.verdict
+
+
+def test_one_miss_is_never_rounded_away():
+    audit = tallied(right, 20).replace(recall=0.998)
+    assert "99.8% (" in render_audit(audit)

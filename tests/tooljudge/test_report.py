@@ -114,6 +114,31 @@ def test_without_a_judge_the_report_says_so_and_gives_the_findings(store):
         assert f"## {empty}" not in text
 
 
+def test_a_finding_that_recurs_is_given_once_with_its_messages(store):
+    transcript, assessment = played("m", "s", False)
+    (wrong,) = assessment.findings
+    again = assessment.replace(findings=(wrong, wrong, wrong.replace(message=3)))
+    text = render(store, [stored(store, [(transcript, again)])])
+    assert text.count("city is Bergen") == text.count("Rules, messages 1, 3: city is Bergen") == 1
+
+
+def test_replies_cut_off_by_the_limit_are_told_above_the_scores_and_in_a_comparison(store):
+    transcript, assessment = played("wordy", "s", False)
+    *start, last = transcript.messages
+    cut = transcript.replace(messages=(*start, last.replace(truncated=True)))
+    run = stored(store, [played("brief", "s"), (cut, assessment)])
+    assert "as they stand: wordy 1 of 2. " in render(store).partition("## Scores")[0]
+    assert "as they stand: wordy 1 of 2. " in render_summary(build_report(store))
+    warning = "The sides differ in replies cut off at the token limit: 0 for A, 1 for B."
+    assert warning in compare(store, (run, "brief"), (run, "wordy")).warnings
+
+
+def test_json_holds_nothing_that_a_terminal_would_act_on(store):
+    text = render(store, [stored(store, [played("m\x9b\u202eé", "s")])], "json")
+    assert json.loads(text)["models"][0]["model"] == "m\x9b\u202eé"
+    assert set(text) & set("\x9b\u202eé") == {"é"}
+
+
 @pytest.mark.parametrize(
     ("judge", "warning"),
     [("gemma3:4b", "is the target itself"), ("gemma3:27b", "same family as gemma3:4b")],

@@ -1,8 +1,6 @@
 """Results go to stdout, and all else to stderr. No text can act on the terminal."""
 
-import json
 import os
-import re
 import sys
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -11,15 +9,6 @@ from typing import TextIO
 
 from conversations.errors import InputError
 from tooljudge.plaintext import visible
-
-_BEYOND_ASCII = re.compile(r"[^\x00-\x7e]")
-
-
-def inert_json(text: str) -> str:
-    """JSON lets some control characters stand in a string, and a terminal would act on them."""
-    return _BEYOND_ASCII.sub(
-        lambda found: found[0] if found[0].isprintable() else json.dumps(found[0])[1:-1], text
-    )
 
 
 def say(text: str) -> None:

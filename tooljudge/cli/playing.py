@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from typer import Argument, Exit, Option
 
 from tooljudge.cli import options as shared
-from tooljudge.cli.console import choice, emit, inert_json, say
+from tooljudge.cli.console import choice, emit, say
 from tooljudge.cli.status import DONE, GATE_FAILED, UNSCORED
 
 _AUDIT_KEPT = "The judge's replies are kept. To go on from there, give the same command again."
@@ -141,12 +141,12 @@ def audit(
 ) -> None:
     """Put a judge on trial with planted faults and harmless edits."""
     given = _options(locals(), "format")
-    from judge.audit_markdown import render_audit
     from runner.endpoints.base import EndpointError
     from tooljudge.cli.progress import Display
     from tooljudge.evaluator import Evaluator
+    from tooljudge.report import render_audit
 
-    as_json = choice(format, ("md", "json")) == "json"
+    format = choice(format, ("md", "json"))
     try:
         with Display() as display, Evaluator(db, on_event=display) as evaluator:
             result = evaluator.audit(**given)
@@ -157,7 +157,7 @@ def audit(
     except KeyboardInterrupt:
         say(f"Stopped. {_AUDIT_KEPT}")
         raise
-    emit([inert_json(result.model_dump_json(indent=2)) + "\n" if as_json else render_audit(result)])
+    emit([render_audit(result, format)])
     raise Exit(DONE if result.trusted else GATE_FAILED)
 
 

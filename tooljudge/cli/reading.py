@@ -10,7 +10,7 @@ from typer import Argument, Exit, Option
 
 from conversations.errors import InputError
 from tooljudge.cli import options as shared
-from tooljudge.cli.console import check_output, choice, emit, inert_json, say
+from tooljudge.cli.console import check_output, choice, emit, say
 from tooljudge.cli.status import GATE_FAILED
 from tooljudge.plaintext import table
 
@@ -120,7 +120,7 @@ def report(
         if readme:
             reports.update_readme(readme, text)
         else:
-            emit([inert_json(text) if format == "json" else text], output)
+            emit([text], output)
         if fail_under is not None:
             raise Exit(gate(evaluator, evaluator.report(*runs or ()), fail_under))
 
@@ -142,8 +142,7 @@ def compare(
     format = choice(format, ("md", "json"))
     with Evaluator(db) as evaluator:
         comparison = evaluator.compare(a, b, margin=margin)
-    text = render_comparison(comparison, format)
-    emit([inert_json(text) if format == "json" else text])
+    emit([render_comparison(comparison, format)])
     if fail_on_worse and comparison.verdict == "worse":
         raise Exit(GATE_FAILED)
 

@@ -1,5 +1,6 @@
 """Reports of stored runs. docs/reports.md describes each format."""
 
+from tooljudge.report.audit import render_audit
 from tooljudge.report.build import build_report
 from tooljudge.report.chart import write_chart
 from tooljudge.report.comparison import render_comparison
@@ -12,6 +13,7 @@ __all__ = [
     "Report",
     "build_report",
     "render",
+    "render_audit",
     "render_comparison",
     "render_markdown",
     "render_summary",

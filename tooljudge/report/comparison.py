@@ -14,6 +14,7 @@ from tooljudge.report.document import (
     section,
     table,
 )
+from tooljudge.report.escaping import json_text
 from tooljudge.report.markdown import to_markdown
 from tooljudge.stats import TOP_SCORE
 from tooljudge.stats.paired import Difference
@@ -23,7 +24,7 @@ _MOST_FLIPS = 50
 
 def render_comparison(comparison: Comparison, format: str = "md") -> str:
     if format.lower() == "json":
-        return comparison.model_dump_json(indent=2) + "\n"
+        return json_text(comparison)
     if format.lower() == "md":
         return to_markdown(_blocks(comparison))
     raise InputError(f"A comparison has no format {format!r}", "Choose md or json.")

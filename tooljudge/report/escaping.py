@@ -1,6 +1,9 @@
 """Keeps text from models and users as text, wherever it is shown."""
 
+import json
 import re
+
+from conversations.record import Record
 
 # Controls, marks that reorder or break lines, and the code points that XML forbids.
 _HIDDEN = re.compile(
@@ -14,6 +17,7 @@ _MARKUP = re.compile(
     re.IGNORECASE,
 )
 _LIST_NUMBER = re.compile(r"^(\d{1,9})([.)])(?=\s|$)")
+_BEYOND_ASCII = re.compile(r"[^\x00-\x7e]")
 _ENTITY = re.compile(r"&(?=#?\w{1,32};)")
 
 
@@ -45,3 +49,11 @@ def csv_text(text: str) -> str:
     """A cell that no spreadsheet takes for a formula."""
     text = one_line(text)
     return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text
+
+
+def json_text(record: Record) -> str:
+    """JSON lets some control characters stand in a string, and a terminal would act on them."""
+    return _BEYOND_ASCII.sub(
+        lambda found: found[0] if found[0].isprintable() else json.dumps(found[0])[1:-1],
+        record.model_dump_json(indent=2) + "\n",
+    )

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from conversations.errors import InputError
 from tooljudge.report.build import build_report
+from tooljudge.report.escaping import json_text
 from tooljudge.report.markdown import to_markdown
 from tooljudge.report.pages import full_report, summary
 from tooljudge.report.records import Report
@@ -25,7 +26,7 @@ def render(
         raise InputError(f"A report has no format {format!r}", f"Choose {', '.join(FORMATS)}.")
     report = build_report(store, run_ids)
     if format == "json":
-        return report.model_dump_json(indent=2) + "\n"
+        return json_text(report)
     if format == "csv":
         return to_csv(report)
     # These two are imported on use, to keep Jinja and XML out of every run's start-up.

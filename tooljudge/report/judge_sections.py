@@ -1,8 +1,9 @@
 """The parts of a report that say how far its scores can be believed."""
 
 from judge.agreement import Agreement
-from judge.audit_result import Audit, Rate
+from judge.audit_result import Audit
 from tooljudge.report import figures
+from tooljudge.report.audit import rubric_table
 from tooljudge.report.document import Block, Cell, Heading, Paragraph, Row, table
 from tooljudge.report.records import Judging, Report, RunReport
 
@@ -77,7 +78,7 @@ def _run_judging(run: RunReport, titles: dict[str, str]) -> list[Block]:
     for judge in found.judges:
         if judge.audit:
             blocks.append(Paragraph(judge.audit.verdict, lead=f"Audit of {judge.judge}."))
-            blocks += _audit_table(judge.audit, titles)
+            blocks += rubric_table(judge.audit, titles)
     for lead, text, key, agreements in [
         (
             "Judge against rules.",
@@ -97,27 +98,6 @@ def _run_judging(run: RunReport, titles: dict[str, str]) -> list[Block]:
         if rows:
             blocks += [Paragraph(text, lead), *table([key, *_AGREEMENT, "Bias"], rows)]
     return blocks + _disputes(found, titles)
-
-
-def _audit_table(audit: Audit, titles: dict[str, str]) -> list[Block]:
-    rows: list[Row] = [
-        [
-            titles.get(row.rubric, row.rubric),
-            _rate(row.caught),
-            _rate(row.false_alarms),
-            _rate(row.accuracy),
-            "" if row.constant is None else figures.percent(row.constant),
-        ]
-        for row in audit.by_rubric
-    ]
-    return table(["Rubric", "Faults caught", "False alarms", "Right", "A constant answer"], rows)
-
-
-def _rate(rate: Rate) -> Cell:
-    if rate.value is None:
-        return Cell("")
-    cell = figures.interval_cell(rate.value, rate.low, rate.high)
-    return Cell(cell.text, f"{cell.detail}; n={rate.n}")
 
 
 def _agreement_cells(found: Agreement) -> list[str]:

@@ -1,6 +1,8 @@
 """The full report and the short summary, as blocks."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from itertools import islice
 
 from tooljudge.report import figures, judge_sections, score_sections
 from tooljudge.report.document import (
@@ -122,6 +124,7 @@ def _caveats(report: Report, opening: list[str] | None = None) -> list[Block]:
         *(opening or []),
         *judge_sections.scorer_lines(report),
         *score_sections.unscored(report),
+        *score_sections.cut_off(report),
         *score_sections.skipped_checks(report),
         *notes,
     ]
@@ -177,9 +180,13 @@ def _reasons(example: Example) -> Iterator[str]:
         yield f"{judge}: {_sentence(said.reason or 'no reason given')}"
         for message, quote in dict.fromkeys((item.message, item.quote) for item in said.evidence):
             yield f"Message {message}: “{shortened(quote, _LONGEST_QUOTE)}”."
-    for finding in example.findings[:_MOST_FINDINGS]:
-        yield f"Rules, message {finding.message}: {_sentence(finding.detail)}"
-    if (more := len(example.findings) - _MOST_FINDINGS) > 0:
+    places: dict[str, set[int]] = defaultdict(set)
+    for finding in example.findings:
+        places[finding.detail].add(finding.message)
+    for detail, messages in islice(places.items(), _MOST_FINDINGS):
+        numbers = ", ".join(map(str, sorted(messages)))
+        yield f"Rules, message{'s' * (len(messages) > 1)} {numbers}: {_sentence(detail)}"
+    if (more := len(places) - _MOST_FINDINGS) > 0:
         yield f"And {figures.counted(more, 'more finding')}."
     if example.override_note:
         yield f"Override: {_sentence(example.override_note)}"

@@ -282,6 +282,21 @@ def unscored(report: Report) -> list[str]:
     return lines
 
 
+def cut_off(report: Report) -> list[str]:
+    """A limit that is too low for a model would pass for the model's own failure."""
+    counts = [
+        f"{model.name} {model.spending.truncated:,} of {model.spending.replies:,}"
+        for model in report.models
+        if model.spending.truncated
+    ]
+    if not counts:
+        return []
+    return [
+        f"Replies cut off at the token limit, and scored as they stand: {', '.join(counts)}. "
+        "If they were not just running on, raise --max-tokens."
+    ]
+
+
 def skipped_checks(report: Report) -> list[str]:
     names: dict[tuple[str, ...], list[str]] = defaultdict(list)
     for model in report.models:

@@ -82,6 +82,8 @@ class Tally:
         self.error_kinds = {kind: Column() for kind in ERROR_KINDS}
         self.unscored: Counter[int] = Counter()
         """By row, the conversations that lack a score on some rubric."""
+        self.truncated = 0
+        """Replies that were cut off at the token limit."""
         for result in results:
             self.add(result)
 
@@ -104,6 +106,7 @@ class Tally:
                 column.add(row, None)
             return
         entry.played += 1
+        self.truncated += result.truncated
         if result.passed is not None:
             self.passed.add(row, result.passed)
             self.passed_with_format.add(row, bool(result.passed and result.well_formed))
