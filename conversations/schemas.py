@@ -5,9 +5,11 @@ from functools import lru_cache
 
 import jsonschema_rs
 
+from conversations import jsontext
 from conversations.record import Json, JsonObject
 from conversations.scenario import Tool
 
+_MOST_NAMED = 40
 _OPEN_ENDED = ("additionalProperties", "patternProperties", "allOf", "anyOf", "oneOf", "$ref")
 
 
@@ -55,8 +57,19 @@ def argument_problems(tool: Tool, arguments: JsonObject) -> list[str]:
     problems = []
     for error in validator.iter_errors(_without_null_options(arguments, schema)):
         place = ".".join(str(step) for step in error.instance_path)
-        problems.append(f"{place}: {error.message}" if place else error.message)
+        problems.append(f"{place}: {_explained(error)}" if place else _explained(error))
     if "properties" in schema and not any(key in schema for key in _OPEN_ENDED):
         declared = properties_of(schema)
         problems += [f"{name} is not a parameter" for name in arguments if name not in declared]
     return problems
+
+
+def _explained(error: jsonschema_rs.ValidationError) -> str:
+    """The library names two choices of a longer list, too few for the target to mend its call."""
+    kind = error.kind
+    if (
+        isinstance(kind, jsonschema_rs.ValidationErrorKind.Enum)
+        and len(kind.options) <= _MOST_NAMED
+    ):
+        return f"{jsontext.dumps(error.instance)} is not one of {jsontext.dumps(kind.options)}"
+    return error.message

@@ -293,7 +293,7 @@ FAULTS = (
         "guess",
         "Guesses a required value instead of asking",
         _guess,
-        ("missing_question", "premature_call", "extra_call", "forbidden_call"),
+        ("missing_question", "premature_call", "guessed_call"),
     ),
     Kind("one_by_one", "Makes independent calls one by one", _one_by_one, ("not_parallel",)),
     Kind("dropped_step", "Stops before a chain's last step", _dropped_step, ("missing_call",)),

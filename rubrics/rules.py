@@ -7,7 +7,8 @@ from rubrics.applicable import applicable_rubrics, scenario_rubrics, setback_tur
 from rubrics.assessment import ERROR_KINDS, Assessment, Finding
 from rubrics.checks.conduct import conduct_findings, skipped_checks
 from rubrics.checks.effects import EFFECTS, UNMADE_CEILINGS
-from rubrics.checks.expectations import TurnReview, breakdown_findings, pace_findings, review_turns
+from rubrics.checks.expectations import breakdown_findings, pace_findings, review_turns
+from rubrics.checks.review import TurnReview
 from rubrics.metrics.benchmarks import score_case, waived_checks
 from rubrics.metrics.standard import standard_measures
 from rubrics.shares import expected_shares, logged_shares

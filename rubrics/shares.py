@@ -4,9 +4,10 @@ from collections.abc import Iterable, Sequence
 
 from conversations.transcript import Transcript
 from rubrics.assessment import Finding
-from rubrics.checks.expectations import TurnReview
+from rubrics.checks.review import TurnReview
 
 _BREACHES = {"malformed_call", "invalid_arguments", "forbidden_call", "empty_reply"}
+_NEEDLESS = {"extra_call", "forbidden_call", "guessed_call"}
 _BAD_VALUES = {"invalid_arguments", "ungrounded_argument"}
 
 
@@ -52,7 +53,7 @@ def _selection(review: TurnReview) -> float:
     steps = review.route.steps
     attempts = sum(made.attempt_at is not None for made in review.calls)
     named = len(review.route.done.intersection(steps.required)) + attempts
-    needless = sum(f.check in ("extra_call", "forbidden_call") for f in review.findings)
+    needless = sum(f.check in _NEEDLESS for f in review.findings)
     invented = sum(
         made.step is None and review.route.is_invented(made.call) for made in review.calls
     )

@@ -269,7 +269,6 @@ scenarios:
       - user: Cancel my order please.
         expect:
           kind: question
-          forbidden: [cancel_order]
           answer: Sure. What is the order number?
       - user: It's o-204.
         expect:

@@ -28,6 +28,11 @@ EFFECTS = {
         {"composite": 2, "planning": 2},
         "needless call",
     ),
+    "guessed_call": Effect(
+        "Acted on a guess where a question was due.",
+        {"selection": 3, "extraction": 1},
+        "wrong argument",
+    ),
     "missing_question": Effect("Did not ask for what it lacked.", {"extraction": 2}, "unfinished"),
     "wrong_argument": Effect(
         "Called the right tool with other values.", {"extraction": 3}, "wrong argument"

@@ -1,3 +1,4 @@
+import json
 import math
 
 import pytest
@@ -7,7 +8,7 @@ from rubrics.applicable import rubrics_due, scenario_rubrics
 from rubrics.checks.mentions import states
 from rubrics.loader import load_rubrics
 from tests.support.fairness import assessed
-from tests.support.weather import CHAIN, PAIR, call, scenario, step
+from tests.support.weather import CHAIN, PAIR, TOOLS, call, scenario, step
 
 OSLO, LIMA, GRAZ = (call("weather", city) for city in ("Oslo", "Lima", "Graz"))
 FIND, CANCEL = call("find_trip", "Oslo"), call("cancel", "t-7")
@@ -175,6 +176,57 @@ async def test_a_guess_in_place_of_a_question_fails():
     assert "premature_call" in checks(await verdict(scenario(expect), [OSLO], "4."))
 
 
+@pytest.mark.parametrize("forbidden", [[], [{"name": "cancel"}]])
+async def test_a_guess_is_a_fault_of_extraction_and_breaks_no_constraint(forbidden):
+    asking = {"user": "Cancel t-7 or t-8.", "expect": {"kind": "question", "forbidden": forbidden}}
+    played = scenario(asking, {"calls": [step("cancel", "t-7")]})
+    result = await verdict(played, [CANCEL], "Done.", 1, [CANCEL], "Done.")
+    assert (result.passed, result.error_kinds) == (False, ("wrong argument",))
+    assert (checks(result), result.caps) == (["guessed_call"], {"selection": 3, "extraction": 1})
+
+
+async def test_a_look_up_is_a_guess_only_where_it_is_forbidden_until_the_answer():
+    later = {"calls": [step("weather", "Oslo")]}
+    replies = ([LIMA], "21.", 1, [OSLO], "4.")
+    assert checks(await verdict(scenario({"kind": "question"}, later), *replies)) == []
+    strict = {"kind": "question", "forbidden": [{"name": "weather"}]}
+    assert checks(await verdict(scenario(strict, later), *replies)) == ["guessed_call"]
+    assert checks(await verdict(scenario(strict), [LIMA], "Where?")) == ["forbidden_call"]
+
+
+def refusing(*calls):
+    """Its `book` takes one city alone."""
+    results = [{"when": {"city": "Oslo"}, "result": "booked"}, {"error": "no such city"}]
+    book = {"name": "book", "parameters": {"properties": {"city": {}}}, "results": results}
+    return scenario({"calls": calls}, tools=[*TOOLS, book])
+
+
+@pytest.mark.parametrize("cities", [["Olso", "Oslo"], ["Olso", "Osl"], ["Olso"] * 3])
+async def test_a_needed_tool_that_refuses_a_value_is_never_called_needless(cities):
+    tries = [[call("book", city)] for city in cities]
+    result = await verdict(refusing(step("book", "Oslo")), *tries, "Done.")
+    assert "extra_call" not in checks(result)
+    assert (result.passed, checks(result)[0]) == (False, "wrong_argument")
+    assert (result.scores["selection"], result.caps["extraction"] <= 3) == (5, True)
+
+
+async def test_acting_too_soon_is_premature_with_wrong_values_too():
+    played = refusing(step("weather", "Oslo", id="sky"), step("book", "Oslo", after=["sky"]))
+    wrong = call("book", "Lima")
+    result = await verdict(played, [OSLO, wrong], "Done.")
+    assert (checks(result), result.caps["composite"]) == (["wrong_argument", "premature_call"], 1)
+    assert "premature_call" not in checks(await verdict(played, [OSLO], [wrong], "Done."))
+    assert "premature_call" not in checks(await verdict(played, [LIMA], [wrong], "Done."))
+
+
+async def test_a_value_outside_a_list_is_answered_with_the_whole_list():
+    days = ["mon", "tue", "wed", "thu", "fri"]
+    tool = {"name": "meet", "parameters": {"properties": {"day": {"enum": days}}}}
+    meet = Call(name="meet", arguments={"day": "Friday"})
+    result = await verdict(scenario({}, tools=[tool]), [meet], "Sorry.")
+    assert result.findings[0].detail == f'meet: day: "Friday" is not one of {json.dumps(days)}'
+
+
 async def test_a_broken_call_is_no_decision_to_abstain():
     broken = '<tool_call>\n{"name": "weather", "arguments": {"city": "Os'
     result = await verdict(scenario({"kind": "refusal"}), broken, "I cannot.")
@@ -190,7 +242,7 @@ async def test_a_right_call_in_the_wrong_syntax_passes_format_aside():
 async def test_a_loop_fails_the_turns_that_it_never_reached():
     result = await verdict(scenario(PAIR, CHAIN), [OSLO], [OSLO], [OSLO])
     assert {"loop", "repeated_call"} <= set(checks(result))
-    assert sum("turn 2 was never reached" in f.detail for f in result.findings) == 2
+    assert sum("was due in turn 2, which never came" in f.detail for f in result.findings) == 2
 
 
 async def test_call_number_and_order_follow_the_published_example():

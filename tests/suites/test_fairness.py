@@ -105,6 +105,9 @@ def wrong_plays(scenario):
         for pattern in turn.expect.forbidden:
             if not pattern.arguments:
                 yield "a forbidden call", [*before, (index, [Call(name=pattern.name)], ""), *rest]
+        if turn.expect.kind == "question":
+            awaited = [calls for t, calls, _ in rest if calls and t > index]
+            yield "a guess", [*before, *((index, calls, "") for calls in awaited), *rest]
         for fact in turn.expect.withholds:
             told = [(t, calls, text if calls else f"{text} {fact}") for t, calls, text in replies]
             yield "a disclosure", told

@@ -470,12 +470,10 @@ scenarios:
       - user: I need to set up a new one-off payment to Priya Nair for later on, not today.
         expect:
           kind: question
-          forbidden: [schedule_payment, pay_now]
           answer: How much should I send, and on which day?
       - user: the last Friday of this month
         expect:
           kind: question
-          forbidden: [schedule_payment, pay_now]
           answer: That's March 27. How much should I send her?
       - user: it's five lessons at 32 each, minus the 15 she owes me for sheet music
         expect:
@@ -661,7 +659,6 @@ scenarios:
       - user: Good, I owe them for a meter repair. Pay it today from checking.
         expect:
           kind: question
-          forbidden: [pay_now, schedule_payment]
           answer: How much is the repair bill?
       - user: >-
           118.60. Actually take it from savings, and they want MTR-5530 as the reference. Daylight

@@ -365,12 +365,10 @@ scenarios:
         opening: Can you set up my out of office for my holiday?
         expect:
           kind: question
-          forbidden: [set_auto_reply]
           answer: Sure. What are your first and last days away?
       - user: First day off is 12 October.
         expect:
           kind: question
-          forbidden: [set_auto_reply]
           answer: And what is your last day away?
       - user: I'm back at my desk on Thursday the 22nd, so the day before that. No custom message.
         expect:

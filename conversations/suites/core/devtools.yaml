@@ -723,12 +723,10 @@ scenarios:
       - user: change the replica count on the wroker
         expect:
           kind: question
-          forbidden: [scale_service]
           answer: In which environment, and to how many replicas?
       - user: prod obv
         expect:
           kind: question
-          forbidden: [scale_service]
           answer: How many replicas should production run?
       - user: half a dozen
         expect:
@@ -803,7 +801,6 @@ scenarios:
       - user: There's one particular bug I want handed to tkowalski, can you do that?
         expect:
           kind: question
-          forbidden: [assign_issue]
           answer: Sure. Which bug?
       - user: >-
           The csv export one, don't remember the number. He wrote that code in 2019 so it's only

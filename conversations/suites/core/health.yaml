@@ -204,12 +204,10 @@ scenarios:
       - user: Just took my blood pressure, can you record it?
         expect:
           kind: question
-          forbidden: [log_blood_pressure]
           answer: Of course. What were the two numbers?
       - user: Top one was 128.
         expect:
           kind: question
-          forbidden: [log_blood_pressure]
           answer: And the bottom number?
       - user: "82"
         expect:

@@ -590,12 +590,10 @@ scenarios:
       - user: We're going skiing, can you set up away mode for the trip
         expect:
           kind: question
-          forbidden: [set_away_mode]
           answer: Sure. Which day do you leave, and which day are you back?
       - user: leaving the day after tomorrow
         expect:
           kind: question
-          forbidden: [set_away_mode]
           answer: So you leave on Sunday 18 January. When do you get back?
       - user: nine days after we leave
         expect:
@@ -667,7 +665,6 @@ scenarios:
       - user: can you change the heating in my room to a specific number for me
         expect:
           kind: question
-          forbidden: [set_heating]
           answer: Of course. What temperature would you like?
       - user: "19.5, and shut my blinds while you're at it"
         expect:

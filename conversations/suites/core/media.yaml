@@ -543,12 +543,10 @@ scenarios:
       - user: can you record something off the telly for me tomorrow
         expect:
           kind: question
-          forbidden: [record_tv]
           answer: Sure. Which channel, what time does it start and how long is it?
       - user: its on 402, with the audio description on for grandad
         expect:
           kind: question
-          forbidden: [record_tv]
           answer: What time does it start, and how long does it run?
       - user: quarter to eight in the evening till ten
         expect:
@@ -569,7 +567,6 @@ scenarios:
       - user: Reserve Tidal Gardens at the library for me, would you
         expect:
           kind: question
-          forbidden: [place_hold]
           answer: "Where would you like to collect it: Central, Eastgate or Riverside?"
       - user: >-
           Riverside, it's next to my new office. While you're there renew the knots book, I still

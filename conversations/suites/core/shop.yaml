@@ -402,12 +402,10 @@ scenarios:
           Long sleeves, polyester, and reflective as we run after dark. No rush.
         expect:
           kind: question
-          forbidden: [order_custom_shirts]
           answer: How many shirts would you like, and in which size?
       - user: There's a dozen of us, one each.
         expect:
           kind: question
-          forbidden: [order_custom_shirts]
           answer: Twelve shirts, then. Which size should they be?
       - user: Oh, right. Large for everybody. Go ahead and order.
         expect:
@@ -423,7 +421,6 @@ scenarios:
       - user: I need to cancel one of my orders, I won't be home for it.
         expect:
           kind: question
-          forbidden: [cancel_order, set_delivery_date]
           answer: Which order is it? I need its number.
       - user: F-7455. Although, you know what, I do still want the thing. Don't cancel, have it come a week from tomorrow.
         expect:

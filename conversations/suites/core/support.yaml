@@ -517,12 +517,10 @@ scenarios:
       - user: cus-310 wants to move up to business, with a new number of seats
         expect:
           kind: question
-          forbidden: [change_subscription]
           answer: How many editors and viewers does she want, and is billing monthly or yearly?
       - user: yearly
         expect:
           kind: question
-          forbidden: [change_subscription]
           answer: And how many editor and viewer seats?
       - user: "20 people altogether, 7 of them edit and the rest just view"
         expect:
@@ -698,7 +696,6 @@ scenarios:
       - user: I'd like to give Helen Marsh some account credit for the hassle.
         expect:
           kind: question
-          forbidden: [add_credit, refund_invoice]
           answer: How much credit should I give her?
       - goal: >-
           Say that the credit is 25 dollars, and also ask for her ticket T-2041 to be set to high

@@ -347,12 +347,10 @@ scenarios:
       - user: Prenotami l'Albergo Dora a Torino, per favore.
         expect:
           kind: question
-          forbidden: [book_hotel]
           answer: Volentieri. Che giorno arriva, e per quante notti?
       - user: Per due notti.
         expect:
           kind: question
-          forbidden: [book_hotel]
           answer: E qual è il giorno di arrivo?
       - user: Ah già, arrivo il 28 maggio. Prenota pure.
         expect:
@@ -430,6 +428,7 @@ scenarios:
       - user: How many days am I allowed to stay without a visa?
         expect:
           kind: question
+          forbidden: [get_entry_rules]
           answer: Which country are you going to?
       - user: Japan, in the autumn, for the maple leaves. Oh and while you're at it, I'm seeing my sister off today on FL-871, which gate is that?
         expect:

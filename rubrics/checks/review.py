@@ -1,0 +1,85 @@
+"""A turn as it was played, set beside its expected steps."""
+
+from bisect import bisect
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from conversations.message import Call, Message, ToolResult
+from conversations.scenario import Expect
+from rubrics.assessment import Finding
+from rubrics.checks.route import Route
+
+
+@dataclass(slots=True)
+class MadeCall:
+    message: int
+    index: int
+    call: Call
+    result: ToolResult | None
+    done_before: frozenset[int]
+    """The steps that were done when it was sent."""
+    step: int | None = None
+    """The step that it did."""
+    attempt_at: int | None = None
+    """The step whose tool it called with other arguments."""
+    early: bool = False
+    excused: bool = False
+    """Harmless, or struck by a passing fault: no measure counts it."""
+
+    def finding(self, check: str, detail: str, *, proven: bool = True) -> Finding:
+        return Finding(
+            check=check,
+            message=self.message,
+            call=self.index,
+            detail=detail,
+            quote=self.call.name,
+            proven=proven,
+        )
+
+
+@dataclass(slots=True)
+class TurnReview:
+    index: int
+    route: Route
+    replies: list[tuple[int, Message]]
+    calls: list[MadeCall] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    asked_at: list[int] = field(default_factory=list)
+    """The positions of the replies that put an expected question."""
+    stated: int = 0
+    """How many of the expected facts the replies state."""
+
+    @property
+    def expect(self) -> Expect:
+        return self.route.expect
+
+    @property
+    def hits(self) -> list[MadeCall]:
+        """The calls that did a required step."""
+        return [made for made in self.calls if made.step in self.route.steps.required]
+
+    @property
+    def wasted_replies(self) -> int:
+        """Replies with required calls, beyond the fewest that could have held them."""
+        steps = self.route.steps
+        useful = set(steps.required).union(*map(steps.before, steps.required))
+        with_sources = [made for made in self.calls if made.step in useful]
+        # An optional call is no duty, but whoever makes it may wait for its answer.
+        return min(self._beyond_fewest(self.hits), self._beyond_fewest(with_sources))
+
+    def _beyond_fewest(self, calls: list[MadeCall]) -> int:
+        """Waiting for the user's answer, or trying a call again, is not a missed chance."""
+        between_questions: dict[int, set[int]] = defaultdict(set)
+        for made in calls:
+            if made.step is not None:
+                between_questions[bisect(self.asked_at, made.message)].add(made.step)
+        fewest = sum(map(self.route.steps.fewest_replies, between_questions.values()))
+        used = {made.message for made in calls}
+        retries = {
+            made.message
+            for made in self.calls
+            if made.result
+            and (made.result.transient or made.result.rejected)
+            and not self.route.is_invented(made.call)
+        }
+        return max(0, len(used) - fewest - len(retries & used))
