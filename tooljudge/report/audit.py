@@ -5,13 +5,12 @@ from collections.abc import Mapping, Sequence
 from judge.audit_result import Audit, KindRow, Rate
 from tooljudge.report import figures
 from tooljudge.report.document import Block, Cell, Heading, Paragraph, Row, Table, section, table
-from tooljudge.report.escaping import json_text
 from tooljudge.report.figures import percent
-from tooljudge.report.markdown import to_markdown
+from tooljudge.report.markdown import markdown_or_json
 
 
 def render_audit(audit: Audit, format: str = "md") -> str:
-    return json_text(audit) if format == "json" else to_markdown(_page(audit))
+    return markdown_or_json(audit, _page, format, "An audit")
 
 
 def _page(audit: Audit) -> list[Block]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from conversations.errors import InputError
 from tooljudge.compare import Comparison, Flip, Side
 from tooljudge.report import figures
 from tooljudge.report.document import (
@@ -14,8 +13,7 @@ from tooljudge.report.document import (
     section,
     table,
 )
-from tooljudge.report.escaping import json_text
-from tooljudge.report.markdown import to_markdown
+from tooljudge.report.markdown import markdown_or_json
 from tooljudge.stats import TOP_SCORE
 from tooljudge.stats.paired import Difference
 
@@ -23,11 +21,7 @@ _MOST_FLIPS = 50
 
 
 def render_comparison(comparison: Comparison, format: str = "md") -> str:
-    if format.lower() == "json":
-        return json_text(comparison)
-    if format.lower() == "md":
-        return to_markdown(_blocks(comparison))
-    raise InputError(f"A comparison has no format {format!r}", "Choose md or json.")
+    return markdown_or_json(comparison, _blocks, format, "A comparison")
 
 
 def _blocks(found: Comparison) -> list[Block]:

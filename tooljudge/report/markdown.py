@@ -2,9 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import TypeVar
 from urllib.parse import quote
 
+from conversations.errors import InputError
+from conversations.record import Record
 from tooljudge.report.document import (
     Block,
     Bullets,
@@ -17,13 +20,22 @@ from tooljudge.report.document import (
     Warnings,
     as_cell,
 )
-from tooljudge.report.escaping import markdown_text, printable
+from tooljudge.report.escaping import json_text, markdown_text, printable
 
+R = TypeVar("R", bound=Record)
 _WIDEST_PADDING = 48
 
 
 def to_markdown(blocks: Iterable[Block]) -> str:
     return "\n\n".join(_block(block) for block in blocks) + "\n"
+
+
+def markdown_or_json(record: R, page: Callable[[R], list[Block]], format: str, what: str) -> str:
+    if format.lower() == "json":
+        return json_text(record)
+    if format.lower() == "md":
+        return to_markdown(page(record))
+    raise InputError(f"{what} has no format {format!r}", "Choose md or json.")
 
 
 def _block(block: Block) -> str:
