@@ -84,7 +84,7 @@ def audit_of(judge, catches, cases=40):
     results = [
         CaseResult(
             scenario=str(number),
-            kind="wrong_value" if faulty else "clean",
+            kind="wrong_value" if faulty else "untouched",
             faulty=faulty,
             should_fall=("extraction",) * faulty,
             scores={"extraction": 1 if faulty and catches else 5},

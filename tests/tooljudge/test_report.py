@@ -7,6 +7,7 @@ from conversations.errors import InputError
 from conversations.importers.benchmarks import load_benchmark
 from conversations.importers.logs import read_logs
 from conversations.reference import reference_transcript
+from judge.audit_tally import tally
 from rubrics.assessment import RUBRIC_IDS
 from rubrics.loader import load_rubrics
 from runner.endpoints.base import Sampling
@@ -146,6 +147,17 @@ def test_json_holds_nothing_that_a_terminal_would_act_on(store):
 def test_a_judge_that_is_kin_to_the_target_is_warned_of(store, judge, warning):
     (found,) = build_report(store, [judged(store, [played("gemma3:4b", "s")], [judge])]).warnings
     assert warning in found
+
+
+def test_false_alarms_are_counted_of_the_clean_transcripts_that_got_a_verdict(store):
+    (judge,) = store.run(judged(store, [played("m", "s")])).setup.judges
+    whole = audit_of("judge", catches=True)
+    results = [
+        one if one.faulty or place < 8 else one.replace(outcome="unscored")
+        for place, one in enumerate(whole.results)
+    ]
+    store.save_audit(judge, tally("judge", results, whole.rubrics_digest))
+    assert "false alarms on 0% (0–49) of 4 clean transcripts" in render(store)
 
 
 def test_the_audit_travels_with_the_scores(store):

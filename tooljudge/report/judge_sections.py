@@ -54,7 +54,7 @@ def _audit_line(judge: str, audit: Audit | None) -> str:
                 audit.false_alarm_rate,
                 audit.false_alarm_low,
                 audit.false_alarm_high,
-                audit.clean,
+                audit.clean - sum(row.unscored for row in audit.by_edit),
                 "clean transcript",
             ),
         ]
