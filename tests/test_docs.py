@@ -9,7 +9,7 @@ import pytest
 from conversations.suite import load_suite
 from rubrics.loader import load_rubrics
 from runner.prompts import instructions
-from tests.support.cli import cast, cli, role_of  # noqa: F401
+from tests.support.cli import cast, role_of
 from tests.support.reference_pages import DOCS, regenerated
 from tests.support.shared import shared_data
 
@@ -33,7 +33,7 @@ def example(page, language):
 
 
 @pytest.fixture
-def user(cli):  # noqa: F811
+def user(cli):
     """A user with one judged run and a README. The models are perfect on `shop`, and say "Okay"."""
     perfect = cast(load_suite("shop").scenarios)
 

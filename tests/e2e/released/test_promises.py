@@ -1,0 +1,92 @@
+"""What a release offered is still there. `offered.json` may gain entries, and never lose one."""
+
+import inspect
+import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+import typer
+
+import tooljudge
+from tooljudge.cli.app import build_app
+
+OFFERED = json.loads(Path(__file__).with_name("offered.json").read_text("utf-8"))
+EVIDENCE = {
+    "runs": "id, created, setup",
+    "scenarios": "digest, body",
+    "conversations": "id, run, model, scenario, trial",
+    "transcripts": "conversation, body",
+    "verdicts": "conversation, judge, rubric, score, body",
+    "overrides": "conversation, rubric, score, note",
+    "audits": "id, judge, body",
+    "journal": "run, scope, key, value",
+}
+
+
+def key_paths(value, within=""):
+    if isinstance(value, list):
+        return {path for one in value for path in key_paths(one, within)}
+    if not isinstance(value, dict):
+        return set()
+    paths = {f"{within}.{key}": inner for key, inner in value.items()}
+    return set(paths).union(*(key_paths(inner, path) for path, inner in paths.items()))
+
+
+def output_fields(cli, command):
+    text = cli(*command.split()).out
+    lines = text.splitlines() if command.startswith("export") else [text]
+    return key_paths([json.loads(line) for line in lines])
+
+
+def flags():
+    commands = typer.main.get_command(build_app()).commands
+    return {
+        f"{name} {flag}"
+        for name, command in commands.items()
+        for parameter in command.params
+        for flag in parameter.opts
+        if flag.startswith("-")
+    }
+
+
+def api():
+    """Public names, the fields of their records, and the Evaluator's methods and arguments."""
+    names = set(tooljudge.__all__)
+    for name in tooljudge.__all__:
+        public = getattr(tooljudge, name)
+        fields = getattr(public, "model_fields", getattr(public, "__dataclass_fields__", ()))
+        names |= {f"{name}.{field}" for field in fields}
+    for name, method in inspect.getmembers(tooljudge.Evaluator, inspect.isfunction):
+        if not name.startswith("_"):
+            names |= {f"Evaluator.{name}({one})" for one in inspect.signature(method).parameters}
+    return names
+
+
+def evidence_in(path):
+    with closing(sqlite3.connect(f"file:{path}?mode=ro", uri=True)) as store:
+        return {
+            table: sorted(store.execute(f"SELECT {columns} FROM {table}"))
+            for table, columns in EVIDENCE.items()
+        }
+
+
+def test_no_flag_is_gone():
+    assert set(OFFERED["flags"]) - flags() == set()
+
+
+def test_no_public_name_field_or_argument_is_gone():
+    assert set(OFFERED["api"]) - api() == set()
+
+
+@pytest.mark.parametrize("command", OFFERED["fields"])
+def test_no_output_field_is_gone(released, command):
+    assert set(OFFERED["fields"][command]) - output_fields(released, command) == set()
+
+
+def test_the_first_releases_store_opens_whole(released):
+    before = evidence_in(released.db)
+    assert [len(released.export(run)) for run in (1, 2, 3, 4)] == [12, 16, 1, 2]
+    assert all(before.values())
+    assert evidence_in(released.db) == before

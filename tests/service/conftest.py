@@ -1,3 +1,0 @@
-from tests.support.cli import cli
-
-__all__ = ["cli"]
