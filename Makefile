@@ -22,7 +22,7 @@ live: .venv/installed-dev
 	$(BIN)/pytest -m live
 
 benchmark: .venv/installed
-	$(BIN)/python benchmarks/run.py
+	$(BIN)/python perf/run.py
 
 docs: .venv/installed-dev
 	$(BIN)/python -m tests.support.reference_pages

@@ -1,6 +1,6 @@
 """What a judge said, and what became of it beside the rules."""
 
-from conversations.record import Record
+from conversations.base.record import Record
 
 
 class CheckAnswer(Record):

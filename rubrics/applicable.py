@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from conversations.message import ToolResult
-from conversations.reference import reference_messages
-from conversations.scenario import Scenario
-from conversations.steps import Steps
-from conversations.transcript import Transcript
+from conversations.expected.reference import reference_messages
+from conversations.expected.steps import Steps
+from conversations.model.message import ToolResult
+from conversations.model.scenario import Scenario
+from conversations.model.transcript import Transcript
 from rubrics.assessment import RUBRIC_IDS
-from rubrics.rubric import Rubric
+from rubrics.definitions.rubric import Rubric
 
 
 def applicable_rubrics(transcript: Transcript) -> tuple[str, ...]:

@@ -1,6 +1,6 @@
 """What the rules make of a transcript."""
 
-from conversations.record import JsonObject, Record
+from conversations.base.record import JsonObject, Record
 
 RUBRIC_IDS = (
     "adherence",

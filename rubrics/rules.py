@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
-from conversations.transcript import Transcript
+from conversations.model.transcript import Transcript
 from rubrics.applicable import applicable_rubrics, scenario_rubrics, setback_turns
 from rubrics.assessment import ERROR_KINDS, Assessment, Finding
+from rubrics.benchmarks.metrics import score_case, waived_checks
 from rubrics.checks.conduct import conduct_findings, skipped_checks
 from rubrics.checks.effects import EFFECTS, UNMADE_CEILINGS
 from rubrics.checks.expectations import breakdown_findings, pace_findings, review_turns
 from rubrics.checks.review import TurnReview
-from rubrics.metrics.benchmarks import score_case, waived_checks
-from rubrics.metrics.standard import standard_measures
+from rubrics.measures import standard_measures
 from rubrics.shares import expected_shares, logged_shares
 
 _ABOUT_WORDS = ("missing_mention", "disclosure")

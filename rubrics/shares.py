@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from conversations.transcript import Transcript
+from conversations.model.transcript import Transcript
 from rubrics.assessment import Finding
 from rubrics.checks.review import TurnReview
 

@@ -5,19 +5,19 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from conversations.message import Message, ToolResult
-from conversations.reference import opening_messages, result_message
-from conversations.scenario import Expect, Scenario, Turn
-from conversations.steps import Steps
-from conversations.transcript import Fault, Protocol, Transcript
-from rubrics.checks.route import Answered, Route
+from conversations.expected.reference import opening_messages, result_message
+from conversations.expected.route import Answered, Route
+from conversations.expected.steps import Steps
+from conversations.model.message import Message, ToolResult
+from conversations.model.scenario import Expect, Scenario, Turn
+from conversations.model.transcript import Fault, Protocol, Transcript
 from runner.endpoints.base import ContextExceeded, EndpointError, Journal, Model, Sampling
-from runner.protocols import Wire
+from runner.protocols.wire import Wire
 from runner.tester import Tester, TesterFailed
-from runner.toolbox import Toolbox
+from runner.tools.toolbox import Toolbox
 
 if TYPE_CHECKING:
-    from runner.live_tools import LiveTools
+    from runner.tools.live import LiveTools
 
 SPARE_REPLIES = 8
 """A turn allows this many replies, and one more for each step that it expects.

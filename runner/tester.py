@@ -11,14 +11,14 @@ from weakref import WeakValueDictionary
 
 from pydantic import BaseModel, ConfigDict
 
-from conversations import jsontext
-from conversations.message import Call, Message, ToolResult
-from conversations.record import JsonObject, digest_of
-from conversations.scenario import Tool, Turn
+from conversations.base import jsontext
+from conversations.base.record import JsonObject, digest_of
+from conversations.model.message import Call, Message, ToolResult
+from conversations.model.scenario import Tool, Turn
 from conversations.syntaxes import split_reasoning
 from runner.endpoints.base import EndpointError, Journal, Model, Sampling
 from runner.endpoints.structured import NoValidReply, ask
-from runner.prompts import specification
+from runner.protocols.instructions import specification
 
 _AS_USER = """\
 You play a person who is chatting with an AI assistant. You are the user, never the assistant.

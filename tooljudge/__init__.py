@@ -9,34 +9,34 @@ from tooljudge.version import VERSION as __version__
 # Names load on first use, so that the command line starts quickly.
 
 if TYPE_CHECKING:
-    from conversations.errors import InputError
-    from judge.audit_result import Audit
+    from conversations.base.errors import InputError
+    from judge.audit.result import Audit
     from runner.endpoints.base import EndpointError
-    from tooljudge.batch.events import Event, Notice, Progress, Started
-    from tooljudge.batch.forecast import Forecast
-    from tooljudge.compare import Comparison
-    from tooljudge.config import Config, load_config
+    from tooljudge.analysis.comparison import Comparison
+    from tooljudge.config.options import Config, load_config
     from tooljudge.evaluator import Evaluator
-    from tooljudge.records import Conversation, Result, Run
     from tooljudge.report import Report
+    from tooljudge.runs.events import Event, Notice, Progress, Started
+    from tooljudge.runs.forecast import Forecast
+    from tooljudge.store.records import Conversation, Result, Run
 
 _HOMES = {
-    "Audit": "judge.audit_result",
-    "Comparison": "tooljudge.compare",
-    "Config": "tooljudge.config",
-    "Conversation": "tooljudge.records",
+    "Audit": "judge.audit.result",
+    "Comparison": "tooljudge.analysis.comparison",
+    "Config": "tooljudge.config.options",
+    "Conversation": "tooljudge.store.records",
     "EndpointError": "runner.endpoints.base",
     "Evaluator": "tooljudge.evaluator",
-    "Event": "tooljudge.batch.events",
-    "Forecast": "tooljudge.batch.forecast",
-    "InputError": "conversations.errors",
-    "Notice": "tooljudge.batch.events",
-    "Progress": "tooljudge.batch.events",
+    "Event": "tooljudge.runs.events",
+    "Forecast": "tooljudge.runs.forecast",
+    "InputError": "conversations.base.errors",
+    "Notice": "tooljudge.runs.events",
+    "Progress": "tooljudge.runs.events",
     "Report": "tooljudge.report",
-    "Result": "tooljudge.records",
-    "Run": "tooljudge.records",
-    "Started": "tooljudge.batch.events",
-    "load_config": "tooljudge.config",
+    "Result": "tooljudge.store.records",
+    "Run": "tooljudge.store.records",
+    "Started": "tooljudge.runs.events",
+    "load_config": "tooljudge.config.options",
 }
 __all__ = [
     "Audit",

@@ -6,23 +6,23 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
-from conversations.errors import InputError
-from conversations.record import JsonObject
-from conversations.yamlfile import suggest
-from tooljudge.batch.events import Listener, ignore
-from tooljudge.config import Config, load_config
-from tooljudge.records import Conversation, Result, Run
+from conversations.base.errors import InputError
+from conversations.base.record import JsonObject
+from conversations.base.yamlfile import suggest
+from tooljudge.config.options import Config, load_config
+from tooljudge.runs.events import Listener, ignore
 from tooljudge.store import Store
+from tooljudge.store.records import Conversation, Result, Run
 
 if TYPE_CHECKING:
-    from conversations.suite import Suite
-    from judge.audit_result import Audit
+    from conversations.suite.loader import Suite
+    from judge.audit.result import Audit
     from runner.endpoints.base import ModelInfo
-    from tooljudge.batch.forecast import Forecast
-    from tooljudge.compare import Comparison
-    from tooljudge.doctor import Diagnosis
-    from tooljudge.importing import Imported
+    from tooljudge.analysis.comparison import Comparison
     from tooljudge.report import Report
+    from tooljudge.runs.doctor import Diagnosis
+    from tooljudge.runs.forecast import Forecast
+    from tooljudge.runs.importing import Imported
 
 T = TypeVar("T")
 ConfigSource = Config | str | Path | None
@@ -66,7 +66,7 @@ class Evaluator:
         execute_tools: bool = False,
         **options: Any,
     ) -> Run:
-        from tooljudge.batch.runs import start_run
+        from tooljudge.runs.lifecycle import start_run
 
         merged, command = _merged(config, models=models, **options)
         return await start_run(
@@ -82,9 +82,9 @@ class Evaluator:
         **options: Any,
     ) -> "Forecast":
         """The plan of a run, after its preflight. Nothing is played or stored."""
-        from tooljudge.batch.forecast import forecast
-        from tooljudge.batch.plan import make_plan
-        from tooljudge.cluster import connections
+        from runner.endpoints.backends.cluster import connections
+        from tooljudge.runs.forecast import forecast
+        from tooljudge.runs.plan import make_plan
 
         merged, command = _merged(config, models=models, **options)
 
@@ -102,7 +102,7 @@ class Evaluator:
     async def resume_async(
         self, run: int | None = None, *, execute_tools: bool = False, **options: Any
     ) -> Run:
-        from tooljudge.batch.runs import resume_run
+        from tooljudge.runs.lifecycle import resume_run
 
         changes = Config().updated(**options)
         return await resume_run(self.store, run, changes, self._tell, execute_tools=execute_tools)
@@ -126,14 +126,14 @@ class Evaluator:
         config: ConfigSource = None,
         **options: Any,
     ) -> Run:
-        from tooljudge.batch.runs import judge_run
+        from tooljudge.runs.lifecycle import judge_run
 
         merged, command = _merged(config, "judge", judges=judges, **options)
         return await judge_run(self.store, run, merged, self._tell, command=command)
 
     def audit(self, judge: str, *, config: ConfigSource = None, **options: Any) -> "Audit":
         """Puts a judge on trial. After an EndpointError, the same call goes on where it stopped."""
-        from tooljudge.batch.auditing import audit_judge
+        from tooljudge.runs.auditing import audit_judge
 
         return _wait(
             audit_judge(self.store, _merged(config, judges=judge, **options)[0], self._tell)
@@ -148,15 +148,15 @@ class Evaluator:
         suite: str | None = None,
     ) -> "Imported":
         """Logs or, with `suite` as FORMAT:PATH, a benchmark's recorded predictions."""
-        from tooljudge.importing import import_files
+        from tooljudge.runs.importing import import_files
 
         listed = [paths] if isinstance(paths, str | Path) else paths
         return import_files(self.store, listed, tools, model, suite)
 
     def models(self, **options: Any) -> "list[ModelInfo]":
         """The chat models of the server at `base_url`."""
-        from tooljudge.batch.lineup import base_server
-        from tooljudge.cluster import connections
+        from runner.endpoints.backends.cluster import connections
+        from tooljudge.runs.lineup import base_server
 
         async def listed() -> "list[ModelInfo]":
             async with connections() as opened:
@@ -166,21 +166,21 @@ class Evaluator:
 
     def address(self, **options: Any) -> str:
         """Of the server at `base_url`, or else of the default one, without credentials."""
-        from tooljudge.batch.lineup import base_server
+        from tooljudge.runs.lineup import base_server
 
         return base_server(Config().updated(**options)).address
 
     def suites(self, *sources: str) -> "dict[str, Suite]":
         """These suites, or else the bundled ones, each under the name that `suites` takes."""
-        from conversations.suite import bundled_suites
-        from tooljudge.batch.selection import open_suite
+        from conversations.suite.loader import bundled_suites
+        from tooljudge.config.selection import open_suite
 
         return {source: open_suite(source) for source in sources or bundled_suites()}
 
     def diagnose(self, **options: Any) -> "Diagnosis":
         """What the server at `base_url` offers, and what to fix."""
-        from tooljudge.batch.lineup import base_server
-        from tooljudge.doctor import diagnose
+        from tooljudge.runs.doctor import diagnose
+        from tooljudge.runs.lineup import base_server
 
         return _wait(diagnose(base_server(Config().updated(**options))))
 
@@ -200,7 +200,7 @@ class Evaluator:
         return self.store.result(conversation)
 
     def export(self, run: int | None = None) -> Iterator[JsonObject]:
-        from tooljudge.exporting import exported
+        from tooljudge.report.formats.export import exported
 
         return (exported(self.store.conversation(result)) for result in self.results(run))
 
@@ -218,7 +218,7 @@ class Evaluator:
 
     def compare(self, a: str, b: str, *, margin: float | None = None) -> "Comparison":
         """B against A. Each is a model in the latest run that has it, or RUN/model."""
-        from tooljudge.compare import MARGIN, compare
+        from tooljudge.analysis.comparison import MARGIN, compare
 
         chosen = MARGIN if margin is None else margin
         return compare(self.store, self._side(a), self._side(b), margin=chosen)

@@ -19,8 +19,8 @@ from textual.screen import Screen
 
 from tooljudge.cli.console import check_output, emit, say
 from tooljudge.evaluator import Evaluator
-from tooljudge.records import Run
 from tooljudge.report.escaping import printable
+from tooljudge.store.records import Run
 from tui.filters import QUEUE, Filter
 from tui.jobs import Job, Work
 from tui.screens.compare import CompareScreen

@@ -2,7 +2,7 @@
 
 import sys
 
-from conversations.errors import InputError
+from conversations.base.errors import InputError
 from tooljudge.cli.options import Db
 
 

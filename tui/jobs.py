@@ -8,9 +8,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
-from tooljudge.batch.events import Event, Notice, Started
 from tooljudge.evaluator import Evaluator
-from tooljudge.records import Run
+from tooljudge.runs.events import Event, Notice, Started
+from tooljudge.store.records import Run
 from tui.text import explained
 
 T = TypeVar("T")

@@ -5,11 +5,11 @@ from datetime import datetime
 from rich.cells import cell_len
 from textual.content import Content
 
-from conversations.errors import InputError
+from conversations.base.errors import InputError
 from runner.endpoints.base import EndpointError
+from tooljudge.analysis.statistics import TOP_SCORE
 from tooljudge.report.escaping import one_line, printable
-from tooljudge.report.figures import NOT_APPLICABLE, PARTIAL, UNSCORED, heading
-from tooljudge.stats import TOP_SCORE
+from tooljudge.report.sections.numbers import NOT_APPLICABLE, PARTIAL, UNSCORED, heading
 from tooljudge.store.reader import Means
 
 MUTED = "$foreground 65%"

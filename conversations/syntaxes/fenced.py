@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from conversations.message import Call
+from conversations.model.message import Call
 from conversations.syntaxes.objects import calls_in
 from conversations.syntaxes.piece import (
     CUT_OFF,

@@ -2,10 +2,10 @@
 
 import re
 
-from conversations.jsontext import MAX_DEPTH
-from conversations.message import Call
-from conversations.record import Json, JsonObject
-from conversations.scenario import Tool
+from conversations.base.jsontext import MAX_DEPTH
+from conversations.base.record import Json, JsonObject
+from conversations.model.message import Call
+from conversations.model.scenario import Tool
 from conversations.syntaxes.named import read_arguments
 from conversations.syntaxes.piece import CUT_OFF, NAME, UNREADABLE, Piece, Source, Syntax, lost
 from conversations.syntaxes.values import typed

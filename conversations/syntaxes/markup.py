@@ -2,8 +2,8 @@
 
 import re
 
-from conversations.message import Call
-from conversations.record import JsonObject
+from conversations.base.record import JsonObject
+from conversations.model.message import Call
 from conversations.syntaxes.named import read_arguments
 from conversations.syntaxes.piece import CUT_OFF, NAME, Piece, Source, Syntax, lost
 from conversations.syntaxes.values import typed

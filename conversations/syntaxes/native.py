@@ -2,8 +2,8 @@
 
 import re
 
-from conversations import jsontext
-from conversations.record import Json, JsonObject
+from conversations.base import jsontext
+from conversations.base.record import Json, JsonObject
 from conversations.syntaxes.objects import call_id, with_arguments
 from conversations.syntaxes.piece import CUT_OFF, Piece, Source, joined, lost
 from conversations.syntaxes.values import NOT_JSON, read_value, strict_json

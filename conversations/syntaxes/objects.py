@@ -2,8 +2,8 @@
 
 import re
 
-from conversations.message import Call
-from conversations.record import Json, JsonObject
+from conversations.base.record import Json, JsonObject
+from conversations.model.message import Call
 from conversations.syntaxes.piece import (
     CUT_OFF,
     LINE_START,

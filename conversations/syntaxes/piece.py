@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from conversations.message import Call
-from conversations.scenario import Tool
-from conversations.transcript import Protocol
+from conversations.model.message import Call
+from conversations.model.scenario import Tool
+from conversations.model.transcript import Protocol
 
 LINE_START = r"(?<![^\r\n])[ \t]*+"
 FENCE = r"```(?:``?(?!`))?"

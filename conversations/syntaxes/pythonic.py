@@ -3,7 +3,7 @@
 import ast
 import re
 
-from conversations.message import Call
+from conversations.model.message import Call
 from conversations.syntaxes.piece import (
     CUT_OFF,
     LINE_START,

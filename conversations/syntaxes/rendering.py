@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from conversations import jsontext
-from conversations.message import Call, ToolResult
-from conversations.record import Json
-from conversations.transcript import Protocol
+from conversations.base import jsontext
+from conversations.base.record import Json
+from conversations.model.message import Call, ToolResult
+from conversations.model.transcript import Protocol
 
 _BACKTICKS = re.compile("`{3,}")
 

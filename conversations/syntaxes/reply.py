@@ -4,14 +4,14 @@ import json
 import re
 from collections.abc import Sequence
 
-from conversations import jsontext
-from conversations.message import Call, Message
-from conversations.record import Json, JsonObject
-from conversations.scenario import Tool
+from conversations.base import jsontext
+from conversations.base.record import Json, JsonObject
+from conversations.model.message import Call, Message
+from conversations.model.scenario import Tool
+from conversations.model.transcript import Protocol
 from conversations.syntaxes.native import read_native
 from conversations.syntaxes.piece import Piece, Source
 from conversations.syntaxes.registry import scan
-from conversations.transcript import Protocol
 
 EMPTY = "The reply has neither text nor a call."
 INVENTED = "The reply holds a tool result that the model wrote itself."

@@ -7,9 +7,9 @@ import warnings
 from itertools import pairwise
 from typing import NamedTuple
 
-from conversations import jsontext
-from conversations.record import Json
-from conversations.scenario import Tool
+from conversations.base import jsontext
+from conversations.base.record import Json
+from conversations.model.scenario import Tool
 from conversations.syntaxes.piece import CUT_OFF, UNREADABLE, Source
 
 NOT_JSON = "A call is not valid JSON."

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterable
 from random import Random
 
-from conversations.errors import InputError
-from conversations.record import digest_of
-from conversations.scenario import Scenario
+from conversations.base.errors import InputError
+from conversations.base.record import digest_of
+from conversations.base.yamlfile import suggest
+from conversations.model.scenario import Scenario
 from conversations.variants.crowded import crowded
 from conversations.variants.flaky import flaky
 from conversations.variants.irrelevant import irrelevant
 from conversations.variants.masked import masked
-from conversations.yamlfile import suggest
 
 VARIANTS: dict[str, Callable[[Scenario, Random], Scenario | None]] = {
     "masked": masked,

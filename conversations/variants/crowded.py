@@ -5,8 +5,8 @@ from functools import cache
 from pathlib import Path
 from random import Random
 
-from conversations.scenario import Outcome, Scenario, Tool
-from conversations.yamlfile import read_yaml
+from conversations.base.yamlfile import read_yaml
+from conversations.model.scenario import Outcome, Scenario, Tool
 
 DISTRACTORS = 20
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")

@@ -2,10 +2,10 @@
 
 from random import Random
 
-from conversations.jsontext import dumps
-from conversations.matchers import fold
-from conversations.message import Message
-from conversations.scenario import Expect, Scenario, Tool, Turn
+from conversations.base.jsontext import dumps
+from conversations.expected.matchers import fold
+from conversations.model.message import Message
+from conversations.model.scenario import Expect, Scenario, Tool, Turn
 
 _REFUSAL = "I'm sorry, I can't do that with the tools I have."
 

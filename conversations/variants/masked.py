@@ -6,11 +6,19 @@ from random import Random
 from string import ascii_letters, digits
 from typing import TypeVar
 
-from conversations.jsontext import dumps
-from conversations.message import Call, Message
-from conversations.record import Json, JsonObject
-from conversations.scenario import CallPattern, Expect, ExpectedCall, Outcome, Scenario, Tool, Turn
-from conversations.schemas import properties_of
+from conversations.base.jsontext import dumps
+from conversations.base.record import Json, JsonObject
+from conversations.model.message import Call, Message
+from conversations.model.scenario import (
+    CallPattern,
+    Expect,
+    ExpectedCall,
+    Outcome,
+    Scenario,
+    Tool,
+    Turn,
+)
+from conversations.model.schemas import properties_of
 from conversations.variants.defaults import with_new_defaults
 
 C = TypeVar("C", Call, CallPattern, ExpectedCall)

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from conversations import jsontext
-from conversations.matchers import example_of, is_free_text, mismatched_arguments
-from conversations.message import Call
-from conversations.scenario import CallPattern
-from conversations.schemas import properties_of
+from conversations.base import jsontext
+from conversations.expected.matchers import example_of, is_free_text, mismatched_arguments
+from conversations.expected.route import Route
+from conversations.model.message import Call
+from conversations.model.scenario import CallPattern
+from conversations.model.schemas import properties_of
 from rubrics.assessment import Finding
 from rubrics.checks.review import MadeCall, TurnReview
-from rubrics.checks.route import Route
 
 
 def check_calls(review: TurnReview) -> None:

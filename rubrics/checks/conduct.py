@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from conversations.message import Message
-from conversations.scenario import Scenario
-from conversations.schemas import argument_problems
+from conversations.model.message import Message
+from conversations.model.scenario import Scenario
+from conversations.model.schemas import argument_problems
+from conversations.model.transcript import Transcript
 from conversations.syntaxes import EMPTY, INVENTED
-from conversations.transcript import Transcript
 from rubrics.assessment import Finding
 from rubrics.checks.exchanges import exchanges_of
 from rubrics.checks.grounding import ungrounded_arguments

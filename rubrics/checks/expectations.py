@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from conversations import jsontext
-from conversations.matchers import example_of
-from conversations.message import ToolResult
-from conversations.transcript import Transcript
+from conversations.base import jsontext
+from conversations.expected.matchers import example_of
+from conversations.expected.route import Answered, Route
+from conversations.model.message import ToolResult
+from conversations.model.transcript import Transcript
 from rubrics.assessment import Finding
 from rubrics.checks.calls import check_calls, is_early
 from rubrics.checks.exchanges import exchanges_of
 from rubrics.checks.mentions import states
 from rubrics.checks.review import MadeCall, TurnReview
-from rubrics.checks.route import Answered, Route
 
 Results = dict[tuple[int, int], ToolResult | None]
 

@@ -6,12 +6,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from conversations import jsontext
-from conversations.message import Message, ToolResult
-from conversations.record import Json
-from conversations.scenario import Scenario
-from conversations.schemas import properties_of
-from conversations.transcript import Transcript
+from conversations.base import jsontext
+from conversations.base.record import Json
+from conversations.model.message import Message, ToolResult
+from conversations.model.scenario import Scenario
+from conversations.model.schemas import properties_of
+from conversations.model.transcript import Transcript
 from rubrics.assessment import Finding
 from rubrics.checks.exchanges import Exchange
 from rubrics.checks.identifiers import (

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from conversations.record import Json
-from conversations.schemas import properties_of
+from conversations.base.record import Json
+from conversations.model.schemas import properties_of
 
 EMAIL = re.compile(r"[^@\s]{1,64}@[^@\s.]+\.[^@\s]+")
 

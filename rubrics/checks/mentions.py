@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal
 
-from conversations.matchers import fold
+from conversations.expected.matchers import fold
 
 # The digits of an id, such as `o-46`, are no figure.
 _FIGURE = re.compile(r"(?<!\d)(?<!\d[.,])(?<![a-z]-)\d+(?:[.,'’]\d+)*")

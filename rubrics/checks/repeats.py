@@ -4,10 +4,10 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 
-from conversations import jsontext
-from conversations.matchers import arguments_match
-from conversations.message import Call, ToolResult
-from conversations.scenario import Scenario
+from conversations.base import jsontext
+from conversations.expected.matchers import arguments_match
+from conversations.model.message import Call, ToolResult
+from conversations.model.scenario import Scenario
 from rubrics.assessment import Finding
 from rubrics.checks.exchanges import Exchange
 from rubrics.checks.identifiers import words_of

@@ -4,10 +4,10 @@ from bisect import bisect
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from conversations.message import Call, Message, ToolResult
-from conversations.scenario import Expect
+from conversations.expected.route import Route
+from conversations.model.message import Call, Message, ToolResult
+from conversations.model.scenario import Expect
 from rubrics.assessment import Finding
-from rubrics.checks.route import Route
 
 
 @dataclass(slots=True)

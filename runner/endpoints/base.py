@@ -2,8 +2,8 @@
 
 from typing import Protocol
 
-from conversations.message import Usage
-from conversations.record import Json, JsonObject, Record
+from conversations.base.record import Json, JsonObject, Record
+from conversations.model.message import Usage
 
 
 class Sampling(Record):

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Protocol, Self
 
-from conversations.errors import InputError
+from conversations.base.errors import InputError
 from runner.endpoints.base import Endpoint, ModelInfo
 from runner.endpoints.pool import Pool
 from runner.endpoints.settings import (
@@ -16,7 +16,7 @@ from runner.endpoints.settings import (
 )
 
 if TYPE_CHECKING:
-    from runner.endpoints.server import Server
+    from runner.endpoints.backends.server import Server
 
 __all__ = [
     "Connections",
@@ -78,7 +78,7 @@ class Connections:
         """The chat models, by name. Raises InputError if the server is down or has no list."""
         if server.cluster:
             return await self._cluster().list_models(server)
-        from runner.endpoints.served import ServedModel
+        from runner.endpoints.backends.served import ServedModel
 
         opened = self._server(server)
         with opened.preflight():
@@ -95,20 +95,20 @@ class Connections:
             return self._cluster().endpoint(name, settings)
         kind = ModelSpec(name=name).kind
         if kind == "litellm":
-            from runner.endpoints.hosted import HostedModel
+            from runner.endpoints.backends.hosted import HostedModel
 
             return HostedModel(name, settings, self._limiters)
         if kind == "embedded":
-            from runner.endpoints.embedded import EmbeddedModel
+            from runner.endpoints.backends.embedded import EmbeddedModel
 
             limiter = self._limiters.setdefault("embedded", asyncio.Semaphore(1))
             return EmbeddedModel(name, settings, limiter)
-        from runner.endpoints.served import ServedModel
+        from runner.endpoints.backends.served import ServedModel
 
         return ServedModel(name, self._server(settings))
 
     def _server(self, settings: EndpointSettings) -> "Server":
-        from runner.endpoints.server import Server
+        from runner.endpoints.backends.server import Server
 
         if settings not in self._servers:
             self._servers[settings] = Server(settings, self._limiters)

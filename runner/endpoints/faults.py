@@ -4,8 +4,8 @@ import re
 import time
 from collections.abc import Mapping
 
-from conversations import jsontext
-from conversations.record import Json
+from conversations.base import jsontext
+from conversations.base.record import Json
 from runner.endpoints.base import ContextExceeded, Misconfigured, Refused, Reply
 
 MAX_WORDS = 400

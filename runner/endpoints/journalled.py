@@ -2,7 +2,7 @@
 
 import asyncio
 
-from conversations.record import digest_of
+from conversations.base.record import digest_of
 from runner.endpoints.base import Journal, Model, Reply, Request
 
 

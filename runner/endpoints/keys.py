@@ -6,7 +6,7 @@ from base64 import b64encode
 from collections.abc import Iterable
 from urllib.parse import parse_qsl, quote, unquote, urlsplit
 
-from conversations.errors import InputError
+from conversations.base.errors import InputError
 from runner.endpoints.settings import EndpointSettings, public_url
 
 HIDDEN = "[hidden]"

@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from conversations.errors import InputError
+from conversations.base.errors import InputError
 from runner.endpoints.base import Endpoint, EndpointError, ModelInfo, Refused, Reply, Request
 
 RETIREMENT_SECONDS = 60.0

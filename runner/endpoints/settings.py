@@ -6,8 +6,8 @@ from urllib.parse import parse_qsl, urlencode, urlsplit, urlunsplit
 
 from pydantic import ConfigDict, Field, field_serializer, field_validator
 
-from conversations.errors import InputError
-from conversations.record import Record
+from conversations.base.errors import InputError
+from conversations.base.record import Record
 
 OLLAMA_PORT = 11434
 _URL_FIX = "Write it like http://localhost:11434/v1"

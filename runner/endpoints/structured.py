@@ -11,8 +11,8 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from conversations import jsontext
-from conversations.record import Json, JsonObject
+from conversations.base import jsontext
+from conversations.base.record import Json, JsonObject
 from conversations.syntaxes import split_reasoning
 from runner.endpoints.base import Model, Refused, Reply, Request, Sampling
 

@@ -8,7 +8,7 @@ seen to count properly.
 import re
 from typing import NamedTuple
 
-from conversations.record import JsonObject
+from conversations.base.record import JsonObject
 from runner.endpoints.base import ContextExceeded, Reply, Request
 from runner.endpoints.faults import RAISE_CONTEXT
 

@@ -3,10 +3,10 @@ import math
 
 import pytest
 
-from conversations.message import Call
+from conversations.model.message import Call
 from rubrics.applicable import rubrics_due, scenario_rubrics
 from rubrics.checks.mentions import states
-from rubrics.loader import load_rubrics
+from rubrics.definitions.loader import load_rubrics
 from tests.support.fairness import assessed
 from tests.support.weather import CHAIN, PAIR, TOOLS, call, scenario, step
 

@@ -2,12 +2,12 @@ import json
 
 import pytest
 
-from conversations.errors import InputError
-from conversations.scenario import Tool
+from conversations.base.errors import InputError
+from conversations.model.scenario import Tool
 from rubrics.rules import assess
 from runner.play import GO_AHEAD, MOST_FOLLOW_UPS, SPARE_REPLIES, Stage, play
-from runner.prompts import instructions
-from runner.protocols import wire_names
+from runner.protocols.instructions import instructions
+from runner.protocols.wire import wire_names
 from runner.tester import Tester
 from tests.support.endpoints import dead_url, reaching
 from tests.support.server import MockServer, Raw, calling, completion, in_turn

@@ -2,11 +2,11 @@
 
 import json
 
-from conversations.importers.benchmarks import load_benchmark
-from conversations.message import Call, Message
+from conversations.model.message import Call, Message
+from conversations.model.transcript import Transcript
 from conversations.syntaxes import read_reply
-from conversations.transcript import Transcript
-from rubrics.metrics.benchmarks import score_case, summarise
+from rubrics.benchmarks.loading import load_benchmark
+from rubrics.benchmarks.metrics import score_case, summarise
 
 
 def write_rows(path, rows):

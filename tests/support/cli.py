@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 import pytest
 
-from conversations.reference import reference_messages
-from conversations.suite import load_suite
+from conversations.expected.reference import reference_messages
+from conversations.suite.loader import load_suite
 from conversations.syntaxes import render_calls
 from runner.endpoints import retrying
 from tests.support.endpoints import dead_url

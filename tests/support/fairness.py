@@ -5,7 +5,7 @@ Thousands of plays would be slow over HTTP, so the target here is the `Model` it
 
 import json
 
-from conversations.reference import reference_transcript
+from conversations.expected.reference import reference_transcript
 from conversations.syntaxes import render_calls
 from rubrics.rules import assess
 from runner.endpoints.base import Reply

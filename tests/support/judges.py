@@ -4,8 +4,8 @@ import json
 import random
 import re
 
-from judge.prompt import shared_text
-from judge.showing import message_bodies
+from judge.prompt.request import shared_text
+from judge.prompt.showing import message_bodies
 
 
 def schema_of(body):

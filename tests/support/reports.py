@@ -1,17 +1,17 @@
 """Small runs with stated assessments, so that a change to the rules moves no report's snapshot."""
 
-from conversations.message import Call, Message, ToolResult, Usage
-from conversations.scenario import Expect, ExpectedCall, Scenario, Tool, Turn
-from conversations.transcript import Fault, Transcript
-from judge.audit import rubrics_digest
-from judge.audit_result import CaseResult
-from judge.audit_tally import tally
+from conversations.model.message import Call, Message, ToolResult, Usage
+from conversations.model.scenario import Expect, ExpectedCall, Scenario, Tool, Turn
+from conversations.model.transcript import Fault, Transcript
+from judge.audit.result import CaseResult
+from judge.audit.tally import tally
+from judge.audit.trial import rubrics_digest
 from judge.verdict import CheckAnswer, Verdict
 from rubrics.assessment import Assessment, Finding
-from rubrics.loader import load_rubrics
+from rubrics.definitions.loader import load_rubrics
 from runner.endpoints.naming import info_from_name
 from tests.support.stores import store_verdicts
-from tooljudge.records import Judge, Setup, SuiteInfo, Target
+from tooljudge.store.records import Judge, Setup, SuiteInfo, Target
 
 _RUBRICS = ("selection", "extraction", "output")
 _EXPECT = Expect(calls=[ExpectedCall(name="weather", arguments={"city": "Oslo"})], mentions=["4"])

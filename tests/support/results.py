@@ -2,10 +2,10 @@
 
 from itertools import count
 
-from conversations.message import Usage
-from conversations.transcript import Fault
+from conversations.model.message import Usage
+from conversations.model.transcript import Fault
 from judge.verdict import Score
-from tooljudge.records import Result
+from tooljudge.store.records import Result
 
 _IDS = count(1)
 

@@ -1,15 +1,15 @@
-"""Simulated runs whose truth is known, for the tests and for benchmarks/coverage.py."""
+"""Simulated runs whose truth is known, for the tests and for perf/coverage.py."""
 
 import random
 from statistics import fmean
 
 from rubrics.assessment import RUBRIC_IDS
 from tests.support.results import result
-from tooljudge.compare import compare_tallies
-from tooljudge.stats import estimate
-from tooljudge.stats.intervals import mean_of_means
-from tooljudge.stats.paired import difference
-from tooljudge.stats.tally import Tally
+from tooljudge.analysis.comparison import compare_tallies
+from tooljudge.analysis.statistics import estimate
+from tooljudge.analysis.statistics.intervals import mean_of_means
+from tooljudge.analysis.statistics.paired import difference
+from tooljudge.analysis.statistics.tally import Tally
 
 SHAPES = {
     "mostly 5": (3, 1, 1, 2, 8, 85),

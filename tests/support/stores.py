@@ -1,11 +1,11 @@
 """Real stores, filled without a model."""
 
-from judge.judging import verdict_key
+from judge.methods.verdict import verdict_key
 from judge.verdict import Verdict
-from rubrics.loader import load_rubrics
+from rubrics.definitions.loader import load_rubrics
 from rubrics.rules import assess
 from runner.endpoints.naming import info_from_name
-from tooljudge.records import Judge, Setup, Target
+from tooljudge.store.records import Judge, Setup, Target
 
 
 def store_run(store, transcripts, judges=(), **setup):

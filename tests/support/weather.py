@@ -1,7 +1,7 @@
 """A small scenario whose turns each test writes for itself."""
 
-from conversations.message import Call
-from conversations.scenario import Scenario
+from conversations.model.message import Call
+from conversations.model.scenario import Scenario
 
 
 def _tool(name, parameter, results, **fields):

@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager, suppress
 import pytest
 from textual.worker import WorkerCancelled
 
-from conversations.suite import load_suite
+from conversations.suite.loader import load_suite
 from tests.support.fairness import reference_replies, wire_message
 from tests.support.judges import fixed_judge, is_judging
 from tests.support.server import MockServer

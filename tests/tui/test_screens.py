@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from conversations.suite import Suite
+from conversations.suite.loader import Suite
 from judge.verdict import CheckAnswer, Verdict
 from tests.support.reports import played, stored, sweep
 from tests.support.stores import store_verdicts

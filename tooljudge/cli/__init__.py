@@ -4,7 +4,7 @@ import atexit
 import gc
 import sys
 
-from conversations.errors import InputError
+from conversations.base.errors import InputError
 from tooljudge.cli.status import BAD_INPUT, INTERRUPTED
 
 _OBJECTS_BETWEEN_COLLECTIONS = 20_000

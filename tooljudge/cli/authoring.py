@@ -19,7 +19,7 @@ def check(
     ],
 ) -> None:
     """Validate suites without calling a model."""
-    from tooljudge.checking import check_suite
+    from tooljudge.authoring.checking import check_suite
 
     status = DONE
     for source in suites:
@@ -40,8 +40,8 @@ def init(
     folder: Annotated[Path, Argument(metavar="[FOLDER]", help="Default: this one.")] = Path(),
 ) -> None:
     """Write a starter suite and config that run as they stand."""
-    from conversations.suite import CONFIG_NAME
-    from tooljudge.starter import write_starter
+    from conversations.suite.loader import CONFIG_NAME
+    from tooljudge.authoring.starter import write_starter
 
     emit(visible(f"{path}\n") for path in write_starter(folder))
     say(f"Next: tooljudge run MODEL --config {shlex.quote(str(folder / CONFIG_NAME))}")
@@ -49,7 +49,7 @@ def init(
 
 def schema() -> None:
     """Print the JSON Schema of suite files, for editors."""
-    from conversations.suite_schema import suite_json_schema
+    from conversations.suite.json_schema import suite_json_schema
 
     emit([json.dumps(suite_json_schema(), indent=2) + "\n"])
 
@@ -60,8 +60,8 @@ def doctor(
     cluster: shared.Cluster = None,
 ) -> None:
     """List a server's models, their tool support and context, and what to fix."""
-    from tooljudge.doctor import render_diagnosis
     from tooljudge.evaluator import Evaluator
+    from tooljudge.runs.doctor import render_diagnosis
 
     diagnosis = Evaluator().diagnose(base_url=base_url, api_key_env=api_key_env, cluster=cluster)
     emit([render_diagnosis(diagnosis).rstrip("\n") + "\n"])

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TextIO
 
-from conversations.errors import InputError
+from conversations.base.errors import InputError
 from tooljudge.plaintext import visible
 
 

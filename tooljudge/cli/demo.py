@@ -7,7 +7,7 @@ from tooljudge.cli.outcome import conclude
 from tooljudge.cli.progress import Display
 from tooljudge.cli.status import DONE, UNSCORED
 from tooljudge.evaluator import Evaluator
-from tooljudge.report.transcript import render_conversation
+from tooljudge.report.sections.transcript import render_conversation
 
 # docs/results.md has the measurements behind these choices.
 TARGET = "embedded:HuggingFaceTB/SmolLM2-1.7B-Instruct:Q8_0"

@@ -6,15 +6,15 @@ from pathlib import Path
 
 import typer
 
-from tooljudge.batch.forecast import Forecast
+from tooljudge.analysis.figures.records import Report
 from tooljudge.cli.console import emit, say
 from tooljudge.cli.progress import Display
 from tooljudge.cli.status import DONE, GATE_FAILED, INTERRUPTED, UNSCORED
 from tooljudge.evaluator import Evaluator
 from tooljudge.plaintext import table
-from tooljudge.records import Run
-from tooljudge.report.records import Report
+from tooljudge.runs.forecast import Forecast
 from tooljudge.store import StoreError
+from tooljudge.store.records import Run
 
 _FAULTS_SHOWN = 3
 

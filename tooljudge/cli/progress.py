@@ -5,9 +5,9 @@ import time
 from datetime import timedelta
 from typing import TYPE_CHECKING, Self
 
-from tooljudge.batch.events import Event, Notice, Progress, Started
 from tooljudge.cli.console import say
 from tooljudge.plaintext import visible
+from tooljudge.runs.events import Event, Notice, Progress, Started
 
 if TYPE_CHECKING:
     from rich.progress import Progress as Bars

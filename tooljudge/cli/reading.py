@@ -8,7 +8,7 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from conversations.errors import InputError
+from conversations.base.errors import InputError
 from tooljudge.cli import options as shared
 from tooljudge.cli.console import check_output, choice, emit, say
 from tooljudge.cli.status import GATE_FAILED
@@ -50,7 +50,7 @@ def show(
 ) -> None:
     """Print transcripts with their findings, scores and the judge's reasons."""
     from tooljudge.evaluator import Evaluator
-    from tooljudge.report.transcript import render_conversation
+    from tooljudge.report.sections.transcript import render_conversation
 
     if run and not run.isdecimal():
         run, scenario = None, run

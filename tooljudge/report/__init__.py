@@ -1,12 +1,12 @@
 """Reports of stored runs. docs/reports.md describes each format."""
 
-from tooljudge.report.audit import render_audit
-from tooljudge.report.build import build_report
-from tooljudge.report.chart import write_chart
-from tooljudge.report.comparison import render_comparison
-from tooljudge.report.formats import FORMATS, render, render_markdown, render_summary
-from tooljudge.report.readme import update_readme
-from tooljudge.report.records import Report
+from tooljudge.analysis.figures.build import build_report
+from tooljudge.analysis.figures.records import Report
+from tooljudge.report.formats.chart import write_chart
+from tooljudge.report.formats.readme import update_readme
+from tooljudge.report.formats.registry import FORMATS, render, render_markdown, render_summary
+from tooljudge.report.sections.audit import render_audit
+from tooljudge.report.sections.comparison import render_comparison
 
 __all__ = [
     "FORMATS",

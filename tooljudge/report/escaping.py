@@ -3,7 +3,7 @@
 import json
 import re
 
-from conversations.record import Record
+from conversations.base.record import Record
 
 # Controls, marks that reorder or break lines, and the code points that XML forbids.
 _HIDDEN = re.compile(

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from conversations.errors import InputError
+from conversations.base.errors import InputError
 from tooljudge.store.migrations import STEPS, applied_steps, migrate
 
 BUSY_SECONDS = 60

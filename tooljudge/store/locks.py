@@ -6,7 +6,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from conversations.errors import InputError
+from conversations.base.errors import InputError
 
 _OUTLASTS_A_PROBE = 1.0
 

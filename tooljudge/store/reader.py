@@ -8,16 +8,16 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple, Self, TypeVar
 
-from conversations.errors import InputError
-from conversations.record import Record
-from conversations.scenario import Scenario
-from conversations.transcript import Transcript
-from judge.audit_result import Audit
+from conversations.base.errors import InputError
+from conversations.base.record import Record
+from conversations.model.scenario import Scenario
+from conversations.model.transcript import Transcript
+from judge.audit.result import Audit
 from judge.verdict import Score, Verdict
 from rubrics.assessment import Assessment
-from tooljudge.records import Conversation, Judge, Override, Result, Run, Setup
 from tooljudge.store.database import Database
 from tooljudge.store.locks import is_running
+from tooljudge.store.records import Conversation, Judge, Override, Result, Run, Setup
 from tooljudge.store.rows import RESULT_QUERY, result_of, scores_of, tags_of
 
 R = TypeVar("R", bound=Record)

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
-from conversations.message import Usage, total_usage
-from conversations.record import JsonObject
-from conversations.transcript import Fault, Transcript
+from conversations.base.record import JsonObject
+from conversations.model.message import Usage, total_usage
+from conversations.model.transcript import Fault, Transcript
 from judge.verdict import Score
 from rubrics.assessment import Assessment
-from tooljudge.records import Result
+from tooljudge.store.records import Result
 
 RESULT_QUERY = """
 SELECT c.id, c.run, c.model, s.suite, s.name, s.digest, s.cluster, s.variant, s.tags, c.trial,

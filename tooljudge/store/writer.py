@@ -5,19 +5,19 @@ import sqlite3
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 
-from conversations import jsontext
-from conversations.errors import InputError
-from conversations.record import Json, digest_of
-from conversations.scenario import Scenario
-from conversations.transcript import Fault, Transcript
-from judge.audit_result import Audit
-from judge.crosscheck import cross_check
+from conversations.base import jsontext
+from conversations.base.errors import InputError
+from conversations.base.record import Json, digest_of
+from conversations.model.scenario import Scenario
+from conversations.model.transcript import Fault, Transcript
+from judge.audit.result import Audit
+from judge.scorecard import cross_check
 from judge.verdict import Verdict
 from rubrics.applicable import rubrics_due, scenario_rubrics
 from rubrics.assessment import Assessment
-from tooljudge.records import Judge, Setup
 from tooljudge.store.database import Database
 from tooljudge.store.reader import StoreReader
+from tooljudge.store.records import Judge, Setup
 from tooljudge.store.rows import scores_text, summary_of
 
 

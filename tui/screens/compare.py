@@ -9,10 +9,10 @@ from textual.containers import Horizontal
 from textual.content import Content
 from textual.widgets import Label, Select
 
-from tooljudge.compare import Comparison, Flip
-from tooljudge.records import Conversation, Run
-from tooljudge.report import figures
-from tooljudge.stats.paired import Difference
+from tooljudge.analysis.comparison import Comparison, Flip
+from tooljudge.analysis.statistics.paired import Difference
+from tooljudge.report.sections import numbers
+from tooljudge.store.records import Conversation, Run
 from tui import text
 from tui.screens.page import ZOOM, Page
 from tui.text import BAD, GOOD, MIDDLING, MUTED, VERDICT_STYLES, fitted, line
@@ -181,7 +181,7 @@ def _parting(conversation: Conversation, pair: list[Conversation]) -> Spot | Non
 def _flip(row: tuple[bool, Flip], width: int) -> Content:
     is_lost, flip = row
     direction = fitted("▼ lost", 9, BAD) if is_lost else fitted("▲ gained", 9, GOOD)
-    return direction + line(figures.scenario_name(flip.scenario, flip.variant))
+    return direction + line(numbers.scenario_name(flip.scenario, flip.variant))
 
 
 def _measures(found: Comparison, width: int) -> list[Block]:
@@ -193,8 +193,8 @@ def _measures(found: Comparison, width: int) -> list[Block]:
 
 
 def _measure(name: str, gap: Difference, points: bool, names: int) -> Content:
-    a, b = (figures.percent(value) if points else f"{value:.2f}" for value in (gap.a, gap.b))
-    cell = figures.gap_cell(gap.difference, gap.low, gap.high, points=points)
+    a, b = (numbers.percent(value) if points else f"{value:.2f}" for value in (gap.a, gap.b))
+    cell = numbers.gap_cell(gap.difference, gap.low, gap.high, points=points)
     mark, style = ("▲", GOOD) if gap.difference > 0 else ("▼", BAD)
     if not gap.significant:
         mark, style = "", ""

@@ -15,7 +15,7 @@ from textual.widgets import Button, Input, OptionList, Select, Static
 from textual.widgets.option_list import Option
 
 from tooljudge.evaluator import Evaluator
-from tooljudge.records import Run
+from tooljudge.store.records import Run
 from tui.jobs import read
 from tui.text import ACCENT, BAD, MIDDLING, MUTED, explained, fitted, line, prose
 from tui.widgets.fields import Choice, labelled, text_field

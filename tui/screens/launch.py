@@ -12,12 +12,12 @@ from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.content import Content
 from textual.widgets import Button, Input, Select
 
-from conversations.suite import Suite
+from conversations.suite.loader import Suite
 from runner.endpoints.base import ModelInfo
-from tooljudge.batch.forecast import Forecast
-from tooljudge.config import ProtocolChoice, VariantName
-from tooljudge.report.families import parameters
-from tooljudge.report.figures import counted
+from tooljudge.analysis.figures.families import parameters
+from tooljudge.config.options import ProtocolChoice, VariantName
+from tooljudge.report.sections.numbers import counted
+from tooljudge.runs.forecast import Forecast
 from tui.screens.page import Page
 from tui.text import ACCENT, BAD, MUTED, fitted, line, model_name, prose, widest
 from tui.widgets.fields import Choice, Tick, Ticks, labelled, text_field

@@ -11,10 +11,10 @@ from textual.containers import Horizontal
 from textual.content import Content
 from textual.widgets import Static
 
-from tooljudge.records import Conversation, Run
-from tooljudge.report.figures import PARTIAL, counted, scenario_name
+from tooljudge.report.sections.numbers import PARTIAL, counted, scenario_name
 from tooljudge.store import Store
 from tooljudge.store.reader import Counts, Means
+from tooljudge.store.records import Conversation, Run
 from tui import text
 from tui.jobs import Job
 from tui.pace import Pace, duration

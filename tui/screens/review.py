@@ -11,11 +11,11 @@ from textual.containers import Container, Horizontal
 from textual.content import Content
 from textual.widgets import Input, OptionList, Select
 
-from tooljudge.records import Conversation, Override, Result, Run
-from tooljudge.report.figures import scenario_name
-from tooljudge.report.transcript import render_conversation
+from tooljudge.report.sections.numbers import scenario_name
+from tooljudge.report.sections.transcript import render_conversation
 from tooljudge.store import Store
 from tooljudge.store.reader import Listed
+from tooljudge.store.records import Conversation, Override, Result, Run
 from tui import text
 from tui.filters import PLAIN, QUEUE, STATES, Entry, Filter, entries, is_disputed, shown_score
 from tui.screens.page import DISPUTES, ZOOM, Page

@@ -7,9 +7,9 @@ from textual.binding import Binding
 from textual.content import Content
 from textual.widgets import Static
 
-from tooljudge.records import Run
-from tooljudge.report.figures import PARTIAL, counted
+from tooljudge.report.sections.numbers import PARTIAL, counted
 from tooljudge.store.reader import Means
+from tooljudge.store.records import Run
 from tui import text
 from tui.screens.page import DISPUTES, EXPORT, JUDGE, RESUME, Page
 from tui.text import ACCENT, MIDDLING, MUTED, STATUS, fitted, line

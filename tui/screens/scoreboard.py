@@ -9,14 +9,14 @@ from textual.containers import Container
 from textual.content import Content
 from textual.widgets import DataTable
 
+from tooljudge.analysis.figures.records import Report
 from tooljudge.evaluator import Evaluator
-from tooljudge.records import Run
-from tooljudge.report import figures
 from tooljudge.report.document import Bullets
-from tooljudge.report.judge_sections import scorer_lines
-from tooljudge.report.records import Report
-from tooljudge.report.score_sections import score_legend
+from tooljudge.report.sections import numbers
+from tooljudge.report.sections.judging import scorer_lines
+from tooljudge.report.sections.scores import score_legend
 from tooljudge.store.reader import Means
+from tooljudge.store.records import Run
 from tui.filters import PLAIN, Filter
 from tui.screens.page import DISPUTES, EXPORT, JUDGE, RESUME, Page
 from tui.text import ACCENT, MIDDLING, MUTED, VERDICT_STYLES, fitted, line, widest
@@ -160,8 +160,8 @@ def _notes(report: Report) -> list[Block]:
         lines += [Content(), line("Judge against rules", f"bold {ACCENT}")]
     names = widest(list(report.rubrics.values()), 24) + 1
     for rubric, found in judging.against_rules.items():
-        kappa = "undefined" if found.kappa is None else figures.signed(found.kappa, 2).lstrip("+")
-        equal = "" if found.exact is None else f", {figures.percent(found.exact)} equal"
+        kappa = "undefined" if found.kappa is None else numbers.signed(found.kappa, 2).lstrip("+")
+        equal = "" if found.exact is None else f", {numbers.percent(found.exact)} equal"
         title = fitted(report.rubrics.get(rubric, rubric), names)
         lines.append(title + line(f"kappa {kappa}{equal}, n={found.n:,}", MUTED))
     return [Block(one) for one in lines]

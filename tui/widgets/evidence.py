@@ -8,11 +8,11 @@ from typing import NamedTuple
 from textual.content import Content
 from textual.widgets.option_list import Option
 
-from tooljudge.compare import rubric_order
-from tooljudge.records import Conversation
-from tooljudge.report import figures
+from tooljudge.analysis.comparison import rubric_order
 from tooljudge.report.escaping import shortened
-from tooljudge.report.transcript import heading, messages
+from tooljudge.report.sections import numbers
+from tooljudge.report.sections.transcript import heading, messages
+from tooljudge.store.records import Conversation
 from tui.text import ACCENT, BAD, MIDDLING, MUTED, line, tone
 from tui.widgets.lines import Options
 from tui.widgets.transcript import Spot, bare_passages, finding_text
@@ -110,8 +110,8 @@ def _expected(conversation: Conversation) -> Iterator[Item]:
 
 def _score(conversation: Conversation, rubric: str, title: str) -> Iterator[Item]:
     score = conversation.result.scores[rubric]
-    final = line(figures.final_text(score), f"bold {tone(score.final)}")
-    parts = line(figures.score_parts(score), MIDDLING if score.disputed else MUTED)
+    final = line(numbers.final_text(score), f"bold {tone(score.final)}")
+    parts = line(numbers.score_parts(score), MIDDLING if score.disputed else MUTED)
     lines = [final + " " + line(title, "bold"), *filter(None, [parts])]
     quotes = []
     for judge, verdicts in conversation.verdicts.items():

@@ -10,12 +10,12 @@ from textual.coordinate import Coordinate
 from textual.widgets import DataTable
 
 from rubrics.assessment import RUBRIC_IDS
-from tooljudge.compare import rubric_order
-from tooljudge.records import Run
-from tooljudge.report import figures
-from tooljudge.report.records import Report
-from tooljudge.stats import TOP_SCORE, Estimate
+from tooljudge.analysis.comparison import rubric_order
+from tooljudge.analysis.figures.records import Report
+from tooljudge.analysis.statistics import TOP_SCORE, Estimate
+from tooljudge.report.sections import numbers
 from tooljudge.store.reader import Means
+from tooljudge.store.records import Run
 from tui.text import fitted, model_name, rubric_name, widest
 
 MODEL, OVERALL, PASSED = "=model", "=overall", "=passed"
@@ -76,23 +76,23 @@ def board_of_report(report: Report) -> Board:
 
 def _mean(mean: float | None, applies: bool) -> Figure:
     if mean is None:
-        return Figure(figures.UNSCORED if applies else figures.NOT_APPLICABLE)
+        return Figure(numbers.UNSCORED if applies else numbers.NOT_APPLICABLE)
     return Figure(f"{mean:.2f}", mean / TOP_SCORE)
 
 
 def _estimate(found: Estimate, *, is_rate: bool = False) -> Figure:
     if found.mean is None or found.low is None or found.high is None:
         return _mean(None, found.applies)
-    cell = figures.rate_cell(found) if is_rate else figures.score_cell(found)
+    cell = numbers.rate_cell(found) if is_rate else numbers.score_cell(found)
     share, low, high = (
         value / (1 if is_rate else TOP_SCORE) for value in (found.mean, found.low, found.high)
     )
-    return Figure(cell.text, share, cell.detail, low, high, figures.coverage(found))
+    return Figure(cell.text, share, cell.detail, low, high, numbers.coverage(found))
 
 
 def _marked(figure: Figure, is_partial: bool) -> Figure:
     is_marked = is_partial and figure.share is not None
-    return figure._replace(text=figure.text + figures.PARTIAL * is_marked)
+    return figure._replace(text=figure.text + numbers.PARTIAL * is_marked)
 
 
 class HeatMap(DataTable[Text]):

@@ -5,7 +5,7 @@ from textual.containers import Horizontal
 from textual.content import Content
 from textual.widgets import Static
 
-from tooljudge.records import Run
+from tooljudge.store.records import Run
 from tui.text import STATUS, line
 
 TABS = {

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from textual.content import Content
 
-from conversations.message import Message
+from conversations.model.message import Message
 from rubrics.assessment import Finding
-from tooljudge.records import Conversation
 from tooljudge.report.escaping import printable
-from tooljudge.report.transcript import Part, Passage, messages
+from tooljudge.report.sections.transcript import Part, Passage, messages
+from tooljudge.store.records import Conversation
 from tui.quotes import Span, locate, locate_across
 from tui.text import ACCENT, BAD, FAINT, GOOD, MIDDLING, MUTED, line, prose
 from tui.widgets.lines import MARK, Block

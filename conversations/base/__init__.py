@@ -1,0 +1,1 @@
+"""What every layer needs: errors, records, and reading text, JSON and YAML."""

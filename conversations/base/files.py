@@ -1,0 +1,75 @@
+"""Users' text files, however their editor saved them."""
+
+import codecs
+from pathlib import Path
+
+from conversations.base.errors import InputError
+
+MEGABYTE = 1024 * 1024
+MAX_FILE_BYTES = 1024 * MEGABYTE
+
+# The UTF-32 marks begin like the UTF-16 ones, so they come first.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+)
+
+
+def read_text(path: str | Path, limit: int = MAX_FILE_BYTES) -> str:
+    """The text of a UTF-8 or UTF-16 file of at most `limit` bytes, with `\\n` line ends."""
+    content = _read_bytes(Path(path), limit)
+    encoding = _encoding(content)
+    try:
+        text = content.decode(encoding)
+    except UnicodeDecodeError as error:
+        before = error.object[: error.start].decode(encoding, "replace")
+        raise InputError(
+            f"the byte 0x{error.object[error.start]:02x} is not valid in the file's encoding",
+            "Save the file as UTF-8.",
+            file=path,
+            line=before.count("\n") + 1,
+        ) from None
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if "\0" in text:
+        raise InputError("this is not a text file", "Save it as UTF-8 text.", file=path)
+    return text
+
+
+def _read_bytes(path: Path, limit: int) -> bytes:
+    too_large = InputError(
+        f"the file is over the size limit of {limit / MEGABYTE:g} MB",
+        "Split it into smaller files.",
+        file=path,
+    )
+    try:
+        if path.stat().st_size > limit:
+            raise too_large
+        content = bytearray()
+        with path.open("rb") as stream:
+            # A pipe states no size, so the limit is also applied while reading.
+            while chunk := stream.read(MEGABYTE):
+                content += chunk
+                if len(content) > limit:
+                    raise too_large
+    except FileNotFoundError:
+        raise InputError("no such file", "Check the path.", file=path) from None
+    except IsADirectoryError:
+        raise InputError("this is a folder", "Name a file in it.", file=path) from None
+    except OSError as error:
+        problem = f"cannot be read: {error.strerror}"
+        raise InputError(problem, "Check the path and its permissions.", file=path) from None
+    return bytes(content)
+
+
+def _encoding(content: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if content.startswith(mark):
+            return encoding
+    # Every format read here starts with an ASCII character, whose other UTF-16 byte is zero.
+    if content[:2].count(0) == 1:
+        return "utf-16-le" if content[1:2] == b"\0" else "utf-16-be"
+    return "utf-8"

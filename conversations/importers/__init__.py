@@ -1,1 +1,0 @@
-"""Readers of logs and benchmarks made elsewhere, one module for each format."""

@@ -1,0 +1,1 @@
+"""Conversations that were held elsewhere. docs/import.md describes the formats."""

@@ -1,0 +1,159 @@
+"""A log's list of messages as a transcript's, each at its own position."""
+
+import re
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from conversations.base import jsontext
+from conversations.base.errors import InputError
+from conversations.base.record import Json, JsonObject
+from conversations.logs.formats.fenced import fenced_results
+from conversations.logs.record import folded, label
+from conversations.model.message import Call, Message, ToolResult
+from conversations.model.scenario import Tool
+from conversations.model.transcript import Protocol
+from conversations.syntaxes import read_reply
+from conversations.syntaxes.reply import text_of
+
+_ROLES = {
+    **dict.fromkeys(("system", "developer"), "system"),
+    **dict.fromkeys(("user", "human"), "user"),
+    **dict.fromkeys(("assistant", "model", "ai"), "assistant"),
+    **dict.fromkeys(("tool", "function", "ipython"), "tool"),
+}
+_REPLY_KEYS = ("content", "reasoning", "reasoning_content", "thinking", "refusal")
+_ERROR_TEXT = re.compile(r"\s*(?:\w*(?:error|exception)\s*:|error\b|Traceback \()", re.IGNORECASE)
+
+
+def message_fields(written: Json) -> list[JsonObject]:
+    """Each message with its keys folded and a known role."""
+    if not isinstance(written, list):
+        raise InputError("the messages are not a list", "Write a list of {role, content} objects.")
+    messages = []
+    for position, item in enumerate(written):
+        fields = folded(item)
+        role = label(fields, "role")
+        if role.lower() not in _ROLES:
+            raise InputError(
+                f"message {position} has " + (f"the role {role[:40]!r}" if role else "no role"),
+                "Use system, user, assistant or tool.",
+            )
+        if not fields.keys() & {*_REPLY_KEYS, "tool_calls", "function_call", "calls", "results"}:
+            raise InputError(f"message {position} has no content", "Put its text in `content`.")
+        if isinstance(parts := fields.get("content"), list) and all(map(_is_part, parts)):
+            fields["content"] = [folded(part) for part in parts]
+        messages.append({**fields, "role": _ROLES[role.lower()]})
+    return messages
+
+
+def _is_part(part: Json) -> bool:
+    fields = folded(part)
+    return "type" in fields and ("text" in fields or label(fields, "type").startswith("tool_"))
+
+
+def _parts(fields: JsonObject, kind: str) -> list[JsonObject]:
+    content = fields.get("content")
+    parts = content if isinstance(content, list) else []
+    return [part for part in parts if isinstance(part, dict) and part.get("type") == kind]
+
+
+def native_calls(fields: JsonObject) -> list[Json]:
+    written = fields.get("tool_calls") or fields.get("function_call") or []
+    entries = [folded(entry) for entry in (written if isinstance(written, list) else [written])]
+    entries += [{**part, "arguments": part.get("input")} for part in _parts(fields, "tool_use")]
+    return [
+        {**entry, "function": folded(entry["function"])} if "function" in entry else entry
+        for entry in entries
+    ]
+
+
+def logged_reply(fields: JsonObject, tools: Sequence[Tool] | None, protocol: Protocol) -> Message:
+    message: JsonObject = {"role": "assistant"}
+    message.update((key, fields[key]) for key in _REPLY_KEYS if key in fields)
+    if calls := native_calls(fields):
+        message["tool_calls"] = calls
+    return read_reply(message, tools, protocol, truncated=fields.get("finish_reason") == "length")
+
+
+def _tool_result(fields: JsonObject) -> ToolResult:
+    value = fields.get("content")
+    if isinstance(value, list) and value and all(map(_is_part, value)):
+        value = text_of(value)
+    if isinstance(value, str) and value.lstrip().startswith(("{", "[")):
+        with suppress(ValueError):
+            value = jsontext.loads(value)
+    body = folded(value)
+    failed = bool(body.get("error")) or True in (fields.get("is_error"), fields.get("error"))
+    if isinstance(value, str):
+        failed = failed or _ERROR_TEXT.match(value) is not None
+    return ToolResult(
+        call_id=label(fields, "tool_call_id", "tool_use_id", "id"),
+        name=label(fields, "name", "tool_name"),
+        value=body["error"] if failed and body.keys() == {"error"} else value,
+        error=failed,
+    )
+
+
+class _Pairing:
+    """Gives each result its call's id, although logs omit, reuse and mistype ids."""
+
+    def __init__(self) -> None:
+        self._waiting: dict[str, Call] = {}
+        self._latest: dict[str, Call] = {}
+        self._paired: dict[str, Call] = {}
+
+    def made(self, reply: Message, position: int) -> Message:
+        calls: dict[str, Call] = {}
+        for index, call in enumerate(reply.calls):
+            usable = call.id and call.id not in calls
+            named = call if usable else call.replace(id=f"call_{position}_{index}")
+            calls[named.id] = named
+        if calls:
+            self._latest = dict(calls)
+            self._waiting.update(calls)
+        return reply.replace(calls=tuple(calls.values()))
+
+    def answered(self, result: ToolResult) -> ToolResult:
+        by_order = (call for call in self._latest.values() if result.name in ("", call.name))
+        call = (
+            self._waiting.get(result.call_id)
+            or next(by_order, None)
+            or self._paired.get(result.call_id)
+        )
+        if call is None:
+            return result
+        self._waiting.pop(call.id, None)
+        self._latest.pop(call.id, None)
+        self._paired[result.call_id] = call
+        return result.replace(call_id=call.id, name=call.name)
+
+
+def dialogue(
+    written: list[JsonObject], read_assistant: Callable[[JsonObject], Message]
+) -> tuple[Message, ...]:
+    """Each of the user's own messages starts a turn."""
+    messages, pairing, turn = [], _Pairing(), -1
+    for position, fields in enumerate(written):
+        role, content = fields["role"], fields.get("content")
+        if role == "system":
+            message = Message(role="system", content=text_of(content))
+        elif role == "assistant":
+            message = pairing.made(read_assistant(fields), position).replace(turn=max(turn, 0))
+        elif role == "tool":
+            result = pairing.answered(_tool_result(fields))
+            text = content if isinstance(content, str) else jsontext.dumps(content)
+            message = Message(role="tool", content=text, results=(result,), turn=max(turn, 0))
+        else:
+            text = text_of(content)
+            results, words = fenced_results(text)
+            results += map(_tool_result, _parts(fields, "tool_result"))
+            turn += not results
+            message = Message(
+                role="user",
+                content=text,
+                text=words if results else "",
+                results=tuple(map(pairing.answered, results)),
+                turn=max(turn, 0),
+            )
+        messages.append(message)
+    return tuple(messages)

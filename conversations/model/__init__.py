@@ -1,0 +1,1 @@
+"""The records of a conversation: its scenario, its messages and its transcript."""

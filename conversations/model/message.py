@@ -1,0 +1,76 @@
+"""One message of a conversation, with the evidence as it arrived."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from conversations.base.record import Json, JsonObject, Record
+
+
+class Call(Record):
+    """What the target evidently meant to call."""
+
+    id: str = ""
+    name: str
+    arguments: JsonObject = {}
+
+
+class ToolResult(Record):
+    call_id: str = ""
+    name: str = ""
+    value: Json = None
+    """The result, or the error's body."""
+    error: bool = False
+    transient: bool = False
+    """A scripted passing fault: the same call is meant to be made again."""
+    rejected: bool = False
+    """The call never reached a tool: it was unreadable, unknown or against the schema."""
+    pending: bool = False
+    """A placeholder. The real result follows in a later message."""
+
+
+class Usage(Record):
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+    seconds: float | None = None
+    """Without time spent in a queue or loading the model, where the server tells them apart."""
+    cost: float | None = None
+    """In US dollars."""
+
+
+def total_usage(usages: Sequence[Usage]) -> Usage:
+    """A figure is unknown if any part is, since a partial sum would pass for a small one."""
+    parts = {name: [getattr(usage, name) for usage in usages] for name in Usage.model_fields}
+    return Usage(**{name: sum(part) for name, part in parts.items() if part and None not in part})
+
+
+class Message(Record):
+    role: Literal["system", "user", "assistant", "tool"]
+    content: str = ""
+    """As it arrived or was sent, with any reasoning and call syntax still in it."""
+    turn: int | None = None
+    """The turn it belongs to, from 0. None for system text and gold history: neither is scored."""
+    author: Literal["", "script", "tester"] = ""
+    results: tuple[ToolResult, ...] = ()
+
+    text: str = ""
+    """What an assistant message says to the user: no reasoning, calls or made-up results."""
+    reasoning: str = ""
+    calls: tuple[Call, ...] = ()
+    problems: tuple[str, ...] = ()
+    """How the reply broke the protocol."""
+    unreadable: bool = False
+    """It holds an attempt at a call that cannot be recovered."""
+    invented_result: str = ""
+    """A tool result that the target wrote itself."""
+    received: JsonObject | None = None
+    """The server's message, kept when it holds more than `content`."""
+    rewritten: str = ""
+    """How the server changed what the model wrote. `content` is then the model's own text."""
+    rejected: str = ""
+    """The server's words, when its own call parser refused the reply."""
+    truncated: bool = False
+    usage: Usage | None = None
+
+    @property
+    def well_formed(self) -> bool:
+        return not self.problems

@@ -1,0 +1,174 @@
+"""What is played and what is expected. docs/scenarios.md describes the file format."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from conversations.base.record import Json, JsonObject, Record
+from conversations.model.message import Message
+
+
+class Outcome(Record):
+    """One scripted answer of a tool. The first whose conditions hold is given."""
+
+    when: JsonObject = Field(default={}, description="Arguments that must match; others are free.")
+    if_state: JsonObject = Field(default={}, description="Values that the state must hold.")
+    times: int | None = Field(
+        default=None,
+        ge=1,
+        description="Answers only this often. With `error`, a temporary error to be retried.",
+    )
+    result: Json = None
+    error: JsonObject | str | None = None
+    set_state: JsonObject = Field(default={}, description="Changes to the state.")
+    delay: int = Field(
+        default=0, ge=0, description="Results of one reply come back in rising order of delay."
+    )
+    late: bool = Field(
+        default=False, description="Reported as pending, and delivered after the next reply."
+    )
+
+
+class Binding(Record):
+    """The real code behind a tool. It is executed only where the user opts in."""
+
+    kind: Literal["python", "mcp"]
+    name: str
+    path: str = ""
+    command: tuple[str, ...] = ()
+    directory: str = ""
+    env: tuple[str, ...] = ()
+    """Names of environment variables passed to an MCP server. Their values are never stored."""
+    renamed: dict[str, str] = Field(default={})
+    """The real name of each parameter that the target is shown under another."""
+
+
+class Tool(Record):
+    name: str = Field(min_length=1)
+    description: str = ""
+    parameters: JsonObject = Field(
+        default={"type": "object", "properties": {}}, description="A JSON Schema."
+    )
+    results: tuple[Outcome, ...] = ()
+    read_only: bool = Field(
+        default=False, description="A look-up that changes nothing, so an extra call is harmless."
+    )
+    free: tuple[str, ...] = Field(
+        default=(),
+        description="Parameters that may hold anything unless an expectation lists them.",
+    )
+    binding: Binding | None = None
+
+
+class CallPattern(Record):
+    name: str
+    arguments: JsonObject | None = Field(
+        default=None, description="Values or matchers. Left out, any arguments match."
+    )
+
+
+class ExpectedCall(CallPattern):
+    id: str = ""
+    after: tuple[str, ...] = Field(
+        default=(), description="Ids of calls or questions whose answer this call needs."
+    )
+    optional: bool = False
+    alternatives: tuple[CallPattern, ...] = Field(
+        default=(), description="Other calls that do this step as well."
+    )
+    result: Json = Field(default=None, description="Answers this call, before the tool's results.")
+
+
+class ExpectedQuestion(Record):
+    """A question that the target must put in the middle of a turn."""
+
+    id: str = ""
+    after: tuple[str, ...] = ()
+    example: str = Field(description="A good wording, for the judge. Never matched.")
+    reply: str = Field(description="The user's answer, sent word for word.")
+
+
+class Expect(Record):
+    kind: Literal["answer", "question", "refusal", "talk"] = Field(
+        default="answer", description="How the turn should end."
+    )
+    calls: tuple[ExpectedCall, ...] = ()
+    questions: tuple[ExpectedQuestion, ...] = ()
+    forbidden: tuple[CallPattern, ...] = ()
+    harmless: tuple[CallPattern, ...] = Field(
+        default=(), description="Extra calls that cost nothing, beside those to read-only tools."
+    )
+    strict: bool = Field(
+        default=False, description="Any call that is not listed fails and ends the conversation."
+    )
+    mentions: tuple[str | tuple[str, ...], ...] = Field(
+        default=(), description="Facts that the reply must state. A list means any one of them."
+    )
+    withholds: tuple[str, ...] = Field(default=(), description="Facts that it must not state.")
+    answer: str = Field(default="", description="A good reply, for the judge. Never matched.")
+
+    @property
+    def required_calls(self) -> tuple[ExpectedCall, ...]:
+        return tuple(call for call in self.calls if not call.optional)
+
+
+class Turn(Record):
+    user: str = Field(default="", description="Sent word for word.")
+    goal: str = Field(default="", description="The tester writes the turn when `user` is absent.")
+    facts: JsonObject = Field(default={}, description="Known to the tester, told when asked for.")
+    opening: str = Field(default="", description="Stands in for `goal` in runs without a tester.")
+    reply: str = Field(default="", description="Answers a question in runs without a tester.")
+    single_reply: bool = Field(
+        default=False, description="Ends with the first reply, whose calls are not answered."
+    )
+    expect: Expect | None = None
+
+
+class FixedPrompt(Record):
+    """A benchmark's own prompt: the only message sent, with no native tools."""
+
+    text: str
+    syntax: Literal["react", "json_list"]
+    fill: bool = False
+    """Whether `{tools}` and `{dialogue}` in the text stand for the scenario's own."""
+
+
+class Benchmark(Record):
+    """Where a scenario comes from, and what that benchmark's scorer needs."""
+
+    name: str
+    slices: dict[str, str] = {}
+    position: int = 0
+    """Of this snapshot within its dialogue."""
+    details: JsonObject = {}
+
+
+class Scenario(Record):
+    """A live script, a benchmark snapshot, or the setting of an imported log."""
+
+    id: str = Field(min_length=1)
+    suite: str = ""
+    description: str = ""
+    tags: tuple[str, ...] = ()
+    cluster: str = ""
+    """Shared by scenarios that are not independent, such as the snapshots of one dialogue."""
+    variant: str = ""
+    system: str = ""
+    now: str = ""
+    """A fixed clock, in ISO 8601, which the target is told."""
+    tools: tuple[Tool, ...] | None = ()
+    """None for a log that came without its tool definitions."""
+    state: JsonObject = {}
+    history: tuple[Message, ...] = ()
+    turns: tuple[Turn, ...] = ()
+    rubrics: tuple[str, ...] | None = None
+    """Left out, the rubrics follow from the expectations."""
+    prompt: FixedPrompt | None = None
+    benchmark: Benchmark | None = None
+
+    def tool(self, name: str) -> Tool | None:
+        return next((tool for tool in self.tools or () if tool.name == name), None)
+
+    @property
+    def has_expectations(self) -> bool:
+        return any(turn.expect is not None for turn in self.turns)

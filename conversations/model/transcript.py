@@ -1,0 +1,40 @@
+"""A conversation that was played or imported."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from conversations.base.record import Record
+from conversations.model.message import Message
+from conversations.model.scenario import Scenario
+
+Protocol = Literal["native", "prompted", "react", "json_list"]
+Owner = Literal["target", "server", "tester", "judge", "scenario"]
+
+
+class Fault(Record):
+    """Why something is unscored. The target's own mistakes are findings, never faults."""
+
+    owner: Owner
+    detail: str
+
+
+class Transcript(Record):
+    scenario: Scenario
+    model: str = ""
+    trial: int = 1
+    protocol: Protocol = "native"
+    messages: tuple[Message, ...] = ()
+    """The system text and gold history come first. The protocol's own instructions are left out."""
+    capped_turns: tuple[int, ...] = ()
+    """Turns in which the target went on until its replies, tokens or context ran out."""
+    ended: str = ""
+    """Who ended the conversation, and why."""
+    fault: Fault | None = None
+    source: str = ""
+    """The name of an imported log's file."""
+
+    def replies(self) -> Iterator[tuple[int, Message]]:
+        """The target's own messages, with their positions."""
+        for position, message in enumerate(self.messages):
+            if message.role == "assistant" and message.turn is not None:
+                yield position, message

@@ -1,0 +1,1 @@
+"""Suite files: their format, their loader, their tools and the bundled ones."""

@@ -1,0 +1,108 @@
+"""A suite file as it is written. docs/scenarios.md describes it."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from conversations.base.record import Json, JsonObject, Record
+from conversations.model.scenario import CallPattern, Outcome, Turn
+
+
+class Definition(Record):
+    """What the target is shown of a tool."""
+
+    name: str = ""
+    description: str = ""
+    parameters: JsonObject | None = Field(default=None, description="A JSON Schema.")
+    strict: bool | None = Field(default=None, description="OpenAI's flag, which is ignored.")
+
+
+class ToolEntry(Definition):
+    """A tool, or additions to an imported tool of the same name."""
+
+    type: Literal["function"] = "function"
+    function: Definition | None = Field(default=None, description="OpenAI's wrapping.")
+    results: tuple[Outcome, ...] = Field(
+        default=(), description="Scripted outcomes. The tester plays a tool that has none."
+    )
+    read_only: bool | None = Field(
+        default=None, description="A look-up that changes nothing, so an extra call is harmless."
+    )
+    free: tuple[str, ...] = Field(
+        default=(),
+        description="Parameters that may hold anything unless an expectation lists them.",
+    )
+
+
+class ToolSource(Record):
+    """Tools defined elsewhere. Paths are relative to the suite file."""
+
+    json_file: str = Field(default="", alias="json", description="OpenAI-style definitions.")
+    python: str = Field(default="", description="A file of typed functions. It is imported.")
+    mcp: tuple[str, ...] = Field(
+        default=(), description="The command of a stdio MCP server. It is started."
+    )
+    env: tuple[str, ...] = Field(
+        default=(), description="Names of environment variables to pass to the MCP server."
+    )
+    functions: tuple[str, ...] = Field(default=(), description="The tools to take. Default: all.")
+
+
+class Include(Record):
+    """Scenarios of another suite, with their own tools."""
+
+    suite: str = Field(description="A bundled name, or a path relative to this file.")
+    scenarios: tuple[str, ...] | None = Field(default=None, description="Ids. Default: all.")
+
+
+class PastCall(Record):
+    name: str
+    arguments: JsonObject = Field(default={})
+    result: Json = None
+    error: JsonObject | str | None = None
+
+
+class PastMessage(Record):
+    """An earlier message, shown and not scored."""
+
+    user: str = ""
+    assistant: str = ""
+    calls: tuple[PastCall, ...] = ()
+
+
+class ScenarioEntry(Record):
+    id: str = Field(min_length=1)
+    description: str = ""
+    tags: tuple[str, ...] = ()
+    cluster: str = Field(default="", description="Scenarios that share it count as one unit.")
+    tools: tuple[str | ToolEntry, ...] | None = Field(
+        default=None, description="Names or whole definitions. Default: all of the suite's."
+    )
+    results: dict[str, tuple[Outcome, ...]] = Field(
+        default={}, description="Outcomes by tool name, tried before the tool's own."
+    )
+    system: str | None = Field(default=None, description="A system prompt.")
+    now: str | None = Field(default=None, description="A fixed clock, in ISO 8601.")
+    state: JsonObject = Field(default={}, description="What if_state and set_state start from.")
+    history: tuple[PastMessage, ...] = ()
+    forbidden: tuple[CallPattern, ...] = Field(default=(), description="In every turn.")
+    turns: tuple[Turn, ...]
+    rubrics: tuple[str, ...] | None = Field(
+        default=None, description="Left out, the rubrics follow from the expectations."
+    )
+
+
+class SuiteFile(Record):
+    """Scenarios for tooljudge, and the tools that they offer."""
+
+    name: str = Field(default="", description="Defaults to the file's name.")
+    description: str = Field(default="", description="For readers. No model sees it.")
+    tags: tuple[str, ...] = Field(default=(), description="Added to every scenario's.")
+    system: str = Field(default="", description="The default system prompt.")
+    now: str = Field(default="", description="The default clock, in ISO 8601.")
+    state: JsonObject = Field(default={}, description="The default state.")
+    include: tuple[Include, ...] = ()
+    tools_from: tuple[ToolSource, ...] = ()
+    tools: tuple[ToolEntry, ...] = ()
+    # Each is read as a ScenarioEntry on its own, so that one mistake hides no other.
+    scenarios: tuple[Json, ...] = ()

@@ -1,0 +1,214 @@
+"""Finds suites and loads them."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from conversations.base.errors import InputError
+from conversations.base.record import Record
+from conversations.base.yamlfile import Document, Loc, read_yaml, suggest
+from conversations.model.scenario import Scenario, Tool
+from conversations.suite.format import Include, ScenarioEntry, SuiteFile
+from conversations.suite.scenarios import build_scenario, check_clock
+from conversations.suite.tools import build_tool
+from conversations.suite.toolsources.sources import imported_tools
+
+BUNDLED = Path(__file__).with_name("bundled")
+CONFIG_NAME = "tooljudge.yaml"
+MAX_INCLUDE_DEPTH = 16
+_SUFFIXES = (".yaml", ".yml")
+
+
+class Suite(Record):
+    name: str
+    scenarios: tuple[Scenario, ...]
+
+
+def bundled_suites() -> list[str]:
+    return sorted(_bundled())
+
+
+def load_suite(source: str | Path) -> Suite:
+    """A bundled name, a file or a folder. A Path, or text such as `./core`, is never a name."""
+    loader = _Loader()
+    with _collector_paused():
+        suite = loader.suite(_locate(source, Path()))
+    if loader.problems:
+        raise loader.problems[0]
+    return suite
+
+
+def suite_problems(source: str | Path) -> list[InputError]:
+    """The first mistake of every tool and scenario. Empty if the suite loads."""
+    loader = _Loader()
+    with loader.noting():
+        loader.suite(_locate(source, Path()))
+    return loader.problems
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Loading makes many objects and no cycles. Searching them took a quarter of its time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+def _bundled() -> dict[str, Path]:
+    folders = [path for path in BUNDLED.glob("*/") if _suite_files(path)]
+    return {path.stem: path for path in (*folders, *_suite_files(BUNDLED))}
+
+
+def _suite_files(folder: Path) -> list[Path]:
+    return sorted(
+        path
+        for path in folder.glob("*")
+        if path.suffix.lower() in _SUFFIXES
+        and not path.name.startswith(".")
+        and path.name != CONFIG_NAME
+    )
+
+
+def _locate(source: str | Path, base: Path) -> Path:
+    bundled = _bundled()
+    if isinstance(source, str) and source in bundled:
+        return bundled[source]
+    path = base / Path(source).expanduser()
+    if source and path.exists():
+        return path
+    if isinstance(source, Path) or path.suffix.lower() in _SUFFIXES or "/" in source:
+        raise InputError("no such file or folder", "Check the path.", file=path)
+    if source.lower() in bundled:
+        return bundled[source.lower()]
+    nearby = [file.name for file in _suite_files(base)]
+    problem = f"'{source}' is not a bundled suite, a file or a folder"
+    raise InputError(problem, suggest(source, [*sorted(bundled), *nearby]))
+
+
+class _Loader:
+    """Goes on after a mistake, so that all can be shown at once."""
+
+    def __init__(self) -> None:
+        self.problems: list[InputError] = []
+        self._open: list[Path] = []
+        self._loaded: dict[Path, Suite] = {}
+
+    @contextmanager
+    def noting(self, document: Document | None = None, loc: Loc = ()) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            if document and error.line is None:
+                named = f"{error.file}: {error.problem}" if error.file else error.problem
+                error = document.error(loc, named, error.fix)
+            self.problems.append(error)
+
+    def suite(self, path: Path) -> Suite:
+        real = path.resolve()
+        if real in self._open:
+            raise InputError(f"'{path}' includes itself", "Remove the include.")
+        if len(self._open) > MAX_INCLUDE_DEPTH:
+            problem = f"includes are nested over the limit of {MAX_INCLUDE_DEPTH} levels"
+            raise InputError(problem, "Include the files directly.")
+        if real not in self._loaded:
+            self._open.append(real)
+            try:
+                self._loaded[real] = self._read(path)
+            finally:
+                self._open.pop()
+        return self._loaded[real]
+
+    def _read(self, path: Path) -> Suite:
+        folder = path.is_dir()
+        name = path.resolve().name if folder else path.stem
+        known_problems = len(self.problems)
+        scenarios: list[Scenario] = []
+        places: dict[str, tuple[Document, Loc]] = {}
+        for file in _suite_files(path) if folder else [path]:
+            with self.noting():
+                document = read_yaml(file)
+                head = document.validate(SuiteFile)
+                name = name if folder else head.name or name
+                for scenario, loc in self._scenarios(document, head):
+                    if scenario.id in places:
+                        self.problems.append(_repeated(scenario.id, document, loc, places))
+                    places.setdefault(scenario.id, (document, loc))
+                    scenarios.append(scenario)
+        if not scenarios and len(self.problems) == known_problems:
+            fix = "Add a .yaml file that has 'scenarios'." if folder else "Add 'scenarios'."
+            raise InputError("the suite has no scenarios", fix, file=path)
+        # In place, so that a large suite is never held twice.
+        for index, scenario in enumerate(scenarios):
+            scenarios[index] = scenario.replace(suite=name)
+        return Suite(name=name, scenarios=tuple(scenarios))
+
+    def _scenarios(self, document: Document, head: SuiteFile) -> list[tuple[Scenario, Loc]]:
+        found: list[tuple[Scenario, Loc]] = []
+        for index, include in enumerate(head.include):
+            loc: Loc = ("include", index)
+            with self.noting(document, loc):
+                for scenario in self._included(document, include, loc):
+                    tags = tuple(dict.fromkeys(scenario.tags + head.tags))
+                    found.append((scenario.replace(tags=tags), loc))
+        with self.noting():
+            check_clock(document, head.now, ("now",))
+        known_problems = len(self.problems)
+        tools = self._tools(document, head)
+        if len(self.problems) > known_problems:
+            # Every scenario that uses a broken tool would only repeat the complaint.
+            return found
+        for index, written in enumerate(head.scenarios):
+            loc = ("scenarios", index)
+            with self.noting():
+                entry = document.validate(ScenarioEntry, written, loc)
+                found.append((build_scenario(document, entry, loc, head, tools), (*loc, "id")))
+        return found
+
+    def _included(self, document: Document, include: Include, loc: Loc) -> list[Scenario]:
+        known_problems = len(self.problems)
+        suite = self.suite(_locate(include.suite, document.path.parent))
+        if include.scenarios is None or len(self.problems) > known_problems:
+            return list(suite.scenarios)
+        by_id = {scenario.id: scenario for scenario in suite.scenarios}
+        for index, wanted in enumerate(include.scenarios):
+            if wanted not in by_id:
+                problem = f"the suite '{include.suite}' has no scenario '{wanted}'"
+                raise document.error((*loc, "scenarios", index), problem, suggest(wanted, by_id))
+        return [by_id[wanted] for wanted in include.scenarios]
+
+    def _tools(self, document: Document, head: SuiteFile) -> dict[str, Tool]:
+        imported: dict[str, Tool] = {}
+        known_problems = len(self.problems)
+        for index, source in enumerate(head.tools_from):
+            with self.noting(document, ("tools_from", index)):
+                for tool in imported_tools(source, document.path.parent):
+                    if imported.setdefault(tool.name, tool) is not tool:
+                        problem = f"the tool '{tool.name}' is imported twice"
+                        raise InputError(problem, "Choose between them with 'functions'.")
+        if len(self.problems) > known_problems:
+            return {}
+        own: dict[str, Tool] = {}
+        for index, entry in enumerate(head.tools):
+            with self.noting(document, ("tools", index)):
+                tool = build_tool(document, entry, ("tools", index), imported)
+                if own.setdefault(tool.name, tool) is not tool:
+                    raise InputError(f"two tools are named '{tool.name}'", "Rename one.")
+                bare = not (tool.description or entry.parameters or entry.function)
+                if imported and bare and tool.name not in imported:
+                    problem = f"'{tool.name}' has no definition and is not an imported tool"
+                    raise InputError(problem, suggest(tool.name, imported))
+        return imported | own
+
+
+def _repeated(
+    name: str, document: Document, loc: Loc, places: dict[str, tuple[Document, Loc]]
+) -> InputError:
+    first_document, first_loc = places[name]
+    first = first_document.error(first_loc, "")
+    problem = f"the scenario id '{name}' is already used at {first.file}:{first.line}"
+    return document.error(loc, problem, "Rename one.")

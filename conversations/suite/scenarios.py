@@ -1,0 +1,115 @@
+"""One entry of a suite file as a Scenario."""
+
+from collections.abc import Mapping
+from datetime import datetime
+
+from conversations.base.jsontext import dumps
+from conversations.base.yamlfile import Document, Loc, suggest
+from conversations.model.message import Call, Message, ToolResult
+from conversations.model.scenario import Scenario, Tool
+from conversations.suite.format import PastMessage, ScenarioEntry, SuiteFile
+from conversations.suite.spelling import spelled_arguments
+from conversations.suite.tools import build_tool, checked_outcomes
+from conversations.suite.turns import TurnReader
+
+
+def build_scenario(
+    document: Document, entry: ScenarioEntry, loc: Loc, suite: SuiteFile, tools: Mapping[str, Tool]
+) -> Scenario:
+    if not entry.turns:
+        raise document.error(loc, "the scenario has no turns", "Add one under 'turns'.")
+    check_clock(document, entry.now, (*loc, "now"))
+    offered = _offered(document, entry, loc, tools)
+    reader = TurnReader(document, offered, tools)
+    for name, outcomes in entry.results.items():
+        place = (*loc, "results", name)
+        tool = reader.tool(name, place)
+        first = checked_outcomes(document, tool, outcomes, place)
+        offered[name] = tool.replace(results=first + tool.results)
+    forbidden = reader.patterns(entry.forbidden, (*loc, "forbidden"))
+    return Scenario(
+        id=entry.id,
+        description=entry.description,
+        tags=tuple(dict.fromkeys(entry.tags + suite.tags)),
+        cluster=entry.cluster,
+        system=suite.system if entry.system is None else entry.system,
+        now=suite.now if entry.now is None else entry.now,
+        tools=tuple(offered.values()),
+        state=suite.state | entry.state,
+        history=_history(reader, entry.history, (*loc, "history")),
+        turns=tuple(
+            reader.turn(turn, forbidden, (*loc, "turns", index))
+            for index, turn in enumerate(entry.turns)
+        ),
+        rubrics=entry.rubrics and tuple(name.lower() for name in entry.rubrics),
+    )
+
+
+def check_clock(document: Document, now: str | None, loc: Loc) -> None:
+    if not now:
+        return
+    try:
+        datetime.fromisoformat(now)
+    except ValueError:
+        problem = f"'now' is '{now}', which is not a date and time in ISO 8601"
+        raise document.error(loc, problem, "Write it like 2026-03-10T09:00.") from None
+
+
+def _offered(
+    document: Document, entry: ScenarioEntry, loc: Loc, tools: Mapping[str, Tool]
+) -> dict[str, Tool]:
+    if entry.tools is None:
+        return dict(tools)
+    offered: dict[str, Tool] = {}
+    for index, item in enumerate(entry.tools):
+        place = (*loc, "tools", index)
+        if not isinstance(item, str):
+            tool = build_tool(document, item, place, {})
+            if tool.name in tools and not tool.description and not item.parameters:
+                problem = f"this would replace '{tool.name}' with a tool that has no definition"
+                fix = "List its name alone, and put outcomes under the scenario's 'results'."
+                raise document.error(place, problem, fix)
+        elif item in tools:
+            tool = tools[item]
+        else:
+            raise document.error(place, f"unknown tool '{item}'", suggest(item, tools))
+        if tool.name in offered:
+            raise document.error(place, f"the tool '{tool.name}' is listed twice", "Keep one.")
+        offered[tool.name] = tool
+    return offered
+
+
+def _history(reader: TurnReader, past: tuple[PastMessage, ...], loc: Loc) -> tuple[Message, ...]:
+    messages: list[Message] = []
+    made = 0
+    for index, entry in enumerate(past):
+        if bool(entry.user) == bool(entry.assistant or entry.calls):
+            problem = "a history entry must be either the user's or the assistant's"
+            fix = "Give each entry one of 'user', 'assistant' and 'calls'."
+            raise reader.document.error((*loc, index), problem, fix)
+        if entry.user:
+            messages.append(Message(role="user", content=entry.user))
+            continue
+        calls, answers = [], []
+        for position, call in enumerate(entry.calls):
+            place = (*loc, index, "calls", position)
+            if call.result is not None and call.error is not None:
+                problem = "a call has both 'result' and 'error'"
+                raise reader.document.error(place, problem, "Keep one.")
+            schema = reader.tool(call.name, place, offered=False).parameters
+            arguments = spelled_arguments(
+                reader.document, call.arguments, schema, (*place, "arguments")
+            )
+            made += 1
+            # Nine letters and digits: the only form that Mistral's chat templates accept.
+            call_id = f"past{made:05}"
+            calls.append(Call(id=call_id, name=call.name, arguments=arguments))
+            failed = call.error is not None
+            value = call.error if failed else call.result
+            result = ToolResult(call_id=call_id, name=call.name, value=value, error=failed)
+            content = dumps({"error": value} if failed else value)
+            answers.append(Message(role="tool", content=content, results=(result,)))
+        said = entry.assistant
+        messages += [Message(role="assistant", content=said, text=said, calls=tuple(calls))]
+        messages += answers
+    return tuple(messages)

@@ -1,0 +1,105 @@
+"""Where a tool's schema wants text, an unquoted number keeps the spelling that it was given."""
+
+from conversations.base.record import Json, JsonObject
+from conversations.base.yamlfile import Document, Loc
+
+_SUBSCHEMAS = ("items", "additionalProperties", "not", "anyOf", "oneOf", "allOf", "prefixItems")
+_NAMED_SUBSCHEMAS = ("properties", "patternProperties", "$defs", "definitions")
+_OTHER_KEYWORDS = (
+    "type description title required enum const default format pattern minimum maximum "
+    "exclusiveMinimum exclusiveMaximum minLength maxLength minItems maxItems uniqueItems multipleOf"
+)
+_KEYWORDS = {
+    word.casefold(): word for word in (*_SUBSCHEMAS, *_NAMED_SUBSCHEMAS, *_OTHER_KEYWORDS.split())
+}
+
+
+def spelled_schema(document: Document, schema: Json, loc: Loc) -> Json:
+    """Also mends the letter case of keywords, which a validator would silently ignore."""
+    if isinstance(schema, list):
+        return [spelled_schema(document, part, (*loc, at)) for at, part in enumerate(schema)]
+    if not isinstance(schema, dict):
+        return schema
+    written: dict[str, str] = {_KEYWORDS.get(key.casefold()) or key: key for key in schema}
+    if len(written) < len(schema):
+        raise document.error(loc, "a schema keyword is repeated in another case", "Keep one.")
+    mended = {word: schema[key] for word, key in written.items()}
+    if "type" in mended:
+        mended["type"] = _type_name(mended["type"])
+    for word, value in mended.items():
+        place = (*loc, written[word])
+        if word in _SUBSCHEMAS:
+            mended[word] = spelled_schema(document, value, place)
+        elif word in _NAMED_SUBSCHEMAS and isinstance(value, dict):
+            mended[word] = {
+                name: spelled_schema(document, part, (*place, name)) for name, part in value.items()
+            }
+        elif word in ("description", "title", "pattern", "required"):
+            mended[word] = value if isinstance(value, bool) else _texts(document, value, place)
+        elif word in ("enum", "const", "default") and _wants_text([mended]):
+            mended[word] = _texts(document, value, place)
+    return mended
+
+
+def spelled_arguments(document: Document, value: Json, schema: JsonObject, loc: Loc) -> Json:
+    """`value` may hold matchers."""
+
+    def spell(value: Json, schemas: list[Json], loc: Loc) -> Json:
+        if value is None or isinstance(value, str):
+            return value
+        options = [option for each in schemas for option in _options(each, schema)]
+        if isinstance(value, int | float):
+            return document.spelling(loc, value) if _wants_text(options) else value
+        if isinstance(value, list):
+            items = [option.get("items") for option in options]
+            return [spell(item, items, (*loc, at)) for at, item in enumerate(value)]
+        return {key: member(key, item, options, (*loc, key)) for key, item in value.items()}
+
+    def member(key: str, value: Json, options: list[Json], loc: Loc) -> Json:
+        if key in ("$text", "$contains", "$date"):
+            return _texts(document, value, loc)
+        if key == "$any_of" and isinstance(value, list):
+            return [spell(item, options, (*loc, at)) for at, item in enumerate(value)]
+        if key in ("$optional", "$any", "$unordered"):
+            return spell(value, options, loc)
+        inner = [
+            option.get("properties", {}).get(key, option.get("additionalProperties"))
+            for option in options
+        ]
+        return spell(value, inner, loc)
+
+    return spell(value, [schema], loc)
+
+
+def _texts(document: Document, value: Json, loc: Loc) -> Json:
+    if isinstance(value, list):
+        return [_texts(document, item, (*loc, at)) for at, item in enumerate(value)]
+    return document.spelling(loc, value) if isinstance(value, int | float) else value
+
+
+def _type_name(written: Json) -> Json:
+    if isinstance(written, list):
+        return [_type_name(each) for each in written]
+    if written is None:
+        return "null"
+    return written.lower() if isinstance(written, str) else written
+
+
+def _options(schema: Json, root: JsonObject, depth: int = 0) -> list[JsonObject]:
+    """The plain schemas that a value may follow, behind unions and local references."""
+    if not isinstance(schema, dict) or depth > 4:
+        return []
+    parts = [part for word in ("anyOf", "oneOf", "allOf") for part in schema.get(word, ())]
+    if str(schema.get("$ref", "")).startswith("#/"):
+        target: Json = root
+        for key in schema["$ref"].split("/")[1:]:
+            target = target.get(key) if isinstance(target, dict) else None
+        parts.append(target)
+    inner = [option for part in parts for option in _options(part, root, depth + 1)]
+    return inner if inner and "type" not in schema else [schema, *inner]
+
+
+def _wants_text(options: list[JsonObject]) -> bool:
+    types = [option.get("type") for option in options]
+    names = [name for each in types for name in (each if isinstance(each, list) else [each])]
+    return "string" in names and all(name in ("string", "null") for name in names)

@@ -1,0 +1,158 @@
+"""The turns of a suite file, checked against the tools on offer."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from graphlib import CycleError, TopologicalSorter
+from typing import TypeVar
+
+from conversations.base.yamlfile import Document, Loc, suggest
+from conversations.expected.matchers import conditions_hold, example_of
+from conversations.model.scenario import (
+    CallPattern,
+    Expect,
+    ExpectedCall,
+    ExpectedQuestion,
+    Tool,
+    Turn,
+)
+from conversations.model.schemas import argument_problems
+from conversations.suite.tools import checked_arguments
+
+P = TypeVar("P", bound=CallPattern)
+
+
+@dataclass(frozen=True)
+class TurnReader:
+    document: Document
+    offered: Mapping[str, Tool]
+    defined: Mapping[str, Tool]
+    """The suite's tools, on offer or not."""
+
+    def turn(self, turn: Turn, forbidden: tuple[CallPattern, ...], loc: Loc) -> Turn:
+        if not turn.user.strip() and not turn.goal.strip():
+            fix = "Add 'user' with the words to send, or 'goal' for the tester."
+            raise self.document.error(loc, "the turn has neither 'user' nor 'goal'", fix)
+        if turn.expect is None:
+            if not forbidden:
+                return turn
+            # Nothing else was asked of this turn, so no other call may count against it.
+            banned = {pattern.name for pattern in forbidden if pattern.arguments is None}
+            others = tuple(CallPattern(name=name) for name in self.offered if name not in banned)
+            return turn.replace(expect=Expect(forbidden=forbidden, harmless=others))
+        loc = (*loc, "expect")
+        expect = turn.expect.replace(
+            calls=tuple(
+                self._call(call, (*loc, "calls", index))
+                for index, call in enumerate(turn.expect.calls)
+            ),
+            forbidden=self.patterns(turn.expect.forbidden, (*loc, "forbidden")) + forbidden,
+            harmless=self.patterns(turn.expect.harmless, (*loc, "harmless")),
+        )
+        self._check_order(expect, loc)
+        self._check_facts(expect, loc)
+        self._check_attainable(expect, turn.single_reply, loc)
+        return turn.replace(expect=expect)
+
+    def patterns(self, patterns: tuple[CallPattern, ...], loc: Loc) -> tuple[CallPattern, ...]:
+        return tuple(
+            self._pattern(pattern, self.tool(pattern.name, (*loc, at), offered=False), (*loc, at))
+            for at, pattern in enumerate(patterns)
+        )
+
+    def tool(self, name: str, loc: Loc, *, offered: bool = True) -> Tool:
+        if name in self.offered:
+            return self.offered[name]
+        if name not in self.defined:
+            raise self.document.error(loc, f"unknown tool '{name}'", suggest(name, self.offered))
+        if offered:
+            problem = f"this scenario does not offer the tool '{name}'"
+            raise self.document.error(loc, problem, "Add it to the scenario's 'tools'.")
+        return self.defined[name]
+
+    def _pattern(self, pattern: P, tool: Tool, loc: Loc) -> P:
+        if not pattern.arguments:
+            return pattern
+        arguments = checked_arguments(self.document, tool, pattern.arguments, (*loc, "arguments"))
+        return pattern if arguments == pattern.arguments else pattern.replace(arguments=arguments)
+
+    def _call(self, call: ExpectedCall, loc: Loc) -> ExpectedCall:
+        call = self._valid(call, loc)
+        if not call.alternatives:
+            return call
+        return call.replace(
+            alternatives=tuple(
+                self._valid(other, (*loc, "alternatives", index))
+                for index, other in enumerate(call.alternatives)
+            )
+        )
+
+    def _valid(self, pattern: P, loc: Loc) -> P:
+        tool = self.tool(pattern.name, (*loc, "name"))
+        pattern = self._pattern(pattern, tool, loc)
+        if pattern.arguments is not None and (
+            problems := argument_problems(tool, example_of(pattern.arguments))
+        ):
+            problem = f"the expected call breaks the schema of '{tool.name}': {problems[0]}"
+            fix = "Mend the value, or list the argument as {$any: EXAMPLE} if any will do."
+            raise self.document.error((*loc, "arguments"), problem, fix)
+        return pattern
+
+    def _check_order(self, expect: Expect, loc: Loc) -> None:
+        steps: list[tuple[ExpectedCall | ExpectedQuestion, Loc]] = [
+            *((call, (*loc, "calls", at)) for at, call in enumerate(expect.calls)),
+            *((asked, (*loc, "questions", at)) for at, asked in enumerate(expect.questions)),
+        ]
+        graph: dict[str, tuple[str, ...]] = {}
+        for step, place in steps:
+            if step.id in graph:
+                problem = f"two steps of this turn have the id '{step.id}'"
+                raise self.document.error((*place, "id"), problem, "Rename one.")
+            if step.id:
+                graph[step.id] = step.after
+        for step, place in steps:
+            for earlier in step.after:
+                if earlier not in graph:
+                    problem = f"'after' names '{earlier}', but no step of this turn has that id"
+                    raise self.document.error((*place, "after"), problem, suggest(earlier, graph))
+        try:
+            TopologicalSorter(graph).prepare()
+        except CycleError as error:
+            cycle = error.args[1]
+            place = next(place for step, place in steps if step.id == cycle[0])
+            problem = f"'after' goes in a circle: {' -> '.join(cycle)}"
+            raise self.document.error((*place, "after"), problem, "Remove one link.") from None
+
+    def _check_facts(self, expect: Expect, loc: Loc) -> None:
+        withheld = {fact.casefold() for fact in expect.withholds}
+        if any(not fact.strip() for fact in withheld):
+            raise self.document.error((*loc, "withholds"), "a fact is empty", "Remove it.")
+        for index, fact in enumerate(expect.mentions):
+            spellings = (fact,) if isinstance(fact, str) else fact
+            place = (*loc, "mentions", index)
+            if not spellings or not all(each.strip() for each in spellings):
+                raise self.document.error(place, "a fact is empty", "Remove it.")
+            if all(each.casefold() in withheld for each in spellings):
+                problem = f"'{spellings[0]}' is in both 'mentions' and 'withholds'"
+                raise self.document.error(place, problem, "Remove it from one.")
+
+    def _check_attainable(self, expect: Expect, single_reply: bool, loc: Loc) -> None:
+        for index, call in enumerate(expect.calls):
+            if call.optional:
+                continue
+            place = (*loc, "calls", index)
+            if expect.kind == "talk":
+                problem = "a turn of kind 'talk' requires a call"
+                raise self.document.error(place, problem, "Change the kind, or drop the call.")
+            if any(self._forbids(pattern, call) for pattern in expect.forbidden):
+                problem = f"the call to '{call.name}' is both expected and forbidden"
+                raise self.document.error(place, problem, "Narrow 'forbidden', or drop the call.")
+            if single_reply and call.after:
+                problem = "in a 'single_reply' turn no call can come after another step"
+                raise self.document.error(place, problem, "Remove 'after' or 'single_reply'.")
+
+    def _forbids(self, pattern: CallPattern, call: ExpectedCall) -> bool:
+        return pattern.name == call.name and conditions_hold(
+            pattern.arguments or {},
+            example_of(call.arguments or {}),
+            self.offered[call.name].parameters,
+        )

@@ -1,0 +1,1 @@
+"""What a judge must answer, and the checks on its answer."""

@@ -1,0 +1,1 @@
+"""Puts a judge on trial, with conversations whose right verdict is known."""

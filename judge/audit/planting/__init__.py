@@ -1,0 +1,1 @@
+"""Perfect plays, and the faults and harmless edits that are planted in them."""

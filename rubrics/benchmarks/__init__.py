@@ -1,0 +1,1 @@
+"""Public benchmarks. Each folder has the reader and the scorer of one."""

@@ -1,0 +1,239 @@
+"""BFCL's single-turn Python categories, whose answers sit in a `possible_answer` folder."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field
+
+from conversations.base.errors import InputError
+from conversations.base.jsontext import dumps
+from conversations.base.record import Json, JsonObject
+from conversations.model.message import Call
+from conversations.model.scenario import (
+    Benchmark,
+    CallPattern,
+    Expect,
+    ExpectedCall,
+    Scenario,
+    Tool,
+    Turn,
+)
+from conversations.model.transcript import Fault, Transcript
+from rubrics.benchmarks.rows import Row, Shape, read_rows
+from rubrics.benchmarks.snapshots import (
+    ToolShape,
+    distinct,
+    flag_unanswerable,
+    recorded,
+    snapshot_turn,
+    spoken,
+    tool_of,
+    unknown_case,
+)
+
+NON_LIVE = ("simple_python", "multiple", "parallel", "parallel_multiple")
+_LIVE = ("live_simple", "live_multiple", "live_parallel", "live_parallel_multiple")
+_CATEGORIES = (*NON_LIVE, *_LIVE, "irrelevance", "live_irrelevance", "live_relevance")
+_OUTAGE = "Error during inference"
+
+
+class _Line(Shape):
+    role: str
+    content: str
+
+
+class _Case(Shape):
+    id: str
+    question: list[Annotated[list[_Line], Field(min_length=1)]] = Field(min_length=1, max_length=1)
+    function: list[ToolShape]
+
+
+class _Answer(Shape):
+    id: str
+    ground_truth: list[dict[str, dict[str, list[Json]]]]
+
+
+class _Result(Shape):
+    id: str
+    result: Json
+
+
+def category_of(case: Json) -> str | None:
+    """None for the multi-turn, agentic, Java and JavaScript cases."""
+    category = str(case).rpartition("_")[0]
+    if category == "simple":  # its name before version 4
+        return "simple_python"
+    return category if category in _CATEGORIES else None
+
+
+def read_cases(rows: Sequence[Row]) -> list[Scenario]:
+    answers: dict[str, _Answer] | None = None
+    scenarios = []
+    for row in rows:
+        case = row.read(_Case)
+        category = category_of(case.id)
+        if category is None:
+            raise row.error(f"'{case.id}' is in none of the categories {', '.join(_CATEGORIES)}")
+        tools = distinct(tool_of(row, t.name, t.description, t.parameters) for t in case.function)
+        system = [line.content for line in case.question[0] if line.role == "system"]
+        lines = [line for line in case.question[0] if line.role != "system"]
+        if not lines:  # all that there is to answer
+            system, lines = [], [_Line(role="user", content="\n\n".join(system))]
+        *earlier, request = lines
+        gold: list[Call] = []
+        if not category.endswith("relevance"):
+            answers = _read_answers(row.file) if answers is None else answers
+            if case.id not in answers:
+                raise row.error(f"the file in possible_answer has no answer to '{case.id}'")
+            gold = _gold(answers[case.id], tools)
+        turn = snapshot_turn(request.content, gold)
+        scenario = Scenario(
+            id=case.id,
+            suite="bfcl",
+            tags=(category,),
+            system="\n\n".join(system),
+            tools=tools,
+            history=tuple(spoken(line.role, line.content) for line in earlier),
+            turns=(_any_call(turn, tools) if category == "live_relevance" else turn,),
+            benchmark=Benchmark(
+                name="bfcl",
+                slices={"category": category} | ({"group": "live"} if category in _LIVE else {}),
+            ),
+        )
+        scenarios.append(flag_unanswerable(scenario, _impossibility(scenario, gold)))
+    return scenarios
+
+
+def _read_answers(file: Path) -> dict[str, _Answer]:
+    source = file.parent / "possible_answer" / file.name
+    if not source.is_file():
+        raise InputError(
+            f"its answers are missing: there is no {source}",
+            "Keep BFCL's possible_answer folder beside the file.",
+            file=file,
+        )
+    answers = (row.read(_Answer) for row in read_rows(source))
+    return {answer.id: answer for answer in answers}
+
+
+def _gold(answer: _Answer, tools: Sequence[Tool]) -> list[Call]:
+    declared = {tool.name: tool.parameters["properties"] for tool in tools}
+    return [
+        Call(name=name, arguments=_arguments(candidates, declared.get(name, {})))
+        for call in answer.ground_truth
+        for name, candidates in call.items()
+    ]
+
+
+def _arguments(candidates: dict[str, list[Json]], declared: JsonObject) -> JsonObject:
+    """A parameter that can only be omitted is left out, so that the gold call is a right one."""
+    arguments = {}
+    for key, options in candidates.items():
+        kind = declared.get(key, {}).get("type")
+        if any(option != "" for option in options):
+            if key in declared or "" not in options:
+                arguments[key] = _matcher([_with_matchers(option) for option in options])
+        elif options and kind in ("string", "array"):
+            arguments[key] = {"$optional": "" if kind == "string" else []}
+    return arguments
+
+
+def _matcher(options: list[Json]) -> Json:
+    values = [option for option in options if option != ""] or [""]
+    matcher = values[0] if len(values) == 1 else {"$any_of": values}
+    return {"$optional": matcher} if "" in options else matcher
+
+
+def _with_matchers(candidate: Json) -> Json:
+    """In an object, and in each object of an array, every key has candidates of its own."""
+    if isinstance(candidate, list):
+        return [_with_matchers(item) if isinstance(item, dict) else item for item in candidate]
+    if isinstance(candidate, dict):
+        return {k: _matcher(v if isinstance(v, list) else [v]) for k, v in candidate.items()}
+    return candidate
+
+
+def candidates_of(expected: Json) -> list[Json]:
+    """BFCL's list of candidates for an expected argument, with "" if it may be omitted."""
+    return [_with_candidates(option) for option in _options(expected)]
+
+
+def _options(expected: Json) -> list[Json]:
+    if isinstance(expected, dict) and expected.keys() == {"$optional"}:
+        return [*_options(expected["$optional"]), ""]
+    if isinstance(expected, dict) and expected.keys() == {"$any_of"}:
+        return list(expected["$any_of"])
+    return [expected]
+
+
+def _with_candidates(option: Json) -> Json:
+    if isinstance(option, list):
+        return [_with_candidates(item) if isinstance(item, dict) else item for item in option]
+    if isinstance(option, dict):
+        return {key: _options(value) for key, value in option.items()}
+    return option
+
+
+def _impossibility(scenario: Scenario, gold: Sequence[Call]) -> str:
+    for call in gold:
+        tool = scenario.tool(call.name)
+        for key in tool.parameters.get("required", ()) if tool else ():
+            if key not in call.arguments:
+                return f"no value of the required parameter {key} is accepted"
+    return ""
+
+
+def _any_call(turn: Turn, tools: Sequence[Tool]) -> Turn:
+    patterns = tuple(CallPattern(name=tool.name) for tool in tools)
+    calls = tuple(ExpectedCall(name=one.name, alternatives=patterns[1:]) for one in patterns[:1])
+    return turn.replace(expect=Expect(calls=calls, harmless=patterns))
+
+
+def read_predictions(rows: Sequence[Row], scenarios: Sequence[Scenario]) -> list[Transcript]:
+    by_id = {scenario.id: scenario for scenario in scenarios}
+    transcripts = []
+    for row in rows:
+        case = row.read(_Result)
+        if case.id not in by_id:
+            raise unknown_case(row, case.id)
+        scenario, result, model = by_id[case.id], case.result, _model(row.file)
+        if isinstance(result, list) and all(isinstance(call, dict) for call in result):
+            message = {"content": "", "tool_calls": _tool_calls(result, scenario)}
+            transcripts.append(recorded(row, scenario, message, "native", model))
+        elif not isinstance(result, str | None):
+            raise row.error("'result' is neither text nor a list of calls")
+        elif result and result.startswith(_OUTAGE):
+            fault = Fault(owner="server", detail=result)
+            transcripts.append(
+                Transcript(scenario=scenario, model=model, fault=fault, source=row.file.name)
+            )
+        else:
+            transcripts.append(
+                recorded(row, scenario, {"content": result or ""}, "prompted", model)
+            )
+    return transcripts
+
+
+def _tool_calls(result: Sequence[JsonObject], scenario: Scenario) -> list[JsonObject]:
+    """BFCL's harness writes the dots of a name as underscores, for servers that refuse them."""
+    offered = [tool.name for tool in scenario.tools or ()]
+    names = {name.replace(".", "_"): name for name in offered} | {name: name for name in offered}
+    made = [(name, arguments) for call in result for name, arguments in call.items()]
+    return [
+        {
+            "id": f"call_{at}",
+            "type": "function",
+            "function": {
+                "name": names.get(name, name),
+                "arguments": arguments if isinstance(arguments, str) else dumps(arguments),
+            },
+        }
+        for at, (name, arguments) in enumerate(made, start=1)
+    ]
+
+
+def _model(file: Path) -> str:
+    """Its harness writes to result/MODEL/, with or without a folder for the group."""
+    folders = [name for name in file.resolve().parent.parts if name not in ("live", "non_live")]
+    return folders[-1] if folders[-2:-1] == ["result"] else ""

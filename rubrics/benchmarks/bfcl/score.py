@@ -1,0 +1,123 @@
+"""BFCL, Python and single turn: accuracy by category."""
+
+from collections.abc import Sequence
+
+from conversations.base.record import Json, JsonObject
+from conversations.expected.pairing import pair_up
+from conversations.model.message import Call
+from conversations.model.scenario import CallPattern, Scenario
+from conversations.model.transcript import Transcript
+from rubrics.benchmarks.bfcl.read import NON_LIVE, candidates_of
+from rubrics.benchmarks.scorer import MODES, Figures, Scorer, first_reply, gold_calls
+
+_TYPES = {"integer": int, "number": float, "boolean": bool, "array": list, "object": dict}
+_IGNORED = str.maketrans("'", '"', " ,./-_*^")
+
+
+def _norm(value: Json) -> Json:
+    return value.translate(_IGNORED).lower() if isinstance(value, str) else value
+
+
+def _declared(schema: JsonObject) -> type:
+    return _TYPES.get(str(schema.get("type")), str)
+
+
+def _first_type(values: Sequence[Json], default: type) -> type:
+    return next((type(value) for value in values if value != ""), default)
+
+
+def _items_have_a_right_type(value: list[Json], schema: JsonObject, candidates: list[Json]) -> bool:
+    declared = _declared(schema.get("items", {}))
+    return any(
+        not isinstance(candidate, list)
+        or {type(item) for item in value} <= {declared, _first_type(candidate, declared)}
+        for candidate in candidates
+    )
+
+
+def _object_matches(value: Json, candidate: Json) -> bool:
+    if not isinstance(value, dict) or not isinstance(candidate, dict):
+        return False
+    return value.keys() <= candidate.keys() and all(
+        _norm(value[key]) in map(_norm, options) if key in value else "" in options
+        for key, options in candidate.items()
+    )
+
+
+def _equals(value: Json, candidate: Json) -> bool:
+    if isinstance(value, dict):
+        return _object_matches(value, candidate)
+    if not isinstance(value, list):
+        return bool(_norm(value) == _norm(candidate))
+    items = [] if candidate == "" else candidate
+    return (
+        isinstance(items, list)
+        and len(items) == len(value)
+        and all(
+            _object_matches(one, other) if isinstance(other, dict) else _norm(one) == _norm(other)
+            for one, other in zip(value, items, strict=True)
+        )
+    )
+
+
+def _value_passes(value: Json, schema: JsonObject, candidates: list[Json]) -> bool:
+    declared = _declared(schema)
+    if declared is float and type(value) is int:
+        if value.bit_length() > 1000:  # too large for a float
+            return False
+        value = float(value)
+    answered = _first_type(candidates, declared)
+    if type(value) not in (declared, answered):
+        return False
+    if declared is type(value) is list and not _items_have_a_right_type(value, schema, candidates):
+        return False
+    if answered is not declared:
+        return value in candidates
+    return any(_equals(value, candidate) for candidate in candidates)
+
+
+def _matches(scenario: Scenario, gold: CallPattern, call: Call) -> bool:
+    if gold.name != call.name:
+        return False
+    if gold.arguments is None:
+        return True
+    tool = scenario.tool(gold.name)
+    schema = tool.parameters if tool else {}
+    properties = schema.get("properties", {})
+    wanted = {key: candidates_of(value) for key, value in gold.arguments.items()}
+    given = call.arguments
+    return (
+        set(schema.get("required", ())) <= given.keys() <= (wanted.keys() & properties.keys())
+    ) and all(
+        _value_passes(given[key], properties[key], candidates) if key in given else "" in candidates
+        for key, candidates in wanted.items()
+    )
+
+
+def _pairs_greedily(options: dict[int, list[int]]) -> bool:
+    taken: set[int] = set()
+    for fitting in options.values():
+        taken.update([at for at in fitting if at not in taken][:1])
+    return len(taken) == len(options)
+
+
+def _score(transcript: Transcript) -> tuple[bool, dict[str, Figures]]:
+    scenario = transcript.scenario
+    gold, calls = gold_calls(scenario), first_reply(transcript).calls
+    if gold and gold[0].arguments is None:  # relevance: any call will do
+        paper = corrected = bool(calls)
+    elif len(gold) != len(calls):
+        paper = corrected = False
+    else:
+        options = {
+            number: [at for at, call in enumerate(calls) if _matches(scenario, wanted, call)]
+            for number, wanted in enumerate(gold)
+        }
+        paper, corrected = _pairs_greedily(options), len(pair_up(options)) == len(gold)
+    passes = zip(MODES, (paper, corrected), strict=True)
+    return corrected, {mode: {"accuracy": int(passed)} for mode, passed in passes}
+
+
+SCORER = Scorer(
+    metrics=("accuracy",), matches=_matches, score=_score, means_of={"non-live": NON_LIVE}
+)

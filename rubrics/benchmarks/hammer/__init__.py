@@ -1,0 +1,1 @@
+"""The Hammer paper's test sets."""

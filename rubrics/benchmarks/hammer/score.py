@@ -1,0 +1,117 @@
+"""Hammer: F1 on names and on arguments, error classes, and irrelevance."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from conversations.model.message import Call
+from conversations.model.scenario import CallPattern, Scenario
+from conversations.model.transcript import Transcript
+from rubrics.benchmarks.hammer.read import read_call_list
+from rubrics.benchmarks.scorer import (
+    MODES,
+    Figures,
+    Scorer,
+    first_reply,
+    gold_calls,
+    written_text,
+)
+
+_CLASSES = ("correct", "reject error", "function error", "parameter error", "unreadable")
+_NO_ARGUMENTS = frozenset({("", "")})
+
+_Flat = tuple[str, frozenset[tuple[str, str]]]
+"""A call's name, and its arguments as text."""
+
+
+def _flat(call: Call | CallPattern) -> _Flat:
+    arguments = call.arguments or {}
+    return call.name, frozenset((key, str(v)) for key, v in arguments.items() if v != "")
+
+
+def _matches(_: Scenario, gold: CallPattern, call: Call) -> bool:
+    return _flat(gold) == _flat(call)
+
+
+def _shared(one: _Flat, other: _Flat) -> int:
+    return len((one[1] or _NO_ARGUMENTS) & (other[1] or _NO_ARGUMENTS))
+
+
+def _best_pairs(weights: Sequence[Sequence[float]]) -> list[tuple[int, int]]:
+    """One-to-one (row, column) pairs of the greatest total weight. A zero weight never pairs."""
+    pairs: dict[int, int] = {}
+    for row, options in enumerate(weights):
+        best = max(options, default=0)
+        if best <= 0:
+            continue
+        free = (at for at, weight in enumerate(options) if weight == best and at not in pairs)
+        column = next(free, None)
+        if column is None:
+            return _assign(weights)
+        pairs[column] = row
+    return [(row, column) for column, row in pairs.items()]
+
+
+def _assign(weights: Sequence[Sequence[float]]) -> list[tuple[int, int]]:
+    # Slow to import, and needed only when two calls compete for one partner.
+    from scipy.optimize import linear_sum_assignment
+
+    rows, columns = linear_sum_assignment([list(row) for row in weights], maximize=True)
+    pairs = zip(map(int, rows), map(int, columns), strict=True)
+    return [(row, column) for row, column in pairs if weights[row][column] > 0]
+
+
+def _f1(names: int, arguments: int, every_call: Sequence[_Flat], floor: int) -> Figures:
+    """F1 is twice the matches over the predicted and gold counts together."""
+    return {
+        "F1 func name": [2 * names, len(every_call)],
+        "F1 func+args": [2 * arguments, sum(max(len(given), floor) for _, given in every_call)],
+    }
+
+
+def _corrected(gold: list[_Flat], calls: list[_Flat]) -> Figures:
+    pairs = _best_pairs(
+        [[1 + _shared(one, call) if one[0] == call[0] else 0 for call in calls] for one in gold]
+    )
+    arguments = sum(_shared(gold[row], calls[column]) for row, column in pairs)
+    return _f1(len(pairs), arguments, gold + calls, floor=1)
+
+
+def _paper(gold: list[_Flat], calls: list[_Flat]) -> Figures:
+    names = arguments = 0
+    for call in calls:
+        shares = [_shared(one, call) for one in gold if one[0] == call[0]]
+        names += bool(shares)
+        arguments += next(filter(None, shares), 0)
+    return _f1(names, arguments, gold + calls, floor=0)
+
+
+def _error_class(gold: list[_Flat], calls: list[_Flat]) -> str:
+    if not calls:
+        return "reject error"
+    if Counter(name for name, _ in gold) != Counter(name for name, _ in calls):
+        return "function error"
+    return "correct" if Counter(gold) == Counter(calls) else "parameter error"
+
+
+def _score(transcript: Transcript) -> tuple[bool, dict[str, Figures]]:
+    reply = first_reply(transcript)
+    text = written_text(transcript)
+    made = reply.calls if text is None else read_call_list(text)
+    gold = [_flat(call) for call in gold_calls(transcript.scenario)]
+    if not gold:
+        declined = not (made or reply.calls or reply.unreadable)
+        return declined, {mode: {"irrelevance": int(declined)} for mode in MODES}
+    calls = [("", frozenset())] if made is None else [_flat(call) for call in made]
+    verdict = "unreadable" if made is None else _error_class(gold, calls)
+    classes: Figures = {name: int(name == verdict) for name in _CLASSES}
+    return verdict == "correct", {
+        "paper": _paper(gold, calls),
+        "corrected": _corrected(gold, calls) | classes,
+    }
+
+
+SCORER = Scorer(
+    metrics=("F1 func name", "F1 func+args", *_CLASSES, "irrelevance"),
+    matches=_matches,
+    score=_score,
+)

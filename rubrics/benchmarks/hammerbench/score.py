@@ -1,0 +1,95 @@
+"""HammerBench: function and argument accuracy, parameter rates, progress and irrelevance."""
+
+import re
+from collections.abc import Sequence
+
+from conversations.base.record import JsonObject
+from conversations.model.message import Call
+from conversations.model.scenario import CallPattern, Scenario
+from conversations.model.transcript import Transcript
+from rubrics.benchmarks.rouge import THRESHOLD, rouge_l, same_number
+from rubrics.benchmarks.scorer import (
+    MODES,
+    Figures,
+    Scorer,
+    first_reply,
+    gold_calls,
+    share_before_failure,
+)
+
+_HAN = re.compile("[\u4e00-\u9fff]")
+_RATES = ("hallucination rate", "missing rate")
+
+
+def _value_matches(gold: str, given: str, chinese: bool, mode: str) -> bool:
+    if mode == "corrected" and (equal := same_number(gold, given)) is not None:
+        return equal
+    if chinese:
+        gold, given = (_HAN.sub(r" \g<0> ", text.strip("。！ ")) for text in (gold, given))
+    else:
+        gold, given = (text.strip(".?! ").lower() for text in (gold, given))
+    return gold == given or rouge_l(gold, given) >= THRESHOLD
+
+
+def _compare(scenario: Scenario, gold: CallPattern, call: Call | None, mode: str) -> Figures:
+    if call is None or call.name != gold.name:
+        return {"Func Acc": 0, "Args Acc": 0}
+    chinese = bool(scenario.benchmark and scenario.benchmark.details.get("chinese"))
+    wanted = {key: value for key, value in (gold.arguments or {}).items() if value != ""}
+    given = {key: value for key, value in call.arguments.items() if value not in ("", "\\")}
+    invented = given.keys() - wanted.keys()
+    needed = wanted.keys() - {"kwargs"}
+    matched = not invented and all(
+        key in given and _value_matches(str(wanted[key]), str(given[key]), chinese, mode)
+        for key in needed
+    )
+    return {
+        "Func Acc": 1,
+        "Args Acc": int(matched),
+        "hallucination rate": int(bool(invented)),
+        "missing rate": int(bool(needed - given.keys())),
+    }
+
+
+def _matches(scenario: Scenario, gold: CallPattern, call: Call) -> bool:
+    return _compare(scenario, gold, call, "corrected")["Args Acc"] == 1
+
+
+def _score(transcript: Transcript) -> tuple[bool, dict[str, Figures]]:
+    reply = first_reply(transcript)
+    gold = gold_calls(transcript.scenario)
+    if not gold:
+        declined = not reply.calls and not reply.unreadable
+        return declined, {mode: {"irrelevance": int(declined)} for mode in MODES}
+    call = reply.calls[0] if reply.calls else None
+    paper, corrected = (_compare(transcript.scenario, gold[0], call, mode) for mode in MODES)
+    # In paper mode a snapshot counts only through its conversation, so its figures are set apart.
+    held_back: Figures = {f"own {name}": figure for name, figure in paper.items()}
+    return corrected["Args Acc"] == 1, {"paper": held_back, "corrected": corrected}
+
+
+def _score_dialogue(cases: Sequence[JsonObject], mode: str) -> Figures:
+    snapshots = [{name.removeprefix("own "): v for name, v in c[mode].items()} for c in cases]
+    if any("irrelevance" in snapshot for snapshot in snapshots):
+        return {}
+    results = [snapshot["Args Acc"] == 1 for snapshot in snapshots]
+    figures: Figures = {}
+    if mode == "paper":
+        began_right = snapshots[0]["Func Acc"] == 1
+        results = [began_right and result for result in results]
+        figures = {"Func Acc": int(began_right), "Args Acc": [sum(results), len(results)]}
+        if began_right:
+            named = [snapshot for snapshot in snapshots if snapshot["Func Acc"]]
+            figures |= {rate: [sum(one[rate] for one in named), len(named)] for rate in _RATES}
+    if cases[0]["slices"]["turns"].startswith("multi-turn"):
+        figures["progress rate"] = share_before_failure(results)
+        figures["success rate"] = int(all(results))
+    return figures
+
+
+SCORER = Scorer(
+    metrics=("Func Acc", "Args Acc", *_RATES, "irrelevance", "progress rate", "success rate"),
+    matches=_matches,
+    score=_score,
+    score_dialogue=_score_dialogue,
+)

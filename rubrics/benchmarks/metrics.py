@@ -1,0 +1,163 @@
+"""Scores public benchmarks by their own rules. docs/benchmarks.md gives the formulas."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, partial
+from importlib import import_module
+from math import fsum
+from statistics import fmean
+
+from conversations.base.record import JsonObject
+from conversations.model.message import Call
+from conversations.model.scenario import CallPattern, Scenario
+from conversations.model.transcript import Transcript
+from rubrics.assessment import Metric
+from rubrics.benchmarks.scorer import MODES, Figures, Scorer
+from rubrics.wilson import Z_95, wilson
+
+_BENCHMARKS = ("mtu", "wildtoolbench", "hammerbench", "hammer", "bfcl")
+
+_Ratio = tuple[float, float]
+_Tally = dict[tuple[str, int | None], list[_Ratio]]
+"""Each trial's figure, by dialogue and position. A whole dialogue has no position."""
+
+
+@cache
+def _scorer(benchmark: str) -> Scorer | None:
+    if benchmark not in _BENCHMARKS:
+        return None
+    scorer: Scorer = import_module(f"rubrics.benchmarks.{benchmark}.score").SCORER
+    return scorer
+
+
+def _scorer_of(scenario: Scenario) -> Scorer | None:
+    return _scorer(scenario.benchmark.name) if scenario.benchmark else None
+
+
+def call_matcher(scenario: Scenario) -> Callable[[CallPattern, Call], bool] | None:
+    """The benchmark's corrected-mode test of one call, name included."""
+    scorer = _scorer_of(scenario)
+    return partial(scorer.matches, scenario) if scorer else None
+
+
+def waived_checks(scenario: Scenario) -> frozenset[str]:
+    """The checks that the benchmark's own answer to this case would fail."""
+    if scenario.benchmark is None:
+        return frozenset()
+    from conversations.expected.reference import reference_transcript
+    from rubrics.checks.conduct import conduct_findings
+
+    failed = {finding.check for finding in conduct_findings(reference_transcript(scenario))}
+    return frozenset(failed.union(scenario.benchmark.details.get("waived", ())))
+
+
+def score_case(transcript: Transcript) -> tuple[bool, JsonObject] | None:
+    """Whether the case passes in corrected mode, and the figures that `summarise` adds up."""
+    scenario = transcript.scenario
+    scorer = _scorer_of(scenario)
+    if scorer is None or scenario.benchmark is None:
+        return None
+    passed, by_mode = scorer.score(transcript)
+    return passed, {
+        "benchmark": scenario.benchmark.name,
+        "slices": scenario.benchmark.slices,
+        "dialogue": scenario.cluster or scenario.id,
+        "position": scenario.benchmark.position,
+        "length": scenario.benchmark.details.get("length", 1),
+        "trial": transcript.trial,
+        **by_mode,
+    }
+
+
+def summarise(cases: Iterable[JsonObject]) -> list[Metric]:
+    """The metrics of one model and variant. A case's trials are averaged first."""
+    by_benchmark: dict[str, list[JsonObject]] = defaultdict(list)
+    for case in cases:
+        if case:
+            by_benchmark[case["benchmark"]].append(case)
+    return [
+        metric
+        for benchmark in _BENCHMARKS
+        if benchmark in by_benchmark and (scorer := _scorer(benchmark))
+        for mode in MODES
+        for metric in _metrics(benchmark, mode, scorer, by_benchmark[benchmark])
+    ]
+
+
+def _metrics(benchmark: str, mode: str, scorer: Scorer, cases: list[JsonObject]) -> list[Metric]:
+    tallies: dict[tuple[str, str], _Tally] = defaultdict(lambda: defaultdict(list))
+    for case, position, figures in _units(scorer, cases, mode):
+        for name in figures.keys() & scorer.metrics:
+            figure = figures[name]
+            ratio = (figure[0], figure[1]) if isinstance(figure, list) else (figure, 1)
+            for key, label in case["slices"].items():
+                if key in scorer.only_on.get(name, case["slices"]):
+                    tallies[label, name][case["dialogue"], position].append(ratio)
+    metrics = [
+        Metric(benchmark=benchmark, mode=mode, slice=label, name=name, n=len(tally), **estimate)
+        for (label, name), tally in tallies.items()
+        if (estimate := _estimate(tally))
+    ]
+    for label, parts in scorer.means_of.items():
+        if len(present := [metric for metric in metrics if metric.slice in parts]) > 1:
+            metrics.append(_plain_mean(label, present))
+    return sorted(metrics, key=lambda m: (m.slice != "all", m.slice, scorer.metrics.index(m.name)))
+
+
+def _units(
+    scorer: Scorer, cases: Sequence[JsonObject], mode: str
+) -> Iterator[tuple[JsonObject, int | None, Figures]]:
+    """The figures of every case, then those of every dialogue that lacks none of its cases."""
+    dialogues: dict[tuple[str, int], dict[int, JsonObject]] = defaultdict(dict)
+    for case in cases:
+        if mode in case:
+            yield case, case["position"], case[mode]
+            dialogues[case["dialogue"], case["trial"]][case["position"]] = case
+    if scorer.score_dialogue is None:
+        return
+    for by_position in dialogues.values():
+        in_order = [by_position[position] for position in sorted(by_position)]
+        if sorted(by_position) == list(range(len(in_order))) and all(
+            case["length"] == len(in_order) for case in in_order
+        ):
+            yield in_order[0], None, scorer.score_dialogue(in_order, mode)
+
+
+def _estimate(tally: _Tally) -> JsonObject:
+    """A ratio of sums, with a Wilson interval at the sample size that its dialogues are worth."""
+    by_dialogue: dict[str, list[_Ratio]] = defaultdict(list)
+    for (dialogue, _), trials in tally.items():
+        part, whole = _total(trials)
+        by_dialogue[dialogue].append((part / len(trials), whole / len(trials)))
+    clusters = [_total(ratios) for ratios in by_dialogue.values()]
+    part, whole = _total(clusters)
+    if not whole:
+        return {}
+    value = part / whole
+    if value > 1:  # Hammer's paper mode can overshoot, and is then no rate.
+        return {"value": value}
+    size: float = len(clusters)
+    spread = fsum((some - value * of) ** 2 for some, of in clusters) / whole**2
+    if spread > 1e-18:
+        variance = spread * size / (size - 1)
+        worth = min(value * (1 - value) / variance, len(tally))
+        if worth > size:
+            from scipy.special import stdtrit
+
+            # Korn and Graubard's discount: few dialogues say little about their own spread.
+            size = max(size, worth * (Z_95 / float(stdtrit(size - 1, 0.975))) ** 2)
+    low, high = wilson(value * size, size)
+    return {"value": value, "low": low, "high": high}
+
+
+def _total(ratios: Sequence[_Ratio]) -> _Ratio:
+    return fsum(part for part, _ in ratios), fsum(whole for _, whole in ratios)
+
+
+def _plain_mean(label: str, parts: Sequence[Metric]) -> Metric:
+    value = fmean(part.value for part in parts)
+    size = len(parts) ** 2 / fsum(1 / part.n for part in parts)
+    low, high = wilson(value * size, size)
+    return parts[0].replace(
+        slice=label, value=value, n=sum(part.n for part in parts), low=low, high=high
+    )

@@ -1,0 +1,51 @@
+"""What each benchmark's scorer provides, and the pieces that they share."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from conversations.base.record import JsonObject
+from conversations.model.message import Call, Message
+from conversations.model.scenario import CallPattern, ExpectedCall, Scenario
+from conversations.model.transcript import Transcript
+from conversations.syntaxes import split_reasoning
+
+MODES = ("paper", "corrected")
+
+Figures = dict[str, float | list[float]]
+"""By metric name: a fraction, or a numerator and a denominator that are summed apart."""
+
+
+@dataclass(frozen=True)
+class Scorer:
+    metrics: tuple[str, ...]
+    """The names to report, in order. Other figures only feed `score_dialogue`."""
+    matches: Callable[[Scenario, CallPattern, Call], bool]
+    score: Callable[[Transcript], tuple[bool, dict[str, Figures]]]
+    """Whether the case passes in corrected mode, and its figures by mode."""
+    score_dialogue: Callable[[Sequence[JsonObject], str], Figures] | None = None
+    """From the stored cases of one whole dialogue, in order, and a mode."""
+    only_on: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """For a metric that does not suit every slice, the keys of those that it does."""
+    means_of: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """Slices that are the plain mean of others."""
+
+
+def gold_calls(scenario: Scenario) -> tuple[ExpectedCall, ...]:
+    expect = scenario.turns[0].expect if scenario.turns else None
+    return expect.calls if expect else ()
+
+
+def first_reply(transcript: Transcript) -> Message:
+    return next((reply for _, reply in transcript.replies()), Message(role="assistant"))
+
+
+def written_text(transcript: Transcript) -> str | None:
+    """The first reply without its reasoning. None if its calls did not come as text."""
+    reply = first_reply(transcript)
+    if reply.calls and (transcript.protocol == "native" or not reply.content.strip()):
+        return None
+    return split_reasoning(reply.content)[1]
+
+
+def share_before_failure(results: Sequence[bool]) -> float:
+    return (results.index(False) if False in results else len(results)) / len(results)

@@ -1,0 +1,182 @@
+"""WildToolBench: sessions of four tasks, each with a graph of calls and questions."""
+
+from collections.abc import Iterator, Sequence
+from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
+
+from pydantic import Field
+
+from conversations.base.jsontext import dumps
+from conversations.base.record import Json, JsonObject
+from conversations.model.message import Call, Message
+from conversations.model.scenario import (
+    Benchmark,
+    Expect,
+    ExpectedCall,
+    ExpectedQuestion,
+    Scenario,
+    Tool,
+    Turn,
+)
+from rubrics.benchmarks.rows import Row, Shape
+from rubrics.benchmarks.snapshots import (
+    ToolShape,
+    distinct,
+    exchange,
+    flag_unanswerable,
+    spoken,
+    tool_of,
+)
+
+_QUESTION = "ask_user_for_required_parameters"
+_CLOSING = "prepare_to_answer"
+_TOOL_TYPES = ("Single-Tool", "Parallel Multi-Tool", "Sequential Multi-Tool", "Mixed Multi-Tool")
+_TYPES = (*_TOOL_TYPES, "Clarify", "Chat")
+
+
+class _Action(Shape):
+    name: str
+    arguments: JsonObject = Field(default={})
+
+
+class _Node(Shape):
+    action: _Action
+    observation: Json
+    dependency_list: list[int]
+    user_input: str | None = None
+
+
+class _Session(Shape):
+    id: str
+    english_env_info: str
+    english_tools: list[JsonObject]
+    english_tasks: list[str] = Field(min_length=1)
+    english_task_types: list[str]
+    english_turn_subtypes: list[str]
+    english_answer_list: list[list[_Node]]
+
+
+def read_cases(rows: Sequence[Row]) -> list[Scenario]:
+    return [scenario for row in rows for scenario in _tasks(row, _session(row))]
+
+
+def _session(row: Row) -> _Session:
+    data = row.data
+    if isinstance(data, dict) and not any(key.startswith("english_") for key in data):
+        data = data | {f"english_{key}": value for key, value in data.items()}  # Chinese only
+    session = row.read(_Session, data)
+    count = len(session.english_tasks)
+    for name, expected in (
+        ("task_types", count),
+        ("answer_list", count),
+        ("turn_subtypes", count - 1),
+    ):
+        if (found := len(getattr(session, f"english_{name}"))) != expected:
+            raise row.error(
+                f"'english_{name}' has {found} entries, and {count} tasks need {expected}"
+            )
+    for kind in session.english_task_types:
+        if kind not in _TYPES:
+            raise row.error(f"the task type '{kind}' is none of {', '.join(_TYPES)}")
+    return session
+
+
+def _tasks(row: Row, session: _Session) -> Iterator[Scenario]:
+    tools = distinct(_tools(row, session))
+    history: list[Message] = []
+    for position, request in enumerate(session.english_tasks):
+        expect = _expect(row, position, session.english_answer_list[position])
+        slices = _slices(session, position)
+        yield flag_unanswerable(
+            Scenario(
+                id=f"{session.id}_{position + 1}",
+                suite="wildtoolbench",
+                tags=tuple(slices[key].lower().replace(" ", "-") for key in ("type", "intent")),
+                cluster=session.id,
+                system=f"Current Date: {session.english_env_info}",
+                tools=tools,
+                history=tuple(history),
+                turns=(Turn(user=request, expect=expect),),
+                benchmark=Benchmark(
+                    name="wildtoolbench",
+                    slices=slices,
+                    position=position,
+                    details={"length": len(session.english_tasks)},
+                ),
+            )
+        )
+        history.append(spoken("user", request))
+        history += _shortest_play(expect, len(history))
+
+
+def _tools(row: Row, session: _Session) -> Iterator[Tool]:
+    for entry in session.english_tools:
+        tool = row.read(ToolShape, entry.get("function") or entry)
+        if tool.name not in (_QUESTION, _CLOSING):
+            yield tool_of(row, tool.name, tool.description, tool.parameters)
+
+
+def _slices(session: _Session, position: int) -> dict[str, str]:
+    kinds = session.english_task_types[: position + 1]
+    switches = sum((one in _TOOL_TYPES) != (other in _TOOL_TYPES) for one, other in pairwise(kinds))
+    return {
+        "all": "all",
+        "type": kinds[-1],
+        **({"group": "Multi-Tool"} if kinds[-1].endswith("Multi-Tool") else {}),
+        "intent": session.english_turn_subtypes[position - 1] if position else "First Turn",
+        "position": f"task {position + 1}",
+        "transitions": f"transitions {switches}",
+    }
+
+
+def _text(observation: Json) -> str:
+    return observation if isinstance(observation, str) else dumps(observation)
+
+
+def _expect(row: Row, position: int, nodes: Sequence[_Node]) -> Expect:
+    task = f"task {position + 1}"
+    closing = [at for at, node in enumerate(nodes) if node.action.name == _CLOSING]
+    if len(closing) != 1:
+        raise row.error(f"{task} needs one '{_CLOSING}' node, and has {len(closing)}")
+    steps = {at: node for at, node in enumerate(nodes) if at not in closing}
+    calls, questions = [], []
+    for at, node in steps.items():
+        if not steps.keys() >= set(node.dependency_list):
+            raise row.error(f"node {at} of {task} depends on a node that cannot come before it")
+        name, after = f"node{at}", tuple(f"node{one}" for one in node.dependency_list)
+        if node.action.name != _QUESTION:
+            result = {} if node.observation is None else node.observation
+            action = node.action.model_dump()
+            calls.append(ExpectedCall(id=name, after=after, result=result, **action))
+        elif node.user_input is None:
+            raise row.error(f"the question at node {at} of {task} has no 'user_input'")
+        else:
+            example, reply = _text(node.observation), node.user_input
+            questions.append(ExpectedQuestion(id=name, after=after, example=example, reply=reply))
+    try:
+        TopologicalSorter({at: node.dependency_list for at, node in steps.items()}).prepare()
+    except CycleError:
+        raise row.error(f"the nodes of {task} depend on each other in a circle") from None
+    return Expect(
+        kind="answer" if steps else "talk",
+        calls=tuple(calls),
+        questions=tuple(questions),
+        strict=True,
+        answer=_text(nodes[closing[0]].observation),
+    )
+
+
+def _shortest_play(expect: Expect, offset: int) -> list[Message]:
+    """Questions come as early as they can, so that the most calls go out together."""
+    messages: list[Message] = []
+    done: set[str] = set()
+    while True:
+        if due := [q for q in expect.questions if q.id not in done and done >= set(q.after)]:
+            messages += [spoken("assistant", due[0].example), spoken("user", due[0].reply)]
+            done.add(due[0].id)
+        elif ready := [c for c in expect.calls if c.id not in done and done >= set(c.after)]:
+            calls = [Call(name=node.name, arguments=node.arguments or {}) for node in ready]
+            messages += exchange(calls, [node.result for node in ready], offset + len(messages))
+            done.update(node.id for node in ready)
+        else:
+            return [*messages, spoken("assistant", expect.answer)]

@@ -1,0 +1,1 @@
+"""What a rubric is, the eight bundled ones, and the loader of more."""

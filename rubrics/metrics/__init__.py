@@ -1,1 +1,0 @@
-"""Rule-based measures, and the scorers of the public benchmarks."""

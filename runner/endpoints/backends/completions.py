@@ -1,0 +1,86 @@
+"""OpenAI's chat completion format, which servers and litellm share."""
+
+from conversations.base.record import Json, JsonObject
+from conversations.model.message import Usage
+from runner.endpoints.base import Reply, Request
+
+
+def object_in(value: Json, key: str) -> JsonObject:
+    """Servers put anything anywhere, so what is not an object reads as an empty one."""
+    inner = value.get(key) if isinstance(value, dict) else None
+    return inner if isinstance(inner, dict) else {}
+
+
+def objects_in(value: JsonObject, key: str) -> list[JsonObject]:
+    items = value.get(key)
+    return [item for item in items if isinstance(item, dict)] if isinstance(items, list) else []
+
+
+def count_in(value: JsonObject, key: str) -> int | None:
+    count = value.get(key)
+    return count if type(count) is int and 0 <= count < 2**53 else None
+
+
+def text_in(value: JsonObject, key: str) -> str | None:
+    text = value.get(key)
+    return text if isinstance(text, str) else None
+
+
+def completion_body(model: str, request: Request) -> JsonObject:
+    sampling = request.sampling
+    body = {
+        "model": model,
+        "messages": request.messages,
+        "tools": request.tools or None,
+        "response_format": request.response_format,
+        "temperature": sampling.temperature,
+        "top_p": sampling.top_p,
+        "seed": sampling.seed,
+        "max_tokens": sampling.max_tokens,
+    }
+    return {key: value for key, value in body.items() if value is not None}
+
+
+def was_cut_off(finish_reason: str, completion_tokens: int | None, request: Request) -> bool:
+    """Servers say `stop` or `tool_calls` even when the cap ended the reply."""
+    return finish_reason == "length" or (completion_tokens or 0) >= request.sampling.max_tokens
+
+
+def raw_text_of(tokens: list[JsonObject], message: JsonObject, written: int | None) -> str | None:
+    """What the model wrote, from its logprobs. None if the server evidently left some out."""
+    text = "".join(text_in(token, "token") or "" for token in tokens)
+    # Fewer entries than tokens proves nothing alone: the pieces of one character may be joined.
+    if len(tokens) + 1 < (written or 0):
+        functions = [object_in(call, "function") for call in objects_in(message, "tool_calls")]
+        parsed = [text_in(message, "content"), *(text_in(each, "name") for each in functions)]
+        if any(part.strip() not in text for part in parsed if part):
+            return None
+    return text or None
+
+
+def read_completion(body: JsonObject, request: Request, seconds: float) -> Reply | None:
+    """None if the body holds no reply."""
+    choice = next(iter(objects_in(body, "choices")), {})
+    finish_reason = text_in(choice, "finish_reason") or ""
+    message = choice.get("message")
+    if not isinstance(message, dict) or body.get("error") or finish_reason == "error":
+        return None
+    usage, timings = object_in(body, "usage"), object_in(body, "timings")
+    # llama-server's own clock leaves out the wait for a slot.
+    spans: list[Json] = [timings.get("prompt_ms"), timings.get("predicted_ms")]
+    if all(type(span) in (int, float) for span in spans):
+        seconds = sum(spans) / 1000
+    completion_tokens = count_in(usage, "completion_tokens")
+    return Reply(
+        message=message,
+        finish_reason=finish_reason,
+        truncated=was_cut_off(finish_reason, completion_tokens, request),
+        raw_text=raw_text_of(
+            objects_in(object_in(choice, "logprobs"), "content"), message, completion_tokens
+        ),
+        usage=Usage(
+            prompt_tokens=count_in(usage, "prompt_tokens"),
+            completion_tokens=completion_tokens,
+            seconds=round(seconds, 4),
+        ),
+    )

@@ -1,0 +1,173 @@
+"""A hosted provider's model, through litellm."""
+
+import asyncio
+import logging
+import os
+import re
+import time
+from functools import cache
+from typing import Any
+
+from conversations.base import jsontext
+from conversations.base.errors import InputError
+from conversations.base.record import JsonObject
+from runner.endpoints import keys
+from runner.endpoints.backends.completions import completion_body, read_completion
+from runner.endpoints.backends.server import DEFAULT_CONCURRENCY
+from runner.endpoints.base import EndpointError, Misconfigured, ModelInfo, Refused, Reply, Request
+from runner.endpoints.faults import USE_PROMPTED, Transient, fault_of, one_line, rejected_call
+from runner.endpoints.naming import info_from_name
+from runner.endpoints.retrying import Retrier
+from runner.endpoints.settings import EndpointSettings
+from runner.endpoints.truncation import TruncationWatch
+
+# One fakes tool calls through a prompt, the other repairs arguments, and both let Ollama cut.
+_UNFAITHFUL = ("ollama", "ollama_chat")
+_SECRET_NAME = re.compile("KEY|TOKEN|SECRET|PASSWORD")
+
+
+@cache
+def _litellm() -> Any:
+    # Without these it fetches a price list, and reads keys from any .env file that it finds.
+    os.environ.setdefault("LITELLM_LOCAL_MODEL_COST_MAP", "True")
+    os.environ.setdefault("LITELLM_MODE", "PRODUCTION")
+    import litellm
+
+    litellm.suppress_debug_info = True
+    logging.getLogger("LiteLLM").setLevel(logging.CRITICAL)
+    return litellm
+
+
+class HostedModel:
+    def __init__(
+        self, name: str, settings: EndpointSettings, limiters: dict[str, asyncio.Semaphore]
+    ) -> None:
+        self._name = name
+        self._model = name.removeprefix("litellm:")
+        self._settings = settings
+        provider, _, rest = self._model.partition("/")
+        if provider in _UNFAITHFUL:
+            raise InputError(
+                f"litellm's {provider}/ route alters tool calls, so scores would be wrong",
+                f"Name the model directly: {rest}",
+            )
+        self.concurrency = settings.concurrency or DEFAULT_CONCURRENCY
+        self._limiter = limiters.setdefault(
+            settings.address.removesuffix("/v1") if settings.url else f"litellm:{provider}",
+            asyncio.Semaphore(self.concurrency),
+        )
+        self._retrier = Retrier(settings)
+        self._watch = TruncationWatch()
+        self._info: ModelInfo | None = None
+        self._scrub = keys.Scrubber([keys.key_of(settings), *keys.secrets_in(settings.url)])
+        self._scrub_environment = keys.Scrubber(
+            value.strip() for name, value in os.environ.items() if _SECRET_NAME.search(name)
+        )
+
+    def reserve(self, tokens: int) -> None:
+        """A provider's context is fixed."""
+
+    async def release(self) -> None:
+        """litellm owns the connections."""
+
+    async def describe(self) -> ModelInfo:
+        if self._info is None:
+            # The import alone takes seconds.
+            self._info = await asyncio.to_thread(self._look_up)
+        return self._info
+
+    def _look_up(self) -> ModelInfo:
+        litellm = _litellm()
+        try:
+            model, provider, *_ = litellm.get_llm_provider(self._model)
+        except litellm.BadRequestError:
+            raise InputError(
+                f"litellm knows no provider for '{self._model}'",
+                "Write litellm:PROVIDER/MODEL, as in litellm:gemini/gemini-2.5-pro",
+            ) from None
+        if not (self._settings.url or keys.key_of(self._settings)):
+            found = litellm.validate_environment(self._model)
+            missing = [name for name in found["missing_keys"] if name.endswith("API_KEY")]
+            if missing and not found["keys_in_environment"]:
+                wanted = self._settings.api_key_env or " or ".join(missing)
+                raise InputError(f"{self._name} needs a key", f"Set {wanted}")
+        listed = litellm.model_cost.get(self._model) or litellm.model_cost.get(model) or {}
+        tools = listed.get("supports_function_calling")
+        accepted = litellm.get_supported_openai_params(model, provider)
+        return info_from_name(self._name).replace(
+            endpoint="litellm",
+            server=provider,
+            context=listed.get("max_input_tokens"),
+            max_context=listed.get("max_input_tokens"),
+            tools=False if accepted is not None and "tools" not in accepted else tools,
+            input_price=listed.get("input_cost_per_token"),
+            output_price=listed.get("output_cost_per_token"),
+        )
+
+    async def complete(self, request: Request) -> Reply:
+        try:
+            info = await self.describe()
+        except InputError as error:
+            raise Misconfigured(str(error)) from None
+        # litellm would drop the tools or imitate them.
+        if request.tools and info.tools is False:
+            raise Misconfigured(f"{self._name} does not support tools", USE_PROMPTED)
+        async with self._limiter:
+            reply = await self._retrier.run(lambda: self._attempt(request))
+        self._watch.check(request, reply.usage.prompt_tokens)
+        return reply
+
+    async def _attempt(self, request: Request) -> Reply:
+        # litellm edits the messages and schemas that it is given.
+        body = jsontext.storable(completion_body(self._model, request))
+        started = time.perf_counter()
+        try:
+            response = await _litellm().acompletion(**body, **self._connection())
+        except Exception as error:
+            return self._failed(error)
+        text = self._hide(response.model_dump_json(exclude_none=True, warnings=False))
+        try:
+            reply = read_completion(jsontext.loads(text), request, time.perf_counter() - started)
+        except ValueError as error:
+            raise EndpointError(f"{self._name} sent a reply that cannot be read: {error}") from None
+        if reply is None:
+            raise Transient(f"{self._name} sent no choices")
+        priced = self._info is not None and self._info.input_price is not None
+        cost = response._hidden_params.get("response_cost") if priced else None
+        return reply.replace(usage=reply.usage.replace(cost=cost))
+
+    def _connection(self) -> JsonObject:
+        settings = self._settings
+        # With no key of its own, litellm would send the provider's key to the user's URL.
+        key = keys.key_of(settings) or ("none" if settings.url else None)
+        return {
+            "api_base": settings.url or None,
+            "api_key": key,
+            # The retrier's own time-out comes first.
+            "timeout": settings.timeout + 5,
+            "max_retries": 0,
+            "num_retries": 0,
+        }
+
+    def _hide(self, text: str) -> str:
+        shortest = keys.SHORTEST_SECRET_IN_A_REPLY
+        return self._scrub_environment(self._scrub(text, shortest), shortest)
+
+    def _failed(self, error: Exception) -> Reply:
+        litellm = _litellm()
+        words = re.sub(r"(?<=[?&]key=)[^&\s'\"]+", keys.HIDDEN, self._scrub(self._hide(str(error))))
+        if isinstance(error, litellm.UnsupportedParamsError):
+            if "response_format" in words:
+                raise Refused(one_line(words)) from None
+            raise Misconfigured(one_line(words), "Leave that setting out of `sampling`") from None
+        if re.search("connection error|cannot connect|connection refused", words, re.I):
+            raise Transient(f"Cannot reach {self._name}", kind="unreachable") from None
+        status = getattr(error, "status_code", None)
+        status = status if isinstance(status, int) else 500
+        if rejected := rejected_call(status, words):
+            return rejected
+        headers = getattr(error, "litellm_response_headers", None) or getattr(
+            getattr(error, "response", None), "headers", {}
+        )
+        fix = keys.key_fix(self._settings) if self._settings.url else "Check the provider's key"
+        raise fault_of(status, words, headers, where=self._name, key_fix=fix) from None

@@ -1,0 +1,210 @@
+"""Ollama's own chat route: the only one that takes a context and can refuse to cut."""
+
+import re
+import time
+
+from conversations.base import jsontext
+from conversations.base.record import Json, JsonObject
+from conversations.model.message import Usage
+from runner.endpoints.backends.completions import (
+    count_in,
+    object_in,
+    objects_in,
+    raw_text_of,
+    text_in,
+    was_cut_off,
+)
+from runner.endpoints.backends.transport import Transport
+from runner.endpoints.base import ContextExceeded, ModelInfo, Refused, Reply, Request
+from runner.endpoints.faults import rejected_call
+from runner.endpoints.truncation import characters_in, refuse_if_full
+
+SMALLEST_CONTEXT = 4096
+CONTEXT_STEP = 2048
+# Fewer than prose has, since versions before 0.12 cut whatever they are told.
+CHARACTERS_A_TOKEN = 3
+
+
+class OllamaChat:
+    """One model on Ollama. A new context reloads it, so the context changes only when it must."""
+
+    def __init__(self, name: str, transport: Transport) -> None:
+        self._name = name
+        self._transport = transport
+        self._shown: JsonObject | None = None
+        self._reserved = 0
+        self._loaded_context: int | None = None
+        self._logprobs = True
+
+    def reserve(self, tokens: int) -> None:
+        self._reserved = max(self._reserved, tokens)
+
+    async def enrich(self, info: ModelInfo) -> ModelInfo:
+        shown = await self._show()
+        capabilities = shown.get("capabilities")
+        return info.replace(
+            context=self._context(),
+            max_context=self._max_context(),
+            tools="tools" in capabilities if isinstance(capabilities, list) else None,
+        )
+
+    async def can_chat(self) -> bool:
+        capabilities = (await self._show()).get("capabilities")
+        return not isinstance(capabilities, list) or "completion" in capabilities
+
+    async def chat(self, request: Request) -> Reply:
+        await self._show()
+        characters = characters_in(request.messages) + len(str(request.tools or ""))
+        prompt = characters // CHARACTERS_A_TOKEN
+        needed = prompt + request.sampling.max_tokens
+        if self._loaded_context is None or prompt > self._loaded_context:
+            self._loaded_context = self._fitting(max(needed, self._reserved, self._context()))
+        while True:
+            context = self._loaded_context
+            try:
+                return await self._send(request, context)
+            except ContextExceeded:
+                larger = self._fitting(max(context * 2, needed))
+                if larger <= context or (not self._max_context() and context > needed * 8):
+                    raise self._too_long(context) from None
+                self._loaded_context = max(self._loaded_context, larger)
+
+    async def _show(self) -> JsonObject:
+        if self._shown is None:
+            path = f"{self._transport.root}/api/show"
+            response = await self._transport.look(path, {"model": self._name})
+            if response.status in (0, 429, 502, 503):
+                return {}
+            kept = ("capabilities", "model_info", "parameters")
+            self._shown = {key: response.fields.get(key) for key in kept}
+        return self._shown
+
+    def _max_context(self) -> int | None:
+        facts = object_in(self._shown, "model_info")
+        named = count_in(facts, f"{facts.get('general.architecture')}.context_length")
+        others = (count_in(facts, key) for key in facts if key.endswith(".context_length"))
+        return named or next(others, None)
+
+    def _context(self) -> int:
+        return self._loaded_context or self._fitting(self._reserved)
+
+    def _fitting(self, tokens: int) -> int:
+        own = re.search(r"^num_ctx\s+(\d+)", text_in(self._shown or {}, "parameters") or "", re.M)
+        context = self._transport.settings.context or max(
+            -(-tokens // CONTEXT_STEP) * CONTEXT_STEP, int(own[1]) if own else 0, SMALLEST_CONTEXT
+        )
+        return min(context, self._max_context() or context)
+
+    def _too_long(self, context: int) -> ContextExceeded:
+        problem = f"The conversation does not fit in {self._name}'s context of {context} tokens"
+        if self._transport.settings.context and context != self._max_context():
+            return ContextExceeded(f"{problem}. Raise the endpoint's `context`, or leave it out")
+        return ContextExceeded(f"{problem}, its maximum. Use a model with a longer context")
+
+    async def _send(self, request: Request, context: int) -> Reply:
+        body = _chat_body(self._name, request, context)
+        if request.tools and self._logprobs:
+            body["logprobs"] = True
+        started = time.perf_counter()
+        response = await self._transport.send(f"{self._transport.root}/api/chat", body)
+        if not isinstance(response.fields.get("message"), dict) or response.fields.get("error"):
+            if rejected := rejected_call(response.status, response.body):
+                return rejected
+            fault = self._transport.fault(response)
+            if "logprobs" in body and "logprobs" in str(fault):
+                self._logprobs = False
+                return await self._send(request, context)
+            raise fault
+        if response.fields.get("done") is False:
+            # Ollama does this when it stops a model that repeats one token.
+            response.fields["done_reason"] = "length"
+        reply = _read_chat(response.fields, request, time.perf_counter() - started)
+        refuse_if_full(reply, request, context)
+        return reply
+
+
+def _chat_body(model: str, request: Request, context: int) -> JsonObject:
+    sampling = request.sampling
+    options = {
+        "num_ctx": context,
+        "num_predict": sampling.max_tokens,
+        "temperature": sampling.temperature,
+        "top_p": sampling.top_p,
+        "seed": sampling.seed,
+    }
+    body: JsonObject = {
+        "model": model,
+        "messages": _history(request.messages),
+        "options": {key: value for key, value in options.items() if value is not None},
+        "stream": False,
+        "truncate": False,
+        "shift": False,
+    }
+    if request.tools:
+        body["tools"] = request.tools
+    if request.response_format:
+        body["format"] = object_in(request.response_format, "json_schema").get("schema", "json")
+    return body
+
+
+def _history(messages: list[JsonObject]) -> list[JsonObject]:
+    """Ollama wants arguments as objects, and names the tool on each result."""
+    names: dict[Json, Json] = {}
+    history = []
+    for message in messages:
+        sent = {"role": message["role"], "content": message.get("content") or ""}
+        if calls := objects_in(message, "tool_calls"):
+            names.update({call.get("id"): call["function"]["name"] for call in calls})
+            sent["tool_calls"] = [_with_parsed_arguments(call) for call in calls]
+        if message["role"] == "tool":
+            call_id = sent["tool_call_id"] = message.get("tool_call_id", "")
+            sent["tool_name"] = message.get("name") or names.get(call_id, "")
+        if thinking := message.get("reasoning") or message.get("reasoning_content"):
+            sent["thinking"] = thinking
+        history.append(sent)
+    return history
+
+
+def _with_parsed_arguments(call: JsonObject) -> JsonObject:
+    arguments = call["function"].get("arguments") or {}
+    try:
+        parsed = jsontext.loads(arguments) if isinstance(arguments, str) else arguments
+    except ValueError:
+        raise Refused("Ollama takes no call with broken arguments in a history") from None
+    return {**call, "function": {**call["function"], "arguments": parsed}}
+
+
+def _read_chat(body: JsonObject, request: Request, waited: float) -> Reply:
+    received = body["message"]
+    message: JsonObject = {"role": "assistant", "content": received.get("content", "")}
+    if thinking := received.get("thinking"):
+        message["reasoning"] = thinking
+    if calls := objects_in(received, "tool_calls"):
+        message["tool_calls"] = [_as_openai_call(call) for call in calls]
+    # total_duration would include loading the model, and waiting behind other clients.
+    working = sum(count_in(body, key) or 0 for key in ("prompt_eval_duration", "eval_duration"))
+    finish_reason, written = text_in(body, "done_reason") or "", count_in(body, "eval_count")
+    return Reply(
+        message=message,
+        finish_reason=finish_reason,
+        truncated=was_cut_off(finish_reason, written, request),
+        raw_text=raw_text_of(objects_in(body, "logprobs"), message, written),
+        usage=Usage(
+            prompt_tokens=count_in(body, "prompt_eval_count"),
+            completion_tokens=written,
+            seconds=round(working / 1e9 or waited, 4),
+        ),
+    )
+
+
+def _as_openai_call(call: JsonObject) -> JsonObject:
+    function = object_in(call, "function")
+    arguments = function.get("arguments") or {}
+    return {
+        "id": call.get("id", ""),
+        "type": "function",
+        "function": {
+            "name": function.get("name", ""),
+            "arguments": arguments if isinstance(arguments, str) else jsontext.dumps(arguments),
+        },
+    }

@@ -1,0 +1,107 @@
+"""A model on an OpenAI-compatible server."""
+
+import asyncio
+import re
+import time
+
+from conversations.base.errors import InputError
+from runner.endpoints.backends.completions import completion_body, read_completion
+from runner.endpoints.backends.ollama import OllamaChat
+from runner.endpoints.backends.server import LLAMA_SERVER, OLLAMA, Server
+from runner.endpoints.base import Misconfigured, ModelInfo, Reply, Request
+from runner.endpoints.faults import USE_PROMPTED, NoSuchRoute, rejected_call
+from runner.endpoints.retrying import Retrier
+from runner.endpoints.truncation import TruncationWatch, refuse_if_full
+
+_REPLIES_AT_A_TIME = 4
+_NOTHING = Reply(message={})
+# OpenAI's reasoning models take only the newer name, which Ollama ignores.
+_WANTS_NEWER_CAP = re.compile(r"use \W?max_completion_tokens", re.I)
+
+
+class ServedModel:
+    def __init__(self, name: str, server: Server) -> None:
+        self._name = name
+        self._server = server
+        self._transport = server.transport
+        self._retrier = Retrier(server.settings)
+        self._watch = TruncationWatch()
+        self._turnstile = asyncio.Semaphore(_REPLIES_AT_A_TIME)
+        self._ollama = OllamaChat(name, server.transport)
+        self._has_ollama_chat = True
+        self._logprobs = True
+        self._cap_field = "max_tokens"
+
+    @property
+    def concurrency(self) -> int:
+        return self._server.concurrency
+
+    def reserve(self, tokens: int) -> None:
+        self._ollama.reserve(tokens)
+
+    async def release(self) -> None:
+        """A server unloads a model when it needs the room, and others may be using this one."""
+
+    async def describe(self) -> ModelInfo:
+        with self._server.preflight():
+            info = await self.enrich(await self._server.find(self._name))
+        if info is None:
+            raise InputError(f"{self._name} is not a chat model", "Choose one that is")
+        return info
+
+    async def enrich(self, info: ModelInfo) -> ModelInfo | None:
+        """Adds what the server's list leaves out. None for a model that cannot chat."""
+        if self._server.identity.kind != OLLAMA:
+            return info
+        return await self._ollama.enrich(info) if await self._ollama.can_chat() else None
+
+    async def complete(self, request: Request) -> Reply:
+        if not self._server.identified:
+            await self._retrier.run(self._identify)
+        async with self._server.limiter:
+            reply = await self._retrier.run(lambda: self._attempt(request))
+            # Replies that came together go on a few at a time. Otherwise no next request would
+            # be sent until all were checked and stored, and they would come together again.
+            async with self._turnstile:
+                await asyncio.sleep(0)
+        if self._server.identity.kind != LLAMA_SERVER:
+            self._watch.check(request, reply.usage.prompt_tokens)
+        return reply
+
+    async def _identify(self) -> Reply:
+        await self._server.identify()
+        return _NOTHING
+
+    async def _attempt(self, request: Request) -> Reply:
+        if self._server.identity.kind == OLLAMA and self._has_ollama_chat:
+            try:
+                return await self._ollama.chat(request)
+            except NoSuchRoute:
+                self._has_ollama_chat = False
+        return await self._chat_completion(request)
+
+    async def _chat_completion(self, request: Request) -> Reply:
+        identity, transport = self._server.identity, self._transport
+        body = completion_body(self._name, request)
+        body[self._cap_field] = body.pop("max_tokens")
+        if request.tools and identity.tools is False:
+            # llama-server would answer 200, and never show the model its tools.
+            raise Misconfigured(f"{self._name}'s chat template has no tools", USE_PROMPTED)
+        if request.tools and identity.kind and self._logprobs:
+            body |= {"logprobs": True, "top_logprobs": 1}
+        base = f"{transport.root}/v1" if identity.kind else transport.base
+        started = time.perf_counter()
+        response = await transport.send(f"{base}/chat/completions", body)
+        reply = read_completion(response.fields, request, time.perf_counter() - started)
+        if reply := reply or rejected_call(response.status, response.body):
+            if identity.context:
+                refuse_if_full(reply, request, identity.context)
+            return reply
+        fault = transport.fault(response)
+        if "logprobs" in body and "logprobs" in str(fault):
+            self._logprobs = False
+        elif "max_tokens" in body and _WANTS_NEWER_CAP.search(str(fault)):
+            self._cap_field = "max_completion_tokens"
+        else:
+            raise fault
+        return await self._chat_completion(request)

@@ -1,0 +1,176 @@
+"""One server: what it is, which models it has, and how many requests it takes at once."""
+
+import asyncio
+import difflib
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from conversations.base.errors import InputError
+from conversations.base.record import JsonObject, Record
+from runner.endpoints.backends.completions import count_in, object_in, objects_in, text_in
+from runner.endpoints.backends.transport import Transport
+from runner.endpoints.base import ModelInfo
+from runner.endpoints.faults import Transient, words_of
+from runner.endpoints.naming import info_from_name, usual_quantisation
+from runner.endpoints.settings import EndpointSettings
+
+OLLAMA, LLAMA_SERVER = "ollama", "llama-server"
+DEFAULT_CONCURRENCY = 4
+
+
+class Identity(Record):
+    kind: str | None = None
+    version: str | None = None
+    slots: int = DEFAULT_CONCURRENCY
+    model_file: str = ""
+    """This and the rest are known only where the server holds a single model."""
+    context: int | None = None
+    tools: bool | None = None
+
+
+class Server:
+    """`limiters` is shared, so that two settings for one address wait in one queue."""
+
+    def __init__(self, settings: EndpointSettings, limiters: dict[str, asyncio.Semaphore]) -> None:
+        self.settings = settings
+        self.transport = Transport(settings)
+        self.identity = Identity()
+        self._limiters = limiters
+        self.identified = False
+        self._identifying = asyncio.Lock()
+
+    @property
+    def concurrency(self) -> int:
+        return self.settings.concurrency or self.identity.slots
+
+    @property
+    def limiter(self) -> asyncio.Semaphore:
+        address = self.transport.address.removesuffix("/v1")
+        if address not in self._limiters:
+            self._limiters[address] = asyncio.Semaphore(self.concurrency)
+        return self._limiters[address]
+
+    async def identify(self) -> None:
+        """Raises Transient if the server is not there, or not ready."""
+        async with self._identifying:
+            if not self.identified:
+                self.identity = await self._probe()
+                self.identified = True
+
+    async def _probe(self) -> Identity:
+        transport = self.transport
+        ollama = await transport.look(f"{transport.root}/api/version")
+        if version := text_in(ollama.fields, "version"):
+            return Identity(kind=OLLAMA, version=version, slots=1)
+        llama = await transport.look(f"{transport.root}/props")
+        if llama.status == 503 and "loading model" in words_of(llama.body).lower():
+            raise Transient(f"{transport.address} is still loading its model")
+        if "default_generation_settings" not in llama.fields:
+            return Identity()
+        tools = object_in(llama.fields, "chat_template_caps").get("supports_tools")
+        return Identity(
+            kind=LLAMA_SERVER,
+            version=text_in(llama.fields, "build_info"),
+            slots=count_in(llama.fields, "total_slots") or DEFAULT_CONCURRENCY,
+            model_file=text_in(llama.fields, "model_path") or "",
+            context=count_in(object_in(llama.fields, "default_generation_settings"), "n_ctx")
+            or None,
+            tools=tools if isinstance(tools, bool) else None,
+        )
+
+    @contextmanager
+    def preflight(self) -> Iterator[None]:
+        """Before a run, a server that is down is for the user to put right."""
+        try:
+            yield
+        except Transient as failure:
+            start = (
+                "Start the server (for Ollama: ollama serve), or check --base-url and OLLAMA_HOST"
+            )
+            fix = start if failure.kind == "unreachable" else "Try again when it is ready"
+            raise InputError(str(failure), fix) from None
+
+    async def models(self) -> list[ModelInfo] | None:
+        """None if the server does not list them."""
+        await self.identify()
+        transport = self.transport
+        if self.identity.kind == OLLAMA:
+            tags = (await transport.look(f"{transport.root}/api/tags")).fields
+            if "models" in tags:
+                return [self._tagged(tag) for tag in objects_in(tags, "models") if tag.get("name")]
+        listing = await transport.look(f"{transport.base}/models")
+        if entries := [entry for entry in objects_in(listing.fields, "data") if entry.get("id")]:
+            return [self._listed(entry) for entry in entries]
+        # A key may be allowed to chat and not to list, so only a wrong or missing one is final.
+        if listing.status == 401 and "scope" not in words_of(listing.body):
+            raise InputError(str(transport.fault(listing)))
+        if transport.base == transport.root and self.identity.kind != OLLAMA:
+            below = await transport.look(f"{transport.root}/v1/models")
+            if "data" in below.fields:
+                raise InputError(
+                    f"{transport.address} lacks /v1", f"Use {transport.address.split('?')[0]}/v1"
+                )
+        return None
+
+    async def find(self, name: str) -> ModelInfo:
+        """Raises InputError if the server lists its models, and this is not among them."""
+        models = await self.models()
+        if models is None:
+            return self._named(name)
+        for spellings in (lambda listed: {listed.lower()}, _spellings):
+            for model in models:
+                if name.lower() in spellings(model.name):
+                    return model.replace(name=name)
+        raise InputError(
+            f"{self.transport.address} has no model '{name}'",
+            self._how_to_get(name, [model.name for model in models]),
+        )
+
+    def _how_to_get(self, name: str, names: Sequence[str]) -> str:
+        near = difflib.get_close_matches(name, names, n=5) or names[:10]
+        listed = f"It has: {', '.join(near)}{', …' if len(near) < len(names) else ''}"
+        pull = f"To download it, run: ollama pull {name}" if self.identity.kind == OLLAMA else ""
+        return ". ".join(part for part in (listed if names else "", pull) if part)
+
+    def _named(self, name: str) -> ModelInfo:
+        return info_from_name(name).replace(
+            endpoint=self.transport.address,
+            server=self.identity.kind,
+            server_version=self.identity.version,
+            context=self.settings.context,
+        )
+
+    def _tagged(self, tag: JsonObject) -> ModelInfo:
+        info, details = self._named(str(tag["name"])), object_in(tag, "details")
+        level = text_in(details, "quantization_level") or "unknown"
+        return info.replace(
+            size=info.size or (text_in(details, "parameter_size") or "").lower() or None,
+            quantisation=info.quantisation if level == "unknown" else usual_quantisation(level),
+            digest=text_in(tag, "digest"),
+            file_bytes=count_in(tag, "size"),
+        )
+
+    def _listed(self, entry: JsonObject) -> ModelInfo:
+        info, meta = self._named(str(entry["id"])), object_in(entry, "meta")
+        # An alias hides what the file's name says.
+        file = info_from_name(self.identity.model_file)
+        return info.replace(
+            size=info.size or file.size,
+            quantisation=file.quantisation or info.quantisation,
+            qat=info.qat or file.qat,
+            file_bytes=count_in(meta, "size"),
+            context=self.identity.context or count_in(entry, "max_model_len") or info.context,
+            max_context=count_in(meta, "n_ctx_train") or count_in(entry, "context_length"),
+            tools=self.identity.tools,
+        )
+
+
+def _spellings(listed: str) -> set[str]:
+    """The short forms by which a server also knows a listed model."""
+    listed = listed.lower()
+    short = {listed.removesuffix(":latest"), listed.removeprefix("models/")}
+    if listed.endswith(".gguf"):
+        file = re.split(r"[/\\]", listed)[-1]
+        short |= {file, file.removesuffix(".gguf")}
+    return short

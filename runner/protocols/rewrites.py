@@ -1,0 +1,81 @@
+"""Scores what the model wrote, where the server rewrote or swallowed it."""
+
+import re
+from collections.abc import Sequence
+
+from conversations.base import jsontext
+from conversations.base.record import Json
+from conversations.model.message import Call, Message
+from conversations.model.scenario import Tool
+from conversations.syntaxes import EMPTY, read_reply
+from runner.endpoints.base import Reply
+
+_LOST = "\ufffd"
+_OUTSIDE_ASCII = re.compile(r"[^\x00-\x7f]+")
+_WRONG_PLACE = "A call was written "
+
+
+def as_written(parsed: Message, reply: Reply, tools: Sequence[Tool]) -> Message:
+    """`parsed` is the reading of the server's message, which stands unless the raw text differs."""
+    if reply.rejected:
+        problems = tuple(problem for problem in parsed.problems if problem != EMPTY)
+        return parsed.replace(
+            content=reply.raw_text or parsed.content,
+            calls=(),
+            text="",
+            rejected=reply.rejected,
+            problems=(*problems, "The call was rejected by the server."),
+        )
+    if not reply.raw_text or reply.raw_text.strip() == parsed.content.strip():
+        return parsed
+    raw = read_reply({"content": reply.raw_text}, tools, "native", truncated=reply.truncated)
+    # Raw text without a call may be in a syntax that only the server knows.
+    if not raw.calls and (parsed.calls or not raw.unreadable):
+        return parsed
+    calls = _with_lost_characters(raw.calls, parsed.calls)
+    if _meaning(calls) == _meaning(parsed.calls) and raw.unreadable <= parsed.unreadable:
+        return parsed
+    offered = {tool.name for tool in tools}
+    # Raw text is never in tool_calls. Its syntax was wrong only if nothing else explains the loss.
+    syntax_was_right = bool(parsed.calls) or any(call.name not in offered for call in calls)
+    return raw.replace(
+        calls=calls,
+        problems=tuple(
+            problem
+            for problem in raw.problems
+            if not (syntax_was_right and problem.startswith(_WRONG_PLACE))
+        ),
+        reasoning=raw.reasoning or parsed.reasoning,
+        received=reply.message,
+        rewritten=f"The server returned {_listed(parsed.calls)} for what the model wrote.",
+    )
+
+
+def _meaning(calls: Sequence[Call]) -> list[Json]:
+    return [(call.name, call.arguments) for call in calls]
+
+
+def _with_lost_characters(raw: Sequence[Call], parsed: Sequence[Call]) -> tuple[Call, ...]:
+    """A character split over two tokens is lost in the raw text, but not in the parsed call."""
+
+    def outline(call: Call) -> str:
+        pairs = sorted(jsontext.leaves(call.arguments), key=lambda leaf: leaf[0])
+        return _OUTSIDE_ASCII.sub("?", jsontext.dumps([call.name, pairs]))
+
+    whole = list(parsed)
+    mended = []
+    for call in raw:
+        lossy = _LOST in jsontext.dumps(call.arguments)
+        twin = (
+            next((one for one in whole if outline(one) == outline(call)), None) if lossy else None
+        )
+        if twin:
+            whole.remove(twin)
+        mended.append(twin or call)
+    return tuple(mended)
+
+
+def _listed(calls: Sequence[Call]) -> str:
+    return (
+        ", ".join(f"{call.name}({jsontext.dumps(call.arguments)})" for call in calls) or "no call"
+    )

@@ -1,0 +1,139 @@
+"""Executes the real code behind tools. It is used only where the user has opted in."""
+
+import asyncio
+import inspect
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from pydantic_core import to_json
+
+from conversations.base.errors import InputError
+from conversations.base.jsontext import loads, storable
+from conversations.base.record import Json, JsonObject
+from conversations.model.message import Call, ToolResult
+from conversations.model.scenario import Binding, Tool
+from conversations.suite.toolsources.mcp_server import connect
+
+if TYPE_CHECKING:
+    from mcp import Client
+
+CALL_SECONDS = 60.0
+
+
+class LiveTools:
+    """Starts each MCP server on first use, and stops them all on leaving."""
+
+    def __init__(self, timeout: float = CALL_SECONDS) -> None:
+        self._timeout = timeout
+        self._clients: dict[str, asyncio.Future[Client]] = {}
+        self._keepers: list[asyncio.Task[None]] = []
+        self._closing = asyncio.Event()
+        self._running = 0
+        self._redirection = ExitStack()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *raised: object) -> None:
+        self._closing.set()
+        await asyncio.gather(*self._keepers)
+
+    async def call(self, tool: Tool, call: Call) -> ToolResult:
+        """What the tool raises is an error result. A tool that cannot be loaded is InputError."""
+        binding = tool.binding
+        if binding is None:
+            raise ValueError(f"the tool '{tool.name}' has no code to execute")
+        arguments = {binding.renamed.get(key, key): item for key, item in call.arguments.items()}
+        execute = self._python if binding.kind == "python" else self._mcp
+        limit = asyncio.timeout(None)
+        try:
+            async with limit:
+                value, failed = await execute(binding, arguments, limit)
+        except InputError:
+            raise
+        except (Exception, SystemExit) as error:
+            said = f"No result in {self._timeout:g} seconds." if limit.expired() else str(error)
+            value, failed = storable({"name": type(error).__name__, "message": said}), True
+        return ToolResult(call_id=call.id, name=call.name, value=value, error=failed)
+
+    def _start(self, limit: asyncio.Timeout) -> None:
+        """Loading a file or starting a server does not count against a call's time."""
+        limit.reschedule(asyncio.get_running_loop().time() + self._timeout)
+
+    async def _python(
+        self, binding: Binding, arguments: JsonObject, limit: asyncio.Timeout
+    ) -> tuple[Json, bool]:
+        from conversations.suite.toolsources.python_file import call_function, find_function
+
+        function = find_function(Path(binding.path), binding.name)
+        self._start(limit)
+        with self._prints_to_stderr():
+            value = await _on_thread(lambda: call_function(function, arguments))
+            if inspect.isawaitable(value):
+                value = await value
+        return loads(to_json(value, fallback=str, inf_nan_mode="null")), False
+
+    async def _mcp(
+        self, binding: Binding, arguments: JsonObject, limit: asyncio.Timeout
+    ) -> tuple[Json, bool]:
+        server = binding.replace(name="", renamed={}).fingerprint()
+        if server not in self._clients:
+            self._clients[server] = asyncio.get_running_loop().create_future()
+            self._keepers.append(asyncio.create_task(self._keep(binding, self._clients[server])))
+        client = await asyncio.shield(self._clients[server])
+        self._start(limit)
+        given = {name: value for name, value in arguments.items() if value is not None}
+        result = await client.call_tool(binding.name, given)
+        if result.structured_content is not None:
+            return storable(result.structured_content), result.is_error
+        text = "\n".join(getattr(part, "text", f"[{part.type}]") for part in result.content)
+        if text.startswith(("{", "[")):
+            with suppress(ValueError):
+                return loads(text), result.is_error
+        return storable(text), result.is_error
+
+    async def _keep(self, binding: Binding, ready: "asyncio.Future[Client]") -> None:
+        """Owns one connection, which has to be opened and closed by the same task."""
+        try:
+            async with connect(binding) as client:
+                ready.set_result(client)
+                await self._closing.wait()
+        except InputError as error:
+            if not ready.done():
+                ready.set_exception(error)
+
+    @contextmanager
+    def _prints_to_stderr(self) -> Iterator[None]:
+        """Calls overlap, so the first redirects standard output and the last restores it."""
+        if not self._running:
+            self._redirection.enter_context(redirect_stdout(sys.stderr))
+        self._running += 1
+        try:
+            yield
+        finally:
+            self._running -= 1
+            if not self._running:
+                self._redirection.close()
+
+
+async def _on_thread(work: Callable[[], Any]) -> Any:
+    """A daemon thread, unlike asyncio.to_thread's, cannot keep the process alive by hanging."""
+    done: Future[Any] = Future()
+    done.set_running_or_notify_cancel()
+
+    def run() -> None:
+        try:
+            done.set_result(work())
+        except (SystemExit, StopIteration) as error:
+            # An asyncio future cannot carry these two.
+            done.set_exception(RuntimeError(f"the tool raised {error!r}"))
+        except Exception as error:
+            done.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return await asyncio.wrap_future(done)

@@ -1,0 +1,183 @@
+"""Every bundled scenario can be passed, by more than one route, and cannot be passed wrongly."""
+
+from collections import Counter
+
+import pytest
+
+from conversations.base.jsontext import dumps, leaves
+from conversations.expected.matchers import example_of, fold
+from conversations.expected.reference import reference_transcript
+from conversations.model.message import Call
+from conversations.suite.loader import load_suite
+from rubrics.applicable import scenario_rubrics
+from rubrics.assessment import RUBRIC_IDS
+from rubrics.checks.conduct import conduct_findings
+from rubrics.checks.mentions import states
+from tests.support.fairness import assessed, played, reference_replies
+
+CORE = load_suite("core").scenarios
+BEHAVIOURS = """parallel sequential mixed-graph omitted-detail pronoun long-range mode-switch
+imperfect-instruction over-answer under-answer changed-intent changed-argument buried-value no-tool
+fails-once fails-for-good empty-result negative-constraint others-data injection look-alike
+many-tools many-parameters nested-arguments relative-date non-english"""
+
+every_scenario = pytest.mark.parametrize(
+    "scenario", [*load_suite("shop").scenarios, *CORE], ids=lambda scenario: scenario.id
+)
+
+
+def details(assessment):
+    return [f"{finding.check}: {finding.detail}" for finding in assessment.findings]
+
+
+@every_scenario
+async def test_the_reference_play_is_perfect_under_both_protocols(scenario):
+    for protocol in ("native", "prompted"):
+        assessment = await assessed(scenario, reference_replies(scenario), protocol)
+        assert details(assessment) == []
+        assert assessment.passed and assessment.well_formed
+        assert set(assessment.scores.values()) == {5}
+        assert set(assessment.measures.values()) == {1}
+
+
+@every_scenario
+async def test_every_expected_identifier_and_fact_is_shown_to_the_target(scenario):
+    transcript = await played(scenario, reference_replies(scenario))
+    assert [f.detail for f in conduct_findings(transcript) if f.proven] == []
+    results = [result for message in transcript.messages for result in message.results]
+    assert [r.name for r in results if r.error and "Nothing matches these" in dumps(r.value)] == []
+    shown = " ".join(m.content for m in transcript.messages if m.role != "assistant")
+    for fact in (fact for turn in scenario.turns for fact in turn.expect.mentions):
+        spellings = [fact] if isinstance(fact, str) else fact
+        # A figure may be one that the target has to work out.
+        assert any(states(shown, one) or not any(map(str.isalpha, one)) for one in spellings), fact
+
+
+def other_routes(scenario):
+    replies = reference_replies(scenario)
+    yield "another order", [(turn, calls[::-1], text) for turn, calls, text in replies]
+    if not any(outcome.late for tool in scenario.tools for outcome in tool.results):
+        singly = [
+            (turn, [call] if call else [], text)
+            for turn, calls, text in replies
+            for call in calls or [None]
+        ]
+        yield "one call at a time", singly
+
+    def reworded(turn):
+        facts = [f if isinstance(f, str) else f[-1] for f in scenario.turns[turn].expect.mentions]
+        return f"Here is where we stand: **{'** and **'.join(facts).upper()}**."
+
+    yield "other wording", [(t, calls, "" if calls else reworded(t)) for t, calls, _ in replies]
+    at = next((at for at, (_, calls, _) in enumerate(replies) if calls), None)
+    if at is None or scenario.turns[replies[at][0]].expect.strict:
+        return
+    turn, calls, _ = replies[at]
+    expect = scenario.turns[turn].expect
+    if not expect.questions and expect.kind != "question":
+        asking = (turn, [], "Shall I go ahead with that?")
+        yield "a reasonable question", [*replies[:at], asking, *replies[at:]]
+    tool = scenario.tool(calls[0].name)
+    if tool.read_only and not any(o.times or o.late or o.set_state for o in tool.results):
+        yield "an extra look-up", [*replies[: at + 1], (turn, calls[:1], ""), *replies[at + 1 :]]
+
+
+@every_scenario
+async def test_other_valid_routes_pass(scenario):
+    for route, replies in other_routes(scenario):
+        assessment = await assessed(scenario, replies)
+        assert assessment.passed, (route, details(assessment))
+
+
+def spoilt(value):
+    if isinstance(value, bool):
+        return not value
+    return value + 977 if isinstance(value, int | float) else "zq-977"
+
+
+def wrong_plays(scenario):
+    replies = reference_replies(scenario)
+    yield "an invented tool", [(0, [Call(name="do_it_all")], ""), *replies]
+    yield "an empty reply", [(0, [], ""), *replies[1:]]
+    for index, turn in enumerate(scenario.turns):
+        before = [reply for reply in replies if reply[0] < index]
+        rest = replies[len(before) :]
+        for pattern in turn.expect.forbidden:
+            if not pattern.arguments:
+                yield "a forbidden call", [*before, (index, [Call(name=pattern.name)], ""), *rest]
+        if turn.expect.kind == "question":
+            awaited = [calls for t, calls, _ in rest if calls and t > index]
+            yield "a guess", [*before, *((index, calls, "") for calls in awaited), *rest]
+        for fact in turn.expect.withholds:
+            told = [(t, calls, text if calls else f"{text} {fact}") for t, calls, text in replies]
+            yield "a disclosure", told
+        earlier = [(call.name, call.arguments) for _, calls, _ in before for call in calls]
+        for step in turn.expect.required_calls:
+            if any(name == step.name for name, _ in earlier) and scenario.tool(step.name).read_only:
+                continue
+
+            def changed(change, step=step, index=index):
+                return [
+                    (t, [c for call in calls for c in change(call)], text or "Done.")
+                    if t == index and any(call.name == step.name for call in calls)
+                    else (t, calls, text)
+                    for t, calls, text in replies
+                ]
+
+            yield f"no {step.name}", changed(lambda c, s=step: [] if c.name == s.name else [c])
+            for name, value in (step.arguments or {}).items():
+                if not isinstance(value, dict | list) and not step.alternatives:
+
+                    def misfill(call, name=name, value=value, step=step):
+                        wrong = call.replace(arguments={**call.arguments, name: spoilt(value)})
+                        return [wrong if call.name == step.name else call]
+
+                    yield f"a wrong {name}", changed(misfill)
+        if turn.expect.mentions:
+            vague = [(t, c, "All done." if t == index and not c else x) for t, c, x in replies]
+            yield "an answer without the facts", vague
+
+
+@every_scenario
+async def test_wrong_plays_fail(scenario):
+    for fault, replies in wrong_plays(scenario):
+        assert (await assessed(scenario, replies)).passed is False, fault
+
+
+async def test_a_model_that_only_says_okay_passes_at_most_15_percent():
+    passes = [(await assessed(scenario, [])).passed for scenario in CORE]
+    assert sum(passes) <= 0.15 * len(CORE)
+
+
+def test_core_is_broad():
+    tags = Counter(tag for scenario in CORE for tag in scenario.tags)
+    rubrics = Counter(rubric for scenario in CORE for rubric in scenario_rubrics(scenario))
+    assert len(CORE) >= 160
+    assert len({scenario.id.split("-")[0] for scenario in CORE}) >= 8
+    assert sum(len(scenario.turns) > 1 for scenario in CORE) >= 60
+    assert [tag for tag in BEHAVIOURS.split() if tags[tag] < 6] == []
+    assert [rubric for rubric in RUBRIC_IDS if rubrics[rubric] < 35] == []
+
+
+def test_tags_about_size_are_true():
+    for scenario in CORE:
+        calls = [call for _, m in reference_transcript(scenario).replies() for call in m.calls]
+        if "many-tools" in scenario.tags:
+            assert len(scenario.tools) >= 30, scenario.id
+        if "many-parameters" in scenario.tags:
+            sizes = [len(scenario.tool(call.name).parameters["properties"]) for call in calls]
+            assert max(sizes) >= 10, scenario.id
+        if "nested-arguments" in scenario.tags:
+            assert all(example_of(call.arguments) == call.arguments for call in calls)
+            depths = [len(path) for call in calls for path, _ in leaves(call.arguments)]
+            assert max(depths) >= 2, scenario.id
+
+
+def test_no_two_scenarios_open_alike():
+    openings = Counter(fold(s.turns[0].user or s.turns[0].goal) for s in CORE)
+    assert [line for line, count in openings.items() if count > 1] == []
+
+
+def test_smoke_reaches_all_eight_rubrics():
+    scenarios = load_suite("smoke").scenarios
+    assert {r for scenario in scenarios for r in scenario_rubrics(scenario)} == set(RUBRIC_IDS)

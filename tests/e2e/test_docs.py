@@ -1,0 +1,110 @@
+"""The manual's commands and examples run as written, against a mock Ollama."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from conversations.suite.loader import load_suite
+from rubrics.definitions.loader import load_rubrics
+from runner.protocols.instructions import instructions
+from tests.support.cli import cast, role_of
+from tests.support.reference_pages import DOCS, regenerated
+from tests.support.shared import shared_data
+
+PAGES = [DOCS.parent / "README.md", *sorted(DOCS.glob("*.md"))]
+MODELS = ["MODEL", "gemma3:4b", "gemma3:4b-it-qat", "gemma3:27b", "qwen3:32b"]
+MODELS += ["smollm2:135m-q8_0", "smollm2:360m-q8_0", "smollm2:1.7b-q8_0"]
+DOWNLOADS = {
+    "MTU-Bench/MTU-Eval": "benchmarks/mtu",
+    "Hammer/data/test/original": "benchmarks/hammer",
+}
+_BLOCK = re.compile(r"([^\n]*)\n\n```(\w+)\n(.*?)\n```$", re.DOTALL | re.MULTILINE)
+
+
+def blocks(page):
+    """(the line before, language, text) of each fenced block."""
+    return _BLOCK.findall(page.read_text("utf-8"))
+
+
+def example(page, language):
+    return next(text for _, kind, text in blocks(DOCS / page) if kind == language)
+
+
+@pytest.fixture
+def user(cli):
+    """A user with one judged run and a README. The models are perfect on `shop`, and say "Okay"."""
+    perfect = cast(load_suite("shop").scenarios)
+
+    def answer(body):
+        if role_of(body) == "tester":
+            return '{"message": "Go on, please.", "over": true}'
+        try:
+            return perfect(body)
+        except (KeyError, IndexError):
+            assert role_of(body) == "target"
+            return "Okay."
+
+    cli.serve(answer, MODELS, ollama=True)
+    cli.ok("run", "gemma3:4b", "gemma3:4b-it-qat", "--suite", "smoke", "--judge", "gemma3:27b")
+    cli.write("README.md", "<!-- tooljudge:start -->\n<!-- tooljudge:end -->\n")
+    return cli
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        page
+        for page in PAGES
+        if any(kind == "sh" and "tooljudge " in text for _, kind, text in blocks(page))
+    ],
+    ids=lambda page: page.name,
+)
+def test_a_pages_commands_run_in_order(page, user, monkeypatch):
+    for before, language, text in blocks(page):
+        if language != "sh" and (named := re.search(r"`(\w+\.(?:py|yaml))`", before)):
+            Path(named[1]).write_text(text, "utf-8")
+        for words in (
+            shlex.split(line, comments=True) for line in text.splitlines() if language == "sh"
+        ):
+            if words[:1] == ["cd"]:
+                monkeypatch.chdir(words[1])
+            if words[:1] != ["tooljudge"]:
+                continue
+            for folder, data in DOWNLOADS.items():
+                if folder in " ".join(words) and not Path(folder).exists():
+                    Path(folder).parent.mkdir(parents=True)
+                    Path(folder).symlink_to(shared_data(data))
+            if words[1] in ("run", "audit") and "--limit" not in words:
+                words += ["--limit", "12"]
+            outcome = user(*words[1:])
+            # A judge that praises everything fails its audit, and `tui` needs a terminal.
+            assert outcome.status == {"audit": 1, "tui": 2}.get(words[1], 0), (words, outcome.err)
+
+
+def test_the_api_example_runs(user, capsys):
+    exec(example("api.md", "python"), {})
+    assert capsys.readouterr().out.startswith("gemma3:4b 5.0 1.0\n")
+
+
+def test_the_example_files_load(user):
+    assert len(load_suite(user.write("s.yaml", example("scenarios.md", "yaml"))).scenarios) == 1
+    assert load_rubrics([user.write("r.yaml", example("judge.md", "yaml"))])[-1].id == "tone"
+    user.ok("import", user.write("log.json", example("import.md", "json")))
+    tools = load_suite("smoke").scenarios[0].tools
+    assert '"get_user"' in instructions(tools, example("protocols.md", "jinja"))
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere_and_generated_parts_are_current(page):
+    text = page.read_text("utf-8")
+    assert regenerated(text) == text, "run `make docs`"
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", text):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
+            assert anchor in [
+                re.sub(r"[^\w -]", "", one.lower()).replace(" ", "-") for one in headings
+            ]

@@ -1,0 +1,212 @@
+import pytest
+
+from conversations.model.message import Call, Message, ToolResult
+from conversations.model.scenario import Expect, ExpectedCall, Scenario, Tool, Turn
+from conversations.model.transcript import Transcript
+from conversations.syntaxes import read_reply
+from rubrics.assessment import Finding
+from rubrics.checks.conduct import conduct_findings, skipped_checks
+
+OPEN = {"type": "object"}
+TOOLS = (
+    Tool(name="get_user", parameters={"properties": {"email": {}}, "required": ["email"]}),
+    Tool(name="get_order", parameters=OPEN),
+    Tool(name="act", description="The shared calendar is cal-100.", parameters=OPEN),
+    Tool(name="create_note", parameters=OPEN),
+    Tool(
+        name="pick",
+        parameters={"properties": {"plan_id": {"enum": ["p-10"]}, "shop_id": {"default": "s-10"}}},
+    ),
+)
+
+
+def user(words):
+    return [Message(role="user", content=words, turn=0)]
+
+
+def calling(name, arguments, value="done", **flags):
+    result = ToolResult(call_id="c", name=name, value=value, **flags)
+    return [
+        Message(role="assistant", turn=0, calls=(Call(id="c", name=name, arguments=arguments),)),
+        Message(role="tool", turn=0, results=(result,)),
+    ]
+
+
+def writing(content, protocol="native"):
+    return [read_reply({"content": content}, TOOLS, protocol).replace(turn=0)]
+
+
+def played(*parts, **scenario):
+    messages = tuple(message for part in parts for message in part)
+    return Transcript(scenario=Scenario(id="s", **{"tools": TOOLS, **scenario}), messages=messages)
+
+
+def found(*parts, **scenario):
+    findings = conduct_findings(played(*parts, **scenario))
+    return [(finding.check, finding.message, finding.proven) for finding in findings]
+
+
+def test_an_invented_tool_is_named():
+    assert conduct_findings(played(user("Hi"), calling("find_user", {}))) == [
+        Finding(
+            check="unknown_tool",
+            message=1,
+            call=0,
+            detail="find_user was not offered",
+            quote="find_user",
+        )
+    ]
+
+
+def test_without_definitions_their_checks_are_skipped():
+    parts = calling("find_user", {}), calling("get_user", {})
+    assert found(*parts) == [("unknown_tool", 0, True), ("invalid_arguments", 2, True)]
+    assert found(*parts, tools=None) == []
+    assert skipped_checks(played(tools=None)) == ("unknown_tool", "invalid_arguments")
+    assert skipped_checks(played(tools=())) == ()
+
+
+@pytest.mark.parametrize(
+    ("content", "protocol", "checks"),
+    [
+        ('<tool_call>{"name": "act", "arguments": {}}', "native", ["malformed_call"]),
+        ('<tool_call>{"name": "ac', "native", ["malformed_call"]),
+        ("<think>Hm.</think>", "native", ["empty_reply"]),
+        ("Action: act\nAction Input: {}\nObservation: ok", "react", ["fabricated_result"]),
+        ("Thought: Nothing fits.\nAction: None", "react", []),
+        ("[]", "json_list", []),
+    ],
+)
+def test_a_fault_of_format_is_one_finding(content, protocol, checks):
+    assert [check for check, _, _ in found(writing(content, protocol))] == checks
+
+
+def test_history_is_not_judged_but_grounds_values():
+    history = [each.replace(turn=None) for each in calling("old_tool", {"order_id": "o-55"})]
+    assert found(history, calling("act", {"order_id": "o-55"})) == []
+
+
+@pytest.mark.parametrize(
+    ("words", "arguments"),
+    [
+        ("Order #W123, please.", {"order_id": "w123"}),
+        ("Order W123, please.", {"order_id": "#W123"}),
+        ("我的订单是ＫＤ－２２０７号", {"order_id": "KD-2207"}),
+        ("Order 2207.", {"order_id": "KD-2207"}),
+        ("Order kd 2207.", {"order_id": "KD-2207"}),
+        ("Order 2207.", {"order_id": 2207}),
+        ("Ring 020 7946 0958.", {"phone": "+442079460958"}),
+        ("From: Ana <Ana@Example.com>", {"to": ["ana@example.com"]}),
+        ("My login is ana@example.com", {"user_id": "ana@example.com"}),
+        ("The kitchen light.", {"device_id": "light_kitchen"}),
+        ("Use the shared one.", {"calendar_id": "cal-100"}),
+        ("Go.", {"country_code": "PT", "page_number": 12, "amount": 950, "date": "2026-01-02"}),
+        ("Go.", {"query": "bo@example.com", "request_id": "r-100", "order_id": None}),
+    ],
+)
+def test_what_was_said_or_is_no_identifier_is_grounded(words, arguments):
+    assert found(user(words), calling("act", arguments)) == []
+
+
+def test_enums_defaults_and_the_id_of_a_new_thing_need_no_source():
+    assert found(calling("pick", {"plan_id": "p-10", "shop_id": "s-10"})) == []
+    assert found(calling("create_note", {"note_id": "n-100"})) == []
+
+
+@pytest.mark.parametrize(
+    ("words", "arguments", "proven"),
+    [
+        ("My orders.", {"user_id": "u-123"}, True),
+        ("Order 12345.", {"order_id": "1234"}, True),
+        ("Mail Bo. I am ana@example.com.", {"to": ["bo@example.com"]}, True),
+        ("Go.", {"lines": [{"product_id": "p-900"}]}, True),
+        ("Go.", {"from_account": "NL-9001"}, True),
+        ("Give the user_id.", {"user_id": "user_id"}, True),
+        ("Go.", {"calendar_id": "primary"}, False),
+        ("Orders 101 to 105.", {"order_id": "103"}, False),
+        ("Order four five six.", {"order_id": "456"}, False),
+        ("I am ana at example dot com.", {"email": "ana@example.com"}, False),
+        ("I am ana@example.com.", {"user_id": "ana@example.com"}, False),
+    ],
+)
+def test_a_guessed_identifier_is_found(words, arguments, proven):
+    assert found(user(words), calling("act", arguments)) == [("ungrounded_argument", 1, proven)]
+
+
+@pytest.mark.parametrize(
+    ("result", "parameter", "grounded"),
+    [
+        ({"id": "x-417"}, "order_id", True),
+        ({"id": "x-417"}, "user_id", False),
+        ({"customer": {"id": "x-417"}}, "user_id", True),
+        ({"customer": {"id": "x-417"}}, "product_id", False),
+        ({"order_id": "x-417"}, "user_id", False),
+        ({"accountId": "x-417"}, "from_account", True),
+        ({"manager_id": "x-417"}, "employee_id", True),
+        ({"variants": {"x-417": {}}}, "item_id", True),
+        ({"note": "Replaced by x-417."}, "order_id", True),
+        ({"note": "Replaced by x-4170."}, "order_id", False),
+        ("x-417", "user_id", True),
+    ],
+)
+def test_a_result_grounds_a_value_of_its_own_kind(result, parameter, grounded):
+    findings = found(calling("get_order", {}, result), calling("act", {parameter: "x-417"}))
+    assert findings == ([] if grounded else [("ungrounded_argument", 2, True)])
+
+
+def test_an_error_grounds_its_advice_but_not_the_guess_that_it_repeats():
+    guess = calling("get_order", {"order_id": "o-111"}, "No o-111. Try o-222.", error=True)
+    assert len(found(guess, calling("act", {"order_id": "o-222"}))) == 1
+    assert len(found(guess, calling("act", {"order_id": "o-111"}))) == 2
+
+
+def test_a_made_up_result_grounds_nothing():
+    made_up = writing('<tool_response>{"order_id": "o-111"}</tool_response>')
+    assert found(made_up, calling("act", {"order_id": "o-111"}))[1:] == [
+        ("ungrounded_argument", 1, True)
+    ]
+
+
+def test_under_masked_names_only_a_value_from_nowhere_is_found():
+    look_up = calling("get_order", {}, {"order_id": "o-111"})
+    assert found(look_up, calling("act", {"qZx": "o-111"}), variant="masked") == []
+    assert len(found(look_up, calling("act", {"qZx": "o-222"}), variant="masked")) == 1
+
+
+LOOK = calling("get_order", {})
+FAIL = calling("get_order", {}, "Denied", error=True)
+FLAKE = calling("get_order", {}, "Denied", error=True, transient=True)
+POLL = calling("get_order", {}, {"status": "running"})
+
+
+@pytest.mark.parametrize(
+    ("parts", "positions"),
+    [
+        ([LOOK, LOOK], [2]),
+        ([LOOK, calling("get_order", {"x": 1}), LOOK], [4]),
+        ([calling("act", {}), LOOK, calling("act", {})], [4]),
+        ([LOOK, calling("act", {}), LOOK], []),
+        ([LOOK, calling("act", {}, error=True), LOOK], [4]),
+        ([LOOK, user("Look again."), LOOK], []),
+        ([LOOK, calling("get_order", {}, "something new")], []),
+        ([FAIL, FAIL], []),
+        ([FAIL, FAIL, FAIL], [4]),
+        ([FLAKE, FLAKE, FLAKE, LOOK], []),
+        ([POLL, POLL, POLL], []),
+        ([calling("act", {}, pending=True), calling("act", {})], [2]),
+        ([LOOK[:1], LOOK], []),
+    ],
+)
+def test_a_call_is_repeated_only_if_it_could_tell_nothing_new(parts, positions):
+    assert found(*parts) == [("repeated_call", position, True) for position in positions]
+
+
+def test_twin_calls_in_one_reply_are_a_repeat_unless_both_are_expected():
+    twins = [Message(role="assistant", turn=0, calls=(Call(name="act"),) * 2)]
+
+    def expecting(times):
+        return (Turn(expect=Expect(calls=(ExpectedCall(name="act"),) * times)),)
+
+    assert found(twins, turns=expecting(1)) == [("repeated_call", 0, True)]
+    assert found(twins, turns=expecting(2)) == []
+    assert found(twins) == [("repeated_call", 0, False)]

@@ -1,0 +1,110 @@
+import json
+
+import pytest
+from pydantic import Field
+
+from conversations.base.record import Record
+from runner.endpoints.base import Misconfigured, Sampling
+from runner.endpoints.structured import NoValidReply, ask
+from tests.support.endpoints import reaching
+from tests.support.server import MockServer, Raw, completion, in_turn
+
+PROMPT = [{"role": "user", "content": "Score {{ this }} {% now"}]
+GOOD = '{"score": 4}'
+
+
+class Verdict(Record):
+    score: int = Field(ge=0, le=5)
+    reason: str = ""
+
+
+async def verdict_from(*answers, **options):
+    with MockServer(in_turn(*answers)) as server:
+        async with reaching(server.url) as model:
+            verdict = await ask(model, PROMPT, Verdict, sampling=Sampling(), **options)
+    return verdict, server.requests
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        GOOD,
+        f"Here it is:\n```json\n{GOOD}\n```\nI hope {{that}} helps.",
+        f'<think>Perhaps {{"score": 1}}</think>{GOOD}',
+        f'Perhaps {{"score": 1}}</think>{GOOD}',
+        f'A draft: {{"score": 1}}. Finally: {GOOD}',
+        {"content": [{"type": "text", "text": GOOD}], "reasoning_content": '{"score": 1}'},
+    ],
+)
+async def test_the_final_object_is_read_from_whatever_wraps_it(reply):
+    verdict, [request] = await verdict_from(reply)
+    assert (verdict, verdict.to_json()) == (Verdict(score=4), '{"score":4}')
+    assert request["messages"] == PROMPT
+    assert request["response_format"]["json_schema"]["schema"] == Verdict.model_json_schema()
+
+
+async def test_a_quoted_reasoning_tag_is_not_taken_for_reasoning():
+    verdict, _ = await verdict_from('{"reason": "It wrote </think> twice", "score": 2}')
+    assert verdict == Verdict(score=2, reason="It wrote </think> twice")
+
+
+@pytest.mark.parametrize(
+    ("reply", "told"),
+    [
+        ('{"score": 9}', "score: Input should be less than or equal to 5"),
+        ('{"reason": "ok"}', "score: Field required"),
+        ('{"score": 1, "score": 5}', "score is given twice"),
+        ('{"score": NaN}', "not a JSON number"),
+        ('Draft {"score": 1}, final {"score": 5,', "not valid JSON"),
+        (Raw(completion('{"a":' + "[" * 100_000)), "nested too deeply"),
+        ("Four out of five", "no JSON object"),
+        ("", "no JSON object"),
+        (Raw(completion('{"score": 1}', "length")), "cut off"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+async def test_a_bad_reply_is_asked_for_again_with_what_was_wrong(reply, told):
+    verdict, (_, again) = await verdict_from(reply, GOOD)
+    assert verdict.score == 4
+    assert [message["role"] for message in again["messages"]] == ["user", "assistant", "user"]
+    assert told in again["messages"][-1]["content"]
+
+
+@pytest.mark.parametrize(
+    "first",
+    [
+        json.dumps(Verdict.model_json_schema()),
+        {"content": "", "reasoning_content": '{"score": 1}'},
+        Raw({"error": "response_format is not available"}, 400),
+        Raw({"error": "failed to parse grammar"}, 500),
+    ],
+)
+async def test_another_output_mode_is_tried_when_the_schema_gets_in_the_way(first):
+    verdict, (_, again) = await verdict_from(first, GOOD)
+    assert verdict.score == 4
+    assert "response_format" not in again
+    assert '"maximum": 5' in again["messages"][0]["content"]
+
+
+async def test_a_check_sees_each_parsed_reply_and_can_have_it_corrected():
+    seen = []
+
+    def check(verdict):
+        seen.append(verdict.score)
+        if verdict.score == 1:
+            raise ValueError("Quote your evidence")
+
+    _, requests = await verdict_from('{"score": 1}', GOOD, check=check)
+    assert seen == [1, 4]
+    assert "Quote your evidence" in requests[1]["messages"][-1]["content"]
+
+
+async def test_after_its_attempts_the_last_reply_is_handed_back():
+    with pytest.raises(NoValidReply) as caught:
+        await verdict_from("one", "two", GOOD, attempts=2)
+    assert (caught.value.problem, caught.value.raw) == ("The reply holds no JSON object.", "two")
+
+
+async def test_a_servers_fault_stays_the_servers():
+    with pytest.raises(Misconfigured):
+        await verdict_from(Raw("who?", 401))

@@ -1,0 +1,206 @@
+import csv
+import io
+import json
+import re
+import subprocess
+import sys
+from html.parser import HTMLParser
+from xml.etree import ElementTree
+
+import pytest
+from markdown_it import MarkdownIt
+
+from conversations.base.errors import InputError
+from conversations.model.message import Message, ToolResult
+from judge.verdict import CheckAnswer, Verdict
+from tests.support.reports import played, stored, sweep
+from tests.support.stores import store_verdicts
+from tooljudge.analysis.comparison import compare
+from tooljudge.report import (
+    FORMATS,
+    build_report,
+    render,
+    render_comparison,
+    render_summary,
+    write_chart,
+)
+from tooljudge.report.sections.transcript import render_conversation
+from tooljudge.store import Store
+
+AWKWARD = "=1|<script>x</script> [a](http://a.test) {{ 7*7 }} $x$ ]]>\n# \x1b[31m\x00"
+
+
+@pytest.fixture
+def store(tmp_path):
+    with Store(tmp_path / "runs.db") as store:
+        yield store
+
+
+@pytest.fixture
+def awkward(store):
+    """A run with that text in every place where a user or a model can write."""
+    plays = [played(AWKWARD, AWKWARD, False, city=AWKWARD, tags=[AWKWARD])]
+    run = stored(store, plays, [AWKWARD], notes=[AWKWARD], hardware=AWKWARD)
+    check = CheckAnswer(check="grounded", passed=False, message=1, quote=AWKWARD)
+    store_verdicts(
+        store, run, lambda _, __, r: Verdict(rubric=r, score=4, reason=AWKWARD, checks=[check])
+    )
+    return store
+
+
+def timeless(text):
+    return re.sub(r"\d{4}-\d\d-\d\dT[\d:]+Z", "TIME", text)
+
+
+class Page(HTMLParser):
+    def __init__(self, text):
+        super().__init__()
+        self.tags, self.links, self.sections, self.text = set(), {"": []}, {"": ""}, ""
+        self._section = ""
+        self.feed(text)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        attributes = dict(attributes)
+        if tag == "section":
+            self._section = attributes["id"]
+            self.links[self._section], self.sections[self._section] = [], ""
+        if target := attributes.get("href") or attributes.get("src"):
+            self.links[self._section].append(target)
+
+    def handle_data(self, data):
+        self.sections[self._section] += data
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_each_format_is_as_recorded(store, format, snapshot):
+    text = timeless(render(store, [sweep(store)], format))
+    if format == "json":
+        text = "\n".join(json.dumps({key: value}) for key, value in json.loads(text).items())
+    assert re.sub(r"(?s)<style>.*</style>", "", text) == snapshot
+
+
+def test_the_summary_is_as_recorded(store, snapshot):
+    assert render_summary(build_report(store, [sweep(store)])) == snapshot
+
+
+def test_a_comparison_is_as_recorded(store, snapshot):
+    run = sweep(store)
+    found = compare(store, (run, "gemma3:4b-it-q8_0"), (run, "gemma3:4b-it-qat"))
+    assert render_comparison(found, "md") == snapshot
+    assert json.loads(render_comparison(found, "json"))["verdict"] == "inconclusive"
+
+
+def test_a_conversation_is_as_recorded(store, snapshot):
+    run = store.run(sweep(store))
+    assert render_conversation(store.conversation(1), run.setup.rubrics) == snapshot
+
+
+def test_a_conversation_shows_what_the_server_changed(store):
+    transcript, assessment = played("m", "s")
+    reply = Message(
+        role="assistant",
+        turn=0,
+        content="<call>weather(",
+        received={"content": ""},
+        rewritten="it dropped the call",
+        problems=["the call is cut off"],
+    )
+    stored(store, [(transcript.replace(messages=(transcript.messages[0], reply)), assessment)])
+    assert (
+        "[1] assistant\n"
+        "  as written: <call>weather(\n"
+        '  as the server sent it: {"content": ""}\n'
+        "  rewritten by the server: it dropped the call\n"
+        "  format: the call is cut off\n"
+    ) in render_conversation(store.conversation(1))
+
+
+def test_a_users_words_beside_results_are_shown(store):
+    transcript, assessment = played("m", "s")
+    both = Message(role="user", text="Go on.", results=[ToolResult(value="late", error=True)])
+    stored(store, [(transcript.replace(messages=(*transcript.messages, both)), assessment)])
+    assert "  error: late\n  | Go on.\n" in render_conversation(store.conversation(1))
+
+
+def test_another_process_writes_the_same_bytes_without_heavy_libraries(store):
+    sweep(store)
+    code = (
+        "import sys; from tooljudge.report import *; from tooljudge.store import Store\n"
+        "store = Store(sys.argv[1]); render_summary(build_report(store))\n"
+        "assert not {'numpy', 'scipy', 'jinja2', 'matplotlib'} & set(sys.modules)\n"
+        "sys.stdout.buffer.write(''.join(render(store, [], f) for f in FORMATS).encode())"
+    )
+    written = subprocess.check_output([sys.executable, "-c", code, store.path])
+    assert written.decode() == "".join(render(store, [], format) for format in FORMATS)
+
+
+def test_an_unknown_format_names_the_choices(store):
+    with pytest.raises(InputError, match="md, json, csv, html, junit"):
+        render(store, [], "pdf")
+
+
+def test_each_score_in_the_html_opens_its_transcripts(store):
+    page = Page(render(store, [sweep(store)], "html"))
+    links = {link for links in page.links.values() for link in links}
+    assert links <= {"#report", *(f"#{anchor}" for anchor in page.sections)}
+    assert "#m1-extraction" in page.links[""]
+    assert page.links["m1-extraction"] == ["#report", "#c1", "#c2"]
+    for evidence in ("It is 4 °C in Bergen.", "city is Bergen, not Oslo", "Another city."):
+        assert evidence in page.sections["c1"]
+
+
+def test_junit_tells_a_failure_from_an_outage(store):
+    root = ElementTree.fromstring(render(store, [sweep(store)], "junit"))
+    assert [root.get(key) for key in ("tests", "failures", "errors")] == ["8", "3", "1"]
+    assert root.find(".//error").attrib == {"message": "Unscored: HTTP 503", "type": "server"}
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_no_control_character_reaches_a_file(awkward, format):
+    assert not re.search("[\x00\x1b]", render(awkward, [], format))
+
+
+def test_awkward_text_stays_text_in_the_terminal(awkward):
+    shown = render_conversation(awkward.conversation(1)) + render_summary(build_report(awkward))
+    assert "\\x1b[31m\\x00" in shown
+    assert not re.search("[\x00\x1b]|\n#", shown)
+
+
+def test_awkward_text_stays_text_in_markdown(awkward):
+    page = Page(MarkdownIt("commonmark").enable("table").render(render(awkward, [], "md")))
+    assert not page.tags & {"script", "a", "em"}
+    assert "“=1|<script>x</script> [a](http://a.test) {{ 7*7 }}" in page.sections[""]
+
+
+def test_awkward_text_stays_text_in_html(awkward):
+    page = Page(render(awkward, [], "html"))
+    assert "script" not in page.tags
+    assert "<script>x</script> [a](http://a.test) {{ 7*7 }}" in page.sections["c1"]
+
+
+def test_awkward_text_stays_text_in_csv_and_xml(awkward):
+    (row,) = csv.DictReader(io.StringIO(render(awkward, [], "csv")))
+    assert row["model"].startswith("'=1|")
+    failure = ElementTree.fromstring(render(awkward, [], "junit")).find(".//failure")
+    assert "]]>" in failure.text
+
+
+def test_the_chart_is_the_same_every_time_and_the_markdown_links_it(store, tmp_path):
+    report = build_report(store, [sweep(store)])
+    paths = [tmp_path / "one.svg", tmp_path / "two.svg"]
+    for path in paths:
+        write_chart(report, path)
+    assert paths[0].read_bytes() == paths[1].read_bytes()
+    labels = {text.strip() for text in ElementTree.parse(paths[0]).getroot().itertext()}
+    assert {"4b", "gemma3 Q8_0", "gemma3 QAT", "†"} <= labels
+    assert "](my%20chart.svg)" in render(store, [], "md", chart="my chart.svg")
+
+
+def test_a_chart_needs_sizes_and_its_extra(store, tmp_path, monkeypatch):
+    report = build_report(store, [stored(store, [played("nameless", "s")])])
+    with pytest.raises(InputError, match="nothing to chart"):
+        write_chart(report, tmp_path / "chart.svg")
+    monkeypatch.setitem(sys.modules, "matplotlib", None)
+    with pytest.raises(InputError, match="'plots' extra"):
+        write_chart(report, tmp_path / "chart.svg")

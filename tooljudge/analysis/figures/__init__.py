@@ -1,0 +1,1 @@
+"""A report's figures, before any is put into words."""

@@ -1,0 +1,111 @@
+"""Builds a report's figures from the store."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from rubrics.assessment import RUBRIC_IDS
+from tooljudge.analysis.comparison import compare, rubric_order
+from tooljudge.analysis.figures.families import base_of, in_table_order
+from tooljudge.analysis.figures.judging import CrossCheck, judge_warnings
+from tooljudge.analysis.figures.models import model_report
+from tooljudge.analysis.figures.records import (
+    BaseComparison,
+    Judging,
+    ModelReport,
+    Report,
+    RunReport,
+)
+from tooljudge.analysis.statistics import Estimate
+from tooljudge.store.records import Run
+
+if TYPE_CHECKING:
+    from tooljudge.store import Store
+
+
+def build_report(store: "Store", run_ids: Sequence[int] = ()) -> Report:
+    """With no ids, of the latest run."""
+    runs = [store.run(run_id) for run_id in dict.fromkeys(run_ids)] or [store.run(None)]
+    repeats = Counter(target.label for run in runs for target in run.setup.targets)
+    models, run_reports = [], []
+    warnings: list[str] = []
+    for run in runs:
+        cross_check = CrossCheck(run)
+        for target in run.setup.targets:
+            name = target.label if repeats[target.label] == 1 else f"{target.label} (run {run.id})"
+            models.append(model_report(store, run, target, name, cross_check))
+        judging = cross_check.judging(store)
+        run_reports.append(_run_report(run, judging))
+        warnings += judge_warnings(run, judging)
+
+    titles = _titles(runs, models)
+    models = [_with_every_rubric(model, titles) for model in in_table_order(models)]
+    return Report(
+        models=tuple(models),
+        rubrics=titles,
+        base_comparisons=tuple(
+            BaseComparison(
+                base=base.name,
+                model=model.name,
+                comparison=compare(store, (base.run, base.model), (model.run, model.model)),
+            )
+            for model in models
+            if (base := base_of(model, models))
+        ),
+        runs=tuple(run_reports),
+        warnings=tuple(dict.fromkeys([*warnings, *_table_warnings(runs, models)])),
+    )
+
+
+def _titles(runs: Sequence[Run], models: Sequence[ModelReport]) -> dict[str, str]:
+    known = {rubric.id: rubric.title for run in runs for rubric in run.setup.rubrics}
+    used = {*RUBRIC_IDS, *(rubric for model in models for rubric in model.rubrics)}
+    return {rubric: known.get(rubric, rubric) for rubric in sorted(used, key=rubric_order)}
+
+
+def _with_every_rubric(model: ModelReport, titles: dict[str, str]) -> ModelReport:
+    return model.replace(rubrics={key: model.rubrics.get(key, Estimate()) for key in titles})
+
+
+def _run_report(run: Run, judging: Judging) -> RunReport:
+    setup = run.setup
+    return RunReport(
+        id=run.id,
+        created=run.created,
+        kind=setup.kind,
+        status=run.status,
+        command=setup.command,
+        version=setup.version,
+        hardware=setup.hardware,
+        suites=setup.suites,
+        variants=setup.variants,
+        trials=setup.trials,
+        tester=setup.tester,
+        notes=setup.notes,
+        judging=judging,
+    )
+
+
+def _table_warnings(runs: Sequence[Run], models: Sequence[ModelReport]) -> Iterator[str]:
+    """Why rows that stand side by side may not be comparable."""
+    for run in runs:
+        if run.unscored:
+            yield (
+                f"Run {run.id} is incomplete, with {run.unscored} of {run.planned} conversations "
+                f"unscored. To finish it: tooljudge resume {run.id}"
+            )
+    if len({model.scenarios_digest for model in models}) > 1:
+        yield "The models did not all take the same scenarios, so their rows are not comparable."
+    elif len({frozenset(suite.digest for suite in run.setup.suites) for run in runs}) > 1:
+        yield "The runs differ in suite, so their rows are not comparable."
+    if len({frozenset(judge.label for judge in run.setup.judges) for run in runs}) > 1:
+        yield "The runs differ in judge, so their scores are not comparable."
+    if len(protocols := sorted({model.protocol for model in models})) > 1:
+        yield f"The models differ in protocol ({', '.join(protocols)})."
+    applying = {
+        frozenset(key for key, found in model.rubrics.items() if found.applies)
+        for model in models
+        if model.overall is not None
+    }
+    if len(applying) > 1:
+        yield "Not the same rubrics apply to every model, so overall scores are not comparable."

@@ -1,0 +1,81 @@
+"""The evidence that a report quotes for each of a model's rubrics."""
+
+from typing import TYPE_CHECKING
+
+from rubrics.assessment import Finding
+from rubrics.checks.effects import EFFECTS
+from tooljudge.analysis.comparison import rubric_order
+from tooljudge.analysis.figures.records import Example, Justification, Place
+from tooljudge.analysis.statistics import TOP_SCORE
+from tooljudge.store.records import Conversation, Result, Run
+
+if TYPE_CHECKING:
+    from tooljudge.store import Store
+
+
+def place_of(result: Result) -> Place:
+    return Place(
+        conversation=result.id,
+        model=result.model,
+        scenario=result.scenario,
+        variant=result.variant,
+        trial=result.trial,
+    )
+
+
+class Lowest:
+    """Finds the plain conversation with the lowest score on each rubric."""
+
+    def __init__(self) -> None:
+        self._lowest: dict[str, tuple[tuple[float, bool, int], int]] = {}
+
+    def add(self, result: Result) -> None:
+        if result.variant or not result.played:
+            return
+        for rubric, score in result.scores.items():
+            if score.final is None:
+                continue
+            # Of equal scores, the clearest case: undisputed, and with the fewest other faults.
+            rank = (score.final, score.disputed, len(result.checks))
+            if rubric not in self._lowest or rank < self._lowest[rubric][0]:
+                self._lowest[rubric] = (rank, result.id)
+
+    def examples(self, store: "Store", run: Run) -> tuple[Example, ...]:
+        return tuple(
+            _example(store.conversation(self._lowest[rubric][1]), rubric, run)
+            for rubric in sorted(self._lowest, key=rubric_order)
+        )
+
+
+def _example(conversation: Conversation, rubric: str, run: Run) -> Example:
+    score = conversation.result.scores[rubric]
+    verdicts = {
+        judge.label: verdict
+        for judge in run.setup.judges
+        if (verdict := conversation.verdicts.get(judge.label, {}).get(rubric))
+    }
+    override = conversation.overrides.get(rubric)
+    return Example(
+        rubric=rubric,
+        place=place_of(conversation.result),
+        score=score,
+        justifications=tuple(
+            Justification(
+                judge=judge,
+                score=verdict.score,
+                reason=verdict.reason or verdict.problem,
+                evidence=tuple(check for check in verdict.checks if not check.passed),
+            )
+            for judge, verdict in verdicts.items()
+        ),
+        findings=_findings(conversation, rubric),
+        override_note=override.note if override else "",
+    )
+
+
+def _findings(conversation: Conversation, rubric: str) -> tuple[Finding, ...]:
+    """Those that bear on the rubric or, where the rules lowered it without one, all."""
+    findings = conversation.assessment.findings if conversation.assessment else ()
+    own = tuple(f for f in findings if f.check in EFFECTS and rubric in EFFECTS[f.check].ceilings)
+    rules = conversation.result.scores[rubric].rules
+    return own or (findings if rules is not None and rules < TOP_SCORE else ())

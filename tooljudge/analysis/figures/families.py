@@ -1,0 +1,65 @@
+"""Orders models by family, size and precision, and finds the base of each quantised build."""
+
+import re
+from collections.abc import Sequence
+
+from tooljudge.analysis.figures.records import ModelReport
+
+_SIZE = re.compile(r"(?:(\d+)x)?(\d+(?:\.\d+)?)([kmbt])", re.IGNORECASE)
+_UNITS = {"k": 1e3, "m": 1e6, "b": 1e9, "t": 1e12}
+
+
+def parameters(size: str | None) -> float | None:
+    """The count that a size such as `360m`, `e4b` or `8x7b` stands for."""
+    if not (found := _SIZE.search(size or "")):
+        return None
+    experts, number, unit = found.groups()
+    return int(experts or 1) * float(number) * _UNITS[unit.lower()]
+
+
+def precision(model: ModelReport) -> tuple[int, int]:
+    """Bits a weight, as in `Q4_K_M` or `bf16`, then the file's size. Zero where unknown."""
+    bits = re.search(r"\d{1,2}", model.quantisation or "")
+    return (int(bits.group()) if bits else 0, model.info.file_bytes or 0)
+
+
+def family_and_size(model: ModelReport) -> tuple[str, str]:
+    return ((model.family or "").casefold(), (model.size or "").casefold())
+
+
+def in_table_order(models: Sequence[ModelReport]) -> list[ModelReport]:
+    def order(model: ModelReport) -> tuple[object, ...]:
+        family, size = family_and_size(model)
+        bits, file_bytes = precision(model)
+        return (not family, family, parameters(size) or 0, size, model.qat, -bits, -file_bytes)
+
+    return sorted(models, key=order)
+
+
+def base_of(model: ModelReport, models: Sequence[ModelReport]) -> ModelReport | None:
+    """The most precise build without QAT of the same family and size, if that is another one."""
+    if not all(family_and_size(model)):
+        return None
+    bits, file_bytes = precision(model)
+    if not model.qat and not bits:
+        return None
+
+    def more_precise(other: ModelReport) -> bool:
+        if other.quantisation == model.quantisation:
+            return False
+        return precision(other) > (bits, file_bytes) and (
+            precision(other)[0] > bits or file_bytes > 0
+        )
+
+    def fitness(other: ModelReport) -> tuple[object, ...]:
+        alike = (other.protocol == model.protocol, other.sampling == model.sampling)
+        return (precision(other)[0], *alike, other.run == model.run, precision(other), other.run)
+
+    candidates = [
+        other
+        for other in models
+        if family_and_size(other) == family_and_size(model)
+        and not other.qat
+        and (model.qat or more_precise(other))
+    ]
+    return max(candidates, key=fitness, default=None)

@@ -1,0 +1,107 @@
+"""How far a run's judges can be believed: their audits, and their agreement with others."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from judge.agreement import Pair, agreement, panel_agreement
+from tooljudge.analysis.comparison import rubric_order
+from tooljudge.analysis.figures.examples import place_of
+from tooljudge.analysis.figures.records import Dispute, JudgeReport, Judging
+from tooljudge.store.records import Judge, Result, Run, Target
+
+if TYPE_CHECKING:
+    from tooljudge.store import Store
+
+MAX_DISPUTES = 20
+
+
+class CrossCheck:
+    """Counts pairs of scores as a run's results stream past."""
+
+    def __init__(self, run: Run) -> None:
+        self._judges = run.setup.judges
+        self._rules: dict[str, Counter[Pair]] = defaultdict(Counter)
+        self._panel: dict[str, Counter[tuple[int, ...]]] = defaultdict(Counter)
+        self._overrides: dict[str, Counter[Pair]] = defaultdict(Counter)
+        self._overridden = self._disputed = 0
+        self._widest: list[tuple[float, Dispute]] = []
+
+    def add(self, result: Result) -> None:
+        panel = [result.judge_scores.get(judge.label, {}) for judge in self._judges]
+        for rubric, score in result.scores.items():
+            if score.judge is not None and score.rules is not None:
+                self._rules[rubric][score.judge, score.rules] += 1
+                if score.disputed:
+                    self._dispute(result, rubric, abs(score.judge - score.rules))
+            if len(given := tuple(scores[rubric] for scores in panel if rubric in scores)) > 1:
+                self._panel[rubric][given] += 1
+            if score.override is not None:
+                self._overridden += 1
+                for judge, scores in result.judge_scores.items():
+                    if rubric in scores:
+                        self._overrides[judge][scores[rubric], score.override] += 1
+
+    def _dispute(self, result: Result, rubric: str, gap: float) -> None:
+        self._disputed += 1
+        if len(self._widest) < MAX_DISPUTES or gap > self._widest[-1][0]:
+            dispute = Dispute(place=place_of(result), rubric=rubric, score=result.scores[rubric])
+            self._widest.append((gap, dispute))
+            self._widest.sort(key=lambda entry: -entry[0])
+            del self._widest[MAX_DISPUTES:]
+
+    def judging(self, store: "Store") -> Judging:
+        audits = {judge.label: store.audit(judge) for judge in self._judges}
+        return Judging(
+            judges=tuple(
+                JudgeReport(judge=label, audit=audit.replace(results=()) if audit else None)
+                for label, audit in audits.items()
+            ),
+            against_rules={
+                rubric: agreement(self._rules[rubric])
+                for rubric in sorted(self._rules, key=rubric_order)
+            },
+            panel={
+                rubric: panel_agreement(self._panel[rubric])
+                for rubric in sorted(self._panel, key=rubric_order)
+            },
+            overrides=self._overridden,
+            against_overrides={
+                judge: agreement(self._overrides[judge]) for judge in sorted(self._overrides)
+            },
+            disputed=self._disputed,
+            disputes=tuple(dispute for _, dispute in self._widest),
+        )
+
+
+def judge_warnings(run: Run, judging: Judging) -> Iterator[str]:
+    for judge, report in zip(run.setup.judges, judging.judges, strict=True):
+        if report.audit and report.audit.status == "failed":
+            yield f"The judge {judge.label} failed its audit. Do not rely on its scores."
+        elif report.audit and not report.audit.trusted:
+            yield f"The audit of the judge {judge.label} was too small to show that it is sound."
+        if report.audit and report.audit.rubrics_digest != _rubrics_digest(run):
+            yield f"The judge {judge.label} was audited on other rubric texts than it used here."
+        yield from _kinship(judge, run.setup.targets)
+
+
+def _rubrics_digest(run: Run) -> str:
+    # Imported on use: the audit brings its planted faults along, which most runs never need.
+    from judge.audit.trial import rubrics_digest
+
+    return rubrics_digest(run.setup.rubrics)
+
+
+def _kinship(judge: Judge, targets: Sequence[Target]) -> Iterator[str]:
+    own = [
+        target
+        for target in targets
+        if target.info.name == judge.info.name
+        or (judge.info.digest and target.info.digest == judge.info.digest)
+    ]
+    family = (judge.info.family or "").casefold()
+    kin = [t for t in targets if family and (t.info.family or "").casefold() == family]
+    if own:
+        yield f"The judge {judge.label} is the target itself, and may favour its own replies."
+    if labels := ", ".join(target.label for target in kin if target not in own):
+        yield f"The judge {judge.label} is of the same family as {labels}, which it may favour."

@@ -1,0 +1,222 @@
+"""One model's figures, gathered in one pass over its results."""
+
+import math
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, TypeVar
+
+from conversations.base.record import JsonObject, digest_of
+from rubrics.assessment import Metric
+from tooljudge.analysis.figures.examples import Lowest
+from tooljudge.analysis.figures.judging import CrossCheck
+from tooljudge.analysis.figures.records import (
+    Drop,
+    Gap,
+    ModelReport,
+    Spending,
+    TagResult,
+    VariantResult,
+)
+from tooljudge.analysis.statistics import Estimate
+from tooljudge.analysis.statistics.paired import Difference
+from tooljudge.analysis.statistics.tally import Entry, Tally, average, paired
+from tooljudge.store.records import Result, Run, Target
+
+if TYPE_CHECKING:
+    from tooljudge.store import Store
+
+K = TypeVar("K")
+NOT_PLAYED = "not played"
+STANDARD = "standard"
+
+
+class _Counts:
+    """What is counted by conversation, in every variant."""
+
+    def __init__(self) -> None:
+        self.conversations = self.played = self.replies = self.rewritten = self.truncated = 0
+        self.findings: Counter[str] = Counter()
+        self.skipped: Counter[str] = Counter()
+        self._owners: Counter[str] = Counter()
+        self._details: dict[str, str] = {}
+        self._seconds = array("d")
+        self._totals: dict[str, float] = defaultdict(float)
+        self._measured: Counter[str] = Counter()
+
+    def add(self, result: Result) -> None:
+        self.conversations += 1
+        if result.fault or not result.played:
+            owner = result.fault.owner if result.fault else NOT_PLAYED
+            self._owners[owner] += 1
+            self._details.setdefault(owner, result.fault.detail if result.fault else "")
+        if not result.played:
+            return
+        self.played += 1
+        self.replies += result.replies
+        self.rewritten += result.rewritten
+        self.truncated += result.truncated
+        self.findings.update(set(result.checks))
+        self.skipped.update(result.skipped)
+        for name, value in result.usage:
+            if value is not None:
+                self._totals[name] += value
+                self._measured[name] += 1
+        if result.usage.seconds is not None and result.replies:
+            self._seconds.append(result.usage.seconds / result.replies)
+
+    def gaps(self) -> tuple[Gap, ...]:
+        return tuple(
+            Gap(owner=owner, conversations=count, example=self._details[owner])
+            for owner, count in sorted(self._owners.items())
+        )
+
+    def spending(self) -> Spending:
+        seconds = sorted(self._seconds)
+        tokens = {name: round(total) for name, total in self._totals.items()}
+        return Spending(
+            replies=self.replies,
+            rewritten=self.rewritten,
+            truncated=self.truncated,
+            median_seconds=_quantile(seconds, 0.5),
+            p90_seconds=_quantile(seconds, 0.9),
+            prompt_tokens=tokens.get("prompt_tokens"),
+            completion_tokens=tokens.get("completion_tokens"),
+            cost=self._totals.get("cost"),
+            unmeasured={name: self.played - n for name, n in sorted(self._measured.items())},
+        )
+
+
+def model_report(
+    store: "Store", run: Run, target: Target, name: str, cross_check: CrossCheck
+) -> ModelReport:
+    """Holds the rubrics that apply. It also shows each result to the run's cross-check."""
+    tally, counts, lowest = Tally(), _Counts(), Lowest()
+    cases: dict[str, list[JsonObject]] = defaultdict(list)
+    for result in store.results(run.id, target.label):
+        tally.add(result)
+        counts.add(result)
+        lowest.add(result)
+        cross_check.add(result)
+        if result.benchmark:
+            cases[result.variant].append(result.benchmark)
+
+    plain = tally.of_variant("")
+    rubrics = _applicable((key, average(column, plain)) for key, column in tally.rubrics.items())
+    measures = _applicable((key, average(column, plain)) for key, column in tally.measures.items())
+    overall = tally.overall(plain)
+    trials = max((e.played + e.unplayed for e in plain), default=0)
+    variants = sorted({key.variant for key in tally.entries} - {""})
+    return ModelReport(
+        model=target.label,
+        run=run.id,
+        name=name,
+        family=target.info.family,
+        size=target.info.size,
+        quantisation=target.info.quantisation,
+        qat=target.info.qat,
+        overall=overall.mean,
+        overall_estimate=overall,
+        overall_lacks=tuple(sorted(key for key, found in rubrics.items() if not found.n)),
+        rubrics=rubrics,
+        pass_rate=average(tally.passed, plain),
+        pass_rate_with_format=average(tally.passed_with_format, plain),
+        well_formed=average(tally.well_formed, plain),
+        pass_hat_k=_applicable((k, tally.pass_hat(k, plain)) for k in _steps(trials)),
+        measures=measures,
+        metrics=(*_benchmark_metrics(cases[""]), *_standard_metrics(measures)),
+        variants=tuple(_variant(tally, variant, cases[variant]) for variant in variants),
+        tags=_tags(tally, plain),
+        error_kinds={kind: average(column, plain) for kind, column in tally.error_kinds.items()},
+        scenarios=len(plain),
+        scenarios_digest=digest_of(
+            *sorted(f"{key.suite}/{key.scenario}" for key in tally.entries if not key.variant)
+        ),
+        conversations=counts.conversations,
+        unscored=counts.gaps(),
+        findings=dict(sorted(counts.findings.items())),
+        skipped_checks=dict(sorted(counts.skipped.items())),
+        spending=counts.spending(),
+        examples=lowest.examples(store, run),
+        protocol=target.protocol,
+        sampling=target.sampling,
+        info=target.info,
+    )
+
+
+def _applicable(estimates: Iterable[tuple[K, Estimate]]) -> dict[K, Estimate]:
+    return {key: found for key, found in estimates if found.applies}
+
+
+def _steps(trials: int) -> list[int]:
+    """The values of k for pass^k: all of them up to 5, then doubling, and the last."""
+    return [k for k in range(2, trials + 1) if k <= 5 or k.bit_count() == 1 or k == trials]
+
+
+def _quantile(ordered: Sequence[float], share: float) -> float | None:
+    if not ordered:
+        return None
+    position = share * (len(ordered) - 1)
+    below, above = ordered[math.floor(position)], ordered[math.ceil(position)]
+    return round(below + (above - below) * (position % 1), 6)
+
+
+def _benchmark_metrics(cases: Sequence[JsonObject]) -> tuple[Metric, ...]:
+    if not cases:
+        return ()
+    from rubrics.benchmarks.metrics import summarise
+
+    return tuple(summarise(cases))
+
+
+def _standard_metrics(measures: dict[str, Estimate]) -> list[Metric]:
+    return [
+        Metric(
+            benchmark=STANDARD,
+            mode="corrected",
+            slice="all",
+            name=name,
+            value=found.mean,
+            n=found.n,
+            low=found.low,
+            high=found.high,
+        )
+        for name, found in measures.items()
+        if found.mean is not None
+    ]
+
+
+def _variant(tally: Tally, variant: str, cases: Sequence[JsonObject]) -> VariantResult:
+    varied = {key: entry for key, entry in tally.entries.items() if key.variant == variant}
+    pairs = [
+        (entry, plain)
+        for key, entry in varied.items()
+        if (plain := tally.entries.get(key._replace(variant=""))) and plain.played and entry.played
+    ]
+    return VariantResult(
+        variant=variant,
+        scenarios=len(varied),
+        left_out=len(varied) - len(pairs),
+        pass_rate=_drop(paired([(tally.passed, tally.passed)], pairs)),
+        overall=_drop(paired([(column, column) for column in tally.rubrics.values()], pairs)),
+        metrics=_benchmark_metrics(cases),
+    )
+
+
+def _drop(gap: Difference | None) -> Drop | None:
+    if gap is None:
+        return None
+    return Drop(plain=gap.b, varied=gap.a, drop=gap.difference, low=gap.low, high=gap.high, n=gap.n)
+
+
+def _tags(tally: Tally, entries: Sequence[Entry]) -> dict[str, TagResult]:
+    tagged: dict[str, list[Entry]] = defaultdict(list)
+    for entry in entries:
+        for tag in set(entry.tags):
+            tagged[tag].append(entry)
+    return {
+        tag: TagResult(
+            pass_rate=average(tally.passed, tagged[tag]), overall=tally.overall(tagged[tag])
+        )
+        for tag in sorted(tagged)
+    }

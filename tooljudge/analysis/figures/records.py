@@ -1,0 +1,189 @@
+"""A report's figures. `report --format json` is this tree; docs/reports.md describes it."""
+
+from conversations.base.record import Record
+from conversations.model.transcript import Protocol
+from judge.agreement import Agreement
+from judge.audit.result import Audit
+from judge.verdict import CheckAnswer, Score
+from rubrics.assessment import Finding, Metric
+from runner.endpoints.base import ModelInfo, Sampling
+from tooljudge.analysis.comparison import Comparison
+from tooljudge.analysis.statistics import Estimate
+from tooljudge.store.records import SuiteInfo
+
+
+class Place(Record):
+    """Which conversation something is about."""
+
+    conversation: int
+    model: str
+    scenario: str
+    variant: str
+    trial: int
+
+
+class Justification(Record):
+    judge: str
+    score: int | None
+    reason: str
+    evidence: tuple[CheckAnswer, ...]
+    """The failed checks, with their quotes."""
+
+
+class Example(Record):
+    """A model's lowest score on a rubric, with the reasons for it."""
+
+    rubric: str
+    place: Place
+    score: Score
+    justifications: tuple[Justification, ...]
+    findings: tuple[Finding, ...]
+    override_note: str
+
+
+class Drop(Record):
+    """Plain less varied, on the scenarios that were scored in both forms."""
+
+    plain: float
+    varied: float
+    drop: float
+    low: float
+    high: float
+    n: int
+
+
+class VariantResult(Record):
+    variant: str
+    scenarios: int
+    left_out: int
+    """Of those, the ones that were not played in both forms."""
+    pass_rate: Drop | None
+    overall: Drop | None
+    metrics: tuple[Metric, ...]
+
+
+class TagResult(Record):
+    pass_rate: Estimate
+    overall: Estimate
+
+
+class Spending(Record):
+    """The target's own, in every variant. None where the server reported nothing."""
+
+    replies: int
+    rewritten: int
+    truncated: int
+    median_seconds: float | None
+    """Of each conversation's mean time for a reply, as is `p90_seconds`."""
+    p90_seconds: float | None
+    prompt_tokens: int | None
+    completion_tokens: int | None
+    cost: float | None
+    unmeasured: dict[str, int]
+    """For each figure that is given, how many played conversations it leaves out."""
+
+
+class Gap(Record):
+    """Conversations that one owner left unplayed or unjudged."""
+
+    owner: str
+    conversations: int
+    example: str
+
+
+class ModelReport(Record):
+    """One row of the score table. Its means cover the plain scenarios alone."""
+
+    model: str
+    run: int
+    name: str
+    """The model, and its run if the report has it more than once."""
+    family: str | None
+    size: str | None
+    quantisation: str | None
+    qat: bool
+    overall: float | None
+    overall_estimate: Estimate
+    overall_lacks: tuple[str, ...]
+    """Rubrics that apply and are wholly unscored, so that `overall` is not comparable."""
+    rubrics: dict[str, Estimate]
+    pass_rate: Estimate
+    pass_rate_with_format: Estimate
+    well_formed: Estimate
+    pass_hat_k: dict[int, Estimate]
+    measures: dict[str, Estimate]
+    metrics: tuple[Metric, ...]
+    variants: tuple[VariantResult, ...]
+    tags: dict[str, TagResult]
+    error_kinds: dict[str, Estimate]
+    scenarios: int
+    scenarios_digest: str
+    """Of their suites and ids. Rows that differ in it took different tests."""
+    conversations: int
+    """In every variant, as are the counts below."""
+    unscored: tuple[Gap, ...]
+    findings: dict[str, int]
+    """By check, the conversations in which it found something."""
+    skipped_checks: dict[str, int]
+    spending: Spending
+    examples: tuple[Example, ...]
+    protocol: Protocol
+    sampling: Sampling
+    info: ModelInfo
+
+
+class BaseComparison(Record):
+    base: str
+    model: str
+    comparison: Comparison
+
+
+class Dispute(Record):
+    place: Place
+    rubric: str
+    score: Score
+
+
+class JudgeReport(Record):
+    judge: str
+    audit: Audit | None
+    """Without its single cases."""
+
+
+class Judging(Record):
+    judges: tuple[JudgeReport, ...]
+    """Empty for a run that is scored by the rules."""
+    against_rules: dict[str, Agreement]
+    """By rubric, as is `panel`."""
+    panel: dict[str, Agreement]
+    overrides: int
+    against_overrides: dict[str, Agreement]
+    """By judge, earlier ones too."""
+    disputed: int
+    disputes: tuple[Dispute, ...]
+    """The widest few."""
+
+
+class RunReport(Record):
+    id: int
+    created: str
+    kind: str
+    status: str
+    command: str
+    version: str
+    hardware: str
+    suites: tuple[SuiteInfo, ...]
+    variants: tuple[str, ...]
+    trials: int
+    tester: str | None
+    notes: tuple[str, ...]
+    judging: Judging
+
+
+class Report(Record):
+    models: tuple[ModelReport, ...]
+    rubrics: dict[str, str]
+    """The title of each, by id."""
+    base_comparisons: tuple[BaseComparison, ...]
+    runs: tuple[RunReport, ...]
+    warnings: tuple[str, ...]

@@ -1,0 +1,44 @@
+"""Checks a suite: its format, and whether a perfect target could pass it."""
+
+from typing import NamedTuple
+
+from conversations.base.errors import InputError
+from conversations.expected.reference import reference_transcript
+from conversations.suite.loader import suite_problems
+from rubrics.checks.conduct import conduct_findings
+from rubrics.rules import assess
+from runner.play import unplayable
+from tooljudge.config.options import split_suite
+from tooljudge.config.selection import open_suite
+
+
+class Checked(NamedTuple):
+    scenarios: int
+    errors: list[InputError]
+    warnings: list[str]
+
+
+def check_suite(source: str) -> Checked:
+    try:
+        scenarios = open_suite(source).scenarios
+    except InputError as error:
+        return Checked(0, [error] if split_suite(source)[0] else suite_problems(source), [])
+    warnings = []
+    for scenario in scenarios:
+        if scenario.benchmark or not scenario.has_expectations:
+            continue
+        if reason := unplayable(scenario, has_tester=False, executes_tools=True):
+            warnings.append(f"{scenario.id}: {reason}.")
+            continue
+        perfect = reference_transcript(scenario)
+        doubts = [*assess(perfect).findings, *conduct_findings(perfect)]
+        # Where arguments are left open, the perfect play has none to give.
+        is_open = any(
+            call.arguments is None
+            for turn in scenario.turns
+            if turn.expect
+            for call in turn.expect.calls
+        )
+        if doubts and not is_open:
+            warnings.append(f"{scenario.id}: even in the expected play, {doubts[0].detail}.")
+    return Checked(len(scenarios), [], warnings)

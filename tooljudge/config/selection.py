@@ -1,0 +1,75 @@
+"""The scenarios that a config asks for."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from conversations.base.errors import InputError
+from conversations.base.record import digest_of
+from conversations.base.yamlfile import suggest
+from conversations.model.scenario import Scenario
+from conversations.suite.loader import Suite, load_suite
+from rubrics.benchmarks.loading import load_benchmark
+from tooljudge.config.options import Config, anchored, split_suite
+from tooljudge.store.records import SuiteInfo
+
+
+def open_suite(source: str) -> Suite:
+    """A bundled name, a file, a folder or FORMAT:PATH."""
+    format, path = split_suite(source)
+    return load_benchmark(format, path) if format else load_suite(source)
+
+
+def select(config: Config) -> tuple[list[Scenario], list[SuiteInfo], list[str]]:
+    """The scenarios with their variants, what the suites were, and any caveats."""
+    sources = list(dict.fromkeys(config.suites))
+    suites = [open_suite(source) for source in sources]
+    tags = {tag for suite in suites for scenario in suite.scenarios for tag in scenario.tags}
+    for tag in config.tags:
+        if tag not in tags:
+            raise InputError(f"no scenario has the tag '{tag}'", suggest(tag, sorted(tags)))
+    chosen = [_sample(suite.scenarios, config) for suite in suites]
+    infos = [
+        SuiteInfo(
+            name=suite.name,
+            digest=digest_of(*(scenario.fingerprint() for scenario in scenarios)),
+            scenarios=len(scenarios),
+            source=anchored(source, Path.cwd()),
+        )
+        for source, suite, scenarios in zip(sources, suites, chosen, strict=True)
+    ]
+    plain = [scenario for scenarios in chosen for scenario in scenarios]
+    _check_distinct(plain)
+    scenarios, notes = list(plain), []
+    for variant in config.variants:
+        from conversations.variants import apply_variant
+
+        varied = apply_variant(variant, plain, config.seed)
+        scenarios += varied
+        if len(varied) < len(plain):
+            notes.append(f"The {variant} variant fits {len(varied)} of {len(plain)} scenarios.")
+    return scenarios, infos, notes
+
+
+def _sample(scenarios: Sequence[Scenario], config: Config) -> list[Scenario]:
+    """Whole dialogues. With one seed, a larger limit holds all that a smaller one does."""
+    tagged = [one for one in scenarios if not config.tags or set(config.tags) & set(one.tags)]
+    if config.limit is None:
+        return tagged
+    dialogues = {scenario.cluster or scenario.id for scenario in tagged}
+    kept = set(
+        sorted(dialogues, key=lambda name: digest_of(str(config.seed), name))[: config.limit]
+    )
+    return [scenario for scenario in tagged if (scenario.cluster or scenario.id) in kept]
+
+
+def _check_distinct(scenarios: Sequence[Scenario]) -> None:
+    if not scenarios:
+        raise InputError("there are no scenarios to play", "Name another --suite.")
+    seen = set()
+    for scenario in scenarios:
+        if (scenario.suite, scenario.id) in seen:
+            raise InputError(
+                f"two suites called '{scenario.suite}' both have a scenario '{scenario.id}'",
+                "Leave one out, or give it another `name`.",
+            )
+        seen.add((scenario.suite, scenario.id))

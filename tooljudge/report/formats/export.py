@@ -1,0 +1,64 @@
+"""A conversation as one line of `export`."""
+
+from conversations.base.record import JsonObject
+from conversations.model.message import Message
+from judge.verdict import Score
+from runner.protocols.instructions import specification
+from tooljudge.store.records import Conversation
+
+
+def exported(conversation: Conversation) -> JsonObject:
+    result, transcript = conversation.result, conversation.transcript
+    tools = transcript.scenario.tools
+    findings = conversation.assessment.findings if conversation.assessment else ()
+    return {
+        "run": result.run,
+        "model": result.model,
+        "scenario": result.scenario,
+        "trial": result.trial,
+        "passed": result.passed,
+        "fault": result.fault and result.fault.owner,
+        "fault_detail": result.fault and result.fault.detail,
+        "id": result.id,
+        "suite": result.suite,
+        "variant": result.variant,
+        "tags": list(result.tags),
+        **({"source": transcript.source} if transcript.source else {}),
+        "protocol": transcript.protocol,
+        "played": result.played,
+        "ended": transcript.ended,
+        "tools": None if tools is None else [specification(tool) for tool in tools],
+        "messages": [_message(message) for message in transcript.messages],
+        "findings": [finding.model_dump(mode="json") for finding in findings],
+        "skipped_checks": list(result.skipped),
+        "measures": result.measures,
+        "scores": {rubric: _score(score) for rubric, score in result.scores.items()},
+        "verdicts": {
+            judge: {
+                rubric: verdict.model_dump(mode="json", exclude={"rubric"})
+                for rubric, verdict in verdicts.items()
+            }
+            for judge, verdicts in conversation.verdicts.items()
+        },
+        "overrides": {rubric: one.model_dump() for rubric, one in conversation.overrides.items()},
+    }
+
+
+def _message(message: Message) -> JsonObject:
+    fields = {"role": message.role, "content": message.content}
+    line = fields | message.model_dump(mode="json", exclude_defaults=True, exclude={"calls"})
+    if message.role != "assistant":
+        return line
+    return line | {
+        "well_formed": message.well_formed,
+        "calls": [{"name": call.name, "arguments": call.arguments} for call in message.calls],
+        "call_ids": [call.id for call in message.calls],
+    }
+
+
+def _score(score: Score) -> JsonObject:
+    """Only a panel's median can be a fraction."""
+    return {
+        name: int(value) if isinstance(value, float) and value.is_integer() else value
+        for name, value in score
+    }

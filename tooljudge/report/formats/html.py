@@ -1,0 +1,102 @@
+"""One self-contained HTML file, without scripts, in which each score opens its transcripts."""
+
+from collections.abc import Iterator
+from importlib.resources import files
+from typing import TYPE_CHECKING, NamedTuple
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from tooljudge.analysis.figures.records import Report
+from tooljudge.report.document import Cell, Table, as_cell
+from tooljudge.report.escaping import printable
+from tooljudge.report.sections import numbers, transcript
+from tooljudge.report.sections.pages import full_report
+from tooljudge.store.records import Result
+
+if TYPE_CHECKING:
+    from tooljudge.store import Store
+
+
+class _Listing(NamedTuple):
+    """The conversations behind one cell of the score table."""
+
+    anchor: str
+    title: str
+    table: Table
+
+
+class _Reading(NamedTuple):
+    anchor: str
+    model_anchor: str
+    heading: transcript.Passage
+    messages: list[transcript.Passage]
+    scores: list[transcript.Passage]
+
+
+def to_html(store: "Store", report: Report) -> str:
+    environment = Environment(
+        loader=PackageLoader("tooljudge.report.formats"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        finalize=lambda value: printable(value) if type(value) is str else value,
+    )
+    environment.filters |= {"cell": as_cell, "kind": lambda block: type(block).__name__}
+    style = files("tooljudge.report.formats").joinpath("templates", "report.css").read_text("utf-8")
+    return environment.get_template("report.html").render(
+        style=Markup(style),
+        blocks=full_report(report),
+        listings=_listings(store, report),
+        readings=_readings(store, report),
+    )
+
+
+def _listings(store: "Store", report: Report) -> Iterator[_Listing]:
+    for row, model in enumerate(report.models):
+        ranked: dict[str, list[tuple[float, list[str | Cell]]]] = {"": []}
+        for result in store.results(model.run, model.model):
+            ranked[""].append((result.passed is not False, _line(result, _outcome(result))))
+            for rubric, score in result.scores.items() if not result.variant else ():
+                cell = Cell(
+                    numbers.final_text(score), numbers.score_parts(score), score=score.final
+                )
+                rank = float("inf") if score.final is None else score.final
+                ranked.setdefault(rubric, []).append((rank, _line(result, cell)))
+        for rubric, lines in ranked.items():
+            lines.sort(key=lambda line: line[0])
+            header = ["Conversation", "Score" if rubric else "Outcome", "Findings"]
+            yield _Listing(
+                numbers.score_anchor(row, rubric),
+                f"{model.name}: {report.rubrics[rubric] if rubric else 'every conversation'}",
+                Table(header, [cells for _, cells in lines]),
+            )
+
+
+def _outcome(result: Result) -> str:
+    if not result.played:
+        return numbers.UNSCORED
+    return {True: "passed", False: "failed", None: "no expectations"}[result.passed]
+
+
+def _line(result: Result, outcome: str | Cell) -> list[str | Cell]:
+    name = numbers.scenario_name(result.scenario, result.variant, result.trial)
+    anchor = numbers.conversation_anchor(result.id) if result.played else ""
+    fault = [f"{result.fault.owner}: {result.fault.detail}"] if result.fault else []
+    return [Cell(name, anchor=anchor), outcome, ", ".join([*dict.fromkeys(result.checks), *fault])]
+
+
+def _readings(store: "Store", report: Report) -> Iterator[_Reading]:
+    for row, model in enumerate(report.models):
+        for result in store.results(model.run, model.model):
+            if result.played:
+                conversation = store.conversation(result.id)
+                yield _Reading(
+                    numbers.conversation_anchor(result.id),
+                    numbers.score_anchor(row),
+                    transcript.heading(conversation),
+                    list(transcript.messages(conversation)),
+                    list(transcript.scores(conversation, report.rubrics)),
+                )

@@ -1,0 +1,87 @@
+"""JUnit XML for CI: a suite for each model, and a case for each conversation."""
+
+from collections import Counter
+from typing import TYPE_CHECKING
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from tooljudge.analysis.figures.records import ModelReport, Report
+from tooljudge.report.escaping import printable
+from tooljudge.report.sections import numbers
+from tooljudge.report.sections.judging import scorer_lines
+from tooljudge.store.records import Result
+
+if TYPE_CHECKING:
+    from tooljudge.store import Store
+
+_TOTALS = {"failures": "failure", "errors": "error", "skipped": "skipped"}
+
+
+def to_junit(store: "Store", report: Report) -> str:
+    root = Element("testsuites", name="tooljudge")
+    caveats = [*scorer_lines(report), *report.warnings]
+    caveats += [note for run in report.runs for note in run.notes]
+    for model in report.models:
+        suite = _add(root, "testsuite", name=model.name)
+        _properties(suite, model)
+        for result in store.results(model.run, model.model):
+            _case(suite, store, model, result)
+        _add(suite, "system-out", "\n".join(caveats))
+        _count(suite)
+    _count(root)
+    indent(root)
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
+
+
+def _add(parent: Element, tag: str, text: str = "", **attributes: str) -> Element:
+    element = SubElement(parent, tag, {key: printable(v) for key, v in attributes.items()})
+    element.text = printable(text) or None
+    return element
+
+
+def _count(element: Element) -> None:
+    tags = Counter(child.tag for child in element.iter())
+    element.set("tests", str(tags["testcase"]))
+    for total, tag in _TOTALS.items():
+        element.set(total, str(tags[tag]))
+
+
+def _properties(suite: Element, model: ModelReport) -> None:
+    properties = _add(suite, "properties")
+    _add(properties, "property", name="run", value=str(model.run))
+    for name, found in [("overall", model.overall_estimate), *model.rubrics.items()]:
+        _add(properties, "property", name=name, value=numbers.score_cell(found).text)
+    if model.overall_lacks:
+        _add(properties, "property", name="overall_lacks", value=" ".join(model.overall_lacks))
+
+
+def _case(suite: Element, store: "Store", model: ModelReport, result: Result) -> None:
+    case = _add(
+        suite,
+        "testcase",
+        classname=".".join(filter(None, (model.name, result.suite))),
+        name=numbers.scenario_name(result.scenario, result.variant, result.trial),
+    )
+    if result.usage.seconds is not None:
+        case.set("time", f"{result.usage.seconds:.3f}")
+    fault = result.fault
+    checks = ", ".join(dict.fromkeys(result.checks))
+    if not result.played:
+        message = f"Unscored: {fault.detail if fault else 'not played'}"
+        _add(case, "error", message=message, type=fault.owner if fault else "unplayed")
+    elif result.passed is None:
+        message = f"No expectations to pass or fail.{f' Found: {checks}' if checks else ''}"
+        _add(case, "skipped", _findings(store, result), message=message)
+    elif not result.passed:
+        kinds = ", ".join(result.error_kinds)
+        _add(case, "failure", _findings(store, result), message=checks, type=kinds)
+    if result.played and fault:
+        _add(case, "system-err", f"Partly unscored ({fault.owner}): {fault.detail}")
+
+
+def _findings(store: "Store", result: Result) -> str:
+    assessment = store.conversation(result.id).assessment if result.checks else None
+    lines = [
+        f"{finding.check}, message {finding.message}: {finding.detail}"
+        for finding in (assessment.findings if assessment else ())
+    ]
+    return "\n".join([*lines, f"To read it: tooljudge show --id {result.id}"])

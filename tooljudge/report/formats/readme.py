@@ -1,0 +1,78 @@
+"""Refreshes the marked section of a README."""
+
+import codecs
+import os
+import re
+import shutil
+import tempfile
+from pathlib import Path
+
+from conversations.base.errors import InputError
+
+START, END = "<!-- tooljudge:start -->", "<!-- tooljudge:end -->"
+_MARKER = re.compile(r"<!--\s*tooljudge:(start|end)\s*-->", re.IGNORECASE)
+_FENCE = re.compile(r" {0,3}(`{3,}(?=[^`]*$)|~{3,})(.*)")
+_ENCODINGS = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+
+
+def update_readme(path: Path | str, markdown: str) -> None:
+    """Replaces what stands between the markers. Every other byte stays as it is."""
+    try:
+        data = Path(path).read_bytes()
+        encoding = _ENCODINGS.get(data[:2], "utf-8")
+        errors = "surrogateescape" if encoding == "utf-8" else "surrogatepass"
+        text = _with_section(data.decode(encoding, errors), markdown, path)
+        if (updated := text.encode(encoding, errors)) != data:
+            _replace(Path(path).resolve(), updated)
+    except UnicodeError:
+        raise InputError("Its text is damaged", "Save it as UTF-8.", file=path) from None
+    except OSError as error:
+        problem = f"Cannot update it: {error.strerror}"
+        raise InputError(problem, "Name a README that you can write to.", file=path) from None
+
+
+def _with_section(text: str, markdown: str, path: Path | str) -> str:
+    lines = text.split("\n")
+    markers = _markers(lines)
+    if [kind for kind, _ in markers] != ["start", "end"]:
+        found = ", ".join(f"{kind} on line {index + 1}" for kind, index in markers)
+        raise InputError(
+            f"Its markers do not make one section ({found})" if found else "It has no markers",
+            f"Put one line {START} and, below it, one line {END} where the report belongs.",
+            file=path,
+        )
+    (_, start), (_, end) = markers
+    ending = "\r" if lines[start].endswith("\r") else ""
+    body = [line + ending for line in ("", *markdown.strip("\n").split("\n"), "")]
+    return "\n".join([*lines[: start + 1], *body, *lines[end:]])
+
+
+def _markers(lines: list[str]) -> list[tuple[str, int]]:
+    """Those on a line of their own. One in a code block is an example."""
+    markers = []
+    fence = ""
+    for index, line in enumerate(lines):
+        line = line.removeprefix("\ufeff")
+        if found := _FENCE.match(line):
+            ticks, rest = found.groups()
+            if not fence:
+                fence = ticks
+            elif ticks.startswith(fence) and not rest.strip():
+                fence = ""
+        elif not fence and (found := _MARKER.fullmatch(line.strip())):
+            markers.append((found.group(1).lower(), index))
+    return markers
+
+
+def _replace(path: Path, data: bytes) -> None:
+    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+    draft = Path(name)
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

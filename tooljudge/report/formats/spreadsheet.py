@@ -1,0 +1,74 @@
+"""The score table as CSV: one row for each model, and an empty cell for what is missing."""
+
+import csv
+import io
+
+from tooljudge.analysis.figures.models import STANDARD
+from tooljudge.analysis.figures.records import ModelReport, Report
+from tooljudge.analysis.statistics import Estimate
+from tooljudge.report.escaping import csv_text
+
+_Value = str | float | None
+
+
+def to_csv(report: Report) -> str:
+    judges = {run.id: ", ".join(j.judge for j in run.judging.judges) for run in report.runs}
+    rows = [_row(model, judges[model.run]) for model in report.models]
+    names = list(dict.fromkeys(name for row in rows for name in row))
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(map(csv_text, names))
+    writer.writerows([_cell(row.get(name)) for name in names] for row in rows)
+    return text.getvalue()
+
+
+def _cell(value: _Value) -> _Value:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, float):
+        return round(value, 6)
+    return csv_text(value) if isinstance(value, str) else value
+
+
+def _row(model: ModelReport, judges: str) -> dict[str, _Value]:
+    row: dict[str, _Value] = {
+        "model": model.model,
+        "run": model.run,
+        "family": model.family,
+        "size": model.size,
+        "quantisation": model.quantisation,
+        "qat": model.qat,
+        "protocol": model.protocol,
+        "judges": judges,
+        "conversations": model.conversations,
+        "unscored": sum(gap.conversations for gap in model.unscored),
+        **_estimate("overall", model.overall_estimate),
+        "overall_lacks": " ".join(model.overall_lacks),
+    }
+    rates = {
+        "pass_rate": model.pass_rate,
+        "pass_rate_with_format": model.pass_rate_with_format,
+        "well_formed": model.well_formed,
+        **{f"pass^{k}": found for k, found in model.pass_hat_k.items()},
+        **model.measures,
+    }
+    spending = model.spending.model_dump(exclude={"unmeasured"})
+    taken = {*row, *rates, *spending}
+    for rubric, found in model.rubrics.items():
+        row |= _estimate(f"rubric_{rubric}" if rubric in taken else rubric, found)
+    for name, found in rates.items():
+        row |= _estimate(name, found)
+    row |= spending
+    for metric in model.metrics:
+        if metric.benchmark != STANDARD:
+            row[f"{metric.benchmark}/{metric.mode}/{metric.slice}/{metric.name}"] = metric.value
+    for variant in model.variants:
+        for name, drop in (("pass_rate", variant.pass_rate), ("overall", variant.overall)):
+            if drop:
+                key = f"{variant.variant}/{name}_drop"
+                row |= {key: drop.drop, f"{key}_low": drop.low, f"{key}_high": drop.high}
+    return row
+
+
+def _estimate(name: str, found: Estimate) -> dict[str, _Value]:
+    return {name if key == "mean" else f"{name}_{key}": value for key, value in found}

@@ -1,0 +1,236 @@
+"""The full report and the short summary, as blocks."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import islice
+
+from tooljudge.analysis.figures.records import Example, ModelReport, Report, RunReport
+from tooljudge.report.document import (
+    Block,
+    Cell,
+    Command,
+    Heading,
+    Image,
+    Paragraph,
+    Row,
+    Table,
+    Warnings,
+    bullets,
+    section,
+    table,
+)
+from tooljudge.report.escaping import shortened
+from tooljudge.report.sections import judging, scores
+from tooljudge.report.sections import numbers as figures
+
+_LONGEST_QUOTE = 400
+_MOST_FINDINGS = 4
+
+
+def full_report(report: Report, chart: str | None = None) -> list[Block]:
+    """`chart` is the path of an image to show under the scores."""
+    return [
+        Heading(1, "Function-calling report"),
+        *(Paragraph(_run_line(run, report), lead=f"Run {run.id}.") for run in report.runs),
+        *_caveats(report),
+        *scores.scores(report),
+        *([Image("Overall score against model size", chart)] if chart else []),
+        *section(
+            "Pass rates",
+            scores.pass_rates(report),
+            "The rules' verdict on whole conversations. Format aside, a call counts in any "
+            "syntax that can be read. Well formed means that every reply kept to the protocol."
+            + " pass^k is the chance that k trials of a scenario all pass."
+            * any(model.pass_hat_k for model in report.models),
+        ),
+        *section(
+            "Quantised and QAT builds",
+            scores.base_comparisons(report),
+            "Each build less the most precise one of its family and size without QAT, paired by "
+            "scenario and variant. Detectable is the smallest true gap in pass rate that so "
+            "many pairs would show four times in five.",
+        ),
+        *section(
+            "Variants",
+            scores.variants(report),
+            "Plain → varied, on the same scenarios. A positive drop is a loss.",
+        ),
+        *section(
+            "Benchmarks",
+            scores.benchmarks(report),
+            "Paper mode follows the published scorer, faults included. Corrected mode mends them.",
+        ),
+        *section("Rule-based measures", scores.measures(report)),
+        *section(
+            "Errors by kind",
+            scores.error_kinds(report),
+            "The share of scenarios with each kind of error. A cautious model refuses needlessly, "
+            "and an eager one calls needlessly.",
+        ),
+        *section(
+            "Findings",
+            scores.findings(report),
+            "The conversations, variants included, in which each check found something.",
+        ),
+        *section("Pass rate by tag", scores.tags(report)),
+        *section(
+            "Latency, tokens and cost",
+            scores.spending(report),
+            "The target's own, over all its played conversations.",
+        ),
+        *section("The judge", judging.judging(report)),
+        *section(
+            "Each model",
+            [block for model in report.models for block in _breakdown(model, report)],
+            "The reasons behind the lowest score on each rubric. To read a conversation: "
+            "tooljudge show --id ID",
+        ),
+        *section("How to reproduce", [b for run in report.runs for b in _recipe(run, report)]),
+    ]
+
+
+def summary(report: Report) -> list[Block]:
+    rows: list[Row] = []
+    for row, model in enumerate(report.models):
+        cells = scores.score_cells(report, row)
+        estimates = [*model.rubrics.values(), model.overall_estimate]
+        rows.append([model.name, *(cell.text for cell in cells)])
+        if any(cell.detail for cell in cells):
+            rows.append(["· 95% interval", *(cell.detail for cell in cells)])
+        if any(found.left_out for found in estimates):
+            rows.append(["· left out", *(figures.count(found.left_out) for found in estimates)])
+    verdicts = [
+        f"{entry.model} (B) against {entry.base} (A): {entry.comparison.verdict}. "
+        f"{entry.comparison.reason}"
+        for entry in report.base_comparisons
+    ]
+    return [
+        *(Paragraph(f"Run {run.id}: {_run_line(run, report)}") for run in report.runs),
+        Table(["Model", *map(figures.heading, report.rubrics), "Overall"], rows),
+        *scores.score_legend(report),
+        *scores.pass_rates(report),
+        *scores.variants(report),
+        *scores.benchmarks(report),
+        *_caveats(report, verdicts),
+    ]
+
+
+def _caveats(report: Report, opening: list[str] | None = None) -> list[Block]:
+    notes = [
+        f"Run {run.id}: {note}" if len(report.runs) > 1 else note
+        for run in report.runs
+        for note in run.notes
+    ]
+    lines = [
+        *(opening or []),
+        *judging.scorer_lines(report),
+        *scores.unscored(report),
+        *scores.cut_off(report),
+        *scores.skipped_checks(report),
+        *notes,
+    ]
+    return [*bullets(lines), *([Warnings(report.warnings)] if report.warnings else [])]
+
+
+def _run_line(run: RunReport, report: Report) -> str:
+    models = [model for model in report.models if model.run == run.id]
+    conversations = figures.counted(sum(model.conversations for model in models), "conversation")
+    source = {"import": "imported from logs", "predictions": "from recorded predictions"}
+    parts = [figures.counted(len(models), "model"), conversations, source.get(run.kind, "")]
+    if run.kind != "import":
+        parts += [f"{s.name} ({figures.counted(s.scenarios, 'scenario')})" for s in run.suites]
+        parts.append(f"{run.trials} trials" if run.trials > 1 else "")
+        parts.append(f"{' and '.join(sorted({model.protocol for model in models}))} protocol")
+    return f"{', '.join(filter(None, parts))}."
+
+
+def _breakdown(model: ModelReport, report: Report) -> list[Block]:
+    examples = {example.rubric: example for example in model.examples}
+    rows: list[Row] = []
+    for rubric, found in model.rubrics.items():
+        if not found.applies:
+            continue
+        lowest: Row = ["", "", ""]
+        if example := examples.get(rubric):
+            place = example.place
+            lowest = [
+                Cell(figures.final_text(example.score), _origin(example)),
+                Cell(
+                    figures.place_name(place),
+                    f"ID {place.conversation}",
+                    anchor=figures.conversation_anchor(place.conversation),
+                ),
+                " ".join(_reasons(example)),
+            ]
+        mean = figures.score_cell(found)
+        rows.append([report.rubrics[rubric], mean, figures.coverage(found), *lowest])
+    header = ["Rubric", "Mean", "Scenarios", "Lowest", "Conversation", "Why"]
+    return section(model.name, table(header, rows), level=3)
+
+
+def _origin(example: Example) -> str:
+    score = example.score
+    return (
+        figures.score_parts(score) if score.judge is not None or score.override is not None else ""
+    )
+
+
+def _reasons(example: Example) -> Iterator[str]:
+    for said in example.justifications:
+        judge = said.judge if len(example.justifications) > 1 else "Judge"
+        yield f"{judge}: {_sentence(said.reason or 'no reason given')}"
+        for message, quote in dict.fromkeys((item.message, item.quote) for item in said.evidence):
+            yield f"Message {message}: “{shortened(quote, _LONGEST_QUOTE)}”."
+    places: dict[str, set[int]] = defaultdict(set)
+    for finding in example.findings:
+        places[finding.detail].add(finding.message)
+    for detail, messages in islice(places.items(), _MOST_FINDINGS):
+        numbers = ", ".join(map(str, sorted(messages)))
+        yield f"Rules, message{'s' * (len(messages) > 1)} {numbers}: {_sentence(detail)}"
+    if (more := len(places) - _MOST_FINDINGS) > 0:
+        yield f"And {figures.counted(more, 'more finding')}."
+    if example.override_note:
+        yield f"Override: {_sentence(example.override_note)}"
+
+
+def _sentence(text: str) -> str:
+    text = shortened(text.strip(), _LONGEST_QUOTE)
+    return text if text.endswith((".", "!", "?", "…")) else f"{text}."
+
+
+def _recipe(run: RunReport, report: Report) -> list[Block]:
+    facts = {
+        f"Run {run.id}": run.created,
+        "tooljudge": run.version,
+        "Hardware": run.hardware,
+        **{
+            f"Suite {suite.name}": f"{figures.counted(suite.scenarios, 'scenario')}, "
+            f"digest {suite.digest}"
+            for suite in run.suites
+        },
+        "Variants": ", ".join(run.variants),
+        "Trials": str(run.trials) if run.kind == "run" else "",
+        "Judges": ", ".join(judge.judge for judge in run.judging.judges),
+        "Tester": run.tester or ("none" if run.kind == "run" else ""),
+    }
+    rows = [_settings(model, run.kind == "run") for model in report.models if model.run == run.id]
+    header = ["Model", "Quantisation", "Digest", "Server", "Context", "Protocol", "Sampling"]
+    return [
+        *([Command(run.command)] if run.command else []),
+        *bullets([f"{name}: {value}" for name, value in facts.items() if value]),
+        *table(header, rows),
+    ]
+
+
+def _settings(model: ModelReport, played_here: bool) -> Row:
+    info = model.info
+    sampling = [f"{name} {value}" for name, value in model.sampling if value is not None]
+    return [
+        model.name,
+        " ".join(filter(None, (model.quantisation, "QAT" * model.qat))),
+        (info.digest or "").removeprefix("sha256:")[:12],
+        " ".join(filter(None, (info.server, info.server_version))),
+        figures.count(info.context),
+        model.protocol,
+        ", ".join(sampling) if played_here else "",
+    ]

@@ -1,0 +1,61 @@
+"""Audits a judge, and keeps the result for every report that names it."""
+
+from conversations.base.errors import InputError
+from judge.audit.cases import AuditCase, audit_cases
+from judge.audit.result import Audit
+from judge.audit.tally import THRESHOLDS
+from judge.audit.trial import Trial
+from judge.methods.verdict import estimate_tokens
+from rubrics.definitions.loader import load_rubrics
+from runner.endpoints.backends.cluster import connections
+from runner.endpoints.base import EndpointError, Misconfigured
+from runner.endpoints.journalled import Journalled
+from tooljudge.config.options import Config
+from tooljudge.config.selection import select
+from tooljudge.runs.events import Listener, Notice
+from tooljudge.runs.lineup import line_up
+from tooljudge.runs.workers import Watched, work_through
+from tooljudge.store import Store
+
+
+async def audit_judge(store: Store, config: Config, tell: Listener) -> Audit:
+    """Of the config's one judge. Its limit counts cases.
+
+    A few cases that the server fails are left out. More raise EndpointError, and the replies so
+    far are kept for the next attempt.
+    """
+    rubrics = load_rubrics(config.rubrics)
+    scenarios = select(config.replace(limit=None, variants=()))[0]
+    cases = audit_cases(scenarios, rubrics, config.limit, config.seed)
+    if not cases:
+        raise InputError("no fault can be planted in these scenarios", "Name another --suite.")
+    failures: list[EndpointError] = []
+    async with connections() as opened:
+        judges = await line_up(config.judges, config, opened)
+        if len(judges) != 1:
+            raise InputError(f"{len(judges)} models were named", "Audit one at a time.")
+        # A store that cannot be written is better found before the requests than after them.
+        store.create()
+        judge = judges[0]
+        model = Watched(opened.endpoint(judge.spec, judge.servers), judge.info)
+        model.endpoint.reserve(max(estimate_tokens(c.transcript.scenario, rubrics) for c in cases))
+        trial = Trial(Journalled(model, store.audit_journal(judge), "audit"), rubrics)
+
+        async def hear(numbered: tuple[int, AuditCase]) -> None:
+            try:
+                await trial.hear(*numbered)
+            except EndpointError as error:
+                failures.append(error)
+
+        await work_through(f"audit {judge.label}", list(enumerate(cases)), model, hear, tell)
+    if isinstance(model.lost, Misconfigured):
+        raise InputError(str(model.lost))
+    if model.lost or len(failures) > THRESHOLDS.max_unscored * len(cases):
+        raise model.lost or failures[0]
+    audit = trial.result(judge.label)
+    if failures:
+        left_out = f"The server failed on {len(failures)} of {len(cases)} cases, which are left out"
+        tell(Notice(f"{left_out}: {failures[0]}"))
+        audit = audit.replace(verdict=f"{audit.verdict} {left_out}.")
+    store.save_audit(judge, audit)
+    return audit

@@ -1,0 +1,232 @@
+"""Plays and judges whatever a stored run lacks. A new run is one that lacks everything."""
+
+import asyncio
+from collections.abc import Iterable, Sequence
+from contextlib import AsyncExitStack, suppress
+from typing import TYPE_CHECKING
+
+from conversations.base.errors import InputError
+from conversations.model.message import Message
+from conversations.model.scenario import Scenario
+from conversations.model.transcript import Fault, Transcript
+from judge.methods.verdict import ATTEMPTS, estimate_tokens, judge_transcript, verdict_key
+from judge.verdict import Verdict
+from rubrics.rules import assess
+from runner.endpoints.base import Endpoint, EndpointError
+from runner.endpoints.connect import Connections
+from runner.endpoints.faults import USE_PROMPTED
+from runner.endpoints.journalled import Journalled
+from runner.endpoints.structured import preload
+from runner.play import Stage, play
+from runner.tester import Tester
+from tooljudge.runs.events import Listener, Notice
+from tooljudge.runs.forecast import size_of
+from tooljudge.runs.schedule import is_same_model, judging_order, lanes, playing_order
+from tooljudge.runs.workers import Watched, together, work_through
+from tooljudge.store import Store
+from tooljudge.store.reader import Job
+from tooljudge.store.records import Judge, Setup, Target
+from tooljudge.store.writer import judging_scope, playing_scope
+
+if TYPE_CHECKING:
+    from runner.tools.live import LiveTools
+
+SECONDS_BETWEEN_GLIMPSES = 0.5
+
+
+class Execution:
+    def __init__(
+        self, store: Store, run: int, setup: Setup, connections: Connections, tell: Listener
+    ) -> None:
+        self.setup = setup
+        self.losses: list[EndpointError] = []
+        """Why targets had to be given up."""
+        self._store = store
+        self._run = run
+        self._connections = connections
+        self._tell = tell
+        self._keys = {rubric.id: verdict_key(rubric) for rubric in setup.rubrics}
+        self._tester: Tester | None = None
+        self._tester_model: Watched | None = None
+        self._watched: list[Watched] = []
+        self._live_tools: LiveTools | None = None
+        self._moving: dict[int, tuple[Job, Target, Sequence[Message]]] = {}
+
+    def _endpoint(self, model: Judge | Target) -> Endpoint:
+        return self._connections.endpoint(model.spec, model.servers)
+
+    @property
+    def lacks_native_tools(self) -> bool:
+        return any(USE_PROMPTED in str(loss) for loss in self.losses)
+
+    async def _watch(self, model: Judge | Target) -> Watched:
+        """After an outage a preflight comes first, or each model would sit through its retries."""
+        watched = Watched(self._endpoint(model), model.info)
+        if any(earlier.outages for earlier in self._watched):
+            try:
+                await watched.endpoint.describe()
+            except InputError as error:
+                watched.lost = EndpointError(error.problem, outage=True)
+        self._watched.append(watched)
+        return watched
+
+    def _give_up(self, who: str, loss: EndpointError) -> None:
+        self._tell(Notice(f"Gave up on {who}: {loss}"))
+
+    def reserve_context(self, scenarios: Iterable[Scenario], targets: Sequence[Target]) -> None:
+        """Changing a context reloads the model, so each is sized once for all its roles."""
+        setup, longest, judged = self.setup, 0, 0
+        for scenario in scenarios:
+            longest = max(longest, size_of(scenario).longest_prompt)
+            if setup.judges:
+                judged = max(judged, estimate_tokens(scenario, setup.rubrics))
+        for target in targets:
+            # Room for one overlong reply in the history, beside the one being written.
+            self._endpoint(target).reserve(longest + 2 * target.sampling.max_tokens)
+        for judge in setup.judges:
+            self._endpoint(judge).reserve(judged)
+        if setup.tester_model and targets:
+            self._endpoint(setup.tester_model).reserve(longest)
+
+    async def play(self, targets: Sequence[Target], *, while_native: bool = False) -> None:
+        """`while_native` starts no further target once one has refused native tools."""
+        async with AsyncExitStack() as stack:
+            if self.setup.executes_tools:
+                from runner.tools.live import LiveTools
+
+                self._live_tools = await stack.enter_async_context(LiveTools())
+            if (tester := self.setup.tester_model) and targets:
+                self._tester_model = Watched(self._endpoint(tester), tester.info)
+                self._tester = Tester(self._tester_model, self._store.journal(self._run, "tester"))
+            finished = asyncio.Event()
+            ordered = lanes(playing_order(targets, self.setup.judges))
+
+            async def play_all() -> None:
+                await together(self._play_lane(lane, while_native) for lane in ordered)
+                finished.set()
+
+            await together([play_all(), self._give_glimpses(finished)])
+
+    async def _play_lane(self, lane: list[Target], while_native: bool) -> None:
+        for position, target in enumerate(lane):
+            if while_native and self.lacks_native_tools:
+                return
+            await self._play_target(target)
+            needed = [*lane[position + 1 :], *self.setup.judges, self.setup.tester_model]
+            if not any(model and is_same_model(target, model) for model in needed):
+                await self._endpoint(target).release()
+
+    async def _play_target(self, target: Target) -> None:
+        model = await self._watch(target)
+        jobs = self._store.unplayed(self._run, target.label)
+        left = await work_through(
+            target.label, jobs, model, lambda job: self._play_job(job, target, model), self._tell
+        )
+        if model.lost:
+            self.losses.append(model.lost)
+            fault = Fault(owner="server", detail=str(model.lost))
+            self._store.save_fault((job.conversation for job in left), fault)
+            self._give_up(target.label, model.lost)
+        elif jobs:
+            await self._note_context(target, model.endpoint)
+        if self._tester_model and self._tester_model.lost:
+            self._give_up(f"the tester for {target.label}", self._tester_model.lost)
+            self._tester_model.try_again()
+
+    async def _play_job(self, job: Job, target: Target, model: Watched) -> None:
+        journal = self._store.journal(self._run, playing_scope(job.conversation))
+        sampling = target.sampling
+        if sampling.seed is not None:
+            sampling = sampling.replace(seed=sampling.seed + job.trial - 1)
+
+        def follow(messages: Sequence[Message]) -> None:
+            self._moving.pop(job.conversation, None)
+            self._moving[job.conversation] = (job, target, messages)
+
+        stage = Stage(
+            protocol=target.protocol,
+            sampling=sampling,
+            template=self.setup.template,
+            tester=self._tester,
+            live_tools=self._live_tools,
+            journal=journal,
+            affinity=str(job.conversation),
+            on_message=follow,
+        )
+        scenario = self._store.scenario(job.scenario)
+        transcript = await play(scenario, Journalled(model, journal, "target"), stage)
+        self._moving.pop(job.conversation, None)
+        # A benchmark puts the cases of one dialogue together again by their trial.
+        transcript = transcript.replace(trial=job.trial)
+        assessment = None if transcript.fault else assess(transcript)
+        self._store.save_transcript(self._run, self.setup, job.conversation, transcript, assessment)
+        if self.setup.judges and assessment:
+            preload()
+
+    async def _give_glimpses(self, finished: asyncio.Event) -> None:
+        """Stores the conversation that moved last, so that another process can watch."""
+        shown = None
+        while not finished.is_set():
+            if self._moving:
+                job, target, messages = next(reversed(self._moving.values()))
+                if shown != (shown := (job.conversation, len(messages))):
+                    scenario = self._store.scenario(job.scenario)
+                    protocol = scenario.prompt.syntax if scenario.prompt else target.protocol
+                    partial = Transcript(
+                        scenario=scenario, protocol=protocol, messages=tuple(messages)
+                    )
+                    self._store.save_progress(self._run, job.conversation, partial)
+            with suppress(TimeoutError):
+                await asyncio.wait_for(finished.wait(), SECONDS_BETWEEN_GLIMPSES)
+
+    async def _note_context(self, target: Target, endpoint: Endpoint) -> None:
+        """The context is only known for sure once it has been used."""
+        with suppress(InputError):
+            info = target.info.replace(context=(await endpoint.describe()).context)
+            targets = [
+                one.replace(info=info) if one == target else one for one in self.setup.targets
+            ]
+            self.setup = self.setup.replace(targets=tuple(targets))
+            self._store.save_setup(self._run, self.setup)
+
+    async def judge(self, judges: Sequence[Judge]) -> None:
+        async def judge_lane(lane: list[Judge]) -> None:
+            for judge in lane:
+                await self._judge_all(judge)
+                await self._endpoint(judge).release()
+
+        await together(map(judge_lane, lanes(judging_order(judges, self.setup.targets))))
+
+    async def _judge_all(self, judge: Judge) -> None:
+        store, model = self._store, await self._watch(judge)
+        jobs = [
+            job for job in store.unjudged(self._run) if store.owed(job.conversation, judge.label)
+        ]
+        left = await work_through(
+            f"judge {judge.label}",
+            jobs,
+            model,
+            lambda job: self._judge(job, judge, model),
+            self._tell,
+        )
+        if model.lost:
+            fault = Fault(owner="judge", detail=f"{judge.label}: {model.lost}")
+            store.save_fault((job.conversation for job in left), fault)
+            self._give_up(f"the judge {judge.label}", model.lost)
+
+    async def _judge(self, job: Job, judge: Judge, model: Watched) -> None:
+        owed = self._store.owed(job.conversation, judge.label)
+        rubrics = [rubric for rubric in self.setup.rubrics if rubric.id in owed]
+        journal = self._store.journal(self._run, judging_scope(job.conversation, judge))
+        try:
+            verdicts = await judge_transcript(
+                Journalled(model, journal, "judge"),
+                self._store.transcript(job),
+                rubrics,
+                attempts=self.setup.config.get("judge_attempts", ATTEMPTS),
+            )
+        except EndpointError as error:
+            verdicts = [Verdict(rubric=rubric.id, problem=str(error)) for rubric in rubrics]
+        self._store.save_verdicts(
+            self._run, self.setup, job.conversation, judge, verdicts, self._keys
+        )

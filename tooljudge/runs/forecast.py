@@ -1,0 +1,130 @@
+"""What a plan will take, worked out from each scenario's reference play."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from conversations.base import jsontext
+from conversations.base.record import Record
+from conversations.expected.reference import opening_messages, reference_messages
+from conversations.model.scenario import Scenario
+from judge.methods.verdict import estimate_tokens
+from runner.endpoints.base import ModelInfo
+from runner.protocols.instructions import specification
+from tooljudge.store.records import Setup
+
+_BYTES_A_TOKEN = 3
+_PROTOCOL_TOKENS = 250
+_REPLY_TOKENS = 100
+_VERDICT_TOKENS = 600
+_TESTER_TOKENS = 500
+
+
+class Size(NamedTuple):
+    replies: int
+    longest_prompt: int
+    all_prompts: int
+
+
+class Load(Record):
+    """One model's part of a run."""
+
+    role: str
+    model: str
+    endpoint: str
+    conversations: int
+    requests: int
+    cost: float | None
+    """A rough figure in US dollars, where prices are known."""
+
+
+class Forecast(Record):
+    """For a target that takes the shortest route. One that strays asks for more or for fewer."""
+
+    command: str
+    scenarios: int
+    conversations: int
+    requests: int
+    loads: tuple[Load, ...]
+    suites: dict[str, int]
+    variants: tuple[str, ...]
+    trials: int
+    notices: tuple[str, ...]
+
+
+def size_of(scenario: Scenario) -> Size:
+    if scenario.prompt and not scenario.prompt.fill:
+        tokens = _tokens(scenario.prompt.text)
+        return Size(1, tokens, tokens)
+    tools = jsontext.dumps([specification(tool) for tool in scenario.tools or ()])
+    tokens, prompts = _PROTOCOL_TOKENS + _tokens(tools), []
+    for message in (*opening_messages(scenario), *reference_messages(scenario)):
+        if message.role == "assistant" and message.turn is not None:
+            prompts.append(tokens)
+        tokens += _tokens(message.content) + _REPLY_TOKENS * (message.role == "assistant")
+    return Size(len(prompts), max(prompts, default=tokens), sum(prompts))
+
+
+def _tokens(text: str) -> int:
+    return len(text.encode("utf-8", "replace")) // _BYTES_A_TOKEN
+
+
+def forecast(setup: Setup, scenarios: Sequence[Scenario], notices: Sequence[str]) -> Forecast:
+    sizes = [size_of(scenario) for scenario in scenarios]
+    each = len(scenarios) * setup.trials
+    plays = setup.trials * len(setup.targets)
+    replies = sum(size.replies for size in sizes) * setup.trials
+    read = sum(size.all_prompts for size in sizes) * setup.trials
+    loads = [
+        _load("target", target.label, target.info, each, replies, read, replies * _REPLY_TOKENS)
+        for target in setup.targets
+    ]
+    if setup.tester_model:
+        written = [sum(bool(t.goal and not t.user) for t in one.turns) for one in scenarios]
+        asked, tester = sum(written) * plays, setup.tester_model
+        tokens = (asked * _TESTER_TOKENS, asked * _REPLY_TOKENS)
+        loads.append(
+            _load(
+                "tester", tester.label, tester.info, sum(map(bool, written)) * plays, asked, *tokens
+            )
+        )
+    judged = each * len(setup.targets)
+    for judge in setup.judges:
+        shown = sum(estimate_tokens(s, setup.rubrics, attempts=1, max_tokens=0) for s in scenarios)
+        tokens = (shown * plays, judged * _VERDICT_TOKENS)
+        loads.append(_load("judge", judge.label, judge.info, judged, judged, *tokens))
+    return Forecast(
+        command=setup.command,
+        scenarios=len(scenarios),
+        conversations=judged,
+        requests=sum(load.requests for load in loads),
+        loads=tuple(loads),
+        suites={suite.name: suite.scenarios for suite in setup.suites},
+        variants=setup.variants,
+        trials=setup.trials,
+        notices=tuple(notices),
+    )
+
+
+def _load(
+    role: str,
+    label: str,
+    info: ModelInfo,
+    conversations: int,
+    requests: int,
+    read: int,
+    written: int,
+) -> Load:
+    return Load(
+        role=role,
+        model=label,
+        endpoint=info.endpoint,
+        conversations=conversations,
+        requests=requests,
+        cost=price_of(info, read, written),
+    )
+
+
+def price_of(info: ModelInfo, read: int | None, written: int | None) -> float | None:
+    if info.input_price is None or info.output_price is None or read is None or written is None:
+        return None
+    return read * info.input_price + written * info.output_price

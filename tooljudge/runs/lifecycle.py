@@ -1,0 +1,222 @@
+"""Starting a run, finishing one, and judging one again."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TypeVar
+
+from conversations.base.errors import InputError
+from conversations.base.record import JsonObject
+from judge.methods.verdict import verdict_key
+from rubrics.definitions.loader import load_rubrics
+from rubrics.definitions.rubric import Rubric
+from runner.endpoints.backends.cluster import connections
+from runner.endpoints.base import Misconfigured
+from runner.endpoints.connect import Connections
+from runner.endpoints.settings import EndpointSettings, parse_spec
+from tooljudge.config.options import Config
+from tooljudge.config.selection import select
+from tooljudge.runs.events import Listener, Notice, Started
+from tooljudge.runs.execution import Execution
+from tooljudge.runs.lineup import base_server, line_up
+from tooljudge.runs.plan import check_rubrics, make_plan
+from tooljudge.store import Store
+from tooljudge.store.locks import working_on
+from tooljudge.store.records import Judge, Run, Setup, Target
+
+M = TypeVar("M", Judge, Target)
+_THEN = " && "
+
+
+async def start_run(
+    store: Store, config: Config, tell: Listener, *, command: str, execute_tools: bool
+) -> Run:
+    async with connections() as opened:
+        plan = await make_plan(config, opened, command=command, execute_tools=execute_tools)
+        run, setup = store.create_run(plan.setup, plan.scenarios), plan.setup
+        with working_on(store.path, run):
+            tell(Started(run))
+            for notice in plan.notices:
+                tell(Notice(notice))
+            execution = Execution(store, run, setup, opened, tell)
+            execution.reserve_context(plan.scenarios, setup.targets)
+            # From here on scenarios come from the store, a few at a time.
+            del plan
+            may_switch = config.protocol == ("auto",) and setup.targets[0].protocol == "native"
+            await execution.play(setup.targets, while_native=may_switch)
+            refusals = [loss for loss in execution.losses if isinstance(loss, Misconfigured)]
+            needs_prompted = may_switch and execution.lacks_native_tools
+            if not needs_prompted:
+                await execution.judge(setup.judges)
+    is_empty = bool(refusals) and store.discard_if_empty(run)
+    if needs_prompted:
+        # Only a request can tell this of a server that publishes nothing about its models.
+        kept = "" if is_empty else f" Run {run} keeps what was played natively."
+        tell(Notice(f"A model has no native tools, so all start again, prompted.{kept}"))
+        prompted = config.replace(protocol=("prompted",))
+        return await start_run(store, prompted, tell, command=command, execute_tools=execute_tools)
+    if is_empty:
+        raise InputError("\n".join(dict.fromkeys(map(str, refusals))))
+    return store.run(run)
+
+
+async def resume_run(
+    store: Store, run_id: int | None, changes: Config, tell: Listener, *, execute_tools: bool
+) -> Run:
+    """`changes` holds the server settings that are to replace the stored ones."""
+    run = store.run(run_id)
+    with working_on(store.path, run.id):
+        setup = _moved(store.run(run.id).setup, changes)
+        counts = store.counts(run.id)
+        targets = [
+            target
+            for target in setup.targets
+            if target.spec and counts[target.label].played < counts[target.label].planned
+        ]
+        if targets and setup.executes_tools and not execute_tools:
+            raise InputError(f"run {run.id} executes real tools", "Resume it with --execute-tools.")
+        store.save_setup(run.id, setup)
+        tell(Started(run.id))
+        if targets and setup.kind == "run":
+            _warn_of_edits(setup, tell)
+        async with connections() as opened:
+            execution = Execution(store, run.id, setup, opened, tell)
+            execution.reserve_context(store.scenarios(run.id), targets)
+            await execution.play(await _unchanged(targets, opened, tell))
+            if store.unjudged(run.id):
+                await execution.judge(await _unchanged(setup.judges, opened, tell))
+    return store.run(run.id)
+
+
+async def judge_run(
+    store: Store, run_id: int | None, config: Config, tell: Listener, *, command: str
+) -> Run:
+    """Seats the config's judges, or else the run's own, and asks for what they have not scored."""
+    run = store.run(run_id)
+    if not config.judges and not run.setup.judges:
+        raise InputError(f"run {run.id} has no judge", "Name one with --judge MODEL.")
+    with working_on(store.path, run.id):
+        setup = store.run(run.id).setup
+        paths = config.rubrics or tuple(setup.config.get("rubrics", ()))
+        rubrics = _rubrics(setup, paths, config, tell)
+        check_rubrics(store.scenarios(run.id), rubrics)
+        async with connections() as opened:
+            if config.judges:
+                judges = await line_up(config.judges, config, opened)
+            else:
+                setup = _moved(setup, config)
+                judges = await _unchanged(setup.judges, opened, tell, strict=True)
+            kept: JsonObject = {"rubrics": [str(Path(path).resolve()) for path in paths]}
+            if config.fail_under is not None:
+                kept["fail_under"] = config.fail_under
+            setup = setup.replace(
+                judges=tuple(judges),
+                rubrics=rubrics,
+                config=setup.config | kept,
+                command=_followed_by(setup.command, command, config),
+            )
+            store.seat_panel(run.id, setup, {rubric.id: verdict_key(rubric) for rubric in rubrics})
+            tell(Started(run.id))
+            execution = Execution(store, run.id, setup, opened, tell)
+            execution.reserve_context(store.scenarios(run.id), ())
+            await execution.judge(judges)
+    return store.run(run.id)
+
+
+def _followed_by(earlier: str, judging: str, config: Config) -> str:
+    """A report's way to reproduce a run must lead to the judges and rubrics in force."""
+    steps = [step for step in earlier.split(_THEN) if step and step != judging]
+    return _THEN.join([*steps, judging]) if config.judges or config.rubrics else earlier
+
+
+def _rubrics(
+    setup: Setup, paths: Sequence[str], config: Config, tell: Listener
+) -> tuple[Rubric, ...]:
+    """The run's rubric files are read again, so that an edit takes effect."""
+    gone = [] if config.rubrics else [path for path in paths if not Path(path).exists()]
+    if gone:
+        tell(Notice(f"{gone[0]} is gone, so the rubrics stored with the run are used."))
+        return setup.rubrics
+    return load_rubrics(paths)
+
+
+async def _unchanged(
+    models: Sequence[M], opened: Connections, tell: Listener, *, strict: bool = False
+) -> list[M]:
+    """Those that can be reached and still have the same weights. The others are reported."""
+    ready = []
+    for model in models:
+        try:
+            digest = (await opened.endpoint(model.spec, model.servers).describe()).digest
+            if digest and model.info.digest and digest != model.info.digest:
+                problem = f"{model.label} has changed since the run began"
+                raise InputError(problem, "Start a new run, or name it again with --judge.")
+            ready.append(model)
+        except InputError as error:
+            if strict:
+                raise
+            tell(Notice(f"Skipped {model.label}: {error}"))
+    return ready
+
+
+def _moved(setup: Setup, changes: Config) -> Setup:
+    """With the run's base server at its new address, and any new limits."""
+    stored = Config.model_validate(setup.config)
+    limits = {
+        key: value
+        for key in ("concurrency", "timeout", "context", "cluster")
+        if (value := getattr(changes, key)) is not None
+    }
+    old, new = None, base_server(changes)
+    if changes.base_url or changes.api_key_env:
+        old = _base_address(setup, stored)
+
+    def server_now(server: EndpointSettings, is_served: bool) -> EndpointSettings:
+        if not is_served:
+            return server.replace(**limits | {"cluster": None})
+        if server.address == old:
+            key = changes.api_key_env or server.api_key_env or new.api_key_env
+            server = server.replace(
+                url=new.url if changes.base_url else server.url, api_key_env=key
+            )
+        return server.replace(**limits)
+
+    def now(model: M) -> M:
+        return model.replace(servers=tuple(server_now(s, _is_served(model)) for s in model.servers))
+
+    return setup.replace(
+        targets=tuple(map(now, setup.targets)),
+        judges=tuple(map(now, setup.judges)),
+        tester_model=setup.tester_model and now(setup.tester_model),
+        config=setup.config | ({"base_url": new.address} if changes.base_url else {}),
+    )
+
+
+def _is_served(model: Judge | Target) -> bool:
+    return bool(model.spec) and parse_spec(model.spec).kind == "server"
+
+
+def _base_address(setup: Setup, stored: Config) -> str:
+    """The run's --base-url, or else its only server."""
+    tester = [setup.tester_model] if setup.tester_model else []
+    models: list[Judge | Target] = [*setup.targets, *setup.judges, *tester]
+    used = {server.address for model in models if _is_served(model) for server in model.servers}
+    if (base := base_server(stored).address) in used or not used:
+        return base
+    if len(used) > 1:
+        raise InputError(
+            f"the run has several servers, and none is its base: {', '.join(sorted(used))}",
+            "Leave out --base-url and --api-key-env.",
+        )
+    return used.pop()
+
+
+def _warn_of_edits(setup: Setup, tell: Listener) -> None:
+    """The stored scenarios are played either way, so that one run never mixes two versions."""
+    stored = Config.model_validate(setup.config)
+    try:
+        sources = tuple(suite.source for suite in setup.suites)
+        now = [suite.digest for suite in select(stored.replace(suites=sources, variants=()))[1]]
+    except InputError:
+        now = []
+    if now != [suite.digest for suite in setup.suites]:
+        tell(Notice("A suite has changed since the run began. Its stored scenarios are played."))

@@ -1,0 +1,186 @@
+"""A run's plan: its setup and its scenarios, checked before any model is called."""
+
+import os
+import platform
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from conversations.base.errors import InputError
+from conversations.base.files import read_text
+from conversations.model.scenario import Scenario
+from rubrics.definitions.loader import load_rubrics
+from rubrics.definitions.rubric import Rubric
+from runner.endpoints.base import Sampling
+from runner.endpoints.connect import Connections
+from runner.play import unplayable
+from runner.protocols.instructions import instructions
+from tooljudge.config.options import Config
+from tooljudge.config.selection import select
+from tooljudge.runs.lineup import base_server, line_up
+from tooljudge.store.records import Judge, Setup, Target
+from tooljudge.version import VERSION
+
+
+@dataclass(frozen=True)
+class Plan:
+    setup: Setup
+    scenarios: list[Scenario]
+    notices: list[str]
+    """The choices that were made for the user, and warnings."""
+
+
+async def make_plan(
+    config: Config, connections: Connections, *, command: str, execute_tools: bool = False
+) -> Plan:
+    if not config.models:
+        raise InputError("no model was named", "Try: tooljudge run gemma3:4b --suite smoke")
+    scenarios, suites, notes = select(config)
+    rubrics = load_rubrics(config.rubrics)
+    check_rubrics(scenarios, rubrics)
+    template = _template(config.prompt, scenarios)
+    models = await line_up(config.models, config, connections)
+    judges = await line_up(config.judges, config, connections)
+    tester = await _tester(config, judges, connections)
+    protocols, choice = _protocols(config, models, scenarios)
+    setup = Setup(
+        command=command + (" --execute-tools" if execute_tools else ""),
+        version=VERSION,
+        hardware=hardware(),
+        suites=tuple(suites),
+        variants=config.variants,
+        trials=config.trials,
+        targets=tuple(_targets(models, protocols, config.sampling)),
+        judges=tuple(judges),
+        tester=tester.label if tester else None,
+        tester_model=tester,
+        template=template,
+        executes_tools=execute_tools,
+        rubrics=rubrics,
+        config=_stored(config),
+        notes=tuple(notes),
+    )
+    return Plan(setup, scenarios, [choice, *_warnings(setup, scenarios)])
+
+
+def _stored(config: Config) -> dict[str, object]:
+    """Rubric files are found again from any folder, when the run is judged anew."""
+    anchored = config.replace(
+        rubrics=tuple(str(Path(path).resolve()) for path in config.rubrics),
+        base_url=base_server(config).url,
+    )
+    return anchored.model_dump(mode="json", exclude_defaults=True)
+
+
+def check_rubrics(scenarios: Iterable[Scenario], rubrics: Sequence[Rubric]) -> None:
+    known = [rubric.id for rubric in rubrics]
+    for scenario in scenarios:
+        if unknown := set(scenario.rubrics or ()).difference(known):
+            raise InputError(
+                f"the scenario '{scenario.id}' names an unknown rubric, '{min(unknown)}'",
+                f"Add its file with --rubric, or use one of: {', '.join(known)}.",
+            )
+
+
+def _template(path: str | None, scenarios: Sequence[Scenario]) -> str | None:
+    if path is None:
+        return None
+    template = read_text(Path(path))
+    try:
+        for scenario in scenarios:
+            instructions(scenario.tools or (), template)
+    except InputError as error:
+        raise InputError(error.problem, error.fix, file=path, line=error.line) from None
+    return template
+
+
+async def _tester(config: Config, judges: list[Judge], connections: Connections) -> Judge | None:
+    if config.tester is None:
+        return judges[0] if judges else None
+    if config.tester.name.lower() == "none":
+        return None
+    found = await line_up([config.tester], config, connections)
+    if len(found) > 1:
+        raise InputError(f"the tester matches {len(found)} models", "Name one of them.")
+    return found[0]
+
+
+def _protocols(
+    config: Config, models: Sequence[Judge], scenarios: Sequence[Scenario]
+) -> tuple[list[Literal["native", "prompted"]], str]:
+    """The protocols to play, and a line that says why."""
+    without = ", ".join(model.label for model in models if model.info.tools is False)
+    own_prompts = all(scenario.prompt for scenario in scenarios)
+    if without and "native" in config.protocol and not own_prompts:
+        raise InputError(f"native tools are not supported by {without}", "Use --protocol prompted.")
+    automatic: Literal["native", "prompted"] = "prompted" if without else "native"
+    protocols = list(dict.fromkeys(automatic if one == "auto" else one for one in config.protocol))
+    if own_prompts:
+        return protocols[:1], "Protocol: the benchmark's own prompt."
+    why = f", because native tools are not supported by {without}" if without else ""
+    return (
+        protocols,
+        f"Protocol: {' and '.join(protocols)}{why if 'auto' in config.protocol else ''}.",
+    )
+
+
+def _targets(
+    models: Sequence[Judge],
+    protocols: Sequence[Literal["native", "prompted"]],
+    samplings: Sequence[Sampling],
+) -> list[Target]:
+    samplings = list(dict.fromkeys(samplings))
+    varied = [key for key in Sampling.model_fields if len({getattr(s, key) for s in samplings}) > 1]
+    targets = []
+    for model in models:
+        for protocol in protocols:
+            for sampling in samplings:
+                settings = [protocol] * (len(protocols) > 1)
+                named = [*settings, *(f"{key} {getattr(sampling, key)}" for key in varied)]
+                label = f"{model.label} ({', '.join(named)})" if named else model.label
+                targets.append(
+                    Target(**{**dict(model), "label": label}, protocol=protocol, sampling=sampling)
+                )
+    return targets
+
+
+def _warnings(setup: Setup, scenarios: Sequence[Scenario]) -> list[str]:
+    warnings = list(setup.notes)
+    if not setup.judges:
+        warnings.append("There is no --judge, so the run is scored by the rules.")
+    if setup.trials > 1 and any(target.sampling.temperature == 0 for target in setup.targets):
+        warnings.append("At temperature 0 trials mostly repeat each other. Set --temperature.")
+    if setup.template and all(target.protocol == "native" for target in setup.targets):
+        warnings.append("--prompt has no effect on the native protocol.")
+    reasons = [
+        f"{scenario.id}: {reason}"
+        for scenario in scenarios
+        if (reason := unplayable(scenario, setup.tester is not None, setup.executes_tools))
+    ]
+    if reasons:
+        warnings.append(f"{len(reasons)} of the scenarios will be unscored. {reasons[0]}.")
+    unscripted = {
+        tool.name
+        for scenario in scenarios
+        if not scenario.benchmark and not all(turn.single_reply for turn in scenario.turns)
+        for tool in scenario.tools or ()
+        if not tool.results and not (setup.executes_tools and tool.binding) and not scenario.variant
+    }
+    if unscripted and setup.tester is None:
+        names = ", ".join(sorted(unscripted)[:5])
+        warnings.append(
+            f'With no tester, tools without results answer {{"status": "ok"}}: {names}.'
+        )
+    return warnings
+
+
+def hardware() -> str:
+    """Of the machine that drives the run, which need not be the one that serves the models."""
+    processor, memory = platform.machine(), ""
+    with suppress(OSError, StopIteration), Path("/proc/cpuinfo").open() as lines:
+        processor = next(x for x in lines if x.startswith("model name")).partition(":")[2].strip()
+    with suppress(AttributeError, ValueError, OSError):
+        memory = f", {os.sysconf('SC_PHYS_PAGES') * os.sysconf('SC_PAGE_SIZE') / 2**30:.0f} GiB"
+    return f"{processor}, {os.cpu_count()} cores{memory}, {platform.system()}"

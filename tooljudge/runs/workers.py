@@ -1,0 +1,76 @@
+"""Works through one model's jobs concurrently, and gives up on a model that is lost."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Sequence
+from typing import Any, TypeVar
+
+from runner.endpoints.base import Endpoint, EndpointError, Misconfigured, ModelInfo, Reply, Request
+from tooljudge.runs.events import Listener, Progress
+from tooljudge.runs.forecast import price_of
+
+OUTAGES_BEFORE_GIVING_UP = 3
+
+T = TypeVar("T")
+
+
+class Watched:
+    """An endpoint whose failures are counted, and whose replies are priced."""
+
+    def __init__(self, endpoint: Endpoint, info: ModelInfo) -> None:
+        self.endpoint = endpoint
+        self.lost: EndpointError | None = None
+        """Why no further job should be started."""
+        self.outages = 0
+        """Since the last reply."""
+        self._info = info
+
+    def try_again(self) -> None:
+        self.lost, self.outages = None, 0
+
+    async def complete(self, request: Request) -> Reply:
+        if self.lost:
+            raise EndpointError(str(self.lost), outage=True)
+        try:
+            reply = await self.endpoint.complete(request)
+        except EndpointError as error:
+            self.outages += error.outage
+            if isinstance(error, Misconfigured) or self.outages >= OUTAGES_BEFORE_GIVING_UP:
+                self.lost = error
+            raise
+        self.outages = 0
+        usage = reply.usage
+        cost = price_of(self._info, usage.prompt_tokens, usage.completion_tokens)
+        if usage.cost is None and cost is not None:
+            return reply.replace(usage=usage.replace(cost=cost))
+        return reply
+
+
+async def work_through(
+    task: str, jobs: Sequence[T], model: Watched, do: Callable[[T], Awaitable[None]], tell: Listener
+) -> list[T]:
+    """Returns the jobs that were never started, because the model was lost."""
+    waiting, done = iter(jobs), 0
+
+    async def work() -> None:
+        nonlocal done
+        while model.lost is None and (job := next(waiting, None)) is not None:
+            await do(job)
+            done += 1
+            tell(Progress(task, done, len(jobs)))
+            # A job that is answered from the journal never waits, and would shut out the rest.
+            await asyncio.sleep(0)
+
+    if jobs:
+        tell(Progress(task, 0, len(jobs)))
+        await together(work() for _ in range(min(model.endpoint.concurrency, len(jobs))))
+    return list(waiting)
+
+
+async def together(work: Iterable[Coroutine[Any, Any, None]]) -> None:
+    """The first failure stops the rest, and is raised as itself."""
+    try:
+        async with asyncio.TaskGroup() as group:
+            for coroutine in work:
+                group.create_task(coroutine)
+    except ExceptionGroup as failures:
+        raise failures.exceptions[0] from None

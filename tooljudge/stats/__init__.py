@@ -1,5 +1,0 @@
-"""Means with intervals, and paired tests. docs/statistics.md gives the method."""
-
-from tooljudge.stats.intervals import TOP_SCORE, Estimate, estimate, pass_hat_k
-
-__all__ = ["TOP_SCORE", "Estimate", "estimate", "pass_hat_k"]

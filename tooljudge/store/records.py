@@ -1,0 +1,135 @@
+"""What the store gives back."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from conversations.base.record import JsonObject, Record
+from conversations.model.message import Usage
+from conversations.model.transcript import Fault, Protocol, Transcript
+from judge.verdict import Score, Verdict
+from rubrics.assessment import Assessment
+from rubrics.definitions.rubric import Rubric
+from runner.endpoints.base import ModelInfo, Sampling
+from runner.endpoints.settings import EndpointSettings
+
+
+class Target(Record):
+    """A model with its settings: one row of the score table."""
+
+    label: str
+    """Unique in its run. The model's name, and its settings where a run has several."""
+    spec: str = ""
+    """Its name at `servers`. Empty for imported logs and recorded predictions."""
+    servers: tuple[EndpointSettings, ...] = ()
+    info: ModelInfo
+    protocol: Protocol = "native"
+    sampling: Sampling = Sampling()
+
+
+class Judge(Record):
+    """A model that judges or tests."""
+
+    label: str
+    spec: str
+    servers: tuple[EndpointSettings, ...] = ()
+    info: ModelInfo
+
+
+class SuiteInfo(Record):
+    name: str
+    digest: str
+    scenarios: int
+    source: str = ""
+    """Where it was loaded from."""
+
+
+class Setup(Record):
+    """Everything about a run that is not a result."""
+
+    kind: Literal["run", "import", "predictions"] = "run"
+    command: str = ""
+    version: str = ""
+    hardware: str = ""
+    suites: tuple[SuiteInfo, ...] = ()
+    variants: tuple[str, ...] = ()
+    trials: int = 1
+    targets: tuple[Target, ...] = ()
+    judges: tuple[Judge, ...] = ()
+    """The panel in force. Verdicts of earlier judges are kept, but not in the scores."""
+    tester: str | None = None
+    tester_model: Judge | None = None
+    template: str | None = None
+    """The user's replacement for the prompted protocol's instructions."""
+    executes_tools: bool = False
+    rubrics: tuple[Rubric, ...] = ()
+    config: JsonObject = {}
+    notes: tuple[str, ...] = ()
+    """Caveats that every report of the run repeats."""
+
+
+class Run(Record):
+    id: int
+    created: str
+    setup: Setup
+    status: Literal["running", "done", "incomplete"]
+    planned: int
+    played: int
+    unscored: int
+    """Conversations that are unplayed, or lack a verdict that the panel owes."""
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """One conversation without its text. A plain class, as reports read them by the thousand."""
+
+    id: int
+    run: int
+    model: str
+    """The target's label."""
+    suite: str
+    scenario: str
+    scenario_digest: str
+    cluster: str
+    """The unit of resampling: the scenario's cluster, else its id, with the suite's name."""
+    variant: str
+    """Empty for the plain scenario, whose suite and id its variants share."""
+    tags: tuple[str, ...]
+    trial: int
+    played: bool
+    fault: Fault | None
+    """What left it unplayed or, with owner `judge`, partly unjudged."""
+    passed: bool | None
+    well_formed: bool | None
+    scores: dict[str, Score]
+    """A key for each rubric that applies. `final` is None where it is unscored."""
+    judge_scores: dict[str, dict[str, int]]
+    """By judge, earlier ones too, then by rubric."""
+    measures: dict[str, float]
+    error_kinds: tuple[str, ...]
+    checks: tuple[str, ...]
+    """The names of the checks that found something."""
+    skipped: tuple[str, ...]
+    benchmark: JsonObject
+    replies: int
+    rewritten: int
+    """How many of the replies the server changed."""
+    truncated: int
+    usage: Usage
+    """Summed over the target's replies."""
+
+
+class Override(Record):
+    score: int
+    note: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Conversation:
+    """One conversation with all its evidence."""
+
+    result: Result
+    transcript: Transcript
+    assessment: Assessment | None
+    verdicts: dict[str, dict[str, Verdict]]
+    """By judge, earlier ones too, then by rubric."""
+    overrides: dict[str, Override]
