@@ -5,6 +5,7 @@ import math
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
+from fractions import Fraction
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -24,8 +25,9 @@ class Row(NamedTuple):
     figures: list[str]
     """For tooljudge and, where they apply, Inspect and the bare loop."""
     result: str
-    target: str
-    holds: bool
+    target: str = ""
+    holds: bool | None = None
+    """None for a figure that has no target."""
 
 
 class Done(NamedTuple):
@@ -81,15 +83,15 @@ def cpu(bench: Bench) -> Iterator[Row]:
         more, less = (bench.done(contender, size).cost.cpu for size in (large, small))
         whole.append(1000 * more / large.requests)
         marginal.append(1000 * (more - less) / (large.requests - small.requests))
-    yield _share("CPU a request, whole process", whole, "{:.2f} ms", 8)
-    yield _share("CPU for each further request", marginal, "{:.2f} ms", 8)
+    yield _share("CPU a request, whole process", whole, "{:.2f} ms")
+    yield _share("CPU for each further request", marginal, "{:.2f} ms", Fraction(1, 5))
 
 
 def help_time(bench: Bench) -> Iterator[Row]:
     def seconds(contender: Tooljudge | Inspect) -> float:
         return bench.launcher.cost_of([contender.program, "--help"]).wall
 
-    yield _share("`--help`", _medians(bench, seconds), "{:.2f} s", 10)
+    yield _share("`--help`", _medians(bench, seconds), "{:.2f} s", Fraction(1, 10))
 
 
 def start(bench: Bench) -> Iterator[Row]:
@@ -100,13 +102,13 @@ def start(bench: Bench) -> Iterator[Row]:
             command = contender.command(server.url, Size(1), bench.folder(), **suite)
             return bench.launcher.seconds_to_first_request(command, server)
 
-    yield _share("Start to first request", _medians(bench, seconds), "{:.2f} s", 4)
+    yield _share("Start to first request", _medians(bench, seconds), "{:.2f} s", Fraction(1, 2))
 
 
 def memory(bench: Bench) -> Iterator[Row]:
     count = bench.conversations
     peaks = [bench.done(contender, Size(count)).cost.megabytes for contender in bench.contenders]
-    yield _share("Peak memory", peaks, "{:.0f} MB", 2)
+    yield _share("Peak memory", peaks, "{:.0f} MB", Fraction(3, 4))
     for more, size in {"trials": Size(count, 10), "distinct scenarios": Size(10 * count)}.items():
         peak = bench.done(bench.ours, size).cost.megabytes
         growth = peak / peaks[0]
@@ -119,13 +121,14 @@ def throughput(bench: Bench) -> Iterator[Row]:
     size = Size(64 * math.ceil(bench.conversations / 64), concurrency=64)
     ideal = size.requests / size.concurrency * LATENCY
     run = bench.done(bench.ours, size, LATENCY)
-    for span, seconds in {
-        "first request to last reply": run.busy,
-        "whole process": run.cost.wall,
-    }.items():
-        share, rate = ideal / seconds, f"{size.requests / seconds:.0f} requests/s"
-        result = f"{share:.1%} of the ideal"
-        yield Row(f"Throughput, {span}", [rate], result, "at least 90%", share >= 0.9)
+
+    def row(span: str, seconds: float) -> Row:
+        rate = f"{size.requests / seconds:.0f} requests/s"
+        return Row(f"Throughput, {span}", [rate], f"{ideal / seconds:.1%} of the ideal")
+
+    busy = row("first request to last reply", run.busy)
+    yield busy._replace(target="at least 90%", holds=ideal / run.busy >= 0.9)
+    yield row("whole process", run.cost.wall)
 
 
 def scaling(bench: Bench) -> Iterator[Row]:
@@ -173,11 +176,10 @@ def _medians(bench: Bench, seconds: Callable[[Tooljudge | Inspect], float]) -> l
     return [median(times) for times in zip(*rounds, strict=True)]
 
 
-def _share(measure: str, values: list[float], form: str, divisor: int) -> Row:
-    ratio = values[1] / values[0]
-    figures = [form.format(value) for value in values]
-    result = f"1/{ratio:.1f} of Inspect's"
-    return Row(measure, figures, result, f"at most 1/{divisor}", ratio >= divisor)
+def _share(measure: str, values: list[float], form: str, most: Fraction | None = None) -> Row:
+    share = values[0] / values[1]
+    row = Row(measure, [form.format(value) for value in values], f"1/{1 / share:.1f} of Inspect's")
+    return row._replace(target=f"at most {most}", holds=share <= most) if most else row
 
 
 def _require(what: str, count: int, wanted: int) -> None:

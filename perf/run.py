@@ -49,7 +49,7 @@ def main() -> None:
     if options.write:
         page = _RESULTS.sub(lambda _: f"\n{results}\n", PAGE.read_text(encoding="utf-8"))
         PAGE.write_text(page, encoding="utf-8")
-    sys.exit(not all(row.holds for row in rows))
+    sys.exit(any(row.holds is False for row in rows))
 
 
 def _options() -> argparse.Namespace:
@@ -79,7 +79,8 @@ def _table(rows: list[Row]) -> str:
     ]
     for row in rows:
         figures = [*row.figures, "", ""][:3]
-        lines.append([row.measure, *figures, row.result, row.target, "yes" if row.holds else "no"])
+        holds = {True: "yes", False: "no", None: ""}[row.holds]
+        lines.append([row.measure, *figures, row.result, row.target, holds])
     return "".join(f"| {' | '.join(cells)} |\n" for cells in lines)
 
 
