@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
+from conversations.expected.reference import reference_transcript
+from conversations.model.scenario import Scenario
 from conversations.model.transcript import Transcript
 from rubrics.applicable import applicable_rubrics, scenario_rubrics, setback_turns
 from rubrics.assessment import ERROR_KINDS, Assessment, Finding
-from rubrics.benchmarks.metrics import score_case, waived_checks
+from rubrics.benchmarks.metrics import score_case
+from rubrics.benchmarks.registry import call_matcher
 from rubrics.checks.conduct import conduct_findings, skipped_checks
 from rubrics.checks.effects import EFFECTS, UNMADE_CEILINGS
 from rubrics.checks.expectations import breakdown_findings, pace_findings, review_turns
@@ -20,7 +23,7 @@ LEEWAY = 1
 
 def assess(transcript: Transcript) -> Assessment:
     scenario = transcript.scenario
-    reviews = review_turns(transcript)
+    reviews = review_turns(transcript, call_matcher(scenario))
     findings = _findings(transcript, reviews)
     ceilings = [
         (rubric, ceiling, finding.proven)
@@ -81,8 +84,16 @@ def _findings(transcript: Transcript, reviews: list[TurnReview]) -> list[Finding
     ]
     findings += [finding for review in reviews for finding in review.findings]
     findings += pace_findings(reviews) + breakdown_findings(transcript)
-    waived = waived_checks(transcript.scenario) if findings else frozenset()
+    waived = _waived_checks(transcript.scenario) if findings else frozenset()
     return sorted((f for f in findings if f.check not in waived), key=lambda f: f.message)
+
+
+def _waived_checks(scenario: Scenario) -> frozenset[str]:
+    """The checks that a benchmark's own answer to this case would fail."""
+    if scenario.benchmark is None:
+        return frozenset()
+    failed = {finding.check for finding in conduct_findings(reference_transcript(scenario))}
+    return frozenset(failed.union(scenario.benchmark.details.get("waived", ())))
 
 
 def _followed_its_sources(review: TurnReview, step: int, message: int) -> bool:

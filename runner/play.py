@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from conversations.expected.reference import opening_messages, result_message
-from conversations.expected.route import Answered, Route
+from conversations.expected.route import Answered, CallMatcher, Route
 from conversations.expected.steps import Steps
 from conversations.model.message import Message, ToolResult
 from conversations.model.scenario import Expect, Scenario, Turn
@@ -43,6 +43,7 @@ class Stage:
     live_tools: "LiveTools | None" = None
     journal: Journal | None = None
     """For the results of real tools."""
+    call_matcher: CallMatcher | None = None
     affinity: str = ""
     on_message: Callable[[Sequence[Message]], None] | None = None
 
@@ -134,7 +135,7 @@ class _Conversation:
 
     async def _play_turn(self, index: int, turn: Turn) -> bool:
         """Whether the conversation can go on."""
-        route = Route(self._scenario, turn.expect or Expect())
+        route = Route(self._scenario, turn.expect or Expect(), self._stage.call_matcher)
         route.credit(self._answered)
         self._follow_ups_left = MOST_FOLLOW_UPS
         tried: list[object] = []

@@ -8,22 +8,21 @@ from conversations.expected.pairing import pair_up
 from conversations.expected.steps import Steps
 from conversations.model.message import Call
 from conversations.model.scenario import CallPattern, Expect, ExpectedCall, Scenario, Tool
-from rubrics.benchmarks.metrics import call_matcher
 
 Answered = tuple[Call, Json]
 """A call that succeeded, with its result."""
+CallMatcher = Callable[[CallPattern, Call], bool]
+"""Whether a call is the expected one. A public benchmark has a test of its own."""
 
 
 class Route:
-    def __init__(self, scenario: Scenario, expect: Expect) -> None:
+    def __init__(self, scenario: Scenario, expect: Expect, matcher: CallMatcher | None) -> None:
         self.scenario = scenario
         self.expect = expect
         self.steps = Steps(expect)
         self.done: set[int] = set()
         self.credited: set[int] = set()
-        self._matches: Callable[[CallPattern, Call], bool] = (
-            call_matcher(scenario) or self._matches_by_value
-        )
+        self._matches = matcher or self._matches_by_value
 
     def _matches_by_value(self, pattern: CallPattern, call: Call) -> bool:
         return pattern.name == call.name and arguments_match(

@@ -1,63 +1,28 @@
 """Scores public benchmarks by their own rules. docs/benchmarks.md gives the formulas."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache, partial
-from importlib import import_module
+from collections.abc import Iterable, Iterator, Sequence
 from math import fsum
 from statistics import fmean
 
 from conversations.base.record import JsonObject
-from conversations.model.message import Call
-from conversations.model.scenario import CallPattern, Scenario
 from conversations.model.transcript import Transcript
 from rubrics.assessment import Metric
+from rubrics.benchmarks.registry import SCORERS
 from rubrics.benchmarks.scorer import MODES, Figures, Scorer
 from rubrics.wilson import Z_95, wilson
-
-_BENCHMARKS = ("mtu", "wildtoolbench", "hammerbench", "hammer", "bfcl")
 
 _Ratio = tuple[float, float]
 _Tally = dict[tuple[str, int | None], list[_Ratio]]
 """Each trial's figure, by dialogue and position. A whole dialogue has no position."""
 
 
-@cache
-def _scorer(benchmark: str) -> Scorer | None:
-    if benchmark not in _BENCHMARKS:
-        return None
-    scorer: Scorer = import_module(f"rubrics.benchmarks.{benchmark}.score").SCORER
-    return scorer
-
-
-def _scorer_of(scenario: Scenario) -> Scorer | None:
-    return _scorer(scenario.benchmark.name) if scenario.benchmark else None
-
-
-def call_matcher(scenario: Scenario) -> Callable[[CallPattern, Call], bool] | None:
-    """The benchmark's corrected-mode test of one call, name included."""
-    scorer = _scorer_of(scenario)
-    return partial(scorer.matches, scenario) if scorer else None
-
-
-def waived_checks(scenario: Scenario) -> frozenset[str]:
-    """The checks that the benchmark's own answer to this case would fail."""
-    if scenario.benchmark is None:
-        return frozenset()
-    from conversations.expected.reference import reference_transcript
-    from rubrics.checks.conduct import conduct_findings
-
-    failed = {finding.check for finding in conduct_findings(reference_transcript(scenario))}
-    return frozenset(failed.union(scenario.benchmark.details.get("waived", ())))
-
-
 def score_case(transcript: Transcript) -> tuple[bool, JsonObject] | None:
     """Whether the case passes in corrected mode, and the figures that `summarise` adds up."""
     scenario = transcript.scenario
-    scorer = _scorer_of(scenario)
-    if scorer is None or scenario.benchmark is None:
+    if scenario.benchmark is None or scenario.benchmark.name not in SCORERS:
         return None
-    passed, by_mode = scorer.score(transcript)
+    passed, by_mode = SCORERS[scenario.benchmark.name].score(transcript)
     return passed, {
         "benchmark": scenario.benchmark.name,
         "slices": scenario.benchmark.slices,
@@ -77,8 +42,8 @@ def summarise(cases: Iterable[JsonObject]) -> list[Metric]:
             by_benchmark[case["benchmark"]].append(case)
     return [
         metric
-        for benchmark in _BENCHMARKS
-        if benchmark in by_benchmark and (scorer := _scorer(benchmark))
+        for benchmark, scorer in SCORERS.items()
+        if benchmark in by_benchmark
         for mode in MODES
         for metric in _metrics(benchmark, mode, scorer, by_benchmark[benchmark])
     ]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from conversations.base import jsontext
 from conversations.expected.matchers import example_of
-from conversations.expected.route import Answered, Route
+from conversations.expected.route import Answered, CallMatcher, Route
 from conversations.model.message import ToolResult
 from conversations.model.transcript import Transcript
 from rubrics.assessment import Finding
@@ -16,7 +16,7 @@ from rubrics.checks.review import MadeCall, TurnReview
 Results = dict[tuple[int, int], ToolResult | None]
 
 
-def review_turns(transcript: Transcript) -> list[TurnReview]:
+def review_turns(transcript: Transcript, matcher: CallMatcher | None) -> list[TurnReview]:
     scenario = transcript.scenario
     results = {(one.message, one.index): one.result for one in exchanges_of(transcript)}
     answered: list[Answered] = []
@@ -24,7 +24,7 @@ def review_turns(transcript: Transcript) -> list[TurnReview]:
     for index, turn in enumerate(scenario.turns):
         replies = [(at, reply) for at, reply in transcript.replies() if reply.turn == index]
         if turn.expect is not None:
-            review = TurnReview(index, Route(scenario, turn.expect), replies)
+            review = TurnReview(index, Route(scenario, turn.expect, matcher), replies)
             if replies:
                 review.route.credit(answered)
             _follow(review, transcript, results)

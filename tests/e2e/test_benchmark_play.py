@@ -5,6 +5,7 @@ import json
 import pytest
 
 from conversations.variants import apply_variant
+from rubrics.benchmarks.registry import call_matcher
 from rubrics.rules import assess
 from runner.endpoints.connect import Connections
 from runner.endpoints.settings import EndpointSettings
@@ -28,7 +29,7 @@ async def played(scenario, *answers):
     with MockServer(in_turn(*answers)) as server:
         async with Connections() as connections:
             target = connections.endpoint("mock", [EndpointSettings(url=server.url)])
-            transcript = await play(scenario, target, Stage())
+            transcript = await play(scenario, target, Stage(call_matcher=call_matcher(scenario)))
     return transcript, server.requests
 
 

@@ -7,6 +7,7 @@ import json
 
 from conversations.expected.reference import reference_transcript
 from conversations.syntaxes import render_calls
+from rubrics.benchmarks.registry import call_matcher
 from rubrics.rules import assess
 from runner.endpoints.base import Reply
 from runner.play import Stage, play
@@ -49,7 +50,8 @@ class Scripted:
 
 async def played(scenario, replies, protocol="native"):
     target = Scripted(replies, protocol)
-    return await play(scenario, target, Stage(protocol=protocol, on_message=target.follow))
+    stage = Stage(protocol, call_matcher=call_matcher(scenario), on_message=target.follow)
+    return await play(scenario, target, stage)
 
 
 async def assessed(scenario, replies, protocol="native"):

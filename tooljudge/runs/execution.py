@@ -11,6 +11,7 @@ from conversations.model.scenario import Scenario
 from conversations.model.transcript import Fault, Transcript
 from judge.methods.verdict import ATTEMPTS, estimate_tokens, judge_transcript, verdict_key
 from judge.verdict import Verdict
+from rubrics.benchmarks.registry import call_matcher
 from rubrics.rules import assess
 from runner.endpoints.base import Endpoint, EndpointError
 from runner.endpoints.connect import Connections
@@ -143,6 +144,7 @@ class Execution:
             self._moving.pop(job.conversation, None)
             self._moving[job.conversation] = (job, target, messages)
 
+        scenario = self._store.scenario(job.scenario)
         stage = Stage(
             protocol=target.protocol,
             sampling=sampling,
@@ -150,10 +152,10 @@ class Execution:
             tester=self._tester,
             live_tools=self._live_tools,
             journal=journal,
+            call_matcher=call_matcher(scenario),
             affinity=str(job.conversation),
             on_message=follow,
         )
-        scenario = self._store.scenario(job.scenario)
         transcript = await play(scenario, Journalled(model, journal, "target"), stage)
         self._moving.pop(job.conversation, None)
         # A benchmark puts the cases of one dialogue together again by their trial.
