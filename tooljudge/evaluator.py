@@ -12,6 +12,7 @@ from conversations.base.yamlfile import suggest
 from tooljudge.config.options import Config, load_config
 from tooljudge.runs.events import Listener, ignore
 from tooljudge.store import Store
+from tooljudge.store.reader import Counts, Listed, Means
 from tooljudge.store.records import Conversation, Result, Run
 
 if TYPE_CHECKING:
@@ -39,6 +40,7 @@ class Evaluator:
 
     def __init__(self, db: str | Path | None = None, *, on_event: Listener = ignore) -> None:
         self.store = Store(db)
+        self.path = self.store.path
         self._tell = on_event
 
     def __enter__(self) -> Self:
@@ -186,6 +188,27 @@ class Evaluator:
 
     def runs(self) -> list[Run]:
         return self.store.runs()
+
+    def stored_run(self, run: int | None = None) -> Run:
+        return self.store.run(run)
+
+    def counts(self, run: int) -> dict[str, Counts]:
+        return self.store.counts(run)
+
+    def faults(self, run: int) -> list[tuple[str, str, int]]:
+        return self.store.faults(run)
+
+    def playing(self, run: int) -> Conversation | None:
+        return self.store.playing(run)
+
+    def means(self, run: int) -> dict[str, Means]:
+        return self.store.means(run)
+
+    def listing(self, run: int) -> list[Listed]:
+        return self.store.listing(run)
+
+    def search(self, run: int, text: str) -> set[int]:
+        return self.store.search(run, text)
 
     def results(self, run: int | None = None, model: str | None = None) -> Iterator[Result]:
         found = self.store.run(run)

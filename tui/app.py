@@ -4,10 +4,9 @@ import asyncio
 import gc
 import json
 import os
-import shlex
 import sys
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
@@ -20,9 +19,10 @@ from textual.screen import Screen
 from tooljudge.cli.console import check_output, emit, say
 from tooljudge.evaluator import Evaluator
 from tooljudge.report.escaping import printable
-from tooljudge.store.records import Run
+from tooljudge.store.records import Result, Run
 from tui.filters import QUEUE, Filter
 from tui.jobs import Job, Work
+from tui.messages import Open, Overriding, Review, Start
 from tui.screens.compare import CompareScreen
 from tui.screens.dialogs import CONVERSATIONS, ExportDialog, HelpDialog, JudgeDialog, QuitDialog
 from tui.screens.launch import LaunchScreen
@@ -31,6 +31,7 @@ from tui.screens.page import Page
 from tui.screens.review import ReviewScreen
 from tui.screens.runs import RunsScreen
 from tui.screens.scoreboard import ScoreboardScreen
+from tui.session import Session
 from tui.text import explained
 from tui.themes import DARK, LIGHT
 from tui.widgets.tabs import TABS
@@ -38,7 +39,7 @@ from tui.widgets.tabs import TABS
 T = TypeVar("T")
 JOB = "job"
 """The group of the worker that waits for a run."""
-_PAGES: dict[str, Callable[[int], Page]] = {
+_PAGES: dict[str, Callable[[Session, int], Page]] = {
     "live": LiveScreen,
     "scoreboard": ScoreboardScreen,
     "review": ReviewScreen,
@@ -69,21 +70,15 @@ class TooljudgeApp(App[None]):
 
     def __init__(self, db: str | Path | None = None) -> None:
         super().__init__()
-        self.evaluator = Evaluator(db)
-        self.db_option = f" --db {shlex.quote(str(db))}" if db else ""
-        """What a command needs in order to work on the same store."""
-        self.job: Job | None = None
-        """The latest, whether or not it has ended."""
-        self.overrides_made = 0
-        # One thread keeps writes in order, and Python waits for it before it exits.
-        self._writer = ThreadPoolExecutor(1, "tooljudge write")
+        self.session = Session(db)
+        self.evaluator = self.session.evaluator
         self.register_theme(DARK)
         self.register_theme(LIGHT)
         asked = os.environ.get("TEXTUAL_THEME", "")
         self.theme = asked if asked in self.available_themes else DARK.name
 
     def get_default_screen(self) -> Screen[None]:
-        return RunsScreen()
+        return RunsScreen(self.session)
 
     @property
     def pages(self) -> list[Page]:
@@ -114,12 +109,15 @@ class TooljudgeApp(App[None]):
         if name not in _PAGES:
             self._open(name, None, self._launch_screen)
         elif run := self._run_in_view():
-            self._open(name, run, partial(_PAGES[name], run))
+            self._open(name, run, partial(_PAGES[name], self.session, run))
+
+    def on_open(self, message: Open) -> None:
+        self.action_go(message.page)
 
     def _launch_screen(self) -> Page:
         """It is installed, so that its choices outlast a visit to another screen."""
         if not self.is_screen_installed("launch"):
-            self.install_screen(LaunchScreen(), "launch")
+            self.install_screen(LaunchScreen(self.session), "launch")
         screen = self.get_screen("launch", LaunchScreen)
         screen.run_id = None
         return screen
@@ -128,28 +126,33 @@ class TooljudgeApp(App[None]):
         if len(self.screen_stack) > 1:
             self.pop_screen()
 
-    def review(self, wanted: Filter) -> None:
+    def on_review(self, message: Review) -> None:
         if run := self._run_in_view():
-            page = self._open("review", run, partial(ReviewScreen, run, wanted))
+            page = self._open(
+                "review", run, partial(ReviewScreen, self.session, run, message.wanted)
+            )
             if isinstance(page, ReviewScreen):
-                page.narrow_to(wanted)
+                page.narrow_to(message.wanted)
 
     def action_disputes(self) -> None:
-        self.review(Filter(state=QUEUE))
+        self.on_review(Review(Filter(state=QUEUE)))
 
-    def start(self, work: Work, run: int | None = None) -> None:
+    def on_start(self, message: Start) -> None:
+        self._start(message.work)
+
+    def _start(self, work: Work, run: int | None = None) -> None:
         """Plays or judges, and shows it. One job at a time, as two would compete for a server."""
-        if self.job and self.job.active:
+        if self.session.job and self.session.job.active:
             self.notify("A run is in progress here. Stop it, or let it end.", severity="warning")
             return
         started = lambda: self.post_message(JobStarted())  # noqa: E731
-        job = self.job = Job(self.evaluator.store.path, work, run, started)
+        job = self.session.job = Job(self.evaluator.path, work, run, started)
         job.start()
-        self._open("live", run, partial(LiveScreen, run)).job_changed()
+        self._open("live", run, partial(LiveScreen, self.session, run)).job_changed()
         self.run_worker(self._follow(job), group=JOB)
 
     def on_job_started(self) -> None:
-        if (job := self.job) is None:
+        if (job := self.session.job) is None:
             return
         for page in self.pages:
             is_watching = isinstance(page, LiveScreen) and page.run_id in job.earlier_runs
@@ -173,7 +176,7 @@ class TooljudgeApp(App[None]):
     def action_resume(self) -> None:
         def resume(run: Run) -> None:
             if run.status == "incomplete":
-                self.start(lambda evaluator: evaluator.resume_async(run.id), run.id)
+                self._start(lambda evaluator: evaluator.resume_async(run.id), run.id)
             else:
                 self.notify(f"Run {run.id} is {run.status}, so there is nothing to resume.")
 
@@ -182,7 +185,7 @@ class TooljudgeApp(App[None]):
     def action_judge(self) -> None:
         def judge(run: int, options: dict[str, Any] | None) -> None:
             if options:
-                self.start(lambda evaluator: evaluator.judge_async(run, **options), run)
+                self._start(lambda evaluator: evaluator.judge_async(run, **options), run)
 
         def ask(run: Run) -> None:
             self.push_screen(JudgeDialog(self.evaluator, run), partial(judge, run.id))
@@ -191,29 +194,31 @@ class TooljudgeApp(App[None]):
 
     def _with_run(self, then: Callable[[Run], None]) -> None:
         if run := self._run_in_view():
-            self.pages[-1].fetch("action", partial(self.evaluator.store.run, run), then)
+            self.pages[-1].fetch("action", partial(self.evaluator.stored_run, run), then)
 
     def action_export(self) -> None:
         def export(run: int, chosen: tuple[str, Path] | None) -> None:
             if chosen:
                 work = partial(_export, self.evaluator, run, *chosen)
-                self.write(work, lambda _: self.notify(f"Wrote {chosen[1]}."))
+                self._after_write(
+                    self.session.write(work), lambda _: self.notify(f"Wrote {chosen[1]}.")
+                )
 
         if run := self._run_in_view():
             self.push_screen(ExportDialog(run), partial(export, run))
 
-    def write(self, work: Callable[[], T], then: Callable[[T], None]) -> None:
-        """It is carried out even if the screen closes or the application quits."""
+    def on_overriding(self, message: Overriding) -> None:
+        def written(result: Result) -> None:
+            self.session.overrides_made += 1
+            message.then(result)
+            self.pages[-1].load()
 
-        def written() -> T:
-            with self.evaluator:
-                return work()
+        self._after_write(message.pending, written)
 
-        pending = asyncio.wrap_future(self._writer.submit(written))
-
+    def _after_write(self, pending: Future[T], then: Callable[[T], None]) -> None:
         async def report() -> None:
             try:
-                result = await asyncio.shield(pending)
+                result = await asyncio.shield(asyncio.wrap_future(pending))
             except Exception as error:
                 self.notify(explained(error), severity="error", timeout=30)
             else:
@@ -222,7 +227,9 @@ class TooljudgeApp(App[None]):
         self.run_worker(report(), group="write")
 
     async def action_quit(self) -> None:
-        if not (self.job and self.job.active) or isinstance(self.screen, QuitDialog):
+        if not (self.session.job and self.session.job.active) or isinstance(
+            self.screen, QuitDialog
+        ):
             self.exit()
         else:
             self.push_screen(QuitDialog(), lambda sure: self.exit() if sure else None)
@@ -232,10 +239,10 @@ class TooljudgeApp(App[None]):
         self.call_next(self.action_quit)
 
     async def on_unmount(self) -> None:
-        if self.job:
-            self.job.stop()
-            await asyncio.wrap_future(self.job.ended)
-        await asyncio.to_thread(self._writer.shutdown)
+        if self.session.job:
+            self.session.job.stop()
+            await asyncio.wrap_future(self.session.job.ended)
+        await asyncio.to_thread(self.session.writer.shutdown)
 
     def action_flip_theme(self) -> None:
         self.theme = LIGHT.name if self.current_theme.dark else DARK.name
@@ -275,7 +282,7 @@ def _keys(bindings: Iterable[Binding]) -> set[str]:
 
 
 def _export(evaluator: Evaluator, run: int, format: str, path: Path) -> None:
-    check_output(path, evaluator.store.path)
+    check_output(path, evaluator.path)
     if format == CONVERSATIONS:
         emit((json.dumps(line) + "\n" for line in evaluator.export(run)), path)
     else:
@@ -294,13 +301,14 @@ def tune_interpreter() -> None:
 def run_app(db: Path | None) -> None:
     tune_interpreter()
     app = TooljudgeApp(db)
+    session = app.session
     try:
         app.run()
     finally:
-        if app.job:
-            app.job.stop()
-    if app.job and app.job.run and app.job.stopped:
-        resume = f"tooljudge resume {app.job.run}{app.db_option}"
+        if session.job:
+            session.job.stop()
+    if session.job and session.job.run and session.job.stopped:
+        resume = f"tooljudge resume {session.job.run}{session.db_option}"
         say(f"Stopped. Every reply is kept. To finish: {resume}")
     if app.return_code:
         sys.exit(app.return_code)

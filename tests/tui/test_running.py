@@ -66,7 +66,7 @@ async def test_a_bad_setting_is_explained_and_cannot_be_started(drive, store):
         await user.type("many")
         assert "bad value for trials" in user.text()
         await user.press("ctrl+r")
-        assert (user.app.job, store.runs()) == (None, [])
+        assert (user.app.session.job, store.runs()) == (None, [])
 
 
 async def test_a_missing_suite_is_explained(drive):
@@ -125,10 +125,10 @@ async def test_quitting_during_a_run_asks_and_then_stops_it(drive, store, server
         await user.press("ctrl+r")
         await user.wait_for(server.handler.holding)
         await user.press("ctrl+c", "escape")
-        assert user.app.job.active
+        assert user.app.session.job.active
         await user.press("q")
         await user.pilot.press("enter")
-    assert (user.app.job.stopped, user.app.job.error) == (True, "")
+    assert (user.app.session.job.stopped, user.app.session.job.error) == (True, "")
     assert store.run().status == "incomplete"
 
 

@@ -15,6 +15,7 @@ from tooljudge.report.sections import numbers
 from tooljudge.store.records import Conversation, Run
 from tui import text
 from tui.screens.page import ZOOM, Page
+from tui.session import Session
 from tui.text import BAD, GOOD, MIDDLING, MUTED, VERDICT_STYLES, fitted, line
 from tui.widgets.fields import Choice
 from tui.widgets.lines import Block, Reader, Rows
@@ -41,8 +42,8 @@ class CompareScreen(Page):
         ZOOM,
     ]
 
-    def __init__(self, run: int) -> None:
-        super().__init__(run)
+    def __init__(self, session: Session, run: int) -> None:
+        super().__init__(session, run)
         self.sides = (Choice(_NOBODY, id="side-a"), Choice(_NOBODY, id="side-b"))
         self.verdict = Reader(id="verdict")
         self.flips = Rows(_flip, id="flips")
@@ -70,9 +71,9 @@ class CompareScreen(Page):
 
     def _show_runs(self, runs: list[Run]) -> None:
         run = next((one for one in runs if one.id == self.run_id), None)
-        if run is None or self._seen == (runs, self.shell.overrides_made):
+        if run is None or self._seen == (runs, self.session.overrides_made):
             return
-        self._seen = (runs, self.shell.overrides_made)
+        self._seen = (runs, self.session.overrides_made)
         self.tabs.show(run)
         offers = {
             f"{one.id}/{target.label}": f"{target.label} · run {one.id}"

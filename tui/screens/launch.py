@@ -18,7 +18,9 @@ from tooljudge.analysis.figures.families import parameters
 from tooljudge.config.options import ProtocolChoice, VariantName
 from tooljudge.report.sections.numbers import counted
 from tooljudge.runs.forecast import Forecast
+from tui.messages import Start
 from tui.screens.page import Page
+from tui.session import Session
 from tui.text import ACCENT, BAD, MUTED, fitted, line, model_name, prose, widest
 from tui.widgets.fields import Choice, Tick, Ticks, labelled, text_field
 from tui.widgets.lines import Block, Reader
@@ -50,8 +52,8 @@ class LaunchScreen(Page):
         Binding("a", "address", "Address", tooltip="Use another server, or ask this one again"),
     ]
 
-    def __init__(self, run: int | None = None) -> None:
-        super().__init__(run)
+    def __init__(self, session: Session, run: int | None = None) -> None:
+        super().__init__(session, run)
         self.address = text_field(id="address")
         self.models = Ticks("Models", id="models")
         self.suites = Ticks("Suites", id="suites")
@@ -240,7 +242,7 @@ class LaunchScreen(Page):
         ]
         lines = [
             line(size + price, "bold"),
-            line(f"$ {forecast.command}{self.shell.db_option}", ACCENT),
+            line(f"$ {forecast.command}{self.session.db_option}", ACCENT),
             *(line(notice, MUTED) for notice in forecast.notices),
             *loads,
         ]
@@ -252,7 +254,7 @@ class LaunchScreen(Page):
         if (options := self._planned) is None:
             self.notify("There is no plan to start yet. The Plan pane says why.")
         else:
-            self.shell.start(lambda evaluator: evaluator.run_async(**options))
+            self.post_message(Start(lambda evaluator: evaluator.run_async(**options)))
 
 
 def _family_order(info: ModelInfo) -> tuple[object, ...]:

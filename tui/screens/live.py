@@ -11,14 +11,15 @@ from textual.containers import Horizontal
 from textual.content import Content
 from textual.widgets import Static
 
+from tooljudge.evaluator import Evaluator
 from tooljudge.report.sections.numbers import PARTIAL, counted, scenario_name
-from tooljudge.store import Store
 from tooljudge.store.reader import Counts, Means
 from tooljudge.store.records import Conversation, Run
 from tui import text
 from tui.jobs import Job
 from tui.pace import Pace, duration
 from tui.screens.page import RESUME, ZOOM, Page
+from tui.session import Session
 from tui.text import ACCENT, BAD, GOOD, MIDDLING, MUTED, fitted, line, prose
 from tui.widgets.heatmap import HeatMap, board_of_means
 from tui.widgets.lines import Block, Reader
@@ -42,8 +43,13 @@ class Lane(NamedTuple):
     is_current: bool
 
 
-def _glimpse(store: Store, run: int) -> Glimpse:
-    return Glimpse(store.run(run), store.counts(run), store.faults(run), store.playing(run))
+def _glimpse(evaluator: Evaluator, run: int) -> Glimpse:
+    return Glimpse(
+        evaluator.stored_run(run),
+        evaluator.counts(run),
+        evaluator.faults(run),
+        evaluator.playing(run),
+    )
 
 
 class LiveScreen(Page):
@@ -62,8 +68,8 @@ class LiveScreen(Page):
         ZOOM,
     ]
 
-    def __init__(self, run: int | None = None) -> None:
-        super().__init__(run)
+    def __init__(self, session: Session, run: int | None = None) -> None:
+        super().__init__(session, run)
         self.headline = Static(id="headline")
         self.progress = Reader("Progress", id="progress")
         self.scores = HeatMap(id="scores")
@@ -87,14 +93,14 @@ class LiveScreen(Page):
     @property
     def job(self) -> Job | None:
         """This interface's own work on the run."""
-        job = self.shell.job
+        job = self.session.job
         return job if job and job.run == self.run_id else None
 
     def load(self) -> None:
         if self.run_id is None:
             self._show_news()
         else:
-            self.fetch("run", partial(_glimpse, self.evaluator.store, self.run_id), self._show)
+            self.fetch("run", partial(_glimpse, self.evaluator, self.run_id), self._show)
 
     def tick(self) -> None:
         if self.is_due("run"):
@@ -118,7 +124,7 @@ class LiveScreen(Page):
             self._show_playing(glimpse.playing, before and before.playing)
         if run != self._scored and (run.status != "running" or self.is_due("means")):
             self._scored = run
-            query = partial(self.evaluator.store.means, run.id)
+            query = partial(self.evaluator.means, run.id)
             self.fetch("means", query, partial(self._show_means, run))
         if before is None or before.run.status != run.status:
             self.refresh_bindings()

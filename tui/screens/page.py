@@ -4,20 +4,17 @@ import asyncio
 from collections.abc import Callable
 from functools import partial
 from time import monotonic
-from typing import TYPE_CHECKING, ClassVar, TypeVar, cast
+from typing import ClassVar, TypeVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.screen import Screen
 from textual.widgets import Footer, Static
 
-from tooljudge.evaluator import Evaluator
 from tui.jobs import read
+from tui.session import Session
 from tui.text import explained, prose
 from tui.widgets.tabs import TabBar
-
-if TYPE_CHECKING:
-    from tui.app import TooljudgeApp
 
 T = TypeVar("T")
 POLL_SECONDS = 0.5
@@ -38,22 +35,14 @@ class Page(Screen[None]):
     """Opens the screen's help."""
     ALLOW_IN_MAXIMIZED_VIEW = "Footer, TabBar"
 
-    def __init__(self, run: int | None = None) -> None:
+    def __init__(self, session: Session, run: int | None = None) -> None:
         super().__init__(id=self.PAGE)
-        self.run_id = run
+        self.session, self.evaluator, self.run_id = session, session.evaluator, run
         self.tabs = TabBar(self.PAGE)
         self.problems: dict[str, str] = {}
         self._problem = Static(id="problem")
         self._due: dict[str, float] = {}
         self._busy: set[str] = set()
-
-    @property
-    def shell(self) -> "TooljudgeApp":
-        return cast("TooljudgeApp", self.app)
-
-    @property
-    def evaluator(self) -> Evaluator:
-        return self.shell.evaluator
 
     def compose(self) -> ComposeResult:
         yield self.tabs

@@ -5,20 +5,23 @@ from functools import partial
 from typing import NamedTuple
 
 from textual import on
+from textual.actions import SkipAction
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Container, Horizontal
 from textual.content import Content
 from textual.widgets import Input, OptionList, Select
 
+from tooljudge.evaluator import Evaluator
 from tooljudge.report.sections.numbers import scenario_name
 from tooljudge.report.sections.transcript import render_conversation
-from tooljudge.store import Store
 from tooljudge.store.reader import Listed
 from tooljudge.store.records import Conversation, Override, Result, Run
 from tui import text
 from tui.filters import PLAIN, QUEUE, STATES, Entry, Filter, entries, is_disputed, shown_score
+from tui.messages import Overriding
 from tui.screens.page import DISPUTES, ZOOM, Page
+from tui.session import Session
 from tui.text import ACCENT, MIDDLING, MUTED, fitted, line
 from tui.widgets.evidence import Evidence
 from tui.widgets.fields import Choice, text_field
@@ -42,10 +45,11 @@ class Change(NamedTuple):
     before: Override | None
 
 
-def _shelf(store: Store, run: int) -> Shelf:
-    rows = store.listing(run)
+def _shelf(evaluator: Evaluator, run: int) -> Shelf:
+    rows = evaluator.listing(run)
     tags = set[str]().union(*{row.tags for row in rows})
-    return Shelf(store.run(run), rows, sorted(tags), sorted({row.variant for row in rows} - {""}))
+    variants = sorted({row.variant for row in rows} - {""})
+    return Shelf(evaluator.stored_run(run), rows, sorted(tags), variants)
 
 
 class ReviewScreen(Page):
@@ -77,8 +81,8 @@ class ReviewScreen(Page):
         Binding("escape", "leave", show=False),
     ]
 
-    def __init__(self, run: int, wanted: Filter | None = None) -> None:
-        super().__init__(run)
+    def __init__(self, session: Session, run: int, wanted: Filter | None = None) -> None:
+        super().__init__(session, run)
         self.wanted = wanted or Filter()
         self.choices = {"state": Choice(STATES, self.wanted.state, id="state-filter")}
         self.choices |= {key: Choice({"": label}, id=key) for key, label in _ANY.items()}
@@ -112,7 +116,7 @@ class ReviewScreen(Page):
         self.action_reload()
 
     def action_reload(self) -> None:
-        self.fetch("shelf", partial(_shelf, self.evaluator.store, self._run), self._show_shelf)
+        self.fetch("shelf", partial(_shelf, self.evaluator, self._run), self._show_shelf)
 
     def _show_shelf(self, shelf: Shelf) -> None:
         self._shelf, self._rescored = shelf, {}
@@ -137,12 +141,12 @@ class ReviewScreen(Page):
         if self.search.value.strip() != wanted.search:
             with self.search.prevent(Input.Changed):
                 self.search.value = wanted.search
-        store, rescored = self.evaluator.store, dict(self._rescored)
+        rescored = dict(self._rescored)
         place = self._shown if keep_place else None
 
         def query() -> tuple[list[Entry], int]:
             rows = [_updated(row, rescored) for row in shelf.rows] if rescored else shelf.rows
-            found = store.search(shelf.run.id, wanted.search) if wanted.search else ()
+            found = self.evaluator.search(shelf.run.id, wanted.search) if wanted.search else ()
             listed = entries(rows, wanted, found)
             same = (at for at, entry in enumerate(listed) if _key(entry) == _key(place))
             return listed, next(same, 0) if place else 0
@@ -253,11 +257,10 @@ class ReviewScreen(Page):
         self.search.focus()
 
     def action_leave(self) -> None:
-        if self.search.has_focus:
-            self.search.clear()
-            self.list.focus()
-        else:
-            self.shell.action_leave()
+        if not self.search.has_focus:
+            raise SkipAction  # The key goes on to the application.
+        self.search.clear()
+        self.list.focus()
 
     @on(Select.Changed)
     def _on_choice(self, event: Select.Changed) -> None:
@@ -312,18 +315,15 @@ class ReviewScreen(Page):
 
     def _write(self, change: Change, score: int | None, note: str) -> None:
         def written(result: Result) -> None:
-            self.shell.overrides_made += 1
             self._rescored[result.id] = result
             self.list.refresh()
-            if not self.is_active:
-                self.shell.pages[-1].load()
             if self.is_running and (entry := self.list.current) and entry.row.id == result.id:
                 rubric = entry.rubric if self.wanted.state == QUEUE else change.rubric
                 query = partial(self.evaluator.conversation, result.id)
                 self.fetch("conversation", query, partial(self._show, entry, rubric))
 
         work = partial(self.evaluator.override, change.conversation, change.rubric, score, note)
-        self.shell.write(work, written)
+        self.app.post_message(Overriding(self.session.write(work), written))
 
 
 def _key(entry: Entry | None) -> tuple[int, str] | None:

@@ -11,7 +11,9 @@ from tooljudge.report.sections.numbers import PARTIAL, counted
 from tooljudge.store.reader import Means
 from tooljudge.store.records import Run
 from tui import text
+from tui.messages import Open
 from tui.screens.page import DISPUTES, EXPORT, JUDGE, RESUME, Page
+from tui.session import Session
 from tui.text import ACCENT, MIDDLING, MUTED, STATUS, fitted, line
 from tui.widgets.heatmap import Board, HeatMap, board_of_means
 from tui.widgets.lines import Block, Reader, Rows
@@ -48,8 +50,8 @@ class RunsScreen(Page):
         DISPUTES,
     ]
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
         self.list = Rows(self._row, self._header, id="list")
         self.list.border_title = "Runs"
         self.detail = Reader(id="detail")
@@ -88,7 +90,7 @@ class RunsScreen(Page):
         stale = [run for run in self.list.rows if self._scored.get(run.id) != run]
         if stale and not self.is_fetching("means"):
             run = min(stale, key=lambda run: (run.id in self._scored, run.id != self.run_id))
-            query = partial(self.evaluator.store.means, run.id)
+            query = partial(self.evaluator.means, run.id)
             self.fetch("means", query, partial(self._show_means, run))
 
     def _show_means(self, run: Run, means: dict[str, Means]) -> None:
@@ -115,7 +117,7 @@ class RunsScreen(Page):
     def action_open(self) -> None:
         run = self.list.current
         page = "launch" if run is None else "live" if run.status == "running" else "scoreboard"
-        self.shell.action_go(page)
+        self.post_message(Open(page))
 
     def _header(self, width: int) -> Content:
         cells = ("Run", "Started", "Status", "Played", "Best", "Models", "Suites", "Judge")

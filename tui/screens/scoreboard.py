@@ -10,7 +10,6 @@ from textual.content import Content
 from textual.widgets import DataTable
 
 from tooljudge.analysis.figures.records import Report
-from tooljudge.evaluator import Evaluator
 from tooljudge.report.document import Bullets
 from tooljudge.report.sections import numbers
 from tooljudge.report.sections.judging import scorer_lines
@@ -18,7 +17,9 @@ from tooljudge.report.sections.scores import score_legend
 from tooljudge.store.reader import Means
 from tooljudge.store.records import Run
 from tui.filters import PLAIN, Filter
+from tui.messages import Review
 from tui.screens.page import DISPUTES, EXPORT, JUDGE, RESUME, Page
+from tui.session import Session
 from tui.text import ACCENT, MIDDLING, MUTED, VERDICT_STYLES, fitted, line, widest
 from tui.widgets.chart import chart_blocks
 from tui.widgets.heatmap import (
@@ -53,8 +54,8 @@ class ScoreboardScreen(Page):
         RESUME,
     ]
 
-    def __init__(self, run: int) -> None:
-        super().__init__(run)
+    def __init__(self, session: Session, run: int) -> None:
+        super().__init__(session, run)
         self.scores = HeatMap(id="scores")
         self.chart = Reader(id="chart")
         self.notes = Reader("How far to trust it", id="notes")
@@ -70,8 +71,10 @@ class ScoreboardScreen(Page):
             yield self.notes
 
     def load(self) -> None:
-        store, run = self.evaluator.store, self._run
-        self.fetch("means", lambda: (store.run(run), store.means(run)), self._show_means)
+        evaluator, run = self.evaluator, self._run
+        self.fetch(
+            "means", lambda: (evaluator.stored_run(run), evaluator.means(run)), self._show_means
+        )
 
     def tick(self) -> None:
         running = self._seen and self._seen[0].status == "running"
@@ -80,21 +83,22 @@ class ScoreboardScreen(Page):
 
     def _show_means(self, found: tuple[Run, dict[str, Means]]) -> None:
         run, means = found
-        if self._seen == (run, means, self.shell.overrides_made):
+        if self._seen == (run, means, self.session.overrides_made):
             return
-        self._seen = (run, means, self.shell.overrides_made)
+        self._seen = (run, means, self.session.overrides_made)
         self.tabs.show(run)
         # While a run goes on, the last report stands until the next, so the table does not blink.
         if self.report is None or run.status != "running":
             self.scores.show(board_of_means(run, means))
             self.notes.show([Block(line("Working out the intervals…", MUTED))])
             self.on_data_table_cell_highlighted()
-        self.fetch("report", partial(self._report, self.evaluator, self._seen), self._show_report)
+        self.fetch("report", partial(self._report, self._seen), self._show_report)
 
-    def _report(self, evaluator: Evaluator, seen: object) -> Report | None:
+    def _report(self, seen: object) -> Report | None:
         """A report cannot be cancelled, so those that are overtaken while they wait are skipped."""
         with _ONE_REPORT_AT_A_TIME:
-            return evaluator.report(self._run) if seen is self._seen and self.is_running else None
+            is_wanted = seen is self._seen and self.is_running
+            return self.evaluator.report(self._run) if is_wanted else None
 
     def _show_report(self, report: Report | None) -> None:
         if report is None:
@@ -130,7 +134,7 @@ class ScoreboardScreen(Page):
         model, key = place
         rubric = "" if key in (MODEL, OVERALL, PASSED) else key
         variant = PLAIN if self._seen[0].setup.variants and key != MODEL else ""
-        self.shell.review(Filter(model=model, rubric=rubric, variant=variant))
+        self.post_message(Review(Filter(model=model, rubric=rubric, variant=variant)))
 
 
 def _notes(report: Report) -> list[Block]:

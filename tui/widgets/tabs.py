@@ -6,6 +6,7 @@ from textual.content import Content
 from textual.widgets import Static
 
 from tooljudge.store.records import Run
+from tui.messages import Open
 from tui.text import STATUS, line
 
 TABS = {
@@ -25,8 +26,8 @@ class Tab(Static):
         super().__init__(label, id=f"tab-{page}", classes="open" if is_open else "")
         self._page = page
 
-    async def on_click(self) -> None:
-        await self.run_action(f"app.go('{self._page}')")
+    def on_click(self) -> None:
+        self.post_message(Open(self._page))
 
 
 class TabBar(Horizontal):
