@@ -1,6 +1,6 @@
 """Users' text files, however their editor saved them."""
 
-import codecs
+import json
 from pathlib import Path
 
 from conversations.base.errors import InputError
@@ -8,20 +8,11 @@ from conversations.base.errors import InputError
 MEGABYTE = 1024 * 1024
 MAX_FILE_BYTES = 1024 * MEGABYTE
 
-# The UTF-32 marks begin like the UTF-16 ones, so they come first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
-
 
 def read_text(path: str | Path, limit: int = MAX_FILE_BYTES) -> str:
-    """The text of a UTF-8 or UTF-16 file of at most `limit` bytes, with `\\n` line ends."""
+    """The text of a UTF-8, -16 or -32 file of at most `limit` bytes, with `\\n` line ends."""
     content = _read_bytes(Path(path), limit)
-    encoding = _encoding(content)
+    encoding = json.detect_encoding(content)
     try:
         text = content.decode(encoding)
     except UnicodeDecodeError as error:
@@ -63,13 +54,3 @@ def _read_bytes(path: Path, limit: int) -> bytes:
         problem = f"cannot be read: {error.strerror}"
         raise InputError(problem, "Check the path and its permissions.", file=path) from None
     return bytes(content)
-
-
-def _encoding(content: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if content.startswith(mark):
-            return encoding
-    # Every format read here starts with an ASCII character, whose other UTF-16 byte is zero.
-    if content[:2].count(0) == 1:
-        return "utf-16-le" if content[1:2] == b"\0" else "utf-16-be"
-    return "utf-8"

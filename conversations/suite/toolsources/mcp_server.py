@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from conversations.base.errors import InputError, missing_extra
+from conversations.model.definitions import offered_tool
 from conversations.model.scenario import Binding, Tool
-from conversations.suite.toolsources.json_file import tool_from_definition
 
 if TYPE_CHECKING:
     from mcp import Client
@@ -82,7 +82,7 @@ async def _list_tools(server: Binding) -> tuple[Tool, ...]:
     if not definitions:
         raise InputError("the MCP server offers no tools", "Check its command.")
     try:
-        tools = [tool_from_definition(definition) for definition in definitions]
+        tools = [offered_tool(definition) for definition in definitions]
     except ValueError as error:
         raise InputError(f"a tool of the MCP server {error}", "Mend it in the server.") from None
     return tuple(tool.replace(binding=server.replace(name=tool.name)) for tool in tools)

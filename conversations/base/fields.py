@@ -1,0 +1,31 @@
+"""The fields of an object that another program wrote, whatever the letter case of its keys."""
+
+from conversations.base.record import Json, JsonObject
+
+_SNAKE_CASE = {
+    name.replace("_", ""): name
+    for name in (
+        "tool_calls",
+        "tool_call_id",
+        "function_call",
+        "finish_reason",
+        "task_id",
+        "input_schema",
+        "is_error",
+        "well_formed",
+    )
+}
+
+
+def folded(value: Json) -> JsonObject:
+    """An object with its own keys in lower case. Anything else has no keys."""
+    if not isinstance(value, dict):
+        return {}
+    lowered = ((key.strip().lower(), item) for key, item in value.items())
+    return {_SNAKE_CASE.get(key, key): item for key, item in lowered}
+
+
+def label(fields: JsonObject, *keys: str) -> str:
+    """The first of these keys that holds a name or a number."""
+    values = (str(fields[key]).strip() for key in keys if type(fields.get(key)) in (str, int))
+    return next(filter(None, values), "")
