@@ -84,14 +84,14 @@ class Evaluator:
         **options: Any,
     ) -> "Forecast":
         """The plan of a run, after its preflight. Nothing is played or stored."""
-        from runner.endpoints.backends.cluster import connections
+        from runner.endpoints.connect import Connections
         from tooljudge.runs.forecast import forecast
         from tooljudge.runs.plan import make_plan
 
         merged, command = _merged(config, models=models, **options)
 
         async def planned() -> "Forecast":
-            async with connections() as opened:
+            async with Connections() as opened:
                 plan = await make_plan(merged, opened, command=command, execute_tools=execute_tools)
             return forecast(plan.setup, plan.scenarios, plan.notices)
 
@@ -157,11 +157,11 @@ class Evaluator:
 
     def models(self, **options: Any) -> "list[ModelInfo]":
         """The chat models of the server at `base_url`."""
-        from runner.endpoints.backends.cluster import connections
+        from runner.endpoints.connect import Connections
         from tooljudge.runs.lineup import base_server
 
         async def listed() -> "list[ModelInfo]":
-            async with connections() as opened:
+            async with Connections() as opened:
                 return await opened.list_models(base_server(Config().updated(**options)))
 
         return _wait(listed())

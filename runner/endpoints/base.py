@@ -2,6 +2,7 @@
 
 from typing import Protocol
 
+from conversations.base.errors import InputError
 from conversations.base.record import Json, JsonObject, Record
 from conversations.model.message import Usage
 
@@ -75,12 +76,20 @@ class Misconfigured(EndpointError):
         super().__init__(f"{problem.rstrip('.')}. {fix}" if fix else problem, outage=True)
 
 
+class NoNativeTools(Misconfigured):
+    """The model, or its server, takes no `tools`."""
+
+
 class Refused(EndpointError):
     """The server will not take this request as it stands."""
 
 
 class ContextExceeded(EndpointError):
     """The conversation does not fit, or the server cut it to fit."""
+
+
+class NoModelList(InputError):
+    """The server is up, and keeps its models to itself."""
 
 
 class Model(Protocol):

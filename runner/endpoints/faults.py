@@ -3,18 +3,21 @@
 import re
 import time
 from collections.abc import Mapping
+from email.utils import parsedate_to_datetime
+from enum import Enum, auto
 
 from conversations.base import jsontext
 from conversations.base.record import Json
-from runner.endpoints.base import ContextExceeded, Misconfigured, Refused, Reply
+from runner.endpoints.base import ContextExceeded, Misconfigured, NoNativeTools, Refused, Reply
 
 MAX_WORDS = 400
 MAX_QUOTED_OUTPUT = 20_000
 USE_PROMPTED = "Use --protocol prompted"
-RAISE_CONTEXT = (
+CONTEXT_SETTINGS = (
     "Raise the server's context (llama-server: --ctx-size, vLLM: --max-model-len, "
-    "Ollama: OLLAMA_CONTEXT_LENGTH), then resume"
+    "Ollama: OLLAMA_CONTEXT_LENGTH)"
 )
+RAISE_CONTEXT = f"{CONTEXT_SETTINGS}, then resume"
 
 _CALL_PARSER = re.compile(
     r"(?:error parsing|(?:failed|unable) to parse|could not parse|invalid) (?:the )?"
@@ -46,15 +49,21 @@ _HOPELESS = re.compile(
 _GRAMMAR = re.compile(r"response_format|json.schema|grammar|required for format", re.I)
 
 
+class Trouble(Enum):
+    UNREACHABLE = auto()
+    TIMEOUT = auto()
+    RATE_LIMIT = auto()
+    ERROR = auto()
+
+
 class Transient(Exception):
     """One attempt failed, and another may not."""
 
     def __init__(
-        self, detail: str, *, kind: str = "error", retry_after: float | None = None
+        self, detail: str, *, kind: Trouble = Trouble.ERROR, retry_after: float | None = None
     ) -> None:
         super().__init__(detail)
         self.kind = kind
-        """`unreachable`, `timeout`, `rate_limit` or `error`."""
         self.retry_after = retry_after
 
 
@@ -81,8 +90,6 @@ def retry_after(headers: Mapping[str, str]) -> float | None:
     value = (headers.get("retry-after") or "").strip()
     if re.fullmatch(r"\d+(\.\d+)?", value, re.A):
         return float(value)
-    from email.utils import parsedate_to_datetime
-
     try:
         return max(0.0, parsedate_to_datetime(value).timestamp() - time.time())
     except (ValueError, OverflowError):
@@ -116,9 +123,9 @@ def fault_of(
     if status == 402 or _HOPELESS.search(whole):
         return Misconfigured(said)
     if status == 429:
-        return Transient(said, kind="rate_limit", retry_after=retry_after(headers))
+        return Transient(said, kind=Trouble.RATE_LIMIT, retry_after=retry_after(headers))
     if _NO_TOOLS.search(whole):
-        return Misconfigured(said, USE_PROMPTED)
+        return NoNativeTools(said, USE_PROMPTED)
     # llama-server's slots share one context, so there may be room when the others have finished.
     if status == 500 and "context size has been exceeded" in words.lower():
         return Transient(f"{said}. Lower the concurrency, or raise --ctx-size")

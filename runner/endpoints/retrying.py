@@ -8,7 +8,7 @@ from collections.abc import Awaitable, Callable
 from tenacity import AsyncRetrying, retry_if_exception_type
 
 from runner.endpoints.base import EndpointError, Reply
-from runner.endpoints.faults import Transient
+from runner.endpoints.faults import Transient, Trouble
 from runner.endpoints.settings import EndpointSettings
 
 MAX_BACKOFF = 30.0
@@ -46,7 +46,7 @@ class Retrier:
                     return await attempt()
             except TimeoutError:
                 problem = f"No whole reply within the timeout of {self._settings.timeout:g} s"
-                failures.append(Transient(problem, kind="timeout"))
+                failures.append(Transient(problem, kind=Trouble.TIMEOUT))
             except Transient as failure:
                 failures.append(failure)
             raise failures[-1]
@@ -86,7 +86,7 @@ class Retrier:
         if failure.retry_after is not None:
             return failure.retry_after
         # Quotas are mostly by the minute, so a rate limit is given longer to pass.
-        growth = 3.0 if failure.kind == "rate_limit" else 2.0
+        growth = 3.0 if failure.kind is Trouble.RATE_LIMIT else 2.0
         longest = min(MAX_BACKOFF, self._settings.backoff * growth ** min(attempts - 1, 20))
         return random.uniform(longest / 2, longest)
 
@@ -94,7 +94,7 @@ class Retrier:
         return (
             self._outage is not None
             or len(failures) >= self._settings.attempts
-            or sum(failure.kind == "timeout" for failure in failures) >= MAX_TIMEOUTS
+            or sum(failure.kind is Trouble.TIMEOUT for failure in failures) >= MAX_TIMEOUTS
             or (failures[-1].retry_after or 0) > MAX_RETRY_AFTER
         )
 
@@ -106,10 +106,12 @@ class Retrier:
         wait = last.retry_after or 0
         if wait > MAX_RETRY_AFTER:
             detail += f". The server asks for a wait of {wait:.0f} s"
-        elif last.kind != "unreachable" and self._failures_in_a_row < FAILURES_IN_AN_OUTAGE:
+        elif (
+            last.kind is not Trouble.UNREACHABLE and self._failures_in_a_row < FAILURES_IN_AN_OUTAGE
+        ):
             return EndpointError(detail, outage=self._outage is not None)
         self._outage = last
         self._rest_until = time.monotonic() + (
-            REST_AFTER_HANGING if last.kind == "timeout" else wait
+            REST_AFTER_HANGING if last.kind is Trouble.TIMEOUT else wait
         )
         return EndpointError(detail, outage=True)

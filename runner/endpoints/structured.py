@@ -90,12 +90,6 @@ async def ask(
 
 
 @cache
-def preload() -> None:
-    """Starts to import instructor in the background, so that the first `ask` need not wait."""
-    asyncio.get_running_loop().run_in_executor(None, _handlers)
-
-
-@cache
 def _handlers() -> Any:
     """`instructor.patch` runs these same three, but builds the schema anew on every call."""
     with _IMPORTING:

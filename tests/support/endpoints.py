@@ -4,7 +4,8 @@ import socket
 from contextlib import asynccontextmanager
 
 from runner.endpoints.base import Request
-from runner.endpoints.connect import Connections, EndpointSettings
+from runner.endpoints.connect import Connections
+from runner.endpoints.settings import EndpointSettings
 
 WEATHER = {
     "type": "function",

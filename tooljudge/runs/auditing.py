@@ -7,8 +7,8 @@ from judge.audit.tally import THRESHOLDS
 from judge.audit.trial import Trial
 from judge.methods.verdict import estimate_tokens
 from rubrics.definitions.loader import load_rubrics
-from runner.endpoints.backends.cluster import connections
 from runner.endpoints.base import EndpointError, Misconfigured
+from runner.endpoints.connect import Connections
 from runner.endpoints.journalled import Journalled
 from tooljudge.config.options import Config
 from tooljudge.config.selection import select
@@ -30,7 +30,7 @@ async def audit_judge(store: Store, config: Config, tell: Listener) -> Audit:
     if not cases:
         raise InputError("no fault can be planted in these scenarios", "Name another --suite.")
     failures: list[EndpointError] = []
-    async with connections() as opened:
+    async with Connections() as opened:
         judges = await line_up(config.judges, config, opened)
         if len(judges) != 1:
             raise InputError(f"{len(judges)} models were named", "Audit one at a time.")

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from conversations.base.errors import InputError
 from conversations.base.record import Record
-from runner.endpoints.backends.cluster import connections
-from runner.endpoints.base import ModelInfo
-from runner.endpoints.connect import EndpointSettings, NoModelList
-from runner.endpoints.faults import RAISE_CONTEXT, one_line
+from runner.endpoints.base import ModelInfo, NoModelList
+from runner.endpoints.connect import Connections
+from runner.endpoints.faults import CONTEXT_SETTINGS, one_line
+from runner.endpoints.settings import EndpointSettings
 from tooljudge.plaintext import table
 
 COMFORTABLE_CONTEXT = 8192
@@ -31,7 +31,7 @@ class Diagnosis(Record):
 async def diagnose(server: EndpointSettings) -> Diagnosis:
     """Reads metadata only: no model is loaded or asked anything."""
     address = server.address
-    async with connections() as opened:
+    async with Connections() as opened:
         try:
             models = await opened.list_models(server)
         except NoModelList as error:
@@ -98,11 +98,7 @@ def _advice(models: Sequence[ModelInfo]) -> Iterator[str]:
             yield (
                 f"{model.name} has a context of {context} tokens, so long conversations "
                 "and judging may not fit. "
-                + (
-                    "That is its maximum"
-                    if at_most
-                    else RAISE_CONTEXT.removesuffix(", then resume")
-                )
+                + ("That is its maximum" if at_most else CONTEXT_SETTINGS)
             )
     if any(_usable_context(model) is None for model in models):
         yield f"The server does not give its context. See that it is {COMFORTABLE_CONTEXT} or more"

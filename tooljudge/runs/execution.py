@@ -13,11 +13,9 @@ from judge.methods.verdict import ATTEMPTS, estimate_tokens, judge_transcript, v
 from judge.verdict import Verdict
 from rubrics.benchmarks.registry import call_matcher
 from rubrics.rules import assess
-from runner.endpoints.base import Endpoint, EndpointError
+from runner.endpoints.base import Endpoint, EndpointError, NoNativeTools
 from runner.endpoints.connect import Connections
-from runner.endpoints.faults import USE_PROMPTED
 from runner.endpoints.journalled import Journalled
-from runner.endpoints.structured import preload
 from runner.play import Stage, play
 from runner.tester import Tester
 from tooljudge.runs.events import Listener, Notice
@@ -58,7 +56,7 @@ class Execution:
 
     @property
     def lacks_native_tools(self) -> bool:
-        return any(USE_PROMPTED in str(loss) for loss in self.losses)
+        return any(isinstance(loss, NoNativeTools) for loss in self.losses)
 
     async def _watch(self, model: Judge | Target) -> Watched:
         """After an outage a preflight comes first, or each model would sit through its retries."""
@@ -162,8 +160,6 @@ class Execution:
         transcript = transcript.replace(trial=job.trial)
         assessment = None if transcript.fault else assess(transcript)
         self._store.save_transcript(self._run, self.setup, job.conversation, transcript, assessment)
-        if self.setup.judges and assessment:
-            preload()
 
     async def _give_glimpses(self, finished: asyncio.Event) -> None:
         """Stores the conversation that moved last, so that another process can watch."""

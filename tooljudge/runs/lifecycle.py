@@ -9,7 +9,6 @@ from conversations.base.record import JsonObject
 from judge.methods.verdict import verdict_key
 from rubrics.definitions.loader import load_rubrics
 from rubrics.definitions.rubric import Rubric
-from runner.endpoints.backends.cluster import connections
 from runner.endpoints.base import Misconfigured
 from runner.endpoints.connect import Connections
 from runner.endpoints.settings import EndpointSettings, parse_spec
@@ -30,7 +29,7 @@ _THEN = " && "
 async def start_run(
     store: Store, config: Config, tell: Listener, *, command: str, execute_tools: bool
 ) -> Run:
-    async with connections() as opened:
+    async with Connections() as opened:
         plan = await make_plan(config, opened, command=command, execute_tools=execute_tools)
         run, setup = store.create_run(plan.setup, plan.scenarios), plan.setup
         with working_on(store.path, run):
@@ -78,7 +77,7 @@ async def resume_run(
         tell(Started(run.id))
         if targets and setup.kind == "run":
             _warn_of_edits(setup, tell)
-        async with connections() as opened:
+        async with Connections() as opened:
             execution = Execution(store, run.id, setup, opened, tell)
             execution.reserve_context(store.scenarios(run.id), targets)
             await execution.play(await _unchanged(targets, opened, tell))
@@ -99,7 +98,7 @@ async def judge_run(
         paths = config.rubrics or tuple(setup.config.get("rubrics", ()))
         rubrics = _rubrics(setup, paths, config, tell)
         check_rubrics(store.scenarios(run.id), rubrics)
-        async with connections() as opened:
+        async with Connections() as opened:
             if config.judges:
                 judges = await line_up(config.judges, config, opened)
             else:

@@ -7,13 +7,14 @@ import asyncio
 import os
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import cache
 from typing import Any, TypeVar
 
 from conversations.base.errors import InputError, missing_extra
+from runner.endpoints.backends.direct import Direct
 from runner.endpoints.base import Endpoint, EndpointError, ModelInfo, Reply, Request
-from runner.endpoints.connect import Connections, EndpointSettings, public_url
 from runner.endpoints.pool import Pool
-from runner.endpoints.settings import checked_url
+from runner.endpoints.settings import EndpointSettings, checked_url, public_url
 
 T = TypeVar("T")
 
@@ -22,44 +23,9 @@ CONNECT_SECONDS = 10.0
 ROLL_CALL_SECONDS = 0.5
 
 
-def connections() -> Connections:
-    """Connections that also reach the servers whose settings name a cluster."""
-    return Connections(remote=Clusters())
+class Cluster:
+    """One scheduler's client. Dask is imported when it is first used."""
 
-
-class Clusters:
-    """One client for each scheduler. Dask is imported when the first is used."""
-
-    def __init__(self) -> None:
-        self._clusters: dict[str, _Cluster] = {}
-
-    def endpoint(self, name: str, server: EndpointSettings) -> Endpoint:
-        return _ClusterModel(self._cluster(server), name, server)
-
-    async def list_models(self, server: EndpointSettings) -> list[ModelInfo]:
-        """What any worker's server has."""
-        cluster = self._cluster(server)
-        found: dict[str, ModelInfo] = {}
-        problems = []
-        for worker in await cluster.join():
-            try:
-                found |= {info.name: info for info in await cluster.run(worker, _list, server)}
-            except (InputError, EndpointError) as error:
-                problems.append(f"On worker {worker}: {error}")
-        if problems and not found:
-            raise InputError(problems[0])
-        return [found[name] for name in sorted(found)]
-
-    async def close(self) -> None:
-        for cluster in self._clusters.values():
-            await cluster.close()
-
-    def _cluster(self, server: EndpointSettings) -> "_Cluster":
-        assert server.cluster
-        return self._clusters.setdefault(server.cluster, _Cluster(server.cluster))
-
-
-class _Cluster:
     def __init__(self, address: str) -> None:
         self.address = public_url(address) if "://" in address else address
         self.threads: dict[str, int] = {}
@@ -67,6 +33,22 @@ class _Cluster:
         self._client: Any = None
         self._joining = asyncio.Lock()
         self._roll_calls: asyncio.Task[None] | None = None
+
+    def open(self, name: str, server: EndpointSettings) -> Endpoint:
+        return _ClusterModel(self, name, server)
+
+    async def list_models(self, server: EndpointSettings) -> list[ModelInfo]:
+        """What any worker's server has."""
+        found: dict[str, ModelInfo] = {}
+        problems = []
+        for worker in await self.join():
+            try:
+                found |= {info.name: info for info in await self.run(worker, _list, server)}
+            except (InputError, EndpointError) as error:
+                problems.append(f"On worker {worker}: {error}")
+        if problems and not found:
+            raise InputError(problems[0])
+        return list(found.values())
 
     async def join(self) -> list[str]:
         """The workers. Raises InputError if there are none."""
@@ -141,7 +123,7 @@ class _Cluster:
 class _WorkerModel:
     """A model on one worker's own server."""
 
-    def __init__(self, cluster: _Cluster, worker: str, name: str, server: EndpointSettings) -> None:
+    def __init__(self, cluster: Cluster, worker: str, name: str, server: EndpointSettings) -> None:
         self._cluster = cluster
         self._worker = worker
         self._target = (name, server)
@@ -174,7 +156,7 @@ class _WorkerModel:
 class _ClusterModel(Pool):
     """A pool of every worker, which takes in those that join or restart during a run."""
 
-    def __init__(self, cluster: _Cluster, name: str, server: EndpointSettings) -> None:
+    def __init__(self, cluster: Cluster, name: str, server: EndpointSettings) -> None:
         super().__init__()
         self._cluster = cluster
         self._target = (name, server)
@@ -217,7 +199,8 @@ class _ClusterModel(Pool):
 
 # The rest runs on a worker, whose connections last as long as its process.
 
-_worker_connections = Connections()
+_direct = Direct()
+_opened = cache(_direct.open)
 
 
 async def _carry(job: Callable[..., Awaitable[T]], *arguments: object) -> T | Exception:
@@ -234,13 +217,13 @@ def _local(server: EndpointSettings) -> EndpointSettings:
 
 
 def _endpoint(name: str, server: EndpointSettings, reserved: int) -> Endpoint:
-    endpoint = _worker_connections.endpoint(name, [_local(server)])
+    endpoint = _opened(name, _local(server))
     endpoint.reserve(reserved)
     return endpoint
 
 
 async def _list(server: EndpointSettings) -> list[ModelInfo]:
-    return await _worker_connections.list_models(_local(server))
+    return await _direct.list_models(_local(server))
 
 
 async def _describe(name: str, server: EndpointSettings, reserved: int) -> tuple[ModelInfo, int]:

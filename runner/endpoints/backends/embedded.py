@@ -15,6 +15,7 @@ from runner.endpoints.base import (
     EndpointError,
     Misconfigured,
     ModelInfo,
+    NoNativeTools,
     Refused,
     Reply,
     Request,
@@ -72,7 +73,7 @@ class EmbeddedModel:
 
     async def complete(self, request: Request) -> Reply:
         if request.tools:
-            raise Misconfigured("An embedded model has no native tools", USE_PROMPTED)
+            raise NoNativeTools("An embedded model has no native tools", USE_PROMPTED)
         async with self._limiter:
             await self._load()
             return await self._retrier.run(lambda: self._attempt(request))
@@ -100,13 +101,13 @@ class EmbeddedModel:
             spare = request.sampling.max_tokens - (reply.usage.completion_tokens or 0)
             if not reply.truncated or spare <= 1:
                 return reply
-            answer = {"error": "the sequence length reached the model's maximum"}
-        problem = f"{self._name} failed: {one_line(str(answer.get('error')))}"
-        if "sequence length" in problem:
+        words = one_line(str(answer.get("error")))
+        if reply or "sequence length" in words:
             raise ContextExceeded(
                 f"The conversation does not fit in {self._name}'s context. "
                 "Use a model with a longer one"
             )
+        problem = f"{self._name} failed: {words}"
         raise Refused(problem) if request.response_format else EndpointError(problem)
 
     async def _ask(self, order: JsonObject) -> JsonObject:

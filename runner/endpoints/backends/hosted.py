@@ -14,8 +14,23 @@ from conversations.base.record import JsonObject
 from runner.endpoints import keys
 from runner.endpoints.backends.completions import completion_body, read_completion
 from runner.endpoints.backends.server import DEFAULT_CONCURRENCY
-from runner.endpoints.base import EndpointError, Misconfigured, ModelInfo, Refused, Reply, Request
-from runner.endpoints.faults import USE_PROMPTED, Transient, fault_of, one_line, rejected_call
+from runner.endpoints.base import (
+    EndpointError,
+    Misconfigured,
+    ModelInfo,
+    NoNativeTools,
+    Refused,
+    Reply,
+    Request,
+)
+from runner.endpoints.faults import (
+    USE_PROMPTED,
+    Transient,
+    Trouble,
+    fault_of,
+    one_line,
+    rejected_call,
+)
 from runner.endpoints.naming import info_from_name
 from runner.endpoints.retrying import Retrier
 from runner.endpoints.settings import EndpointSettings
@@ -111,7 +126,7 @@ class HostedModel:
             raise Misconfigured(str(error)) from None
         # litellm would drop the tools or imitate them.
         if request.tools and info.tools is False:
-            raise Misconfigured(f"{self._name} does not support tools", USE_PROMPTED)
+            raise NoNativeTools(f"{self._name} does not support tools", USE_PROMPTED)
         async with self._limiter:
             reply = await self._retrier.run(lambda: self._attempt(request))
         self._watch.check(request, reply.usage.prompt_tokens)
@@ -161,7 +176,7 @@ class HostedModel:
                 raise Refused(one_line(words)) from None
             raise Misconfigured(one_line(words), "Leave that setting out of `sampling`") from None
         if re.search("connection error|cannot connect|connection refused", words, re.I):
-            raise Transient(f"Cannot reach {self._name}", kind="unreachable") from None
+            raise Transient(f"Cannot reach {self._name}", kind=Trouble.UNREACHABLE) from None
         status = getattr(error, "status_code", None)
         status = status if isinstance(status, int) else 500
         if rejected := rejected_call(status, words):

@@ -8,7 +8,7 @@ from conversations.base.errors import InputError
 from runner.endpoints.backends.completions import completion_body, read_completion
 from runner.endpoints.backends.ollama import OllamaChat
 from runner.endpoints.backends.server import LLAMA_SERVER, OLLAMA, Server
-from runner.endpoints.base import Misconfigured, ModelInfo, Reply, Request
+from runner.endpoints.base import ModelInfo, NoNativeTools, Reply, Request
 from runner.endpoints.faults import USE_PROMPTED, NoSuchRoute, rejected_call
 from runner.endpoints.retrying import Retrier
 from runner.endpoints.truncation import TruncationWatch, refuse_if_full
@@ -86,7 +86,7 @@ class ServedModel:
         body[self._cap_field] = body.pop("max_tokens")
         if request.tools and identity.tools is False:
             # llama-server would answer 200, and never show the model its tools.
-            raise Misconfigured(f"{self._name}'s chat template has no tools", USE_PROMPTED)
+            raise NoNativeTools(f"{self._name}'s chat template has no tools", USE_PROMPTED)
         if request.tools and identity.kind and self._logprobs:
             body |= {"logprobs": True, "top_logprobs": 1}
         base = f"{transport.root}/v1" if identity.kind else transport.base

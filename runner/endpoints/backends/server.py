@@ -11,7 +11,7 @@ from conversations.base.record import JsonObject, Record
 from runner.endpoints.backends.completions import count_in, object_in, objects_in, text_in
 from runner.endpoints.backends.transport import Transport
 from runner.endpoints.base import ModelInfo
-from runner.endpoints.faults import Transient, words_of
+from runner.endpoints.faults import Transient, Trouble, words_of
 from runner.endpoints.naming import info_from_name, usual_quantisation
 from runner.endpoints.settings import EndpointSettings
 
@@ -88,7 +88,7 @@ class Server:
             start = (
                 "Start the server (for Ollama: ollama serve), or check --base-url and OLLAMA_HOST"
             )
-            fix = start if failure.kind == "unreachable" else "Try again when it is ready"
+            fix = start if failure.kind is Trouble.UNREACHABLE else "Try again when it is ready"
             raise InputError(str(failure), fix) from None
 
     async def models(self) -> list[ModelInfo] | None:

@@ -2,19 +2,20 @@
 
 import asyncio
 import json
-import os
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import urlsplit
-
-import aiohttp
+from urllib.request import getproxies, proxy_bypass
 
 from conversations.base import jsontext
 from conversations.base.record import Json, JsonObject
 from runner.endpoints import keys
 from runner.endpoints.base import EndpointError, Misconfigured
-from runner.endpoints.faults import Transient, fault_of, one_line
+from runner.endpoints.faults import Transient, Trouble, fault_of, one_line
 from runner.endpoints.settings import EndpointSettings, default_base_url, public_url
+
+if TYPE_CHECKING:
+    import aiohttp
 
 MAX_REPLY_BYTES = 8 * 2**20
 CONNECT_SECONDS = 10.0
@@ -63,6 +64,8 @@ class Transport:
 
     async def send(self, path: str, body: JsonObject | None = None) -> Response:
         """One POST, or GET without a body. The caller sets the time limit."""
+        import aiohttp
+
         if self._session is None:
             self._session = aiohttp.ClientSession(
                 connector=aiohttp.TCPConnector(limit=0),
@@ -82,7 +85,7 @@ class Transport:
                 text = await self._read(response)
         except (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError) as error:
             problem = f"Cannot reach {self.address}: {self._reason(error)}"
-            raise Transient(problem, kind="unreachable") from None
+            raise Transient(problem, kind=Trouble.UNREACHABLE) from None
         except (aiohttp.ClientError, OSError) as error:
             raise Transient(f"{self.address} broke off: {self._reason(error)}") from None
         failed = response.status != 200 or '"error"' in text[:20]
@@ -100,7 +103,7 @@ class Transport:
             async with asyncio.timeout(min(METADATA_SECONDS, self.settings.timeout)):
                 return await self.send(path, body)
         except Transient as failure:
-            if failure.kind == "unreachable":
+            if failure.kind is Trouble.UNREACHABLE:
                 raise
         except (TimeoutError, EndpointError):
             pass
@@ -118,14 +121,14 @@ class Transport:
             fault.args = (f"{fault}. Most base URLs end in /v1: try {self._origin}{self.base}/v1",)
         return fault
 
-    async def _read(self, response: aiohttp.ClientResponse) -> str:
+    async def _read(self, response: "aiohttp.ClientResponse") -> str:
         data = bytearray()
         while chunk := await response.content.readany():
             data += chunk
             if len(data) > MAX_REPLY_BYTES:
                 limit = MAX_REPLY_BYTES // 2**20
                 raise EndpointError(f"{self.address} sent a reply of more than {limit} MiB")
-        return data.decode("utf-8", "replace").removeprefix("\ufeff")
+        return data.decode("utf-8-sig", "replace")
 
     def _reason(self, error: Exception) -> str:
         if isinstance(getattr(error, "os_error", None), ConnectionRefusedError):
@@ -136,10 +139,8 @@ class Transport:
 def _proxy_for(scheme: str, host: str, port: int | None) -> str | None:
     """Looked up once: aiohttp's `trust_env` does so on every request, and also sends .netrc."""
     is_local = host in ("localhost", "::1") or (host.startswith("127.") and host[-1].isdigit())
-    if is_local or not any(name.lower().endswith("_proxy") for name in os.environ):
+    if is_local:
         return None
-    from urllib.request import getproxies, proxy_bypass
-
     proxies = getproxies()
     proxy = proxies.get(scheme) or proxies.get("all")
     if not proxy or proxy_bypass(f"{host}:{port}" if port else host):

@@ -11,7 +11,8 @@ from judge.audit.trial import Trial, rubrics_digest
 from judge.verdict import Verdict
 from rubrics.definitions.loader import load_rubrics
 from runner.endpoints.base import EndpointError
-from runner.endpoints.connect import Connections, EndpointSettings
+from runner.endpoints.connect import Connections
+from runner.endpoints.settings import EndpointSettings
 from tests.support.judges import fixed_judge, labelled_judge, random_judge
 from tests.support.server import MockServer, Raw
 from tooljudge.report import render_audit

@@ -7,7 +7,8 @@ from conversations.suite.loader import load_suite
 from judge.methods.verdict import estimate_tokens, judge_transcript, verdict_key
 from rubrics.definitions.loader import load_rubrics
 from runner.endpoints.base import EndpointError
-from runner.endpoints.connect import Connections, EndpointSettings
+from runner.endpoints.connect import Connections
+from runner.endpoints.settings import EndpointSettings
 from tests.support.judges import fixed_judge, prompt_of, rubrics_asked, schema_of, verdicts
 from tests.support.server import MockServer, Raw, completion, tokens_in
 

@@ -2,8 +2,8 @@ import pytest
 from pydantic import ValidationError
 
 from conversations.base.errors import InputError
-from runner.endpoints.connect import EndpointSettings, default_base_url, parse_spec
 from runner.endpoints.naming import info_from_name
+from runner.endpoints.settings import EndpointSettings, default_base_url, parse_spec
 
 
 @pytest.mark.parametrize(

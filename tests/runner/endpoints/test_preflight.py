@@ -2,7 +2,7 @@ import pytest
 
 from conversations.base.errors import InputError
 from runner.endpoints.base import ContextExceeded, Misconfigured, ModelInfo
-from runner.endpoints.connect import EndpointSettings
+from runner.endpoints.settings import EndpointSettings
 from tests.support.endpoints import WEATHER, asked, dead_url, described, reaching, saying
 from tests.support.server import MockServer, Raw, completion, in_turn
 from tooljudge.runs.doctor import diagnose, render_diagnosis

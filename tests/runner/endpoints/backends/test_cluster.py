@@ -59,7 +59,7 @@ async def test_a_killed_worker_and_a_dead_endpoint_lose_no_request_and_a_new_wor
             for index, server in enumerate(servers)
         ]
         await until(lambda: len(head.workers) == 3)
-        connections = await stack.enter_async_context(cluster.connections())
+        connections = await stack.enter_async_context(Connections())
         settings = quick(dead_url(), cluster=head.address, api_key_env="WORKER_KEY")
         assert [info.name for info in await connections.list_models(settings)] == ["m"]
         with pytest.raises(InputError, match=r"On worker .* has no model 'other'"):
@@ -97,7 +97,7 @@ async def test_a_killed_worker_and_a_dead_endpoint_lose_no_request_and_a_new_wor
 
 
 async def test_a_cluster_without_workers_is_said_plainly():
-    async with scheduler() as head, cluster.connections() as connections:
+    async with scheduler() as head, Connections() as connections:
         with pytest.raises(InputError, match=f"has no workers. .* dask worker {head.address}"):
             await connections.endpoint("m", [quick(dead_url(), cluster=head.address)]).describe()
 
@@ -105,6 +105,6 @@ async def test_a_cluster_without_workers_is_said_plainly():
 async def test_an_absent_scheduler_is_said_plainly(monkeypatch):
     monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.1)
     address = dead_url().replace("http", "tcp").removesuffix("/v1")
-    async with cluster.connections() as connections:
+    async with Connections() as connections:
         with pytest.raises(InputError, match="Cannot reach the Dask scheduler"):
             await connections.list_models(quick(dead_url(), cluster=address))

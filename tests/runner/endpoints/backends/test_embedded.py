@@ -9,7 +9,8 @@ import pytest
 from conversations.base.errors import InputError
 from runner.endpoints.backends import embedded
 from runner.endpoints.base import EndpointError, Misconfigured
-from runner.endpoints.connect import Connections, EndpointSettings
+from runner.endpoints.connect import Connections
+from runner.endpoints.settings import EndpointSettings
 from tests.support.endpoints import WEATHER, saying
 
 STAND_IN = """
