@@ -1,11 +1,18 @@
 """The one place where a request is tried again."""
 
 import asyncio
-import random
 import time
 from collections.abc import Awaitable, Callable
 
-from tenacity import AsyncRetrying, retry_if_exception_type
+from tenacity import (
+    AsyncRetrying,
+    RetryCallState,
+    RetryError,
+    retry_if_exception_type,
+    stop_after_attempt,
+    wait_exponential,
+    wait_random_exponential,
+)
 
 from runner.endpoints.base import EndpointError, Reply
 from runner.endpoints.faults import Transient, Trouble
@@ -18,7 +25,11 @@ MAX_TIMEOUTS = 2
 FAILURES_IN_AN_OUTAGE = 3
 REST_AFTER_HANGING = 60.0
 
-_TRANSIENT = retry_if_exception_type(Transient)
+
+def _failure_in(state: RetryCallState) -> Transient:
+    failure = state.outcome and state.outcome.exception()
+    assert isinstance(failure, Transient)
+    return failure
 
 
 class Retrier:
@@ -39,61 +50,41 @@ class Retrier:
             raise EndpointError(str(self._outage), outage=True)
         failures: list[Transient] = []
         successes_before = self._successes
-
-        async def timed() -> Reply:
-            try:
-                async with asyncio.timeout(self._settings.timeout):
-                    return await attempt()
-            except TimeoutError:
-                problem = f"No whole reply within the timeout of {self._settings.timeout:g} s"
-                failures.append(Transient(problem, kind=Trouble.TIMEOUT))
-            except Transient as failure:
-                failures.append(failure)
-            raise failures[-1]
-
+        out_of_attempts = stop_after_attempt(self._settings.attempts)
+        retrying = AsyncRetrying(
+            retry=retry_if_exception_type(Transient),
+            after=lambda state: failures.append(_failure_in(state)),
+            stop=lambda state: out_of_attempts(state) or self._is_hopeless(failures),
+            wait=self._wait,
+        )
         try:
-            reply = await timed()
-        except Transient:
-            try:
-                reply = await self._retry(timed, failures)
-            except Transient:
-                raise self._give_up(failures, alone=self._successes == successes_before) from None
+            reply: Reply = await retrying(self._timed, attempt)
+        except RetryError:
+            raise self._give_up(failures, alone=self._successes == successes_before) from None
         self._successes += 1
         self._failures_in_a_row, self._outage = 0, None
         return reply.replace(failed_attempts=tuple(map(str, failures))) if failures else reply
 
-    async def _retry(
-        self, attempt: Callable[[], Awaitable[Reply]], failures: list[Transient]
-    ) -> Reply:
-        """Only after a failure, because tenacity's bookkeeping costs 0.1 ms a request."""
-        already_made = iter(failures[:1])
+    async def _timed(self, attempt: Callable[[], Awaitable[Reply]]) -> Reply:
+        try:
+            async with asyncio.timeout(self._settings.timeout):
+                return await attempt()
+        except TimeoutError:
+            problem = f"No whole reply within the timeout of {self._settings.timeout:g} s"
+            raise Transient(problem, kind=Trouble.TIMEOUT) from None
 
-        async def from_the_first_failure() -> Reply:
-            if failure := next(already_made, None):
-                raise failure
-            return await attempt()
-
-        retrying = AsyncRetrying(
-            retry=_TRANSIENT,
-            stop=lambda _: self._is_hopeless(failures),
-            wait=lambda state: self._pause(failures[-1], state.attempt_number),
-            reraise=True,
-        )
-        reply: Reply = await retrying(from_the_first_failure)
-        return reply
-
-    def _pause(self, failure: Transient, attempts: int) -> float:
+    def _wait(self, state: RetryCallState) -> float:
+        failure = _failure_in(state)
         if failure.retry_after is not None:
             return failure.retry_after
         # Quotas are mostly by the minute, so a rate limit is given longer to pass.
-        growth = 3.0 if failure.kind is Trouble.RATE_LIMIT else 2.0
-        longest = min(MAX_BACKOFF, self._settings.backoff * growth ** min(attempts - 1, 20))
-        return random.uniform(longest / 2, longest)
+        growth = 3 if failure.kind is Trouble.RATE_LIMIT else 2
+        half = (self._settings.backoff / 2, MAX_BACKOFF / 2, growth)
+        return (wait_exponential(*half) + wait_random_exponential(*half))(state)
 
     def _is_hopeless(self, failures: list[Transient]) -> bool:
         return (
             self._outage is not None
-            or len(failures) >= self._settings.attempts
             or sum(failure.kind is Trouble.TIMEOUT for failure in failures) >= MAX_TIMEOUTS
             or (failures[-1].retry_after or 0) > MAX_RETRY_AFTER
         )
@@ -104,11 +95,10 @@ class Retrier:
         detail = f"{last} ({len(failures)} attempt{'s' if len(failures) > 1 else ''})"
         self._failures_in_a_row += alone
         wait = last.retry_after or 0
+        is_down = last.kind is Trouble.UNREACHABLE
         if wait > MAX_RETRY_AFTER:
             detail += f". The server asks for a wait of {wait:.0f} s"
-        elif (
-            last.kind is not Trouble.UNREACHABLE and self._failures_in_a_row < FAILURES_IN_AN_OUTAGE
-        ):
+        elif not is_down and self._failures_in_a_row < FAILURES_IN_AN_OUTAGE:
             return EndpointError(detail, outage=self._outage is not None)
         self._outage = last
         self._rest_until = time.monotonic() + (

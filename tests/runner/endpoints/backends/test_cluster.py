@@ -9,6 +9,7 @@ import pytest
 from conversations.base.errors import InputError
 from runner.endpoints.backends import cluster
 from runner.endpoints.base import EndpointError
+from runner.endpoints.connect import Connections
 from tests.support.endpoints import dead_url, quick, saying
 from tests.support.server import MockServer
 
