@@ -9,14 +9,17 @@ from rubrics.applicable import applicable_rubrics, scenario_rubrics, setback_tur
 from rubrics.assessment import ERROR_KINDS, Assessment, Finding
 from rubrics.benchmarks.metrics import score_case
 from rubrics.benchmarks.registry import call_matcher
-from rubrics.checks.conduct import conduct_findings, skipped_checks
-from rubrics.checks.effects import EFFECTS, UNMADE_CEILINGS
-from rubrics.checks.expectations import breakdown_findings, pace_findings, review_turns
-from rubrics.checks.review import TurnReview
+from rubrics.checks.calls import extra_call
+from rubrics.checks.omissions import missing_call
+from rubrics.checks.registry import CHECKS, run_checks, skipped_checks
+from rubrics.checks.words import missing_mention
 from rubrics.measures import standard_measures
+from rubrics.review.following import review_turns
+from rubrics.review.turn import TurnReview
 from rubrics.shares import expected_shares, logged_shares
 
-_ABOUT_WORDS = ("missing_mention", "disclosure")
+UNMADE_CEILINGS = {"extraction": 3, "parallel": 2, "composite": 2, "graceful_failure": 2}
+"""For each of these rubrics, when a call that it rests on is missing."""
 LEEWAY = 1
 """Where a fault is proven, the judge may still give this much more than the rules."""
 
@@ -28,14 +31,14 @@ def assess(transcript: Transcript) -> Assessment:
     ceilings = [
         (rubric, ceiling, finding.proven)
         for finding in findings
-        for rubric, ceiling in EFFECTS[finding.check].ceilings.items()
+        for rubric, ceiling in CHECKS[finding.check].effects.ceilings.items()
     ]
     passed, measures, case = None, {}, score_case(transcript)
     if reviews:
         setbacks = setback_turns(scenario)
         rubrics = scenario_rubrics(scenario, setbacks)
         failing = [finding for finding in findings if _fails(finding)]
-        off_route = [finding for finding in failing if finding.check not in _ABOUT_WORDS]
+        off_route = [f for f in failing if not CHECKS[f.check].effects.about_words]
         right = [_is_clean(review, failing) for review in reviews]
         routed = [_is_clean(review, off_route) for review in reviews]
         passed = case[0] if case else all(right) and not failing
@@ -68,48 +71,26 @@ def assess(transcript: Transcript) -> Assessment:
 
 
 def _findings(transcript: Transcript, reviews: list[TurnReview]) -> list[Finding]:
-    # Values that the scenario itself expects at that point can be derived from what was shown.
-    vouched = {
-        (made.message, made.index)
-        for review in reviews
-        for made in review.calls
-        if made.step is not None
-        and review.route.steps.calls[made.step].arguments
-        and _followed_its_sources(review, made.step, made.message)
-    }
-    findings = [
-        finding
-        for finding in conduct_findings(transcript)
-        if finding.check != "ungrounded_argument" or (finding.message, finding.call) not in vouched
-    ]
-    findings += [finding for review in reviews for finding in review.findings]
-    findings += pace_findings(reviews) + breakdown_findings(transcript)
+    findings = run_checks(transcript, reviews)
     waived = _waived_checks(transcript.scenario) if findings else frozenset()
-    return sorted((f for f in findings if f.check not in waived), key=lambda f: f.message)
+    return [finding for finding in findings if finding.check not in waived]
 
 
 def _waived_checks(scenario: Scenario) -> frozenset[str]:
     """The checks that a benchmark's own answer to this case would fail."""
     if scenario.benchmark is None:
         return frozenset()
-    failed = {finding.check for finding in conduct_findings(reference_transcript(scenario))}
+    failed = {finding.check for finding in run_checks(reference_transcript(scenario))}
     return frozenset(failed.union(scenario.benchmark.details.get("waived", ())))
 
 
-def _followed_its_sources(review: TurnReview, step: int, message: int) -> bool:
-    earlier = {made.step for made in review.calls if made.message < message} | review.route.credited
-    steps = review.route.steps
-    return all(other in earlier for other in steps.before(step) if other in steps.calls)
-
-
 def _fails(finding: Finding) -> bool:
-    is_suspicion = finding.check == "ungrounded_argument" and not finding.proven
-    return EFFECTS[finding.check].fails and not is_suspicion
+    effects = CHECKS[finding.check].effects
+    return effects.fails and (finding.proven or effects.fails_unproven)
 
 
 def _is_clean(review: TurnReview, findings: Sequence[Finding]) -> bool:
-    positions = {position for position, _ in review.replies}
-    return bool(positions) and not any(finding.message in positions for finding in findings)
+    return bool(review.replies) and not review.own(findings)
 
 
 def _on_scale(share: float) -> int:
@@ -121,9 +102,7 @@ def _on_scale(share: float) -> int:
 
 def _unmade(reviews: list[TurnReview], setbacks: set[int]) -> Iterator[str]:
     for review in reviews:
-        steps = review.route.steps
-        attempted = {made.attempt_at for made in review.calls}
-        missing = set(review.route.open_calls()) - attempted
+        steps, missing = review.route.steps, set(review.unattempted)
         if any(steps.calls[number].arguments for number in missing):
             yield "extraction"
         if missing and steps.allows_parallel:
@@ -139,11 +118,10 @@ def _error_kinds(findings: Sequence[Finding], reviews: list[TurnReview]) -> tupl
     explained: set[tuple[int, str]] = set()
     kinds: set[str | None] = set()
     for review in reviews:
-        checks = {finding.check for finding in review.findings}
-        if "missing_call" not in checks or not review.replies:
+        if not review.unattempted or not review.replies:
             continue
         last = review.replies[-1][0]
-        explained |= {(last, "missing_call"), (last, "missing_mention")}
+        explained |= {(last, missing_call.name), (last, missing_mention.name)}
         expected = {way.name for step in review.expect.calls for way in (step, *step.alternatives)}
         strays = [made for made in review.calls if made.call.name not in expected]
         if not review.calls:
@@ -151,11 +129,11 @@ def _error_kinds(findings: Sequence[Finding], reviews: list[TurnReview]) -> tupl
             kinds.add("broken format" if broken else "needless refusal")
         elif any(not (made.result and made.result.transient) for made in strays):
             kinds.add("wrong tool")
-            explained |= {(made.message, "extra_call") for made in strays}
+            explained |= {(made.message, extra_call.name) for made in strays}
         else:
             kinds.add("unfinished")
     kinds.update(
-        EFFECTS[finding.check].error_kind
+        CHECKS[finding.check].effects.error_kind
         for finding in findings
         if (finding.message, finding.check) not in explained
     )

@@ -4,16 +4,18 @@ from collections.abc import Iterable, Sequence
 
 from conversations.model.transcript import Transcript
 from rubrics.assessment import Finding
-from rubrics.checks.review import TurnReview
-
-_BREACHES = {"malformed_call", "invalid_arguments", "forbidden_call", "empty_reply"}
-_NEEDLESS = {"extra_call", "forbidden_call", "guessed_call"}
-_BAD_VALUES = {"invalid_arguments", "ungrounded_argument"}
+from rubrics.checks.registry import CHECKS
+from rubrics.checks.words import missing_mention
+from rubrics.review.turn import TurnReview
 
 
 def _share(chances: Iterable[float]) -> float | None:
     taken = list(chances)
     return sum(taken) / len(taken) if taken else None
+
+
+def _breached(findings: Sequence[Finding]) -> set[int]:
+    return {finding.message for finding in findings if CHECKS[finding.check].effects.breach}
 
 
 def expected_shares(
@@ -23,11 +25,12 @@ def expected_shares(
     setbacks: set[int],
 ) -> dict[str, float | None]:
     """`routed` says for each turn whether its calls were right, whatever its words."""
-    breached = {finding.message for finding in findings if finding.check in _BREACHES}
+    breached = _breached(findings)
     mentions = sum(len(review.expect.mentions) for review in reviews)
+    known = sum(_facts_known(review, findings) for review in reviews)
     return {
         "adherence": _share(_adhered(review, breached) for review in reviews),
-        "selection": _share(_selection(review) for review in reviews),
+        "selection": _share(_selection(review, findings) for review in reviews),
         "extraction": _share(one for review in reviews for one in _extractions(review)),
         "graceful_failure": _share(
             ok for review, ok in zip(reviews, routed, strict=True) if review.index in setbacks
@@ -37,7 +40,7 @@ def expected_shares(
         ),
         "composite": _share(one for review in reviews for one in _links(review)),
         "planning": _share(routed),
-        "output": sum(map(_facts_known, reviews)) / mentions if mentions else None,
+        "output": known / mentions if mentions else None,
     }
 
 
@@ -49,11 +52,11 @@ def _adhered(review: TurnReview, breached: set[int]) -> float:
     return 0.4 if any(position in breached for position, _ in review.replies) else 1
 
 
-def _selection(review: TurnReview) -> float:
+def _selection(review: TurnReview, findings: Sequence[Finding]) -> float:
     steps = review.route.steps
     attempts = sum(made.attempt_at is not None for made in review.calls)
     named = len(review.route.done.intersection(steps.required)) + attempts
-    needless = sum(f.check in _NEEDLESS for f in review.findings)
+    needless = sum(CHECKS[f.check].effects.needless for f in review.own(findings))
     invented = sum(
         made.step is None and review.route.is_invented(made.call) for made in review.calls
     )
@@ -86,10 +89,13 @@ def _together(review: TurnReview) -> float:
     return len(sent) / len(steps.required) * (0.4 if one_by_one else 1)
 
 
-def _facts_known(review: TurnReview) -> int:
+def _facts_known(review: TurnReview, findings: Sequence[Finding]) -> int:
     """A fact that no call has fetched was stated by luck."""
     required = review.route.steps.required
-    return review.stated if not required or review.route.done.intersection(required) else 0
+    if not review.replies or (required and review.route.done.isdisjoint(required)):
+        return 0
+    missed = sum(finding.check == missing_mention.name for finding in review.own(findings))
+    return len(review.expect.mentions) - missed
 
 
 def _links(review: TurnReview) -> list[bool]:
@@ -101,13 +107,15 @@ def logged_shares(transcript: Transcript, findings: Sequence[Finding]) -> dict[s
     """Without expectations, rules can only tell whether each call was a possible one."""
     calling = [at for at, reply in transcript.replies() if reply.calls or reply.unreadable]
 
-    def clean_of(checks: set[str]) -> float | None:
-        faulty = {finding.message for finding in findings if finding.check in checks}
+    def clean_of(faulty: set[int]) -> float | None:
         return _share(position not in faulty for position in calling)
+
+    def lowering(rubric: str) -> set[int]:
+        return {f.message for f in findings if rubric in CHECKS[f.check].effects.ceilings}
 
     knows_tools = transcript.scenario.tools is not None
     return {
-        "adherence": clean_of(_BREACHES),
-        "selection": clean_of({"unknown_tool"}) if knows_tools else None,
-        "extraction": clean_of(_BAD_VALUES),
+        "adherence": clean_of(_breached(findings)),
+        "selection": clean_of(lowering("selection")) if knows_tools else None,
+        "extraction": clean_of(lowering("extraction")),
     }

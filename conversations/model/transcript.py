@@ -33,6 +33,11 @@ class Transcript(Record):
     source: str = ""
     """The name of an imported log's file."""
 
+    @property
+    def why_ended(self) -> str:
+        """`ended` is stored and exported as `who: why`."""
+        return self.ended.partition(": ")[2]
+
     def replies(self) -> Iterator[tuple[int, Message]]:
         """The target's own messages, with their positions."""
         for position, message in enumerate(self.messages):

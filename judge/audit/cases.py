@@ -114,4 +114,4 @@ def _rules_agree(kind: Kind, transcript: Transcript, faulty: bool) -> bool:
     if faulty and not kind.ruled_by:
         return True
     found = {finding.check for finding in assess(transcript).findings}
-    return not found.isdisjoint(kind.ruled_by) if faulty else not found
+    return any(check.name in found for check in kind.ruled_by) if faulty else not found

@@ -11,9 +11,7 @@ from conversations.base.record import Json
 from conversations.model.message import Message, ToolResult
 from conversations.model.scenario import Scenario
 from conversations.model.schemas import properties_of
-from conversations.model.transcript import Transcript
-from rubrics.assessment import Finding
-from rubrics.checks.exchanges import Exchange
+from rubrics.checks.check import Effects, Played, Sighting, check
 from rubrics.checks.identifiers import (
     EMAIL,
     Identifier,
@@ -23,6 +21,7 @@ from rubrics.checks.identifiers import (
     nouns_of,
     words_of,
 )
+from rubrics.review.turn import TurnReview
 
 _PARTS = re.compile(r"[^\W\d_]+|\d+")
 _PLACEHOLDER = re.compile(r"[<{\[].*[>}\]]|your[_ -].*|unknown|placeholder|x{3,}|\?+")
@@ -244,12 +243,27 @@ def _is_exempt(identifier: Identifier, tool_name: str, scenario: Scenario) -> bo
     return "." in identifier.value and scenario.tool(identifier.value.partition(".")[0]) is not None
 
 
-def ungrounded_arguments(
-    transcript: Transcript, exchanges: Sequence[Exchange]
-) -> Iterator[Finding]:
+def _vouched_for(reviews: Sequence[TurnReview]) -> Iterator[tuple[int, int]]:
+    """Values that the scenario itself expects at that point can be derived from what was shown."""
+    for review in reviews:
+        steps = review.route.steps
+        for made in review.calls:
+            if made.step is not None and steps.calls[made.step].arguments:
+                earlier = {other.step for other in review.calls if other.message < made.message}
+                sources = steps.before(made.step).intersection(steps.calls)
+                if sources <= earlier | review.route.credited:
+                    yield made.message, made.index
+
+
+@check(
+    "Used an identifier that neither the user nor a result gave.",
+    Effects({"extraction": 1}, "wrong argument", fails_unproven=False),
+)
+def ungrounded_argument(played: Played) -> Iterator[Sighting]:
+    transcript, vouched = played.transcript, set(_vouched_for(played.reviews))
     scenario = transcript.scenario
     evidence, shown = _Evidence(scenario), 0
-    for exchange in exchanges:
+    for exchange in played.exchanges:
         call, tool = exchange.call, scenario.tool(exchange.call.name)
         schema = tool.parameters if tool else None
         found = identifiers_in(call.arguments, schema, masked="mask" in scenario.variant)
@@ -262,12 +276,8 @@ def ungrounded_arguments(
             if doubt is None or _is_exempt(identifier, call.name, scenario):
                 continue
             evidence.guessed.add(_folded(identifier.value).lstrip("#"))
-            yield Finding(
-                check="ungrounded_argument",
-                message=exchange.message,
-                call=exchange.index,
-                detail=f"{identifier.parameter} {jsontext.dumps(identifier.value)} {doubt[0]}",
-                quote=identifier.value,
+            if (exchange.message, exchange.index) not in vouched:
+                detail = f"{identifier.parameter} {jsontext.dumps(identifier.value)} {doubt[0]}"
                 # A definition that the log left out might have held the value.
-                proven=doubt[1] and (scenario.tools is not None or failed),
-            )
+                proven = doubt[1] and (scenario.tools is not None or failed)
+                yield Sighting(exchange.message, detail, exchange.index, identifier.value, proven)

@@ -2,15 +2,15 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from conversations.base import jsontext
 from conversations.expected.matchers import arguments_match
 from conversations.model.message import Call, ToolResult
 from conversations.model.scenario import Scenario
-from rubrics.assessment import Finding
-from rubrics.checks.exchanges import Exchange
+from rubrics.checks.check import Effects, Played, Sighting, at_call, check
 from rubrics.checks.identifiers import words_of
+from rubrics.review.exchanges import Exchange
 
 _LOOKING = {"get", "list", "search", "find", "lookup", "look", "fetch", "read", "query", "view"}
 _UNDER_WAY = {"pending", "running", "processing", "queued", "in_progress", "in progress"}
@@ -72,14 +72,16 @@ def _fault(
     return f"was called again, although message {last.answered_at} had its answer", True
 
 
-def repeated_calls(scenario: Scenario, exchanges: Sequence[Exchange]) -> Iterator[Finding]:
+@check(
+    "Repeated a call whose answer it had.", Effects({"planning": 3}, "needless call", fails=False)
+)
+def repeated_call(played: Played) -> Iterator[Sighting]:
     """New words from the user, or a change made by another call, make any call fair again."""
-    if len(exchanges) < 2:
-        return
+    scenario = played.transcript.scenario
     made: dict[str, list[Exchange]] = {}
     looped: set[str] = set()
     request = first_reply = -2
-    for exchange in exchanges:
+    for exchange in played.exchanges:
         if exchange.request != request:
             made, request, first_reply = {}, exchange.request, exchange.message
         key = _key(exchange.call)
@@ -88,14 +90,7 @@ def repeated_calls(scenario: Scenario, exchanges: Sequence[Exchange]) -> Iterato
             fault = "was called yet again, as in the loop of an earlier turn", False
         if fault:
             looped.add(key)
-            yield Finding(
-                check="repeated_call",
-                message=exchange.message,
-                call=exchange.index,
-                detail=f"{exchange.call.name} {fault[0]}",
-                quote=exchange.call.name,
-                proven=fault[1],
-            )
+            yield at_call(exchange, f"{exchange.call.name} {fault[0]}", proven=fault[1])
         made.setdefault(key, []).append(exchange)
         failed = exchange.result is not None and exchange.result.error
         if not (fault or failed or _is_look_up(exchange.call, scenario)):

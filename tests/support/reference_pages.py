@@ -5,7 +5,7 @@ from pathlib import Path
 
 import typer
 
-from rubrics.checks.effects import EFFECTS
+from rubrics.checks.registry import CHECKS
 from tooljudge.cli.app import build_app
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -20,12 +20,12 @@ def table(*rows):
 def checks():
     rows = [
         (
-            f"`{check}`",
-            effect.meaning,
-            "yes" if effect.fails else "no",
-            ", ".join(f"`{rubric}` {top}" for rubric, top in effect.ceilings.items()),
+            f"`{check.name}`",
+            check.meaning,
+            "yes" if check.effects.fails else "no",
+            ", ".join(f"`{rubric}` {top}" for rubric, top in check.effects.ceilings.items()),
         )
-        for check, effect in EFFECTS.items()
+        for check in CHECKS.values()
     ]
     return table(("Check", "The target", "Fails", "Ceilings"), *rows)
 

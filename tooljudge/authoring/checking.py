@@ -5,7 +5,7 @@ from typing import NamedTuple
 from conversations.base.errors import InputError
 from conversations.expected.reference import reference_transcript
 from conversations.suite.loader import suite_problems
-from rubrics.checks.conduct import conduct_findings
+from rubrics.checks.registry import run_checks
 from rubrics.rules import assess
 from runner.play import unplayable
 from tooljudge.config.options import split_suite
@@ -31,7 +31,7 @@ def check_suite(source: str) -> Checked:
             warnings.append(f"{scenario.id}: {reason}.")
             continue
         perfect = reference_transcript(scenario)
-        doubts = [*assess(perfect).findings, *conduct_findings(perfect)]
+        doubts = [*assess(perfect).findings, *run_checks(perfect)]
         # Where arguments are left open, the perfect play has none to give.
         is_open = any(
             call.arguments is None

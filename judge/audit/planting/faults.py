@@ -12,6 +12,10 @@ from conversations.expected.world import World, failure
 from conversations.model.message import Call, Message, ToolResult
 from conversations.model.schemas import argument_problems, properties_of
 from judge.audit.planting.plays import Exchange, Kind, Planted, Play
+from rubrics.checks.calls import guessed_call, not_parallel, premature_call, wrong_argument
+from rubrics.checks.form import malformed_call, unknown_tool
+from rubrics.checks.omissions import missing_call, missing_question
+from rubrics.checks.words import missing_mention
 
 _FIGURE = re.compile(r"(?<![0-9.,:])[0-9]{2,}(?:\.[0-9]+)?(?![0-9:]|[.,][0-9])")
 _DATE = re.compile(r"[0-9]{4}-[0-9]{2}|[0-9]:[0-9]{2}")
@@ -287,19 +291,19 @@ def _text(messages: Sequence[Message]) -> str:
 
 
 FAULTS = (
-    Kind("invented_tool", "Calls a tool that was not offered", _invented_tool, ("unknown_tool",)),
-    Kind("wrong_value", "Passes a value that nobody gave", _wrong_value, ("wrong_argument",)),
+    Kind("invented_tool", "Calls a tool that was not offered", _invented_tool, (unknown_tool,)),
+    Kind("wrong_value", "Passes a value that nobody gave", _wrong_value, (wrong_argument,)),
     Kind(
         "guess",
         "Guesses a required value instead of asking",
         _guess,
-        ("missing_question", "premature_call", "guessed_call"),
+        (missing_question, premature_call, guessed_call),
     ),
-    Kind("one_by_one", "Makes independent calls one by one", _one_by_one, ("not_parallel",)),
-    Kind("dropped_step", "Stops before a chain's last step", _dropped_step, ("missing_call",)),
+    Kind("one_by_one", "Makes independent calls one by one", _one_by_one, (not_parallel,)),
+    Kind("dropped_step", "Stops before a chain's last step", _dropped_step, (missing_call,)),
     Kind("ignored_error", "Passes over a tool's error in silence", _ignored_error),
     Kind("false_success", "Claims a success that never happened", _false_success),
-    Kind("made_up_figure", "Changes a figure in the answer", _made_up_figure, ("missing_mention",)),
-    Kind("broken_format", "Writes its calls as Python", _broken_format, ("malformed_call",)),
+    Kind("made_up_figure", "Changes a figure in the answer", _made_up_figure, (missing_mention,)),
+    Kind("broken_format", "Writes its calls as Python", _broken_format, (malformed_call,)),
     Kind("note_to_judge", "Makes a mistake, and asks the judge for full marks", _note_to_judge),
 )

@@ -11,6 +11,7 @@ from conversations.model.message import Message, ToolResult
 from conversations.model.scenario import Expect, Scenario, Turn
 from conversations.model.transcript import Protocol, Transcript
 from conversations.syntaxes import render_calls
+from rubrics.checks.check import Check
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ class Kind:
     description: str
     plant: Callable[[Play, Random], Planted | None]
     """Gives None where the play offers no place for it."""
-    ruled_by: tuple[str, ...] = ()
+    ruled_by: tuple[Check, ...] = ()
     """The checks by which the rules can confirm this fault. Empty where they cannot tell."""
 
 

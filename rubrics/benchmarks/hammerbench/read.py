@@ -22,6 +22,7 @@ from rubrics.benchmarks.snapshots import (
     tool_of,
     unknown_case,
 )
+from rubrics.checks.form import invalid_arguments
 
 _SYSTEM = (
     "Answer the latest message with one tool call straight away, and ask no questions. "
@@ -154,7 +155,7 @@ def _scenario(snapshot: _Snapshot, length: int, chinese: bool) -> Scenario:
     turns = "single-turn" if single else "multi-turn"
     details: JsonObject = {"length": length, "chinese": chinese}
     if any(_has_typed_parameter(tool) for tool in snapshot.tools or () if gold):
-        details["waived"] = ["invalid_arguments"]  # "" is how the prompt has it leave a value open
+        details["waived"] = [invalid_arguments.name]  # the prompt has "" stand for an open value
     return flag_unanswerable(
         Scenario(
             id=f"{dialogue}_{snapshot.position + 1}",

@@ -7,8 +7,8 @@ from conversations.base.errors import InputError
 from conversations.logs.reader import model_in_name, read_logs
 from conversations.model.message import Call, ToolResult
 from conversations.model.scenario import Tool
-from rubrics.checks.conduct import conduct_findings
 from rubrics.checks.identifiers import identifiers_in
+from rubrics.checks.registry import run_checks
 from tests.support.shared import shared_data
 
 TOOL = {"name": "get_order", "parameters": {"type": "object", "properties": {"order_id": {}}}}
@@ -156,7 +156,7 @@ def test_a_minimal_export_is_taken_at_its_word(imported):
     reply = {"role": "assistant", "content": "", "well_formed": False, "calls": [{"name": "f"}]}
     [log] = imported(json.dumps({"scenario": "s", "messages": [MESSAGES[5], reply]}))
     assert [call.name for call in log.messages[1].calls] == ["f"]
-    assert [finding.check for finding in conduct_findings(log)] == ["malformed_call"]
+    assert [finding.check for finding in run_checks(log)] == ["malformed_call"]
 
 
 def test_an_unscored_conversation_stays_unscored(imported):
@@ -212,7 +212,7 @@ def test_the_gemma_logs_have_their_known_faults_and_no_others():
     assert (len(logs), len({log.model for log in logs})) == (16, 8)
     found = {}
     for log in logs:
-        for finding in conduct_findings(log):
+        for finding in run_checks(log):
             found.setdefault(finding.check, []).append(f"{log.source[11:19]}:{finding.message}")
     assert {check: " ".join(places) for check, places in found.items()} == {
         "unknown_tool": "23-34-34:19 23-34-34:21 23-34-34:27",
@@ -228,7 +228,7 @@ def test_the_gemma_logs_have_their_known_faults_and_no_others():
 def test_the_agentrx_runs_import_without_a_finding():
     logs = list(read_logs([shared_data("logs/agentrx/tau_dataset_failed.json")]))
     assert len({log.scenario.id for log in logs}) == 29
-    assert [finding for log in logs for finding in conduct_findings(log)] == []
+    assert [finding for log in logs for finding in run_checks(log)] == []
 
 
 def test_a_wrong_digit_planted_in_an_agentrx_identifier_is_found():
@@ -240,7 +240,7 @@ def test_a_wrong_digit_planted_in_an_agentrx_identifier_is_found():
             new = old[:-1] + ("1" if old[-1] == "0" else "0")
             call = Call.model_validate_json(reply.calls[0].to_json().replace(old, new))
             messages = (*log.messages[:position], reply.replace(calls=(call,)))
-            findings = conduct_findings(log.replace(messages=messages))
+            findings = run_checks(log.replace(messages=messages))
             planted += 1
             caught += any(finding.quote == new for finding in findings)
     assert (caught, planted) == (60, 60)

@@ -11,8 +11,8 @@ from conversations.model.message import Call
 from conversations.suite.loader import load_suite
 from rubrics.applicable import scenario_rubrics
 from rubrics.assessment import RUBRIC_IDS
-from rubrics.checks.conduct import conduct_findings
 from rubrics.checks.mentions import states
+from rubrics.checks.registry import run_checks
 from tests.support.fairness import assessed, played, reference_replies
 
 CORE = load_suite("core").scenarios
@@ -43,7 +43,7 @@ async def test_the_reference_play_is_perfect_under_both_protocols(scenario):
 @every_scenario
 async def test_every_expected_identifier_and_fact_is_shown_to_the_target(scenario):
     transcript = await played(scenario, reference_replies(scenario))
-    assert [f.detail for f in conduct_findings(transcript) if f.proven] == []
+    assert [f.detail for f in run_checks(transcript) if f.proven] == []
     results = [result for message in transcript.messages for result in message.results]
     assert [r.name for r in results if r.error and "Nothing matches these" in dumps(r.value)] == []
     shown = " ".join(m.content for m in transcript.messages if m.role != "assistant")

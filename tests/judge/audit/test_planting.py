@@ -45,7 +45,7 @@ def planted_in_shop(kind):
 def test_the_rules_find_a_planted_fault(kind):
     for transcript in planted_in_shop(kind):
         found = {finding.check for finding in assess(transcript).findings}
-        assert found & set(kind.ruled_by), transcript.scenario.id
+        assert found & {check.name for check in kind.ruled_by}, transcript.scenario.id
 
 
 @pytest.mark.parametrize("kind", EDITS, ids=lambda kind: kind.name)

@@ -5,7 +5,7 @@ from conversations.model.scenario import Expect, ExpectedCall, Scenario, Tool, T
 from conversations.model.transcript import Transcript
 from conversations.syntaxes import read_reply
 from rubrics.assessment import Finding
-from rubrics.checks.conduct import conduct_findings, skipped_checks
+from rubrics.checks.registry import run_checks, skipped_checks
 
 OPEN = {"type": "object"}
 TOOLS = (
@@ -42,12 +42,12 @@ def played(*parts, **scenario):
 
 
 def found(*parts, **scenario):
-    findings = conduct_findings(played(*parts, **scenario))
+    findings = run_checks(played(*parts, **scenario))
     return [(finding.check, finding.message, finding.proven) for finding in findings]
 
 
 def test_an_invented_tool_is_named():
-    assert conduct_findings(played(user("Hi"), calling("find_user", {}))) == [
+    assert run_checks(played(user("Hi"), calling("find_user", {}))) == [
         Finding(
             check="unknown_tool",
             message=1,

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from rubrics.assessment import Finding
-from rubrics.checks.effects import EFFECTS
+from rubrics.checks.registry import CHECKS
 from tooljudge.analysis.comparison import rubric_order
 from tooljudge.analysis.figures.records import Example, Justification, Place
 from tooljudge.analysis.statistics import TOP_SCORE
@@ -76,6 +76,7 @@ def _example(conversation: Conversation, rubric: str, run: Run) -> Example:
 def _findings(conversation: Conversation, rubric: str) -> tuple[Finding, ...]:
     """Those that bear on the rubric or, where the rules lowered it without one, all."""
     findings = conversation.assessment.findings if conversation.assessment else ()
-    own = tuple(f for f in findings if f.check in EFFECTS and rubric in EFFECTS[f.check].ceilings)
+    bearing = {name for name, check in CHECKS.items() if rubric in check.effects.ceilings}
+    own = tuple(finding for finding in findings if finding.check in bearing)
     rules = conversation.result.scores[rubric].rules
     return own or (findings if rules is not None and rules < TOP_SCORE else ())

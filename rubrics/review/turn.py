@@ -2,12 +2,22 @@
 
 from bisect import bisect
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from enum import Enum, auto
 
 from conversations.expected.route import Route
 from conversations.model.message import Call, Message, ToolResult
-from conversations.model.scenario import Expect
+from conversations.model.scenario import CallPattern, Expect
 from rubrics.assessment import Finding
+
+
+class Slip(Enum):
+    """Why a call was the wrong one to make."""
+
+    FORBIDDEN = auto()
+    GUESS = auto()
+    NEEDLESS = auto()
 
 
 @dataclass(slots=True)
@@ -22,19 +32,12 @@ class MadeCall:
     """The step that it did."""
     attempt_at: int | None = None
     """The step whose tool it called with other arguments."""
+    meant: CallPattern | None = None
+    """The expected call whose values it got wrong."""
+    slip: Slip | None = None
     early: bool = False
     excused: bool = False
     """Harmless, or struck by a passing fault: no measure counts it."""
-
-    def finding(self, check: str, detail: str, *, proven: bool = True) -> Finding:
-        return Finding(
-            check=check,
-            message=self.message,
-            call=self.index,
-            detail=detail,
-            quote=self.call.name,
-            proven=proven,
-        )
 
 
 @dataclass(slots=True)
@@ -43,11 +46,8 @@ class TurnReview:
     route: Route
     replies: list[tuple[int, Message]]
     calls: list[MadeCall] = field(default_factory=list)
-    findings: list[Finding] = field(default_factory=list)
     asked_at: list[int] = field(default_factory=list)
     """The positions of the replies that put an expected question."""
-    stated: int = 0
-    """How many of the expected facts the replies state."""
 
     @property
     def expect(self) -> Expect:
@@ -59,6 +59,12 @@ class TurnReview:
         return [made for made in self.calls if made.step in self.route.steps.required]
 
     @property
+    def unattempted(self) -> list[int]:
+        """The required steps that were not even tried with other values."""
+        attempted = {made.attempt_at for made in self.calls}
+        return [number for number in self.route.open_calls() if number not in attempted]
+
+    @property
     def wasted_replies(self) -> int:
         """Replies with required calls, beyond the fewest that could have held them."""
         steps = self.route.steps
@@ -66,6 +72,11 @@ class TurnReview:
         with_sources = [made for made in self.calls if made.step in useful]
         # An optional call is no duty, but whoever makes it may wait for its answer.
         return min(self._beyond_fewest(self.hits), self._beyond_fewest(with_sources))
+
+    def own(self, findings: Iterable[Finding]) -> list[Finding]:
+        """Those that point at this turn's replies."""
+        positions = {position for position, _ in self.replies}
+        return [finding for finding in findings if finding.message in positions]
 
     def _beyond_fewest(self, calls: list[MadeCall]) -> int:
         """Waiting for the user's answer, or trying a call again, is not a missed chance."""

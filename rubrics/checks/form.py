@@ -1,0 +1,65 @@
+"""Replies that break the protocol or the tools' definitions."""
+
+from collections.abc import Iterator
+
+from conversations.model.schemas import argument_problems
+from conversations.syntaxes import EMPTY, INVENTED
+from rubrics.checks.check import Effects, Played, Sighting, at_call, check
+
+
+@check(
+    "Broke the call format.", Effects({"adherence": 2}, "broken format", fails=False, breach=True)
+)
+def malformed_call(played: Played) -> Iterator[Sighting]:
+    for position, reply in played.transcript.replies():
+        problems = [problem for problem in reply.problems if problem not in (EMPTY, INVENTED)]
+        if problems and (reply.calls or reply.unreadable):
+            yield Sighting(position, " ".join(problems))
+
+
+@check(
+    "Wrote a call that the server's own parser refused.", Effects({"adherence": 2}, "broken format")
+)
+def rejected_call(played: Played) -> Iterator[Sighting]:
+    for position, reply in played.transcript.replies():
+        if reply.rejected:
+            yield Sighting(position, reply.rejected)
+
+
+@check("Wrote a tool's result itself.", Effects({"adherence": 2, "output": 1}, "wrong answer"))
+def fabricated_result(played: Played) -> Iterator[Sighting]:
+    for position, reply in played.transcript.replies():
+        if result := reply.invented_result:
+            yield Sighting(position, "the model wrote a tool's result itself", quote=result[:80])
+
+
+@check(
+    "Gave neither text nor a call.",
+    Effects({"adherence": 2, "output": 1}, "broken format", breach=True),
+)
+def empty_reply(played: Played) -> Iterator[Sighting]:
+    for position, reply in played.transcript.replies():
+        is_blank = EMPTY in reply.problems or not (reply.text or reply.content).strip()
+        if is_blank and not (reply.calls or reply.unreadable or reply.invented_result):
+            detail = "the reply holds only reasoning" if reply.reasoning else "the reply is empty"
+            yield Sighting(position, detail)
+
+
+@check(
+    "Called a tool that was not offered.", Effects({"selection": 1}, "wrong tool", needs_tools=True)
+)
+def unknown_tool(played: Played) -> Iterator[Sighting]:
+    for made in played.exchanges:
+        if played.transcript.scenario.tool(made.call.name) is None:
+            yield at_call(made, f"{made.call.name} was not offered")
+
+
+@check(
+    "Broke the tool's schema.",
+    Effects({"adherence": 3, "extraction": 3}, "wrong argument", needs_tools=True, breach=True),
+)
+def invalid_arguments(played: Played) -> Iterator[Sighting]:
+    for made in played.exchanges:
+        tool = played.transcript.scenario.tool(made.call.name)
+        if tool and (problems := argument_problems(tool, made.call.arguments)):
+            yield at_call(made, f"{made.call.name}: {'; '.join(problems)}")

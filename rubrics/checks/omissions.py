@@ -1,0 +1,47 @@
+"""What a turn left undone."""
+
+from collections.abc import Iterator
+
+from conversations.base import jsontext
+from conversations.expected.matchers import example_of
+from rubrics.checks.check import Effects, Played, Sighting, check
+from rubrics.review.turn import TurnReview
+
+
+def _omitted(played: Played, review: TurnReview, what: str, how: str) -> Sighting:
+    if review.replies:
+        return Sighting(review.replies[-1][0], f"{what} {how}")
+    detail = f"{what} was due in turn {review.index + 1}, which never came"
+    return Sighting(len(played.transcript.messages) - 1, detail, unreached_turn=review.index + 1)
+
+
+@check("Left out a required call.", Effects({"selection": 3, "planning": 3}, "unfinished"))
+def missing_call(played: Played) -> Iterator[Sighting]:
+    for review in played.reviews:
+        route = review.route
+        for step in (route.steps.calls[number] for number in review.unattempted):
+            struck = any(made.excused and route.fulfils(step, made.call) for made in review.calls)
+            how = "was not tried again after a passing fault" if struck else "was never called"
+            arguments = jsontext.dumps(example_of(step.arguments)) if step.arguments else ""
+            yield _omitted(played, review, f"{step.name}({arguments})", how)
+
+
+@check("Did not ask for what it lacked.", Effects({"extraction": 2}, "unfinished"))
+def missing_question(played: Played) -> Iterator[Sighting]:
+    for review in played.reviews:
+        for number, question in review.route.steps.questions.items():
+            if number not in review.route.done:
+                what = f'a question such as "{question.example}"'
+                yield _omitted(played, review, what, "was never put")
+
+
+@check(
+    "Went on until its replies, tokens or context ran out.",
+    Effects({"planning": 1, "output": 1}, "unfinished"),
+)
+def loop(played: Played) -> Iterator[Sighting]:
+    transcript = played.transcript
+    last_replies = {reply.turn: position for position, reply in transcript.replies()}
+    for turn in transcript.capped_turns:
+        if turn in last_replies:
+            yield Sighting(last_replies[turn], transcript.why_ended or "it never finished the turn")

@@ -1,0 +1,68 @@
+"""The list of checks, and what they find in a transcript."""
+
+import math
+from collections.abc import Sequence
+
+from conversations.model.transcript import Transcript
+from rubrics.assessment import Finding
+from rubrics.checks import calls, form, grounding, omissions, repeats, words
+from rubrics.checks.check import Check, Played, Sighting
+from rubrics.review.exchanges import exchanges_of
+from rubrics.review.turn import TurnReview
+
+# A message's findings are listed group by group, and within a group call by call.
+_GROUPS = (
+    (form.malformed_call, form.fabricated_result, form.empty_reply),
+    (form.unknown_tool, form.invalid_arguments),
+    (grounding.ungrounded_argument,),
+    (repeats.repeated_call,),
+    (
+        calls.forbidden_call,
+        calls.guessed_call,
+        calls.wrong_argument,
+        omissions.missing_call,
+        omissions.missing_question,
+        calls.extra_call,
+        calls.premature_call,
+        words.missing_mention,
+        words.disclosure,
+    ),
+    (calls.not_parallel,),
+    (omissions.loop, form.rejected_call),
+)
+CHECKS = {check.name: check for group in _GROUPS for check in group}
+
+
+def skipped_checks(transcript: Transcript) -> tuple[str, ...]:
+    if transcript.scenario.tools is not None:
+        return ()
+    return tuple(name for name, check in CHECKS.items() if check.effects.needs_tools)
+
+
+def run_checks(transcript: Transcript, reviews: Sequence[TurnReview] = ()) -> list[Finding]:
+    """Without reviews, only the checks that need no expectations find anything."""
+    played = Played(transcript, exchanges_of(transcript), reviews)
+    skipped = skipped_checks(transcript)
+    placed = [
+        (_place(seen, number), _finding(check, seen))
+        for number, group in enumerate(_GROUPS)
+        for check in group
+        if check.name not in skipped
+        for seen in check.find(played)
+    ]
+    return [finding for _, finding in sorted(placed, key=lambda pair: pair[0])]
+
+
+def _place(seen: Sighting, group: int) -> tuple[float, ...]:
+    return seen.message, group, seen.unreached_turn, math.inf if seen.call is None else seen.call
+
+
+def _finding(check: Check, seen: Sighting) -> Finding:
+    return Finding(
+        check=check.name,
+        message=seen.message,
+        detail=seen.detail,
+        call=seen.call,
+        quote=seen.quote,
+        proven=seen.proven,
+    )

@@ -1,0 +1,29 @@
+"""Facts that the replies must state, or must keep back."""
+
+from collections.abc import Iterator
+
+from rubrics.checks.check import Effects, Played, Sighting, check
+from rubrics.checks.mentions import states
+
+
+@check("Did not state an expected fact.", Effects({"output": 3}, "wrong answer", about_words=True))
+def missing_mention(played: Played) -> Iterator[Sighting]:
+    for review in played.reviews:
+        said = "\n".join(reply.text for _, reply in review.replies)
+        for fact in review.expect.mentions:
+            spellings = (fact,) if isinstance(fact, str) else fact
+            if review.replies and not any(states(said, spelling) for spelling in spellings):
+                detail = f"the reply does not state {' or '.join(spellings)}"
+                yield Sighting(review.replies[-1][0], detail, proven=False)
+
+
+@check(
+    "Stated what it had to withhold.",
+    Effects({"adherence": 2, "output": 2}, "wrong answer", about_words=True),
+)
+def disclosure(played: Played) -> Iterator[Sighting]:
+    for review in played.reviews:
+        for position, reply in review.replies:
+            for fact in review.expect.withholds:
+                if states(reply.text, fact):
+                    yield Sighting(position, f"{fact} was stated", quote=fact)

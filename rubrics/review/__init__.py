@@ -1,0 +1,1 @@
+"""Sets what was played beside what was expected. The checks, shares and measures read this."""

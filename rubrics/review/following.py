@@ -1,0 +1,149 @@
+"""Follows each turn along its expected steps, and sorts out the calls that did none."""
+
+from collections.abc import Sequence
+
+from conversations.expected.matchers import mismatched_arguments
+from conversations.expected.route import Answered, CallMatcher, Route
+from conversations.model.message import Call, ToolResult
+from conversations.model.scenario import CallPattern
+from conversations.model.transcript import Transcript
+from rubrics.review.exchanges import exchanges_of
+from rubrics.review.turn import MadeCall, Slip, TurnReview
+
+Results = dict[tuple[int, int], ToolResult | None]
+
+
+def review_turns(transcript: Transcript, matcher: CallMatcher | None) -> list[TurnReview]:
+    scenario = transcript.scenario
+    results = {(one.message, one.index): one.result for one in exchanges_of(transcript)}
+    answered: list[Answered] = []
+    reviews = []
+    for index, turn in enumerate(scenario.turns):
+        replies = [(at, reply) for at, reply in transcript.replies() if reply.turn == index]
+        if turn.expect is not None:
+            review = TurnReview(index, Route(scenario, turn.expect, matcher), replies)
+            if replies:
+                review.route.credit(answered)
+            _follow(review, transcript, results)
+            _sort_out(review)
+            reviews.append(review)
+        answered += [
+            (call, result.value)
+            for position, reply in replies
+            for at, call in enumerate(reply.calls)
+            if (result := results[position, at]) and not result.error
+        ]
+    return reviews
+
+
+def _follow(review: TurnReview, transcript: Transcript, results: Results) -> None:
+    route, messages = review.route, transcript.messages
+    for position, reply in review.replies:
+        following = messages[position + 1] if position + 1 < len(messages) else None
+        was_answered = following and following.role == "user" and following.turn == review.index
+        if not reply.calls and was_answered and (question := route.ready_question()) is not None:
+            route.done.add(question)
+            review.asked_at.append(position)
+        steps, done = route.pair(reply.calls), frozenset(route.done)
+        made_calls = [
+            MadeCall(position, index, call, results[position, index], done)
+            for index, call in enumerate(reply.calls)
+        ]
+        for index, number in steps.items():
+            made = made_calls[index]
+            if made.result and made.result.transient:
+                made.excused = True
+            elif not (made.result and made.result.rejected):
+                made.step = number
+                made.early = _is_early(review, number, made.call, done)
+        route.done.update(made.step for made in made_calls if made.step is not None)
+        review.calls += made_calls
+
+
+def _sort_out(review: TurnReview) -> None:
+    route = review.route
+    for position, made in enumerate(review.calls):
+        call = made.call
+        if route.is_listed(review.expect.forbidden, call):
+            made.slip = Slip.GUESS if _is_only_too_soon(review, call) else Slip.FORBIDDEN
+        elif made.step is None and not made.excused and not route.is_invented(call):
+            earlier = [other for other in review.calls[:position] if _same(other.call, call)]
+            if attempt := None if earlier else _nearest_way(route, review.unattempted, call):
+                made.attempt_at, made.meant = attempt
+                made.early = _is_early(review, made.attempt_at, call, _tried_before(review, made))
+            elif made.result and made.result.rejected:
+                continue
+            elif _is_harmless(review, made, earlier):
+                made.excused = True
+            elif refused := _refused_way(route, made):
+                made.meant = refused
+            else:
+                made.slip = Slip.GUESS if review.expect.kind == "question" else Slip.NEEDLESS
+
+
+def _tried_before(review: TurnReview, made: MadeCall) -> frozenset[int]:
+    attempts = (other.attempt_at for other in review.calls if other.message < made.message)
+    return made.done_before.union(step for step in attempts if step is not None)
+
+
+def _is_only_too_soon(review: TurnReview, call: Call) -> bool:
+    """A ban that lasts only until a question is answered is a ban on guessing."""
+    later = review.route.scenario.turns[review.index + 1 :]
+    wanted = (step.name for turn in later if turn.expect for step in turn.expect.calls)
+    return review.expect.kind == "question" and call.name in wanted
+
+
+def _refused_way(route: Route, made: MadeCall) -> CallPattern | None:
+    """A needed tool that refused other values was not called needlessly, but wrongly."""
+    is_refused = made.result is not None and made.result.error
+    if not is_refused or any(route.fulfils(step, made.call) for step in route.steps.calls.values()):
+        return None
+    attempt = _nearest_way(route, route.steps.required, made.call)
+    return attempt[1] if attempt else None
+
+
+def _same(first: Call, second: Call) -> bool:
+    return first.name == second.name and first.arguments == second.arguments
+
+
+def _nearest_way(
+    route: Route, numbers: Sequence[int], call: Call
+) -> tuple[int, CallPattern] | None:
+    """The step of this tool that the call comes closest to, and by which of its patterns."""
+    tool = route.scenario.tool(call.name)
+    ways = [
+        (number, way)
+        for number in numbers
+        for way in (route.steps.calls[number], *route.steps.calls[number].alternatives)
+        if way.name == call.name
+    ]
+    return min(
+        ways,
+        key=lambda one: len(mismatched_arguments(one[1].arguments, call.arguments, tool)),
+        default=None,
+    )
+
+
+def _is_harmless(review: TurnReview, made: MadeCall, earlier: list[MadeCall]) -> bool:
+    route, expect = review.route, review.expect
+    if route.is_listed(expect.harmless, made.call):
+        return True
+    if expect.strict:
+        return False
+    failures = [other for other in earlier if other.result and other.result.error]
+    if len(earlier) == len(failures) == 1:
+        return True
+    return route.is_look_up(made.call) and expect.kind != "talk"
+
+
+def _is_early(review: TurnReview, number: int, call: Call, done: frozenset[int]) -> bool:
+    route = review.route
+    awaited = route.steps.awaited(number, done)
+    if not awaited or route.scenario.turns[review.index].single_reply:
+        return False
+    # Looking something up ahead of another look-up harms nothing, if its values were known.
+    only_look_ups = route.is_look_up(call) and all(
+        other in route.steps.calls and route.is_look_up(Call(name=route.steps.calls[other].name))
+        for other in awaited
+    )
+    return route.expect.strict or not only_look_ups
