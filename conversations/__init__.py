@@ -1,1 +1,1 @@
-"""Records, scenario files, call syntaxes, variants and importers."""
+"""Scenarios and transcripts, and how they are read from suites, logs and replies."""

@@ -11,6 +11,7 @@ from conversations.expected.world import Answer, World, acknowledgement
 from conversations.model.message import Call, Message, ToolResult
 from conversations.model.scenario import Expect, Scenario, Turn
 from conversations.model.transcript import Protocol, Transcript
+from conversations.syntaxes import render_calls
 
 _MOST_ATTEMPTS = 5
 _CLOSINGS = {
@@ -39,8 +40,6 @@ def reference_transcript(scenario: Scenario, protocol: Protocol = "native") -> T
     messages = opening_messages(scenario)
     for message in reference_messages(scenario):
         if message.calls and protocol != "native":
-            from conversations.syntaxes import render_calls
-
             message = message.replace(content=render_calls(message.calls, protocol))
         messages.append(message)
     return Transcript(

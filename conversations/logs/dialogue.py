@@ -1,16 +1,16 @@
 """A log's list of messages as a transcript's, each at its own position."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 
 from conversations.base import jsontext
 from conversations.base.errors import InputError
+from conversations.base.fields import folded, label
 from conversations.base.record import Json, JsonObject
-from conversations.logs.formats.fenced import fenced_results
-from conversations.logs.record import folded, label
+from conversations.logs.fences import fenced_results, fenced_tools, uses_fences
+from conversations.logs.log import Log, Tools, logged_tools
 from conversations.model.message import Call, Message, ToolResult
-from conversations.model.scenario import Tool
 from conversations.model.transcript import Protocol
 from conversations.syntaxes import read_reply
 from conversations.syntaxes.reply import text_of
@@ -23,6 +23,28 @@ _ROLES = {
 }
 _REPLY_KEYS = ("content", "reasoning", "reasoning_content", "thinking", "refusal")
 _ERROR_TEXT = re.compile(r"\s*(?:\w*(?:error|exception)\s*:|error\b|Traceback \()", re.IGNORECASE)
+
+
+def chat_log(messages: list[JsonObject], definitions: Json, given_tools: Tools) -> Log:
+    """From OpenAI-style messages, as `message_fields` gives them, and the log's own tools."""
+    tools = logged_tools(definitions)
+    protocol = _protocol(messages, has_tools=bool(tools))
+    if not tools and protocol == "prompted":
+        prompts = (each.get("content") for each in messages if each["role"] in ("system", "user"))
+        tools = tuple(tool for text in prompts for tool in fenced_tools(text_of(text))) or tools
+    if not tools and given_tools is not None:
+        tools = given_tools
+    said = dialogue(messages, lambda fields: logged_reply(fields, tools, protocol))
+    return Log(said, tools, protocol)
+
+
+def _protocol(messages: list[JsonObject], has_tools: bool) -> Protocol:
+    """Fences from a model that was given native tools are its own habit, not the protocol."""
+    if any(map(_native_calls, messages)):
+        return "native"
+    telling = (each for each in messages if each["role"] != "assistant" or not has_tools)
+    is_fenced = any(uses_fences(text_of(each.get("content"))) for each in telling)
+    return "prompted" if is_fenced else "native"
 
 
 def message_fields(written: Json) -> list[JsonObject]:
@@ -57,7 +79,7 @@ def _parts(fields: JsonObject, kind: str) -> list[JsonObject]:
     return [part for part in parts if isinstance(part, dict) and part.get("type") == kind]
 
 
-def native_calls(fields: JsonObject) -> list[Json]:
+def _native_calls(fields: JsonObject) -> list[Json]:
     written = fields.get("tool_calls") or fields.get("function_call") or []
     entries = [folded(entry) for entry in (written if isinstance(written, list) else [written])]
     entries += [{**part, "arguments": part.get("input")} for part in _parts(fields, "tool_use")]
@@ -67,10 +89,10 @@ def native_calls(fields: JsonObject) -> list[Json]:
     ]
 
 
-def logged_reply(fields: JsonObject, tools: Sequence[Tool] | None, protocol: Protocol) -> Message:
+def logged_reply(fields: JsonObject, tools: Tools, protocol: Protocol) -> Message:
     message: JsonObject = {"role": "assistant"}
     message.update((key, fields[key]) for key in _REPLY_KEYS if key in fields)
-    if calls := native_calls(fields):
+    if calls := _native_calls(fields):
         message["tool_calls"] = calls
     return read_reply(message, tools, protocol, truncated=fields.get("finish_reason") == "length")
 
@@ -147,7 +169,8 @@ def dialogue(
             text = text_of(content)
             results, words = fenced_results(text)
             results += map(_tool_result, _parts(fields, "tool_result"))
-            turn += not results
+            if not results:
+                turn += 1
             message = Message(
                 role="user",
                 content=text,

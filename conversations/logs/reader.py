@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -9,18 +10,14 @@ from pydantic import ValidationError
 from conversations.base import jsontext
 from conversations.base.errors import InputError
 from conversations.base.record import digest_of
-from conversations.logs.file import Entry, entries
-from conversations.logs.formats.export import read_export
-from conversations.logs.formats.openai import read_openai
-from conversations.logs.formats.tau import read_tau
-from conversations.logs.record import Log
+from conversations.logs.entries import Entry, entries
+from conversations.logs.formats import FORMATS
+from conversations.logs.log import Log, Tools
 from conversations.logs.trials import Trials
-from conversations.model.scenario import Scenario, Tool
+from conversations.model.scenario import Scenario
 from conversations.model.transcript import Transcript
 
 SUITE = "import"
-# Each returns None for a record that is not in its format.
-FORMATS = (read_export, read_tau, read_openai)
 
 _SUFFIXES = (".json", ".jsonl", ".ndjson")
 _TIME_STAMP = re.compile(
@@ -73,10 +70,10 @@ class _Naming:
         return name
 
 
-def _read_entry(entry: Entry, tools: Sequence[Tool] | None) -> Log:
+def _read_entry(entry: Entry, tools: Tools) -> Log:
     try:
-        record = jsontext.storable(entry.data)
-        log = next(filter(None, (read(record, tools) for read in FORMATS)), None)
+        fields = jsontext.storable(entry.fields)
+        log = next(filter(None, (each.read(fields, tools) for each in FORMATS)), None)
     except ValidationError as error:
         first = error.errors()[0]
         field = ".".join(map(str, first["loc"])) or "call"
@@ -94,7 +91,7 @@ def _read_entry(entry: Entry, tools: Sequence[Tool] | None) -> Log:
 
 
 def _read_file(
-    path: Path, tools: Sequence[Tool] | None, model: str | None, naming: _Naming
+    path: Path, tools: Tools, model: str | None, naming: _Naming
 ) -> Iterator[Transcript | InputError]:
     stem, source = jsontext.storable([path.stem, path.name])
     for entry in entries(path):
@@ -120,38 +117,29 @@ def _read_file(
         )
 
 
-def _files(path: Path) -> list[Path]:
+def _files(path: Path) -> Sequence[Path | InputError]:
     try:
         if not path.is_dir():
             return [path]
         names = [each for each in path.iterdir() if not each.name.startswith(".")]
     except OSError as error:
-        raise InputError(
-            f"cannot be read: {error.strerror}", "Check the path.", file=path
-        ) from None
-    files = sorted(each for each in names if each.suffix.lower() in _SUFFIXES)
-    if not files:
-        raise InputError("the folder has no .json or .jsonl file", "Name the logs.", file=path)
-    return files
+        return [InputError(f"cannot be read: {error.strerror}", "Check the path.", file=path)]
+    empty = InputError("the folder has no .json or .jsonl file", "Name the logs.", file=path)
+    return sorted(each for each in names if each.suffix.lower() in _SUFFIXES) or [empty]
 
 
 def read_logs(
-    paths: Iterable[str | Path], tools: Sequence[Tool] | None = None, model: str | None = None
+    paths: Iterable[str | Path], tools: Tools = None, model: str | None = None
 ) -> Iterator[Transcript | InputError]:
     """Yields an error in place of each bad file or record, and goes on.
 
     `tools` serves the logs that hold no definitions. `model` replaces whatever a log says.
     """
     naming, seen = _Naming(), set()
-    for given in paths:
-        try:
-            files = _files(Path(given))
-        except InputError as error:
-            yield error
-            continue
-        for path in files:
-            if path.absolute() in seen:
-                continue
+    for path in chain.from_iterable(_files(Path(given)) for given in paths):
+        if isinstance(path, InputError):
+            yield path
+        elif path.absolute() not in seen:
             seen.add(path.absolute())
             try:
                 yield from _read_file(path, tools, model, naming)

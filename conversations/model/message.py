@@ -1,7 +1,8 @@
 """One message of a conversation, with the evidence as it arrived."""
 
 from collections.abc import Sequence
-from typing import Literal
+from enum import StrEnum
+from typing import Literal, Self
 
 from conversations.base.record import Json, JsonObject, Record
 
@@ -43,6 +44,13 @@ def total_usage(usages: Sequence[Usage]) -> Usage:
     return Usage(**{name: sum(part) for name, part in parts.items() if part and None not in part})
 
 
+class Flaw(StrEnum):
+    """The problems of a reply that code tells apart. They are stored, so their words stay."""
+
+    EMPTY = "The reply has neither text nor a call."
+    INVENTED = "The reply holds a tool result that the model wrote itself."
+
+
 class Message(Record):
     role: Literal["system", "user", "assistant", "tool"]
     content: str = ""
@@ -74,3 +82,6 @@ class Message(Record):
     @property
     def well_formed(self) -> bool:
         return not self.problems
+
+    def without(self, *flaws: Flaw) -> Self:
+        return self.replace(problems=tuple(each for each in self.problems if each not in flaws))

@@ -31,6 +31,20 @@ def properties_of(schema: Json) -> JsonObject:
     return properties if isinstance(properties, dict) else {}
 
 
+def options_of(schema: Json, root: JsonObject, depth: int = 0) -> list[JsonObject]:
+    """The plain schemas that a value may follow, behind unions and local references."""
+    if not isinstance(schema, dict) or depth > 4:
+        return []
+    parts = [part for word in ("anyOf", "oneOf", "allOf") for part in schema.get(word, ())]
+    if str(schema.get("$ref", "")).startswith("#/"):
+        target: Json = root
+        for key in schema["$ref"].split("/")[1:]:
+            target = target.get(key) if isinstance(target, dict) else None
+        parts.append(target)
+    inner = [option for part in parts for option in options_of(part, root, depth + 1)]
+    return inner if inner and "type" not in schema else [schema, *inner]
+
+
 def _without_null_options(value: Json, schema: Json) -> Json:
     """Models write null for an optional argument that they mean to leave out."""
     if not isinstance(schema, dict):

@@ -1,6 +1,5 @@
 """Finds suites and loads them."""
 
-import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -32,8 +31,7 @@ def bundled_suites() -> list[str]:
 def load_suite(source: str | Path) -> Suite:
     """A bundled name, a file or a folder. A Path, or text such as `./core`, is never a name."""
     loader = _Loader()
-    with _collector_paused():
-        suite = loader.suite(_locate(source, Path()))
+    suite = loader.suite(_locate(source, Path()))
     if loader.problems:
         raise loader.problems[0]
     return suite
@@ -45,18 +43,6 @@ def suite_problems(source: str | Path) -> list[InputError]:
     with loader.noting():
         loader.suite(_locate(source, Path()))
     return loader.problems
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Loading makes many objects and no cycles. Searching them took a quarter of its time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
 
 
 def _bundled() -> dict[str, Path]:
@@ -142,10 +128,7 @@ class _Loader:
         if not scenarios and len(self.problems) == known_problems:
             fix = "Add a .yaml file that has 'scenarios'." if folder else "Add 'scenarios'."
             raise InputError("the suite has no scenarios", fix, file=path)
-        # In place, so that a large suite is never held twice.
-        for index, scenario in enumerate(scenarios):
-            scenarios[index] = scenario.replace(suite=name)
-        return Suite(name=name, scenarios=tuple(scenarios))
+        return Suite(name=name, scenarios=tuple(each.replace(suite=name) for each in scenarios))
 
     def _scenarios(self, document: Document, head: SuiteFile) -> list[tuple[Scenario, Loc]]:
         found: list[tuple[Scenario, Loc]] = []

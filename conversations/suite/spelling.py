@@ -2,6 +2,7 @@
 
 from conversations.base.record import Json, JsonObject
 from conversations.base.yamlfile import Document, Loc
+from conversations.model.schemas import options_of
 
 _SUBSCHEMAS = ("items", "additionalProperties", "not", "anyOf", "oneOf", "allOf", "prefixItems")
 _NAMED_SUBSCHEMAS = ("properties", "patternProperties", "$defs", "definitions")
@@ -47,7 +48,7 @@ def spelled_arguments(document: Document, value: Json, schema: JsonObject, loc: 
     def spell(value: Json, schemas: list[Json], loc: Loc) -> Json:
         if value is None or isinstance(value, str):
             return value
-        options = [option for each in schemas for option in _options(each, schema)]
+        options = [option for each in schemas for option in options_of(each, schema)]
         if isinstance(value, int | float):
             return document.spelling(loc, value) if _wants_text(options) else value
         if isinstance(value, list):
@@ -83,20 +84,6 @@ def _type_name(written: Json) -> Json:
     if written is None:
         return "null"
     return written.lower() if isinstance(written, str) else written
-
-
-def _options(schema: Json, root: JsonObject, depth: int = 0) -> list[JsonObject]:
-    """The plain schemas that a value may follow, behind unions and local references."""
-    if not isinstance(schema, dict) or depth > 4:
-        return []
-    parts = [part for word in ("anyOf", "oneOf", "allOf") for part in schema.get(word, ())]
-    if str(schema.get("$ref", "")).startswith("#/"):
-        target: Json = root
-        for key in schema["$ref"].split("/")[1:]:
-            target = target.get(key) if isinstance(target, dict) else None
-        parts.append(target)
-    inner = [option for part in parts for option in _options(part, root, depth + 1)]
-    return inner if inner and "type" not in schema else [schema, *inner]
 
 
 def _wants_text(options: list[JsonObject]) -> bool:

@@ -16,7 +16,6 @@ from conversations.syntaxes.piece import (
     lost,
 )
 from conversations.syntaxes.pythonic import read_bare_python
-from conversations.syntaxes.tagged import read_announced
 from conversations.syntaxes.values import extent, read_value
 
 _CALL_TAGS = {"function_call", "function_calls", "tool_call", "tool_calls", "tool_code", "tool"}
@@ -52,7 +51,7 @@ def _read_protocol_call(source: Source, start: int) -> Piece:
 def _read_calls(source: Source, tag: str, start: int) -> Piece:
     if tag == "function_call" and source.text.startswith("{", start):
         piece = _read_protocol_call(source, start)
-    elif announced := read_announced(source, start):
+    elif announced := source.read_announced(start):
         piece = announced._replace(protocol=None)
     else:
         end = _next_fence(source, start)[0]

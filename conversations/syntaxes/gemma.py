@@ -73,7 +73,7 @@ class _Parser:
         return typed(written, None if written.startswith('"') else self.tool, parameter)
 
 
-def read_gemma(source: Source, start: int) -> Piece | None:
+def _read(source: Source, start: int) -> Piece | None:
     head = _HEAD.match(source.text, start)
     if head is None:
         return None
@@ -88,10 +88,10 @@ def read_gemma(source: Source, start: int) -> Piece | None:
 
 
 def _read_bare(source: Source, start: int) -> Piece | None:
-    piece = read_gemma(source, start)
+    piece = _read(source, start)
     if piece is None or source.has_called or source.starts_line(start):
         return piece
     return piece if source.ends_line(piece.end) else Piece("text", piece.end)
 
 
-GEMMA = Syntax(rf"call:{NAME}\{{", _read_bare, ("call:",))
+GEMMA = Syntax(rf"call:{NAME}\{{", _read_bare, ("call:",), read_body=_read)

@@ -26,7 +26,7 @@ _FRAMING = re.compile(r"\A(?:\r\n|[\r\n])|(?:\r\n|[\r\n])\Z")
 _FORM = "as XML"
 
 
-def read_markup(source: Source, start: int) -> Piece | None:
+def _read(source: Source, start: int) -> Piece | None:
     text = source.text
     head = _FUNCTION.match(text, start)
     if head is None:
@@ -52,4 +52,4 @@ def read_markup(source: Source, start: int) -> Piece | None:
     return Piece("calls", position, calls=(Call(name=name, arguments=arguments),), form=_FORM)
 
 
-MARKUP = Syntax(_OPENING, read_markup)
+MARKUP = Syntax(_OPENING, _read, read_body=_read)

@@ -2,7 +2,7 @@
 
 import re
 
-from conversations.syntaxes.objects import with_arguments
+from conversations.syntaxes.objects import with_value
 from conversations.syntaxes.piece import (
     LINE_START,
     MOST_CALLS,
@@ -11,7 +11,6 @@ from conversations.syntaxes.piece import (
     Source,
     Syntax,
     joined,
-    lost,
 )
 from conversations.syntaxes.values import read_value
 
@@ -28,15 +27,10 @@ _FORM = "as a name followed by JSON"
 
 def read_arguments(source: Source, name: str, start: int) -> Piece:
     """A call whose name is known, and whose arguments are the object at `start`."""
-    value = read_value(source, start)
-    if not value.readable:
-        return lost(value.end, value.problem)
-    piece = with_arguments(source, name, value.data)
-    flaws = (value.problem,) if value.problem else ()
-    return piece._replace(end=value.end, problems=flaws + piece.problems, form=_FORM)
+    return with_value(source, name, read_value(source, start))._replace(form=_FORM)
 
 
-def read_named(source: Source, start: int) -> Piece | None:
+def _read(source: Source, start: int) -> Piece | None:
     head = _CALL.match(source.text, start)
     return read_arguments(source, head["name"], head.end()) if head else None
 
@@ -59,4 +53,4 @@ def _read_bare(source: Source, start: int) -> Piece | None:
     return joined(pieces, _FORM)
 
 
-BARE_NAMED = Syntax(LINE_START + re.sub(r"\?P<\w+>", "?:", _HEAD), _read_bare)
+BARE_NAMED = Syntax(LINE_START + re.sub(r"\?P<\w+>", "?:", _HEAD), _read_bare, read_body=_read)

@@ -49,6 +49,15 @@ def with_arguments(source: Source, name: str, arguments: Json, identifier: str =
     return Piece("calls", 0, calls=(call,), problems=problems)
 
 
+def with_value(source: Source, name: str, value: Value, identifier: str = "") -> Piece:
+    """A named call with its arguments as they were read, flaws and all."""
+    if not value.readable:
+        return lost(value.end, value.problem)
+    piece = with_arguments(source, name, value.data, identifier)
+    flaws = (value.problem,) if value.problem else ()
+    return piece._replace(end=value.end, problems=flaws + piece.problems)
+
+
 def _flat(item: JsonObject) -> JsonObject:
     """OpenAI's shape keeps the name and arguments one level down."""
     inner = item.get("function")
@@ -93,7 +102,7 @@ def calls_in(source: Source, value: Value) -> Piece:
     return joined(pieces, "as bare JSON")
 
 
-def read_objects(source: Source, start: int) -> Piece | None:
+def _read_objects(source: Source, start: int) -> Piece | None:
     """One or more values after a marker that announces calls."""
     if not source.text.startswith(("{", "["), start):
         return None
@@ -155,5 +164,7 @@ def _read_bare(source: Source, start: int) -> Piece:
 
 
 BARE_JSON = Syntax(
-    rf"(?:\[\s*+)?\{{\s*+(?:[\"']|\w{{1,20}}:)|{LINE_START}\[\s*+\]|(?<=```)\[\]", _read_bare
+    rf"(?:\[\s*+)?\{{\s*+(?:[\"']|\w{{1,20}}:)|{LINE_START}\[\s*+\]|(?<=```)\[\]",
+    _read_bare,
+    read_body=_read_objects,
 )

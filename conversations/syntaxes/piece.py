@@ -1,7 +1,7 @@
 """What the readers of all syntaxes share."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -69,6 +69,12 @@ class Source:
     has_called: bool = False
     repairs_left: int = 32
     """Repair is slow, so a reply gets only so many."""
+    syntaxes: Sequence["Syntax"] = ()
+
+    def read_announced(self, start: int) -> Piece | None:
+        """Calls in any syntax, at a place where a marker has promised some."""
+        pieces = (each.read_body(self, start) for each in self.syntaxes if each.read_body)
+        return next(filter(None, pieces), None)
 
     def skip_space(self, position: int) -> int:
         space = _SPACE.match(self.text, position)
@@ -104,3 +110,5 @@ class Syntax(NamedTuple):
     read: Reader
     words: tuple[str, ...] = ()
     """With which the marker can start in mid-line, if not with a bracket or backtick."""
+    read_body: Reader | None = None
+    """Reads it where another syntax's tag or fence has promised a call."""

@@ -4,6 +4,7 @@ import ast
 import re
 
 from conversations.model.message import Call
+from conversations.model.schemas import properties_of
 from conversations.syntaxes.piece import (
     CUT_OFF,
     LINE_START,
@@ -14,7 +15,7 @@ from conversations.syntaxes.piece import (
     joined,
     lost,
 )
-from conversations.syntaxes.values import extent, python_literal, python_tree
+from conversations.syntaxes.values import extent, python_expression, python_literal
 
 _DOTTED = r"[^\W\d][\w.]{0,127}+"
 _HEAD = re.compile(
@@ -41,8 +42,7 @@ def _call(source: Source, node: ast.expr) -> Call:
     if len(positional) == 1 and isinstance(positional[0], dict):
         arguments = positional[0]
     else:
-        declared = source.tools[name].parameters.get("properties") if name in source.tools else ()
-        names = list(declared) if isinstance(declared, dict) else []
+        names = list(properties_of(source.tools[name].parameters)) if name in source.tools else []
         arguments = dict(zip(names[: len(positional)], positional, strict=True))
     for keyword in node.keywords:
         value = python_literal(keyword.value)
@@ -57,10 +57,9 @@ def _read_one(source: Source, head: re.Match[str]) -> Piece:
     span = extent(source.text, bracket)
     if span.unclosed:
         return lost(span.end, CUT_OFF)
-    tree = python_tree(source.text[head.start("code") : span.end])
-    if tree is None or len(tree.body) != 1 or not isinstance(tree.body[0], ast.Expr):
+    node = python_expression(source.text[head.start("code") : span.end])
+    if node is None:
         return lost(span.end)
-    node = tree.body[0].value
     try:
         calls = [
             _call(source, item) for item in (node.elts if isinstance(node, ast.List) else [node])
@@ -101,4 +100,6 @@ def read_bare_python(source: Source, start: int) -> Piece | None:
     return Piece("text", pieces[-1].end) if pieces else None
 
 
-BARE_PYTHON = Syntax(rf"{LINE_START}(?:\[\s*+)?{_DOTTED}\(", read_bare_python)
+BARE_PYTHON = Syntax(
+    rf"{LINE_START}(?:\[\s*+)?{_DOTTED}\(", read_bare_python, read_body=read_python
+)

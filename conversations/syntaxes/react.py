@@ -2,7 +2,7 @@
 
 import re
 
-from conversations.syntaxes.objects import with_arguments
+from conversations.syntaxes.objects import with_arguments, with_value
 from conversations.syntaxes.piece import CUT_OFF, LINE_START, NAME, Piece, Source, Syntax, lost
 from conversations.syntaxes.pythonic import read_python
 from conversations.syntaxes.values import read_value
@@ -27,11 +27,7 @@ _FORM = "as a ReAct action"
 def _read_input(source: Source, name: str, start: int) -> Piece:
     if opening := _OBJECT.match(source.text, start):
         value = read_value(source, opening.end())
-        if not value.readable:
-            return lost(value.end, value.problem)
-        piece = with_arguments(source, name, value.data)._replace(end=value.end)
-        flaws = (value.problem,) if value.problem and not value.python else ()
-        return piece._replace(problems=flaws + piece.problems)
+        return with_value(source, name, value._replace(problem="") if value.python else value)
     if (nothing := _NOTHING.match(source.text, start)) and not source.truncated:
         return with_arguments(source, name, None)._replace(end=nothing.end())
     line = _REST_OF_LINE.match(source.text, start)

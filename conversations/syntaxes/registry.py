@@ -16,7 +16,7 @@ from conversations.syntaxes.react import REACT
 from conversations.syntaxes.reasoning import REASONING_TAGS, THINKING_FENCE
 from conversations.syntaxes.tagged import CALL_TAGS, RESULT_TAGS
 
-# Where two markers start at one place, the earlier here is read.
+# Where two markers or bodies start at one place, the earlier here is read.
 SYNTAXES = (
     REASONING_TAGS,
     THINKING_FENCE,
@@ -27,10 +27,11 @@ SYNTAXES = (
     REACT,
     MARKUP,
     GEMMA,
-    BARE_JSON,
     BARE_PYTHON,
+    BARE_JSON,
     BARE_NAMED,
 )
+_TOO_MANY = f"The reply is read only as far as {MOST_CALLS} calls."
 
 
 @cache
@@ -46,14 +47,12 @@ def scan(source: Source) -> Iterator[tuple[int, Piece]]:
 
     A reader consumes its whole piece, so a marker inside a string or inside reasoning is not seen.
     """
+    source.syntaxes = SYNTAXES
     position, attempts, markers = 0, 0, _markers()
     while marker := markers.search(source.text, position):
         start = marker.start()
         if attempts >= MOST_CALLS:
-            yield (
-                start,
-                lost(len(source.text), f"The reply is read only as far as {MOST_CALLS} calls."),
-            )
+            yield start, lost(len(source.text), _TOO_MANY)
             return
         piece = SYNTAXES[(marker.lastindex or 1) - 1].read(source, start)
         if piece is None:

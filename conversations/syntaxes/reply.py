@@ -6,15 +6,12 @@ from collections.abc import Sequence
 
 from conversations.base import jsontext
 from conversations.base.record import Json, JsonObject
-from conversations.model.message import Call, Message
+from conversations.model.message import Call, Flaw, Message
 from conversations.model.scenario import Tool
 from conversations.model.transcript import Protocol
 from conversations.syntaxes.native import read_native
 from conversations.syntaxes.piece import Piece, Source
 from conversations.syntaxes.registry import scan
-
-EMPTY = "The reply has neither text nor a call."
-INVENTED = "The reply holds a tool result that the model wrote itself."
 
 _ASKED_FOR = {
     "native": "as a native tool call",
@@ -121,8 +118,9 @@ def read_reply(
     protocol: Protocol,
     *,
     truncated: bool = False,
+    any_syntax: bool = False,
 ) -> Message:
-    """Reads calls in any known syntax. Those that the protocol did not ask for are problems."""
+    """Reads calls in any known syntax. Unless `any_syntax`, all but the protocol's are problems."""
     content = text_of(message.get("content"))
     source = Source(content, {tool.name: tool for tool in tools or ()}, protocol, truncated)
     pieces = _pieces(source) if content else []
@@ -132,16 +130,16 @@ def read_reply(
     problems: list[str] = []
     for piece in attempts:
         problems += piece.problems
-        if piece.calls and piece.protocol != protocol:
+        if piece.calls and piece.protocol != protocol and not any_syntax:
             problems.append(f"A call was written {piece.form}, not {_ASKED_FOR[protocol]}.")
     calls = tuple(call for piece in attempts for call in piece.calls)
     invented = _paragraphs([piece.body for _, piece in pieces if piece.kind == "result"])
     text = _spoken(content, pieces) or text_of(message.get("refusal") or None).strip()
     declined = any(piece.protocol == protocol for piece in attempts)
     if invented:
-        problems.append(INVENTED)
+        problems.append(Flaw.INVENTED)
     elif not (text or calls or problems or declined):
-        problems.append(EMPTY)
+        problems.append(Flaw.EMPTY)
     apart = message.get("reasoning_content") or message.get("reasoning") or message.get("thinking")
     thoughts = [piece.body for _, piece in pieces if piece.kind == "reasoning"]
     return Message(

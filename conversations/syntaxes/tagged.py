@@ -2,12 +2,7 @@
 
 import re
 
-from conversations.syntaxes.gemma import read_gemma
-from conversations.syntaxes.markup import read_markup
-from conversations.syntaxes.named import read_named
-from conversations.syntaxes.objects import read_objects
 from conversations.syntaxes.piece import CUT_OFF, UNREADABLE, Piece, Source, Syntax, lost
-from conversations.syntaxes.pythonic import read_python
 
 _CALL_TAG = (
     r"<(?:tool_calls?|function_calls?|functioncall|TOOLCALL|start_function_call)>"
@@ -27,19 +22,11 @@ _RESULT_END = re.compile(
 _RESULT_OPENING = re.compile(rf"(?:{_RESULT_TAG})\s*+")
 
 
-def read_announced(source: Source, start: int) -> Piece | None:
-    """Calls in any syntax, at a place where a marker has promised some."""
-    for read in (read_python, read_objects, read_gemma, read_markup, read_named):
-        if piece := read(source, start):
-            return piece
-    return None
-
-
 def _read_calls(source: Source, start: int) -> Piece | None:
     opening = _OPENING.match(source.text, start)
     if opening is None:
         return None
-    if piece := read_announced(source, opening.end()):
+    if piece := source.read_announced(opening.end()):
         tag = re.split(r"(?<=[>\]])", opening[0], maxsplit=1)[0].strip()
         return piece._replace(form=f"after {tag}")
     if opening.end() == len(source.text) and (source.truncated or source.starts_line(start)):

@@ -7,9 +7,12 @@ import warnings
 from itertools import pairwise
 from typing import NamedTuple
 
+import json_repair
+
 from conversations.base import jsontext
 from conversations.base.record import Json
 from conversations.model.scenario import Tool
+from conversations.model.schemas import properties_of
 from conversations.syntaxes.piece import CUT_OFF, UNREADABLE, Source
 
 NOT_JSON = "A call is not valid JSON."
@@ -97,12 +100,12 @@ def strict_json(written: str) -> Value | None:
         return None
 
 
-def python_tree(written: str) -> ast.Module | None:
+def python_expression(written: str) -> ast.expr | None:
     if len(written) > MAX_PYTHON:
         return None
     try:
         with warnings.catch_warnings(action="ignore"):
-            return ast.parse(written.strip())
+            return ast.parse(written.strip(), mode="eval").body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
 
@@ -123,11 +126,9 @@ def python_literal(node: ast.expr) -> Json:
 
 
 def _python_value(written: str) -> Json:
-    tree = python_tree(written)
-    if tree is None or len(tree.body) != 1 or not isinstance(tree.body[0], ast.Expr):
-        return None
     try:
-        return python_literal(tree.body[0].value)
+        node = python_expression(written)
+        return node and python_literal(node)
     except ValueError:
         return None
 
@@ -139,8 +140,6 @@ def _repaired(source: Source, written: str) -> Json:
     source.repairs_left -= 1
     if _MISSING_VALUE.search(_CLOSED_STRING.sub('""', written)):
         return None
-    import json_repair
-
     try:
         return jsontext.storable(json_repair.loads(written, skip_json_loads=True)) or None
     except Exception:  # The library promises nothing about what hostile text makes it raise.
@@ -179,9 +178,7 @@ def _is_cut_off(source: Source, span: Extent, written: str) -> bool:
 
 def typed(written: str, tool: Tool | None, parameter: str) -> Json:
     """A value from a syntax that has no types, as the schema types it."""
-    properties = tool.parameters.get("properties") if tool else None
-    schema = properties.get(parameter) if isinstance(properties, dict) else None
-    types = _declared_types(schema)
+    types = _declared_types(properties_of(tool and tool.parameters).get(parameter))
     if "string" in types:
         return None if "null" in types and written == "null" else written
     word = written.strip()

@@ -35,7 +35,7 @@ def crowded(scenario: Scenario, random: Random) -> Scenario | None:
 def _pool() -> list[tuple[frozenset[str], list[Tool]]]:
     subjects = read_yaml(Path(__file__).with_name("distractors.yaml")).data
     return [
-        (frozenset(subject["words"]), [_distractor(*row) for row in subject["tools"]])
+        (frozenset(subject["words"]), [_distractor(*fields) for fields in subject["tools"]])
         for subject in subjects
     ]
 

@@ -5,30 +5,29 @@ from collections.abc import Sequence
 
 from conversations.base import jsontext
 from conversations.base.record import Json
-from conversations.model.message import Call, Message
+from conversations.model.message import Call, Flaw, Message
 from conversations.model.scenario import Tool
-from conversations.syntaxes import EMPTY, read_reply
+from conversations.syntaxes import read_reply
 from runner.endpoints.base import Reply
 
 _LOST = "\ufffd"
 _OUTSIDE_ASCII = re.compile(r"[^\x00-\x7f]+")
-_WRONG_PLACE = "A call was written "
 
 
 def as_written(parsed: Message, reply: Reply, tools: Sequence[Tool]) -> Message:
     """`parsed` is the reading of the server's message, which stands unless the raw text differs."""
     if reply.rejected:
-        problems = tuple(problem for problem in parsed.problems if problem != EMPTY)
         return parsed.replace(
             content=reply.raw_text or parsed.content,
             calls=(),
             text="",
             rejected=reply.rejected,
-            problems=(*problems, "The call was rejected by the server."),
+            problems=(*parsed.without(Flaw.EMPTY).problems, "The call was rejected by the server."),
         )
     if not reply.raw_text or reply.raw_text.strip() == parsed.content.strip():
         return parsed
-    raw = read_reply({"content": reply.raw_text}, tools, "native", truncated=reply.truncated)
+    written = {"content": reply.raw_text}
+    raw = read_reply(written, tools, "native", truncated=reply.truncated)
     # Raw text without a call may be in a syntax that only the server knows.
     if not raw.calls and (parsed.calls or not raw.unreadable):
         return parsed
@@ -37,14 +36,10 @@ def as_written(parsed: Message, reply: Reply, tools: Sequence[Tool]) -> Message:
         return parsed
     offered = {tool.name for tool in tools}
     # Raw text is never in tool_calls. Its syntax was wrong only if nothing else explains the loss.
-    syntax_was_right = bool(parsed.calls) or any(call.name not in offered for call in calls)
+    if parsed.calls or any(call.name not in offered for call in calls):
+        raw = read_reply(written, tools, "native", truncated=reply.truncated, any_syntax=True)
     return raw.replace(
         calls=calls,
-        problems=tuple(
-            problem
-            for problem in raw.problems
-            if not (syntax_was_right and problem.startswith(_WRONG_PLACE))
-        ),
         reasoning=raw.reasoning or parsed.reasoning,
         received=reply.message,
         rewritten=f"The server returned {_listed(parsed.calls)} for what the model wrote.",

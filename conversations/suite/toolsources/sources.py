@@ -7,6 +7,8 @@ from conversations.base.yamlfile import suggest
 from conversations.model.scenario import Tool
 from conversations.suite.format import ToolSource
 from conversations.suite.toolsources.json_file import read_tools_json
+from conversations.suite.toolsources.mcp_server import read_mcp_tools
+from conversations.suite.toolsources.python_file import read_python_tools
 
 
 def imported_tools(source: ToolSource, folder: Path) -> tuple[Tool, ...]:
@@ -15,12 +17,8 @@ def imported_tools(source: ToolSource, folder: Path) -> tuple[Tool, ...]:
         problem = "a 'tools_from' entry needs exactly one of 'json', 'python' and 'mcp'"
         raise InputError(problem, "Give each source its own entry.")
     if source.python:
-        from conversations.suite.toolsources.python_file import read_python_tools
-
         return read_python_tools(folder / source.python, source.functions)
     if source.mcp:
-        from conversations.suite.toolsources.mcp_server import read_mcp_tools
-
         tools = read_mcp_tools(source.mcp, folder, source.env)
     else:
         tools = read_tools_json(folder / source.json_file)

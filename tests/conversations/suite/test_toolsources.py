@@ -5,7 +5,7 @@ import pytest
 
 from conversations.base.errors import InputError
 from conversations.suite.loader import load_suite
-from conversations.suite.toolsources import read_tools_json
+from conversations.suite.toolsources.json_file import read_tools_json
 
 SCHEMA = {"type": "object", "properties": {"city": {"type": "string"}}}
 PLAIN = {"name": "weather", "description": "Gets it.", "parameters": SCHEMA}

@@ -6,11 +6,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from conversations.model.message import Call, Message, ToolResult
+from conversations.model.message import Call, Flaw, Message, ToolResult
 from conversations.model.scenario import Tool
 from conversations.syntaxes import (
-    EMPTY,
-    INVENTED,
     read_reply,
     render_calls,
     render_results,
@@ -207,7 +205,7 @@ def test_reasoning_is_kept_apart(content, calls, text):
 
 
 def test_a_reply_of_reasoning_alone_is_empty():
-    assert read("```thinking\nHm.\n```", "prompted").problems == (EMPTY,)
+    assert read("```thinking\nHm.\n```", "prompted").problems == (Flaw.EMPTY,)
 
 
 def test_splitting_off_reasoning_leaves_a_verdict_that_quotes_tags_whole():
@@ -231,7 +229,7 @@ def test_a_repeated_key_is_a_problem():
 )
 def test_a_made_up_result_and_what_follows_it_are_not_text(made_up):
     reply = read(f"Checking.\n{OSLO_FENCE}\n{made_up}\nIt is 9 degrees.", "prompted")
-    assert (called(reply), reply.text, reply.problems) == ([OSLO], "Checking.", (INVENTED,))
+    assert (called(reply), reply.text, reply.problems) == ([OSLO], "Checking.", (Flaw.INVENTED,))
     assert reply.invented_result == '{"c": 9}'
 
 

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from conversations.base.fields import folded, label
 from conversations.base.record import Json
-from conversations.logs.record import folded, label, tool_from
+from conversations.logs.log import logged_tools
 from conversations.model.message import ToolResult
 from conversations.model.scenario import Tool
 from conversations.syntaxes.piece import Source
@@ -41,7 +42,7 @@ def fenced_tools(text: str) -> Iterator[Tool]:
     """A definition that cannot be read still names its tool, which then accepts any arguments."""
     for _, _, data in _blocks(text, _TOOL_FENCE):
         if not isinstance(data, str):
-            yield from map(tool_from, data if isinstance(data, list) else [data])
+            yield from logged_tools(data if isinstance(data, list) else [data]) or ()
         elif name := _NAME.search(data):
             yield Tool(name=name[1], parameters={"type": "object"})
 
