@@ -1,11 +1,54 @@
-"""Sets the judge's score beside the rules'."""
+"""From the rules' values, the verdicts and the overrides to final scores. Nothing else decides."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from statistics import median
 
-from judge.verdict import Score
+from conversations.model.scenario import Scenario
+from judge.verdict import Score, Scorecard, Verdict
+from rubrics.applicable import rubrics_due
+from rubrics.assessment import Assessment
+from rubrics.definitions.rubric import Rubric
 
 DISPUTE_GAP = 2
+
+
+def scorecard(
+    rubrics: Sequence[Rubric],
+    scenario: Scenario,
+    assessment: Assessment,
+    *,
+    panel: Sequence[str],
+    verdicts: Mapping[str, Mapping[str, Verdict]],
+    overrides: Mapping[str, int],
+) -> Scorecard:
+    """`verdicts` is by judge, then by rubric. Only those of the `panel` count."""
+    due = rubrics_due(rubrics, assessment.rubrics, scenario)
+    given: dict[str, dict[str, int]] = {}
+    problems: dict[tuple[str, str], str] = {}
+    for judge, said in verdicts.items():
+        for rubric, verdict in said.items():
+            if verdict.score is None:
+                problems[judge, rubric] = f"{judge} on {rubric}: {verdict.problem}"
+            else:
+                given.setdefault(judge, {})[rubric] = verdict.score
+    scores = {
+        one.id: cross_check(
+            [given.get(judge, {}).get(one.id) for judge in panel],
+            assessment.scores.get(one.id),
+            assessment.caps.get(one.id),
+            overrides.get(one.id),
+        )
+        for one in rubrics
+        if one.id in due or one.id in overrides
+    }
+    owed = tuple(
+        (judge, rubric)
+        for judge in panel
+        for rubric in due
+        if rubric not in given.get(judge, ()) and rubric not in overrides
+    )
+    problem = next((problems[gap] for gap in owed if gap in problems), "")
+    return Scorecard(due=tuple(due), scores=scores, judge_scores=given, owed=owed, problem=problem)
 
 
 def cross_check(

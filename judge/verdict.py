@@ -35,3 +35,18 @@ class Score(Record):
     override: int | None = None
     final: float | None = None
     disputed: bool = False
+
+
+class Scorecard(Record):
+    """One transcript's final scores, and what they still wait for."""
+
+    due: tuple[str, ...]
+    """The rubrics that apply."""
+    scores: dict[str, Score]
+    """For each rubric that is due or overridden."""
+    judge_scores: dict[str, dict[str, int]]
+    """By judge, earlier ones too, then by rubric."""
+    owed: tuple[tuple[str, str], ...]
+    """Each judge of the panel and rubric with neither a score nor an override."""
+    problem: str
+    """Why the first of them that was tried has no score."""

@@ -26,11 +26,11 @@ def build(path: Path) -> None:
     """The shop suite's reference plays under new names, with seeded random verdicts."""
     from conversations.expected.reference import reference_transcript
     from conversations.suite.loader import load_suite
-    from judge.methods.verdict import verdict_key
     from judge.verdict import Verdict
     from rubrics.definitions.loader import load_rubrics
     from rubrics.rules import assess
     from runner.endpoints.naming import info_from_name
+    from tooljudge.runs.scoring import import_run, save_verdicts
     from tooljudge.store import Store
     from tooljudge.store.records import Judge, Setup, Target
 
@@ -39,7 +39,6 @@ def build(path: Path) -> None:
     judge = Judge(label="qwen3:14b", spec="qwen3:14b", info=info_from_name("qwen3:14b"))
     targets = tuple(Target(label=name, info=info_from_name(name)) for name in MODELS)
     setup = Setup(targets=targets, judges=(judge,), rubrics=load_rubrics())
-    keys = {rubric.id: verdict_key(rubric) for rubric in setup.rubrics}
     scored = (
         (play.replace(model=model, scenario=play.scenario.replace(id=f"case-{n}")), assessment)
         for model in MODELS
@@ -47,13 +46,13 @@ def build(path: Path) -> None:
         for play, assessment in [plays[n % len(plays)]]
     )
     with Store(path) as store:
-        run = store.import_run(setup, scored)
+        run = import_run(store, setup, list(scored))
         for row in store.listing(run):
             verdicts = [
                 Verdict(rubric=rubric, score=chance.choice((5, 5, 5, 5, 4, 3, 1)), reason="Drawn.")
                 for rubric in row.scores
             ]
-            store.save_verdicts(run, setup, row.id, judge, verdicts, keys)
+            save_verdicts(store, run, setup, row.id, judge, verdicts)
 
 
 class Time(NamedTuple):

@@ -11,6 +11,7 @@ from conversations.base.record import JsonObject
 from conversations.base.yamlfile import suggest
 from tooljudge.config.options import Config, load_config
 from tooljudge.runs.events import Listener, ignore
+from tooljudge.runs.scoring import override_score
 from tooljudge.store import Store
 from tooljudge.store.reader import Counts, Listed, Means
 from tooljudge.store.records import Conversation, Result, Run
@@ -219,7 +220,7 @@ class Evaluator:
 
     def override(self, conversation: int, rubric: str, score: int | None, note: str = "") -> Result:
         """Sets a score from 0 to 5, or with None takes an override back."""
-        self.store.override(conversation, rubric, score, note)
+        override_score(self.store, conversation, rubric, score, note)
         return self.store.result(conversation)
 
     def export(self, run: int | None = None) -> Iterator[JsonObject]:

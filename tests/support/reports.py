@@ -11,6 +11,7 @@ from rubrics.assessment import Assessment, Finding
 from rubrics.definitions.loader import load_rubrics
 from runner.endpoints.naming import info_from_name
 from tests.support.stores import store_verdicts
+from tooljudge.runs.scoring import create_run, override_score, save_transcript
 from tooljudge.store.records import Judge, Setup, SuiteInfo, Target
 
 _RUBRICS = ("selection", "extraction", "output")
@@ -70,12 +71,12 @@ def stored(store, plays, judges=(), **setup):
         "trials": max(transcript.trial for transcript, _ in plays),
     }
     setup = Setup(**defaults | setup)
-    run = store.create_run(setup, list(scenarios.values()))
+    run = create_run(store, setup, list(scenarios.values()))
     ids = {(r.model, r.scenario, r.variant, r.trial): r.id for r in store.results(run)}
     for transcript, assessment in plays:
         scenario = transcript.scenario
         conversation = ids[transcript.model, scenario.id, scenario.variant, transcript.trial]
-        store.save_transcript(run, setup, conversation, transcript, assessment)
+        save_transcript(store, run, setup, conversation, transcript, assessment)
     return run
 
 
@@ -129,5 +130,5 @@ def sweep(store):
         return 5
 
     store_verdicts(store, run, decide)
-    store.override(list(store.results(run))[5].id, "output", 3, "Too curt.")
+    override_score(store, list(store.results(run))[5].id, "output", 3, "Too curt.")
     return run

@@ -1,10 +1,10 @@
 """Real stores, filled without a model."""
 
-from judge.methods.verdict import verdict_key
 from judge.verdict import Verdict
 from rubrics.definitions.loader import load_rubrics
 from rubrics.rules import assess
 from runner.endpoints.naming import info_from_name
+from tooljudge.runs.scoring import import_run, save_verdicts
 from tooljudge.store.records import Judge, Setup, Target
 
 
@@ -18,17 +18,16 @@ def store_run(store, transcripts, judges=(), **setup):
         "rubrics": load_rubrics(),
         "trials": max(transcript.trial for transcript in transcripts),
     }
-    return store.import_run(Setup(**defaults | setup), ((t, assess(t)) for t in transcripts))
+    return import_run(store, Setup(**defaults | setup), [(t, assess(t)) for t in transcripts])
 
 
 def store_verdicts(store, run, decide):
     """`decide(judge_label, result, rubric_id)` gives a score, None for a gap, or a Verdict."""
     setup = store.run(run).setup
-    keys = {rubric.id: verdict_key(rubric) for rubric in setup.rubrics}
     for result in [result for result in store.results(run) if result.played]:
         for judge in setup.judges:
             verdicts = [_verdict(r, decide(judge.label, result, r)) for r in result.scores]
-            store.save_verdicts(run, setup, result.id, judge, verdicts, keys)
+            save_verdicts(store, run, setup, result.id, judge, verdicts)
 
 
 def _verdict(rubric, decided):

@@ -8,6 +8,7 @@ import pytest
 from tests.support.reports import audit_of, outage, played, stored, sweep
 from tests.support.stores import store_verdicts
 from tooljudge.report import build_report
+from tooljudge.runs.scoring import override_score
 from tui.quotes import locate
 from tui.widgets.heatmap import board_of_means, board_of_report
 from tui.widgets.lines import MARK
@@ -41,7 +42,7 @@ def test_the_first_paint_has_the_figures_of_the_report(store, seed):
     ]
     run = stored(store, [*plays, outage("c", "s0")], ["one", "two"] * bool(seed))
     store_verdicts(store, run, lambda *_: chance.choice([None, None, 0, 1, 2, 3, 4, 5]))
-    store.override(next(one.id for one in store.results(run) if one.played), "planning", 2)
+    override_score(store, next(one.id for one in store.results(run) if one.played), "planning", 2)
     first = board_of_means(store.run(run), store.means(run)).rows
     full = board_of_report(build_report(store, [run])).rows
     assert {m: {key: cell[:2] for key, cell in row.items()} for m, row in first.items()} == {

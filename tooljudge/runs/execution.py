@@ -3,13 +3,12 @@
 import asyncio
 from collections.abc import Iterable, Sequence
 from contextlib import AsyncExitStack, suppress
-from typing import TYPE_CHECKING
 
 from conversations.base.errors import InputError
 from conversations.model.message import Message
 from conversations.model.scenario import Scenario
 from conversations.model.transcript import Fault, Transcript
-from judge.methods.verdict import ATTEMPTS, estimate_tokens, judge_transcript, verdict_key
+from judge.methods.verdict import ATTEMPTS, estimate_tokens, judge_transcript
 from judge.verdict import Verdict
 from rubrics.benchmarks.registry import call_matcher
 from rubrics.rules import assess
@@ -18,17 +17,15 @@ from runner.endpoints.connect import Connections
 from runner.endpoints.journalled import Journalled
 from runner.play import Stage, play
 from runner.tester import Tester
+from runner.tools.live import LiveTools
 from tooljudge.runs.events import Listener, Notice
 from tooljudge.runs.forecast import size_of
 from tooljudge.runs.schedule import is_same_model, judging_order, lanes, playing_order
+from tooljudge.runs.scoring import save_transcript, save_verdicts
 from tooljudge.runs.workers import Watched, together, work_through
 from tooljudge.store import Store
 from tooljudge.store.reader import Job
 from tooljudge.store.records import Judge, Setup, Target
-from tooljudge.store.writer import judging_scope, playing_scope
-
-if TYPE_CHECKING:
-    from runner.tools.live import LiveTools
 
 SECONDS_BETWEEN_GLIMPSES = 0.5
 
@@ -44,7 +41,6 @@ class Execution:
         self._run = run
         self._connections = connections
         self._tell = tell
-        self._keys = {rubric.id: verdict_key(rubric) for rubric in setup.rubrics}
         self._tester: Tester | None = None
         self._tester_model: Watched | None = None
         self._watched: list[Watched] = []
@@ -91,12 +87,10 @@ class Execution:
         """`while_native` starts no further target once one has refused native tools."""
         async with AsyncExitStack() as stack:
             if self.setup.executes_tools:
-                from runner.tools.live import LiveTools
-
                 self._live_tools = await stack.enter_async_context(LiveTools())
             if (tester := self.setup.tester_model) and targets:
                 self._tester_model = Watched(self._endpoint(tester), tester.info)
-                self._tester = Tester(self._tester_model, self._store.journal(self._run, "tester"))
+                self._tester = Tester(self._tester_model, self._store.tester_journal(self._run))
             finished = asyncio.Event()
             ordered = lanes(playing_order(targets, self.setup.judges))
 
@@ -133,7 +127,7 @@ class Execution:
             self._tester_model.try_again()
 
     async def _play_job(self, job: Job, target: Target, model: Watched) -> None:
-        journal = self._store.journal(self._run, playing_scope(job.conversation))
+        journal = self._store.play_journal(self._run, job.conversation)
         sampling = target.sampling
         if sampling.seed is not None:
             sampling = sampling.replace(seed=sampling.seed + job.trial - 1)
@@ -159,7 +153,9 @@ class Execution:
         # A benchmark puts the cases of one dialogue together again by their trial.
         transcript = transcript.replace(trial=job.trial)
         assessment = None if transcript.fault else assess(transcript)
-        self._store.save_transcript(self._run, self.setup, job.conversation, transcript, assessment)
+        save_transcript(
+            self._store, self._run, self.setup, job.conversation, transcript, assessment
+        )
 
     async def _give_glimpses(self, finished: asyncio.Event) -> None:
         """Stores the conversation that moved last, so that another process can watch."""
@@ -167,7 +163,8 @@ class Execution:
         while not finished.is_set():
             if self._moving:
                 job, target, messages = next(reversed(self._moving.values()))
-                if shown != (shown := (job.conversation, len(messages))):
+                if shown != (job.conversation, len(messages)):
+                    shown = (job.conversation, len(messages))
                     scenario = self._store.scenario(job.scenario)
                     protocol = scenario.prompt.syntax if scenario.prompt else target.protocol
                     partial = Transcript(
@@ -215,7 +212,7 @@ class Execution:
     async def _judge(self, job: Job, judge: Judge, model: Watched) -> None:
         owed = self._store.owed(job.conversation, judge.label)
         rubrics = [rubric for rubric in self.setup.rubrics if rubric.id in owed]
-        journal = self._store.journal(self._run, judging_scope(job.conversation, judge))
+        journal = self._store.judge_journal(self._run, job.conversation, judge)
         try:
             verdicts = await judge_transcript(
                 Journalled(model, journal, "judge"),
@@ -225,6 +222,4 @@ class Execution:
             )
         except EndpointError as error:
             verdicts = [Verdict(rubric=rubric.id, problem=str(error)) for rubric in rubrics]
-        self._store.save_verdicts(
-            self._run, self.setup, job.conversation, judge, verdicts, self._keys
-        )
+        save_verdicts(self._store, self._run, self.setup, job.conversation, judge, verdicts)

@@ -60,7 +60,9 @@ def size_of(scenario: Scenario) -> Size:
     for message in (*opening_messages(scenario), *reference_messages(scenario)):
         if message.role == "assistant" and message.turn is not None:
             prompts.append(tokens)
-        tokens += _tokens(message.content) + _REPLY_TOKENS * (message.role == "assistant")
+        if message.role == "assistant":
+            tokens += _REPLY_TOKENS
+        tokens += _tokens(message.content)
     return Size(len(prompts), max(prompts, default=tokens), sum(prompts))
 
 

@@ -18,6 +18,7 @@ from rubrics.rules import assess
 from runner.endpoints.naming import info_from_name
 from tooljudge.config.options import split_suite
 from tooljudge.config.selection import open_suite
+from tooljudge.runs.scoring import import_run
 from tooljudge.store import Store
 from tooljudge.store.records import Run, Setup, Target
 from tooljudge.version import VERSION
@@ -77,7 +78,7 @@ def import_files(
     )
     # Scored before the store is locked for writing, which would hold up other processes.
     scored = [(one, None if one.fault else assess(one)) for one in transcripts]
-    return Imported(store.run(store.import_run(setup, scored)), errors)
+    return Imported(store.run(import_run(store, setup, scored)), errors)
 
 
 def _predictions(

@@ -6,7 +6,6 @@ from typing import TypeVar
 
 from conversations.base.errors import InputError
 from conversations.base.record import JsonObject
-from judge.methods.verdict import verdict_key
 from rubrics.definitions.loader import load_rubrics
 from rubrics.definitions.rubric import Rubric
 from runner.endpoints.base import Misconfigured
@@ -18,6 +17,7 @@ from tooljudge.runs.events import Listener, Notice, Started
 from tooljudge.runs.execution import Execution
 from tooljudge.runs.lineup import base_server, line_up
 from tooljudge.runs.plan import check_rubrics, make_plan
+from tooljudge.runs.scoring import create_run, seat_panel
 from tooljudge.store import Store
 from tooljudge.store.locks import working_on
 from tooljudge.store.records import Judge, Run, Setup, Target
@@ -31,7 +31,7 @@ async def start_run(
 ) -> Run:
     async with Connections() as opened:
         plan = await make_plan(config, opened, command=command, execute_tools=execute_tools)
-        run, setup = store.create_run(plan.setup, plan.scenarios), plan.setup
+        run, setup = create_run(store, plan.setup, plan.scenarios), plan.setup
         with working_on(store.path, run):
             tell(Started(run))
             for notice in plan.notices:
@@ -113,7 +113,7 @@ async def judge_run(
                 config=setup.config | kept,
                 command=_followed_by(setup.command, command, config),
             )
-            store.seat_panel(run.id, setup, {rubric.id: verdict_key(rubric) for rubric in rubrics})
+            seat_panel(store, run.id, setup)
             tell(Started(run.id))
             execution = Execution(store, run.id, setup, opened, tell)
             execution.reserve_context(store.scenarios(run.id), ())

@@ -137,7 +137,7 @@ def _targets(
     for model in models:
         for protocol in protocols:
             for sampling in samplings:
-                settings = [protocol] * (len(protocols) > 1)
+                settings = [protocol] if len(protocols) > 1 else []
                 named = [*settings, *(f"{key} {getattr(sampling, key)}" for key in varied)]
                 label = f"{model.label} ({', '.join(named)})" if named else model.label
                 targets.append(

@@ -4,22 +4,26 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
+from sqlite_utils import Database
+
 from conversations.base.errors import InputError
-from tooljudge.store.migrations import STEPS, applied_steps, migrate
+from tooljudge.store.migrations import MIGRATIONS
 
 BUSY_SECONDS = 60
 _SMALLEST_PAGE = 512
+
+Parameters = Sequence[object] | dict[str, Any]
 
 
 class StoreError(InputError):
     """The store cannot be read or written."""
 
 
-class Database:
+class StoreFile:
     """Each thread has its own connection, opened on first use."""
 
     def __init__(self, path: Path) -> None:
@@ -28,72 +32,82 @@ class Database:
 
     def close(self) -> None:
         """Closes this thread's connection. Those of other threads end with them."""
-        if connection := self._local.__dict__.pop("connection", None):
-            connection.close()
+        if db := vars(self._local).pop("db", None):
+            db.close()
 
-    def rows(self, sql: str, parameters: Sequence[object] = ()) -> Iterator[Any]:
+    def rows(self, sql: str, parameters: Parameters = ()) -> Iterator[dict[str, Any]]:
         """A store that does not exist yet has no rows, and reading does not create it."""
-        if "connection" in self._local.__dict__ or self.path.exists():
+        if hasattr(self._local, "db") or self.path.exists():
             try:
-                # Yielding from the cursor itself would close it, which fails on a closed store.
-                yield from iter(self._connection().execute(sql, parameters).fetchone, None)
+                yield from self._database().query(sql, parameters)
             except sqlite3.DatabaseError as error:
                 raise self._explained(error) from None
 
-    def row(self, sql: str, parameters: Sequence[object] = ()) -> Any:
-        return next(iter(list(self.rows(sql, parameters))), None)
+    def values(self, sql: str, parameters: Parameters = ()) -> list[Any]:
+        """Of a query for one column."""
+        return [value for row in self.rows(sql, parameters) for value in row.values()]
+
+    def value(self, sql: str, parameters: Parameters = ()) -> Any:
+        return next(iter(self.values(sql, parameters)), None)
 
     @contextmanager
-    def writing(self) -> Iterator[sqlite3.Connection]:
+    def writing(self) -> Iterator[Database]:
         try:
-            connection = self._connection()
-            if connection.in_transaction:
-                yield connection
-                return
-            # A transaction that starts by reading cannot wait for another writer.
-            connection.execute("BEGIN IMMEDIATE")
-            with connection:
-                yield connection
+            db = self._database()
+            with nullcontext() if db.conn.in_transaction else _write_lock(db):
+                yield db
         except sqlite3.DatabaseError as error:
             raise self._explained(error) from None
 
-    def damaged(self, cause: object) -> StoreError:
-        fix = "Restore a copy, rescue it with sqlite3's .recover, or name a new file with --db."
-        reason = str(cause).splitlines()[0]
-        return StoreError(f"the store is damaged ({reason})", fix, file=self.path)
+    @contextmanager
+    def decoding(self) -> Iterator[None]:
+        """A stored value that cannot be decoded is damage."""
+        try:
+            yield
+        except (ValueError, TypeError, AttributeError) as error:
+            raise self._damaged(error) from None
 
-    def _connection(self) -> sqlite3.Connection:
-        connection: sqlite3.Connection | None = self._local.__dict__.get("connection")
-        if connection is None:
+    def _database(self) -> Database:
+        db: Database | None = getattr(self._local, "db", None)
+        if db is None:
             # SQLite takes a file of one byte for an empty one, and would write over it.
             if self.path.is_file() and 0 < self.path.stat().st_size < _SMALLEST_PAGE:
                 raise self._foreign()
             connection = sqlite3.connect(self.path, timeout=BUSY_SECONDS, isolation_level=None)
             try:
-                self._prepare(connection)
+                db = Database(connection, execute_plugins=False)
+                self._prepare(db)
             except BaseException:
                 connection.close()
                 raise
-            self._local.connection = connection
-        return connection
+            self._local.db = db
+        return db
 
-    def _prepare(self, connection: sqlite3.Connection) -> None:
+    def _prepare(self, db: Database) -> None:
         # One snapshot: another process may be creating the store at this moment.
-        connection.execute("BEGIN")
-        with connection:
-            applied = applied_steps(connection)
-            has_tables = connection.execute("SELECT 1 FROM sqlite_master").fetchone()
-        if set(applied) - STEPS.keys():
+        with db.atomic():
+            applied, pending, schema = MIGRATIONS.applied(db), MIGRATIONS.pending(db), db.schema
+        # sqlite-utils has no list of all steps, but an empty database lacks them all.
+        with Database(memory=True, execute_plugins=False) as empty:
+            known = {step.name for step in MIGRATIONS.pending(empty)}
+        if any(step.name not in known for step in applied):
             problem = "the store was written by a newer tooljudge"
             raise StoreError(problem, "Upgrade, or name another file with --db.", file=self.path)
-        if has_tables and not applied:
+        if schema and not applied:
             raise self._foreign()
-        connection.execute("PRAGMA foreign_keys = ON")
+        db.execute("PRAGMA foreign_keys = ON")
         # With WAL this survives a killed process. Only a power cut can lose the last replies.
-        connection.execute("PRAGMA synchronous = NORMAL")
-        if len(applied) < len(STEPS):
-            _turn_on_wal(connection)
-            migrate(connection)
+        db.execute("PRAGMA synchronous = NORMAL")
+        if pending:
+            _turn_on_wal(db)
+            # The lock comes first, so that of two new processes only one finds steps pending.
+            with _write_lock(db):
+                MIGRATIONS.apply(db)
+
+    def _damaged(self, cause: Exception) -> StoreError:
+        fix = "Restore a copy, rescue it with sqlite3's .recover, or name a new file with --db."
+        reason = str(cause).splitlines()[0]
+        return StoreError(f"the store is damaged ({reason})", fix, file=self.path)
 
     def _foreign(self) -> StoreError:
         fix = "It was left as it is. Name another file with --db."
@@ -110,16 +124,24 @@ class Database:
         elif code in (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_PERM):
             fix = "Name a file in a folder that exists and that you can write to, with --db."
         else:
-            return self.damaged(error)
+            return self._damaged(error)
         return StoreError(f"the store cannot be used ({error})", fix, file=self.path)
 
 
-def _turn_on_wal(connection: sqlite3.Connection) -> None:
+@contextmanager
+def _write_lock(db: Database) -> Iterator[None]:
+    """Not `db.atomic()`: a transaction that starts by reading cannot wait for another writer."""
+    db.execute("BEGIN IMMEDIATE")
+    with db.conn:
+        yield
+
+
+def _turn_on_wal(db: Database) -> None:
     """SQLite does not wait for a busy file here, as it does everywhere else."""
     deadline = time.monotonic() + BUSY_SECONDS
     while True:
         try:
-            connection.execute("PRAGMA journal_mode = WAL")
+            db.enable_wal()
             return
         except sqlite3.OperationalError as error:
             if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:

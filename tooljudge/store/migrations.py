@@ -1,9 +1,8 @@
 """The schema, as append-only steps. A released step is never edited."""
 
-import sqlite3
-from collections.abc import Callable
+from sqlite_utils import Database, Migrations
 
-MIGRATION_SET = "tooljudge"
+MIGRATIONS = Migrations("tooljudge")
 
 _FIRST_SCHEMA = """
 CREATE TABLE runs (
@@ -80,13 +79,13 @@ CREATE TABLE audits (
 )"""
 
 
-def _first_schema(database: sqlite3.Connection) -> None:
-    # One by one, because executescript would commit the surrounding transaction.
-    for statement in _FIRST_SCHEMA.split(";"):
-        database.execute(statement)
+@MIGRATIONS(name="001_first_schema")
+def _first_schema(database: Database) -> None:
+    database.executescript(_FIRST_SCHEMA)
 
 
-def _audit_journal(database: sqlite3.Connection) -> None:
+@MIGRATIONS(name="002_audit_journal")
+def _audit_journal(database: Database) -> None:
     """An audit belongs to no run, so its replies cannot go in `journal`."""
     database.execute(
         """CREATE TABLE audit_journal (
@@ -96,52 +95,3 @@ def _audit_journal(database: sqlite3.Connection) -> None:
     PRIMARY KEY (scope, key)
 ) WITHOUT ROWID"""
     )
-
-
-STEPS: dict[str, Callable[[sqlite3.Connection], None]] = {
-    "001_first_schema": _first_schema,
-    "002_audit_journal": _audit_journal,
-}
-
-
-def applied_steps(connection: sqlite3.Connection) -> list[str]:
-    """Without sqlite-utils, whose import loads numpy: most commands have nothing to migrate."""
-    query = "SELECT name FROM sqlite_master WHERE name = '_sqlite_migrations'"
-    if connection.execute(query).fetchone() is None:
-        return []
-    query = "SELECT name FROM _sqlite_migrations WHERE migration_set = ?"
-    return [name for (name,) in connection.execute(query, [MIGRATION_SET])]
-
-
-def migrate(connection: sqlite3.Connection) -> None:
-    # The write lock comes first, so that of two new processes only one finds steps pending.
-    connection.execute("BEGIN IMMEDIATE")
-    with connection:
-        if applied_steps(connection):
-            _upgrade(connection)
-        else:
-            _create(connection)
-
-
-def _create(connection: sqlite3.Connection) -> None:
-    """Records the steps as sqlite-utils does. Its import would cost a first run 14 MB and 0.2 s."""
-    connection.execute(
-        "CREATE TABLE _sqlite_migrations (id INTEGER PRIMARY KEY, migration_set TEXT, name TEXT, "
-        "applied_at TEXT, UNIQUE (migration_set, name))"
-    )
-    for name, step in STEPS.items():
-        step(connection)
-        query = "INSERT INTO _sqlite_migrations VALUES (NULL, ?, ?, datetime('now'))"
-        connection.execute(query, [MIGRATION_SET, name])
-
-
-def _upgrade(connection: sqlite3.Connection) -> None:
-    from sqlite_utils import Database, Migrations
-
-    def register(name: str, step: Callable[[sqlite3.Connection], None]) -> None:
-        migrations(name=name)(lambda database: step(database.conn))
-
-    migrations = Migrations(MIGRATION_SET)
-    for name, step in STEPS.items():
-        register(name, step)
-    migrations.apply(Database(connection, execute_plugins=False))

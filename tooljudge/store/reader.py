@@ -15,13 +15,12 @@ from conversations.model.transcript import Transcript
 from judge.audit.result import Audit
 from judge.verdict import Score, Verdict
 from rubrics.assessment import Assessment
-from tooljudge.store.database import Database
+from tooljudge.store.columns import RESULT_QUERY, result_of, scores_of, tags_of
+from tooljudge.store.database import StoreFile
 from tooljudge.store.locks import is_running
 from tooljudge.store.records import Conversation, Judge, Override, Result, Run, Setup
-from tooljudge.store.rows import RESULT_QUERY, result_of, scores_of, tags_of
 
 R = TypeVar("R", bound=Record)
-_LARGEST_ID = 2**63 - 1
 
 
 class Job(NamedTuple):
@@ -67,10 +66,14 @@ def _means(values: dict[str, list[float]]) -> Means:
     return Means(rubrics, math.fsum(known) / len(known) if known else None)
 
 
+def _storable_id(number: int) -> int:
+    return max(0, min(number, 2**63 - 1))
+
+
 class StoreReader:
     def __init__(self, path: str | Path | None = None) -> None:
         self.path = Path(path or os.environ.get("TOOLJUDGE_DB") or "tooljudge.db").expanduser()
-        self._db = Database(self.path)
+        self._file = StoreFile(self.path)
         self.scenario = lru_cache(maxsize=256)(self._scenario)
         self._protocols = lru_cache(maxsize=1)(self._planned_protocols)
 
@@ -81,94 +84,80 @@ class StoreReader:
         self.close()
 
     def close(self) -> None:
-        self._db.close()
+        self._file.close()
 
     def runs(self) -> list[Run]:
         """Oldest first."""
-        return [self.run(id_) for (id_,) in list(self._db.rows("SELECT id FROM runs ORDER BY id"))]
+        return [self.run(run) for run in self._file.values("SELECT id FROM runs ORDER BY id")]
 
     def run(self, run: int | None = None) -> Run:
         """The latest by default."""
-        query = "SELECT id, created, setup FROM runs WHERE id = coalesce(?, id) ORDER BY id DESC"
-        row = self._db.row(f"{query} LIMIT 1", [run and max(0, min(run, _LARGEST_ID))])
-        if row is None and self._db.row("SELECT 1 FROM runs LIMIT 1"):
-            raise InputError(
-                f"there is no run {run}", "`tooljudge runs` lists them.", file=self.path
-            )
-        if row is None:
+        query = "SELECT max(id) FROM runs WHERE id = coalesce(?, id)"
+        found = self._file.value(query, [run and _storable_id(run)])
+        if found is None and self._file.value("SELECT 1 FROM runs LIMIT 1"):
+            fix = "`tooljudge runs` lists them."
+            raise InputError(f"there is no run {run}", fix, file=self.path)
+        if found is None:
             fix = "Start one with `tooljudge run MODEL`, or name another store with --db."
             raise InputError("there are no runs yet", fix, file=self.path)
-        planned, played, unscored = self._db.row(
-            "SELECT count(*), total(played), total(unscored) FROM conversations WHERE run = ?",
-            [row[0]],
+        (row,) = self._file.rows(
+            "SELECT id, created, setup, planned, played, unscored FROM runs, (SELECT count(*) "
+            "AS planned, total(played) AS played, total(unscored) AS unscored "
+            "FROM conversations WHERE run = ?1) WHERE id = ?1",
+            [found],
         )
-        return Run(
-            id=row[0],
-            created=row[1],
-            setup=self._parsed(Setup, row[2]),
-            status="running"
-            if is_running(self.path, row[0])
-            else "incomplete"
-            if unscored
-            else "done",
-            planned=planned,
-            played=int(played),
-            unscored=int(unscored),
-        )
+        row["setup"] = self._parsed(Setup, row["setup"])
+        if is_running(self.path, found):
+            return Run(**row, status="running")
+        return Run(**row, status="incomplete" if row["unscored"] else "done")
 
     def counts(self, run: int) -> dict[str, Counts]:
         """For each model."""
-        rows = self._db.rows(
+        rows = self._file.rows(
             "SELECT model, count(*), sum(played), sum(NOT unscored), count(fault_owner) "
             "FROM conversations WHERE run = ? GROUP BY model",
             [run],
         )
-        return {row[0]: Counts(*row[1:]) for row in rows}
+        return {model: Counts(*counts) for model, *counts in map(dict.values, rows)}
 
     def means(self, run: int) -> dict[str, Means]:
         """For each model. Much quicker than a report, as like scenarios are summed together."""
         # One row, here and in `listing`: each further row would wait for any busy thread.
-        (packed,) = self._db.row(
+        packed = self._file.value(
             "SELECT json_group_array(json_array(model, trials, alike)) FROM ("
             "SELECT model, trials, count(*) AS alike FROM ("
             "SELECT c.model, group_concat(c.scores, char(10)) AS trials FROM conversations c "
             "JOIN scenarios s ON s.digest = c.scenario WHERE c.run = ? AND s.variant = '' "
             "GROUP BY c.model, s.suite, s.name) GROUP BY 1, 2)",
             [run],
-        ) or ("[]",)
+        )
         values: dict[str, dict[str, list[float]]] = {}
         scores = cache(scores_of)
-        try:
-            for model, texts, alike in json.loads(packed):
+        with self._file.decoding():
+            for model, texts, alike in json.loads(packed or "[]"):
                 trials, rubrics = list(map(scores, texts.split("\n"))), values.setdefault(model, {})
                 for rubric in set().union(*trials):
                     finals = (trial[rubric].final for trial in trials if rubric in trial)
                     known = [final for final in finals if final is not None]
                     found = rubrics.setdefault(rubric, [])
-                    found += [sum(known) / len(known)] * alike if known else []
-        except (ValueError, TypeError) as error:
-            raise self._db.damaged(error) from None
+                    if known:
+                        found += [sum(known) / len(known)] * alike
         return {model: _means(rubrics) for model, rubrics in values.items()}
 
     def listing(self, run: int) -> list[Listed]:
         """Every conversation, in the order planned. Much quicker than `results`."""
-        (packed,) = self._db.row(
+        packed = self._file.value(
             "SELECT json_group_array(json_array(c.id, c.model, s.name, s.variant, c.trial, "
             "c.played, c.unscored, c.passed, s.tags, c.scores)) FROM conversations c "
             "JOIN scenarios s ON s.digest = c.scenario WHERE c.run = ?",
             [run],
-        ) or ("[]",)
-        scores = cache(scores_of)
-        try:
-            return sorted(
-                Listed._make(
-                    (*head, bool(played), bool(unscored), passed, tags_of(tags), scores(text))
-                )
-                for *head, played, unscored, outcome, tags, text in json.loads(packed)
-                for passed in [None if outcome is None else bool(outcome)]
-            )
-        except (ValueError, TypeError) as error:
-            raise self._db.damaged(error) from None
+        )
+        scores, listed = cache(scores_of), []
+        with self._file.decoding():
+            for *names, played, unscored, passed, tags, text in json.loads(packed or "[]"):
+                state = (bool(played), bool(unscored), None if passed is None else bool(passed))
+                listed.append(Listed._make((*names, *state, tags_of(tags), scores(text))))
+        return sorted(listed)
 
     def faults(self, run: int) -> list[tuple[str, str, int]]:
         """Each owner and detail, with its number of conversations, the commonest first."""
@@ -176,26 +165,26 @@ class StoreReader:
             "SELECT fault_owner, fault_detail, count(*) FROM conversations "
             "WHERE run = ? AND fault_owner NOT NULL GROUP BY 1, 2 ORDER BY 3 DESC, 1, 2"
         )
-        return list(self._db.rows(query, [run]))
+        return [tuple(row.values()) for row in self._file.rows(query, [run])]
 
     def results(self, run_id: int, model: str | None = None) -> Iterator[Result]:
         """In the order in which they were planned, unplayed ones too."""
         if model is None:
             # The plus keeps SQLite from using an index, after which it would sort every row.
-            span = "SELECT min(id), max(id) FROM conversations WHERE run = ?"
-            first, last = self._db.row(span, [run_id]) or (0, 0)
-            return self._results("c.id BETWEEN ? AND ? AND +c.run = ?", first, last, run_id)
+            return self._results(
+                "c.id BETWEEN (SELECT min(id) FROM conversations WHERE run = ?1) "
+                "AND (SELECT max(id) FROM conversations WHERE run = ?1) AND +c.run = ?1",
+                run_id,
+            )
         return self._results("c.run = ? AND c.model = ?", run_id, model)
 
     def _results(self, condition: str, *parameters: object) -> Iterator[Result]:
-        for row in self._db.rows(f"{RESULT_QUERY} WHERE {condition} ORDER BY c.id", parameters):
-            try:
-                yield result_of(row)
-            except (ValueError, TypeError, AttributeError) as error:
-                raise self._db.damaged(error) from None
+        rows = self._file.rows(f"{RESULT_QUERY} WHERE {condition} ORDER BY c.id", parameters)
+        with self._file.decoding():
+            yield from map(result_of, rows)
 
     def result(self, conversation: int) -> Result:
-        found = list(self._results("c.id = ?", max(0, min(conversation, _LARGEST_ID))))
+        found = list(self._results("c.id = ?", _storable_id(conversation)))
         if not found:
             fix = "`tooljudge show` gives each conversation's number."
             raise InputError(f"there is no conversation {conversation}", fix, file=self.path)
@@ -203,29 +192,32 @@ class StoreReader:
 
     def conversation(self, conversation: int | Result) -> Conversation:
         result = self.result(conversation) if isinstance(conversation, int) else conversation
-        body, assessment = self._db.row(
-            "SELECT body, assessment FROM transcripts WHERE conversation = ?", [result.id]
-        ) or (self._unstarted(result), None)
-        verdicts: dict[str, dict[str, Verdict]] = {}
-        for judge, rubric, text in self._db.rows(
-            "SELECT judge, rubric, body FROM verdicts WHERE conversation = ? AND in_force "
-            "ORDER BY judge, rubric",
-            [result.id],
-        ):
-            verdicts.setdefault(judge, {})[rubric] = self._parsed(Verdict, text)
-        overrides = self._db.rows(
-            "SELECT rubric, score, note FROM overrides WHERE conversation = ?", [result.id]
-        )
+        body = self._transcript_text(result.id) or self._unstarted(result)
         transcript = self._transcript(body, result.scenario_digest)
         return Conversation(
             result=result,
             transcript=transcript.replace(model=result.model, trial=result.trial),
-            assessment=self._parsed(Assessment, assessment) if assessment else None,
-            verdicts=verdicts,
-            overrides={
-                rubric: Override(score=score, note=note) for rubric, score, note in overrides
-            },
+            assessment=self.assessment(result.id),
+            verdicts=self.verdicts(result.id),
+            overrides=self.overrides(result.id),
         )
+
+    def assessment(self, conversation: int) -> Assessment | None:
+        query = "SELECT assessment FROM transcripts WHERE conversation = ?"
+        text = self._file.value(query, [conversation])
+        return self._parsed(Assessment, text) if text else None
+
+    def verdicts(self, conversation: int) -> dict[str, dict[str, Verdict]]:
+        """Those in force, by judge and then by rubric."""
+        query = "SELECT * FROM verdicts WHERE conversation = ? AND in_force ORDER BY judge, rubric"
+        found: dict[str, dict[str, Verdict]] = {}
+        for row in self._file.rows(query, [conversation]):
+            found.setdefault(row["judge"], {})[row["rubric"]] = self._parsed(Verdict, row["body"])
+        return found
+
+    def overrides(self, conversation: int) -> dict[str, Override]:
+        rows = self._file.rows("SELECT * FROM overrides WHERE conversation = ?", [conversation])
+        return {row["rubric"]: Override(score=row["score"], note=row["note"]) for row in rows}
 
     def _unstarted(self, result: Result) -> str:
         """The body of a transcript that has no message yet."""
@@ -238,13 +230,13 @@ class StoreReader:
 
     def playing(self, run: int) -> Conversation | None:
         """The conversation that last moved, as far as it has got."""
-        row = self._db.row("SELECT playing FROM runs WHERE id = ?", [run])
-        return self.conversation(row[0]) if row and row[0] else None
+        moved = self._file.value("SELECT playing FROM runs WHERE id = ?", [run])
+        return self.conversation(moved) if moved else None
 
     def search(self, run: int, text: str) -> set[int]:
         """Conversations whose messages hold the text. Only ASCII letters ignore case."""
         stored = json.dumps(text, ensure_ascii=False)[1:-1]
-        rows = self._db.rows(
+        found = self._file.values(
             "SELECT c.id FROM conversations c JOIN transcripts t ON t.conversation = c.id "
             "WHERE c.run = ? AND instr(lower(t.body), lower(?)) AND EXISTS ("
             # The quick test above also matches the stored JSON's own keys.
@@ -252,34 +244,34 @@ class StoreReader:
             "AND (key IN ('content', 'reasoning', 'name') OR fullkey LIKE '%.arguments.%'))",
             [run, stored, text],
         )
-        return {id_ for (id_,) in rows}
+        return set(found)
 
     def audit(self, judge: Judge) -> Audit | None:
         """The latest of this judge. An audit of other weights under the same name is not its."""
-        row = self._db.row(
+        body = self._file.value(
             "SELECT body FROM audits WHERE judge = ?1 AND (judge_digest IN ('', ?2) OR ?2 = '') "
             "ORDER BY id DESC LIMIT 1",
             [judge.info.name, judge.info.digest or ""],
         )
-        return self._parsed(Audit, row[0]) if row else None
+        return self._parsed(Audit, body) if body else None
 
     def unplayed(self, run: int, model: str) -> list[Job]:
         """Scenarios that begin alike come together, for the server's prefix cache.
 
         Those that failed before come last, or a few that always fail would pass for an outage.
         """
-        rows = self._db.rows(
+        rows = self._file.rows(
             "SELECT c.id, c.scenario, c.trial FROM conversations c "
             "JOIN scenarios s ON s.digest = c.scenario "
             "WHERE c.run = ? AND c.model = ? AND NOT c.played ORDER BY c.fault_owner NOT NULL "
             "AND EXISTS (SELECT 1 FROM transcripts WHERE conversation = c.id), s.prefix, c.id",
             [run, model],
         )
-        return [Job(*row) for row in rows]
+        return [Job(*row.values()) for row in rows]
 
     def unjudged(self, run: int) -> list[Job]:
         """An override settles a score, but a judge is still asked, to be measured against it."""
-        rows = self._db.rows(
+        rows = self._file.rows(
             "SELECT c.id, c.scenario, c.trial FROM conversations c "
             "JOIN scenarios s ON s.digest = c.scenario "
             "WHERE c.run = ? AND c.played = 1 "
@@ -288,39 +280,36 @@ class StoreReader:
             "s.prefix, s.name, c.id",
             [run],
         )
-        return [Job(*row) for row in rows]
+        return [Job(*row.values()) for row in rows]
 
     def scenarios(self, run: int) -> Iterator[Scenario]:
         query = "SELECT DISTINCT scenario FROM conversations WHERE run = ?"
-        return (self.scenario(digest) for (digest,) in list(self._db.rows(query, [run])))
+        return map(self.scenario, self._file.values(query, [run]))
 
     def transcript(self, job: Job) -> Transcript:
-        query = "SELECT body FROM transcripts WHERE conversation = ?"
-        (body,) = self._db.row(query, [job.conversation]) or ("{}",)
-        return self._transcript(body, job.scenario)
+        return self._transcript(self._transcript_text(job.conversation) or "{}", job.scenario)
 
     def owed(self, conversation: int, judge: str) -> list[str]:
         """The rubrics that apply and have no score from this judge."""
-        due, given = self._db.row(
-            "SELECT json_extract(summary, '$.due'), json(judge_scores) FROM conversations "
-            "WHERE id = ?",
-            [conversation],
+        return self._file.values(
+            "SELECT due.value FROM conversations c, json_each(c.summary, '$.due') due "
+            "WHERE c.id = ?1 AND due.value NOT IN (SELECT rubric FROM verdicts "
+            "WHERE conversation = ?1 AND judge = ?2 AND in_force AND score NOT NULL)",
+            [conversation, judge],
         )
-        have = json.loads(given).get(judge, {})
-        return [rubric for rubric in json.loads(due or "[]") if rubric not in have]
+
+    def _transcript_text(self, conversation: int) -> str:
+        query = "SELECT body FROM transcripts WHERE conversation = ?"
+        return self._file.value(query, [conversation]) or ""
 
     def _transcript(self, body: str, scenario: str) -> Transcript:
-        try:
+        with self._file.decoding():
             return Transcript(**json.loads(body), scenario=self.scenario(scenario))
-        except (ValueError, TypeError) as error:
-            raise self._db.damaged(error) from None
 
     def _scenario(self, digest: str) -> Scenario:
-        (body,) = self._db.row("SELECT body FROM scenarios WHERE digest = ?", [digest]) or ("",)
-        return self._parsed(Scenario, body)
+        body = self._file.value("SELECT body FROM scenarios WHERE digest = ?", [digest])
+        return self._parsed(Scenario, body or "")
 
-    def _parsed(self, record: type[R], text: str) -> R:
-        try:
-            return record.model_validate_json(text)
-        except ValueError as error:
-            raise self._db.damaged(error) from None
+    def _parsed(self, kind: type[R], text: str) -> R:
+        with self._file.decoding():
+            return kind.model_validate_json(text)

@@ -17,6 +17,7 @@ from tests.support.shared import shared_data
 from tests.support.stores import store_run, store_verdicts
 from tooljudge.analysis.comparison import compare
 from tooljudge.report import build_report, render, render_summary
+from tooljudge.runs.scoring import create_run, override_score
 from tooljudge.store import Store
 from tooljudge.store.records import Setup, Target
 
@@ -57,7 +58,7 @@ def test_not_applicable_is_told_from_unscored(store):
 
 def test_a_model_that_never_played_has_no_figure(store):
     setup = Setup(targets=[Target(label="m", info=info_from_name("m"))], rubrics=load_rubrics())
-    report = build_report(store, [store.create_run(setup, [played("m", "s")[0].scenario])])
+    report = build_report(store, [create_run(store, setup, [played("m", "s")[0].scenario])])
     (model,) = report.models
     assert (model.overall, model.pass_rate.mean, model.pass_rate.left_out) == (None, None, 1)
     assert "m: 1 of 1 conversation unscored (not played)." in render_summary(report)
@@ -179,7 +180,7 @@ def test_a_panel_is_measured_against_itself_the_rules_and_overrides(store):
         return (5 if result.passed else 1) - (judge == "strict")
 
     run = judged(store, [played("m", "a"), played("m", "b", False)], ["kind", "strict"], decide)
-    store.override(1, "output", 5)
+    override_score(store, 1, "output", 5)
     found = build_report(store, [run]).runs[0].judging
     assert (found.panel["output"].n, found.panel["output"].mean_gap) == (2, 1)
     assert found.against_rules["extraction"].bias == -0.5

@@ -7,7 +7,8 @@ import pytest
 
 from tests.support.cli import ROOT, cast, roles
 from tooljudge.report import FORMATS
-from tooljudge.store import Store, migrations
+from tooljudge.store import Store
+from tooljudge.store.migrations import MIGRATIONS
 
 MANUAL = (ROOT / "docs/store.md").read_text(encoding="utf-8")
 READS = (["runs"], ["show"], ["report"], ["export"], ["resume"])
@@ -21,6 +22,11 @@ def sql(path, statement):
 @pytest.fixture
 def first_version(cli):
     return shutil.copy(ROOT / "tests/fixtures/store-v1.db", cli.db)
+
+
+def add_step(monkeypatch, step):
+    monkeypatch.setattr(MIGRATIONS, "_migrations", list(MIGRATIONS._migrations))
+    MIGRATIONS(name="999_test")(step)
 
 
 def test_a_store_of_the_first_version_opens_whole(cli, first_version):
@@ -56,7 +62,7 @@ def test_a_new_step_is_applied_whole_or_not_at_all(cli, first_version, monkeypat
         database.execute("ALTER TABLE runs ADD COLUMN extra")
         database.execute(statement)
 
-    monkeypatch.setitem(migrations.STEPS, "999_test", step)
+    add_step(monkeypatch, step)
     statement = "SELECT nonsense"
     assert cli("runs").status == 2
     statement = "UPDATE runs SET extra = 7"
@@ -67,11 +73,11 @@ def test_a_new_step_is_applied_whole_or_not_at_all(cli, first_version, monkeypat
 def test_a_store_made_today_takes_a_later_step(cli, monkeypatch):
     with Store(cli.db) as store:
         store.create()
-    monkeypatch.setitem(migrations.STEPS, "999_test", lambda db: db.execute("CREATE TABLE t (a)"))
+    add_step(monkeypatch, lambda db: db.execute("CREATE TABLE t (a)"))
     cli.ok("runs")
     assert sql(cli.db, "SELECT count(*) FROM t") == [(0,)]
     applied = sql(cli.db, "SELECT name FROM _sqlite_migrations ORDER BY id")
-    assert applied == [(name,) for name in migrations.STEPS]
+    assert applied == [(step.name,) for step in MIGRATIONS._migrations]
 
 
 def test_the_manual_has_the_real_schema_and_every_field_of_an_export(cli, first_version):

@@ -1,0 +1,136 @@
+"""Stores evidence together with the scores that follow from it, in one transaction."""
+
+from collections.abc import Iterable, Sequence
+
+from conversations.base import jsontext
+from conversations.base.errors import InputError
+from conversations.model.scenario import Scenario
+from conversations.model.transcript import Fault, Transcript
+from judge.methods.verdict import verdict_key
+from judge.scorecard import scorecard
+from judge.verdict import Score, Verdict
+from rubrics.applicable import rubrics_due, scenario_rubrics
+from rubrics.assessment import Assessment
+from tooljudge.store import Store
+from tooljudge.store.records import Judge, Override, Setup
+from tooljudge.store.writer import Planned
+
+
+def create_run(store: Store, setup: Setup, scenarios: Sequence[Scenario]) -> int:
+    """Plans a conversation for each target, scenario and trial."""
+    with store.transaction():
+        stored = [(store.add_scenario(one), _gaps(setup, one)) for one in scenarios]
+        planned = (
+            Planned(target.label, digest, trial, gaps)
+            for target in setup.targets
+            for digest, gaps in stored
+            for trial in range(1, setup.trials + 1)
+        )
+        return store.add_run(setup, planned)
+
+
+def import_run(
+    store: Store, setup: Setup, assessed: Sequence[tuple[Transcript, Assessment | None]]
+) -> int:
+    """A run of conversations that were held elsewhere. Each one's `model` is its label."""
+    with store.transaction():
+        planned = []
+        for one, _ in assessed:
+            gaps = _gaps(setup, one.scenario) if one.fault else {}
+            planned.append(Planned(one.model, store.add_scenario(one.scenario), one.trial, gaps))
+        run = store.add_run(setup, planned)
+        for listed, (transcript, assessment) in zip(store.listing(run), assessed, strict=True):
+            save_transcript(store, run, setup, listed.id, transcript, assessment)
+    return run
+
+
+def _gaps(setup: Setup, scenario: Scenario) -> dict[str, Score]:
+    """An unplayed conversation's rubrics are unscored, which a report tells from N/A."""
+    return dict.fromkeys(rubrics_due(setup.rubrics, scenario_rubrics(scenario), scenario), Score())
+
+
+def save_transcript(
+    store: Store,
+    run: int,
+    setup: Setup,
+    conversation: int,
+    transcript: Transcript,
+    assessment: Assessment | None,
+) -> None:
+    """With a fault it stays unplayed, and its replies stay in the journal.
+
+    Saving a played conversation with a new assessment scores it again, and keeps its verdicts.
+    """
+    with store.transaction():
+        store.save_transcript(conversation, transcript, None if transcript.fault else assessment)
+        if transcript.fault:
+            store.save_fault([conversation], transcript.fault)
+        else:
+            store.play_journal(run, conversation).forget()
+            _rescore(store, setup, conversation)
+
+
+def save_verdicts(
+    store: Store, run: int, setup: Setup, conversation: int, judge: Judge, given: Iterable[Verdict]
+) -> None:
+    keys = _verdict_keys(setup)
+    with store.transaction():
+        for verdict in given:
+            store.save_verdict(conversation, judge, verdict, keys[verdict.rubric])
+        # Replies that gave no verdict must not be replayed when the judge is asked again.
+        store.judge_journal(run, conversation, judge).forget()
+        _rescore(store, setup, conversation)
+
+
+def seat_panel(store: Store, run: int, setup: Setup) -> None:
+    """Puts the setup's judges and rubrics in force. No verdict is deleted."""
+    with store.transaction():
+        store.save_setup(run, setup)
+        store.put_in_force(run, setup.judges, _verdict_keys(setup))
+        played = [listed.id for listed in store.listing(run) if listed.played]
+        store.save_fault(played, None)
+        for conversation in played:
+            _rescore(store, setup, conversation)
+
+
+def override_score(
+    store: Store, conversation: int, rubric: str, score: int | None, note: str = ""
+) -> None:
+    """Sets a person's score, or with None takes it back. The judge's value is kept."""
+    result = store.result(conversation)
+    setup = store.run(result.run).setup
+    known = [one.id for one in setup.rubrics]
+    if rubric not in known:
+        raise InputError(f"there is no rubric '{rubric}'", f"Use one of: {', '.join(known)}.")
+    if score is not None and (type(score) is not int or not 0 <= score <= 5):
+        raise InputError(f"{score} is not a score", "Give a whole number from 0 to 5.")
+    if not result.played:
+        problem = f"conversation {conversation} was not played to its end"
+        raise InputError(problem, f"Finish it with `tooljudge resume {result.run}`.")
+    override = None if score is None else Override(score=score, note=jsontext.storable(note))
+    with store.transaction():
+        store.save_override(conversation, rubric, override)
+        _rescore(store, setup, conversation)
+
+
+def _verdict_keys(setup: Setup) -> dict[str, str]:
+    return {rubric.id: verdict_key(rubric) for rubric in setup.rubrics}
+
+
+def _rescore(store: Store, setup: Setup, conversation: int) -> None:
+    """Brings a played conversation's scores up to date with its stored evidence."""
+    assessment = store.assessment(conversation)
+    if assessment is None:
+        return
+    result = store.result(conversation)
+    card = scorecard(
+        setup.rubrics,
+        store.scenario(result.scenario_digest),
+        assessment,
+        panel=[judge.label for judge in setup.judges],
+        verdicts=store.verdicts(conversation),
+        overrides={rubric: one.score for rubric, one in store.overrides(conversation).items()},
+    )
+    # A judge that was given up left its reason as the fault, and no verdict.
+    fault = Fault(owner="judge", detail=card.problem) if card.problem else result.fault
+    store.save_scorecard(conversation, card, fault if card.owed else None)

@@ -1,0 +1,87 @@
+"""How a conversation is written into columns, and read back as a `Result`."""
+
+import json
+from functools import lru_cache
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from conversations.base.record import JsonObject
+from conversations.model.message import Usage, total_usage
+from conversations.model.transcript import Fault, Transcript
+from judge.verdict import Score
+from rubrics.assessment import Assessment
+from tooljudge.store.records import Result
+
+RESULT_QUERY = """
+SELECT c.*, s.suite, s.name, s.digest AS scenario_digest, s.cluster, s.variant, s.tags
+FROM conversations c JOIN scenarios s ON s.digest = c.scenario
+"""
+_RESULT = TypeAdapter(Result)
+_SCORE_FIELDS = ("judge", "rules", "cap", "override", "final", "disputed")
+# A summary is stored without its empty values.
+_EMPTY_SUMMARY: JsonObject = {
+    **{key: {} for key in ("measures", "benchmark", "usage")},
+    **dict.fromkeys(("error_kinds", "checks", "skipped"), ()),
+    **dict.fromkeys(("replies", "rewritten", "truncated"), 0),
+}
+
+
+def transcript_text(transcript: Transcript) -> str:
+    return transcript.model_dump_json(exclude_defaults=True, exclude={"scenario"})
+
+
+def fault_columns(fault: Fault | None) -> JsonObject:
+    return {"fault_owner": fault and fault.owner, "fault_detail": fault and fault.detail}
+
+
+def summary_text(transcript: Transcript, assessment: Assessment) -> str:
+    replies = [reply for _, reply in transcript.replies()]
+    usages = [reply.usage or Usage() for reply in replies]
+    summary = {
+        "rubrics": assessment.rubrics,
+        "rules": assessment.scores,
+        "caps": assessment.caps,
+        "measures": assessment.measures,
+        "error_kinds": assessment.error_kinds,
+        "checks": sorted({finding.check for finding in assessment.findings}),
+        "skipped": assessment.skipped,
+        "benchmark": assessment.benchmark,
+        "replies": len(replies),
+        "rewritten": sum(bool(reply.rewritten) for reply in replies),
+        "truncated": sum(reply.truncated for reply in replies),
+        "usage": total_usage(usages).model_dump(),
+    }
+    return json.dumps({key: value for key, value in summary.items() if value})
+
+
+def scores_text(scores: dict[str, Score]) -> str:
+    return json.dumps(
+        {rubric: [getattr(one, name) for name in _SCORE_FIELDS] for rubric, one in scores.items()}
+    )
+
+
+@lru_cache(maxsize=4096)
+def _score_of(*values: Any) -> Score:
+    return Score(**dict(zip(_SCORE_FIELDS, values, strict=True)))
+
+
+def scores_of(text: str) -> dict[str, Score]:
+    return {rubric: _score_of(*values) for rubric, values in json.loads(text).items()}
+
+
+@lru_cache(maxsize=4096)
+def tags_of(text: str) -> tuple[str, ...]:
+    return tuple(json.loads(text))
+
+
+def result_of(row: JsonObject) -> Result:
+    owner = row["fault_owner"]
+    decoded = {
+        "scenario": row["name"],
+        "tags": tags_of(row["tags"]),
+        "fault": Fault(owner=owner, detail=row["fault_detail"]) if owner else None,
+        "scores": scores_of(row["scores"]),
+        "judge_scores": json.loads(row["judge_scores"]),
+    }
+    return _RESULT.validate_python(_EMPTY_SUMMARY | json.loads(row["summary"]) | row | decoded)
