@@ -7,8 +7,6 @@ import warnings
 from itertools import pairwise
 from typing import NamedTuple
 
-import json_repair
-
 from conversations.base import jsontext
 from conversations.base.record import Json
 from conversations.model.scenario import Tool
@@ -140,6 +138,8 @@ def _repaired(source: Source, written: str) -> Json:
     source.repairs_left -= 1
     if _MISSING_VALUE.search(_CLOSED_STRING.sub('""', written)):
         return None
+    import json_repair  # Slow to import, and most runs never need it.
+
     try:
         return jsontext.storable(json_repair.loads(written, skip_json_loads=True)) or None
     except Exception:  # The library promises nothing about what hostile text makes it raise.
