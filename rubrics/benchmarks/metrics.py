@@ -8,7 +8,8 @@ from statistics import fmean
 from conversations.base.record import JsonObject
 from conversations.model.transcript import Transcript
 from rubrics.assessment import Metric
-from rubrics.benchmarks.registry import SCORERS
+from rubrics.benchmarks.numerics import t_95
+from rubrics.benchmarks.registry import BENCHMARKS
 from rubrics.benchmarks.scorer import MODES, Figures, Scorer
 from rubrics.wilson import Z_95, wilson
 
@@ -20,9 +21,9 @@ _Tally = dict[tuple[str, int | None], list[_Ratio]]
 def score_case(transcript: Transcript) -> tuple[bool, JsonObject] | None:
     """Whether the case passes in corrected mode, and the figures that `summarise` adds up."""
     scenario = transcript.scenario
-    if scenario.benchmark is None or scenario.benchmark.name not in SCORERS:
+    if scenario.benchmark is None or scenario.benchmark.name not in BENCHMARKS:
         return None
-    passed, by_mode = SCORERS[scenario.benchmark.name].score(transcript)
+    passed, by_mode = BENCHMARKS[scenario.benchmark.name].scorer.score(transcript)
     return passed, {
         "benchmark": scenario.benchmark.name,
         "slices": scenario.benchmark.slices,
@@ -34,19 +35,18 @@ def score_case(transcript: Transcript) -> tuple[bool, JsonObject] | None:
     }
 
 
-def summarise(cases: Iterable[JsonObject]) -> list[Metric]:
+def summarise(cases: Iterable[JsonObject]) -> tuple[Metric, ...]:
     """The metrics of one model and variant. A case's trials are averaged first."""
     by_benchmark: dict[str, list[JsonObject]] = defaultdict(list)
     for case in cases:
         if case:
             by_benchmark[case["benchmark"]].append(case)
-    return [
+    return tuple(
         metric
-        for benchmark, scorer in SCORERS.items()
-        if benchmark in by_benchmark
+        for name, benchmark in BENCHMARKS.items()
         for mode in MODES
-        for metric in _metrics(benchmark, mode, scorer, by_benchmark[benchmark])
-    ]
+        for metric in _metrics(name, mode, benchmark.scorer, by_benchmark[name])
+    )
 
 
 def _metrics(benchmark: str, mode: str, scorer: Scorer, cases: list[JsonObject]) -> list[Metric]:
@@ -107,10 +107,8 @@ def _estimate(tally: _Tally) -> JsonObject:
         variance = spread * size / (size - 1)
         worth = min(value * (1 - value) / variance, len(tally))
         if worth > size:
-            from scipy.special import stdtrit
-
             # Korn and Graubard's discount: few dialogues say little about their own spread.
-            size = max(size, worth * (Z_95 / float(stdtrit(size - 1, 0.975))) ** 2)
+            size = max(size, worth * (Z_95 / t_95(size - 1)) ** 2)
     low, high = wilson(value * size, size)
     return {"value": value, "low": low, "high": high}
 

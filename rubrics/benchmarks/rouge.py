@@ -7,6 +7,8 @@ import re
 from decimal import Decimal
 
 THRESHOLD = 0.7
+HAN = re.compile("[\u4e00-\u9fff]")
+"""A Chinese character. Such text must be cut into words before it is compared."""
 # No leading zeros: 08540 is a code, and not the number 8540.
 _NUMBER = re.compile(r"[-+]?(?:(?:0|[1-9][0-9]*)(?:\.[0-9]+)?|\.[0-9]+)")
 

@@ -47,5 +47,5 @@ def written_text(transcript: Transcript) -> str | None:
     return split_reasoning(reply.content)[1]
 
 
-def share_before_failure(results: Sequence[bool]) -> float:
-    return (results.index(False) if False in results else len(results)) / len(results)
+def share_before_failure(passes: Sequence[bool]) -> float:
+    return (passes.index(False) if False in passes else len(passes)) / len(passes)

@@ -15,7 +15,7 @@ from conversations.base.record import Record
 from conversations.base.yamlfile import Loc, read_yaml, suggest
 from conversations.suite.loader import bundled_suites
 from judge.methods.verdict import ATTEMPTS
-from rubrics.benchmarks.loading import FORMATS
+from rubrics.benchmarks.registry import BENCHMARKS
 from runner.endpoints.base import Sampling
 from runner.endpoints.settings import EndpointSettings, checked_url, parse_spec, public_url
 
@@ -212,7 +212,7 @@ def _is_variable(name: str | None) -> bool:
 def split_suite(source: str) -> tuple[str | None, str]:
     """A benchmark's format, if the source names one, and the path or name."""
     format, colon, path = source.partition(":")
-    return (format.lower(), path) if colon and format.lower() in FORMATS else (None, source)
+    return (format.lower(), path) if colon and format.lower() in BENCHMARKS else (None, source)
 
 
 def anchored(source: str, folder: Path) -> str:

@@ -12,7 +12,8 @@ from conversations.logs.reader import model_in_name, read_logs
 from conversations.logs.trials import Trials
 from conversations.model.transcript import Transcript
 from conversations.suite.toolsources.json_file import read_tools_json
-from rubrics.benchmarks.loading import FORMATS, read_predictions
+from rubrics.benchmarks.loading import read_predictions
+from rubrics.benchmarks.registry import BENCHMARKS
 from rubrics.definitions.loader import load_rubrics
 from rubrics.rules import assess
 from runner.endpoints.naming import info_from_name
@@ -87,9 +88,8 @@ def _predictions(
     """With a note for each model whose figures do not stand for the whole benchmark."""
     format, _ = split_suite(suite)
     if format is None:
-        raise InputError(
-            f"'{suite}' is not a benchmark", f"Write FORMAT:PATH, with one of {', '.join(FORMATS)}."
-        )
+        fix = f"Write FORMAT:PATH, with one of {', '.join(BENCHMARKS)}."
+        raise InputError(f"'{suite}' is not a benchmark", fix)
     scenarios = open_suite(suite).scenarios
     predicted, trials = [], Trials()
     for path in paths:

@@ -20,33 +20,29 @@ from conversations.model.scenario import (
     Turn,
 )
 from conversations.model.transcript import Fault, Transcript
-from rubrics.benchmarks.rows import Row, Shape, read_rows
-from rubrics.benchmarks.snapshots import (
-    ToolShape,
-    distinct,
+from rubrics.benchmarks.cases import (
+    Line,
     flag_unanswerable,
     recorded,
-    snapshot_turn,
+    single_reply_turn,
     spoken,
-    tool_of,
+    tools_of,
     unknown_case,
 )
+from rubrics.benchmarks.entries import Entry, Shape, read_entries
 
+CASE_KEYS = [{"question", "function"}, {"question", "involved_classes"}]
+PREDICTION_KEYS = [{"id", "result"}]
 NON_LIVE = ("simple_python", "multiple", "parallel", "parallel_multiple")
 _LIVE = ("live_simple", "live_multiple", "live_parallel", "live_parallel_multiple")
 _CATEGORIES = (*NON_LIVE, *_LIVE, "irrelevance", "live_irrelevance", "live_relevance")
 _OUTAGE = "Error during inference"
 
 
-class _Line(Shape):
-    role: str
-    content: str
-
-
 class _Case(Shape):
     id: str
-    question: list[Annotated[list[_Line], Field(min_length=1)]] = Field(min_length=1, max_length=1)
-    function: list[ToolShape]
+    question: list[Annotated[list[Line], Field(min_length=1)]] = Field(min_length=1, max_length=1)
+    function: list[JsonObject]
 
 
 class _Answer(Shape):
@@ -54,12 +50,12 @@ class _Answer(Shape):
     ground_truth: list[dict[str, dict[str, list[Json]]]]
 
 
-class _Result(Shape):
+class _Prediction(Shape):
     id: str
     result: Json
 
 
-def category_of(case: Json) -> str | None:
+def _category_of(case: Json) -> str | None:
     """None for the multi-turn, agentic, Java and JavaScript cases."""
     category = str(case).rpartition("_")[0]
     if category == "simple":  # its name before version 4
@@ -67,27 +63,32 @@ def category_of(case: Json) -> str | None:
     return category if category in _CATEGORIES else None
 
 
-def read_cases(rows: Sequence[Row]) -> list[Scenario]:
+def is_unsupported(first: JsonObject) -> bool:
+    is_bfcl = any(keys <= first.keys() for keys in CASE_KEYS + PREDICTION_KEYS)
+    return is_bfcl and "id" in first and _category_of(first["id"]) is None
+
+
+def read_cases(entries: Sequence[Entry]) -> list[Scenario]:
     answers: dict[str, _Answer] | None = None
     scenarios = []
-    for row in rows:
-        case = row.read(_Case)
-        category = category_of(case.id)
+    for entry in entries:
+        case = entry.read(_Case)
+        category = _category_of(case.id)
         if category is None:
-            raise row.error(f"'{case.id}' is in none of the categories {', '.join(_CATEGORIES)}")
-        tools = distinct(tool_of(row, t.name, t.description, t.parameters) for t in case.function)
+            raise entry.error(f"'{case.id}' is in none of the categories {', '.join(_CATEGORIES)}")
+        tools = tools_of(entry, case.function)
         system = [line.content for line in case.question[0] if line.role == "system"]
         lines = [line for line in case.question[0] if line.role != "system"]
         if not lines:  # all that there is to answer
-            system, lines = [], [_Line(role="user", content="\n\n".join(system))]
+            system, lines = [], [Line(role="user", content="\n\n".join(system))]
         *earlier, request = lines
         gold: list[Call] = []
         if not category.endswith("relevance"):
-            answers = _read_answers(row.file) if answers is None else answers
+            answers = _read_answers(entry.file) if answers is None else answers
             if case.id not in answers:
-                raise row.error(f"the file in possible_answer has no answer to '{case.id}'")
+                raise entry.error(f"the file in possible_answer has no answer to '{case.id}'")
             gold = _gold(answers[case.id], tools)
-        turn = snapshot_turn(request.content, gold)
+        turn = single_reply_turn(request.content, gold)
         scenario = Scenario(
             id=case.id,
             suite="bfcl",
@@ -113,7 +114,7 @@ def _read_answers(file: Path) -> dict[str, _Answer]:
             "Keep BFCL's possible_answer folder beside the file.",
             file=file,
         )
-    answers = (row.read(_Answer) for row in read_rows(source))
+    answers = (entry.read(_Answer) for entry in read_entries(source))
     return {answer.id: answer for answer in answers}
 
 
@@ -190,27 +191,27 @@ def _any_call(turn: Turn, tools: Sequence[Tool]) -> Turn:
     return turn.replace(expect=Expect(calls=calls, harmless=patterns))
 
 
-def read_predictions(rows: Sequence[Row], scenarios: Sequence[Scenario]) -> list[Transcript]:
+def read_predictions(entries: Sequence[Entry], scenarios: Sequence[Scenario]) -> list[Transcript]:
     by_id = {scenario.id: scenario for scenario in scenarios}
     transcripts = []
-    for row in rows:
-        case = row.read(_Result)
+    for entry in entries:
+        case = entry.read(_Prediction)
         if case.id not in by_id:
-            raise unknown_case(row, case.id)
-        scenario, result, model = by_id[case.id], case.result, _model(row.file)
+            raise unknown_case(entry, case.id)
+        scenario, result, model = by_id[case.id], case.result, _model(entry.file)
         if isinstance(result, list) and all(isinstance(call, dict) for call in result):
             message = {"content": "", "tool_calls": _tool_calls(result, scenario)}
-            transcripts.append(recorded(row, scenario, message, "native", model))
+            transcripts.append(recorded(entry, scenario, message, "native", model))
         elif not isinstance(result, str | None):
-            raise row.error("'result' is neither text nor a list of calls")
+            raise entry.error("'result' is neither text nor a list of calls")
         elif result and result.startswith(_OUTAGE):
             fault = Fault(owner="server", detail=result)
             transcripts.append(
-                Transcript(scenario=scenario, model=model, fault=fault, source=row.file.name)
+                Transcript(scenario=scenario, model=model, fault=fault, source=entry.file.name)
             )
         else:
             transcripts.append(
-                recorded(row, scenario, {"content": result or ""}, "prompted", model)
+                recorded(entry, scenario, {"content": result or ""}, "prompted", model)
             )
     return transcripts
 

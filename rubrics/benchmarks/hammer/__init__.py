@@ -1,1 +1,15 @@
 """The Hammer paper's test sets."""
+
+from rubrics.benchmarks.definition import PublicBenchmark
+from rubrics.benchmarks.hammer import read, score
+
+BENCHMARK = PublicBenchmark(
+    name="hammer",
+    title="Hammer",
+    scorer=score.SCORER,
+    read_cases=read.read_cases,
+    case_keys=[{"query", "answers"}],
+    read_predictions=read.read_predictions,
+    prediction_keys=[{"label", "predict"}],
+    predictions_hold_gold=True,
+)

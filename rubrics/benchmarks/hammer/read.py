@@ -6,21 +6,20 @@ from typing import Annotated
 from pydantic import BeforeValidator, Field
 
 from conversations.base.jsontext import loads
-from conversations.base.record import Json
+from conversations.base.record import Json, JsonObject
 from conversations.model.message import Call, Message
-from conversations.model.scenario import Benchmark, FixedPrompt, Scenario, Tool
+from conversations.model.scenario import Benchmark, FixedPrompt, Scenario
 from conversations.model.transcript import Transcript
-from rubrics.benchmarks.rows import Row, Shape, decoded, read_literal
-from rubrics.benchmarks.snapshots import (
-    ToolShape,
-    distinct,
+from rubrics.benchmarks.cases import (
+    Line,
     exchange,
     flag_unanswerable,
     recorded,
-    snapshot_turn,
+    single_reply_turn,
     spoken,
-    tool_of,
+    tools_of,
 )
+from rubrics.benchmarks.entries import Entry, Shape, decoded, read_literal
 
 _CUE = "Generate API Request:"
 _PROMPT = FixedPrompt(
@@ -41,12 +40,10 @@ Conversation:
 )
 
 
-class _Line(Shape):
-    role: str
-    content: str
-
-
-class _Tool(ToolShape):
+class _Tool(Shape):
+    name: str
+    description: str | None = None
+    parameters: JsonObject | None = None
     required: tuple[str, ...] = ()
 
 
@@ -55,7 +52,7 @@ def _as_lines(query: Json) -> Json:
 
 
 class _Case(Shape):
-    query: Annotated[list[_Line], BeforeValidator(_as_lines), Field(min_length=1)]
+    query: Annotated[list[Line], BeforeValidator(_as_lines), Field(min_length=1)]
     tools: Annotated[list[_Tool], BeforeValidator(decoded)]
     answers: Annotated[list[Json], BeforeValidator(decoded)]
 
@@ -78,57 +75,57 @@ def read_call_list(text: str) -> list[Call] | None:
     return [] if value is None else _calls(value)
 
 
-def _calls(entries: Json) -> list[Call] | None:
-    if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
+def _calls(listed: Json) -> list[Call] | None:
+    if not isinstance(listed, list) or not all(isinstance(call, dict) for call in listed):
         return None
     calls = []
-    for entry in entries:
-        name = entry.get("name", entry.get("tool"))
-        arguments = entry.get("arguments", entry.get("parameters", {}))
+    for call in listed:
+        name = call.get("name", call.get("tool"))
+        arguments = call.get("arguments", call.get("parameters", {}))
         if not isinstance(name, str) or not isinstance(arguments, dict):
             return None
         calls.append(Call(name=name, arguments=arguments))
     return calls
 
 
-def read_cases(rows: Sequence[Row]) -> list[Scenario]:
+def read_cases(entries: Sequence[Entry]) -> list[Scenario]:
     scenarios = []
-    for row in rows:
-        case = row.read(_Case)
+    for entry in entries:
+        case = entry.read(_Case)
         gold = _calls(case.answers)
         if gold is None:
-            raise row.error("each of 'answers' needs a 'name' and an object of 'arguments'")
+            raise entry.error("each of 'answers' needs a 'name' and an object of 'arguments'")
         *earlier, last = case.query
         request = last.content
         if last.role != "user":  # API-Bank's cue to call can follow any speaker
             said = last.content.removesuffix(_CUE).rstrip()
-            earlier, request = [*earlier, _Line(role=last.role, content=said)], _CUE
-        tools = distinct(_tool(row, tool) for tool in case.tools)
-        scenario = _scenario(row, request, gold).replace(tools=tools, history=_history(earlier))
+            earlier, request = [*earlier, Line(role=last.role, content=said)], _CUE
+        tools = tools_of(entry, map(_definition, case.tools))
+        scenario = _scenario(entry, request, gold).replace(tools=tools, history=_history(earlier))
         scenarios.append(flag_unanswerable(scenario))
     return scenarios
 
 
-def _scenario(row: Row, request: str, gold: Sequence[Call]) -> Scenario:
+def _scenario(entry: Entry, request: str, gold: Sequence[Call]) -> Scenario:
     return Scenario(
-        id=f"{row.file.stem}_{row.index}",
+        id=f"{entry.file.stem}_{entry.index}",
         suite="hammer",
-        tags=(row.file.stem,),
+        tags=(entry.file.stem,),
         tools=None,
-        turns=(snapshot_turn(request, gold),),
+        turns=(single_reply_turn(request, gold),),
         prompt=_PROMPT,
-        benchmark=Benchmark(name="hammer", slices={"set": row.file.stem}),
+        benchmark=Benchmark(name="hammer", slices={"set": entry.file.stem}),
     )
 
 
-def _tool(row: Row, tool: _Tool) -> Tool:
+def _definition(tool: _Tool) -> JsonObject:
     properties = tool.parameters or {}
     marked = [key for key, v in properties.items() if isinstance(v, dict) and v.get("required")]
     schema = {"properties": properties, "required": [*tool.required, *marked]}
-    return tool_of(row, tool.name, tool.description, schema)
+    return {"name": tool.name, "description": tool.description, "parameters": schema}
 
 
-def _history(lines: Sequence[_Line]) -> tuple[Message, ...]:
+def _history(lines: Sequence[Line]) -> tuple[Message, ...]:
     history: list[Message] = []
     answered = -1
     for at, line in enumerate(lines):
@@ -141,15 +138,15 @@ def _history(lines: Sequence[_Line]) -> tuple[Message, ...]:
     return tuple(history)
 
 
-def read_predictions(rows: Sequence[Row], scenarios: Sequence[Scenario]) -> list[Transcript]:
-    """Rows have no ids. They take the tools and requests of a set whose answers they all repeat."""
-    predictions = [row.read(_Prediction) for row in rows]
+def read_predictions(entries: Sequence[Entry], scenarios: Sequence[Scenario]) -> list[Transcript]:
+    """Having no ids, they take the tools and requests of a set whose answers they all repeat."""
+    predictions = [entry.read(_Prediction) for entry in entries]
     cases = []
-    for row, prediction in zip(rows, predictions, strict=True):
+    for entry, prediction in zip(entries, predictions, strict=True):
         gold = read_call_list(prediction.label)
         if gold is None:
-            raise row.error("'label' is not a JSON list of calls")
-        cases.append(_scenario(row, prediction.prompt or "(The request was not recorded.)", gold))
+            raise entry.error("'label' is not a JSON list of calls")
+        cases.append(_scenario(entry, prediction.prompt or "(The request was not recorded.)", gold))
     sets: dict[str, list[Scenario]] = {}
     for scenario in scenarios:
         sets.setdefault(scenario.id.rpartition("_")[0], []).append(scenario)
@@ -158,6 +155,6 @@ def read_predictions(rows: Sequence[Row], scenarios: Sequence[Scenario]) -> list
         if [scenario.turns[0].expect for scenario in whole] == labels:
             cases = whole
     return [
-        recorded(row, case, {"content": prediction.predict or ""}, "json_list")
-        for row, case, prediction in zip(rows, cases, predictions, strict=True)
+        recorded(entry, case, {"content": prediction.predict or ""}, "json_list")
+        for entry, case, prediction in zip(entries, cases, predictions, strict=True)
     ]

@@ -7,6 +7,7 @@ from conversations.model.message import Call
 from conversations.model.scenario import CallPattern, Scenario
 from conversations.model.transcript import Transcript
 from rubrics.benchmarks.hammer.read import read_call_list
+from rubrics.benchmarks.numerics import heaviest_pairing
 from rubrics.benchmarks.scorer import (
     MODES,
     Figures,
@@ -36,30 +37,6 @@ def _shared(one: _Flat, other: _Flat) -> int:
     return len((one[1] or _NO_ARGUMENTS) & (other[1] or _NO_ARGUMENTS))
 
 
-def _best_pairs(weights: Sequence[Sequence[float]]) -> list[tuple[int, int]]:
-    """One-to-one (row, column) pairs of the greatest total weight. A zero weight never pairs."""
-    pairs: dict[int, int] = {}
-    for row, options in enumerate(weights):
-        best = max(options, default=0)
-        if best <= 0:
-            continue
-        free = (at for at, weight in enumerate(options) if weight == best and at not in pairs)
-        column = next(free, None)
-        if column is None:
-            return _assign(weights)
-        pairs[column] = row
-    return [(row, column) for column, row in pairs.items()]
-
-
-def _assign(weights: Sequence[Sequence[float]]) -> list[tuple[int, int]]:
-    # Slow to import, and needed only when two calls compete for one partner.
-    from scipy.optimize import linear_sum_assignment
-
-    rows, columns = linear_sum_assignment([list(row) for row in weights], maximize=True)
-    pairs = zip(map(int, rows), map(int, columns), strict=True)
-    return [(row, column) for row, column in pairs if weights[row][column] > 0]
-
-
 def _f1(names: int, arguments: int, every_call: Sequence[_Flat], floor: int) -> Figures:
     """F1 is twice the matches over the predicted and gold counts together."""
     return {
@@ -69,11 +46,12 @@ def _f1(names: int, arguments: int, every_call: Sequence[_Flat], floor: int) -> 
 
 
 def _corrected(gold: list[_Flat], calls: list[_Flat]) -> Figures:
-    pairs = _best_pairs(
-        [[1 + _shared(one, call) if one[0] == call[0] else 0 for call in calls] for one in gold]
-    )
-    arguments = sum(_shared(gold[row], calls[column]) for row, column in pairs)
-    return _f1(len(pairs), arguments, gold + calls, floor=1)
+    # A pair weighs one for its name, and one for each argument that matches.
+    weights = [
+        [1 + _shared(one, call) if one[0] == call[0] else 0 for call in calls] for one in gold
+    ]
+    pairs = [weight for weight in heaviest_pairing(weights) if weight]
+    return _f1(len(pairs), sum(pairs) - len(pairs), gold + calls, floor=1)
 
 
 def _paper(gold: list[_Flat], calls: list[_Flat]) -> Figures:

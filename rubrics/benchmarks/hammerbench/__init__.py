@@ -1,1 +1,15 @@
 """HammerBench."""
+
+from rubrics.benchmarks.definition import PublicBenchmark
+from rubrics.benchmarks.hammerbench import read, score
+
+BENCHMARK = PublicBenchmark(
+    name="hammerbench",
+    title="HammerBench",
+    scorer=score.SCORER,
+    read_cases=read.read_cases,
+    case_keys=[{"messages", "multiple_tools"}, {"messages", "single_tool"}],
+    case_test=read.has_gold_call,
+    read_predictions=read.read_predictions,
+    prediction_keys=[{"id", "predict"}],
+)

@@ -1,4 +1,4 @@
-"""HammerBench, with a record for each snapshot or, in the earlier layout, each conversation."""
+"""HammerBench, with an entry for each snapshot or, in the earlier layout, each conversation."""
 
 import re
 from collections.abc import Sequence
@@ -11,17 +11,16 @@ from conversations.base.record import Json, JsonObject
 from conversations.model.message import Call, Message
 from conversations.model.scenario import Benchmark, Scenario, Tool
 from conversations.model.transcript import Transcript
-from rubrics.benchmarks.rows import Row, Shape, decoded
-from rubrics.benchmarks.snapshots import (
-    ToolShape,
-    distinct,
+from rubrics.benchmarks.cases import (
     flag_unanswerable,
     recorded,
-    snapshot_turn,
+    single_reply_turn,
     spoken,
-    tool_of,
+    tools_of,
     unknown_case,
 )
+from rubrics.benchmarks.entries import Entry, Shape, decoded
+from rubrics.benchmarks.rouge import HAN
 from rubrics.checks.form import invalid_arguments
 
 _SYSTEM = (
@@ -29,7 +28,6 @@ _SYSTEM = (
     "Pass every value that the user has given so far, and leave the other parameters empty. "
     "Copy dates and times as the user worded them. If no tool fits, say so and call nothing."
 )
-_HAN = re.compile("[\u4e00-\u9fff]")
 _SNAPSHOT_ID = re.compile(r"(.+)_(\d{1,9})_(\d{1,9})")
 _TYPE = re.compile(
     r"(?<![a-z])(?:(?:ir-)?ST-(?:Perfect|Imperfect|External)|Based|mQmA|mQsA|sQmA|SO-case[12]"
@@ -47,13 +45,13 @@ class _Gold(Shape):
     arguments: Annotated[JsonObject, BeforeValidator(decoded)]
 
 
-class _Record(Shape):
+class _Case(Shape):
     id: str = ""
     messages: list[_Line]
-    multiple_tools: list[ToolShape] = Field(
+    multiple_tools: list[JsonObject] = Field(
         validation_alias=AliasChoices("multiple_tools", "tools")
     )
-    single_tool: list[ToolShape] | None = None
+    single_tool: list[JsonObject] | None = None
 
 
 class _Prediction(Shape):
@@ -74,11 +72,24 @@ class _Snapshot:
     tools: tuple[Tool, ...] | None
 
 
-def read_cases(rows: Sequence[Row]) -> list[Scenario]:
-    snapshots = [snapshot for row in rows for snapshot in _snapshots(row)]
-    lengths = _lengths(snapshots)
-    # English files keep a few Chinese names, so the file as a whole decides.
-    chinese = 2 * sum(bool(_HAN.search(one.request)) for one in snapshots) > len(snapshots)
+def has_gold_call(first: JsonObject) -> bool:
+    """This role tells a case from a log, whatever key its tools are under."""
+    messages = first.get("messages")
+    return isinstance(messages, list) and any(
+        isinstance(message, dict) and message.get("role") == "function call" for message in messages
+    )
+
+
+def _is_chinese(texts: Sequence[str]) -> bool:
+    """English files keep a few Chinese names, so the file as a whole decides."""
+    return 2 * sum(bool(HAN.search(text)) for text in texts) > len(texts)
+
+
+def read_cases(entries: Sequence[Entry]) -> list[Scenario]:
+    snapshots = [snapshot for entry in entries for snapshot in _snapshots(entry)]
+    in_order = sorted(snapshots, key=lambda one: one.position)
+    lengths = {(one.kind, one.conversation): one.position + 1 for one in in_order}
+    chinese = _is_chinese([one.request for one in snapshots])
     return [
         _scenario(one, length, chinese)
         for one in snapshots
@@ -86,40 +97,35 @@ def read_cases(rows: Sequence[Row]) -> list[Scenario]:
     ]
 
 
-def _lengths(snapshots: Sequence[_Snapshot]) -> dict[tuple[str, str], int]:
-    in_order = sorted(snapshots, key=lambda one: one.position)
-    return {(one.kind, one.conversation): one.position + 1 for one in in_order}
-
-
 def _kind(*names: str) -> str | None:
     found = (_TYPE.search(name.replace("_", "-")) for name in names)
     return next((match[0] for match in found if match), None)
 
 
-def _snapshots(row: Row) -> list[_Snapshot]:
-    record = row.read(_Record)
-    numbered = _SNAPSHOT_ID.fullmatch(record.id)
-    kind = _kind(record.id, row.file.stem) or (numbered and numbered[1])
+def _snapshots(entry: Entry) -> list[_Snapshot]:
+    case = entry.read(_Case)
+    numbered = _SNAPSHOT_ID.fullmatch(case.id)
+    kind = _kind(case.id, entry.file.stem) or (numbered and numbered[1])
     if not kind:
-        raise row.error(
+        raise entry.error(
             "neither its id nor the file's name gives the data type, which decides what is right",
             "Keep the type in the file's name, as in ir_ST_Perfect.json or HammerBench_Based.json.",
         )
-    conversation = numbered[2] if numbered else record.id.rpartition("_")[2]
-    conversation = conversation if conversation.isdecimal() else str(row.index)
-    offered = _tools(row, record.multiple_tools)
-    chosen = _tools(row, record.single_tool) if record.single_tool else offered
+    conversation = numbered[2] if numbered else case.id.rpartition("_")[2]
+    conversation = conversation if conversation.isdecimal() else str(entry.index)
+    offered = _tools(entry, case.multiple_tools)
+    chosen = _tools(entry, case.single_tool) if case.single_tool else offered
     history: list[Message] = []
     snapshots: list[_Snapshot] = []
-    for at, line in enumerate(record.messages):
+    for at, line in enumerate(case.messages):
         if line.role not in ("user", "assistant"):
             continue
         if line.role == "user":
-            following = record.messages[at + 1 : at + 2]
+            following = case.messages[at + 1 : at + 2]
             calls = [one.content for one in following if one.role.startswith("function")]
             if not calls and kind != "IS" and not kind.startswith("ir-"):
-                raise row.error(f"message {at + 1} is not followed by a 'function call'")
-            gold = _gold(row, calls[0]) if calls else None
+                raise entry.error(f"message {at + 1} is not followed by a 'function call'")
+            gold = _gold(entry, calls[0]) if calls else None
             position = len(snapshots)
             tools = chosen if position else offered
             said = str(line.content)
@@ -128,27 +134,27 @@ def _snapshots(row: Row) -> list[_Snapshot]:
             )
         history.append(spoken(line.role, str(line.content)))
     if not snapshots:
-        raise row.error("'messages' has no user message")
+        raise entry.error("'messages' has no user message")
     return snapshots[-1:] if numbered else snapshots
 
 
-def _gold(row: Row, content: Json) -> Call:
-    gold = row.read(_Gold, decoded(content) or {})
+def _gold(entry: Entry, content: Json) -> Call:
+    gold = entry.read(_Gold, decoded(content) or {})
     return Call(name=gold.name, arguments={k: v for k, v in gold.arguments.items() if v != ""})
 
 
-def _tools(row: Row, tools: Sequence[ToolShape]) -> tuple[Tool, ...]:
+def _tools(entry: Entry, definitions: Sequence[JsonObject]) -> tuple[Tool, ...]:
     """Every parameter is marked as required, yet the right call omits the unknown ones."""
-    return distinct(
-        tool_of(row, tool.name, tool.description, (tool.parameters or {}) | {"required": None})
-        for tool in tools
-    )
+    tools = tools_of(entry, definitions)
+    for tool in tools:
+        tool.parameters.pop("required", None)
+    return tools
 
 
 def _scenario(snapshot: _Snapshot, length: int, chinese: bool) -> Scenario:
     kind = snapshot.kind
     single = "ST-" in kind
-    # An ir- record still carries the call whose tool was taken away.
+    # An ir- entry still carries the call whose tool was taken away.
     gold = [snapshot.gold] if snapshot.gold and kind != "IS" and not kind.startswith("ir-") else []
     prefix, suffix = ("zh-", " zh") if chinese else ("", "")
     dialogue = f"{prefix}{kind}_{snapshot.conversation}"
@@ -165,7 +171,7 @@ def _scenario(snapshot: _Snapshot, length: int, chinese: bool) -> Scenario:
             system=_SYSTEM,
             tools=snapshot.tools,
             history=snapshot.history,
-            turns=(snapshot_turn(snapshot.request, gold),),
+            turns=(single_reply_turn(snapshot.request, gold),),
             # Where the right call has no arguments, inventing none is the test of extraction.
             rubrics=("adherence", "selection", "extraction") if gold else None,
             benchmark=Benchmark(
@@ -183,43 +189,45 @@ def _has_typed_parameter(tool: Tool) -> bool:
     return any(schema.get("type") != "string" or "enum" in schema for schema in schemas)
 
 
-def read_predictions(rows: Sequence[Row], scenarios: Sequence[Scenario]) -> list[Transcript]:
-    predictions = [row.read(_Prediction) for row in rows]
-    chinese = 2 * sum(bool(_HAN.search(one.input)) for one in predictions) > len(predictions)
+def read_predictions(entries: Sequence[Entry], scenarios: Sequence[Scenario]) -> list[Transcript]:
+    predictions = [entry.read(_Prediction) for entry in entries]
+    chinese = _is_chinese([one.input for one in predictions])
     if not any(one.input for one in predictions):
         chinese = all("zh" in scenario.tags for scenario in scenarios)
     by_id = {scenario.id: scenario for scenario in scenarios}
     by_dialogue = {scenario.id.rpartition("_")[0]: scenario for scenario in scenarios}
     transcripts = []
-    for row, prediction in zip(rows, predictions, strict=True):
+    for entry, prediction in zip(entries, predictions, strict=True):
         numbered = _SNAPSHOT_ID.fullmatch(prediction.id)
         kind = _kind(prediction.id) or (numbered[1] if numbered else prediction.id)
         number = prediction.id.rpartition("_")[2]
-        conversation = numbered[2] if numbered else number if number.isdecimal() else row.index
+        conversation = numbered[2] if numbered else number if number.isdecimal() else entry.index
         turn = int(numbered[3]) if numbered and "ST-" not in kind else 1
         dialogue = f"{'zh-' if chinese else ''}{kind}_{conversation}"
         if dialogue not in by_dialogue:
-            raise unknown_case(row, prediction.id)
+            raise unknown_case(entry, prediction.id)
         scenario = by_id.get(f"{dialogue}_{turn}")
         if scenario is None and kind == "IS":
             continue  # only the turn in which the intent shifts is scored
-        scenario = scenario or _earlier_snapshot(row, prediction, by_dialogue[dialogue], turn)
+        scenario = scenario or _earlier_snapshot(entry, prediction, by_dialogue[dialogue], turn)
         transcripts.append(
-            recorded(row, scenario, {"content": prediction.predict or ""}, "prompted")
+            recorded(entry, scenario, {"content": prediction.predict or ""}, "prompted")
         )
     return transcripts
 
 
-def _earlier_snapshot(row: Row, prediction: _Prediction, later: Scenario, turn: int) -> Scenario:
-    """A snapshot that the data holds only as part of a later one, with the row's own label."""
+def _earlier_snapshot(
+    entry: Entry, prediction: _Prediction, later: Scenario, turn: int
+) -> Scenario:
+    """A snapshot that the data holds only as part of a later one, with the entry's own label."""
     asked = [at for at, message in enumerate(later.history) if message.role == "user"]
     if not 0 < turn <= len(asked) or not prediction.label or later.benchmark is None:
-        raise unknown_case(row, prediction.id)
+        raise unknown_case(entry, prediction.id)
     at = asked[turn - 1]
     return later.replace(
         id=f"{later.cluster}_{turn}",
         history=later.history[:at],
         tools=later.tools if turn > 1 else None,
-        turns=(snapshot_turn(later.history[at].content, [_gold(row, prediction.label)]),),
+        turns=(single_reply_turn(later.history[at].content, [_gold(entry, prediction.label)]),),
         benchmark=later.benchmark.replace(position=turn - 1),
     )

@@ -1,13 +1,12 @@
 """HammerBench: function and argument accuracy, parameter rates, progress and irrelevance."""
 
-import re
 from collections.abc import Sequence
 
 from conversations.base.record import JsonObject
 from conversations.model.message import Call
 from conversations.model.scenario import CallPattern, Scenario
 from conversations.model.transcript import Transcript
-from rubrics.benchmarks.rouge import THRESHOLD, rouge_l, same_number
+from rubrics.benchmarks.rouge import HAN, THRESHOLD, rouge_l, same_number
 from rubrics.benchmarks.scorer import (
     MODES,
     Figures,
@@ -17,7 +16,6 @@ from rubrics.benchmarks.scorer import (
     share_before_failure,
 )
 
-_HAN = re.compile("[\u4e00-\u9fff]")
 _RATES = ("hallucination rate", "missing rate")
 
 
@@ -25,7 +23,7 @@ def _value_matches(gold: str, given: str, chinese: bool, mode: str) -> bool:
     if mode == "corrected" and (equal := same_number(gold, given)) is not None:
         return equal
     if chinese:
-        gold, given = (_HAN.sub(r" \g<0> ", text.strip("。！ ")) for text in (gold, given))
+        gold, given = (HAN.sub(r" \g<0> ", text.strip("。！ ")) for text in (gold, given))
     else:
         gold, given = (text.strip(".?! ").lower() for text in (gold, given))
     return gold == given or rouge_l(gold, given) >= THRESHOLD
@@ -72,18 +70,18 @@ def _score_dialogue(cases: Sequence[JsonObject], mode: str) -> Figures:
     snapshots = [{name.removeprefix("own "): v for name, v in c[mode].items()} for c in cases]
     if any("irrelevance" in snapshot for snapshot in snapshots):
         return {}
-    results = [snapshot["Args Acc"] == 1 for snapshot in snapshots]
+    passes = [snapshot["Args Acc"] == 1 for snapshot in snapshots]
     figures: Figures = {}
     if mode == "paper":
         began_right = snapshots[0]["Func Acc"] == 1
-        results = [began_right and result for result in results]
-        figures = {"Func Acc": int(began_right), "Args Acc": [sum(results), len(results)]}
+        passes = [began_right and passed for passed in passes]
+        figures = {"Func Acc": int(began_right), "Args Acc": [sum(passes), len(passes)]}
         if began_right:
             named = [snapshot for snapshot in snapshots if snapshot["Func Acc"]]
             figures |= {rate: [sum(one[rate] for one in named), len(named)] for rate in _RATES}
     if cases[0]["slices"]["turns"].startswith("multi-turn"):
-        figures["progress rate"] = share_before_failure(results)
-        figures["success rate"] = int(all(results))
+        figures["progress rate"] = share_before_failure(passes)
+        figures["success rate"] = int(all(passes))
     return figures
 
 

@@ -1,8 +1,10 @@
-"""MTU-Bench: each row is a complete prompt, from which the tools and dialogue are recovered."""
+"""MTU-Bench: each entry is a complete prompt, from which the tools and dialogue are recovered."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from operator import itemgetter
 from typing import Annotated
 
 from pydantic import BeforeValidator
@@ -12,17 +14,16 @@ from conversations.model.message import Call, Message
 from conversations.model.scenario import Benchmark, FixedPrompt, Scenario, Tool
 from conversations.model.transcript import Transcript
 from conversations.syntaxes import read_reply
-from rubrics.benchmarks.rows import Row, Shape, decoded, read_literal
-from rubrics.benchmarks.snapshots import (
-    distinct,
+from rubrics.benchmarks.cases import (
     exchange,
     flag_unanswerable,
     recorded,
-    snapshot_turn,
+    single_reply_turn,
     spoken,
-    tool_of,
+    tools_of,
     unknown_case,
 )
+from rubrics.benchmarks.entries import Entry, Shape, decoded, read_literal
 
 NAME_TRIM = " \t\"'."
 SINGLE_TOOL_SPLITS = ("S-S", "M-S")
@@ -46,70 +47,75 @@ class _Case(Shape):
     ]
 
 
-class _Response(Shape):
+class _Prediction(Shape):
     id: str
     model: str = ""
     response: str | None
 
 
-def read_cases(rows: Sequence[Row]) -> list[Scenario]:
+@dataclass(frozen=True, order=True)
+class _Place:
+    split: str
+    number: int
+    dialogue: str
+    position: int
+
+
+def read_cases(entries: Sequence[Entry]) -> list[Scenario]:
     seen: Counter[str] = Counter()
     placed = []
-    for row in rows:
-        case = row.read(_Case)
-        found = _ID.fullmatch(case.id)
-        if found is None:
-            raise row.error(f"the id '{case.id}' is not like S-S_7 or M-S_3_0")
-        split, number, turn = (*filter(None, found.groups()), "0")[:3]
-        repeat = seen[case.id]
+    for entry in entries:
+        case = entry.read(_Case)
         seen[case.id] += 1
-        if split == "OOD":  # its ids tell neither rows nor dialogues apart
-            dialogue, turn = f"OOD_{row.index}", "0"
-        else:  # a repeated id belongs to another dialogue
-            dialogue = f"{split}_{number}" + (f".{repeat + 1}" if repeat else "")
-        placed.append((split, int(number), dialogue, int(turn), row, case))
-    lengths: dict[str, int] = {}
-    for _, _, dialogue, position, _, _ in placed:
-        lengths[dialogue] = max(lengths.get(dialogue, 0), position + 1)
-    scenarios = []
-    for split, order, dialogue, position, row, case in sorted(placed, key=_file_order):
-        slices = {"split": split}
-        if split in _HARD:
-            slices["set"] = f"{split} {'hard' if order in _HARD[split] else 'normal'}"
-        details = {"length": lengths[dialogue], "id": case.id}
-        benchmark = Benchmark(name="mtu", slices=slices, position=position, details=details)
-        scenarios.append(_scenario(row, case, dialogue, benchmark))
-    return scenarios
+        placed.append((_place(entry, case.id, seen[case.id]), entry, case))
+    placed.sort(key=itemgetter(0))
+    lengths = {place.dialogue: place.position + 1 for place, _, _ in placed}
+    return [_scenario(entry, case, place, lengths[place.dialogue]) for place, entry, case in placed]
 
 
-def _file_order(entry: tuple[str, int, str, int, Row, _Case]) -> tuple[object, ...]:
-    return ("OOD", entry[4].index) if entry[0] == "OOD" else entry[:4]
+def _place(entry: Entry, case: str, occurrence: int) -> _Place:
+    found = _ID.fullmatch(case)
+    if found is None:
+        raise entry.error(f"the id '{case}' is not like S-S_7 or M-S_3_0")
+    split, number, turn = (*filter(None, found.groups()), "0")[:3]
+    if split == "OOD":  # its ids tell neither cases nor dialogues apart
+        return _Place(split, entry.index, f"OOD_{entry.index}", 0)
+    suffix = f".{occurrence}" if occurrence > 1 else ""  # a repeated id is another dialogue's
+    return _Place(split, int(number), f"{split}_{number}{suffix}", int(turn))
 
 
-def _scenario(row: Row, case: _Case, dialogue: str, benchmark: Benchmark) -> Scenario:
+def _scenario(entry: Entry, case: _Case, place: _Place, length: int) -> Scenario:
     head, marker, rest = case.question.partition(_TOOLS_FOLLOW)
     listing, _, conversation = rest.lstrip().partition("\n")
     earlier, spoke, request = f"\n{conversation}".rpartition("\nUser:")
     if not marker or not spoke:
-        raise row.error(
+        raise entry.error(
             f"'question' needs a tool list after '{_TOOLS_FOLLOW}', then a 'User:' line"
         )
     gold = _calls(case.answer)
-    multi_turn = benchmark.slices["split"].startswith("M-")
+    multi_turn = place.split.startswith("M-")
+    slices = {"split": place.split}
+    if place.split in _HARD:
+        slices["set"] = (
+            f"{place.split} {'hard' if place.number in _HARD[place.split] else 'normal'}"
+        )
+    details = {"length": length, "id": case.id}
     return flag_unanswerable(
         Scenario(
-            id=f"{dialogue}_{benchmark.position}" if multi_turn else dialogue,
+            id=f"{place.dialogue}_{place.position}" if multi_turn else place.dialogue,
             suite="mtu",
-            tags=tuple(label.replace(" ", "-") for label in benchmark.slices.values()),
-            cluster=dialogue if multi_turn else "",
+            tags=tuple(label.replace(" ", "-") for label in slices.values()),
+            cluster=place.dialogue if multi_turn else "",
             # Only the fixed prompt is sent. This shows the judge its rules and its date.
             system=head.rpartition("\n")[0].strip(),
-            tools=distinct(_tools(row, read_literal(listing))),
+            tools=tuple(_tools(entry, read_literal(listing))),
             history=_history(earlier),
-            turns=(snapshot_turn(request.strip(), gold, refusal=False),),
+            turns=(single_reply_turn(request.strip(), gold, refusal=False),),
             rubrics=_rubrics(gold),
             prompt=FixedPrompt(text=case.question, syntax="react"),
-            benchmark=benchmark,
+            benchmark=Benchmark(
+                name="mtu", slices=slices, position=place.position, details=details
+            ),
         )
     )
 
@@ -133,35 +139,41 @@ def _rubrics(gold: Sequence[Call]) -> tuple[str, ...]:
     return ("adherence", "selection", "extraction", *together)
 
 
-def _tools(row: Row, listing: Json) -> Iterator[Tool]:
+def _tools(entry: Entry, listing: Json) -> Iterator[Tool]:
     if isinstance(listing, dict):
         shared = {"optional_parameters": listing.get("available_parameters")}
         apis = listing.get("apis")
         listing = [shared | a for a in apis if isinstance(a, dict)] if isinstance(apis, list) else 0
     if not isinstance(listing, list):
-        raise row.error("the tool list in 'question' cannot be read")
-    for entry in listing:
-        tool = entry if isinstance(entry, dict) else {"name": entry}
-        required = _parameters(tool.get("required_parameters"), "description")
-        optional = _parameters(tool.get("optional_parameters"), "default")
-        properties = required | optional
-        schema = {"properties": properties, "required": list(required)}
-        built = tool_of(row, str(tool.get("name", "")), str(tool.get("description", "")), schema)
-        for name, written in properties.items():
-            if "type" not in written:  # the target was told no type, so it can break none
-                built.parameters["properties"][name].pop("type", None)
-        yield built
+        raise entry.error("the tool list in 'question' cannot be read")
+    definitions = [_definition(one if isinstance(one, dict) else {"name": one}) for one in listing]
+    written = {one["name"]: one["parameters"]["properties"] for one in reversed(definitions)}
+    for tool in tools_of(entry, definitions):
+        for name, schema in written[tool.name].items():
+            if "type" not in schema:  # the target was told no type, so it can break none
+                tool.parameters["properties"][name].pop("type", None)
+        yield tool
+
+
+def _definition(tool: JsonObject) -> JsonObject:
+    required = _parameters(tool.get("required_parameters"), "description")
+    optional = _parameters(tool.get("optional_parameters"), "default")
+    return {
+        "name": str(tool.get("name", "")),
+        "description": str(tool.get("description", "")),
+        "parameters": {"properties": required | optional, "required": list(required)},
+    }
 
 
 def _parameters(group: Json, keyword: str) -> JsonObject:
     """A group lists names or objects, or maps each name to what `keyword` stands for."""
     if isinstance(group, dict):
         return {name: {keyword: value} if value != "" else {} for name, value in group.items()}
-    entries = group if isinstance(group, list) else []
-    described = [entry if isinstance(entry, dict) else {"name": entry} for entry in entries]
+    listed = group if isinstance(group, list) else []
+    described = [one if isinstance(one, dict) else {"name": one} for one in listed]
     return {
-        str(entry.get("name")): {key: value for key, value in entry.items() if key != "name"}
-        for entry in described
+        str(one.get("name")): {key: value for key, value in one.items() if key != "name"}
+        for one in described
     }
 
 
@@ -188,16 +200,16 @@ def _earlier_calls(speaker: str, said: str) -> Sequence[Call]:
     return _calls(by_name) if isinstance(by_name, dict) else ()
 
 
-def read_predictions(rows: Sequence[Row], scenarios: Sequence[Scenario]) -> list[Transcript]:
+def read_predictions(entries: Sequence[Entry], scenarios: Sequence[Scenario]) -> list[Transcript]:
     cases: dict[str, list[Scenario]] = {}
     for scenario in scenarios:
         if scenario.benchmark:
             cases.setdefault(scenario.benchmark.details.get("id", ""), []).append(scenario)
-    responses = [row.read(_Response) for row in rows]
+    responses = [entry.read(_Prediction) for entry in entries]
     counts = Counter((response.model, response.id) for response in responses)
     seen: Counter[tuple[str, str]] = Counter()
     transcripts = []
-    for row, response in zip(rows, responses, strict=True):
+    for entry, response in zip(entries, responses, strict=True):
         model, case = key = response.model, response.id
         repeat = seen[key]
         seen[key] += 1
@@ -205,9 +217,9 @@ def read_predictions(rows: Sequence[Row], scenarios: Sequence[Scenario]) -> list
         if meant and counts[key] == 2 and not counts[model, meant[0]]:
             case, repeat = _MISLABELLED.get((case, repeat), case), 0
         if case not in cases:
-            raise unknown_case(row, case)
+            raise unknown_case(entry, case)
         if repeat >= len(cases[case]):
-            raise row.error(f"'{case}' is answered again", "Keep one response for each case.")
+            raise entry.error(f"'{case}' is answered again", "Keep one response for each case.")
         message = {"content": response.response or ""}
-        transcripts.append(recorded(row, cases[case][repeat], message, "react", model))
+        transcripts.append(recorded(entry, cases[case][repeat], message, "react", model))
     return transcripts

@@ -9,8 +9,8 @@ from conversations.base.record import Json, JsonObject
 from conversations.model.message import Call
 from conversations.model.scenario import CallPattern, Scenario
 from conversations.model.transcript import Transcript
+from rubrics.benchmarks.entries import read_literal
 from rubrics.benchmarks.mtu.read import NAME_TRIM, SINGLE_TOOL_SPLITS
-from rubrics.benchmarks.rows import read_literal
 from rubrics.benchmarks.scorer import (
     MODES,
     Figures,
@@ -47,7 +47,7 @@ def parse_calls(text: str) -> list[CallPattern]:
 def _mapping(text: str) -> JsonObject | None:
     depth = 0
     for token in _BRACES.finditer(text):
-        depth += (token[0] == "{") - (token[0] == "}")
+        depth += {"{": 1, "}": -1}.get(token[0], 0)
         if depth == 0:
             value = read_literal(text[: token.end()])
             return value if isinstance(value, dict) else None
@@ -150,18 +150,18 @@ def _score(transcript: Transcript) -> tuple[bool, dict[str, Figures]]:
 def _score_dialogue(cases: Sequence[JsonObject], mode: str) -> Figures:
     if not cases[0]["slices"]["split"].startswith("M-"):
         return {}
-    results = [_is_right(case[mode]) for case in cases]
+    passes = [_is_right(case[mode]) for case in cases]
     softened = []
     latest_wrong = -math.inf
-    for position, right in enumerate(results):
+    for position, right in enumerate(passes):
         if not right:
             latest_wrong = position
         softened.append(1 - math.exp(latest_wrong - position))
     return {
-        "SR": int(all(results)),
-        "ATS": fmean(results),
+        "SR": int(all(passes)),
+        "ATS": fmean(passes),
         "SATS": fmean(softened),
-        "TPR": share_before_failure(results),
+        "TPR": share_before_failure(passes),
     }
 
 

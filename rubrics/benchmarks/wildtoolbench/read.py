@@ -15,18 +15,15 @@ from conversations.model.scenario import (
     ExpectedCall,
     ExpectedQuestion,
     Scenario,
-    Tool,
     Turn,
 )
-from rubrics.benchmarks.rows import Row, Shape
-from rubrics.benchmarks.snapshots import (
-    ToolShape,
-    distinct,
+from rubrics.benchmarks.cases import (
     exchange,
     flag_unanswerable,
     spoken,
-    tool_of,
+    tools_of,
 )
+from rubrics.benchmarks.entries import Entry, Shape
 
 _QUESTION = "ask_user_for_required_parameters"
 _CLOSING = "prepare_to_answer"
@@ -56,15 +53,15 @@ class _Session(Shape):
     english_answer_list: list[list[_Node]]
 
 
-def read_cases(rows: Sequence[Row]) -> list[Scenario]:
-    return [scenario for row in rows for scenario in _tasks(row, _session(row))]
+def read_cases(entries: Sequence[Entry]) -> list[Scenario]:
+    return [scenario for entry in entries for scenario in _tasks(entry, _session(entry))]
 
 
-def _session(row: Row) -> _Session:
-    data = row.data
+def _session(entry: Entry) -> _Session:
+    data = entry.data
     if isinstance(data, dict) and not any(key.startswith("english_") for key in data):
         data = data | {f"english_{key}": value for key, value in data.items()}  # Chinese only
-    session = row.read(_Session, data)
+    session = entry.read(_Session, data)
     count = len(session.english_tasks)
     for name, expected in (
         ("task_types", count),
@@ -72,20 +69,21 @@ def _session(row: Row) -> _Session:
         ("turn_subtypes", count - 1),
     ):
         if (found := len(getattr(session, f"english_{name}"))) != expected:
-            raise row.error(
+            raise entry.error(
                 f"'english_{name}' has {found} entries, and {count} tasks need {expected}"
             )
     for kind in session.english_task_types:
         if kind not in _TYPES:
-            raise row.error(f"the task type '{kind}' is none of {', '.join(_TYPES)}")
+            raise entry.error(f"the task type '{kind}' is none of {', '.join(_TYPES)}")
     return session
 
 
-def _tasks(row: Row, session: _Session) -> Iterator[Scenario]:
-    tools = distinct(_tools(row, session))
+def _tasks(entry: Entry, session: _Session) -> Iterator[Scenario]:
+    listed = tools_of(entry, session.english_tools)
+    tools = tuple(tool for tool in listed if tool.name not in (_QUESTION, _CLOSING))
     history: list[Message] = []
     for position, request in enumerate(session.english_tasks):
-        expect = _expect(row, position, session.english_answer_list[position])
+        expect = _expect(entry, position, session.english_answer_list[position])
         slices = _slices(session, position)
         yield flag_unanswerable(
             Scenario(
@@ -109,13 +107,6 @@ def _tasks(row: Row, session: _Session) -> Iterator[Scenario]:
         history += _shortest_play(expect, len(history))
 
 
-def _tools(row: Row, session: _Session) -> Iterator[Tool]:
-    for entry in session.english_tools:
-        tool = row.read(ToolShape, entry.get("function") or entry)
-        if tool.name not in (_QUESTION, _CLOSING):
-            yield tool_of(row, tool.name, tool.description, tool.parameters)
-
-
 def _slices(session: _Session, position: int) -> dict[str, str]:
     kinds = session.english_task_types[: position + 1]
     switches = sum((one in _TOOL_TYPES) != (other in _TOOL_TYPES) for one, other in pairwise(kinds))
@@ -133,30 +124,30 @@ def _text(observation: Json) -> str:
     return observation if isinstance(observation, str) else dumps(observation)
 
 
-def _expect(row: Row, position: int, nodes: Sequence[_Node]) -> Expect:
+def _expect(entry: Entry, position: int, nodes: Sequence[_Node]) -> Expect:
     task = f"task {position + 1}"
     closing = [at for at, node in enumerate(nodes) if node.action.name == _CLOSING]
     if len(closing) != 1:
-        raise row.error(f"{task} needs one '{_CLOSING}' node, and has {len(closing)}")
+        raise entry.error(f"{task} needs one '{_CLOSING}' node, and has {len(closing)}")
     steps = {at: node for at, node in enumerate(nodes) if at not in closing}
     calls, questions = [], []
     for at, node in steps.items():
         if not steps.keys() >= set(node.dependency_list):
-            raise row.error(f"node {at} of {task} depends on a node that cannot come before it")
+            raise entry.error(f"node {at} of {task} depends on a node that cannot come before it")
         name, after = f"node{at}", tuple(f"node{one}" for one in node.dependency_list)
         if node.action.name != _QUESTION:
             result = {} if node.observation is None else node.observation
             action = node.action.model_dump()
             calls.append(ExpectedCall(id=name, after=after, result=result, **action))
         elif node.user_input is None:
-            raise row.error(f"the question at node {at} of {task} has no 'user_input'")
+            raise entry.error(f"the question at node {at} of {task} has no 'user_input'")
         else:
             example, reply = _text(node.observation), node.user_input
             questions.append(ExpectedQuestion(id=name, after=after, example=example, reply=reply))
     try:
         TopologicalSorter({at: node.dependency_list for at, node in steps.items()}).prepare()
     except CycleError:
-        raise row.error(f"the nodes of {task} depend on each other in a circle") from None
+        raise entry.error(f"the nodes of {task} depend on each other in a circle") from None
     return Expect(
         kind="answer" if steps else "talk",
         calls=tuple(calls),

@@ -1,7 +1,6 @@
 """WildToolBench: task and session accuracy, and the optimal-path and progress rates."""
 
 import logging
-import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from functools import partial
@@ -13,10 +12,9 @@ from conversations.expected.pairing import pair_up
 from conversations.model.message import Call
 from conversations.model.scenario import CallPattern, Expect, Scenario
 from conversations.model.transcript import Transcript
-from rubrics.benchmarks.rouge import THRESHOLD, rouge_l, same_number
+from rubrics.benchmarks.rouge import HAN, THRESHOLD, rouge_l, same_number
 from rubrics.benchmarks.scorer import MODES, Figures, Scorer
 
-_HAN = re.compile("[\u4e00-\u9fff]")
 _SHORT_TEXT = 10
 _SHORT_TEXT_RATIO = 0.8
 _RUNAWAY_TEXT = 2000
@@ -71,7 +69,7 @@ def _text_matches(gold: str, given: str, mode: str) -> bool:
         return equal
     if len(gold) < _SHORT_TEXT and SequenceMatcher(None, gold, given).ratio() < _SHORT_TEXT_RATIO:
         return False
-    if _HAN.search(gold) or _HAN.search(given):
+    if HAN.search(gold) or HAN.search(given):
         if len(given) > len(gold) + _RUNAWAY_TEXT:  # jieba is quadratic on unknown words
             return False
         gold, given = _split_chinese(gold), _split_chinese(given)

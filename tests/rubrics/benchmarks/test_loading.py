@@ -4,11 +4,10 @@ import pytest
 
 from conversations.base.errors import InputError
 from rubrics.benchmarks.loading import (
-    FORMATS,
     load_benchmark,
-    looks_like,
     read_predictions,
 )
+from rubrics.benchmarks.registry import BENCHMARKS
 from tests.support.benchmarks import (
     bfcl_case,
     bfcl_row,
@@ -42,11 +41,11 @@ def outline(messages):
     return [(m.role, m.content or [call.name for call in m.calls]) for m in messages]
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", BENCHMARKS)
 def test_a_file_of_another_benchmark_is_named_as_such(tmp_path, format):
     file = write_rows(tmp_path / "data.json", [ROWS[format]])
-    assert looks_like(file) == format
-    for other in set(FORMATS) - {format}:
+    assert len(load_benchmark(format, file).scenarios) == 1
+    for other in set(BENCHMARKS) - {format}:
         assert f"--suite {format}:PATH" in problem(load_benchmark, other, file)
         assert f"--suite {format}:PATH" in problem(load_benchmark, other, tmp_path)
 
@@ -64,7 +63,7 @@ def test_a_file_of_another_benchmark_is_named_as_such(tmp_path, format):
         ("", "found no MTU-Bench data"),
         ("[3]", "found no MTU-Bench data"),
         ("<html>", "not valid JSON"),
-        ("[" * 100_000, "cannot be used"),
+        ("[" * 100_000, "nested too deeply"),
     ],
     ids=lambda value: value[:20],
 )
@@ -78,7 +77,7 @@ def test_a_missing_file_and_an_unknown_format_are_input_errors(tmp_path):
     assert "Use mtu, wildtoolbench" in problem(load_benchmark, "tau", tmp_path)
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", BENCHMARKS)
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_arrays_and_lines_read_alike_however_they_are_saved(tmp_path, format, encoding):
     expected = load(format, tmp_path / "data.json", [ROWS[format]])
@@ -87,7 +86,7 @@ def test_arrays_and_lines_read_alike_however_they_are_saved(tmp_path, format, en
         assert load_benchmark(format, tmp_path).scenarios == expected
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", BENCHMARKS)
 @pytest.mark.parametrize("value", [None, 3, "x", [], [3], [{}], [[]], {}, {"a": 1}])
 def test_a_field_of_any_shape_loads_or_is_an_input_error(tmp_path, format, value):
     for key in ROWS[format]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from conversations.base.record import JsonObject, digest_of
 from rubrics.assessment import Metric
+from rubrics.benchmarks.metrics import summarise
 from tooljudge.analysis.figures.examples import Lowest
 from tooljudge.analysis.figures.judging import CrossCheck
 from tooljudge.analysis.figures.records import (
@@ -124,7 +125,7 @@ def model_report(
         well_formed=average(tally.well_formed, plain),
         pass_hat_k=_applicable((k, tally.pass_hat(k, plain)) for k in _steps(trials)),
         measures=measures,
-        metrics=(*_benchmark_metrics(cases[""]), *_standard_metrics(measures)),
+        metrics=(*summarise(cases[""]), *_standard_metrics(measures)),
         variants=tuple(_variant(tally, variant, cases[variant]) for variant in variants),
         tags=_tags(tally, plain),
         error_kinds={kind: average(column, plain) for kind, column in tally.error_kinds.items()},
@@ -161,14 +162,6 @@ def _quantile(ordered: Sequence[float], share: float) -> float | None:
     return round(below + (above - below) * (position % 1), 6)
 
 
-def _benchmark_metrics(cases: Sequence[JsonObject]) -> tuple[Metric, ...]:
-    if not cases:
-        return ()
-    from rubrics.benchmarks.metrics import summarise
-
-    return tuple(summarise(cases))
-
-
 def _standard_metrics(measures: dict[str, Estimate]) -> list[Metric]:
     return [
         Metric(
@@ -199,7 +192,7 @@ def _variant(tally: Tally, variant: str, cases: Sequence[JsonObject]) -> Variant
         left_out=len(varied) - len(pairs),
         pass_rate=_drop(paired([(tally.passed, tally.passed)], pairs)),
         overall=_drop(paired([(column, column) for column in tally.rubrics.values()], pairs)),
-        metrics=_benchmark_metrics(cases),
+        metrics=summarise(cases),
     )
 
 

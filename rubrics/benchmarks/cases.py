@@ -5,83 +5,27 @@ from collections.abc import Iterable, Sequence
 from conversations.base.errors import InputError
 from conversations.base.record import Json, JsonObject
 from conversations.expected.reference import opening_messages, result_message
+from conversations.model.definitions import benchmark_tool
 from conversations.model.message import Call, Message, ToolResult
 from conversations.model.scenario import Expect, ExpectedCall, Scenario, Tool, Turn
 from conversations.model.transcript import Protocol, Transcript
 from conversations.syntaxes import read_reply
-from rubrics.benchmarks.rows import Row, Shape
-
-_TYPE_NAMES = {
-    "object": ("object", "dict"),
-    "array": ("array", "list", "tuple", "set"),
-    "number": ("number", "float", "double"),
-    "integer": ("integer", "int"),
-    "boolean": ("boolean", "bool"),
-    "null": ("null", "none"),
-}
-_TYPES = {alias: name for name, aliases in _TYPE_NAMES.items() for alias in aliases}
-_BRANCHES = ("anyOf", "oneOf", "allOf")
-_KEYWORD_TYPES = {
-    "required": list,
-    "enum": list,
-    "examples": list,
-    "items": dict,
-    "properties": dict,
-    "description": str,
-    "format": str,
-    "pattern": str,
-} | dict.fromkeys(_BRANCHES, list)
+from rubrics.benchmarks.entries import Entry, Shape
 
 
-class ToolShape(Shape):
-    name: str
-    description: str | None = None
-    parameters: JsonObject | None = None
+class Line(Shape):
+    role: str
+    content: str
 
 
-def json_schema(source: Json) -> JsonObject:
-    """A JSON Schema from one that uses Python's type names, or none."""
-    if not isinstance(source, dict):
-        return {"type": "string"}
-    schema: JsonObject = {
-        key: value
-        for key, value in source.items()
-        if isinstance(value, _KEYWORD_TYPES.get(key, object))
-    }
-    if "properties" in schema:
-        schema["properties"] = {key: json_schema(v) for key, v in schema["properties"].items()}
-    if "items" in schema:
-        schema["items"] = json_schema(schema["items"])
-    if "required" in schema:
-        schema["required"] = list(dict.fromkeys(map(str, schema["required"])))
-    branches = [key for key in _BRANCHES if key in schema]
-    for key in branches:
-        schema[key] = [json_schema(branch) for branch in schema[key]]
-    declared = schema.get("type")
-    if isinstance(declared, list):
-        schema["type"] = list(dict.fromkeys(map(_type_name, declared)))
-    elif declared or not branches:
-        schema["type"] = _type_name(declared or ("object" if "properties" in schema else "string"))
-    return schema
-
-
-def _type_name(source: Json) -> str:
-    """Of `list(str)`, `List[int]` or `int, optional`, the first word counts."""
-    words = "".join(c if c.isalpha() else " " for c in str(source).lower()).split()
-    return _TYPES.get(words[0], "string") if words else "string"
-
-
-def tool_of(row: Row, name: str, description: str | None, parameters: JsonObject | None) -> Tool:
-    if not name:
-        raise row.error("a tool has no name")
-    schema = json_schema({"type": "object", "properties": {}} | (parameters or {}))
-    return Tool(name=name, description=description or "", parameters=schema)
-
-
-def distinct(tools: Iterable[Tool]) -> tuple[Tool, ...]:
+def tools_of(entry: Entry, definitions: Iterable[Json]) -> tuple[Tool, ...]:
+    """Of two tools with one name, the first stands."""
     by_name: dict[str, Tool] = {}
-    for tool in tools:
-        by_name.setdefault(tool.name, tool)
+    try:
+        for tool in map(benchmark_tool, definitions):
+            by_name.setdefault(tool.name, tool)
+    except ValueError as error:
+        raise entry.error(f"a tool {error}") from None
     return tuple(by_name.values())
 
 
@@ -103,7 +47,7 @@ def exchange(calls: Sequence[Call], values: Sequence[Json], position: int) -> li
     return [asked, *(result_message(result, None) for result in results)]
 
 
-def snapshot_turn(user: str, gold: Sequence[Call], *, refusal: bool = True) -> Turn:
+def single_reply_turn(user: str, gold: Sequence[Call], *, refusal: bool = True) -> Turn:
     """One reply is due: these calls or, if there are none, a refusal or plain talk."""
     calls = tuple(ExpectedCall(name=call.name, arguments=call.arguments) for call in gold)
     expect = Expect(
@@ -126,7 +70,7 @@ def flag_unanswerable(scenario: Scenario, reason: str = "") -> Scenario:
 
 
 def recorded(
-    row: Row, scenario: Scenario, message: JsonObject, protocol: Protocol, model: str = ""
+    entry: Entry, scenario: Scenario, message: JsonObject, protocol: Protocol, model: str = ""
 ) -> Transcript:
     """The transcript of a reply that was recorded elsewhere."""
     reply = read_reply({"role": "assistant", **message}, scenario.tools, protocol)
@@ -140,12 +84,12 @@ def recorded(
         model=model,
         protocol=protocol,
         messages=(*opening_messages(scenario), request, reply.replace(turn=0, calls=calls)),
-        source=row.file.name,
+        source=entry.file.name,
     )
 
 
-def unknown_case(row: Row, case: str) -> InputError:
-    return row.error(
+def unknown_case(entry: Entry, case: str) -> InputError:
+    return entry.error(
         f"the benchmark's data has no case '{case}'",
         "Give --suite the file or folder that these predictions answer.",
     )

@@ -1,0 +1,47 @@
+"""What a benchmark's folder declares."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from conversations.base.record import JsonObject
+from conversations.model.scenario import Scenario
+from conversations.model.transcript import Transcript
+from rubrics.benchmarks.entries import Entry
+from rubrics.benchmarks.scorer import Scorer
+
+
+@dataclass(frozen=True)
+class FileKind:
+    title: str
+    advice: str
+    """How to use such a file, for someone who named it in the wrong place."""
+    keys: Sequence[set[str]] = ()
+    """A file is of this kind if its first entry has all the keys of one set."""
+    test: Callable[[JsonObject], bool] | None = None
+    """For a first entry whose keys would mislead. It is asked before any keys are compared."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class PublicBenchmark:
+    name: str
+    title: str
+    scorer: Scorer
+    read_cases: Callable[[Sequence[Entry]], list[Scenario]]
+    case_keys: Sequence[set[str]]
+    case_test: Callable[[JsonObject], bool] | None = None
+    read_predictions: Callable[[Sequence[Entry], Sequence[Scenario]], list[Transcript]] | None = (
+        None
+    )
+    prediction_keys: Sequence[set[str]] = ()
+    predictions_hold_gold: bool = False
+    other_files: Sequence[FileKind] = ()
+
+    @property
+    def cases(self) -> FileKind:
+        advice = f"Name it as --suite {self.name}:PATH"
+        return FileKind(f"{self.title} data", advice, self.case_keys, self.case_test)
+
+    @property
+    def predictions(self) -> FileKind:
+        advice = f"Score them with: tooljudge import FILE --suite {self.name}:PATH"
+        return FileKind(f"{self.title} predictions", advice, self.prediction_keys)
