@@ -1,6 +1,7 @@
 """Where a model is, and how to name it."""
 
 import os
+import re
 from typing import Literal
 from urllib.parse import parse_qsl, urlencode, urlsplit, urlunsplit
 
@@ -13,6 +14,9 @@ OLLAMA_PORT = 11434
 _URL_FIX = "Write it like http://localhost:11434/v1"
 # Any other query parameter may be a key.
 _PUBLIC_PARAMETERS = {"api-version"}
+_VARIABLE = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
+# Some keys, such as hf_... and gsk_..., would pass for the name of a variable.
+_KEY_LIKE = re.compile(r"(?=.*[a-z])(?=.*\d).*[A-Za-z0-9]{20}")
 
 
 def public_url(url: str) -> str:
@@ -37,6 +41,16 @@ def checked_url(url: str) -> str:
         raise InputError("A server's address is not a valid http or https URL", _URL_FIX)
     path = parts.path.rstrip("/").removesuffix("/chat/completions")
     return urlunsplit((parts.scheme, parts.netloc, path, parts.query, ""))
+
+
+def checked_variable(name: str) -> str:
+    """The error does not repeat the name: it is most likely a key."""
+    if not _VARIABLE.fullmatch(name) or _KEY_LIKE.match(name):
+        raise InputError(
+            "api_key_env must be the name of an environment variable",
+            "Put the key in a variable, such as MY_KEY, and give that name.",
+        )
+    return name
 
 
 def default_base_url() -> str:
@@ -67,7 +81,7 @@ class EndpointSettings(Record):
 
     url: str = Field("", repr=False)
     """Empty for `default_base_url()`, and for `litellm:` and `embedded:` models."""
-    api_key_env: str | None = Field(None, pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")
+    api_key_env: str | None = None
     """The name of the environment variable that holds the key."""
     concurrency: int | None = Field(None, ge=1)
     timeout: float = Field(600.0, gt=0)
@@ -85,6 +99,14 @@ class EndpointSettings(Record):
     def _usual_form(cls, url: str) -> str:
         try:
             return url and checked_url(url)
+        except InputError as error:
+            raise ValueError(str(error)) from None
+
+    @field_validator("api_key_env")
+    @classmethod
+    def _not_a_key(cls, name: str | None) -> str | None:
+        try:
+            return None if name is None else checked_variable(name)
         except InputError as error:
             raise ValueError(str(error)) from None
 

@@ -7,6 +7,7 @@ import typer
 
 from rubrics.checks.registry import CHECKS
 from tooljudge.cli.app import build_app
+from tooljudge.config.options import OPTIONS, SAMPLING_OPTIONS
 
 DOCS = Path(__file__).parents[2] / "docs"
 _MARKED = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- /generated -->)", re.DOTALL)
@@ -51,8 +52,25 @@ def commands():
     return "\n".join(sections)
 
 
+def key_rows(keys):
+    yield "Key", "Option", "Default", "Meaning"
+    for option in map(OPTIONS.get, keys):
+        flag = f"`{option.metavar if option.positional else option.flag}`"
+        meaning = f"{option.help} {option.more}".strip()
+        yield f"`{option.key}`", flag if option.commands else "", option.usual, meaning
+
+
+def keys():
+    return table(*key_rows(key for key in OPTIONS if key not in SAMPLING_OPTIONS))
+
+
+def sampling():
+    seed = ("`seed`", "", "none", "Sent with the first trial. Each further trial adds 1.")
+    return table(*key_rows(SAMPLING_OPTIONS), seed)
+
+
 def regenerated(text):
-    makers = {"checks": checks, "commands": commands}
+    makers = {"checks": checks, "commands": commands, "keys": keys, "sampling": sampling}
     return _MARKED.sub(lambda part: part[1] + makers[part[2]]() + part[3], text)
 
 

@@ -46,7 +46,8 @@ def _root(
     """
 
 
-def build_app() -> typer.Typer:
+def build_app(*, overview: bool = False) -> typer.Typer:
+    """An `overview` only lists the commands, which spares it loading their options."""
     # Plain help, because importing rich would double the time that --help takes.
     app = typer.Typer(
         callback=_root,
@@ -57,7 +58,12 @@ def build_app() -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
     for name, command in _COMMANDS.items():
-        app.command(name)(command)
+        if overview:
+            app.command(name, help=command.__doc__)(lambda: None)
+        else:
+            from tooljudge.cli.flags import with_flags
+
+            app.command(name)(with_flags(name, command))
     for entry in entry_points(group="tooljudge.commands"):
         app.command(entry.name)(entry.load())
     return app

@@ -3,11 +3,10 @@
 import json
 import shlex
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Exit
 
-from tooljudge.cli import options as shared
 from tooljudge.cli.console import emit, say
 from tooljudge.cli.status import BAD_INPUT, DONE
 from tooljudge.plaintext import visible
@@ -54,15 +53,11 @@ def schema() -> None:
     emit([json.dumps(suite_json_schema(), indent=2) + "\n"])
 
 
-def doctor(
-    base_url: shared.BaseUrl = None,
-    api_key_env: shared.ApiKeyEnv = None,
-    cluster: shared.Cluster = None,
-) -> None:
+def doctor(**options: Any) -> None:
     """List a server's models, their tool support and context, and what to fix."""
     from tooljudge.evaluator import Evaluator
     from tooljudge.runs.doctor import render_diagnosis
 
-    diagnosis = Evaluator().diagnose(base_url=base_url, api_key_env=api_key_env, cluster=cluster)
+    diagnosis = Evaluator().diagnose(**options)
     emit([render_diagnosis(diagnosis).rstrip("\n") + "\n"])
     raise Exit(DONE if diagnosis.healthy else BAD_INPUT)

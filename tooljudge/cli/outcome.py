@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import Any
 
 import typer
 
@@ -10,8 +11,10 @@ from tooljudge.analysis.figures.records import Report
 from tooljudge.cli.console import emit, say
 from tooljudge.cli.progress import Display
 from tooljudge.cli.status import DONE, GATE_FAILED, INTERRUPTED, UNSCORED
+from tooljudge.config.options import Config
 from tooljudge.evaluator import Evaluator
 from tooljudge.plaintext import table
+from tooljudge.report import render_summary
 from tooljudge.runs.forecast import Forecast
 from tooljudge.store import StoreError
 from tooljudge.store.records import Run
@@ -41,13 +44,11 @@ def work_on(
 
 
 def conclude(evaluator: Evaluator, run: Run, db: Path | None, fail_under: float | None) -> int:
-    from tooljudge.report import render_summary
-
     report = evaluator.report(run.id)
     emit([render_summary(report)])
     if run.unscored:
         say(f"{run.unscored} of {run.planned} conversations are not fully scored.")
-        faults = evaluator.store.faults(run.id)
+        faults = evaluator.faults(run.id)
         for owner, detail, count in faults[:_FAULTS_SHOWN]:
             say(f"  {count} by the {owner}: {detail}")
         unplayable = sum(count for owner, _, count in faults if owner == "scenario")
@@ -59,11 +60,16 @@ def conclude(evaluator: Evaluator, run: Run, db: Path | None, fail_under: float 
     return UNSCORED if run.unscored else DONE
 
 
+def take_gate(options: dict[str, Any]) -> float | None:
+    """On a stored run, --fail-under holds for this command alone, so the run is not told of it."""
+    return Config().updated(fail_under=options.pop("fail_under")).fail_under
+
+
 def gate(evaluator: Evaluator, report: Report, threshold: float) -> int:
     """A model that a fault has cost a whole rubric has neither failed the gate nor passed it."""
     statuses = set()
     for model in report.models:
-        counts = evaluator.store.counts(model.run)[model.model]
+        counts = evaluator.counts(model.run)[model.model]
         has_gaps = counts.scored < counts.planned
         statuses.add(UNSCORED if has_gaps else DONE)
         lacks = ", ".join(model.overall_lacks)
@@ -80,8 +86,12 @@ def gate(evaluator: Evaluator, report: Report, threshold: float) -> int:
 
 
 def _resume(run: int, db: Path | None, executes_tools: bool) -> str:
-    flags = ["--db", str(db)] * bool(db) + ["--execute-tools"] * executes_tools
-    return shlex.join(["tooljudge", "resume", str(run), *flags])
+    words = ["tooljudge", "resume", str(run)]
+    if db:
+        words += ["--db", str(db)]
+    if executes_tools:
+        words.append("--execute-tools")
+    return shlex.join(words)
 
 
 def forecast_text(forecast: Forecast) -> Iterable[str]:

@@ -20,65 +20,20 @@ def demo(db: shared.Db = None) -> None:
 
 
 def run(
-    models: Annotated[
-        list[str] | None,
-        Argument(
-            metavar="MODEL...",
-            help="A name, a glob, NAME@URL, litellm:PROVIDER/MODEL or embedded:ORG/REPO[:QUANT].",
-        ),
-    ] = None,
-    suites: shared.Suites = None,
-    judges: shared.Judges = None,
-    tester: Annotated[
-        str | None, Option(metavar="MODEL|none", help="Plays the user. Default: the first judge.")
-    ] = None,
-    base_url: shared.BaseUrl = None,
-    protocol: Annotated[
-        list[str] | None, Option(metavar="auto|native|prompted", help="Default: auto.")
-    ] = None,
-    variants: Annotated[
-        list[str] | None,
-        Option("--variant", metavar="NAME", help="masked, irrelevant, crowded or flaky."),
-    ] = None,
-    trials: Annotated[int | None, Option(metavar="N", help="Plays of each scenario.")] = None,
-    concurrency: shared.Concurrency = None,
-    limit: Annotated[
-        int | None, Option(metavar="N", help="A seeded sample of each suite's dialogues.")
-    ] = None,
-    tags: Annotated[
-        list[str] | None, Option("--tag", metavar="TAG", help="Only scenarios with any of these.")
-    ] = None,
     config: shared.ConfigFile = None,
     dry_run: Annotated[bool, Option("--dry-run", help="Print the plan and stop.")] = False,
-    fail_under: shared.FailUnder = None,
-    temperature: Annotated[float | None, Option(metavar="T", min=0, help="Default: 0.")] = None,
-    top_p: Annotated[float | None, Option(metavar="P", min=0, max=1, help="For sampling.")] = None,
-    max_tokens: Annotated[
-        int | None, Option(metavar="N", min=1, help="The longest reply. Default: 2048.")
-    ] = None,
-    seed: shared.Seed = None,
-    rubrics: shared.Rubrics = None,
-    judge_attempts: Annotated[
-        int | None, Option(metavar="N", help="Replies allowed for a valid verdict. Default: 3.")
-    ] = None,
-    prompt: Annotated[
-        str | None, Option(metavar="FILE", help="Replaces the prompted protocol's instructions.")
-    ] = None,
     execute_tools: shared.ExecuteTools = False,
-    api_key_env: shared.ApiKeyEnv = None,
-    timeout: shared.Timeout = None,
-    context: shared.Context = None,
-    cluster: shared.Cluster = None,
     db: shared.Db = None,
+    **options: Any,
 ) -> None:
     """Play scenarios with each model, score them and print the table."""
-    given = _options(locals(), "dry_run")
     from tooljudge.cli.outcome import forecast_text, work_on
     from tooljudge.evaluator import Evaluator
 
+    options |= {"config": config, "execute_tools": execute_tools}
     if not dry_run:
-        raise Exit(work_on(db, lambda evaluator: evaluator.run(**given), None, execute_tools))
-    forecast = Evaluator(db).forecast(**given)
+        raise Exit(work_on(db, lambda evaluator: evaluator.run(**options), None, execute_tools))
+    forecast = Evaluator(db).forecast(**options)
     for notice in forecast.notices:
         say(notice)
     emit(forecast_text(forecast))
@@ -86,61 +41,36 @@ def run(
 
 def resume(
     run: shared.RunId = None,
-    base_url: Annotated[str | None, Option(metavar="URL", help="The server's new address.")] = None,
-    concurrency: shared.Concurrency = None,
     execute_tools: shared.ExecuteTools = False,
-    api_key_env: shared.ApiKeyEnv = None,
-    timeout: shared.Timeout = None,
-    context: shared.Context = None,
-    cluster: shared.Cluster = None,
-    fail_under: shared.FailUnder = None,
     db: shared.Db = None,
+    **options: Any,
 ) -> None:
     """Finish what a run has left missing or unscored."""
-    given = _options(locals(), "fail_under")
-    from tooljudge.cli.outcome import work_on
+    from tooljudge.cli.outcome import take_gate, work_on
 
-    raise Exit(work_on(db, lambda evaluator: evaluator.resume(**given), fail_under, execute_tools))
+    fail_under = take_gate(options)
+    options["execute_tools"] = execute_tools
+    raise Exit(work_on(db, lambda one: one.resume(run, **options), fail_under, execute_tools))
 
 
 def judge(
-    run: shared.RunId = None,
-    judges: shared.Judges = None,
-    rubrics: shared.Rubrics = None,
-    base_url: shared.BaseUrl = None,
-    concurrency: shared.Concurrency = None,
-    config: shared.ConfigFile = None,
-    api_key_env: shared.ApiKeyEnv = None,
-    timeout: shared.Timeout = None,
-    context: shared.Context = None,
-    cluster: shared.Cluster = None,
-    fail_under: shared.FailUnder = None,
-    db: shared.Db = None,
+    run: shared.RunId = None, config: shared.ConfigFile = None, db: shared.Db = None, **options: Any
 ) -> None:
     """Score a run's stored transcripts. The target is not called."""
-    given = _options(locals(), "fail_under")
-    from tooljudge.cli.outcome import work_on
+    from tooljudge.cli.outcome import take_gate, work_on
 
-    raise Exit(work_on(db, lambda evaluator: evaluator.judge(**given), fail_under))
+    fail_under = take_gate(options)
+    raise Exit(work_on(db, lambda one: one.judge(run, config=config, **options), fail_under))
 
 
 def audit(
     judge: Annotated[str, Argument(metavar="MODEL", help="The judge.")],
-    base_url: shared.BaseUrl = None,
-    limit: Annotated[int | None, Option(metavar="N", help="A balanced sample of cases.")] = None,
     format: shared.MdOrJson = "md",
-    suites: shared.Suites = None,
-    rubrics: shared.Rubrics = None,
-    seed: shared.Seed = None,
-    concurrency: shared.Concurrency = None,
     config: shared.ConfigFile = None,
-    api_key_env: shared.ApiKeyEnv = None,
-    timeout: shared.Timeout = None,
-    context: shared.Context = None,
     db: shared.Db = None,
+    **options: Any,
 ) -> None:
     """Put a judge on trial with planted faults and harmless edits."""
-    given = _options(locals(), "format")
     from runner.endpoints.base import EndpointError
     from tooljudge.cli.progress import Display
     from tooljudge.evaluator import Evaluator
@@ -149,7 +79,7 @@ def audit(
     format = choice(format, ("md", "json"))
     try:
         with Display() as display, Evaluator(db, on_event=display) as evaluator:
-            result = evaluator.audit(**given)
+            result = evaluator.audit(judge, config=config, **options)
     except EndpointError as error:
         say(f"The audit has no result, because the judge's server failed: {error}")
         say(_AUDIT_KEPT)
@@ -186,8 +116,3 @@ def import_files(
         say(f"Run {imported.run.id}. Conversations imported: {imported.run.planned}.")
         status = conclude(evaluator, imported.run, db, None)
     raise Exit(UNSCORED if imported.errors else status)
-
-
-def _options(arguments: dict[str, Any], *own: str) -> dict[str, Any]:
-    """A command's parameters are named as the service's are, apart from its own."""
-    return {name: value for name, value in arguments.items() if name not in ("db", *own)}

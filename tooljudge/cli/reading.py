@@ -4,7 +4,7 @@ import json
 import os
 from itertools import chain
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
 
@@ -96,14 +96,15 @@ def report(
     chart: Annotated[
         Path | None, Option(metavar="FILE.svg", help="Draw score against size, and link it.")
     ] = None,
-    fail_under: shared.FailUnder = None,
     db: shared.Db = None,
+    **options: Any,
 ) -> None:
     """Write the full report of one or more runs."""
     from tooljudge import report as reports
-    from tooljudge.cli.outcome import gate
+    from tooljudge.cli.outcome import gate, take_gate
     from tooljudge.evaluator import Evaluator
 
+    fail_under = take_gate(options)
     by_suffix = {".json": "json", ".csv": "csv", ".html": "html", ".xml": "junit"}
     implied = by_suffix.get(output.suffix.lower() if output else "", "md")
     format = choice(format or implied, reports.FORMATS)

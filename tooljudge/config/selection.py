@@ -8,6 +8,7 @@ from conversations.base.record import digest_of
 from conversations.base.yamlfile import suggest
 from conversations.model.scenario import Scenario
 from conversations.suite.loader import Suite, load_suite
+from conversations.variants import apply_variant
 from rubrics.benchmarks.loading import load_benchmark
 from tooljudge.config.options import Config, anchored, split_suite
 from tooljudge.store.records import SuiteInfo
@@ -41,8 +42,6 @@ def select(config: Config) -> tuple[list[Scenario], list[SuiteInfo], list[str]]:
     _check_distinct(plain)
     scenarios, notes = list(plain), []
     for variant in config.variants:
-        from conversations.variants import apply_variant
-
         varied = apply_variant(variant, plain, config.seed)
         scenarios += varied
         if len(varied) < len(plain):

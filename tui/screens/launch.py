@@ -15,7 +15,7 @@ from textual.widgets import Button, Input, Select
 from conversations.suite.loader import Suite
 from runner.endpoints.base import ModelInfo
 from tooljudge.analysis.figures.families import parameters
-from tooljudge.config.options import ProtocolChoice, VariantName
+from tooljudge.config.options import OPTIONS, ProtocolChoice, VariantName
 from tooljudge.report.sections.numbers import counted
 from tooljudge.runs.forecast import Forecast
 from tui.messages import Start
@@ -25,15 +25,10 @@ from tui.text import ACCENT, BAD, MUTED, fitted, line, model_name, prose, widest
 from tui.widgets.fields import Choice, Tick, Ticks, labelled, text_field
 from tui.widgets.lines import Block, Reader
 
-_NUMBERS = {
-    "trials": ("Trials", "1"),
-    "limit": ("Limit", "all"),
-    "temperature": ("Temp.", "0"),
-    "max_tokens": ("Max tok.", "2048"),
-}
+_BOXES = sorted((option.box, key) for key, option in OPTIONS.items() if option.box)
 _NO_JUDGE = {"": "rules only"}
 _TESTERS = {"": "the judge", "none": "none"}
-_DEFAULT_SUITE = "core"
+_DEFAULT_SUITE = OPTIONS["suites"].usual
 _TYPING_SECONDS = 0.2
 _TICK_CELLS = 5
 
@@ -62,7 +57,7 @@ class LaunchScreen(Page):
         self.judge = Choice(_NO_JUDGE, id="judge")
         self.tester = Choice(_TESTERS, id="tester")
         self.protocol = Choice({name: name for name in get_args(ProtocolChoice)}, id="protocol")
-        self.numbers = {key: text_field(usual, id=key) for key, (_, usual) in _NUMBERS.items()}
+        self.numbers = {key: text_field(OPTIONS[key].usual, id=key) for _, key in _BOXES}
         self.plan = Reader("Plan", id="plan")
         self.start = Button("Start", "primary", id="start", compact=True, disabled=True)
         self._base_url: str | None = None
@@ -87,8 +82,8 @@ class LaunchScreen(Page):
                     yield labelled("Judge", self.judge)
                     yield labelled("Tester", self.tester)
                     yield labelled("Protocol", self.protocol)
-                    for key, (label, _) in _NUMBERS.items():
-                        yield labelled(label, self.numbers[key])
+                    for box, key in _BOXES:
+                        yield labelled(box.label, self.numbers[key])
                 yield self.variants
         with Horizontal(id="go"):
             yield self.plan
@@ -232,7 +227,8 @@ class LaunchScreen(Page):
             f"{counted(forecast.conversations, 'conversation')}, "
             f"about {counted(forecast.requests, 'request')}"
         )
-        price = f", roughly ${max(sum(costs), 0.01):.2f} where prices are known" * bool(costs)
+        if costs:
+            size += f", roughly ${max(sum(costs), 0.01):.2f} where prices are known"
         names = widest([load.model for load in forecast.loads], 40)
         loads = [
             fitted(load.role, 7, MUTED)
@@ -241,7 +237,7 @@ class LaunchScreen(Page):
             for load in forecast.loads
         ]
         lines = [
-            line(size + price, "bold"),
+            line(size, "bold"),
             line(f"$ {forecast.command}{self.session.db_option}", ACCENT),
             *(line(notice, MUTED) for notice in forecast.notices),
             *loads,
@@ -268,10 +264,10 @@ def _facts(served: list[ModelInfo], *, roomy: bool) -> list[Content]:
     """Each model's size and quantisation, and with room its file's size, in columns."""
     columns = [
         [info.size or "" for info in served],
-        [(info.quantisation or "") + " QAT" * (info.qat and roomy) for info in served],
+        [(info.quantisation or "") + (" QAT" if info.qat and roomy else "") for info in served],
         [f"{info.file_bytes / 1e9:.1f} GB" if info.file_bytes and roomy else "" for info in served],
     ]
-    sizes = [widest(column, 12) + 1 + 2 * roomy for column in columns]
+    sizes = [widest(column, 12) + (3 if roomy else 1) for column in columns]
     return [
         Content().join(
             fitted(cell, size, MUTED, right=True) for cell, size in zip(row, sizes, strict=True)

@@ -1,0 +1,62 @@
+"""How an option is declared. Its flag, its launch field and its rows in the manual follow."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, Self
+
+from pydantic.fields import FieldInfo
+
+
+class Box(NamedTuple):
+    """A text field among the settings of the launch screen."""
+
+    row: int
+    label: str
+
+
+@dataclass(frozen=True, eq=False)
+class Option:
+    """It annotates a field of `Config`, which gives the key, type, limits and default."""
+
+    metavar: str
+    help: str
+    commands: tuple[str, ...] = ("run",)
+    """Those that take its flag."""
+    flag: str = ""
+    """Unless given, the key with dashes."""
+    positional: bool = False
+    usual: str = ""
+    """The default in words, where its value does not tell."""
+    more: str = ""
+    """What the manual adds to `help`, as Markdown."""
+    help_in: Mapping[str, str] = field(default_factory=dict)
+    """By command, where it means something else there."""
+    revisable: bool = False
+    """Given to `resume` or `judge`, it replaces the value that is stored with the run."""
+    box: Box | None = None
+    within: tuple[int, int] | None = None
+    """The limits of a key of `Sampling`, a record that has none of its own."""
+    key: str = ""
+    annotation: Any = None
+
+    def of(self, key: str, info: FieldInfo) -> Self:
+        """Completed from its field."""
+        default = info.default[0] if info.default and type(info.default) is tuple else info.default
+        return replace(
+            self,
+            key=key,
+            annotation=info.annotation,
+            flag=self.flag or "--" + key.replace("_", "-"),
+            usual=self.usual or (str(default) if isinstance(default, int | str) else "none"),
+        )
+
+    def help_for(self, command: str) -> str:
+        usual = "" if self.usual == "none" else f" Default: {self.usual}."
+        return self.help_in.get(command, self.help + usual)
+
+    def words(self, value: Any) -> list[str]:
+        """What a command line says for a value, which is in its JSON form."""
+        if isinstance(value, list):
+            return [word for one in value for word in self.words(one)]
+        text = str(value["name"] if isinstance(value, dict) else value)
+        return [text] if self.positional else [self.flag, text]
