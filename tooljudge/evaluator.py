@@ -4,27 +4,35 @@ import asyncio
 from collections.abc import Coroutine, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from conversations.base.errors import InputError
 from conversations.base.record import JsonObject
 from conversations.base.yamlfile import suggest
+from conversations.suite.json_schema import suite_json_schema
+from conversations.suite.loader import Suite, bundled_suites
+from judge.audit.result import Audit
+from runner.endpoints.base import ModelInfo
+from runner.endpoints.connect import Connections
+from tooljudge.analysis.comparison import MARGIN, Comparison, compare
+from tooljudge.authoring.checking import Checked, check_suite
+from tooljudge.authoring.starter import write_starter
 from tooljudge.config.options import Config, load_config
+from tooljudge.config.selection import open_suite
+from tooljudge.report import Report, build_report, render
+from tooljudge.report.formats.export import exported
+from tooljudge.runs.auditing import audit_judge
+from tooljudge.runs.doctor import Diagnosis, diagnose
 from tooljudge.runs.events import Listener, ignore
+from tooljudge.runs.forecast import Forecast, forecast
+from tooljudge.runs.importing import Imported, import_files
+from tooljudge.runs.lifecycle import judge_run, resume_run, start_run
+from tooljudge.runs.lineup import base_server
+from tooljudge.runs.plan import make_plan
 from tooljudge.runs.scoring import override_score
 from tooljudge.store import Store
 from tooljudge.store.reader import Counts, Listed, Means
 from tooljudge.store.records import Conversation, Result, Run
-
-if TYPE_CHECKING:
-    from conversations.suite.loader import Suite
-    from judge.audit.result import Audit
-    from runner.endpoints.base import ModelInfo
-    from tooljudge.analysis.comparison import Comparison
-    from tooljudge.report import Report
-    from tooljudge.runs.doctor import Diagnosis
-    from tooljudge.runs.forecast import Forecast
-    from tooljudge.runs.importing import Imported
 
 T = TypeVar("T")
 ConfigSource = Config | str | Path | None
@@ -69,8 +77,6 @@ class Evaluator:
         execute_tools: bool = False,
         **options: Any,
     ) -> Run:
-        from tooljudge.runs.lifecycle import start_run
-
         merged, command = _merged(config, models=models, **options)
         return await start_run(
             self.store, merged, self._tell, command=command, execute_tools=execute_tools
@@ -83,15 +89,11 @@ class Evaluator:
         config: ConfigSource = None,
         execute_tools: bool = False,
         **options: Any,
-    ) -> "Forecast":
+    ) -> Forecast:
         """The plan of a run, after its preflight. Nothing is played or stored."""
-        from runner.endpoints.connect import Connections
-        from tooljudge.runs.forecast import forecast
-        from tooljudge.runs.plan import make_plan
-
         merged, command = _merged(config, models=models, **options)
 
-        async def planned() -> "Forecast":
+        async def planned() -> Forecast:
             async with Connections() as opened:
                 plan = await make_plan(merged, opened, command=command, execute_tools=execute_tools)
             return forecast(plan.setup, plan.scenarios, plan.notices)
@@ -99,14 +101,12 @@ class Evaluator:
         return _wait(planned())
 
     def resume(self, run: int | None = None, *, execute_tools: bool = False, **options: Any) -> Run:
-        """Finishes what is missing or unscored. `options` replace the stored server settings."""
+        """Finishes what is missing or unscored. `options` replace the stored ones."""
         return _wait(self.resume_async(run, execute_tools=execute_tools, **options))
 
     async def resume_async(
         self, run: int | None = None, *, execute_tools: bool = False, **options: Any
     ) -> Run:
-        from tooljudge.runs.lifecycle import resume_run
-
         changes = Config().updated(**options)
         return await resume_run(self.store, run, changes, self._tell, execute_tools=execute_tools)
 
@@ -129,15 +129,11 @@ class Evaluator:
         config: ConfigSource = None,
         **options: Any,
     ) -> Run:
-        from tooljudge.runs.lifecycle import judge_run
-
         merged, command = _merged(config, "judge", judges=judges, **options)
         return await judge_run(self.store, run, merged, self._tell, command=command)
 
-    def audit(self, judge: str, *, config: ConfigSource = None, **options: Any) -> "Audit":
+    def audit(self, judge: str, *, config: ConfigSource = None, **options: Any) -> Audit:
         """Puts a judge on trial. After an EndpointError, the same call goes on where it stopped."""
-        from tooljudge.runs.auditing import audit_judge
-
         return _wait(
             audit_judge(self.store, _merged(config, judges=judge, **options)[0], self._tell)
         )
@@ -149,19 +145,15 @@ class Evaluator:
         tools: str | Path | None = None,
         model: str | None = None,
         suite: str | None = None,
-    ) -> "Imported":
+    ) -> Imported:
         """Logs or, with `suite` as FORMAT:PATH, a benchmark's recorded predictions."""
-        from tooljudge.runs.importing import import_files
-
         listed = [paths] if isinstance(paths, str | Path) else paths
         return import_files(self.store, listed, tools, model, suite)
 
-    def models(self, **options: Any) -> "list[ModelInfo]":
+    def models(self, **options: Any) -> list[ModelInfo]:
         """The chat models of the server at `base_url`."""
-        from runner.endpoints.connect import Connections
-        from tooljudge.runs.lineup import base_server
 
-        async def listed() -> "list[ModelInfo]":
+        async def listed() -> list[ModelInfo]:
             async with Connections() as opened:
                 return await opened.list_models(base_server(Config().updated(**options)))
 
@@ -169,22 +161,28 @@ class Evaluator:
 
     def address(self, **options: Any) -> str:
         """Of the server at `base_url`, or else of the default one, without credentials."""
-        from tooljudge.runs.lineup import base_server
-
         return base_server(Config().updated(**options)).address
 
-    def suites(self, *sources: str) -> "dict[str, Suite]":
+    def suites(self, *sources: str) -> dict[str, Suite]:
         """These suites, or else the bundled ones, each under the name that `suites` takes."""
-        from conversations.suite.loader import bundled_suites
-        from tooljudge.config.selection import open_suite
-
         return {source: open_suite(source) for source in sources or bundled_suites()}
 
-    def diagnose(self, **options: Any) -> "Diagnosis":
-        """What the server at `base_url` offers, and what to fix."""
-        from tooljudge.runs.doctor import diagnose
-        from tooljudge.runs.lineup import base_server
+    @staticmethod
+    def check(suite: str) -> Checked:
+        """A suite's mistakes, and where even a perfect target would not pass it."""
+        return check_suite(suite)
 
+    @staticmethod
+    def init(folder: str | Path = ".") -> list[Path]:
+        """Writes a starter suite, its config and its schema, or nothing if any of them exists."""
+        return write_starter(folder)
+
+    @staticmethod
+    def suite_schema() -> JsonObject:
+        return suite_json_schema()
+
+    def diagnose(self, **options: Any) -> Diagnosis:
+        """What the server at `base_url` offers, and what to fix."""
         return _wait(diagnose(base_server(Config().updated(**options))))
 
     def runs(self) -> list[Run]:
@@ -224,26 +222,18 @@ class Evaluator:
         return self.store.result(conversation)
 
     def export(self, run: int | None = None) -> Iterator[JsonObject]:
-        from tooljudge.report.formats.export import exported
-
         return (exported(self.store.conversation(result)) for result in self.results(run))
 
-    def report(self, *runs: int) -> "Report":
+    def report(self, *runs: int) -> Report:
         """The figures of these runs, or of the latest."""
-        from tooljudge.report import build_report
-
         return build_report(self.store, runs)
 
-    def render(self, *runs: int, format: str = "md") -> str:
-        """The report as md, json, csv, html or junit."""
-        from tooljudge.report import render
+    def render(self, *runs: int, format: str = "md", chart: str | None = None) -> str:
+        """The report as md, json, csv, html or junit. Markdown links the image at `chart`."""
+        return render(self.store, runs, format, chart=chart)
 
-        return render(self.store, runs, format)
-
-    def compare(self, a: str, b: str, *, margin: float | None = None) -> "Comparison":
+    def compare(self, a: str, b: str, *, margin: float | None = None) -> Comparison:
         """B against A. Each is a model in the latest run that has it, or RUN/model."""
-        from tooljudge.analysis.comparison import MARGIN, compare
-
         chosen = MARGIN if margin is None else margin
         return compare(self.store, self._side(a), self._side(b), margin=chosen)
 

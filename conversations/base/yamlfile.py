@@ -22,14 +22,6 @@ Loc = tuple[str | int, ...]
 R = TypeVar("R", bound=BaseModel)
 
 
-class BadValue(InputError):
-    """A value that its field's own constraints refuse. The message quotes it."""
-
-    def __init__(self, problem: str, file: Path, line: int, loc: Loc) -> None:
-        super().__init__(problem, file=file, line=line)
-        self.loc = loc
-
-
 @dataclass(frozen=True)
 class Document:
     path: Path
@@ -67,7 +59,7 @@ class Document:
             problem = first["msg"].removeprefix("Value error, ")
             if first["type"] != "value_error":
                 problem = f"{_label(place)} is {_shown(first['input'])}: {problem.lower()}"
-            raise BadValue(problem, self.path, self._find(place).line, place) from None
+            raise self.error(place, problem) from None
 
     def _find(self, loc: Loc) -> Node:
         node = self.root

@@ -7,7 +7,7 @@ from conversations.model.message import Usage, total_usage
 from judge.audit.cases import AuditCase
 from judge.audit.result import Audit, CaseResult
 from judge.audit.tally import case_result, tally
-from judge.methods.verdict import judge_transcript, verdict_key
+from judge.methods.verdict import ATTEMPTS, judge_transcript, verdict_key
 from rubrics.assessment import RUBRIC_IDS
 from rubrics.definitions.rubric import Rubric
 from runner.endpoints.base import Model, Reply, Request
@@ -21,8 +21,9 @@ def rubrics_digest(rubrics: Sequence[Rubric]) -> str:
 class Trial:
     """One judge's audit. Cases may be heard in any order, and several at once."""
 
-    def __init__(self, model: Model, rubrics: Sequence[Rubric]) -> None:
+    def __init__(self, model: Model, rubrics: Sequence[Rubric], attempts: int = ATTEMPTS) -> None:
         self._model = model
+        self._attempts = attempts
         self._rubrics = rubrics
         self._results: dict[int, CaseResult] = {}
         self._usages: list[Usage] = []
@@ -30,7 +31,9 @@ class Trial:
     async def hear(self, number: int, case: AuditCase) -> None:
         """Raises EndpointError if a request fails, which says nothing about the judge."""
         asked = [rubric for rubric in self._rubrics if rubric.id in case.rubrics]
-        verdicts = await judge_transcript(self, case.transcript, asked, partial=False)
+        verdicts = await judge_transcript(
+            self, case.transcript, asked, attempts=self._attempts, partial=False
+        )
         self._results[number] = case_result(case, verdicts)
 
     async def complete(self, request: Request) -> Reply:

@@ -7,8 +7,6 @@ from conversations.base.errors import InputError
 from conversations.suite.json_schema import suite_json_schema
 from conversations.suite.loader import CONFIG_NAME
 
-__all__ = ["suite_json_schema", "write_starter"]
-
 _TEMPLATES = Path(__file__).with_name("starter_files")
 
 

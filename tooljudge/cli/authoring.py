@@ -18,20 +18,19 @@ def check(
     ],
 ) -> None:
     """Validate suites without calling a model."""
-    from tooljudge.authoring.checking import check_suite
+    from tooljudge.evaluator import Evaluator
 
     status = DONE
     for source in suites:
-        scenarios, errors, warnings = check_suite(source)
+        scenarios, errors, warnings = Evaluator.check(source)
         for warning in warnings:
             say(f"Warning: {warning}")
         for error in errors:
             say(f"Error: {error}")
             status = BAD_INPUT
         if not errors:
-            emit(
-                [visible(f"{source}: valid, with {scenarios} scenario{'s' * (scenarios != 1)}.\n")]
-            )
+            noun = "scenario" if scenarios == 1 else "scenarios"
+            emit([visible(f"{source}: valid, with {scenarios} {noun}.\n")])
     raise Exit(status)
 
 
@@ -40,17 +39,17 @@ def init(
 ) -> None:
     """Write a starter suite and config that run as they stand."""
     from conversations.suite.loader import CONFIG_NAME
-    from tooljudge.authoring.starter import write_starter
+    from tooljudge.evaluator import Evaluator
 
-    emit(visible(f"{path}\n") for path in write_starter(folder))
+    emit(visible(f"{path}\n") for path in Evaluator.init(folder))
     say(f"Next: tooljudge run MODEL --config {shlex.quote(str(folder / CONFIG_NAME))}")
 
 
 def schema() -> None:
     """Print the JSON Schema of suite files, for editors."""
-    from conversations.suite.json_schema import suite_json_schema
+    from tooljudge.evaluator import Evaluator
 
-    emit([json.dumps(suite_json_schema(), indent=2) + "\n"])
+    emit([json.dumps(Evaluator.suite_schema(), indent=2) + "\n"])
 
 
 def doctor(**options: Any) -> None:

@@ -8,7 +8,7 @@ from typing import Annotated, Any, get_args, get_origin
 import typer
 
 from tooljudge.config.declaration import Option
-from tooljudge.config.options import OPTIONS
+from tooljudge.config.keys import OPTIONS
 
 
 def with_flags(name: str, command: Callable[..., None]) -> Callable[..., None]:

@@ -35,7 +35,7 @@ def runs(db: shared.Db = None) -> None:
     if rows:
         emit([table([["Run", "Started", "Status", "Scored", "Suites", "Judge", "Models"], *rows])])
     else:
-        say(f"{evaluator.store.path} has no runs. Start one: tooljudge run MODEL --suite smoke")
+        say(f"{evaluator.path} has no runs. Start one: tooljudge run MODEL --suite smoke")
 
 
 def show(
@@ -58,7 +58,7 @@ def show(
         if number is None:
             results = evaluator.results(int(run) if run else None, model)
         else:
-            results = iter([evaluator.store.result(number)])
+            results = iter([evaluator.conversation(number).result])
         chosen = (
             result
             for result in results
@@ -68,9 +68,9 @@ def show(
             and (not unscored or not result.played or result.fault)
         )
         if first := next(chosen, None):
-            rubrics = evaluator.store.run(first.run).setup.rubrics
+            rubrics = evaluator.stored_run(first.run).setup.rubrics
             emit(
-                f"\n{'─' * 80}\n\n" * (result is not first)
+                ("" if result is first else f"\n{'─' * 80}\n\n")
                 + render_conversation(evaluator.conversation(result), rubrics)
                 for result in chain([first], chosen)
             )
@@ -112,12 +112,12 @@ def report(
         raise InputError("--readme takes Markdown alone", "Leave out --format and --output.")
     with Evaluator(db) as evaluator:
         for path in (output, chart):
-            check_output(path, evaluator.store.path)
+            check_output(path, evaluator.path)
         link = None
         if chart:
             reports.write_chart(evaluator.report(*runs or ()), chart)
             link = Path(os.path.relpath(chart, (readme or output or Path()).parent)).as_posix()
-        text = reports.render(evaluator.store, runs or (), format, chart=link)
+        text = evaluator.render(*runs or (), format=format, chart=link)
         if readme:
             reports.update_readme(readme, text)
         else:
@@ -153,7 +153,7 @@ def export(run: shared.RunId = None, output: shared.Output = None, db: shared.Db
     from tooljudge.evaluator import Evaluator
 
     with Evaluator(db) as evaluator:
-        check_output(output, evaluator.store.path)
+        check_output(output, evaluator.path)
         emit((json.dumps(line) + "\n" for line in evaluator.export(run)), output)
 
 

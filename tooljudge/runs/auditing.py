@@ -39,7 +39,9 @@ async def audit_judge(store: Store, config: Config, tell: Listener) -> Audit:
         judge = judges[0]
         model = Watched(opened.endpoint(judge.spec, judge.servers), judge.info)
         model.endpoint.reserve(max(estimate_tokens(c.transcript.scenario, rubrics) for c in cases))
-        trial = Trial(Journalled(model, store.audit_journal(judge), "audit"), rubrics)
+        trial = Trial(
+            Journalled(model, store.audit_journal(judge), "audit"), rubrics, config.judge_attempts
+        )
 
         async def hear(numbered: tuple[int, AuditCase]) -> None:
             try:

@@ -61,7 +61,7 @@ async def start_run(
 async def resume_run(
     store: Store, run_id: int | None, changes: Config, tell: Listener, *, execute_tools: bool
 ) -> Run:
-    """`changes` holds the server settings that are to replace the stored ones."""
+    """`changes` holds the server settings and revisable options that replace the stored ones."""
     run = store.run(run_id)
     with working_on(store.path, run.id):
         setup = _moved(store.run(run.id).setup, changes)
@@ -73,6 +73,7 @@ async def resume_run(
         ]
         if targets and setup.executes_tools and not execute_tools:
             raise InputError(f"run {run.id} executes real tools", "Resume it with --execute-tools.")
+        setup = setup.replace(config=setup.config | changes.revisions())
         store.save_setup(run.id, setup)
         tell(Started(run.id))
         if targets and setup.kind == "run":
@@ -105,12 +106,10 @@ async def judge_run(
                 setup = _moved(setup, config)
                 judges = await _unchanged(setup.judges, opened, tell, strict=True)
             kept: JsonObject = {"rubrics": [str(Path(path).resolve()) for path in paths]}
-            if config.fail_under is not None:
-                kept["fail_under"] = config.fail_under
             setup = setup.replace(
                 judges=tuple(judges),
                 rubrics=rubrics,
-                config=setup.config | kept,
+                config=setup.config | kept | config.revisions(),
                 command=_followed_by(setup.command, command, config),
             )
             seat_panel(store, run.id, setup)
@@ -124,7 +123,8 @@ async def judge_run(
 def _followed_by(earlier: str, judging: str, config: Config) -> str:
     """A report's way to reproduce a run must lead to the judges and rubrics in force."""
     steps = [step for step in earlier.split(_THEN) if step and step != judging]
-    return _THEN.join([*steps, judging]) if config.judges or config.rubrics else earlier
+    affects_scores = config.judges or config.rubrics or config.revisions().keys() - {"fail_under"}
+    return _THEN.join([*steps, judging]) if affects_scores else earlier
 
 
 def _rubrics(

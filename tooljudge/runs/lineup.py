@@ -9,7 +9,8 @@ from urllib.parse import urlsplit
 from conversations.base.errors import InputError
 from runner.endpoints.connect import Connections
 from runner.endpoints.settings import EndpointSettings, checked_url, default_base_url, parse_spec
-from tooljudge.config.options import Config, ModelEntry
+from tooljudge.config.keys import ModelEntry
+from tooljudge.config.options import Config
 from tooljudge.store.records import Judge
 
 KEY_VARIABLE = "TOOLJUDGE_API_KEY"

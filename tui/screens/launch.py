@@ -15,7 +15,7 @@ from textual.widgets import Button, Input, Select
 from conversations.suite.loader import Suite
 from runner.endpoints.base import ModelInfo
 from tooljudge.analysis.figures.families import parameters
-from tooljudge.config.options import OPTIONS, ProtocolChoice, VariantName
+from tooljudge.config.keys import OPTIONS, ProtocolChoice, VariantName
 from tooljudge.report.sections.numbers import counted
 from tooljudge.runs.forecast import Forecast
 from tui.messages import Start

@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.judges import is_judging
 from tooljudge import Config, Evaluator, load_config
-from tooljudge.config.options import OPTIONS, SAMPLING_OPTIONS
+from tooljudge.config.keys import OPTIONS, SAMPLING_OPTIONS
 
 UNUSUAL = {
     "models": ["a model", "b"],

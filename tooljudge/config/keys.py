@@ -1,0 +1,235 @@
+"""Every option, declared once."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, field_serializer
+
+from conversations.base.record import Record
+from judge.methods.verdict import ATTEMPTS
+from runner.endpoints.base import Sampling
+from runner.endpoints.settings import (
+    EndpointSettings,
+    parse_spec,
+    public_url,
+)
+from tooljudge.config.declaration import Box, Option
+
+ProtocolChoice = Literal["auto", "native", "prompted"]
+VariantName = Literal["masked", "irrelevant", "crowded", "flaky"]
+_SCORING = ("run", "judge", "audit")
+_CALLING = (*_SCORING, "resume")
+
+
+class ModelEntry(Record):
+    """A model, and what to believe about it over its name and its server."""
+
+    name: str = Field(min_length=1, repr=False)
+    label: str | None = None
+    endpoints: tuple[str, ...] = ()
+    family: str | None = None
+    size: str | None = None
+    quantisation: str | None = None
+    qat: bool | None = None
+    input_price: float | None = Field(default=None, ge=0, allow_inf_nan=False)
+    """US dollars for a million tokens, as is `output_price`."""
+    output_price: float | None = Field(default=None, ge=0, allow_inf_nan=False)
+
+    @field_serializer("name", when_used="json")
+    def _without_credentials(self, name: str) -> str:
+        spec = parse_spec(name)
+        return f"{spec.name}@{public_url(spec.url)}" if spec.url else spec.name
+
+
+class Keys(Record):
+    """The fields of `Config`, in the order of `--help` and of a reproduced command line."""
+
+    models: Annotated[
+        tuple[ModelEntry, ...],
+        Option(
+            "MODEL...",
+            "A name, a glob, NAME@URL, litellm:PROVIDER/MODEL or embedded:ORG/REPO[:QUANT].",
+            positional=True,
+            more="The targets: [names](models.md#naming-a-model) or [entries](#model-entries).",
+        ),
+    ] = ()
+    judges: Annotated[
+        tuple[ModelEntry, ...],
+        Option(
+            "MODEL",
+            "Several make a panel. With none, the rules give the scores.",
+            ("run", "judge"),
+            flag="--judge",
+            help_in={"judge": "Several make a panel. Default: the run's own."},
+        ),
+    ] = ()
+    tester: Annotated[
+        ModelEntry | None, Option("MODEL|none", "Plays the user.", usual="the first judge")
+    ] = None
+    suites: Annotated[
+        tuple[str, ...],
+        Option(
+            "SUITE",
+            "core, smoke, shop, a path or FORMAT:PATH.",
+            ("run", "audit"),
+            flag="--suite",
+            more="A path is a file or a folder. [Benchmarks](benchmarks.md) lists the formats.",
+        ),
+    ] = ("core",)
+    tags: Annotated[
+        tuple[str, ...],
+        Option("TAG", "Only scenarios with any of these tags.", flag="--tag", usual="all"),
+    ] = ()
+    limit: Annotated[
+        int | None,
+        Field(ge=1),
+        Option(
+            "N",
+            "A seeded sample of each suite's dialogues.",
+            ("run", "audit"),
+            usual="all",
+            more="Scenarios of one `cluster`, such as a benchmark dialogue's snapshots, count as "
+            "one. A larger limit holds all of a smaller one.",
+            help_in={"audit": "A balanced sample of cases."},
+            box=Box(2, "Limit"),
+        ),
+    ] = None
+    variants: Annotated[
+        tuple[VariantName, ...],
+        Option(
+            "NAME",
+            "masked, irrelevant, crowded or flaky.",
+            flag="--variant",
+            more="[Variants](variants.md) are played beside the plain scenarios.",
+        ),
+    ] = ()
+    protocol: Annotated[
+        tuple[ProtocolChoice, ...],
+        Field(min_length=1),
+        Option("auto|native|prompted", "How tools are offered. Several are each played."),
+    ] = ("auto",)
+    trials: Annotated[
+        int, Field(ge=1, le=10_000), Option("N", "Plays of each scenario.", box=Box(1, "Trials"))
+    ] = 1
+    sampling: Annotated[
+        tuple[Sampling, ...],
+        Field(min_length=1),
+        Option(
+            "", "One [mapping](#sampling) or a list, for the targets.", (), usual="temperature 0"
+        ),
+    ] = (Sampling(),)
+    seed: Annotated[
+        int, Option("N", "For samples and variants. It is not sent to a model.", ("run", "audit"))
+    ] = 0
+    judge_attempts: Annotated[
+        int,
+        Field(ge=1, le=10),
+        Option(
+            "N",
+            "Replies that a judge is allowed for a valid verdict.",
+            _CALLING,
+            more="The run keeps it, until `judge` or `resume` is given another.",
+            help_in=dict.fromkeys(("judge", "resume"), "Replaces the number that the run keeps."),
+            revisable=True,
+        ),
+    ] = ATTEMPTS
+    rubrics: Annotated[
+        tuple[str, ...],
+        Option(
+            "FILE",
+            "Adds or replaces a rubric.",
+            _SCORING,
+            flag="--rubric",
+            usual="the eight",
+            more="[The judge](judge.md) has the format.",
+        ),
+    ] = ()
+    prompt: Annotated[
+        str | None,
+        Option(
+            "FILE",
+            "Replaces the prompted protocol's instructions.",
+            usual="built in",
+            more="It is a [template](protocols.md).",
+        ),
+    ] = None
+    base_url: Annotated[
+        str | None,
+        Field(repr=False),
+        Option(
+            "URL",
+            "The OpenAI-compatible server of models that name no other.",
+            (*_CALLING, "doctor"),
+            usual="OLLAMA_HOST, else Ollama",
+            help_in={"resume": "The server's new address."},
+        ),
+    ] = None
+    api_key_env: Annotated[
+        str | None,
+        Field(repr=False),
+        Option(
+            "NAME",
+            "The variable that holds that server's key. Never the key.",
+            (*_CALLING, "doctor"),
+            usual="TOOLJUDGE_API_KEY",
+        ),
+    ] = None
+    concurrency: Annotated[
+        int | None,
+        Field(ge=1, le=10_000),
+        Option("N", "Requests at once to each server.", _CALLING, usual="the server's"),
+    ] = None
+    timeout: Annotated[
+        float | None,
+        Field(gt=0),
+        Option("SECONDS", "Seconds for one attempt.", _CALLING, usual="600"),
+    ] = None
+    context: Annotated[
+        int | None,
+        Field(ge=1),
+        Option("TOKENS", "Fixes Ollama's context.", _CALLING, usual="grows to fit"),
+    ] = None
+    cluster: Annotated[
+        str | None,
+        Option(
+            "ADDRESS",
+            "Sends requests through Dask.",
+            ("run", "resume", "judge", "doctor"),
+            more="The address of a [scheduler](cluster.md).",
+        ),
+    ] = None
+    endpoints: Annotated[
+        dict[str, EndpointSettings],
+        Option("", "Named servers, each with its [settings](models.md#endpoint-settings).", ()),
+    ] = {}
+    fail_under: Annotated[
+        float | None,
+        Field(ge=0, le=5),
+        Option(
+            "SCORE",
+            "Exit 1 if a model's overall score is below this.",
+            ("run", "resume", "judge", "report"),
+            more="The [gate](reports.md#gates-for-ci), from 0 to 5.",
+            revisable=True,
+        ),
+    ] = None
+
+
+# Keys of `Sampling` that have a flag, which sets them in every entry of `sampling`.
+SAMPLING_OPTIONS = {
+    "temperature": Option(
+        "T",
+        "The targets' temperature.",
+        usual="0",
+        more="`null` leaves it to the server.",
+        box=Box(3, "Temp."),
+        within=(0, 100),
+    ),
+    "top_p": Option("P", "From 0 to 1.", usual="the server's", within=(0, 1)),
+    "max_tokens": Option("N", "The longest reply.", box=Box(4, "Max tok."), within=(1, 10**9)),
+}
+OPTIONS = {
+    key: one.of(key, info)
+    for key, info in Keys.model_fields.items()
+    for one in info.metadata
+    if isinstance(one, Option)
+} | {key: one.of(key, Sampling.model_fields[key]) for key, one in SAMPLING_OPTIONS.items()}

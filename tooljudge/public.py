@@ -1,0 +1,18 @@
+"""The names that `tooljudge` offers."""
+
+from conversations.base.errors import InputError as InputError
+from judge.audit.result import Audit as Audit
+from runner.endpoints.base import EndpointError as EndpointError
+from tooljudge.analysis.comparison import Comparison as Comparison
+from tooljudge.config.options import Config as Config
+from tooljudge.config.options import load_config as load_config
+from tooljudge.evaluator import Evaluator as Evaluator
+from tooljudge.report import Report as Report
+from tooljudge.runs.events import Event as Event
+from tooljudge.runs.events import Notice as Notice
+from tooljudge.runs.events import Progress as Progress
+from tooljudge.runs.events import Started as Started
+from tooljudge.runs.forecast import Forecast as Forecast
+from tooljudge.store.records import Conversation as Conversation
+from tooljudge.store.records import Result as Result
+from tooljudge.store.records import Run as Run
