@@ -18,7 +18,7 @@ from textual.screen import Screen
 
 from tooljudge.cli.console import check_output, emit, say
 from tooljudge.evaluator import Evaluator
-from tooljudge.report.escaping import printable
+from tooljudge.plaintext import printable
 from tooljudge.store.records import Result, Run
 from tui.filters import QUEUE, Filter
 from tui.jobs import Job, Work

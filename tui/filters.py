@@ -31,7 +31,7 @@ class Filter:
 
 
 class Entry(NamedTuple):
-    row: Listed
+    listed: Listed
     rubric: str
     """The one under review. Empty where the entry is the whole conversation."""
 
@@ -39,58 +39,58 @@ class Entry(NamedTuple):
 def shown_score(entry: Entry) -> float | None:
     """The rubric's final score, or else the conversation's lowest."""
     if entry.rubric:
-        score = entry.row.scores.get(entry.rubric)
+        score = entry.listed.scores.get(entry.rubric)
         return score.final if score else None
-    finals = [score.final for score in entry.row.scores.values() if score.final is not None]
+    finals = [score.final for score in entry.listed.scores.values() if score.final is not None]
     return min(finals, default=None)
 
 
 def is_disputed(entry: Entry) -> bool:
-    scores = entry.row.scores
+    scores = entry.listed.scores
     return any(score.disputed for key, score in scores.items() if entry.rubric in ("", key))
 
 
-def entries(rows: Sequence[Listed], wanted: Filter, found: Container[int]) -> list[Entry]:
+def entries(listing: Sequence[Listed], wanted: Filter, found: Container[int]) -> list[Entry]:
     """Worst first, or in the queue widest first. `found` has those whose text holds the search."""
     words = wanted.search.casefold()
     kept = (
-        row
-        for row in rows
-        if wanted.model in ("", row.model)
-        and (not wanted.rubric or wanted.rubric in row.scores)
-        and (not wanted.tag or wanted.tag in row.tags)
-        and wanted.variant in ("", row.variant or PLAIN)
-        and (not words or row.id in found or words in row.scenario.casefold())
+        listed
+        for listed in listing
+        if wanted.model in ("", listed.model)
+        and (not wanted.rubric or wanted.rubric in listed.scores)
+        and (not wanted.tag or wanted.tag in listed.tags)
+        and wanted.variant in ("", listed.variant or PLAIN)
+        and (not words or listed.id in found or words in listed.scenario.casefold())
     )
     if wanted.state == QUEUE:
         disputes = [
-            Entry(row, rubric)
-            for row in kept
-            for rubric, score in row.scores.items()
+            Entry(listed, rubric)
+            for listed in kept
+            for rubric, score in listed.scores.items()
             if score.disputed and score.override is None and wanted.rubric in ("", rubric)
         ]
         return sorted(disputes, key=_gap, reverse=True)
-    listed = (Entry(row, wanted.rubric) for row in kept)
-    return sorted((entry for entry in listed if _is_in(wanted.state, entry)), key=_badness)
+    whole = (Entry(listed, wanted.rubric) for listed in kept)
+    return sorted((entry for entry in whole if _is_in(wanted.state, entry)), key=_badness)
 
 
 def _is_in(state: str, entry: Entry) -> bool:
     match state:
         case "failed" | "passed":
-            return entry.row.passed is (state == "passed")
+            return entry.listed.passed is (state == "passed")
         case "disputed":
             return is_disputed(entry)
         case "unscored":
-            return shown_score(entry) is None if entry.rubric else entry.row.unscored
+            return shown_score(entry) is None if entry.rubric else entry.listed.unscored
     return True
 
 
 def _badness(entry: Entry) -> tuple[bool, float, bool]:
     """No score is not a low score, so those come last."""
     score = shown_score(entry)
-    return score is None, score or 0, entry.row.passed is not False
+    return score is None, score or 0, entry.listed.passed is not False
 
 
 def _gap(entry: Entry) -> float:
-    score = entry.row.scores[entry.rubric]
+    score = entry.listed.scores[entry.rubric]
     return abs((score.judge or 0) - (score.rules or 0))

@@ -8,8 +8,8 @@ from textual.content import Content
 from conversations.base.errors import InputError
 from runner.endpoints.base import EndpointError
 from tooljudge.analysis.statistics import TOP_SCORE
-from tooljudge.report.escaping import one_line, printable
-from tooljudge.report.sections.numbers import NOT_APPLICABLE, PARTIAL, UNSCORED, heading
+from tooljudge.plaintext import one_line, printable
+from tooljudge.report.sections import numbers
 from tooljudge.store.reader import Means
 
 MUTED = "$foreground 65%"
@@ -64,7 +64,7 @@ def widest(names: list[str], most: int) -> int:
 
 
 def rubric_name(rubric: str, width: int) -> str:
-    name = heading(rubric)
+    name = numbers.heading(rubric)
     for choice in (name, name.split(" ")[0], _SHORT_TITLES.get(rubric, name)):
         if len(choice) <= width:
             return choice
@@ -81,11 +81,15 @@ def bar(share: float, width: int, style: str) -> Content:
     return Content.assemble(("━" * full, style), ("─" * (width - full), FAINT))
 
 
+def is_partial(means: Means) -> bool:
+    return means.overall is not None and None in means.rubrics.values()
+
+
 def overall(means: Means | None) -> Content:
-    if means is None or means.overall is None:
-        return line(UNSCORED if means is None or means.rubrics else NOT_APPLICABLE, MUTED)
-    mark = PARTIAL * (None in means.rubrics.values())
-    return line(f"{means.overall:.2f}{mark}", f"bold {tone(means.overall)}")
+    if means is None:
+        return line(numbers.UNSCORED, MUTED)
+    mean = numbers.mean_text(means.overall, bool(means.rubrics), is_partial(means))
+    return line(mean, MUTED if means.overall is None else f"bold {tone(means.overall)}")
 
 
 def score_bar(score: float | None, width: int) -> Content:
@@ -96,9 +100,8 @@ def outcome(played: bool, passed: bool | None) -> tuple[str, str, str]:
     """A mark, a word and a style."""
     if not played:
         return "○", "unplayed", MUTED
-    if passed is None:
-        return "·", "no expectations", MUTED
-    return ("✓", "passed", GOOD) if passed else ("✗", "failed", BAD)
+    mark, style = {True: ("✓", GOOD), False: ("✗", BAD), None: ("·", MUTED)}[passed]
+    return mark, numbers.outcome(passed), style
 
 
 def local_time(created: str) -> str:

@@ -6,7 +6,6 @@ from statistics import fmean
 from rubrics.assessment import RUBRIC_IDS
 from tests.support.results import result
 from tooljudge.analysis.comparison import compare_tallies
-from tooljudge.analysis.statistics import estimate
 from tooljudge.analysis.statistics.intervals import mean_of_means
 from tooljudge.analysis.statistics.paired import difference
 from tooljudge.analysis.statistics.tally import Tally
@@ -18,6 +17,11 @@ SHAPES = {
     "high, with rare zeros": (10, 0, 0, 0, 45, 45),
 }
 """How often each score from 0 to 5 occurs."""
+
+
+def estimate(values, top=5.0):
+    """Of independent values."""
+    return mean_of_means([list(enumerate(values))], top, len(values), 0)
 
 
 def _scores(rng, shape, n):

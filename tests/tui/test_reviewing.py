@@ -18,7 +18,7 @@ BASE, QAT = "gemma3:4b-it-q8_0", "gemma3:4b-it-qat"
 
 
 def listed(user):
-    return [(entry.row.model, entry.row.scenario) for entry in user.screen.list.rows]
+    return [(entry.listed.model, entry.listed.scenario) for entry in user.screen.list.rows]
 
 
 def marked(texts):
@@ -43,8 +43,8 @@ def test_the_first_paint_has_the_figures_of_the_report(store, seed):
     run = stored(store, [*plays, outage("c", "s0")], ["one", "two"] * bool(seed))
     store_verdicts(store, run, lambda *_: chance.choice([None, None, 0, 1, 2, 3, 4, 5]))
     override_score(store, next(one.id for one in store.results(run) if one.played), "planning", 2)
-    first = board_of_means(store.run(run), store.means(run)).rows
-    full = board_of_report(build_report(store, [run])).rows
+    first = board_of_means(store.run(run), store.means(run)).tiles
+    full = board_of_report(build_report(store, [run])).tiles
     assert {m: {key: cell[:2] for key, cell in row.items()} for m, row in first.items()} == {
         m: {key: cell[:2] for key, cell in row.items() if key != "=passed"}
         for m, row in full.items()
@@ -149,7 +149,7 @@ async def test_one_key_settles_a_dispute_and_moves_on_and_can_be_undone(drive, s
     sweep(store)
     async with drive((80, 24)) as user:
         await user.press("d")
-        first, second, third = (entry.row.id for entry in user.screen.list.rows)
+        first, second, third = (entry.listed.id for entry in user.screen.list.rows)
         await user.press("0", "4")
         assert user.screen.conversation.result.id == third
         scores = [store.result(one).scores["extraction"] for one in (first, second, third)]
@@ -158,7 +158,7 @@ async def test_one_key_settles_a_dispute_and_moves_on_and_can_be_undone(drive, s
         assert user.screen.conversation.result.id == second
         assert store.conversation(second).overrides == {}
         await user.press("escape", "d")
-        assert [entry.row.id for entry in user.screen.list.rows] == [second, third]
+        assert [entry.listed.id for entry in user.screen.list.rows] == [second, third]
 
 
 async def test_a_key_scores_nothing_until_a_rubric_is_chosen(drive, store):
@@ -173,9 +173,9 @@ async def test_an_override_shows_on_the_scoreboard_and_can_be_taken_back(drive, 
     stored(store, [played("m", "s")])
     async with drive() as user:
         await user.press("enter", "right", "right", "enter", "2", "escape")
-        assert user.screen.scores.board.rows["m"]["selection"].text == "2.00"
+        assert user.screen.scores.board.tiles["m"]["selection"].text == "2.00"
         await user.press("enter", "delete", "escape")
-        assert user.screen.scores.board.rows["m"]["selection"].text == "5.00"
+        assert user.screen.scores.board.tiles["m"]["selection"].text == "5.00"
 
 
 async def test_a_comparison_gives_its_verdict_and_both_sides_of_a_flip(drive, store):
@@ -204,7 +204,7 @@ async def test_the_mouse_and_the_palette_get_around(drive, store):
     async with drive() as user:
         await user.click("#tab-review")
         await user.click("#list", offset=(5, 3))
-        assert user.screen.conversation.result.id == user.screen.list.rows[2].row.id
+        assert user.screen.conversation.result.id == user.screen.list.rows[2].listed.id
         await user.click("#tab-runs")
         assert user.screen.PAGE == "runs"
         await user.press("ctrl+p")

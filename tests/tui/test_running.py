@@ -41,7 +41,7 @@ async def test_a_run_is_planned_launched_and_scored(drive, store, server):
         assert "Done. 8 of 8 conversations played." in user.text()
         assert store.run().setup.command == command
         await user.press("s")
-        rows = user.screen.scores.board.rows
+        rows = user.screen.scores.board.tiles
         assert [row["=passed"].text for row in rows.values()] == ["100%", "0%"]
 
 

@@ -1,7 +1,7 @@
 """Model B against model A, paired on the scenarios that both have scored."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from conversations.base.errors import InputError
 from conversations.base.record import Record
@@ -9,10 +9,8 @@ from rubrics.assessment import ERROR_KINDS, RUBRIC_IDS
 from tooljudge.analysis.statistics.intervals import TOP_SCORE
 from tooljudge.analysis.statistics.paired import HEADLINE_SHARE, Difference, holm
 from tooljudge.analysis.statistics.tally import Entry, Key, Tally, both, paired
+from tooljudge.store import Store
 from tooljudge.store.records import Run, Target
-
-if TYPE_CHECKING:
-    from tooljudge.store import Store
 
 Outcome = Literal["worse", "better", "equivalent", "inconclusive"]
 MARGIN = 0.05
@@ -61,7 +59,7 @@ class Comparison(Record):
 
 
 def compare(
-    store: "Store", a: tuple[int, str], b: tuple[int, str], *, margin: float = MARGIN
+    store: Store, a: tuple[int, str], b: tuple[int, str], *, margin: float = MARGIN
 ) -> Comparison:
     """Each side is a run's id and the label of one of its targets."""
     if not 0 < margin < 1:
@@ -75,9 +73,8 @@ def compare(
     imported = "import" in (run_a.setup.kind, run_b.setup.kind)
     found = compare_tallies(left, right, a, b, margin=margin, imported=imported)
     if left.truncated != right.truncated:
-        warnings.append(
-            _differ("replies cut off at the token limit", left.truncated, right.truncated)
-        )
+        what = "replies cut off at the token limit"
+        warnings.append(_differ(what, left.truncated, right.truncated))
     return found.replace(warnings=(*warnings, *found.warnings))
 
 
@@ -245,7 +242,7 @@ def _verdict(
     if found:
         lower = ", ".join(name for name, test in found.items() if test.difference < 0)
         higher = ", ".join(name for name, test in found.items() if test.difference > 0)
-        moves = [f"lower in {lower}"] * bool(lower) + [f"higher in {higher}"] * bool(higher)
+        moves = filter(None, (lower and f"lower in {lower}", higher and f"higher in {higher}"))
         reason = f"B is {', and '.join(moves)}."
         deciding = [test for test in headlines.values() if test.significant] or found.values()
         directions = {test.difference > 0 for test in deciding}

@@ -7,7 +7,7 @@ from typing import Any
 
 import typer
 
-from tooljudge.analysis.figures.records import Report
+from tooljudge.analysis.figures.schema import Report
 from tooljudge.cli.console import emit, say
 from tooljudge.cli.progress import Display
 from tooljudge.cli.status import DONE, GATE_FAILED, INTERRUPTED, UNSCORED

@@ -108,9 +108,9 @@ class CompareScreen(Page):
     def _show(self, found: Comparison) -> None:
         self.comparison = found
         style = f"bold reverse {VERDICT_STYLES.get(found.verdict, MIDDLING)}"
-        counts = f"{found.paired:,} paired" + f", {found.left_out:,} left out" * bool(
-            found.left_out
-        )
+        counts = f"{found.paired:,} paired"
+        if found.left_out:
+            counts += f", {found.left_out:,} left out"
         badge = Content.styled(f" {found.verdict.upper()} ", style)
         lines = [Content(" ").join([badge, line(found.reason), line(f"{counts}.", MUTED)])]
         lines += [line(f"! {warning}", MIDDLING) for warning in found.warnings]
@@ -194,8 +194,8 @@ def _measures(found: Comparison, width: int) -> list[Block]:
 
 
 def _measure(name: str, gap: Difference, points: bool, names: int) -> Content:
-    a, b = (numbers.percent(value) if points else f"{value:.2f}" for value in (gap.a, gap.b))
-    cell = numbers.gap_cell(gap.difference, gap.low, gap.high, points=points)
+    a, b = (numbers.level(value, points=points) for value in (gap.a, gap.b))
+    cell = numbers.gap_cell(gap, points=points)
     mark, style = ("▲", GOOD) if gap.difference > 0 else ("▼", BAD)
     if not gap.significant:
         mark, style = "", ""
@@ -207,5 +207,5 @@ def _measure(name: str, gap: Difference, points: bool, names: int) -> Content:
         fitted(mark + cell.text, 7, f"bold {style}".strip(), right=True),
         " ",
         fitted(cell.detail, 17, MUTED),
-        line(f"n={gap.n:,}" * (names > 10), MUTED),
+        line(f"n={gap.n:,}" if names > 10 else "", MUTED),
     )

@@ -12,7 +12,7 @@ from textual.content import Content
 from textual.widgets import Static
 
 from tooljudge.evaluator import Evaluator
-from tooljudge.report.sections.numbers import PARTIAL, counted, scenario_name
+from tooljudge.report.sections.numbers import PARTIAL, conversation_name, counted
 from tooljudge.store.reader import Counts, Means
 from tooljudge.store.records import Conversation, Run
 from tui import text
@@ -131,17 +131,17 @@ class LiveScreen(Page):
 
     def _show_means(self, run: Run, means: dict[str, Means]) -> None:
         self.scores.show(board_of_means(run, means))
-        is_partial = any(
-            m.overall is not None and None in m.rubrics.values() for m in means.values()
+        is_partial = any(map(text.is_partial, means.values()))
+        self.scores.border_subtitle = (
+            f"{PARTIAL} leaves out what has no score" if is_partial else ""
         )
-        self.scores.border_subtitle = f"{PARTIAL} leaves out what has no score" * is_partial
 
     def _show_playing(self, playing: Conversation | None, before: Conversation | None) -> None:
         if playing is None:
             self.playing.show([Block(line("No conversation is being played.", MUTED))])
             return
         result = playing.result
-        name = scenario_name(result.scenario, result.variant, result.trial)
+        name = conversation_name(result)
         self.playing.border_title = line(f"{name} · {result.model}")
         is_new = before is None or before.result.id != result.id
         self.playing.show(transcript_blocks(playing), rewind=is_new, follow=True)
@@ -166,7 +166,7 @@ class LiveScreen(Page):
         if job and job.active and (run is None or run.status != "running"):
             return line("Checking the models…", ACCENT)
         if run is None:
-            return line("Nothing was started. Press Esc to go back." * bool(job), MIDDLING)
+            return line("Nothing was started. Press Esc to go back." if job else "", MIDDLING)
         played = f"{run.played:,} of {counted(run.planned, 'conversation')} played."
         if run.status == "running":
             owner = "" if job and job.active else " Another process is playing it."

@@ -13,8 +13,8 @@ from textual.content import Content
 from textual.widgets import Input, OptionList, Select
 
 from tooljudge.evaluator import Evaluator
-from tooljudge.report.sections.numbers import scenario_name
-from tooljudge.report.sections.transcript import render_conversation
+from tooljudge.report.sections.numbers import conversation_name
+from tooljudge.report.sections.transcript import bare_passages, render_conversation
 from tooljudge.store.reader import Listed
 from tooljudge.store.records import Conversation, Override, Result, Run
 from tui import text
@@ -26,7 +26,7 @@ from tui.text import ACCENT, MIDDLING, MUTED, fitted, line
 from tui.widgets.evidence import Evidence
 from tui.widgets.fields import Choice, text_field
 from tui.widgets.lines import Block, Reader, Rows
-from tui.widgets.transcript import Spot, bare_passages, transcript_blocks
+from tui.widgets.transcript import Spot, transcript_blocks
 
 _TYPING_SECONDS = 0.25
 _ANY = {"model": "Any model", "rubric": "Any rubric", "tag": "Any tag", "variant": "Any form"}
@@ -34,7 +34,7 @@ _ANY = {"model": "Any model", "rubric": "Any rubric", "tag": "Any tag", "variant
 
 class Shelf(NamedTuple):
     run: Run
-    rows: list[Listed]
+    listing: list[Listed]
     tags: list[str]
     variants: list[str]
 
@@ -46,10 +46,10 @@ class Change(NamedTuple):
 
 
 def _shelf(evaluator: Evaluator, run: int) -> Shelf:
-    rows = evaluator.listing(run)
-    tags = set[str]().union(*{row.tags for row in rows})
-    variants = sorted({row.variant for row in rows} - {""})
-    return Shelf(evaluator.stored_run(run), rows, sorted(tags), variants)
+    listing = evaluator.listing(run)
+    tags = set[str]().union(*{listed.tags for listed in listing})
+    variants = sorted({listed.variant for listed in listing} - {""})
+    return Shelf(evaluator.stored_run(run), listing, sorted(tags), variants)
 
 
 class ReviewScreen(Page):
@@ -145,11 +145,15 @@ class ReviewScreen(Page):
         place = self._shown if keep_place else None
 
         def query() -> tuple[list[Entry], int]:
-            rows = [_updated(row, rescored) for row in shelf.rows] if rescored else shelf.rows
+            listing = (
+                [_updated(listed, rescored) for listed in shelf.listing]
+                if rescored
+                else shelf.listing
+            )
             found = self.evaluator.search(shelf.run.id, wanted.search) if wanted.search else ()
-            listed = entries(rows, wanted, found)
-            same = (at for at, entry in enumerate(listed) if _key(entry) == _key(place))
-            return listed, next(same, 0) if place else 0
+            shown = entries(listing, wanted, found)
+            same = (at for at, entry in enumerate(shown) if _key(entry) == _key(place))
+            return shown, next(same, 0) if place else 0
 
         self.fetch("entries", query, self._show_entries, after=after)
 
@@ -165,14 +169,15 @@ class ReviewScreen(Page):
         return {rubric.id: rubric.title for rubric in rubrics}
 
     def _row(self, entry: Entry, width: int) -> Content:
-        entry = entry._replace(row=_updated(entry.row, self._rescored))
-        row, score = entry.row, shown_score(entry)
-        mark, _, style = text.outcome(row.played, row.passed)
-        scores = (one for key, one in row.scores.items() if entry.rubric in ("", key))
+        entry = entry._replace(listed=_updated(entry.listed, self._rescored))
+        listed, score = entry.listed, shown_score(entry)
+        mark, _, style = text.outcome(listed.played, listed.passed)
+        scores = (one for key, one in listed.scores.items() if entry.rubric in ("", key))
         is_overridden = any(one.override is not None for one in scores)
-        flag = line("*", ACCENT) if is_overridden else line("!" * is_disputed(entry), MIDDLING)
+        dispute = line("!" if is_disputed(entry) else "", MIDDLING)
+        flag = line("*", ACCENT) if is_overridden else dispute
         number = line("–" if score is None else f"{score:g}", f"bold {text.tone(score)}")
-        name = line(scenario_name(row.scenario, row.variant, row.trial))
+        name = line(conversation_name(listed))
         lead = line(mark, style) + " " + fitted(number + flag, 4)
         if self.wanted.state == QUEUE:
             name = line(text.rubric_name(entry.rubric, 11), ACCENT) + " " + name
@@ -180,14 +185,14 @@ class ReviewScreen(Page):
         if self.wanted.model or len(labels) < 2:
             return lead + name
         models = text.widest(labels, (width - 6) * 2 // 5)
-        model = text.model_name(row.model, models, MUTED)
+        model = text.model_name(listed.model, models, MUTED)
         return lead + fitted(name, width - 8 - models) + " " + model
 
     def on_rows_moved(self) -> None:
         entry, count = self.list.current, len(self.list.rows)
         self.list.border_subtitle = f"{self.list.cursor + 1:,} of {count:,}" if count else ""
         if entry:
-            query = partial(self.evaluator.conversation, entry.row.id)
+            query = partial(self.evaluator.conversation, entry.listed.id)
             self.fetch(
                 "conversation",
                 query,
@@ -216,7 +221,7 @@ class ReviewScreen(Page):
         is_new = entry is not self._shown
         self.conversation, self._shown, result = conversation, entry, conversation.result
         mark, word, style = text.outcome(result.played, result.passed)
-        name = scenario_name(result.scenario, result.variant, result.trial)
+        name = conversation_name(result)
         self.transcript.border_title = line(f"{mark} {word}", style) + " " + line(name)
         self.transcript.border_subtitle = line(f"{result.model} · conversation {result.id}")
         with self.evidence.prevent(OptionList.OptionHighlighted):
@@ -317,7 +322,7 @@ class ReviewScreen(Page):
         def written(result: Result) -> None:
             self._rescored[result.id] = result
             self.list.refresh()
-            if self.is_running and (entry := self.list.current) and entry.row.id == result.id:
+            if self.is_running and (entry := self.list.current) and entry.listed.id == result.id:
                 rubric = entry.rubric if self.wanted.state == QUEUE else change.rubric
                 query = partial(self.evaluator.conversation, result.id)
                 self.fetch("conversation", query, partial(self._show, entry, rubric))
@@ -327,18 +332,18 @@ class ReviewScreen(Page):
 
 
 def _key(entry: Entry | None) -> tuple[int, str] | None:
-    return entry and (entry.row.id, entry.rubric)
+    return entry and (entry.listed.id, entry.rubric)
 
 
-def _updated(row: Listed, rescored: dict[int, Result]) -> Listed:
-    if (result := rescored.get(row.id)) is None:
-        return row
+def _updated(listed: Listed, rescored: dict[int, Result]) -> Listed:
+    if (result := rescored.get(listed.id)) is None:
+        return listed
     has_gaps = any(score.final is None for score in result.scores.values())
-    return row._replace(scores=result.scores, unscored=row.unscored and has_gaps)
+    return listed._replace(scores=result.scores, unscored=listed.unscored and has_gaps)
 
 
 def _first_match(conversation: Conversation, words: str) -> Spot | None:
-    for position, passage in enumerate(bare_passages(conversation)):
+    for position, passage in enumerate(bare_passages(conversation.transcript)):
         if any(words.casefold() in part.text.casefold() for part in passage.parts):
             return Spot(position, words)
     return None

@@ -156,7 +156,7 @@ class RunsScreen(Page):
             for target in setup.targets
             for found in [(means or {}).get(target.label)]
         ]
-        if any(one.overall is not None and None in one.rubrics.values() for one in _all(means)):
+        if any(map(text.is_partial, _all(means))):
             blocks.append(Block(line(f"{PARTIAL} leaves out a rubric that has no score.", MUTED)))
         if run.status == "incomplete":
             left = f"{run.unscored:,} of {counted(run.planned, 'conversation')} unscored."
@@ -186,7 +186,6 @@ def _all(means: dict[str, Means] | None) -> list[Means]:
 
 def _columns(width: int, *cells: Content) -> Content:
     """A narrow screen leaves out the date, the suites and the judge."""
-    wide = width >= _WIDE
-    sizes = [4, 17 * wide, 13, 12, 9, 0, 18 * wide, 22 * wide]
+    sizes = [4, 17, 13, 12, 9, 0, 18, 22] if width >= _WIDE else [4, 0, 13, 12, 9, 0, 0, 0]
     sizes[5] = width - sum(sizes) - sum(map(bool, sizes))
     return Content(" ").join(fitted(c, size) for c, size in zip(cells, sizes, strict=True) if size)

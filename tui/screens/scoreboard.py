@@ -9,8 +9,7 @@ from textual.containers import Container
 from textual.content import Content
 from textual.widgets import DataTable
 
-from tooljudge.analysis.figures.records import Report
-from tooljudge.report.document import Bullets
+from tooljudge.analysis.figures.schema import Report
 from tooljudge.report.sections import numbers
 from tooljudge.report.sections.judging import scorer_lines
 from tooljudge.report.sections.scores import score_legend
@@ -112,8 +111,9 @@ class ScoreboardScreen(Page):
         if place := self.scores.place:
             board, (model, key) = self.scores.board, place
             key = OVERALL if key == MODEL else key
-            column = {name: board.rows[name][key] for name in self.scores.models}
-            interval = ", with 95% intervals" * any(one.interval for one in column.values())
+            column = {name: board.tiles[name][key] for name in self.scores.models}
+            has_intervals = any(tile.interval for tile in column.values())
+            interval = ", with 95% intervals" if has_intervals else ""
             self.chart.border_title = line(board.titles[key] + interval)
             self.chart.show(partial(chart_blocks, column, model, is_rate=key == PASSED))
             row = self.scores.models.index(model)
@@ -146,8 +146,7 @@ def _notes(report: Report) -> list[Block]:
         for judge in judging.judges
         if judge.audit and not judge.audit.trusted
     ]
-    notes = [item for b in score_legend(report) if isinstance(b, Bullets) for item in b.items]
-    notes = [note.replace("unscored:", f"{NO_SCORE} or unscored:", 1) for note in notes]
+    notes = score_legend(report, f"{NO_SCORE} or {numbers.UNSCORED}")
     lines += [line(note, MUTED) for note in [*report.runs[0].notes, *notes]]
     if report.base_comparisons:
         lines += [Content(), line("Each build against its base", f"bold {ACCENT}")]
@@ -164,7 +163,7 @@ def _notes(report: Report) -> list[Block]:
         lines += [Content(), line("Judge against rules", f"bold {ACCENT}")]
     names = widest(list(report.rubrics.values()), 24) + 1
     for rubric, found in judging.against_rules.items():
-        kappa = "undefined" if found.kappa is None else numbers.signed(found.kappa, 2).lstrip("+")
+        kappa = numbers.kappa_text(found.kappa)
         equal = "" if found.exact is None else f", {numbers.percent(found.exact)} equal"
         title = fitted(report.rubrics.get(rubric, rubric), names)
         lines.append(title + line(f"kappa {kappa}{equal}, n={found.n:,}", MUTED))

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from textual.content import Content
 
 from tui.text import FAINT, MUTED, fitted, line, model_name, tone, widest
-from tui.widgets.heatmap import Figure
+from tui.widgets.heatmap import Tile
 from tui.widgets.lines import Block
 
 _SCORE_TICKS = ("0", "1", "2", "3", "4", "5")
@@ -13,10 +13,10 @@ _RATE_TICKS = ("0", "25", "50", "75", "100")
 
 
 def chart_blocks(
-    column: Mapping[str, Figure], chosen: str, width: int, *, is_rate: bool
+    column: Mapping[str, Tile], chosen: str, width: int, *, is_rate: bool
 ) -> list[Block]:
     names = widest(list(column), width // 3)
-    notes = {name: _note(figure) for name, figure in column.items()}
+    notes = {name: _note(tile) for name, tile in column.items()}
     after = min(max((note.cell_length for note in notes.values()), default=0), width // 3 + 4)
     ticks = _RATE_TICKS if is_rate else _SCORE_TICKS
     # A whole number of cells between ticks keeps them evenly spaced.
@@ -27,29 +27,29 @@ def chart_blocks(
             [
                 ("▸" if name == chosen else " ")
                 + model_name(name, names, "bold" if name == chosen else ""),
-                _plot(figure, span, step),
+                _plot(tile, span, step),
                 fitted(notes[name], after),
             ]
         )
-        for name, figure in column.items()
+        for name, tile in column.items()
     ]
-    axis = "".join(tick.ljust(step) for tick in ticks).rstrip() + "%" * is_rate
+    axis = "".join(tick.ljust(step) for tick in ticks).rstrip() + ("%" if is_rate else "")
     rows.append(" " * (names + 3) + Content.styled(axis, MUTED))
     return [Block(fitted(row, width)) for row in rows]
 
 
-def _note(figure: Figure) -> Content:
-    details = [figure.interval, figure.coverage and f"n={figure.coverage}"]
-    return line(figure.text, "bold") + " " + line(" ".join(details), MUTED)
+def _note(tile: Tile) -> Content:
+    details = [tile.interval, tile.coverage and f"n={tile.coverage}"]
+    return line(tile.text, "bold") + " " + line(" ".join(details), MUTED)
 
 
-def _plot(figure: Figure, span: int, step: int) -> Content:
+def _plot(tile: Tile, span: int, step: int) -> Content:
     cells = [("┊" if at % step == 0 else " ", FAINT) for at in range(span + 1)]
-    if figure.share is not None:
-        style = tone(figure.share * 5)
-        if figure.low is not None and figure.high is not None:
-            low, high = round(figure.low * span), round(figure.high * span)
+    if tile.share is not None:
+        style = tone(tile.share * 5)
+        if tile.low is not None and tile.high is not None:
+            low, high = round(tile.low * span), round(tile.high * span)
             cells[low : high + 1] = [("─", style)] * (high + 1 - low)
             cells[low], cells[high] = ("├", style), ("┤", style)
-        cells[round(figure.share * span)] = ("●", style)
+        cells[round(tile.share * span)] = ("●", style)
     return Content.assemble(*cells)

@@ -1,7 +1,6 @@
 """What was expected of a conversation, what the rules found, and what the judges said."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -9,13 +8,13 @@ from textual.content import Content
 from textual.widgets.option_list import Option
 
 from tooljudge.analysis.comparison import rubric_order
-from tooljudge.report.escaping import shortened
+from tooljudge.plaintext import shortened
 from tooljudge.report.sections import numbers
-from tooljudge.report.sections.transcript import heading, messages
+from tooljudge.report.sections.transcript import expectations, heading
 from tooljudge.store.records import Conversation
 from tui.text import ACCENT, BAD, MIDDLING, MUTED, line, tone
 from tui.widgets.lines import Options
-from tui.widgets.transcript import Spot, bare_passages, finding_text
+from tui.widgets.transcript import Spot, finding_text
 
 _MOST_CHARACTERS = 1500
 
@@ -55,11 +54,9 @@ class Evidence(Options):
         self.call_after_refresh(self._show_cursor)
 
     def _show_cursor(self) -> None:
-        if self.highlighted is None:
-            self.scroll_home(animate=False, immediate=True)
-        else:
+        self.scroll_home(animate=False, immediate=True)
+        if self.highlighted is not None:
             # At the top, so that its quotes show too, unless all is in view as it is.
-            self.scroll_home(animate=False, immediate=True)
             self.scroll_to_highlight()
             if self.scroll_y:
                 self.scroll_to_highlight(top=True)
@@ -89,7 +86,7 @@ def _items(conversation: Conversation, titles: Mapping[str, str]) -> Iterator[It
         "About": [Item(_labelled(p.label, p.text)) for p in heading(conversation).parts],
     }
     for at, (title, items) in enumerate(pair for pair in sections.items() if pair[1]):
-        yield Item("\n" * bool(at) + line(title.upper(), f"bold {ACCENT}"), is_heading=True)
+        yield Item(("\n" if at else "") + line(title.upper(), f"bold {ACCENT}"), is_heading=True)
         yield from items
 
 
@@ -98,14 +95,11 @@ def _labelled(label: str, text: str, style: str = "") -> Content:
 
 
 def _expected(conversation: Conversation) -> Iterator[Item]:
-    """A turn's expectations are what the full passage adds to its first message."""
-    full = messages(replace(conversation, assessment=None))
-    several = len(conversation.transcript.scenario.turns) > 1
-    for position, (passage, bare) in enumerate(zip(full, bare_passages(conversation), strict=True)):
-        turn = conversation.transcript.messages[position].turn or 0
-        for part in passage.parts[len(bare.parts) :]:
-            label = f"turn {turn + 1} " * several + part.label.removeprefix("expected ")
-            yield Item(_labelled(label, part.text), Spot(position))
+    transcript = conversation.transcript
+    for position, listed in expectations(transcript).items():
+        turn = transcript.messages[position].turn or 0
+        opening = f"turn {turn + 1} " if len(transcript.scenario.turns) > 1 else ""
+        yield from (Item(_labelled(opening + one.what, one.text), Spot(position)) for one in listed)
 
 
 def _score(conversation: Conversation, rubric: str, title: str) -> Iterator[Item]:

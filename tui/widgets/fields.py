@@ -1,6 +1,7 @@
 """Form fields that take plain strings."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from textual.binding import Binding
@@ -66,10 +67,9 @@ class Ticks(Options):
 
     BINDINGS = [Binding("space", "select", "Tick", tooltip="Tick or clear this line")]
 
+    @dataclass
     class Changed(Message):
-        def __init__(self, ticks: "Ticks") -> None:
-            super().__init__()
-            self.ticks = ticks
+        ticks: "Ticks"
 
         @property
         def control(self) -> "Ticks":
@@ -109,7 +109,7 @@ class Ticks(Options):
                 members = {one.value for one in self._ticks if one.group == tick.group}
                 rows.append(("", members, line(tick.group, "bold")))
             group = tick.group
-            rows.append((" " * bool(group), {tick.value}, tick.label))
+            rows.append((" " if group else "", {tick.value}, tick.label))
         self._covered = [values for _, values, _ in rows]
         return [indent + self._box(values) + " " + label for indent, values, label in rows]
 

@@ -9,14 +9,13 @@ from textual.color import Color, Gradient
 from textual.coordinate import Coordinate
 from textual.widgets import DataTable
 
-from rubrics.assessment import RUBRIC_IDS
-from tooljudge.analysis.comparison import rubric_order
-from tooljudge.analysis.figures.records import Report
+from tooljudge.analysis.figures.build import rubric_titles
+from tooljudge.analysis.figures.schema import Report
 from tooljudge.analysis.statistics import TOP_SCORE, Estimate
 from tooljudge.report.sections import numbers
 from tooljudge.store.reader import Means
 from tooljudge.store.records import Run
-from tui.text import fitted, model_name, rubric_name, widest
+from tui.text import fitted, is_partial, model_name, rubric_name, widest
 
 MODEL, OVERALL, PASSED = "=model", "=overall", "=passed"
 """Columns beside the rubrics', whose ids cannot start with a sign."""
@@ -29,7 +28,7 @@ _HEAT = {
 }
 
 
-class Figure(NamedTuple):
+class Tile(NamedTuple):
     """One cell, as the report writes it."""
 
     text: str
@@ -44,55 +43,46 @@ class Figure(NamedTuple):
 class Board(NamedTuple):
     titles: dict[str, str]
     """Of each column."""
-    rows: dict[str, dict[str, Figure]]
+    tiles: dict[str, dict[str, Tile]]
     """By model, then by column."""
 
 
 def board_of_means(run: Run, means: Mapping[str, Means]) -> Board:
     """The first paint, which has neither intervals nor pass rates."""
-    known = {rubric.id: rubric.title for rubric in run.setup.rubrics}
-    used = {*RUBRIC_IDS, *(rubric for found in means.values() for rubric in found.rubrics)}
-    rubrics = {key: known.get(key, key) for key in sorted(used, key=rubric_order)}
-    rows = {}
+    rubrics = rubric_titles([run], (found.rubrics for found in means.values()))
+    tiles = {}
     for target in run.setup.targets:
         found = means.get(target.label, Means({}, None))
-        row = {key: _mean(found.rubrics.get(key), key in found.rubrics) for key in rubrics}
-        overall = _mean(found.overall, bool(found.rubrics))
-        rows[target.label] = {OVERALL: _marked(overall, None in found.rubrics.values()), **row}
-    return Board({OVERALL: "Overall", **rubrics}, rows)
+        tiles[target.label] = {
+            OVERALL: _mean(found.overall, bool(found.rubrics), is_partial(found)),
+            **{key: _mean(found.rubrics.get(key), key in found.rubrics) for key in rubrics},
+        }
+    return Board({OVERALL: "Overall", **rubrics}, tiles)
 
 
 def board_of_report(report: Report) -> Board:
-    rows = {
+    tiles = {
         model.model: {
-            OVERALL: _marked(_estimate(model.overall_estimate), bool(model.overall_lacks)),
+            OVERALL: _estimate(model.overall_estimate, bool(model.overall_lacks)),
             **{key: _estimate(found) for key, found in model.rubrics.items()},
             PASSED: _estimate(model.pass_rate, is_rate=True),
         }
         for model in report.models
     }
-    return Board({OVERALL: "Overall", **report.rubrics, PASSED: "Pass rate, format aside"}, rows)
+    return Board({OVERALL: "Overall", **report.rubrics, PASSED: "Pass rate, format aside"}, tiles)
 
 
-def _mean(mean: float | None, applies: bool) -> Figure:
-    if mean is None:
-        return Figure(numbers.UNSCORED if applies else numbers.NOT_APPLICABLE)
-    return Figure(f"{mean:.2f}", mean / TOP_SCORE)
+def _mean(mean: float | None, applies: bool, partial: bool = False) -> Tile:
+    return Tile(numbers.mean_text(mean, applies, partial), mean and mean / TOP_SCORE)
 
 
-def _estimate(found: Estimate, *, is_rate: bool = False) -> Figure:
+def _estimate(found: Estimate, partial: bool = False, *, is_rate: bool = False) -> Tile:
     if found.mean is None or found.low is None or found.high is None:
         return _mean(None, found.applies)
-    cell = numbers.rate_cell(found) if is_rate else numbers.score_cell(found)
-    share, low, high = (
-        value / (1 if is_rate else TOP_SCORE) for value in (found.mean, found.low, found.high)
-    )
-    return Figure(cell.text, share, cell.detail, low, high, numbers.coverage(found))
-
-
-def _marked(figure: Figure, is_partial: bool) -> Figure:
-    is_marked = is_partial and figure.share is not None
-    return figure._replace(text=figure.text + numbers.PARTIAL * is_marked)
+    cell = numbers.rate_cell(found) if is_rate else numbers.score_cell(found, partial)
+    top = 1 if is_rate else TOP_SCORE
+    share, low, high = (value / top for value in (found.mean, found.low, found.high))
+    return Tile(cell.text, share, cell.detail, low, high, numbers.coverage(found))
 
 
 class HeatMap(DataTable[Text]):
@@ -138,16 +128,16 @@ class HeatMap(DataTable[Text]):
         self.sort_by(self._keys[event.column_index])
 
     def _ordered(self) -> list[str]:
-        rows = self.board.rows
+        tiles = self.board.tiles
         if self.sorted_by is None:
-            return list(rows)
+            return list(tiles)
         column, descending = self.sorted_by
         if column == MODEL:
-            return sorted(rows, key=str.casefold, reverse=descending)
-        shares = {name: row.get(column, Figure("")).share for name, row in rows.items()}
+            return sorted(tiles, key=str.casefold, reverse=descending)
+        shares = {name: row.get(column, Tile("")).share for name, row in tiles.items()}
         known = {name: share for name, share in shares.items() if share is not None}
         ranked = sorted(known, key=known.__getitem__, reverse=descending)
-        return ranked + [name for name in rows if name not in known]
+        return ranked + [name for name in tiles if name not in known]
 
     def _draw(self) -> None:
         place, self._drawn_at = self.place, self.outer_size.width
@@ -161,17 +151,19 @@ class HeatMap(DataTable[Text]):
         names = max(widest(self.models, min(40, max(room - 6 * count - 1, 14))), 6) + 1
         width = max(6, min((room - names) // count, 14))
         names = max(names, min(room - width * count, names + 8))
-        indent = " " * (width >= _ROOMY)
+        indent = " " if width >= _ROOMY else ""
         for key in self._keys:
             size = names if key == MODEL else width
             self.add_column(self._header(key, size, indent), width=size)
         has_intervals = width >= _ROOMY and any(
-            figure.interval for row in self.board.rows.values() for figure in row.values()
+            tile.interval for row in self.board.tiles.values() for tile in row.values()
         )
         for model in self.models:
-            cells = [self.board.rows[model][key] for key in self.board.titles]
+            cells = [self.board.tiles[model][key] for key in self.board.titles]
             name = Text(indent + model_name(model, names - 1).plain, no_wrap=True)
-            self.add_row(name, *self._cells(cells, width, has_intervals), height=1 + has_intervals)
+            self.add_row(
+                name, *self._cells(cells, width, has_intervals), height=2 if has_intervals else 1
+            )
         model, column = place or (self.models[0], OVERALL)
         self.cursor_coordinate = Coordinate(
             self.models.index(model) if model in self.models else 0,
@@ -179,8 +171,7 @@ class HeatMap(DataTable[Text]):
         )
 
     def _header(self, key: str, width: int, indent: str) -> Text:
-        is_sorted = self.sorted_by and self.sorted_by[0] == key
-        arrow = "↑↓"[self.sorted_by[1]] if self.sorted_by and is_sorted else ""
+        arrow = {(key, False): "↑", (key, True): "↓"}.get(self.sorted_by or ("", False), "")
         if key == MODEL:
             return Text(f"{indent}Model{arrow}")
         own = {
@@ -192,24 +183,24 @@ class HeatMap(DataTable[Text]):
             return Text(" " + (name + arrow).center(width - 1), no_wrap=True)
         return Text((arrow or " ") + name, no_wrap=True)
 
-    def _cells(self, row: Sequence[Figure], width: int, has_intervals: bool) -> list[Text]:
+    def _cells(self, row: Sequence[Tile], width: int, has_intervals: bool) -> list[Text]:
         dark = self.app.current_theme.dark
         ink = Color.parse("#f4f6f8" if dark else "#14181f")
         cells = []
-        for figure in row:
-            if figure.share is None:
-                text = figure.text if len(figure.text) < width else NO_SCORE
+        for tile in row:
+            if tile.share is None:
+                text = tile.text if len(tile.text) < width else NO_SCORE
                 cells.append(Text(" " + text.center(width - 1), Style(dim=True), no_wrap=True))
                 continue
-            heat = _HEAT[dark].get_color(figure.share)
-            level = _LEVELS[round(figure.share * (len(_LEVELS) - 1))]
+            heat = _HEAT[dark].get_color(tile.share)
+            level = _LEVELS[round(tile.share * (len(_LEVELS) - 1))]
             cell = Text(style=Style(color=ink.rich_color, bgcolor=heat.rich_color), no_wrap=True)
             # The bar stands at the cell's edge, where bars line up and stay clear of the digits.
             cell.append(level, Style(color=heat.blend(ink, 0.4).rich_color))
-            aligned = figure.text.center if width >= _ROOMY else figure.text.ljust
+            aligned = tile.text.center if width >= _ROOMY else tile.text.ljust
             cell.append(aligned(width - 1), Style(bold=True))
             if has_intervals:
                 soft = Style(color=heat.blend(ink, 0.75).rich_color)
-                cell.append("\n " + figure.interval.center(width - 1), soft)
+                cell.append("\n " + tile.interval.center(width - 1), soft)
             cells.append(cell)
         return cells

@@ -1,15 +1,14 @@
 """A conversation, with its calls, results and reasoning set apart."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from textual.content import Content
 
 from conversations.model.message import Message
 from rubrics.assessment import Finding
-from tooljudge.report.escaping import printable
-from tooljudge.report.sections.transcript import Part, Passage, messages
+from tooljudge.plaintext import printable
+from tooljudge.report.sections.transcript import Part, Passage, bare_passages, finding_name
 from tooljudge.store.records import Conversation
 from tui.quotes import Span, locate, locate_across
 from tui.text import ACCENT, BAD, FAINT, GOOD, MIDDLING, MUTED, line, prose
@@ -17,7 +16,7 @@ from tui.widgets.lines import MARK, Block
 
 _MOST_CHARACTERS = 8000
 _ROLES = {"user": ACCENT, "assistant": "$text-accent", "tool": "$text-secondary"}
-_LABELS = {"call": "$text-accent", "result": GOOD, "error": BAD, "rejected": BAD}
+_STEPS = {"call": "$text-accent", "result": GOOD, "error": BAD, "rejected": BAD}
 
 
 class Spot(NamedTuple):
@@ -28,17 +27,10 @@ class Spot(NamedTuple):
     call: int | None = None
 
 
-def bare_passages(conversation: Conversation) -> list[Passage]:
-    """One for each message, with no expectations or findings."""
-    transcript = conversation.transcript
-    transcript = transcript.replace(scenario=transcript.scenario.replace(turns=()))
-    return list(messages(replace(conversation, transcript=transcript, assessment=None)))
-
-
 def transcript_blocks(conversation: Conversation, spot: Spot | None = None) -> list[Block]:
     findings = conversation.assessment.findings if conversation.assessment else ()
     blocks: list[Block] = []
-    for position, passage in enumerate(bare_passages(conversation)):
+    for position, passage in enumerate(bare_passages(conversation.transcript)):
         message = conversation.transcript.messages[position]
         blocks += _message(passage, message, spot if spot and spot.message == position else None)
         bar = Content.styled("│ ", _ROLES.get(passage.kind, FAINT))
@@ -55,7 +47,7 @@ def transcript_blocks(conversation: Conversation, spot: Spot | None = None) -> l
 
 def finding_text(finding: Finding) -> Content:
     mark, style = ("✗", BAD) if finding.proven else ("?", MIDDLING)
-    name = finding.check + " (suspected)" * (not finding.proven)
+    name = finding_name(finding)
     return line(f"{mark} {name}", f"bold {style}") + " " + line(finding.detail[:1000], style)
 
 
@@ -76,7 +68,7 @@ def _message(passage: Passage, message: Message, spot: Spot | None) -> Iterator[
 
 
 def _call(parts: Sequence[Part], spot: Spot) -> int | None:
-    calls = [index for index, part in enumerate(parts) if part.label.split(" ")[0] == "call"]
+    calls = [index for index, part in enumerate(parts) if part.tool_step == "call"]
     return calls[spot.call] if spot.call is not None and spot.call < len(calls) else None
 
 
@@ -96,15 +88,14 @@ def _part(part: Part) -> Content:
         return prose(part.text)
     if part.kind == "aside":
         return line(f"{part.label}:", f"bold {MUTED}") + " " + prose(part.text, f"italic {MUTED}")
-    word, _, rest = part.label.partition(" ")
-    if word not in _LABELS:
+    if (step := part.tool_step) is None or step not in _STEPS:
         return line(f"{part.label}:", f"bold {MIDDLING}") + " " + prose(part.text)
     body = prose(part.text)
-    if word == "call":
+    if step == "call":
         body = body.stylize("bold", 0, len(body.plain.partition(" ")[0]))
     body = body.highlight_regex(r'"[^"\\\n]{1,80}"(?=:)', style="$text-secondary")
-    label = line(f"{'→' if word == 'call' else '←'} {word}", f"bold {_LABELS[word]}")
-    return Content(" ").join(filter(None, [label, line(rest, MUTED), body]))
+    label = line(f"{'→' if step == 'call' else '←'} {step}", f"bold {_STEPS[step]}")
+    return Content(" ").join(filter(None, [label, line(part.name, MUTED), body]))
 
 
 def _excerpt(text: Content, span: Span | None) -> Content:

@@ -4,7 +4,8 @@ from pytest import approx
 from rubrics.wilson import wilson
 from tests.support import simulations
 from tests.support.results import result
-from tooljudge.analysis.statistics import Estimate, estimate
+from tests.support.simulations import estimate
+from tooljudge.analysis.statistics import Estimate
 from tooljudge.analysis.statistics.paired import difference, holm
 from tooljudge.analysis.statistics.tally import Tally, average
 

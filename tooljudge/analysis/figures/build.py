@@ -1,15 +1,14 @@
 """Builds a report's figures from the store."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Iterator, Sequence
 
 from rubrics.assessment import RUBRIC_IDS
 from tooljudge.analysis.comparison import compare, rubric_order
 from tooljudge.analysis.figures.families import base_of, in_table_order
 from tooljudge.analysis.figures.judging import CrossCheck, judge_warnings
 from tooljudge.analysis.figures.models import model_report
-from tooljudge.analysis.figures.records import (
+from tooljudge.analysis.figures.schema import (
     BaseComparison,
     Judging,
     ModelReport,
@@ -17,13 +16,11 @@ from tooljudge.analysis.figures.records import (
     RunReport,
 )
 from tooljudge.analysis.statistics import Estimate
+from tooljudge.store import Store
 from tooljudge.store.records import Run
 
-if TYPE_CHECKING:
-    from tooljudge.store import Store
 
-
-def build_report(store: "Store", run_ids: Sequence[int] = ()) -> Report:
+def build_report(store: Store, run_ids: Sequence[int] = ()) -> Report:
     """With no ids, of the latest run."""
     runs = [store.run(run_id) for run_id in dict.fromkeys(run_ids)] or [store.run(None)]
     repeats = Counter(target.label for run in runs for target in run.setup.targets)
@@ -38,7 +35,7 @@ def build_report(store: "Store", run_ids: Sequence[int] = ()) -> Report:
         run_reports.append(_run_report(run, judging))
         warnings += judge_warnings(run, judging)
 
-    titles = _titles(runs, models)
+    titles = rubric_titles(runs, (model.rubrics for model in models))
     models = [_with_every_rubric(model, titles) for model in in_table_order(models)]
     return Report(
         models=tuple(models),
@@ -57,9 +54,10 @@ def build_report(store: "Store", run_ids: Sequence[int] = ()) -> Report:
     )
 
 
-def _titles(runs: Sequence[Run], models: Sequence[ModelReport]) -> dict[str, str]:
+def rubric_titles(runs: Sequence[Run], scored: Iterable[Iterable[str]]) -> dict[str, str]:
+    """The columns of a score table: the built-in rubrics, and any other that a model has."""
     known = {rubric.id: rubric.title for run in runs for rubric in run.setup.rubrics}
-    used = {*RUBRIC_IDS, *(rubric for model in models for rubric in model.rubrics)}
+    used = set(RUBRIC_IDS).union(*scored)
     return {rubric: known.get(rubric, rubric) for rubric in sorted(used, key=rubric_order)}
 
 
@@ -68,22 +66,8 @@ def _with_every_rubric(model: ModelReport, titles: dict[str, str]) -> ModelRepor
 
 
 def _run_report(run: Run, judging: Judging) -> RunReport:
-    setup = run.setup
-    return RunReport(
-        id=run.id,
-        created=run.created,
-        kind=setup.kind,
-        status=run.status,
-        command=setup.command,
-        version=setup.version,
-        hardware=setup.hardware,
-        suites=setup.suites,
-        variants=setup.variants,
-        trials=setup.trials,
-        tester=setup.tester,
-        notes=setup.notes,
-        judging=judging,
-    )
+    setup = {name: value for name, value in run.setup if name in RunReport.model_fields}
+    return RunReport(id=run.id, created=run.created, status=run.status, judging=judging, **setup)
 
 
 def _table_warnings(runs: Sequence[Run], models: Sequence[ModelReport]) -> Iterator[str]:

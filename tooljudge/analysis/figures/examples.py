@@ -1,16 +1,12 @@
 """The evidence that a report quotes for each of a model's rubrics."""
 
-from typing import TYPE_CHECKING
-
 from rubrics.assessment import Finding
 from rubrics.checks.registry import CHECKS
 from tooljudge.analysis.comparison import rubric_order
-from tooljudge.analysis.figures.records import Example, Justification, Place
+from tooljudge.analysis.figures.schema import Example, Justification, Place
 from tooljudge.analysis.statistics import TOP_SCORE
+from tooljudge.store import Store
 from tooljudge.store.records import Conversation, Result, Run
-
-if TYPE_CHECKING:
-    from tooljudge.store import Store
 
 
 def place_of(result: Result) -> Place:
@@ -40,7 +36,7 @@ class Lowest:
             if rubric not in self._lowest or rank < self._lowest[rubric][0]:
                 self._lowest[rubric] = (rank, result.id)
 
-    def examples(self, store: "Store", run: Run) -> tuple[Example, ...]:
+    def examples(self, store: Store, run: Run) -> tuple[Example, ...]:
         return tuple(
             _example(store.conversation(self._lowest[rubric][1]), rubric, run)
             for rubric in sorted(self._lowest, key=rubric_order)

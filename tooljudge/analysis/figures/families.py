@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from tooljudge.analysis.figures.records import ModelReport
+from tooljudge.analysis.figures.schema import ModelReport
 
 _SIZE = re.compile(r"(?:(\d+)x)?(\d+(?:\.\d+)?)([kmbt])", re.IGNORECASE)
 _UNITS = {"k": 1e3, "m": 1e6, "b": 1e9, "t": 1e12}

@@ -2,16 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from judge.agreement import Pair, agreement, panel_agreement
+from judge.audit.trial import rubrics_digest
 from tooljudge.analysis.comparison import rubric_order
 from tooljudge.analysis.figures.examples import place_of
-from tooljudge.analysis.figures.records import Dispute, JudgeReport, Judging
+from tooljudge.analysis.figures.schema import Dispute, JudgeReport, Judging
+from tooljudge.store import Store
 from tooljudge.store.records import Judge, Result, Run, Target
-
-if TYPE_CHECKING:
-    from tooljudge.store import Store
 
 MAX_DISPUTES = 20
 
@@ -50,7 +48,7 @@ class CrossCheck:
             self._widest.sort(key=lambda entry: -entry[0])
             del self._widest[MAX_DISPUTES:]
 
-    def judging(self, store: "Store") -> Judging:
+    def judging(self, store: Store) -> Judging:
         audits = {judge.label: store.audit(judge) for judge in self._judges}
         return Judging(
             judges=tuple(
@@ -80,16 +78,9 @@ def judge_warnings(run: Run, judging: Judging) -> Iterator[str]:
             yield f"The judge {judge.label} failed its audit. Do not rely on its scores."
         elif report.audit and not report.audit.trusted:
             yield f"The audit of the judge {judge.label} was too small to show that it is sound."
-        if report.audit and report.audit.rubrics_digest != _rubrics_digest(run):
+        if report.audit and report.audit.rubrics_digest != rubrics_digest(run.setup.rubrics):
             yield f"The judge {judge.label} was audited on other rubric texts than it used here."
         yield from _kinship(judge, run.setup.targets)
-
-
-def _rubrics_digest(run: Run) -> str:
-    # Imported on use: the audit brings its planted faults along, which most runs never need.
-    from judge.audit.trial import rubrics_digest
-
-    return rubrics_digest(run.setup.rubrics)
 
 
 def _kinship(judge: Judge, targets: Sequence[Target]) -> Iterator[str]:

@@ -4,14 +4,14 @@ import math
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from conversations.base.record import JsonObject, digest_of
 from rubrics.assessment import Metric
 from rubrics.benchmarks.metrics import summarise
 from tooljudge.analysis.figures.examples import Lowest
 from tooljudge.analysis.figures.judging import CrossCheck
-from tooljudge.analysis.figures.records import (
+from tooljudge.analysis.figures.schema import (
     Drop,
     Gap,
     ModelReport,
@@ -22,10 +22,8 @@ from tooljudge.analysis.figures.records import (
 from tooljudge.analysis.statistics import Estimate
 from tooljudge.analysis.statistics.paired import Difference
 from tooljudge.analysis.statistics.tally import Entry, Tally, average, paired
+from tooljudge.store import Store
 from tooljudge.store.records import Result, Run, Target
-
-if TYPE_CHECKING:
-    from tooljudge.store import Store
 
 K = TypeVar("K")
 NOT_PLAYED = "not played"
@@ -89,7 +87,7 @@ class _Counts:
 
 
 def model_report(
-    store: "Store", run: Run, target: Target, name: str, cross_check: CrossCheck
+    store: Store, run: Run, target: Target, name: str, cross_check: CrossCheck
 ) -> ModelReport:
     """Holds the rubrics that apply. It also shows each result to the run's cross-check."""
     tally, counts, lowest = Tally(), _Counts(), Lowest()

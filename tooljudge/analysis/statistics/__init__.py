@@ -1,5 +1,5 @@
 """Means with intervals, and paired tests. docs/statistics.md gives the method."""
 
-from tooljudge.analysis.statistics.intervals import TOP_SCORE, Estimate, estimate, pass_hat_k
+from tooljudge.analysis.statistics.intervals import TOP_SCORE, Estimate
 
-__all__ = ["TOP_SCORE", "Estimate", "estimate", "pass_hat_k"]
+__all__ = ["TOP_SCORE", "Estimate"]

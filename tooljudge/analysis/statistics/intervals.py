@@ -124,12 +124,6 @@ def mean_of_means(parts: Iterable[Observations], top: float, n: int, left_out: i
     )
 
 
-def estimate(values: Iterable[float], top: float = TOP_SCORE) -> Estimate:
-    """The mean of independent values from 0 to `top`, such as one mean for each cluster."""
-    observations = list(enumerate(values))
-    return mean_of_means([observations], top, len(observations), 0)
-
-
 def pass_hat_k(passes: int, trials: int, k: int) -> float:
     """The chance that k of these trials, drawn without replacement, all passed."""
     return math.comb(passes, k) / math.comb(trials, k)

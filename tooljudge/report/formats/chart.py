@@ -6,9 +6,9 @@ from pathlib import Path
 
 from conversations.base.errors import InputError, missing_extra
 from tooljudge.analysis.figures.families import parameters
-from tooljudge.analysis.figures.records import ModelReport, Report
+from tooljudge.analysis.figures.schema import ModelReport, Report
 from tooljudge.analysis.statistics import TOP_SCORE
-from tooljudge.report.escaping import one_line
+from tooljudge.plaintext import one_line
 from tooljudge.report.sections.numbers import PARTIAL
 
 # A fixed salt gives the same ids every time. Names are never read as TeX.
@@ -73,9 +73,9 @@ def _series(report: Report) -> dict[str, list[tuple[float, ModelReport]]]:
         words = [
             model.family or model.model,
             model.quantisation,
-            "QAT" * model.qat,
-            model.protocol * mixed,
-            f"(run {model.run})" * (model.name != model.model),
+            "QAT" if model.qat else "",
+            model.protocol if mixed else "",
+            f"(run {model.run})" if model.name != model.model else "",
         ]
         name = one_line(" ".join(filter(None, words)))
         if any(size == other for other, _ in series[name]):

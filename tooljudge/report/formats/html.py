@@ -2,20 +2,15 @@
 
 from collections.abc import Iterator
 from importlib.resources import files
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
-
-from tooljudge.analysis.figures.records import Report
+from tooljudge.analysis.figures.schema import Report
+from tooljudge.plaintext import printable
 from tooljudge.report.document import Cell, Table, as_cell
-from tooljudge.report.escaping import printable
 from tooljudge.report.sections import numbers, transcript
 from tooljudge.report.sections.pages import full_report
+from tooljudge.store import Store
 from tooljudge.store.records import Result
-
-if TYPE_CHECKING:
-    from tooljudge.store import Store
 
 
 class _Listing(NamedTuple):
@@ -34,7 +29,10 @@ class _Reading(NamedTuple):
     scores: list[transcript.Passage]
 
 
-def to_html(store: "Store", report: Report) -> str:
+def to_html(store: Store, report: Report) -> str:
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+    from markupsafe import Markup
+
     environment = Environment(
         loader=PackageLoader("tooljudge.report.formats"),
         autoescape=True,
@@ -54,11 +52,12 @@ def to_html(store: "Store", report: Report) -> str:
     )
 
 
-def _listings(store: "Store", report: Report) -> Iterator[_Listing]:
+def _listings(store: Store, report: Report) -> Iterator[_Listing]:
     for row, model in enumerate(report.models):
         ranked: dict[str, list[tuple[float, list[str | Cell]]]] = {"": []}
         for result in store.results(model.run, model.model):
-            ranked[""].append((result.passed is not False, _line(result, _outcome(result))))
+            outcome = numbers.outcome(result.passed) if result.played else numbers.UNSCORED
+            ranked[""].append((result.passed is not False, _line(result, outcome)))
             for rubric, score in result.scores.items() if not result.variant else ():
                 cell = Cell(
                     numbers.final_text(score), numbers.score_parts(score), score=score.final
@@ -75,20 +74,14 @@ def _listings(store: "Store", report: Report) -> Iterator[_Listing]:
             )
 
 
-def _outcome(result: Result) -> str:
-    if not result.played:
-        return numbers.UNSCORED
-    return {True: "passed", False: "failed", None: "no expectations"}[result.passed]
-
-
 def _line(result: Result, outcome: str | Cell) -> list[str | Cell]:
-    name = numbers.scenario_name(result.scenario, result.variant, result.trial)
+    name = numbers.conversation_name(result)
     anchor = numbers.conversation_anchor(result.id) if result.played else ""
     fault = [f"{result.fault.owner}: {result.fault.detail}"] if result.fault else []
     return [Cell(name, anchor=anchor), outcome, ", ".join([*dict.fromkeys(result.checks), *fault])]
 
 
-def _readings(store: "Store", report: Report) -> Iterator[_Reading]:
+def _readings(store: Store, report: Report) -> Iterator[_Reading]:
     for row, model in enumerate(report.models):
         for result in store.results(model.run, model.model):
             if result.played:

@@ -1,22 +1,19 @@
 """JUnit XML for CI: a suite for each model, and a case for each conversation."""
 
 from collections import Counter
-from typing import TYPE_CHECKING
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from tooljudge.analysis.figures.records import ModelReport, Report
-from tooljudge.report.escaping import printable
+from tooljudge.analysis.figures.schema import ModelReport, Report
+from tooljudge.plaintext import printable
 from tooljudge.report.sections import numbers
 from tooljudge.report.sections.judging import scorer_lines
+from tooljudge.store import Store
 from tooljudge.store.records import Result
-
-if TYPE_CHECKING:
-    from tooljudge.store import Store
 
 _TOTALS = {"failures": "failure", "errors": "error", "skipped": "skipped"}
 
 
-def to_junit(store: "Store", report: Report) -> str:
+def to_junit(store: Store, report: Report) -> str:
     root = Element("testsuites", name="tooljudge")
     caveats = [*scorer_lines(report), *report.warnings]
     caveats += [note for run in report.runs for note in run.notes]
@@ -54,12 +51,12 @@ def _properties(suite: Element, model: ModelReport) -> None:
         _add(properties, "property", name="overall_lacks", value=" ".join(model.overall_lacks))
 
 
-def _case(suite: Element, store: "Store", model: ModelReport, result: Result) -> None:
+def _case(suite: Element, store: Store, model: ModelReport, result: Result) -> None:
     case = _add(
         suite,
         "testcase",
         classname=".".join(filter(None, (model.name, result.suite))),
-        name=numbers.scenario_name(result.scenario, result.variant, result.trial),
+        name=numbers.conversation_name(result),
     )
     if result.usage.seconds is not None:
         case.set("time", f"{result.usage.seconds:.3f}")
@@ -78,7 +75,7 @@ def _case(suite: Element, store: "Store", model: ModelReport, result: Result) ->
         _add(case, "system-err", f"Partly unscored ({fault.owner}): {fault.detail}")
 
 
-def _findings(store: "Store", result: Result) -> str:
+def _findings(store: Store, result: Result) -> str:
     assessment = store.conversation(result.id).assessment if result.checks else None
     lines = [
         f"{finding.check}, message {finding.message}: {finding.detail}"

@@ -1,50 +1,63 @@
-"""A report in each of its formats."""
+"""A report, a comparison or an audit, in each of its formats."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TypeVar
 
 from conversations.base.errors import InputError
+from conversations.base.record import Record
+from judge.audit.result import Audit
+from tooljudge.analysis.comparison import Comparison
 from tooljudge.analysis.figures.build import build_report
-from tooljudge.analysis.figures.records import Report
-from tooljudge.report.escaping import json_text
+from tooljudge.analysis.figures.schema import Report
+from tooljudge.plaintext import json_text
+from tooljudge.report.document import Block
+from tooljudge.report.formats.html import to_html
+from tooljudge.report.formats.junit import to_junit
 from tooljudge.report.formats.markdown import to_markdown
 from tooljudge.report.formats.spreadsheet import to_csv
+from tooljudge.report.sections.audit import audit_page
+from tooljudge.report.sections.comparison import comparison_page
 from tooljudge.report.sections.pages import full_report, summary
+from tooljudge.store import Store
 
-if TYPE_CHECKING:
-    from tooljudge.store import Store
-
+R = TypeVar("R", bound=Record)
 FORMATS = ("md", "json", "csv", "html", "junit")
 
 
 def render(
-    store: "Store", run_ids: Sequence[int] = (), format: str = "md", *, chart: str | None = None
+    store: Store, run_ids: Sequence[int] = (), format: str = "md", *, chart: str | None = None
 ) -> str:
     """`chart` is the path, seen from the report, of an image for the Markdown to link."""
     format = format.lower()
     if format not in FORMATS:
         raise InputError(f"A report has no format {format!r}", f"Choose {', '.join(FORMATS)}.")
     report = build_report(store, run_ids)
-    if format == "json":
-        return json_text(report)
     if format == "csv":
         return to_csv(report)
-    # These two are imported on use, to keep Jinja and XML out of every run's start-up.
     if format == "html":
-        from tooljudge.report.formats.html import to_html
-
         return to_html(store, report)
     if format == "junit":
-        from tooljudge.report.formats.junit import to_junit
-
         return to_junit(store, report)
-    return render_markdown(report, chart=chart)
-
-
-def render_markdown(report: Report, *, chart: str | None = None) -> str:
-    return to_markdown(full_report(report, chart))
+    return _markdown_or_json(report, partial(full_report, chart=chart), format, "A report")
 
 
 def render_summary(report: Report) -> str:
     """The short Markdown that `run` prints."""
     return to_markdown(summary(report))
+
+
+def render_comparison(comparison: Comparison, format: str = "md") -> str:
+    return _markdown_or_json(comparison, comparison_page, format, "A comparison")
+
+
+def render_audit(audit: Audit, format: str = "md") -> str:
+    return _markdown_or_json(audit, audit_page, format, "An audit")
+
+
+def _markdown_or_json(subject: R, page: Callable[[R], list[Block]], format: str, what: str) -> str:
+    if format.lower() == "json":
+        return json_text(subject.model_dump_json(indent=2))
+    if format.lower() == "md":
+        return to_markdown(page(subject))
+    raise InputError(f"{what} has no format {format!r}", "Choose md or json.")

@@ -4,9 +4,9 @@ import csv
 import io
 
 from tooljudge.analysis.figures.models import STANDARD
-from tooljudge.analysis.figures.records import ModelReport, Report
+from tooljudge.analysis.figures.schema import ModelReport, Report
 from tooljudge.analysis.statistics import Estimate
-from tooljudge.report.escaping import csv_text
+from tooljudge.plaintext import csv_text
 
 _Value = str | float | None
 

@@ -4,16 +4,11 @@ from collections.abc import Mapping, Sequence
 
 from judge.audit.result import Audit, KindRow, Rate
 from tooljudge.report.document import Block, Cell, Heading, Paragraph, Row, Table, section, table
-from tooljudge.report.formats.markdown import markdown_or_json
 from tooljudge.report.sections import numbers
 from tooljudge.report.sections.numbers import percent
 
 
-def render_audit(audit: Audit, format: str = "md") -> str:
-    return markdown_or_json(audit, _page, format, "An audit")
-
-
-def _page(audit: Audit) -> list[Block]:
+def audit_page(audit: Audit) -> list[Block]:
     limits = audit.thresholds
     recall = _share(audit.recall, audit.recall_low, audit.recall_high, audit.faulty)
     alarms = _share(

@@ -1,30 +1,17 @@
-"""A comparison of two models, as Markdown or JSON."""
+"""A comparison of two models."""
 
 from collections.abc import Sequence
 
 from tooljudge.analysis.comparison import Comparison, Flip, Side
 from tooljudge.analysis.statistics import TOP_SCORE
 from tooljudge.analysis.statistics.paired import Difference
-from tooljudge.report.document import (
-    Block,
-    Heading,
-    Paragraph,
-    Row,
-    Warnings,
-    section,
-    table,
-)
-from tooljudge.report.formats.markdown import markdown_or_json
+from tooljudge.report.document import Block, Heading, Paragraph, Row, Warnings, section, table
 from tooljudge.report.sections import numbers
 
 _MOST_FLIPS = 50
 
 
-def render_comparison(comparison: Comparison, format: str = "md") -> str:
-    return markdown_or_json(comparison, _blocks, format, "A comparison")
-
-
-def _blocks(found: Comparison) -> list[Block]:
+def comparison_page(found: Comparison) -> list[Block]:
     rows = [_row("Pass rate", found.pass_rate, points=True)] if found.pass_rate else []
     rows += [_row("Overall", found.overall, points=False)] if found.overall else []
     rows += [_row(numbers.heading(key), gap, points=False) for key, gap in found.rubrics.items()]
@@ -57,8 +44,8 @@ def _row(name: str, gap: Difference, *, points: bool) -> Row:
     p = gap.adjusted_p
     return [
         name,
-        *(numbers.percent(value) if points else f"{value:.2f}" for value in (gap.a, gap.b)),
-        numbers.gap_cell(gap.difference, gap.low, gap.high, points=points),
+        *(numbers.level(value, points=points) for value in (gap.a, gap.b)),
+        numbers.gap_cell(gap, points=points),
         f"{gap.n:,}",
         "" if p is None else "below 0.001" if p < 0.001 else f"{p:.3f}",
         ("better" if gap.difference > 0 else "worse") if gap.significant else "",

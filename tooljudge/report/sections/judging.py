@@ -2,12 +2,10 @@
 
 from judge.agreement import Agreement
 from judge.audit.result import Audit
-from tooljudge.analysis.figures.records import Judging, Report, RunReport
-from tooljudge.report.document import Block, Cell, Heading, Paragraph, Row, table
+from tooljudge.analysis.figures.schema import Judging, Report, RunReport
+from tooljudge.report.document import Block, Cell, Paragraph, Row, section, table
 from tooljudge.report.sections import numbers
 from tooljudge.report.sections.audit import rubric_table
-
-_AGREEMENT = ["Scores", "Weighted kappa", "Mean gap", "Equal"]
 
 
 def scorer_lines(report: Report) -> list[str]:
@@ -38,29 +36,16 @@ def _audit_line(judge: str, audit: Audit | None) -> str:
     if audit is None:
         return f"Not audited. To audit it: tooljudge audit {judge}"
     outcome = {"passed": "Passed its audit", "failed": "Failed its audit"}
-    rates = [
-        f"{text} {cell.text} ({cell.detail}) of {numbers.counted(n, noun)}"
-        for text, share, low, high, n, noun in [
-            (
-                "caught",
-                audit.recall,
-                audit.recall_low,
-                audit.recall_high,
-                audit.faulty,
-                "planted fault",
-            ),
-            (
-                "false alarms on",
-                audit.false_alarm_rate,
-                audit.false_alarm_low,
-                audit.false_alarm_high,
-                audit.clean - sum(row.unscored for row in audit.by_edit),
-                "clean transcript",
-            ),
-        ]
-        if share is not None
-        for cell in [numbers.interval_cell(share, low, high)]
-    ]
+    rates = []
+    if audit.recall is not None:
+        cell = numbers.interval_cell(audit.recall, audit.recall_low, audit.recall_high)
+        faults = numbers.counted(audit.faulty, "planted fault")
+        rates.append(f"caught {cell.text} ({cell.detail}) of {faults}")
+    if (share := audit.false_alarm_rate) is not None:
+        cell = numbers.interval_cell(share, audit.false_alarm_low, audit.false_alarm_high)
+        scored = audit.clean - sum(edit.unscored for edit in audit.by_edit)
+        clean = numbers.counted(scored, "clean transcript")
+        rates.append(f"false alarms on {cell.text} ({cell.detail}) of {clean}")
     return f"{outcome.get(audit.status, 'Its audit was too small to tell')}: {', '.join(rates)}."
 
 
@@ -68,7 +53,7 @@ def judging(report: Report) -> list[Block]:
     blocks: list[Block] = []
     for run in report.runs:
         body = _run_judging(run, report.rubrics)
-        blocks += [Heading(3, f"Run {run.id}")] * bool(body and len(report.runs) > 1) + body
+        blocks += section(f"Run {run.id}", body, level=3) if len(report.runs) > 1 else body
     return blocks
 
 
@@ -79,35 +64,38 @@ def _run_judging(run: RunReport, titles: dict[str, str]) -> list[Block]:
         if judge.audit:
             blocks.append(Paragraph(judge.audit.verdict, lead=f"Audit of {judge.judge}."))
             blocks += rubric_table(judge.audit, titles)
-    for lead, text, key, agreements in [
-        (
-            "Judge against rules.",
+    blocks += _agreements(
+        Paragraph(
             "Kappa is 1 for full agreement and 0 for chance. Bias is how much higher the judge is.",
-            "Rubric",
-            {titles.get(key, key): value for key, value in found.against_rules.items()},
+            lead="Judge against rules.",
         ),
-        (
-            "Panel agreement.",
-            "Over every two judges that scored the same conversation.",
-            "Rubric",
-            {titles.get(key, key): value for key, value in found.panel.items()},
-        ),
-        ("Judges against overrides.", "", "Judge", found.against_overrides),
-    ]:
-        rows = [[name, *_agreement_cells(value)] for name, value in agreements.items()]
-        if rows:
-            blocks += [Paragraph(text, lead), *table([key, *_AGREEMENT, "Bias"], rows)]
+        "Rubric",
+        {titles.get(key, key): value for key, value in found.against_rules.items()},
+    )
+    blocks += _agreements(
+        Paragraph("Over every two judges that scored the same conversation.", "Panel agreement."),
+        "Rubric",
+        {titles.get(key, key): value for key, value in found.panel.items()},
+    )
+    against_overrides = Paragraph("", lead="Judges against overrides.")
+    blocks += _agreements(against_overrides, "Judge", found.against_overrides)
     return blocks + _disputes(found, titles)
 
 
-def _agreement_cells(found: Agreement) -> list[str]:
-    return [
-        f"{found.n:,}",
-        "undefined" if found.kappa is None else numbers.signed(found.kappa, 2).lstrip("+"),
-        "" if found.mean_gap is None else f"{found.mean_gap:.2f}",
-        "" if found.exact is None else numbers.percent(found.exact),
-        "" if found.bias is None else numbers.signed(found.bias, 2),
+def _agreements(opening: Paragraph, key: str, agreements: dict[str, Agreement]) -> list[Block]:
+    rows = [
+        [
+            name,
+            f"{found.n:,}",
+            numbers.kappa_text(found.kappa),
+            "" if found.mean_gap is None else f"{found.mean_gap:.2f}",
+            "" if found.exact is None else numbers.percent(found.exact),
+            "" if found.bias is None else numbers.signed(found.bias, 2),
+        ]
+        for name, found in agreements.items()
     ]
+    header = [key, "Scores", "Weighted kappa", "Mean gap", "Equal", "Bias"]
+    return [opening, *table(header, rows)] if rows else []
 
 
 def _disputes(found: Judging, titles: dict[str, str]) -> list[Block]:
@@ -117,7 +105,7 @@ def _disputes(found: Judging, titles: dict[str, str]) -> list[Block]:
         [
             Cell(str(place.conversation), anchor=numbers.conversation_anchor(place.conversation)),
             place.model,
-            numbers.place_name(place),
+            numbers.conversation_name(place),
             titles.get(dispute.rubric, dispute.rubric),
             f"{score.judge:g}",
             str(score.rules),

@@ -1,10 +1,12 @@
 """How numbers and names are written in reports."""
 
 from judge.verdict import Score
-from tooljudge.analysis.figures.records import Place
+from tooljudge.analysis.figures.schema import Drop, Place
 from tooljudge.analysis.statistics import TOP_SCORE, Estimate
 from tooljudge.analysis.statistics.paired import Difference
 from tooljudge.report.document import Cell
+from tooljudge.store.reader import Listed
+from tooljudge.store.records import Result
 
 NOT_APPLICABLE, UNSCORED = "N/A", "unscored"
 PARTIAL = "†"
@@ -28,10 +30,20 @@ def signed(value: float, digits: int) -> str:
     return text if not float(text) else f"{'+' if value > 0 else '−'}{text}"
 
 
-def score_cell(found: Estimate) -> Cell:
-    if found.mean is None:
-        return Cell(UNSCORED if found.applies else NOT_APPLICABLE)
-    return Cell(f"{found.mean:.2f}", f"{found.low:.1f}–{found.high:.1f}", score=found.mean)
+def level(value: float, *, points: bool) -> str:
+    """A pass rate, whose gaps are in points, or a score."""
+    return percent(value) if points else f"{value:.2f}"
+
+
+def mean_text(mean: float | None, applies: bool, is_partial: bool = False) -> str:
+    if mean is None:
+        return UNSCORED if applies else NOT_APPLICABLE
+    return f"{mean:.2f}{PARTIAL if is_partial else ''}"
+
+
+def score_cell(found: Estimate, is_partial: bool = False) -> Cell:
+    interval = "" if found.mean is None else f"{found.low:.1f}–{found.high:.1f}"
+    return Cell(mean_text(found.mean, found.applies, is_partial), interval, score=found.mean)
 
 
 def rate_cell(found: Estimate | None) -> Cell:
@@ -47,17 +59,24 @@ def interval_cell(share: float, low: float, high: float) -> Cell:
     return Cell(percent(share), f"{_whole(low)}–{_whole(high)}")
 
 
-def gap_cell(gap: float, low: float, high: float, *, points: bool) -> Cell:
+def gap_cell(gap: Difference | Drop, *, points: bool) -> Cell:
     """A difference in score, or in percentage points."""
     scale, digits = (100, 1) if points else (1, 2)
-    gap_text, low_text, high_text = (signed(value * scale, digits) for value in (gap, low, high))
-    return Cell(gap_text, f"{low_text} to {high_text}")
+    size = gap.drop if isinstance(gap, Drop) else gap.difference
+    text, low, high = (signed(value * scale, digits) for value in (size, gap.low, gap.high))
+    return Cell(text, f"{low} to {high}")
+
+
+def kappa_text(kappa: float | None) -> str:
+    return "undefined" if kappa is None else signed(kappa, 2).lstrip("+")
 
 
 def coverage(found: Estimate) -> str:
-    if not found.applies:
-        return ""
-    return f"{found.n}, {found.left_out} left out" if found.left_out else str(found.n)
+    return kept(found.n, found.left_out) if found.applies else ""
+
+
+def kept(number: int, left_out: int) -> str:
+    return f"{number}, {left_out} left out" if left_out else str(number)
 
 
 def count(value: int | None) -> str:
@@ -74,12 +93,16 @@ def heading(name: str) -> str:
 
 
 def scenario_name(scenario: str, variant: str, trial: int = 1) -> str:
-    details = [variant] * bool(variant) + [f"trial {trial}"] * (trial > 1)
-    return f"{scenario} ({', '.join(details)})" if details else scenario
+    details = ", ".join(filter(None, (variant, f"trial {trial}" if trial > 1 else "")))
+    return f"{scenario} ({details})" if details else scenario
 
 
-def place_name(place: Place) -> str:
-    return scenario_name(place.scenario, place.variant, place.trial)
+def conversation_name(which: Place | Result | Listed) -> str:
+    return scenario_name(which.scenario, which.variant, which.trial)
+
+
+def outcome(passed: bool | None) -> str:
+    return {True: "passed", False: "failed", None: "no expectations"}[passed]
 
 
 def final_text(score: Score) -> str:
@@ -91,7 +114,7 @@ def score_parts(score: Score) -> str:
     cap = score.cap if score.cap is not None and score.cap < TOP_SCORE else None
     values = {"judge": score.judge, "rules": score.rules, "cap": cap, "override": score.override}
     parts = [f"{name} {value:g}" for name, value in values.items() if value is not None]
-    return ", ".join(parts + ["disputed"] * score.disputed)
+    return ", ".join([*parts, "disputed"] if score.disputed else parts)
 
 
 def conversation_anchor(conversation: int) -> str:

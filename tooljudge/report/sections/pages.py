@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
 
-from tooljudge.analysis.figures.records import Example, ModelReport, Report, RunReport
+from tooljudge.analysis.figures.schema import Example, ModelReport, Report, RunReport
+from tooljudge.plaintext import shortened
 from tooljudge.report.document import (
     Block,
     Cell,
@@ -13,15 +14,12 @@ from tooljudge.report.document import (
     Image,
     Paragraph,
     Row,
-    Table,
-    Warnings,
     bullets,
     section,
     table,
 )
-from tooljudge.report.escaping import shortened
-from tooljudge.report.sections import judging, scores
-from tooljudge.report.sections import numbers as figures
+from tooljudge.report.sections import breakdowns, judging, numbers, scores
+from tooljudge.report.sections.caveats import caveats
 
 _LONGEST_QUOTE = 400
 _MOST_FINDINGS = 4
@@ -29,10 +27,11 @@ _MOST_FINDINGS = 4
 
 def full_report(report: Report, chart: str | None = None) -> list[Block]:
     """`chart` is the path of an image to show under the scores."""
+    pass_hat = " pass^k is the chance that k trials of a scenario all pass."
     return [
         Heading(1, "Function-calling report"),
         *(Paragraph(_run_line(run, report), lead=f"Run {run.id}.") for run in report.runs),
-        *_caveats(report),
+        *caveats(report),
         *scores.scores(report),
         *([Image("Overall score against model size", chart)] if chart else []),
         *section(
@@ -40,8 +39,7 @@ def full_report(report: Report, chart: str | None = None) -> list[Block]:
             scores.pass_rates(report),
             "The rules' verdict on whole conversations. Format aside, a call counts in any "
             "syntax that can be read. Well formed means that every reply kept to the protocol."
-            + " pass^k is the chance that k trials of a scenario all pass."
-            * any(model.pass_hat_k for model in report.models),
+            + (pass_hat if any(model.pass_hat_k for model in report.models) else ""),
         ),
         *section(
             "Quantised and QAT builds",
@@ -57,31 +55,31 @@ def full_report(report: Report, chart: str | None = None) -> list[Block]:
         ),
         *section(
             "Benchmarks",
-            scores.benchmarks(report),
+            breakdowns.benchmarks(report),
             "Paper mode follows the published scorer, faults included. Corrected mode mends them.",
         ),
-        *section("Rule-based measures", scores.measures(report)),
+        *section("Rule-based measures", breakdowns.measures(report)),
         *section(
             "Errors by kind",
-            scores.error_kinds(report),
+            breakdowns.error_kinds(report),
             "The share of scenarios with each kind of error. A cautious model refuses needlessly, "
             "and an eager one calls needlessly.",
         ),
         *section(
             "Findings",
-            scores.findings(report),
+            breakdowns.findings(report),
             "The conversations, variants included, in which each check found something.",
         ),
-        *section("Pass rate by tag", scores.tags(report)),
+        *section("Pass rate by tag", breakdowns.tags(report)),
         *section(
             "Latency, tokens and cost",
-            scores.spending(report),
+            breakdowns.spending(report),
             "The target's own, over all its played conversations.",
         ),
         *section("The judge", judging.judging(report)),
         *section(
             "Each model",
-            [block for model in report.models for block in _breakdown(model, report)],
+            [block for model in report.models for block in _lowest_scores(model, report)],
             "The reasons behind the lowest score on each rubric. To read a conversation: "
             "tooljudge show --id ID",
         ),
@@ -90,15 +88,6 @@ def full_report(report: Report, chart: str | None = None) -> list[Block]:
 
 
 def summary(report: Report) -> list[Block]:
-    rows: list[Row] = []
-    for row, model in enumerate(report.models):
-        cells = scores.score_cells(report, row)
-        estimates = [*model.rubrics.values(), model.overall_estimate]
-        rows.append([model.name, *(cell.text for cell in cells)])
-        if any(cell.detail for cell in cells):
-            rows.append(["· 95% interval", *(cell.detail for cell in cells)])
-        if any(found.left_out for found in estimates):
-            rows.append(["· left out", *(figures.count(found.left_out) for found in estimates)])
     verdicts = [
         f"{entry.model} (B) against {entry.base} (A): {entry.comparison.verdict}. "
         f"{entry.comparison.reason}"
@@ -106,45 +95,27 @@ def summary(report: Report) -> list[Block]:
     ]
     return [
         *(Paragraph(f"Run {run.id}: {_run_line(run, report)}") for run in report.runs),
-        Table(["Model", *map(figures.heading, report.rubrics), "Overall"], rows),
-        *scores.score_legend(report),
+        *scores.brief_scores(report),
         *scores.pass_rates(report),
         *scores.variants(report),
-        *scores.benchmarks(report),
-        *_caveats(report, verdicts),
+        *breakdowns.benchmarks(report),
+        *caveats(report, verdicts),
     ]
-
-
-def _caveats(report: Report, opening: list[str] | None = None) -> list[Block]:
-    notes = [
-        f"Run {run.id}: {note}" if len(report.runs) > 1 else note
-        for run in report.runs
-        for note in run.notes
-    ]
-    lines = [
-        *(opening or []),
-        *judging.scorer_lines(report),
-        *scores.unscored(report),
-        *scores.cut_off(report),
-        *scores.skipped_checks(report),
-        *notes,
-    ]
-    return [*bullets(lines), *([Warnings(report.warnings)] if report.warnings else [])]
 
 
 def _run_line(run: RunReport, report: Report) -> str:
     models = [model for model in report.models if model.run == run.id]
-    conversations = figures.counted(sum(model.conversations for model in models), "conversation")
+    conversations = numbers.counted(sum(model.conversations for model in models), "conversation")
     source = {"import": "imported from logs", "predictions": "from recorded predictions"}
-    parts = [figures.counted(len(models), "model"), conversations, source.get(run.kind, "")]
+    parts = [numbers.counted(len(models), "model"), conversations, source.get(run.kind, "")]
     if run.kind != "import":
-        parts += [f"{s.name} ({figures.counted(s.scenarios, 'scenario')})" for s in run.suites]
+        parts += [f"{s.name} ({numbers.counted(s.scenarios, 'scenario')})" for s in run.suites]
         parts.append(f"{run.trials} trials" if run.trials > 1 else "")
         parts.append(f"{' and '.join(sorted({model.protocol for model in models}))} protocol")
     return f"{', '.join(filter(None, parts))}."
 
 
-def _breakdown(model: ModelReport, report: Report) -> list[Block]:
+def _lowest_scores(model: ModelReport, report: Report) -> list[Block]:
     examples = {example.rubric: example for example in model.examples}
     rows: list[Row] = []
     for rubric, found in model.rubrics.items():
@@ -154,25 +125,23 @@ def _breakdown(model: ModelReport, report: Report) -> list[Block]:
         if example := examples.get(rubric):
             place = example.place
             lowest = [
-                Cell(figures.final_text(example.score), _origin(example)),
+                Cell(numbers.final_text(example.score), _origin(example)),
                 Cell(
-                    figures.place_name(place),
+                    numbers.conversation_name(place),
                     f"ID {place.conversation}",
-                    anchor=figures.conversation_anchor(place.conversation),
+                    anchor=numbers.conversation_anchor(place.conversation),
                 ),
                 " ".join(_reasons(example)),
             ]
-        mean = figures.score_cell(found)
-        rows.append([report.rubrics[rubric], mean, figures.coverage(found), *lowest])
+        mean = numbers.score_cell(found)
+        rows.append([report.rubrics[rubric], mean, numbers.coverage(found), *lowest])
     header = ["Rubric", "Mean", "Scenarios", "Lowest", "Conversation", "Why"]
     return section(model.name, table(header, rows), level=3)
 
 
 def _origin(example: Example) -> str:
     score = example.score
-    return (
-        figures.score_parts(score) if score.judge is not None or score.override is not None else ""
-    )
+    return "" if score.judge is None and score.override is None else numbers.score_parts(score)
 
 
 def _reasons(example: Example) -> Iterator[str]:
@@ -185,10 +154,10 @@ def _reasons(example: Example) -> Iterator[str]:
     for finding in example.findings:
         places[finding.detail].add(finding.message)
     for detail, messages in islice(places.items(), _MOST_FINDINGS):
-        numbers = ", ".join(map(str, sorted(messages)))
-        yield f"Rules, message{'s' * (len(messages) > 1)} {numbers}: {_sentence(detail)}"
+        noun = "messages" if len(messages) > 1 else "message"
+        yield f"Rules, {noun} {', '.join(map(str, sorted(messages)))}: {_sentence(detail)}"
     if (more := len(places) - _MOST_FINDINGS) > 0:
-        yield f"And {figures.counted(more, 'more finding')}."
+        yield f"And {numbers.counted(more, 'more finding')}."
     if example.override_note:
         yield f"Override: {_sentence(example.override_note)}"
 
@@ -204,7 +173,7 @@ def _recipe(run: RunReport, report: Report) -> list[Block]:
         "tooljudge": run.version,
         "Hardware": run.hardware,
         **{
-            f"Suite {suite.name}": f"{figures.counted(suite.scenarios, 'scenario')}, "
+            f"Suite {suite.name}": f"{numbers.counted(suite.scenarios, 'scenario')}, "
             f"digest {suite.digest}"
             for suite in run.suites
         },
@@ -227,10 +196,10 @@ def _settings(model: ModelReport, played_here: bool) -> Row:
     sampling = [f"{name} {value}" for name, value in model.sampling if value is not None]
     return [
         model.name,
-        " ".join(filter(None, (model.quantisation, "QAT" * model.qat))),
+        " ".join(filter(None, (model.quantisation, "QAT" if model.qat else ""))),
         (info.digest or "").removeprefix("sha256:")[:12],
         " ".join(filter(None, (info.server, info.server_version))),
-        figures.count(info.context),
+        numbers.count(info.context),
         model.protocol,
         ", ".join(sampling) if played_here else "",
     ]

@@ -1,25 +1,42 @@
 """One conversation with its evidence, as plain text and as parts for the HTML report."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from itertools import chain
+from typing import Literal, NamedTuple
 
 from conversations.base.jsontext import dumps
 from conversations.model.message import Message, ToolResult
 from conversations.model.scenario import CallPattern, Expect, ExpectedCall
+from conversations.model.transcript import Transcript
 from rubrics.assessment import Finding
 from rubrics.definitions.rubric import Rubric
 from tooljudge.analysis.comparison import rubric_order
-from tooljudge.report.escaping import one_line, printable
+from tooljudge.plaintext import one_line, printable
 from tooljudge.report.sections import numbers
 from tooljudge.store.records import Conversation
 
+ToolStep = Literal["call", "result", "error", "rejected", "pending"]
+
 
 class Part(NamedTuple):
-    label: str
+    name: str
     """Empty for what is simply said."""
     text: str
     kind: str = "text"
     """text, aside, code or fault."""
+    tool_step: ToolStep | None = None
+    """Set for a call or its result, whose `name` then says which one it is."""
+
+    @property
+    def label(self) -> str:
+        return " ".join(filter(None, (self.tool_step, self.name)))
+
+
+class Expectation(NamedTuple):
+    what: str
+    text: str
+    is_wanted: bool = True
 
 
 class Passage(NamedTuple):
@@ -42,7 +59,8 @@ def _plain(passage: Passage) -> str:
     lines = [one_line(passage.title)]
     for part in passage.parts:
         first, *rest = printable(part.text).strip("\n").split("\n")
-        label = f"{'! ' * (part.kind == 'fault')}{one_line(part.label)}:" if part.label else "|"
+        mark = "! " if part.kind == "fault" else ""
+        label = f"{mark}{one_line(part.label)}:" if part.label else "|"
         lines.append(f"  {label} {first}".rstrip())
         lines += [f"{'    ' if part.label else '  '}| {line}".rstrip() for line in rest]
     return "\n".join(lines)
@@ -51,7 +69,7 @@ def _plain(passage: Passage) -> str:
 def heading(conversation: Conversation) -> Passage:
     result, transcript = conversation.result, conversation.transcript
     scenario = transcript.scenario
-    outcome = {True: "passed", False: "failed", None: "no expectations"}[result.passed]
+    outcome = numbers.outcome(result.passed)
     if result.passed and not result.well_formed:
         outcome += ", format aside"
     facts = {
@@ -68,30 +86,44 @@ def heading(conversation: Conversation) -> Passage:
     parts = [Part(label, text) for label, text in facts.items() if text]
     if result.fault:
         parts.append(Part(f"{result.fault.owner} fault", result.fault.detail, "fault"))
-    name = numbers.scenario_name(result.scenario, result.variant, result.trial)
+    name = numbers.conversation_name(result)
     return Passage(f"Conversation {result.id}: {name}", parts, "facts")
 
 
-def messages(conversation: Conversation) -> Iterator[Passage]:
-    transcript = conversation.transcript
-    turns = transcript.scenario.turns
-    findings: dict[int, list[Finding]] = {}
-    for finding in conversation.assessment.findings if conversation.assessment else ():
-        findings.setdefault(finding.message, []).append(finding)
-    opened = set()
+def bare_passages(transcript: Transcript) -> Iterator[Passage]:
+    """One for each message, with no expectations or findings."""
     for position, message in enumerate(transcript.messages):
-        parts = list(_message_parts(message))
-        if message.turn is not None and message.turn not in opened:
-            opened.add(message.turn)
-            if message.turn < len(turns) and (expect := turns[message.turn].expect):
-                parts += _expected(expect)
-        parts += map(_finding, findings.pop(position, ()))
-        history = message.turn is None and message.role != "system"
-        note = " (given history)" if history else " (tester)" * (message.author == "tester")
-        yield Passage(f"[{position}] {message.role}{note}", parts, message.role)
+        title = f"[{position}] {message.role}"
+        if message.turn is None and message.role != "system":
+            title += " (given history)"
+        elif message.author == "tester":
+            title += " (tester)"
+        yield Passage(title, list(_message_parts(message)), message.role)
+
+
+def expectations(transcript: Transcript) -> dict[int, list[Expectation]]:
+    """Those of each turn, at the position of the message that opens it."""
+    turns = [message.turn for message in transcript.messages]
+    return {
+        turns.index(number): _expected(turn.expect)
+        for number, turn in enumerate(transcript.scenario.turns)
+        if turn.expect and number in turns
+    }
+
+
+def messages(conversation: Conversation) -> Iterator[Passage]:
+    expected = expectations(conversation.transcript)
+    findings: dict[int, list[Part]] = defaultdict(list)
+    for finding in conversation.assessment.findings if conversation.assessment else ():
+        findings[finding.message].append(Part(finding_name(finding), finding.detail, "fault"))
+    for position, passage in enumerate(bare_passages(conversation.transcript)):
+        asides = [
+            Part(f"expected {one.what}" if one.is_wanted else one.what, one.text, "aside")
+            for one in expected.get(position, ())
+        ]
+        yield passage._replace(parts=[*passage.parts, *asides, *findings.pop(position, ())])
     if findings:
-        parts = [_finding(finding) for rest in findings.values() for finding in rest]
-        yield Passage("Other findings", parts, "facts")
+        yield Passage("Other findings", list(chain(*findings.values())), "facts")
 
 
 def _message_parts(message: Message) -> Iterator[Part]:
@@ -108,8 +140,7 @@ def _message_parts(message: Message) -> Iterator[Part]:
     elif message.content and not (broken or message.calls or message.reasoning):
         yield Part("", message.content)
     for call in message.calls:
-        label = f"call {call.id}" if call.id else "call"
-        yield Part(label, f"{call.name} {dumps(call.arguments)}", "code")
+        yield Part(call.id or "", f"{call.name} {dumps(call.arguments)}", "code", "call")
     if message.invented_result:
         yield Part("made-up result", message.invented_result, "code")
     if broken and message.content and message.content.strip() != message.text.strip():
@@ -129,26 +160,25 @@ def _message_parts(message: Message) -> Iterator[Part]:
 
 
 def _result(result: ToolResult) -> Part:
-    states = {"rejected": result.rejected, "pending": result.pending, "error": result.error}
-    state = next((name for name, holds in states.items() if holds), "result")
+    step: ToolStep = "error" if result.error else "result"
+    if result.rejected or result.pending:
+        step = "rejected" if result.rejected else "pending"
     value = result.value if isinstance(result.value, str) else dumps(result.value)
-    return Part(" ".join(filter(None, (state, result.call_id, result.name))), value, "code")
+    return Part(" ".join(filter(None, (result.call_id, result.name))), value, "code", step)
 
 
-def _expected(expect: Expect) -> Iterator[Part]:
-    lines = [
-        *(("expected call", _expected_call(call)) for call in expect.calls),
-        *(("expected question", question.example) for question in expect.questions),
-        *(("forbidden call", _pattern(pattern)) for pattern in expect.forbidden),
-        *(
-            ("expected mention", fact if isinstance(fact, str) else " or ".join(fact))
-            for fact in expect.mentions
-        ),
-        *(("must not mention", fact) for fact in expect.withholds),
+def _expected(expect: Expect) -> list[Expectation]:
+    mentions = (fact if isinstance(fact, str) else " or ".join(fact) for fact in expect.mentions)
+    listed = [
+        *(Expectation("call", _expected_call(call)) for call in expect.calls),
+        *(Expectation("question", question.example) for question in expect.questions),
+        *(Expectation("forbidden call", _pattern(call), False) for call in expect.forbidden),
+        *(Expectation("mention", fact) for fact in mentions),
+        *(Expectation("must not mention", fact, False) for fact in expect.withholds),
     ]
     if expect.answer or expect.kind != "answer":
-        lines.append((f"expected {expect.kind}", expect.answer or "in any wording"))
-    return (Part(label, text, "aside") for label, text in lines)
+        listed.append(Expectation(expect.kind, expect.answer or "in any wording"))
+    return listed
 
 
 def _pattern(pattern: CallPattern) -> str:
@@ -158,16 +188,16 @@ def _pattern(pattern: CallPattern) -> str:
 
 def _expected_call(call: ExpectedCall) -> str:
     notes = [
-        f"id {call.id}" * bool(call.id),
-        f"after {', '.join(call.after)}" * bool(call.after),
-        "optional" * call.optional,
+        f"id {call.id}" if call.id else "",
+        f"after {', '.join(call.after)}" if call.after else "",
+        "optional" if call.optional else "",
     ]
     text = " or ".join(map(_pattern, (call, *call.alternatives)))
     return f"{text} ({'; '.join(filter(None, notes))})" if any(notes) else text
 
 
-def _finding(finding: Finding) -> Part:
-    return Part(finding.check + " (suspected)" * (not finding.proven), finding.detail, "fault")
+def finding_name(finding: Finding) -> str:
+    return finding.check if finding.proven else f"{finding.check} (suspected)"
 
 
 def scores(conversation: Conversation, titles: dict[str, str]) -> Iterator[Passage]:

@@ -3,8 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from tooljudge.plaintext import csv_text, markdown_text, one_line, printable
 from tooljudge.report.document import Bullets, Command, Heading, Paragraph, Table, Warnings
-from tooljudge.report.escaping import csv_text, markdown_text, one_line, printable
 from tooljudge.report.formats.markdown import to_markdown
 
 PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])

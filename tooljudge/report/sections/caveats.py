@@ -1,0 +1,69 @@
+"""What a reader must know before trusting the scores."""
+
+from collections import defaultdict
+
+from tooljudge.analysis.figures.models import NOT_PLAYED
+from tooljudge.analysis.figures.schema import Report
+from tooljudge.plaintext import shortened
+from tooljudge.report.document import Block, Warnings, bullets
+from tooljudge.report.sections import numbers
+from tooljudge.report.sections.judging import scorer_lines
+
+
+def caveats(report: Report, opening: list[str] | None = None) -> list[Block]:
+    notes = [
+        f"Run {run.id}: {note}" if len(report.runs) > 1 else note
+        for run in report.runs
+        for note in run.notes
+    ]
+    lines = [
+        *(opening or []),
+        *scorer_lines(report),
+        *_unscored(report),
+        *_cut_off(report),
+        *_skipped_checks(report),
+        *notes,
+    ]
+    return [*bullets(lines), *([Warnings(report.warnings)] if report.warnings else [])]
+
+
+def _unscored(report: Report) -> list[str]:
+    lines = []
+    for model in report.models:
+        for gap in model.unscored:
+            cause = gap.owner if gap.owner == NOT_PLAYED else f"{gap.owner} fault"
+            example = f" First: {shortened(gap.example, 200)}" if gap.example else ""
+            lines.append(
+                f"{model.name}: {gap.conversations:,} of "
+                f"{numbers.counted(model.conversations, 'conversation')} unscored "
+                f"({cause}).{example}"
+            )
+    return lines
+
+
+def _cut_off(report: Report) -> list[str]:
+    """A limit that is too low for a model would pass for the model's own failure."""
+    counts = [
+        f"{model.name} {model.spending.truncated:,} of {model.spending.replies:,}"
+        for model in report.models
+        if model.spending.truncated
+    ]
+    if not counts:
+        return []
+    return [
+        f"Replies cut off at the token limit, and scored as they stand: {', '.join(counts)}. "
+        "If they were not just running on, raise --max-tokens."
+    ]
+
+
+def _skipped_checks(report: Report) -> list[str]:
+    names: dict[tuple[str, ...], list[str]] = defaultdict(list)
+    for model in report.models:
+        if model.skipped_checks:
+            most = numbers.counted(max(model.skipped_checks.values()), "conversation")
+            names[tuple(model.skipped_checks)].append(f"{model.name} ({most})")
+    return [
+        f"Checks skipped for lack of tool definitions: {', '.join(checks)}. "
+        f"This affects {', '.join(models)}."
+        for checks, models in names.items()
+    ]
