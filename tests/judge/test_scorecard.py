@@ -1,6 +1,10 @@
 import pytest
 
-from judge.scorecard import cross_check
+from conversations.suite.loader import load_suite
+from judge.scorecard import cross_check, scorecard
+from judge.verdict import Score, Scorecard, Verdict
+from rubrics.assessment import Assessment
+from rubrics.definitions.loader import load_rubrics
 
 
 @pytest.mark.parametrize(
@@ -24,3 +28,39 @@ def test_cross_check(judges, rules, cap, override, expected):
     score = cross_check(judges, rules, cap, override)
     assert (score.judge, score.final, score.disputed) == expected
     assert (score.rules, score.cap, score.override) == (rules, cap, override)
+
+
+def card(panel, verdicts, overrides):
+    """Of a transcript to which two rubrics apply, and whose selection the rules cap at 1."""
+    assessment = Assessment(
+        rubrics=("selection", "output"), scores={"selection": 1}, caps={"selection": 1}
+    )
+    said = {
+        judge: {r: Verdict(rubric=r, score=score, problem="no JSON") for r, score in one.items()}
+        for judge, one in verdicts.items()
+    }
+    scenario = load_suite("smoke").scenarios[0]
+    return scorecard(
+        load_rubrics(), scenario, assessment, panel=panel, verdicts=said, overrides=overrides
+    )
+
+
+def test_the_panel_owes_what_it_has_not_scored_and_an_earlier_judge_does_not_count():
+    verdicts = {"earlier": {"output": 0}, "wise": {"selection": 5, "output": None}}
+    assert card(["wise"], verdicts, {}) == Scorecard(
+        due=("selection", "output"),
+        scores={
+            "selection": Score(judge=5, rules=1, cap=1, final=1, disputed=True),
+            "output": Score(),
+        },
+        judge_scores={"earlier": {"output": 0}, "wise": {"selection": 5}},
+        owed=(("wise", "output"),),
+        problem="wise on output: no JSON",
+    )
+
+
+def test_an_override_settles_a_gap_and_may_score_a_rubric_that_is_not_due():
+    settled = card(["wise"], {"wise": {"output": None}}, {"output": 0, "planning": 4})
+    finals = {rubric: score.final for rubric, score in settled.scores.items()}
+    assert finals == {"selection": None, "planning": 4, "output": 0}
+    assert (settled.owed, settled.problem) == ((("wise", "selection"),), "")

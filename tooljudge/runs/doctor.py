@@ -94,11 +94,10 @@ def _advice(models: Sequence[ModelInfo]) -> Iterator[str]:
     for model in models:
         context = _usable_context(model)
         if context and context < COMFORTABLE_CONTEXT:
-            at_most = context == model.max_context
+            fix = "That is its maximum" if context == model.max_context else CONTEXT_SETTINGS
             yield (
                 f"{model.name} has a context of {context} tokens, so long conversations "
-                "and judging may not fit. "
-                + ("That is its maximum" if at_most else CONTEXT_SETTINGS)
+                f"and judging may not fit. {fix}"
             )
     if any(_usable_context(model) is None for model in models):
         yield f"The server does not give its context. See that it is {COMFORTABLE_CONTEXT} or more"

@@ -10,7 +10,7 @@ from conversations.model.scenario import Scenario
 from judge.methods.verdict import estimate_tokens
 from runner.endpoints.base import ModelInfo
 from runner.protocols.instructions import specification
-from tooljudge.store.records import Setup
+from tooljudge.store.records import Judge, Setup, Target
 
 _BYTES_A_TOKEN = 3
 _PROTOCOL_TOKENS = 250
@@ -76,24 +76,18 @@ def forecast(setup: Setup, scenarios: Sequence[Scenario], notices: Sequence[str]
     plays = setup.trials * len(setup.targets)
     replies = sum(size.replies for size in sizes) * setup.trials
     read = sum(size.all_prompts for size in sizes) * setup.trials
-    loads = [
-        _load("target", target.label, target.info, each, replies, read, replies * _REPLY_TOKENS)
-        for target in setup.targets
-    ]
+    tokens = (read, replies * _REPLY_TOKENS)
+    loads = [_load("target", target, each, replies, tokens) for target in setup.targets]
     if setup.tester_model:
         written = [sum(bool(t.goal and not t.user) for t in one.turns) for one in scenarios]
-        asked, tester = sum(written) * plays, setup.tester_model
+        asked, driven = sum(written) * plays, sum(map(bool, written)) * plays
         tokens = (asked * _TESTER_TOKENS, asked * _REPLY_TOKENS)
-        loads.append(
-            _load(
-                "tester", tester.label, tester.info, sum(map(bool, written)) * plays, asked, *tokens
-            )
-        )
+        loads.append(_load("tester", setup.tester_model, driven, asked, tokens))
     judged = each * len(setup.targets)
     for judge in setup.judges:
         shown = sum(estimate_tokens(s, setup.rubrics, attempts=1, max_tokens=0) for s in scenarios)
         tokens = (shown * plays, judged * _VERDICT_TOKENS)
-        loads.append(_load("judge", judge.label, judge.info, judged, judged, *tokens))
+        loads.append(_load("judge", judge, judged, judged, tokens))
     return Forecast(
         command=setup.command,
         scenarios=len(scenarios),
@@ -108,21 +102,16 @@ def forecast(setup: Setup, scenarios: Sequence[Scenario], notices: Sequence[str]
 
 
 def _load(
-    role: str,
-    label: str,
-    info: ModelInfo,
-    conversations: int,
-    requests: int,
-    read: int,
-    written: int,
+    role: str, model: Judge | Target, conversations: int, requests: int, tokens: tuple[int, int]
 ) -> Load:
+    """`tokens` are those read and those written."""
     return Load(
         role=role,
-        model=label,
-        endpoint=info.endpoint,
+        model=model.label,
+        endpoint=model.info.endpoint,
         conversations=conversations,
         requests=requests,
-        cost=price_of(info, read, written),
+        cost=price_of(model.info, *tokens),
     )
 
 
