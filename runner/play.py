@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from conversations.expected.reference import opening_messages, result_message
 from conversations.expected.route import Answered, CallMatcher, Route
@@ -14,10 +13,8 @@ from conversations.model.transcript import Fault, Protocol, Transcript
 from runner.endpoints.base import ContextExceeded, EndpointError, Journal, Model, Sampling
 from runner.protocols.wire import Wire
 from runner.tester import Tester, TesterFailed
+from runner.tools.live import LiveTools
 from runner.tools.toolbox import Toolbox
-
-if TYPE_CHECKING:
-    from runner.tools.live import LiveTools
 
 SPARE_REPLIES = 8
 """A turn allows this many replies, and one more for each step that it expects.
@@ -40,7 +37,7 @@ class Stage:
     sampling: Sampling = field(default_factory=Sampling)
     template: str | None = None
     tester: Tester | None = None
-    live_tools: "LiveTools | None" = None
+    live_tools: LiveTools | None = None
     journal: Journal | None = None
     """For the results of real tools."""
     call_matcher: CallMatcher | None = None

@@ -5,11 +5,11 @@ It is shown its goal, its facts and the visible dialogue, and never what is expe
 
 import asyncio
 import re
-from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from collections.abc import Sequence
+from typing import Any, Self, TypeVar
 from weakref import WeakValueDictionary
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import model_validator
 
 from conversations.base import jsontext
 from conversations.base.record import JsonObject, digest_of
@@ -17,7 +17,7 @@ from conversations.model.message import Call, Message, ToolResult
 from conversations.model.scenario import Tool, Turn
 from conversations.syntaxes import split_reasoning
 from runner.endpoints.base import EndpointError, Journal, Model, Sampling
-from runner.endpoints.structured import NoValidReply, ask
+from runner.endpoints.structured import Answer, NoValidReply, ask
 from runner.protocols.instructions import specification
 
 _AS_USER = """\
@@ -46,7 +46,7 @@ _ASSISTANT_VOICE = re.compile(
     r"^\W*assistant\s*:|\bas an ai\b|\bhow (can|may) i (help|assist) you\b", re.IGNORECASE
 )
 
-T = TypeVar("T", bound=BaseModel)
+T = TypeVar("T", bound=Answer)
 
 
 class TesterFailed(Exception):
@@ -55,19 +55,27 @@ class TesterFailed(Exception):
     __test__ = False
 
 
-class Line(BaseModel):
-    model_config = ConfigDict(defer_build=True)
-
+class Line(Answer):
     message: str
+
+    @property
+    def spoken(self) -> str:
+        return split_reasoning(self.message)[1].strip()
+
+    @model_validator(mode="after")
+    def _is_the_users(self) -> Self:
+        if not self.spoken and not (isinstance(self, FollowUp) and self.over):
+            raise ValueError("`message` is empty. Write what the user types.")
+        if _ASSISTANT_VOICE.search(self.spoken):
+            raise ValueError("That is the assistant's voice. Write what the user types.")
+        return self
 
 
 class FollowUp(Line):
     over: bool
 
 
-class Returned(BaseModel):
-    model_config = ConfigDict(defer_build=True)
-
+class Returned(Answer):
     error: bool
     result: dict[str, Any] | list[Any] | str
 
@@ -84,16 +92,16 @@ class Tester:
 
     async def open_turn(self, turns: Sequence[Turn], messages: Sequence[Message]) -> str:
         """`turns` ends with the current one."""
-        line = await self._ask(_AS_USER + _OPEN, _situation(turns, messages), Line, _check_line)
-        return _spoken(line)
+        line = await self._ask(_AS_USER + _OPEN, _situation(turns, messages), Line)
+        return line.spoken
 
     async def follow_up(
         self, turns: Sequence[Turn], messages: Sequence[Message]
     ) -> tuple[str, bool]:
         """What to say, if anything, and whether the turn is then over."""
         situation = _situation(turns, messages)
-        line = await self._ask(_AS_USER + _FOLLOW_UP, situation, FollowUp, _check_line)
-        return _spoken(line), line.over
+        line = await self._ask(_AS_USER + _FOLLOW_UP, situation, FollowUp)
+        return line.spoken, line.over
 
     async def play_tool(
         self,
@@ -112,14 +120,12 @@ class Tester:
                 for made, result in earlier
             ],
         }
-        returned = await self._ask(_AS_TOOL, situation, Returned, None)
+        returned = await self._ask(_AS_TOOL, situation, Returned)
         return ToolResult(
             call_id=call.id, name=call.name, value=returned.result, error=returned.error
         )
 
-    async def _ask(
-        self, role: str, situation: JsonObject, form: type[T], check: Callable[[T], None] | None
-    ) -> T:
+    async def _ask(self, role: str, situation: JsonObject, form: type[T]) -> T:
         shown = jsontext.dumps(situation)
         key = digest_of(role, shown)
         async with self._locks.setdefault(key, asyncio.Lock()):
@@ -127,7 +133,7 @@ class Tester:
                 return form.model_validate(kept)
             messages = [{"role": "system", "content": role}, {"role": "user", "content": shown}]
             try:
-                answer = await ask(self._model, messages, form, sampling=Sampling(), check=check)
+                answer = await ask(self._model, messages, form, sampling=Sampling())
             except NoValidReply as error:
                 raise TesterFailed(f"the tester gave no usable reply: {error.problem}") from error
             except EndpointError as error:
@@ -147,15 +153,3 @@ def _situation(turns: Sequence[Turn], messages: Sequence[Message]) -> JsonObject
         if (message.role == "user" and not message.results) or message.text
     ]
     return {"goal": turns[-1].goal or turns[-1].user, **_facts(turns), "dialogue": dialogue}
-
-
-def _spoken(line: Line) -> str:
-    return split_reasoning(line.message)[1].strip()
-
-
-def _check_line(line: Line) -> None:
-    spoken = _spoken(line)
-    if not spoken and not (isinstance(line, FollowUp) and line.over):
-        raise ValueError("`message` is empty. Write what the user types.")
-    if _ASSISTANT_VOICE.search(spoken):
-        raise ValueError("That is the assistant's voice. Write what the user types.")

@@ -1,13 +1,7 @@
-"""Verifies a verdict: its fields, its consistency and its quotes."""
+"""Finds a judge's quote in the message that it cites."""
 
 import re
 import unicodedata
-from collections.abc import Sequence
-from functools import cache
-
-from conversations.base.record import Json
-from judge.verdict import CheckAnswer, Verdict
-from rubrics.definitions.rubric import Rubric
 
 MIN_QUOTE = 8
 """In letters and digits. A wide character, such as a Chinese one, counts as two."""
@@ -18,29 +12,6 @@ _PIECE = re.compile(
     r"|\\+u(?P<code>[0-9a-fA-F]{4})|.",
     re.DOTALL,
 )
-_SCORE = re.compile(r"\s*([0-5])(?:\.0)?\s*(?:/\s*5\s*)?")
-_POSITION = re.compile(r"\s*\[?([0-9]{1,6})\]?\s*")
-
-
-def read_verdict(rubric: Rubric, answer: Json, bodies: Sequence[str]) -> Verdict:
-    """Raises ValueError with words that tell the judge what to put right."""
-    if not isinstance(answer, dict):
-        raise ValueError("there is no verdict for this rubric")
-    score = _score(answer.get("score"))
-    given = answer.get("checks")
-    passed = {name: _passed(name, given) for name in rubric.checks}
-    failed = [name for name, good in passed.items() if not good]
-    if failed and score == 5:
-        raise ValueError(f'the score is 5, but {failed[0]} is "no"')
-    if not failed and score < 5:
-        raise ValueError(f'the score is {score}, but every check is "yes", which means 5')
-    checks = tuple(
-        _met(name) if good else _proof(name, answer, bodies) for name, good in passed.items()
-    )
-    reason = answer.get("reason")
-    if not isinstance(reason, str):
-        raise ValueError("the reason is missing")
-    return Verdict(rubric=rubric.id, score=score, reason=reason.strip(), checks=checks)
 
 
 def find_quote(quote: str, text: str) -> str | None:
@@ -83,41 +54,3 @@ def _essence(text: str) -> tuple[str, list[tuple[int, int]]]:
     pieces = [piece for piece in _PIECE.finditer(text) if not piece["noise"]]
     kept = (chr(int(piece["code"], 16)) if piece["code"] else piece[0] for piece in pieces)
     return "".join(kept), [piece.span() for piece in pieces]
-
-
-def _score(value: Json) -> int:
-    if match := _SCORE.fullmatch(str(value)):
-        return int(match[1])
-    raise ValueError("the score must be a whole number from 0 to 5")
-
-
-def _passed(name: str, checks: Json) -> bool:
-    answer = checks.get(name) if isinstance(checks, dict) else None
-    word = str(answer).strip().lower()
-    if word not in ("yes", "no", "true", "false"):
-        raise ValueError(f'the check {name} must be "yes" or "no"')
-    return word in ("yes", "true")
-
-
-@cache
-def _met(name: str) -> CheckAnswer:
-    return CheckAnswer(check=name, passed=True)
-
-
-def _proof(name: str, answer: Json, bodies: Sequence[str]) -> CheckAnswer:
-    problem = f'{name} is "no" without evidence: give a message number and a quote'
-    entries = answer.get("evidence")
-    for entry in entries if isinstance(entries, list) else [entries]:
-        if not isinstance(entry, dict) or entry.get("check") != name:
-            continue
-        number, quote = _POSITION.fullmatch(str(entry.get("message"))), entry.get("quote")
-        if not number or (position := int(number[1])) >= len(bodies):
-            problem = f"the message for {name} must be a number from 0 to {len(bodies) - 1}"
-        elif not isinstance(quote, str) or not (found := find_quote(quote, bodies[position])):
-            problem = f"the quote for {name} is not in message {position}: copy it exactly"
-        elif not is_telling(found, bodies[position]):
-            problem = f"the quote for {name} is too short to show anything"
-        else:
-            plain = found.replace("\n> ", "\n").removeprefix("> ")
-            return CheckAnswer(check=name, passed=False, message=position, quote=plain)
-    raise ValueError(problem)

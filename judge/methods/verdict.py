@@ -3,15 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from pydantic import BaseModel
-
 from conversations.base.jsontext import dumps
 from conversations.base.record import digest_of
 from conversations.model.scenario import Scenario
 from conversations.model.transcript import Transcript
-from judge.answers.evidence import read_verdict
-from judge.answers.schema import reply_model
-from judge.prompt.request import PROMPT_VERSION, correction, judge_messages, shared_text
+from judge.answers.verdicts import NoVerdict, reply_model
+from judge.prompt.request import PROMPT_VERSION, judge_messages, shared_text
 from judge.prompt.showing import message_bodies, reasoning_bodies
 from judge.verdict import Verdict
 from rubrics.definitions.rubric import Rubric
@@ -105,27 +102,33 @@ class _Hearing:
 
     async def hold(self, shared: str, attempts: int, sampling: Sampling) -> None:
         """After a partly valid reply only the rest is asked for: writing is the slow part."""
+        bodies = list(self.bodies)
+        for position, thought in self.reasoning.items():
+            bodies[position] = f"{thought}\n{bodies[position]}"
         while (pending := self.pending) and self.replies < attempts:
             try:
-                await ask(
+                answer = await ask(
                     self,
                     judge_messages(shared, self.reasoning, pending, self.problems),
                     reply_model(pending),
                     sampling=sampling,
                     attempts=attempts - self.replies,
                     affinity=digest_of(shared),
-                    check=self._take,
+                    context={"bodies": bodies},
                 )
             except NoValidReply as error:
                 self.raw = error.raw
-                if not self.problems:
-                    self.reject_pending(error.problem)
+                if isinstance(error.problem, NoVerdict):
+                    self.problems = error.problem.problems
+                else:
+                    self.reject_pending(str(error))
                 return
+            self.valid |= {each.rubric: each for each in answer.verdicts if not each.problem}
+            self.problems = {each.rubric: each.problem for each in answer.verdicts if each.problem}
 
     async def complete(self, request: Request) -> Reply:
         reply = await self.model.complete(request)
         self.replies += 1
-        self.problems = {}
         self.raw = str(reply.message.get("content") or "")
         return reply
 
@@ -138,18 +141,3 @@ class _Hearing:
             or Verdict(rubric=rubric.id, problem=self.problems[rubric.id], raw=self.raw)
             for rubric in self.rubrics
         ]
-
-    def _take(self, reply: BaseModel) -> None:
-        """Keeps the valid verdicts. Raises ValueError, for `ask` to try again, if there is none."""
-        answers = reply.model_extra or {}
-        bodies = list(self.bodies)
-        for position, thought in self.reasoning.items():
-            bodies[position] = f"{thought}\n{bodies[position]}"
-        pending = self.pending
-        for rubric in pending:
-            try:
-                self.valid[rubric.id] = read_verdict(rubric, answers.get(rubric.id), bodies)
-            except ValueError as error:
-                self.problems[rubric.id] = str(error)
-        if len(self.problems) == len(pending):
-            raise ValueError(correction(self.problems))

@@ -100,7 +100,8 @@ def _expected(transcript: Transcript) -> Iterator[str]:
             yield f"Turn {index + 1} was never played. Do not score it."
         elif turn.expect is not None:
             words = " ".join(_turn(turn, turn.expect))
-            yield f"From message {starts[index]}{' (snapshot)' * turn.single_reply}: {words}"
+            note = " (snapshot)" if turn.single_reply else ""
+            yield f"From message {starts[index]}{note}: {words}"
 
 
 def _turn(turn: Turn, expect: Expect) -> Iterator[str]:

@@ -1,22 +1,21 @@
-"""A validated object from a model, through instructor."""
+"""A validated answer from a model. instructor sends its schema, parses it and asks again."""
 
 import asyncio
 import json
+import logging
 import re
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cache, lru_cache
-from types import SimpleNamespace
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError
 
 from conversations.base import jsontext
 from conversations.base.record import Json, JsonObject
 from conversations.syntaxes import split_reasoning
 from runner.endpoints.base import Model, Refused, Reply, Request, Sampling
-
-T = TypeVar("T", bound=BaseModel)
 
 MAX_REPLAYED = 4000
 MAX_ERRORS = 8
@@ -24,106 +23,156 @@ _IMPORTING = threading.Lock()
 _OBJECT_START = re.compile(r'\{\s*"')
 
 
+class Answer(BaseModel):
+    """What `ask` can ask for. A validator raises ValueError to have the model correct itself."""
+
+    model_config = ConfigDict(defer_build=True)
+
+    @classmethod
+    @lru_cache(maxsize=512)
+    def model_json_schema(cls, **options: Any) -> JsonObject:  # type: ignore[override]
+        """Kept, because instructor asks for it with every request."""
+        return super().model_json_schema(**options)
+
+    @classmethod
+    def model_validate_json(cls, text: str, *, context: JsonObject, **_: Any) -> Self:  # type: ignore[override]
+        """Reads the final object, past any prose and reasoning, and says briefly what is wrong."""
+        from instructor.core import ResponseParsingError
+
+        exchange: _Exchange = context["exchange"]
+        try:
+            return cls.model_validate(exchange.object_in(text), context=context)
+        except ValueError as error:
+            exchange.problem = _explained(error)
+            raise ResponseParsingError(str(exchange.problem)) from error
+
+
+T = TypeVar("T", bound=Answer)
+
+
 class NoValidReply(Exception):
-    def __init__(self, problem: str, raw: str) -> None:
-        super().__init__(problem)
+    def __init__(self, problem: ValueError, raw: str) -> None:
+        super().__init__(str(problem))
         self.problem = problem
         self.raw = raw
         """The last reply, as it arrived."""
 
 
-class _WrongMode(ValueError):
-    """Asking again the same way would fail the same way."""
-
-
 async def ask(
     model: Model,
     messages: Sequence[JsonObject],
-    response_model: type[T],
+    form: type[T],
     *,
     sampling: Sampling,
     attempts: int = 3,
     affinity: str = "",
-    check: Callable[[T], None] | None = None,
+    context: JsonObject | None = None,
 ) -> T:
-    """Raises NoValidReply after `attempts` replies, or EndpointError.
-
-    `check` sees every reply that validates, and raises ValueError to have the model correct it.
-    """
-    if not _handlers.cache_info().currsize:
+    """Raises NoValidReply after `attempts` replies, or EndpointError. Validators get `context`."""
+    if not _instructor.cache_info().currsize:
         # The import takes seconds, which would count in the latency of every request in flight.
-        await asyncio.to_thread(_handlers)
-    response_format = _response_format(response_model)
-    corrections: list[JsonObject] = []
-    # Either the server enforces the schema, or the prompt shows it.
-    enforced, refused = True, False
-    problem = raw = ""
-    while attempts > 0:
-        shown = list(messages) if enforced else _with_schema(messages, response_format)
-        request = Request(
-            messages=shown + corrections,
-            response_format=response_format if enforced else None,
-            sampling=sampling,
-            affinity=affinity,
+        await asyncio.to_thread(_instructor)
+    from instructor.core import InstructorRetryException, ResponseParsingError
+
+    request = Request(messages=list(messages), sampling=sampling, affinity=affinity)
+    exchange = _Exchange(model, request)
+    create = _instructor().patch(create=exchange.create, mode=_instructor().Mode.JSON_SCHEMA)
+    try:
+        answer: T = await create(
+            response_model=_prepared(form),
+            # instructor would render the prompt as Jinja, so it is given only its corrections.
+            messages=[],
+            context={"exchange": exchange, **(context or {})},
+            max_retries=attempts - 1,
+            strict=False,
         )
-        try:
-            reply = await model.complete(request)
-        except Refused:
-            if not enforced:
-                raise
-            enforced, refused = False, True
-            continue
-        attempts -= 1
-        try:
-            answer = _parse(_answer_in(reply, response_model), response_model)
-            if check:
-                check(answer)
-        except ValueError as error:
-            if isinstance(error, _WrongMode) and not refused:
-                enforced = not enforced
-            problem = _explain(error)
-            raw = _content_of(reply) or _reasoning_of(reply) or reply.rejected
-            corrections += _correction(reply, problem)
-        else:
-            return answer
-    raise NoValidReply(problem, raw)
-
-
-@cache
-def _handlers() -> Any:
-    """`instructor.patch` runs these same three, but builds the schema anew on every call."""
-    with _IMPORTING:
-        from instructor.v2 import Mode, Provider, mode_registry
-
-        return mode_registry.get_handlers(Provider.OPENAI, Mode.JSON_SCHEMA)
-
-
-@lru_cache(maxsize=512)
-def _response_format(response_model: type[BaseModel]) -> JsonObject:
-    _, prepared = _handlers().request_handler(
-        response_model=response_model, kwargs={"messages": [], "strict": False}
-    )
-    return dict(prepared["response_format"])
-
-
-def _parse(found: JsonObject, response_model: type[T]) -> T:
-    completion = _as_completion(jsontext.dumps(found))
-    answer: T = _handlers().response_parser(response=completion, response_model=response_model)
-    vars(answer).pop("_raw_response", None)
+    except InstructorRetryException as error:
+        if isinstance(error.__cause__, ResponseParsingError):
+            raise NoValidReply(exchange.problem, exchange.raw) from None
+        raise (error.__cause__ or error) from None
     return answer
 
 
-def _correction(reply: Reply, problem: str) -> list[JsonObject]:
-    said = split_reasoning(_content_of(reply))[1].strip()[:MAX_REPLAYED] or "(no answer)"
-    reasked = _handlers().reask_handler(
-        kwargs={"messages": []}, response=_as_completion(said), exception=ValueError(problem)
-    )
-    return list(reasked["messages"])
+@cache
+def _instructor() -> Any:
+    with _IMPORTING:
+        import instructor.v2
+
+    # It logs each failure that it also raises.
+    logging.getLogger("instructor").setLevel(logging.CRITICAL)
+    return instructor
 
 
-def _as_completion(content: str) -> object:
-    message = SimpleNamespace(role="assistant", content=content)
-    return SimpleNamespace(choices=[SimpleNamespace(message=message, finish_reason="stop")])
+@lru_cache(maxsize=512)
+def _prepared(form: type[Answer]) -> Any:
+    """instructor holds its subclass of a model only weakly, and would build it again."""
+    return _instructor().response_schema(form)
+
+
+@dataclass
+class _Exchange:
+    """One question's requests. Either the server enforces the schema, or the prompt shows it."""
+
+    model: Model
+    request: Request
+    enforced: bool = True
+    refused: bool = False
+    reply: Reply = field(default_factory=lambda: Reply(message={}))
+    problem: ValueError = field(default_factory=ValueError)
+
+    @property
+    def raw(self) -> str:
+        return _content_of(self.reply) or _reasoning_of(self.reply) or self.reply.rejected
+
+    async def create(self, messages: list[JsonObject], response_format: JsonObject) -> Any:
+        """The chat completion call that instructor patches. `messages` are its corrections."""
+        from openai.types.chat import ChatCompletion
+
+        prompt = self.request.messages
+        shown = prompt if self.enforced else _with_schema(prompt, response_format)
+        request = self.request.replace(
+            messages=[*shown, *map(_replayed, messages)],
+            response_format=response_format if self.enforced else None,
+        )
+        try:
+            self.reply = await self.model.complete(request)
+        except Refused:
+            if not self.enforced:
+                raise
+            self.enforced, self.refused = False, True
+            return await self.create(messages, response_format)
+        message = {"role": "assistant", "content": _content_of(self.reply)}
+        # Told of a cut-off reply, instructor would give up. `object_in` has it asked for again.
+        choice = {"index": 0, "message": message, "finish_reason": "stop"}
+        return ChatCompletion.model_validate(
+            {"id": "", "object": "chat.completion", "created": 0, "model": "", "choices": [choice]}
+        )
+
+    def object_in(self, text: str) -> JsonObject:
+        if self.reply.truncated:
+            raise ValueError("The reply was cut off at the token limit. Answer more briefly.")
+        # A reply that is one object has no reasoning around it, whatever tags its strings quote.
+        found = _whole_object(text.strip())
+        if found is None:
+            reasoning, rest = split_reasoning(text.strip())
+            if not rest.strip() and (reasoning or _reasoning_of(self.reply)):
+                self._change_mode()
+                raise ValueError("The reply holds only reasoning. Give the JSON object after it.")
+            found = _last_object(rest)
+        if isinstance(found.get("properties"), dict):
+            self._change_mode()
+            raise ValueError("The reply repeats the schema. Give an object with your own values.")
+        return found
+
+    def _change_mode(self) -> None:
+        self.enforced = not (self.enforced or self.refused)
+
+
+def _replayed(message: JsonObject) -> JsonObject:
+    if message["role"] != "assistant":
+        return message
+    said = split_reasoning(message["content"])[1].strip()[:MAX_REPLAYED]
+    return {"role": "assistant", "content": said or "(no answer)"}
 
 
 def _with_schema(messages: Sequence[JsonObject], response_format: JsonObject) -> list[JsonObject]:
@@ -146,25 +195,6 @@ def _content_of(reply: Reply) -> str:
 
 def _reasoning_of(reply: Reply) -> str:
     return str(reply.message.get("reasoning_content") or reply.message.get("reasoning") or "")
-
-
-def _answer_in(reply: Reply, response_model: type[BaseModel]) -> JsonObject:
-    if reply.truncated:
-        raise ValueError("The reply was cut off at the token limit. Answer more briefly.")
-    content = _content_of(reply).strip()
-    # A reply that is one object has no reasoning around it, whatever tags its strings quote.
-    found = _whole_object(content)
-    if found is None:
-        reasoning, rest = split_reasoning(content)
-        if not rest.strip() and (reasoning or _reasoning_of(reply)):
-            raise _WrongMode("The reply holds only reasoning. Give the JSON object after it.")
-        found = _last_object(rest)
-    if (
-        isinstance(found.get("properties"), dict)
-        and "properties" not in response_model.model_fields
-    ):
-        raise _WrongMode("The reply repeats the schema. Give an object with your own values.")
-    return found
 
 
 def _unambiguous(pairs: list[tuple[str, Json]]) -> JsonObject:
@@ -205,10 +235,11 @@ def _last_object(text: str) -> JsonObject:
     return dict(jsontext.storable(found))
 
 
-def _explain(error: ValueError) -> str:
+def _explained(error: ValueError) -> ValueError:
+    """What a model's own validator raised, or else pydantic's findings in one line."""
     if not isinstance(error, ValidationError):
-        return str(error) or "The reply is not valid."
-    return "; ".join(
-        f"{'.'.join(map(str, item['loc'])) or 'reply'}: {item['msg']}"
-        for item in error.errors()[:MAX_ERRORS]
-    )
+        return error
+    items = error.errors()[:MAX_ERRORS]
+    if not items[0]["loc"] and isinstance(own := items[0].get("ctx", {}).get("error"), ValueError):
+        return own
+    return ValueError("; ".join(f"{'.'.join(map(str, i['loc']))}: {i['msg']}" for i in items))

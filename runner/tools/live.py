@@ -18,6 +18,7 @@ from conversations.base.record import Json, JsonObject
 from conversations.model.message import Call, ToolResult
 from conversations.model.scenario import Binding, Tool
 from conversations.suite.toolsources.mcp_server import connect
+from conversations.suite.toolsources.python_file import call_function, find_function
 
 if TYPE_CHECKING:
     from mcp import Client
@@ -68,8 +69,6 @@ class LiveTools:
     async def _python(
         self, binding: Binding, arguments: JsonObject, limit: asyncio.Timeout
     ) -> tuple[Json, bool]:
-        from conversations.suite.toolsources.python_file import call_function, find_function
-
         function = find_function(Path(binding.path), binding.name)
         self._start(limit)
         with self._prints_to_stderr():

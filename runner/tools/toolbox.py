@@ -1,7 +1,6 @@
 """Answers the target's calls: from the script, from real code, or through the tester."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from conversations.base.record import Json, digest_of
 from conversations.expected.world import Answer, World, acknowledgement, failure
@@ -10,9 +9,7 @@ from conversations.model.scenario import Scenario, Tool
 from conversations.model.schemas import argument_problems
 from runner.endpoints.base import Journal
 from runner.tester import Tester
-
-if TYPE_CHECKING:
-    from runner.tools.live import LiveTools
+from runner.tools.live import LiveTools
 
 _UNREADABLE = "A call could not be read. Send it again in the required format."
 
@@ -22,7 +19,7 @@ class Toolbox:
         self,
         scenario: Scenario,
         tester: Tester | None,
-        live: "LiveTools | None",
+        live: LiveTools | None,
         journal: Journal | None,
     ) -> None:
         self._scenario = scenario
@@ -63,7 +60,7 @@ class Toolbox:
         self._improvised.append((call, result))
         return Answer(result)
 
-    async def _execute(self, live: "LiveTools", tool: Tool, call: Call) -> ToolResult:
+    async def _execute(self, live: LiveTools, tool: Tool, call: Call) -> ToolResult:
         """Real code may change things, so a resumed conversation must not run it again."""
         self._executed += 1
         key = digest_of("tool", str(self._executed), call.to_json())

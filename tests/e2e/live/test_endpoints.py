@@ -5,11 +5,11 @@ import os
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from conversations.base.errors import InputError
 from runner.endpoints.base import ContextExceeded, Request, Sampling
-from runner.endpoints.structured import ask
+from runner.endpoints.structured import Answer, ask
 from tests.support.endpoints import WEATHER, described, reaching, saying
 
 URL = os.environ.get("TOOLJUDGE_LIVE_URL", "").rstrip("/").removesuffix("/v1")
@@ -55,7 +55,7 @@ async def test_raw_text_comes_back_when_tools_are_sent(model):
 
 
 async def test_a_structured_reply_is_valid(model):
-    class Rating(BaseModel, extra="forbid"):
+    class Rating(Answer, extra="forbid"):
         stars: int = Field(ge=1, le=5)
 
     rating = await ask(model, saying("Rate pizza, as JSON.").messages, Rating, sampling=BRIEF)

@@ -1,11 +1,10 @@
 import json
 
 import pytest
-from pydantic import Field
+from pydantic import Field, model_validator
 
-from conversations.base.record import Record
 from runner.endpoints.base import Misconfigured, Sampling
-from runner.endpoints.structured import NoValidReply, ask
+from runner.endpoints.structured import Answer, NoValidReply, ask
 from tests.support.endpoints import reaching
 from tests.support.server import MockServer, Raw, completion, in_turn
 
@@ -13,9 +12,15 @@ PROMPT = [{"role": "user", "content": "Score {{ this }} {% now"}]
 GOOD = '{"score": 4}'
 
 
-class Verdict(Record):
+class Verdict(Answer):
     score: int = Field(ge=0, le=5)
     reason: str = ""
+
+    @model_validator(mode="after")
+    def _is_allowed(self, info):
+        if self.score == info.context.get("banned"):
+            raise ValueError("Quote your evidence")
+        return self
 
 
 async def verdict_from(*answers, **options):
@@ -38,14 +43,14 @@ async def verdict_from(*answers, **options):
 )
 async def test_the_final_object_is_read_from_whatever_wraps_it(reply):
     verdict, [request] = await verdict_from(reply)
-    assert (verdict, verdict.to_json()) == (Verdict(score=4), '{"score":4}')
+    assert verdict.model_dump() == {"score": 4, "reason": ""}
     assert request["messages"] == PROMPT
     assert request["response_format"]["json_schema"]["schema"] == Verdict.model_json_schema()
 
 
 async def test_a_quoted_reasoning_tag_is_not_taken_for_reasoning():
     verdict, _ = await verdict_from('{"reason": "It wrote </think> twice", "score": 2}')
-    assert verdict == Verdict(score=2, reason="It wrote </think> twice")
+    assert (verdict.score, verdict.reason) == (2, "It wrote </think> twice")
 
 
 @pytest.mark.parametrize(
@@ -86,25 +91,19 @@ async def test_another_output_mode_is_tried_when_the_schema_gets_in_the_way(firs
     assert '"maximum": 5' in again["messages"][0]["content"]
 
 
-async def test_a_check_sees_each_parsed_reply_and_can_have_it_corrected():
-    seen = []
-
-    def check(verdict):
-        seen.append(verdict.score)
-        if verdict.score == 1:
-            raise ValueError("Quote your evidence")
-
-    _, requests = await verdict_from('{"score": 1}', GOOD, check=check)
-    assert seen == [1, 4]
-    assert "Quote your evidence" in requests[1]["messages"][-1]["content"]
+async def test_a_validator_gets_the_context_and_can_have_the_reply_corrected():
+    verdict, requests = await verdict_from('{"score": 1}', GOOD, context={"banned": 1})
+    assert verdict.score == 4
+    assert requests[1]["messages"][-1]["content"].endswith("errors:\nQuote your evidence")
 
 
 async def test_after_its_attempts_the_last_reply_is_handed_back():
     with pytest.raises(NoValidReply) as caught:
         await verdict_from("one", "two", GOOD, attempts=2)
-    assert (caught.value.problem, caught.value.raw) == ("The reply holds no JSON object.", "two")
+    assert (str(caught.value), caught.value.raw) == ("The reply holds no JSON object.", "two")
 
 
-async def test_a_servers_fault_stays_the_servers():
+async def test_a_servers_fault_stays_the_servers(caplog):
     with pytest.raises(Misconfigured):
         await verdict_from(Raw("who?", 401))
+    assert not caplog.records

@@ -1,6 +1,7 @@
 import pytest
 
-from judge.answers.evidence import find_quote, read_verdict
+from judge.answers.evidence import find_quote
+from judge.answers.verdicts import reply_model
 from judge.verdict import CheckAnswer
 from rubrics.definitions.loader import load_rubrics
 
@@ -11,6 +12,11 @@ BODIES = [
     "> Okay",
 ]
 ALL_YES = dict.fromkeys(SELECTION.checks, "yes")
+
+
+def read_verdict(rubric, answer, bodies):
+    reply = reply_model([rubric]).model_validate({rubric.id: answer}, context={"bodies": bodies})
+    return reply.verdicts[0]
 
 
 def praise(**changes):
