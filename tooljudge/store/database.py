@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from sqlite_utils import Database
 
@@ -21,6 +21,12 @@ Parameters = Sequence[object] | dict[str, Any]
 
 class StoreError(InputError):
     """The store cannot be read or written."""
+
+
+class _Migrated(Database):
+    def create_table(self, name: str, *args: Any, **kwargs: Any) -> NoReturn:
+        """sqlite-utils would make a lost table anew on an insert, which would hide the damage."""
+        raise sqlite3.OperationalError(f"no such table: {name}")
 
 
 class StoreFile:
@@ -75,12 +81,11 @@ class StoreFile:
                 raise self._foreign()
             connection = sqlite3.connect(self.path, timeout=BUSY_SECONDS, isolation_level=None)
             try:
-                db = Database(connection, execute_plugins=False)
-                self._prepare(db)
+                self._prepare(Database(connection, execute_plugins=False))
             except BaseException:
                 connection.close()
                 raise
-            self._local.db = db
+            db = self._local.db = _Migrated(connection, execute_plugins=False)
         return db
 
     def _prepare(self, db: Database) -> None:

@@ -5,9 +5,10 @@ from contextlib import closing
 
 import pytest
 
+from conversations.model.transcript import Transcript
 from tests.support.cli import ROOT, cast, roles
 from tooljudge.report import FORMATS
-from tooljudge.store import Store
+from tooljudge.store import Store, StoreError
 from tooljudge.store.migrations import MIGRATIONS
 
 MANUAL = (ROOT / "docs/store.md").read_text(encoding="utf-8")
@@ -136,6 +137,12 @@ def test_a_damaged_store_is_reported_as_one(cli, first_version, damage):
     for words in (["export"], ["show"], ["resume", "--base-url", cli.serve(lambda _: "No.").url]):
         refused = cli(*words)
         assert (refused.status, "the store is damaged" in refused.err) == (2, True), refused.err
+
+
+def test_a_write_does_not_hide_a_lost_table(cli, first_version):
+    sql(cli.db, "DROP TABLE transcripts")
+    with Store(cli.db) as store, pytest.raises(StoreError, match="no such table: transcripts"):
+        store.save_transcript(1, Transcript(scenario=next(store.scenarios(1))), None)
 
 
 def test_a_damaged_reply_in_the_journal_is_asked_for_again(cli, first_version):
