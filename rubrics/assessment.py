@@ -1,5 +1,7 @@
 """What the rules make of a transcript."""
 
+from collections.abc import Iterable
+
 from conversations.base.record import JsonObject, Record
 
 RUBRIC_IDS = (
@@ -75,3 +77,9 @@ class Metric(Record):
     """How many cases or dialogues it covers."""
     low: float | None = None
     high: float | None = None
+
+
+def in_rubric_order(rubrics: Iterable[str]) -> list[str]:
+    """The built-in rubrics in their usual order, then a user's own."""
+    given = set(rubrics)
+    return [one for one in RUBRIC_IDS if one in given] + sorted(given.difference(RUBRIC_IDS))

@@ -5,7 +5,7 @@ from typing import Literal
 
 from conversations.base.errors import InputError
 from conversations.base.record import Record
-from rubrics.assessment import ERROR_KINDS, RUBRIC_IDS
+from rubrics.assessment import ERROR_KINDS, in_rubric_order
 from tooljudge.analysis.statistics.intervals import TOP_SCORE
 from tooljudge.analysis.statistics.paired import HEADLINE_SHARE, Difference, holm
 from tooljudge.analysis.statistics.tally import Entry, Key, Tally, both, paired
@@ -91,7 +91,7 @@ def compare_tallies(
     pairs, warnings = _pair(left, right, imported)
     entries = list(pairs.values())
 
-    rubric_ids = sorted(left.rubrics.keys() & right.rubrics.keys(), key=rubric_order)
+    rubric_ids = in_rubric_order(left.rubrics.keys() & right.rubrics.keys())
     columns = {rubric: (left.rubrics[rubric], right.rubrics[rubric]) for rubric in rubric_ids}
     headlines, rubrics = _corrected(
         {
@@ -125,11 +125,6 @@ def compare_tallies(
         flip_rate=_mean([x * (1 - y) + y * (1 - x) for x, y in rates]),
         warnings=(*warnings, *_gap_warnings(left, right, entries)),
     )
-
-
-def rubric_order(rubric: str) -> tuple[int, str]:
-    """The built-in rubrics in their usual order, then a user's own."""
-    return (RUBRIC_IDS.index(rubric) if rubric in RUBRIC_IDS else len(RUBRIC_IDS), rubric)
 
 
 def _target(run: Run, label: str) -> Target:
@@ -198,7 +193,7 @@ def _pair(left: Tally, right: Tally, imported: bool) -> tuple[_Pairs, list[str]]
 def _gap_warnings(left: Tally, right: Tally, pairs: Sequence[tuple[Entry, Entry]]) -> list[str]:
     gaps = [
         f"{rubric} {count}"
-        for rubric in sorted(left.rubrics.keys() & right.rubrics.keys(), key=rubric_order)
+        for rubric in in_rubric_order(left.rubrics.keys() & right.rubrics.keys())
         for x, y in [(left.rubrics[rubric], right.rubrics[rubric])]
         if (count := sum(not both(x, a, y, b) for a, b in pairs if x.missing(a) or y.missing(b)))
     ]

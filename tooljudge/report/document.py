@@ -1,7 +1,7 @@
 """The blocks that a report is made of. They hold plain text, which each renderer escapes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,13 @@ class Cell:
     """What the cell opens in the HTML report."""
     score: float | None = None
     """Shades the cell in the HTML report."""
+
+    @property
+    def bracketed(self) -> str:
+        return f"{self.text} ({self.detail})" if self.detail else self.text
+
+    def noting(self, note: str) -> "Cell":
+        return replace(self, detail=f"{self.detail}; {note}")
 
 
 Row = Sequence[str | Cell]

@@ -46,7 +46,7 @@ class CompareScreen(Page):
         super().__init__(session, run)
         self.sides = (Choice(_NOBODY, id="side-a"), Choice(_NOBODY, id="side-b"))
         self.verdict = Reader(id="verdict")
-        self.flips = Rows(_flip, id="flips")
+        self.flips = Rows("Flips", _flip, id="flips")
         self.measures = Reader("A → B, the gap and its 95% interval", id="measures")
         self.transcripts = (Reader("A", id="transcript-a"), Reader("B", id="transcript-b"))
         self.comparison: Comparison | None = None
@@ -54,7 +54,6 @@ class CompareScreen(Page):
         self._seen: tuple[list[Run], int] | None = None
 
     def body(self) -> ComposeResult:
-        self.flips.border_title = "Flips"
         with Horizontal(id="sides"):
             for letter, side in zip("AB", self.sides, strict=True):
                 yield Label(letter)

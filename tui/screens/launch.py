@@ -1,6 +1,5 @@
 """Choosing what to run."""
 
-import re
 from collections import Counter
 from functools import partial
 from typing import Any, get_args
@@ -14,7 +13,7 @@ from textual.widgets import Button, Input, Select
 
 from conversations.suite.loader import Suite
 from runner.endpoints.base import ModelInfo
-from tooljudge.analysis.figures.families import parameters
+from tooljudge.analysis.figures.families import build_order
 from tooljudge.config.keys import OPTIONS, ProtocolChoice, VariantName
 from tooljudge.report.sections.numbers import counted
 from tooljudge.runs.forecast import Forecast
@@ -129,7 +128,7 @@ class LaunchScreen(Page):
         self.address.focus()
 
     def _show_models(self, served: list[ModelInfo]) -> None:
-        self._served = sorted(served, key=_family_order)
+        self._served = sorted(served, key=lambda info: (build_order(info), info.name))
         self.models.border_subtitle = counted(len(served), "model")
         if not served:
             self.complain("models", "The server lists no models. Pull one, or add one by name.")
@@ -251,13 +250,6 @@ class LaunchScreen(Page):
             self.notify("There is no plan to start yet. The Plan pane says why.")
         else:
             self.post_message(Start(lambda evaluator: evaluator.run_async(**options)))
-
-
-def _family_order(info: ModelInfo) -> tuple[object, ...]:
-    size = parameters(info.size) or 0
-    bits = re.search(r"\d+", info.quantisation or "")
-    precision = -int(bits.group()) if bits else 0, -(info.file_bytes or 0)
-    return not info.family, info.family or "", size, info.qat, precision, info.name
 
 
 def _facts(served: list[ModelInfo], *, roomy: bool) -> list[Content]:

@@ -72,7 +72,7 @@ class LiveScreen(Page):
         super().__init__(session, run)
         self.headline = Static(id="headline")
         self.progress = Reader("Progress", id="progress")
-        self.scores = HeatMap(id="scores")
+        self.scores = HeatMap("Scores so far", id="scores")
         self.playing = Reader("Conversation", id="playing")
         self.faults = Reader("Faults and notices", id="faults")
         self._glimpse: Glimpse | None = None
@@ -81,8 +81,6 @@ class LiveScreen(Page):
         self._paces: dict[str, Pace] = defaultdict(Pace)
 
     def body(self) -> ComposeResult:
-        self.scores.border_title = "Scores so far"
-        self.scores.cursor_type = "none"
         yield self.headline
         yield self.progress
         yield self.scores

@@ -87,7 +87,7 @@ class ReviewScreen(Page):
         self.choices = {"state": Choice(STATES, self.wanted.state, id="state-filter")}
         self.choices |= {key: Choice({"": label}, id=key) for key, label in _ANY.items()}
         self.search = text_field("/ search", id="search")
-        self.list = Rows(self._row, id="list")
+        self.list = Rows("Conversations", self._row, id="list")
         self.transcript = Reader("Transcript", id="transcript")
         self.evidence = Evidence(id="evidence")
         self.conversation: Conversation | None = None
@@ -109,7 +109,7 @@ class ReviewScreen(Page):
                 yield self.evidence
 
     def on_mount(self) -> None:
-        self.list.border_title, self.list.empty = "Conversations", "Loading…"
+        self.list.empty = "Loading…"
         self.action_reload()
 
     def job_changed(self) -> None:
@@ -193,12 +193,8 @@ class ReviewScreen(Page):
         self.list.border_subtitle = f"{self.list.cursor + 1:,} of {count:,}" if count else ""
         if entry:
             query = partial(self.evaluator.conversation, entry.listed.id)
-            self.fetch(
-                "conversation",
-                query,
-                partial(self._show, entry, entry.rubric),
-                failed=self._unreadable,
-            )
+            show = partial(self._show, entry, entry.rubric)
+            self.fetch("conversation", query, show, failed=self._unreadable)
         else:
             self.drop("conversation")
             self._clear(self.list.empty)

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.content import Content
@@ -52,10 +53,9 @@ class RunsScreen(Page):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.list = Rows(self._row, self._header, id="list")
-        self.list.border_title = "Runs"
+        self.list = Rows("Runs", self._row, self._header, id="list")
         self.detail = Reader(id="detail")
-        self.scores = HeatMap(id="scores")
+        self.scores = HeatMap("Means", id="scores")
         self._means: dict[int, dict[str, Means]] = {}
         self._scored: dict[int, Run] = {}
         """Each run as it was when its means were read."""
@@ -63,7 +63,6 @@ class RunsScreen(Page):
     def body(self) -> ComposeResult:
         yield Static(_WELCOME, id="welcome")
         yield self.list
-        self.scores.border_title, self.scores.cursor_type = "Means", "none"
         yield self.scores
         yield self.detail
 
@@ -111,9 +110,7 @@ class RunsScreen(Page):
             self.detail.border_title = f"Run {run.id}"
             self.detail.show(partial(self._details, run), rewind=moved)
 
-    def on_rows_chosen(self) -> None:
-        self.action_open()
-
+    @on(Rows.Chosen)
     def action_open(self) -> None:
         run = self.list.current
         page = "launch" if run is None else "live" if run.status == "running" else "scoreboard"

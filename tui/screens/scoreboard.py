@@ -3,6 +3,7 @@
 import threading
 from functools import partial
 
+from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Container
@@ -55,7 +56,7 @@ class ScoreboardScreen(Page):
 
     def __init__(self, session: Session, run: int) -> None:
         super().__init__(session, run)
-        self.scores = HeatMap(id="scores")
+        self.scores = HeatMap("Scores", id="scores", has_cursor=True)
         self.chart = Reader(id="chart")
         self.notes = Reader("How far to trust it", id="notes")
         self.report: Report | None = None
@@ -63,7 +64,6 @@ class ScoreboardScreen(Page):
         self._seen: tuple[Run, dict[str, Means], int] | None = None
 
     def body(self) -> ComposeResult:
-        self.scores.border_title = "Scores"
         yield self.scores
         with Container(id="below"):
             yield self.chart
@@ -90,7 +90,7 @@ class ScoreboardScreen(Page):
         if self.report is None or run.status != "running":
             self.scores.show(board_of_means(run, means))
             self.notes.show([Block(line("Working out the intervals…", MUTED))])
-            self.on_data_table_cell_highlighted()
+            self._show_chart()
         self.fetch("report", partial(self._report, self._seen), self._show_report)
 
     def _report(self, seen: object) -> Report | None:
@@ -105,9 +105,10 @@ class ScoreboardScreen(Page):
         self.report = report
         self.scores.show(board_of_report(report))
         self.notes.show(_notes(report))
-        self.on_data_table_cell_highlighted()
+        self._show_chart()
 
-    def on_data_table_cell_highlighted(self) -> None:
+    @on(DataTable.CellHighlighted)
+    def _show_chart(self) -> None:
         if place := self.scores.place:
             board, (model, key) = self.scores.board, place
             key = OVERALL if key == MODEL else key
@@ -120,14 +121,12 @@ class ScoreboardScreen(Page):
             # The axis follows the last model.
             self.chart.keep_in_view(row + (row == len(column) - 1))
 
-    def on_data_table_cell_selected(self, _: DataTable.CellSelected) -> None:
-        self.action_open()
-
     def action_sort(self) -> None:
         if place := self.scores.place:
             self.scores.sort_by(place[1])
-            self.on_data_table_cell_highlighted()
+            self._show_chart()
 
+    @on(DataTable.CellSelected)
     def action_open(self) -> None:
         if not (place := self.scores.place) or not self._seen:
             return

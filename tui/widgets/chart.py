@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from textual.content import Content
 
+from tooljudge.analysis.statistics import TOP_SCORE
 from tui.text import FAINT, MUTED, fitted, line, model_name, tone, widest
 from tui.widgets.heatmap import Tile
 from tui.widgets.lines import Block
@@ -46,7 +47,7 @@ def _note(tile: Tile) -> Content:
 def _plot(tile: Tile, span: int, step: int) -> Content:
     cells = [("┊" if at % step == 0 else " ", FAINT) for at in range(span + 1)]
     if tile.share is not None:
-        style = tone(tile.share * 5)
+        style = tone(tile.share * TOP_SCORE)
         if tile.low is not None and tile.high is not None:
             low, high = round(tile.low * span), round(tile.high * span)
             cells[low : high + 1] = [("─", style)] * (high + 1 - low)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from textual.content import Content
 from textual.widgets.option_list import Option
 
-from tooljudge.analysis.comparison import rubric_order
+from rubrics.assessment import in_rubric_order
 from tooljudge.plaintext import shortened
 from tooljudge.report.sections import numbers
 from tooljudge.report.sections.transcript import expectations, heading
@@ -80,7 +80,7 @@ def _items(conversation: Conversation, titles: Mapping[str, str]) -> Iterator[It
         ],
         "Scores": [
             item
-            for rubric in sorted(conversation.result.scores, key=rubric_order)
+            for rubric in in_rubric_order(conversation.result.scores)
             for item in _score(conversation, rubric, titles.get(rubric, rubric))
         ],
         "About": [Item(_labelled(p.label, p.text)) for p in heading(conversation).parts],

@@ -86,10 +86,11 @@ def _estimate(found: Estimate, partial: bool = False, *, is_rate: bool = False) 
 
 
 class HeatMap(DataTable[Text]):
-    def __init__(self, *, id: str) -> None:
+    def __init__(self, title: str, *, id: str, has_cursor: bool = False) -> None:
         super().__init__(
             id=id, cell_padding=0, fixed_columns=1, cursor_background_priority="css", classes="pane"
         )
+        self.border_title, self.cursor_type = title, "cell" if has_cursor else "none"
         self.board = Board({}, {})
         self.models: list[str] = []
         self.sorted_by: tuple[str, bool] | None = None

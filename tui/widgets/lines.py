@@ -135,12 +135,14 @@ class Rows(ScrollView, Generic[T], can_focus=True):
 
     def __init__(
         self,
+        title: str,
         draw: Callable[[T, int], Content],
         header: Callable[[int], Content] | None = None,
         *,
         id: str,
     ) -> None:
         super().__init__(id=id, classes="pane")
+        self.border_title = title
         self.rows: Sequence[T] = ()
         self.cursor = 0
         self.empty = ""

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from rubrics.assessment import RUBRIC_IDS
-from tooljudge.analysis.comparison import compare, rubric_order
-from tooljudge.analysis.figures.families import base_of, in_table_order
+from rubrics.assessment import RUBRIC_IDS, in_rubric_order
+from tooljudge.analysis.comparison import compare
+from tooljudge.analysis.figures.families import base_of, build_order
 from tooljudge.analysis.figures.judging import CrossCheck, judge_warnings
 from tooljudge.analysis.figures.models import model_report
 from tooljudge.analysis.figures.schema import (
@@ -36,7 +36,8 @@ def build_report(store: Store, run_ids: Sequence[int] = ()) -> Report:
         warnings += judge_warnings(run, judging)
 
     titles = rubric_titles(runs, (model.rubrics for model in models))
-    models = [_with_every_rubric(model, titles) for model in in_table_order(models)]
+    models.sort(key=lambda model: build_order(model.info))
+    models = [_with_every_rubric(model, titles) for model in models]
     return Report(
         models=tuple(models),
         rubrics=titles,
@@ -58,7 +59,7 @@ def rubric_titles(runs: Sequence[Run], scored: Iterable[Iterable[str]]) -> dict[
     """The columns of a score table: the built-in rubrics, and any other that a model has."""
     known = {rubric.id: rubric.title for run in runs for rubric in run.setup.rubrics}
     used = set(RUBRIC_IDS).union(*scored)
-    return {rubric: known.get(rubric, rubric) for rubric in sorted(used, key=rubric_order)}
+    return {rubric: known.get(rubric, rubric) for rubric in in_rubric_order(used)}
 
 
 def _with_every_rubric(model: ModelReport, titles: dict[str, str]) -> ModelReport:

@@ -1,8 +1,7 @@
 """The evidence that a report quotes for each of a model's rubrics."""
 
-from rubrics.assessment import Finding
+from rubrics.assessment import Finding, in_rubric_order
 from rubrics.checks.registry import CHECKS
-from tooljudge.analysis.comparison import rubric_order
 from tooljudge.analysis.figures.schema import Example, Justification, Place
 from tooljudge.analysis.statistics import TOP_SCORE
 from tooljudge.store import Store
@@ -39,7 +38,7 @@ class Lowest:
     def examples(self, store: Store, run: Run) -> tuple[Example, ...]:
         return tuple(
             _example(store.conversation(self._lowest[rubric][1]), rubric, run)
-            for rubric in sorted(self._lowest, key=rubric_order)
+            for rubric in in_rubric_order(self._lowest)
         )
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from runner.endpoints.base import ModelInfo
 from tooljudge.analysis.figures.schema import ModelReport
 
 _SIZE = re.compile(r"(?:(\d+)x)?(\d+(?:\.\d+)?)([kmbt])", re.IGNORECASE)
@@ -17,48 +18,44 @@ def parameters(size: str | None) -> float | None:
     return int(experts or 1) * float(number) * _UNITS[unit.lower()]
 
 
-def precision(model: ModelReport) -> tuple[int, int]:
+def precision(info: ModelInfo) -> tuple[int, int]:
     """Bits a weight, as in `Q4_K_M` or `bf16`, then the file's size. Zero where unknown."""
-    bits = re.search(r"\d{1,2}", model.quantisation or "")
-    return (int(bits.group()) if bits else 0, model.info.file_bytes or 0)
+    bits = re.search(r"\d{1,2}", info.quantisation or "")
+    return (int(bits.group()) if bits else 0, info.file_bytes or 0)
 
 
-def family_and_size(model: ModelReport) -> tuple[str, str]:
-    return ((model.family or "").casefold(), (model.size or "").casefold())
+def family_and_size(info: ModelInfo) -> tuple[str, str]:
+    return ((info.family or "").casefold(), (info.size or "").casefold())
 
 
-def in_table_order(models: Sequence[ModelReport]) -> list[ModelReport]:
-    def order(model: ModelReport) -> tuple[object, ...]:
-        family, size = family_and_size(model)
-        bits, file_bytes = precision(model)
-        return (not family, family, parameters(size) or 0, size, model.qat, -bits, -file_bytes)
-
-    return sorted(models, key=order)
+def build_order(info: ModelInfo) -> tuple[object, ...]:
+    family, size = family_and_size(info)
+    bits, file_bytes = precision(info)
+    return (not family, family, parameters(size) or 0, size, info.qat, -bits, -file_bytes)
 
 
 def base_of(model: ModelReport, models: Sequence[ModelReport]) -> ModelReport | None:
     """The most precise build without QAT of the same family and size, if that is another one."""
-    if not all(family_and_size(model)):
+    if not all(family_and_size(model.info)):
         return None
-    bits, file_bytes = precision(model)
+    bits, file_bytes = precision(model.info)
     if not model.qat and not bits:
         return None
 
     def more_precise(other: ModelReport) -> bool:
-        if other.quantisation == model.quantisation:
-            return False
-        return precision(other) > (bits, file_bytes) and (
-            precision(other)[0] > bits or file_bytes > 0
-        )
+        theirs = precision(other.info)
+        is_known = theirs[0] > bits or file_bytes > 0
+        return other.quantisation != model.quantisation and is_known and theirs > (bits, file_bytes)
 
     def fitness(other: ModelReport) -> tuple[object, ...]:
         alike = (other.protocol == model.protocol, other.sampling == model.sampling)
-        return (precision(other)[0], *alike, other.run == model.run, precision(other), other.run)
+        theirs = precision(other.info)
+        return (theirs[0], *alike, other.run == model.run, theirs, other.run)
 
     candidates = [
         other
         for other in models
-        if family_and_size(other) == family_and_size(model)
+        if family_and_size(other.info) == family_and_size(model.info)
         and not other.qat
         and (model.qat or more_precise(other))
     ]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from judge.agreement import Pair, agreement, panel_agreement
 from judge.audit.trial import rubrics_digest
-from tooljudge.analysis.comparison import rubric_order
+from rubrics.assessment import in_rubric_order
 from tooljudge.analysis.figures.examples import place_of
 from tooljudge.analysis.figures.schema import Dispute, JudgeReport, Judging
 from tooljudge.store import Store
@@ -56,13 +56,9 @@ class CrossCheck:
                 for label, audit in audits.items()
             ),
             against_rules={
-                rubric: agreement(self._rules[rubric])
-                for rubric in sorted(self._rules, key=rubric_order)
+                key: agreement(self._rules[key]) for key in in_rubric_order(self._rules)
             },
-            panel={
-                rubric: panel_agreement(self._panel[rubric])
-                for rubric in sorted(self._panel, key=rubric_order)
-            },
+            panel={key: panel_agreement(self._panel[key]) for key in in_rubric_order(self._panel)},
             overrides=self._overridden,
             against_overrides={
                 judge: agreement(self._overrides[judge]) for judge in sorted(self._overrides)

@@ -1,7 +1,6 @@
 """One self-contained HTML file, without scripts, in which each score opens its transcripts."""
 
 from collections.abc import Iterator
-from importlib.resources import files
 from typing import NamedTuple
 
 from tooljudge.analysis.figures.schema import Report
@@ -31,7 +30,6 @@ class _Reading(NamedTuple):
 
 def to_html(store: Store, report: Report) -> str:
     from jinja2 import Environment, PackageLoader, StrictUndefined
-    from markupsafe import Markup
 
     environment = Environment(
         loader=PackageLoader("tooljudge.report.formats"),
@@ -43,9 +41,7 @@ def to_html(store: Store, report: Report) -> str:
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
     environment.filters |= {"cell": as_cell, "kind": lambda block: type(block).__name__}
-    style = files("tooljudge.report.formats").joinpath("templates", "report.css").read_text("utf-8")
     return environment.get_template("report.html").render(
-        style=Markup(style),
         blocks=full_report(report),
         listings=_listings(store, report),
         readings=_readings(store, report),

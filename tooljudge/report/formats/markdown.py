@@ -10,7 +10,6 @@ from tooljudge.plaintext import markdown_text, printable
 from tooljudge.report.document import (
     Block,
     Bullets,
-    Cell,
     Command,
     Heading,
     Image,
@@ -48,7 +47,8 @@ def _block(block: Block) -> str:
 
 
 def _table(table: Table) -> str:
-    rows = [[_cell(as_cell(value)) for value in row] for row in (table.header, *table.rows)]
+    given = (table.header, *table.rows)
+    rows = [[markdown_text(as_cell(value).bracketed) for value in row] for row in given]
     widths = [
         max([3, *(width for width in map(cell_len, column) if width <= _WIDEST_PADDING)])
         for column in zip(*rows, strict=True)
@@ -61,7 +61,3 @@ def _table(table: Table) -> str:
         for row in rows
     )
     return "\n".join(f"| {' | '.join(row)} |" for row in padded)
-
-
-def _cell(cell: Cell) -> str:
-    return markdown_text(f"{cell.text} ({cell.detail})" if cell.detail else cell.text)

@@ -20,7 +20,6 @@ def audit_page(audit: Audit) -> list[Block]:
         ["False alarms", alarms, f"at most {percent(limits.max_false_alarms)}", "0%", "100%"],
         ["No valid verdict", unscored, f"at most {percent(limits.max_unscored)}", "0%", "0%"],
     ]
-    right = _rate(audit.accuracy)
     return [
         Heading(1, f"Audit of {audit.judge or 'the judge'}"),
         Paragraph(
@@ -30,7 +29,7 @@ def audit_page(audit: Audit) -> list[Block]:
         ),
         Table(["Measure", "This judge", "To pass", "Always praise", "Always condemn"], summary),
         Paragraph(
-            f"Right in all: {right.text} ({right.detail}). "
+            f"Right in all: {_rate(audit.accuracy).bracketed}. "
             f"The better constant answer gets {percent(audit.constant or 0)}. A pass also takes "
             f"{limits.min_cases} cases of each sort, and intervals that exclude 50%."
         ),
@@ -65,8 +64,7 @@ def _kinds(title: str, success: str, kinds: Sequence[KindRow]) -> list[Block]:
 def _rate(rate: Rate) -> Cell:
     if rate.value is None:
         return Cell("")
-    cell = numbers.interval_cell(rate.value, rate.low, rate.high)
-    return Cell(cell.text, f"{cell.detail}; n={rate.n}")
+    return numbers.interval_cell(rate.value, rate.low, rate.high).noting(f"n={rate.n}")
 
 
 def _share(share: float | None, low: float, high: float, cases: int) -> Cell:

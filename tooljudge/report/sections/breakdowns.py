@@ -2,13 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 
 from rubrics.assessment import ERROR_KINDS, MEASURES, Metric
 from tooljudge.analysis.figures.models import STANDARD
 from tooljudge.analysis.figures.schema import ModelReport, Report
 from tooljudge.analysis.statistics import Estimate
-from tooljudge.report.document import Block, Cell, Paragraph, Row, Table, table
+from tooljudge.report.document import Block, Cell, Paragraph, Row, table
 from tooljudge.report.sections.numbers import (
     count,
     coverage,
@@ -28,9 +27,7 @@ def measures(report: Report) -> list[Block]:
 
 def _rate_with_n(found: Estimate | None) -> Cell:
     cell = rate_cell(found)
-    return (
-        replace(cell, detail=f"{cell.detail}; n={coverage(found)}") if found and found.n else cell
-    )
+    return cell.noting(f"n={coverage(found)}") if found and found.n else cell
 
 
 def _benchmark_metrics(model: ModelReport) -> Iterator[tuple[str, Metric]]:
@@ -101,7 +98,7 @@ def findings(report: Report) -> list[Block]:
         [check, *(f"{model.findings.get(check, 0):,}" for model in report.models)]
         for check in sorted({check for model in report.models for check in model.findings})
     ]
-    return [Table(["Check", *(model.name for model in report.models)], rows)] if rows else []
+    return table(["Check", *(model.name for model in report.models)], rows)
 
 
 def spending(report: Report) -> list[Block]:

@@ -40,12 +40,12 @@ def _audit_line(judge: str, audit: Audit | None) -> str:
     if audit.recall is not None:
         cell = numbers.interval_cell(audit.recall, audit.recall_low, audit.recall_high)
         faults = numbers.counted(audit.faulty, "planted fault")
-        rates.append(f"caught {cell.text} ({cell.detail}) of {faults}")
+        rates.append(f"caught {cell.bracketed} of {faults}")
     if (share := audit.false_alarm_rate) is not None:
         cell = numbers.interval_cell(share, audit.false_alarm_low, audit.false_alarm_high)
         scored = audit.clean - sum(edit.unscored for edit in audit.by_edit)
         clean = numbers.counted(scored, "clean transcript")
-        rates.append(f"false alarms on {cell.text} ({cell.detail}) of {clean}")
+        rates.append(f"false alarms on {cell.bracketed} of {clean}")
     return f"{outcome.get(audit.status, 'Its audit was too small to tell')}: {', '.join(rates)}."
 
 

@@ -106,9 +106,9 @@ def pass_rates(report: Report) -> list[Block]:
 
 
 def _with_gaps(cell: Cell, found: Estimate | None) -> Cell:
-    if found and found.n and found.left_out:
-        return replace(cell, detail=f"{cell.detail}; {found.left_out} left out")
-    return cell
+    return (
+        cell.noting(f"{found.left_out} left out") if found and found.n and found.left_out else cell
+    )
 
 
 def base_comparisons(report: Report) -> list[Block]:

@@ -9,9 +9,8 @@ from conversations.base.jsontext import dumps
 from conversations.model.message import Message, ToolResult
 from conversations.model.scenario import CallPattern, Expect, ExpectedCall
 from conversations.model.transcript import Transcript
-from rubrics.assessment import Finding
+from rubrics.assessment import Finding, in_rubric_order
 from rubrics.definitions.rubric import Rubric
-from tooljudge.analysis.comparison import rubric_order
 from tooljudge.plaintext import one_line, printable
 from tooljudge.report.sections import numbers
 from tooljudge.store.records import Conversation
@@ -201,7 +200,7 @@ def finding_name(finding: Finding) -> str:
 
 
 def scores(conversation: Conversation, titles: dict[str, str]) -> Iterator[Passage]:
-    for rubric in sorted(conversation.result.scores, key=rubric_order):
+    for rubric in in_rubric_order(conversation.result.scores):
         score = conversation.result.scores[rubric]
         parts = []
         for judge, verdicts in conversation.verdicts.items():
