@@ -33,7 +33,8 @@ def _parameter(option: Option, command: str) -> Parameter:
 
 
 def _typed_as(annotation: Any) -> Any:
-    """All but numbers stay text, for `Config` to read."""
+    """All but numbers and switches stay text, for `Config` to read."""
     if get_origin(annotation) is tuple:
         return list[str]
-    return next((kind for kind in (int, float) if kind in (annotation, *get_args(annotation))), str)
+    members = (annotation, *get_args(annotation))
+    return next((kind for kind in (bool, int, float) if kind in members), str)

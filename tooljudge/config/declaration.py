@@ -47,7 +47,7 @@ class Option:
             key=key,
             annotation=info.annotation,
             flag=self.flag or "--" + key.replace("_", "-"),
-            usual=self.usual or (str(default) if isinstance(default, int | str) else "none"),
+            usual=self.usual or (str(default) if type(default) in (int, float, str) else "none"),
         )
 
     def help_for(self, command: str) -> str:
@@ -58,5 +58,7 @@ class Option:
         """What a command line says for a value, which is in its JSON form."""
         if isinstance(value, list):
             return [word for one in value for word in self.words(one)]
+        if isinstance(value, bool):
+            return [self.flag] if value else []
         text = str(value["name"] if isinstance(value, dict) else value)
         return [text] if self.positional else [self.flag, text]

@@ -4,9 +4,11 @@ import json
 import shlex
 
 import pytest
+from pydantic.fields import FieldInfo
 
 from tests.support.judges import is_judging
 from tooljudge import Config, Evaluator, load_config
+from tooljudge.config.declaration import Option
 from tooljudge.config.keys import OPTIONS, SAMPLING_OPTIONS
 
 UNUSUAL = {
@@ -68,6 +70,17 @@ def test_the_reproduced_command_brings_every_option_to_the_evaluator(cli, monkey
         # The command applies this gate itself.
         taken.pop("fail_under", None)
     assert raised.value.args == (Config().updated(**taken),)
+
+
+def test_a_switch_becomes_a_flag_without_a_value(cli, monkeypatch):
+    def reached(self, **options):
+        raise Reached(options["go_on"])
+
+    switch = Option("", "Goes on.").of("go_on", FieldInfo(annotation=bool, default=False))
+    monkeypatch.setitem(OPTIONS, "go_on", switch)
+    monkeypatch.setattr(Evaluator, "run", reached)
+    with pytest.raises(Reached, match="True"):
+        cli("run", *switch.words(True), "m")
 
 
 @pytest.mark.parametrize("method", ["resume", "judge"])
