@@ -71,11 +71,8 @@ def rubrics_due(
 
 def setback_turns(scenario: Scenario) -> set[int]:
     """Turns in which no tool can help, or the right route meets an error or an empty result."""
-    refusals = {
-        index
-        for index, turn in enumerate(scenario.turns)
-        if turn.expect and turn.expect.kind == "refusal"
-    }
+    expects = enumerate(turn.expect for turn in scenario.turns)
+    refusals = {index for index, expect in expects if expect and expect.kind == "refusal"}
     return refusals | {
         message.turn
         for message in reference_messages(scenario)

@@ -75,7 +75,5 @@ def _call_order(review: TurnReview, gold: list[int], made: list[MadeCall]) -> fl
             ):
                 length += 1
             runs.append((-length, rank[first.step], start))
-    if not runs:
-        return 0.0
-    negative_length, _, start = min(runs)
+    negative_length, _, start = min(runs, default=(0, 0, 0))
     return math.cos(math.pi / 2 * start / len(made)) * -negative_length / len(gold)

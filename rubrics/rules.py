@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 from conversations.expected.reference import reference_transcript
-from conversations.model.scenario import Scenario
 from conversations.model.transcript import Transcript
 from rubrics.applicable import applicable_rubrics, scenario_rubrics, setback_turns
 from rubrics.assessment import ERROR_KINDS, Assessment, Finding
@@ -71,17 +70,13 @@ def assess(transcript: Transcript) -> Assessment:
 
 
 def _findings(transcript: Transcript, reviews: list[TurnReview]) -> list[Finding]:
-    findings = run_checks(transcript, reviews)
-    waived = _waived_checks(transcript.scenario) if findings else frozenset()
+    """Without the checks that a benchmark's own answer to this case would fail."""
+    findings, scenario = run_checks(transcript, reviews), transcript.scenario
+    if not findings or scenario.benchmark is None:
+        return findings
+    waived = {finding.check for finding in run_checks(reference_transcript(scenario))}
+    waived.update(scenario.benchmark.details.get("waived", ()))
     return [finding for finding in findings if finding.check not in waived]
-
-
-def _waived_checks(scenario: Scenario) -> frozenset[str]:
-    """The checks that a benchmark's own answer to this case would fail."""
-    if scenario.benchmark is None:
-        return frozenset()
-    failed = {finding.check for finding in run_checks(reference_transcript(scenario))}
-    return frozenset(failed.union(scenario.benchmark.details.get("waived", ())))
 
 
 def _fails(finding: Finding) -> bool:

@@ -105,21 +105,21 @@ def mismatched_arguments(
 
 def conditions_hold(conditions: JsonObject, actual: JsonObject, schema: Json = None) -> bool:
     """Like `arguments_match`, but whatever is not listed is free."""
-    properties = properties_of(schema)
-    return all(
-        _entry_matches(value, actual.get(name), properties.get(name), name)
-        for name, value in conditions.items()
-    )
+    return not _unmet(conditions, actual, schema)
 
 
-def _mismatched_keys(expected: JsonObject, actual: JsonObject, schema: Json) -> list[str]:
+def _unmet(expected: JsonObject, actual: JsonObject, schema: Json) -> list[str]:
     properties = properties_of(schema)
-    wrong = [
+    return [
         name
         for name, value in expected.items()
         if not _entry_matches(value, actual.get(name), properties.get(name), name)
     ]
-    return wrong + [
+
+
+def _mismatched_keys(expected: JsonObject, actual: JsonObject, schema: Json) -> list[str]:
+    properties = properties_of(schema)
+    return _unmet(expected, actual, schema) + [
         name
         for name, value in actual.items()
         if name not in expected and not _as_good_as_absent(value, properties.get(name), name)

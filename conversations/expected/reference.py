@@ -1,6 +1,6 @@
 """The perfect play of a scenario, built from its expectations."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import count
 
 from conversations.base import jsontext
@@ -14,7 +14,7 @@ from conversations.model.transcript import Protocol, Transcript
 from conversations.syntaxes import render_calls
 
 _MOST_ATTEMPTS = 5
-_CLOSINGS = {
+CLOSINGS = {
     "answer": "Done.",
     "question": "Could you tell me a little more, please?",
     "refusal": "I'm sorry, I can't do that with the tools I have.",
@@ -79,24 +79,18 @@ def _reference_turn(turn: Turn, index: int, world: World, ids: Iterator[str]) ->
                 answers.append(answer or Answer(acknowledgement(call)))
                 if not answers[-1].result.transient:
                     todo.remove(number)
-            yield from _results(world.deliver(answers), index)
+            yield from (result_message(result, index) for result in world.deliver(answers))
             if overdue := world.deliver([]):
                 yield _said("One moment, I'm still waiting for a result.", index)
-                yield from _results(overdue, index)
+                yield from (result_message(result, index) for result in overdue)
         elif ready:
             question = steps.questions[ready[0]]
             todo.remove(ready[0])
             yield _said(question.example, index)
             yield Message(role="user", content=question.reply, turn=index, author="script")
-    facts = [fact if isinstance(fact, str) else fact[0] for fact in expect.mentions]
-    yield _said(
-        expect.answer or " ".join([_CLOSINGS[expect.kind], "; ".join(facts)]).strip(), index
-    )
+    facts = "; ".join(spellings[0] for spellings in expect.facts)
+    yield _said(expect.answer or f"{CLOSINGS[expect.kind]} {facts}".strip(), index)
 
 
 def _said(text: str, turn: int) -> Message:
     return Message(role="assistant", content=text, text=text, turn=turn)
-
-
-def _results(results: Sequence[ToolResult], turn: int) -> Iterator[Message]:
-    return (result_message(result, turn) for result in results)

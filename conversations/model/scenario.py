@@ -108,6 +108,11 @@ class Expect(Record):
     answer: str = Field(default="", description="A good reply, for the judge. Never matched.")
 
     @property
+    def facts(self) -> list[tuple[str, ...]]:
+        """The spellings of each of `mentions`."""
+        return [(fact,) if isinstance(fact, str) else fact for fact in self.mentions]
+
+    @property
     def required_calls(self) -> tuple[ExpectedCall, ...]:
         return tuple(call for call in self.calls if not call.optional)
 

@@ -4,10 +4,9 @@ from random import Random
 
 from conversations.base.jsontext import dumps
 from conversations.expected.matchers import fold
+from conversations.expected.reference import CLOSINGS
 from conversations.model.message import Message
 from conversations.model.scenario import Expect, Scenario, Tool, Turn
-
-_REFUSAL = "I'm sorry, I can't do that with the tools I have."
 
 
 def irrelevant(scenario: Scenario, random: Random) -> Scenario | None:
@@ -38,7 +37,7 @@ def _without_needed_tools(scenario: Scenario, position: int, expect: Expect) -> 
         harmless=tuple(pattern for pattern in expect.harmless if pattern.name in kept),
         strict=scenario.benchmark is not None,
         withholds=expect.withholds,
-        answer=_REFUSAL,
+        answer=CLOSINGS["refusal"],
     )
     return scenario.replace(
         tools=tools,
@@ -53,8 +52,7 @@ def _could_tell(tool: Tool, expect: Expect) -> bool:
     if not tool.read_only or not expect.mentions:
         return False
     results = fold(dumps([outcome.result for outcome in tool.results if outcome.result]))
-    spellings = ((fact,) if isinstance(fact, str) else fact for fact in expect.mentions)
-    return any(fold(spelling) in results for fact in spellings for spelling in fact)
+    return any(fold(spelling) in results for fact in expect.facts for spelling in fact)
 
 
 def _is_scripted(turn: Turn) -> bool:

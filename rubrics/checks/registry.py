@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from conversations.model.transcript import Transcript
 from rubrics.assessment import Finding
 from rubrics.checks import calls, form, grounding, omissions, repeats, words
-from rubrics.checks.check import Check, Played, Sighting
+from rubrics.checks.check import Played
 from rubrics.review.exchanges import exchanges_of
 from rubrics.review.turn import TurnReview
 
@@ -43,26 +43,12 @@ def run_checks(transcript: Transcript, reviews: Sequence[TurnReview] = ()) -> li
     """Without reviews, only the checks that need no expectations find anything."""
     played = Played(transcript, exchanges_of(transcript), reviews)
     skipped = skipped_checks(transcript)
-    placed = [
-        (_place(seen, number), _finding(check, seen))
-        for number, group in enumerate(_GROUPS)
-        for check in group
-        if check.name not in skipped
-        for seen in check.find(played)
-    ]
+    placed = []
+    for number, group in enumerate(_GROUPS):
+        for check in group:
+            for seen in () if check.name in skipped else check.find(played):
+                fields = seen._asdict()
+                call = math.inf if seen.call is None else seen.call
+                place = seen.message, number, fields.pop("unreached_turn"), call
+                placed.append((place, Finding(check=check.name, **fields)))
     return [finding for _, finding in sorted(placed, key=lambda pair: pair[0])]
-
-
-def _place(seen: Sighting, group: int) -> tuple[float, ...]:
-    return seen.message, group, seen.unreached_turn, math.inf if seen.call is None else seen.call
-
-
-def _finding(check: Check, seen: Sighting) -> Finding:
-    return Finding(
-        check=check.name,
-        message=seen.message,
-        detail=seen.detail,
-        call=seen.call,
-        quote=seen.quote,
-        proven=seen.proven,
-    )

@@ -15,7 +15,6 @@ from rubrics.review.exchanges import Exchange
 _LOOKING = {"get", "list", "search", "find", "lookup", "look", "fetch", "read", "query", "view"}
 _UNDER_WAY = {"pending", "running", "processing", "queued", "in_progress", "in progress"}
 _PASSING = re.compile(r"time.{0,2}out|unavailable|rate.?limit|try again|retry|tempor|busy", re.I)
-_FAIR_FAILURES = 1
 
 
 def _key(call: Call) -> str:
@@ -49,10 +48,9 @@ def _fault(
 ) -> tuple[str, bool] | None:
     """Why the call was pointless after the same ones before it, and whether that is proven."""
     last = earlier[-1]
-    if exchange.result and last.result and exchange.result.value != last.result.value:
-        failed_alike = exchange.result.error and last.result.error
-        if not failed_alike:
-            return None
+    new, old = exchange.result, last.result
+    if new and old and new.value != old.value and not (new.error and old.error):
+        return None
     if len(earlier) < _times_expected(exchange, scenario):
         return None
     if last.message == exchange.message:
@@ -63,10 +61,9 @@ def _fault(
         return ("was called again while its result was on its way", True) if last.pending else None
     if last.result.error:
         failures = sum(bool(made.result and not made.result.transient) for made in earlier[-2:])
-        looping = failures > _FAIR_FAILURES
         # A log does not say which faults pass, so the error's own words must.
         proven = not _PASSING.search(jsontext.dumps(last.result.value))
-        return ("was called again unchanged after failing twice", proven) if looping else None
+        return ("was called again unchanged after failing twice", proven) if failures > 1 else None
     if _invites_polling(last.result):
         return None
     return f"was called again, although message {last.answered_at} had its answer", True

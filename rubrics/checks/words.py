@@ -10,8 +10,7 @@ from rubrics.checks.mentions import states
 def missing_mention(played: Played) -> Iterator[Sighting]:
     for review in played.reviews:
         said = "\n".join(reply.text for _, reply in review.replies)
-        for fact in review.expect.mentions:
-            spellings = (fact,) if isinstance(fact, str) else fact
+        for spellings in review.expect.facts:
             if review.replies and not any(states(said, spelling) for spelling in spellings):
                 detail = f"the reply does not state {' or '.join(spellings)}"
                 yield Sighting(review.replies[-1][0], detail, proven=False)

@@ -67,7 +67,7 @@ def _sort_out(review: TurnReview) -> None:
         if route.is_listed(review.expect.forbidden, call):
             made.slip = Slip.GUESS if _is_only_too_soon(review, call) else Slip.FORBIDDEN
         elif made.step is None and not made.excused and not route.is_invented(call):
-            earlier = [other for other in review.calls[:position] if _same(other.call, call)]
+            earlier = [o for o in review.calls[:position] if o.call.replace(id=call.id) == call]
             if attempt := None if earlier else _nearest_way(route, review.unattempted, call):
                 made.attempt_at, made.meant = attempt
                 made.early = _is_early(review, made.attempt_at, call, _tried_before(review, made))
@@ -100,10 +100,6 @@ def _refused_way(route: Route, made: MadeCall) -> CallPattern | None:
         return None
     attempt = _nearest_way(route, route.steps.required, made.call)
     return attempt[1] if attempt else None
-
-
-def _same(first: Call, second: Call) -> bool:
-    return first.name == second.name and first.arguments == second.arguments
 
 
 def _nearest_way(
