@@ -211,17 +211,16 @@ def _corrected(
     p_values = [test.p if test else 1.0 for test in tests]
     if not rubrics:
         p_values, weights = [*p_values, 1.0], [*weights, rubric_share]
-    adjusted = {
-        name: test.replace(adjusted_p=float(f"{p:.5g}"))
-        for name, test, p in zip(
-            [*headlines, *rubrics], tests, holm(p_values, weights), strict=False
-        )
-        if test
-    }
-    return (
-        {name: adjusted[name] for name in headlines if name in adjusted},
-        {name: adjusted[name] for name in rubrics},
+    adjusted = iter(holm(p_values, weights))
+    first, second = (
+        {
+            name: test.replace(adjusted_p=float(f"{p:.5g}"))
+            for (name, test), p in zip(group.items(), adjusted, strict=False)
+            if test
+        }
+        for group in (headlines, rubrics)
     )
+    return first, second
 
 
 def _verdict(

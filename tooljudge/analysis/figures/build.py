@@ -37,7 +37,8 @@ def build_report(store: Store, run_ids: Sequence[int] = ()) -> Report:
 
     titles = rubric_titles(runs, (model.rubrics for model in models))
     models.sort(key=lambda model: build_order(model.info))
-    models = [_with_every_rubric(model, titles) for model in models]
+    blanks = dict.fromkeys(titles, Estimate())
+    models = [model.replace(rubrics=blanks | model.rubrics) for model in models]
     return Report(
         models=tuple(models),
         rubrics=titles,
@@ -60,10 +61,6 @@ def rubric_titles(runs: Sequence[Run], scored: Iterable[Iterable[str]]) -> dict[
     known = {rubric.id: rubric.title for run in runs for rubric in run.setup.rubrics}
     used = set(RUBRIC_IDS).union(*scored)
     return {rubric: known.get(rubric, rubric) for rubric in in_rubric_order(used)}
-
-
-def _with_every_rubric(model: ModelReport, titles: dict[str, str]) -> ModelReport:
-    return model.replace(rubrics={key: model.rubrics.get(key, Estimate()) for key in titles})
 
 
 def _run_report(run: Run, judging: Judging) -> RunReport:

@@ -9,13 +9,8 @@ from tooljudge.store.records import Conversation, Result, Run
 
 
 def place_of(result: Result) -> Place:
-    return Place(
-        conversation=result.id,
-        model=result.model,
-        scenario=result.scenario,
-        variant=result.variant,
-        trial=result.trial,
-    )
+    where = {name: getattr(result, name) for name in ("model", "scenario", "variant", "trial")}
+    return Place(conversation=result.id, **where)
 
 
 class Lowest:
@@ -44,11 +39,6 @@ class Lowest:
 
 def _example(conversation: Conversation, rubric: str, run: Run) -> Example:
     score = conversation.result.scores[rubric]
-    verdicts = {
-        judge.label: verdict
-        for judge in run.setup.judges
-        if (verdict := conversation.verdicts.get(judge.label, {}).get(rubric))
-    }
     override = conversation.overrides.get(rubric)
     return Example(
         rubric=rubric,
@@ -56,12 +46,13 @@ def _example(conversation: Conversation, rubric: str, run: Run) -> Example:
         score=score,
         justifications=tuple(
             Justification(
-                judge=judge,
+                judge=judge.label,
                 score=verdict.score,
                 reason=verdict.reason or verdict.problem,
                 evidence=tuple(check for check in verdict.checks if not check.passed),
             )
-            for judge, verdict in verdicts.items()
+            for judge in run.setup.judges
+            if (verdict := conversation.verdicts.get(judge.label, {}).get(rubric))
         ),
         findings=_findings(conversation, rubric),
         override_note=override.note if override else "",

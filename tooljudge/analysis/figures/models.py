@@ -1,9 +1,9 @@
 """One model's figures, gathered in one pass over its results."""
 
-import math
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from statistics import quantiles
 from typing import TypeVar
 
 from conversations.base.record import JsonObject, digest_of
@@ -71,14 +71,13 @@ class _Counts:
         )
 
     def spending(self) -> Spending:
-        seconds = sorted(self._seconds)
         tokens = {name: round(total) for name, total in self._totals.items()}
         return Spending(
             replies=self.replies,
             rewritten=self.rewritten,
             truncated=self.truncated,
-            median_seconds=_quantile(seconds, 0.5),
-            p90_seconds=_quantile(seconds, 0.9),
+            median_seconds=_decile(self._seconds, 5),
+            p90_seconds=_decile(self._seconds, 9),
             prompt_tokens=tokens.get("prompt_tokens"),
             completion_tokens=tokens.get("completion_tokens"),
             cost=self._totals.get("cost"),
@@ -100,7 +99,7 @@ def model_report(
         if result.benchmark:
             cases[result.variant].append(result.benchmark)
 
-    plain = tally.of_variant("")
+    plain = [entry for key, entry in tally.entries.items() if not key.variant]
     rubrics = _applicable((key, average(column, plain)) for key, column in tally.rubrics.items())
     measures = _applicable((key, average(column, plain)) for key, column in tally.measures.items())
     overall = tally.overall(plain)
@@ -110,10 +109,7 @@ def model_report(
         model=target.label,
         run=run.id,
         name=name,
-        family=target.info.family,
-        size=target.info.size,
-        quantisation=target.info.quantisation,
-        qat=target.info.qat,
+        **target.info.model_dump(include={"family", "size", "quantisation", "qat"}),
         overall=overall.mean,
         overall_estimate=overall,
         overall_lacks=tuple(sorted(key for key, found in rubrics.items() if not found.n)),
@@ -152,12 +148,10 @@ def _steps(trials: int) -> list[int]:
     return [k for k in range(2, trials + 1) if k <= 5 or k.bit_count() == 1 or k == trials]
 
 
-def _quantile(ordered: Sequence[float], share: float) -> float | None:
-    if not ordered:
-        return None
-    position = share * (len(ordered) - 1)
-    below, above = ordered[math.floor(position)], ordered[math.ceil(position)]
-    return round(below + (above - below) * (position % 1), 6)
+def _decile(values: Sequence[float], which: int) -> float | None:
+    if len(values) < 2:
+        return round(values[0], 6) if values else None
+    return round(quantiles(values, n=10, method="inclusive")[which - 1], 6)
 
 
 def _standard_metrics(measures: dict[str, Estimate]) -> list[Metric]:

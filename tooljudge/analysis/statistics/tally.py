@@ -129,9 +129,6 @@ class Tally:
             )
         return self.entries[key]
 
-    def of_variant(self, variant: str) -> list[Entry]:
-        return [entry for key, entry in self.entries.items() if key.variant == variant]
-
     def overall(self, entries: Sequence[Entry]) -> Estimate:
         """The mean of the rubric means."""
         columns = list(self.rubrics.values())

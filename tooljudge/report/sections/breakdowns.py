@@ -8,13 +8,7 @@ from tooljudge.analysis.figures.models import STANDARD
 from tooljudge.analysis.figures.schema import ModelReport, Report
 from tooljudge.analysis.statistics import Estimate
 from tooljudge.report.document import Block, Cell, Paragraph, Row, table
-from tooljudge.report.sections.numbers import (
-    count,
-    coverage,
-    heading,
-    rate_cell,
-    score_cell,
-)
+from tooljudge.report.sections.numbers import count, coverage, heading, rate_cell, score_cell
 
 
 def measures(report: Report) -> list[Block]:

@@ -1,6 +1,7 @@
 """What a reader must know before trusting the scores."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 
 from tooljudge.analysis.figures.models import NOT_PLAYED
 from tooljudge.analysis.figures.schema import Report
@@ -27,33 +28,30 @@ def caveats(report: Report, opening: list[str] | None = None) -> list[Block]:
     return [*bullets(lines), *([Warnings(report.warnings)] if report.warnings else [])]
 
 
-def _unscored(report: Report) -> list[str]:
-    lines = []
+def _unscored(report: Report) -> Iterator[str]:
     for model in report.models:
         for gap in model.unscored:
             cause = gap.owner if gap.owner == NOT_PLAYED else f"{gap.owner} fault"
             example = f" First: {shortened(gap.example, 200)}" if gap.example else ""
-            lines.append(
+            yield (
                 f"{model.name}: {gap.conversations:,} of "
                 f"{numbers.counted(model.conversations, 'conversation')} unscored "
                 f"({cause}).{example}"
             )
-    return lines
 
 
-def _cut_off(report: Report) -> list[str]:
+def _cut_off(report: Report) -> Iterator[str]:
     """A limit that is too low for a model would pass for the model's own failure."""
     counts = [
         f"{model.name} {model.spending.truncated:,} of {model.spending.replies:,}"
         for model in report.models
         if model.spending.truncated
     ]
-    if not counts:
-        return []
-    return [
-        f"Replies cut off at the token limit, and scored as they stand: {', '.join(counts)}. "
-        "If they were not just running on, raise --max-tokens."
-    ]
+    if counts:
+        yield (
+            f"Replies cut off at the token limit, and scored as they stand: {', '.join(counts)}. "
+            "If they were not just running on, raise --max-tokens."
+        )
 
 
 def _skipped_checks(report: Report) -> list[str]:

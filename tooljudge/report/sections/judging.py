@@ -64,28 +64,20 @@ def _run_judging(run: RunReport, titles: dict[str, str]) -> list[Block]:
         if judge.audit:
             blocks.append(Paragraph(judge.audit.verdict, lead=f"Audit of {judge.judge}."))
             blocks += rubric_table(judge.audit, titles)
-    blocks += _agreements(
-        Paragraph(
-            "Kappa is 1 for full agreement and 0 for chance. Bias is how much higher the judge is.",
-            lead="Judge against rules.",
-        ),
-        "Rubric",
-        {titles.get(key, key): value for key, value in found.against_rules.items()},
-    )
-    blocks += _agreements(
-        Paragraph("Over every two judges that scored the same conversation.", "Panel agreement."),
-        "Rubric",
-        {titles.get(key, key): value for key, value in found.panel.items()},
-    )
-    against_overrides = Paragraph("", lead="Judges against overrides.")
-    blocks += _agreements(against_overrides, "Judge", found.against_overrides)
+    kappa = "Kappa is 1 for full agreement and 0 for chance. Bias is how much higher the judge is."
+    pairs = "Over every two judges that scored the same conversation."
+    blocks += _agreements("Judge against rules.", kappa, "Rubric", found.against_rules, titles)
+    blocks += _agreements("Panel agreement.", pairs, "Rubric", found.panel, titles)
+    blocks += _agreements("Judges against overrides.", "", "Judge", found.against_overrides, {})
     return blocks + _disputes(found, titles)
 
 
-def _agreements(opening: Paragraph, key: str, agreements: dict[str, Agreement]) -> list[Block]:
+def _agreements(
+    lead: str, note: str, key: str, agreements: dict[str, Agreement], titles: dict[str, str]
+) -> list[Block]:
     rows = [
         [
-            name,
+            titles.get(name, name),
             f"{found.n:,}",
             numbers.kappa_text(found.kappa),
             "" if found.mean_gap is None else f"{found.mean_gap:.2f}",
@@ -95,7 +87,7 @@ def _agreements(opening: Paragraph, key: str, agreements: dict[str, Agreement]) 
         for name, found in agreements.items()
     ]
     header = [key, "Scores", "Weighted kappa", "Mean gap", "Equal", "Bias"]
-    return [opening, *table(header, rows)] if rows else []
+    return [Paragraph(note, lead), *table(header, rows)] if rows else []
 
 
 def _disputes(found: Judging, titles: dict[str, str]) -> list[Block]:

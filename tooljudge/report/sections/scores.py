@@ -7,14 +7,7 @@ from tooljudge.analysis.figures.schema import Drop, ModelReport, Report
 from tooljudge.analysis.statistics import Estimate
 from tooljudge.report.document import Block, Cell, Row, Table, bullets, section, table
 from tooljudge.report.sections import numbers
-from tooljudge.report.sections.numbers import (
-    PARTIAL,
-    count,
-    coverage,
-    heading,
-    rate_cell,
-    score_cell,
-)
+from tooljudge.report.sections.numbers import count, coverage, heading, rate_cell, score_cell
 
 
 def _estimates(model: ModelReport) -> list[Estimate]:
@@ -41,7 +34,7 @@ def score_legend(report: Report, unscored_as: str = numbers.UNSCORED) -> list[st
             lacking[model.overall_lacks].append(model.name)
     shown = [found for model in report.models for found in _estimates(model)]
     notes = [
-        f"{PARTIAL} Leaves out {', '.join(rubrics)} (unscored) for "
+        f"{numbers.PARTIAL} Leaves out {', '.join(rubrics)} (unscored) for "
         f"{'every model' if len(names) == len(report.models) > 1 else ', '.join(names)}: "
         "not comparable with a full overall score."
         for rubrics, names in lacking.items()
