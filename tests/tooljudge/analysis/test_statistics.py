@@ -12,7 +12,7 @@ from tooljudge.analysis.statistics.tally import Tally, average
 
 def pass_rate(results):
     tally = Tally(results)
-    return average(tally.passed, tally.of_variant(""))
+    return average(tally.passed, list(tally.entries.values()))
 
 
 def flipped(lost, gained, same):
@@ -64,7 +64,7 @@ def test_an_outage_is_counted_and_is_not_a_failure():
 def test_overall_weighs_rubrics_alike_however_often_they_apply():
     results = [result(i, scores={"selection": 5}) for i in range(9)]
     tally = Tally([*results, result(9, scores={"parallel": 1, "output": None})])
-    found = tally.overall(tally.of_variant(""))
+    found = tally.overall(list(tally.entries.values()))
     assert (found.mean, found.n, found.left_out) == (3.0, 10, 1)
     assert found.high - found.low > 2, "half of it rests on one scenario"
 
@@ -76,7 +76,7 @@ def test_pass_hat_k_leaves_out_scenarios_with_too_few_scored_trials():
         for name, trials in outcomes.items()
         for passed in trials
     )
-    found = tally.pass_hat(2, tally.of_variant(""))
+    found = tally.pass_hat(2, list(tally.entries.values()))
     assert (found.mean, found.n, found.left_out) == (approx((1 / 3 + 1) / 2), 2, 3)
 
 
