@@ -145,9 +145,8 @@ class TooljudgeApp(App[None]):
         if self.session.job and self.session.job.active:
             self.notify("A run is in progress here. Stop it, or let it end.", severity="warning")
             return
-        started = lambda: self.post_message(JobStarted())  # noqa: E731
-        job = self.session.job = Job(self.evaluator.path, work, run, started)
-        job.start()
+        job = Job(self.evaluator.path, work, run, lambda: self.post_message(JobStarted()))
+        self.session.job = job
         self._open("live", run, partial(LiveScreen, self.session, run)).job_changed()
         self.run_worker(self._follow(job), group=JOB)
 
@@ -249,11 +248,17 @@ class TooljudgeApp(App[None]):
 
     def action_help(self) -> None:
         if isinstance(page := self.screen, Page):
-            own = _described(page.BINDINGS)
-            common = [one for one in _described(self.BINDINGS) if one.key not in _keys(own)]
-            groups = [[(self._key(one), one.tooltip) for one in group] for group in (own, common)]
+            groups = [[(self._key(b), b.tooltip) for b in group] for group in self._described(page)]
             groups[1] += [("tab", "The next pane"), ("^p", "The command palette")]
             self.push_screen(HelpDialog(TABS[page.PAGE], page.ABOUT, *groups))
+
+    def _described(self, page: Page) -> tuple[list[Binding], list[Binding]]:
+        """The page's keys that have a tooltip, and those of the application that it leaves free."""
+        own, common = (
+            [one for one in node.BINDINGS if isinstance(one, Binding) and one.tooltip]
+            for node in (page, self)
+        )
+        return own, [one for one in common if one.key not in {taken.key for taken in own}]
 
     def _key(self, binding: Binding) -> str:
         return self.get_key_display(
@@ -262,23 +267,13 @@ class TooljudgeApp(App[None]):
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         if isinstance(screen, Page):
-            # A score is given by its key, while the conversation is in view.
-            own = [one for one in _described(screen.BINDINGS) if one.key != "0"]
-            common = [one for one in _described(self.BINDINGS) if one.key not in {*_keys(own), "q"}]
-            for node, bindings in ((screen, own), (self, common)):
-                for one in bindings:
+            for node, bindings in zip((screen, self), self._described(screen), strict=True):
+                # A score is given by its key, with the conversation in view. Textual offers Quit.
+                for one in (one for one in bindings if one.key not in ("0", "q")):
                     run = partial(self.run_action, one.action, node)
                     yield SystemCommand(one.description, f"{one.tooltip} ({self._key(one)})", run)
             yield SystemCommand("Runs", "The list of runs", partial(self.action_go, "runs"))
         yield from super().get_system_commands(screen)
-
-
-def _described(bindings: Iterable[object]) -> list[Binding]:
-    return [one for one in bindings if isinstance(one, Binding) and one.tooltip]
-
-
-def _keys(bindings: Iterable[Binding]) -> set[str]:
-    return {one.key for one in bindings}
 
 
 def _export(evaluator: Evaluator, run: int, format: str, path: Path) -> None:

@@ -51,14 +51,11 @@ class Job:
         self.ended.set_running_or_notify_cancel()
         self._db, self._work, self._started = db, work, started
         self._task: asyncio.Task[Any] | None = None
-        self._thread = threading.Thread(target=self._main, name="tooljudge run")
+        threading.Thread(target=self._main, name="tooljudge run").start()
 
     @property
     def active(self) -> bool:
         return not self.ended.done()
-
-    def start(self) -> None:
-        self._thread.start()
 
     def stop(self) -> None:
         """Only once: a second cancellation would cut the clean-up short."""

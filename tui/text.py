@@ -15,7 +15,7 @@ from tooljudge.store.reader import Means
 MUTED = "$foreground 65%"
 FAINT = "$foreground 30%"
 GOOD, MIDDLING, BAD = "$text-success", "$text-warning", "$text-error"
-ACCENT, STRONG = "$text-primary", "bold"
+ACCENT = "$text-primary"
 STATUS = {
     "running": ("● running", ACCENT),
     "done": ("✓ done", GOOD),

@@ -9,6 +9,8 @@ from conversations.model.transcript import Transcript
 from rubrics.benchmarks.entries import Entry
 from rubrics.benchmarks.scorer import Scorer
 
+_PredictionReader = Callable[[Sequence[Entry], Sequence[Scenario]], list[Transcript]]
+
 
 @dataclass(frozen=True)
 class FileKind:
@@ -29,9 +31,7 @@ class PublicBenchmark:
     read_cases: Callable[[Sequence[Entry]], list[Scenario]]
     case_keys: Sequence[set[str]]
     case_test: Callable[[JsonObject], bool] | None = None
-    read_predictions: Callable[[Sequence[Entry], Sequence[Scenario]], list[Transcript]] | None = (
-        None
-    )
+    read_predictions: _PredictionReader | None = None
     prediction_keys: Sequence[set[str]] = ()
     predictions_hold_gold: bool = False
     other_files: Sequence[FileKind] = ()

@@ -115,8 +115,10 @@ def _find(wanted: FileKind, path: Path) -> list[Path]:
     kinds = {file: _kind_of(file, wanted) for file in files}
     found = [file for file, kind in kinds.items() if kind == wanted]
     for file, kind in kinds.items():
-        if kind is None:
-            _raise_if_unreadable(file, alone=file == path)
+        if kind is None and file == path:
+            next(read_entries(file), None)  # raises if it is broken
+        elif kind is None:
+            read_text(file)  # a stranger's JSON may be broken, but an unopened file might be ours
         elif kind is _LFS_POINTER and found:
             raise InputError(f"this is {kind.title}", kind.advice, file=file)
     if found:
@@ -129,14 +131,6 @@ def _find(wanted: FileKind, path: Path) -> list[Path]:
     keys = " and ".join(sorted(wanted.keys[0]))
     advice = f"Name a JSON file, or a folder of them, whose records have {keys}."
     raise InputError(f"found no {wanted.title}", advice, file=path)
-
-
-def _raise_if_unreadable(file: Path, alone: bool) -> None:
-    """In a folder, a stranger's JSON may be broken. A file that cannot be opened might be ours."""
-    if alone:
-        next(read_entries(file), None)
-    else:
-        read_text(file)
 
 
 def _data_files(folder: Path) -> list[Path]:

@@ -46,8 +46,8 @@ class Display:
             self._began[event.task] = now
         spent, finished = now - self._began[event.task], event.done == event.total
         left = spent / event.done * (event.total - event.done) if event.done else None
-        timing = "" if left is None else f"{_clock(left)} left"
-        timing = f"took {_clock(spent)}" if finished else timing
+        timing = "" if left is None else f"{timedelta(seconds=round(left))} left"
+        timing = f"took {timedelta(seconds=round(spent))}" if finished else timing
         if sys.stderr.isatty():
             self._draw(event, timing)
         elif finished or not event.done or now - self._last_line > SECONDS_BETWEEN_LINES:
@@ -75,7 +75,3 @@ class Display:
         self._bars.update(
             self._ids[event.task], completed=event.done, total=event.total, timing=timing
         )
-
-
-def _clock(seconds: float) -> str:
-    return str(timedelta(seconds=round(seconds)))

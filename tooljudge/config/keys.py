@@ -7,11 +7,7 @@ from pydantic import Field, field_serializer
 from conversations.base.record import Record
 from judge.methods.verdict import ATTEMPTS
 from runner.endpoints.base import Sampling
-from runner.endpoints.settings import (
-    EndpointSettings,
-    parse_spec,
-    public_url,
-)
+from runner.endpoints.settings import EndpointSettings, parse_spec, public_url
 from tooljudge.config.declaration import Box, Option
 
 ProtocolChoice = Literal["auto", "native", "prompted"]

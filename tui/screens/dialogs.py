@@ -9,6 +9,7 @@ from textual import on, work
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
+from textual.events import Mount
 from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Button, Input, OptionList, Select, Static
@@ -125,19 +126,14 @@ class JudgeDialog(Dialog[dict[str, Any]]):
         fields = labelled("Server", self._address), labelled("Judge", self._judges)
         yield self.frame(f"Judge run {self._run.id}", "Judge", *fields, self._offers, self._note)
 
-    def on_mount(self) -> None:
-        self._list_models()
-
     def _server(self) -> dict[str, Any]:
         """The run's key goes to the run's server alone."""
         url = self._address.value.strip()
         key = self._run.setup.config.get("api_key_env") if url == self._home else None
         return {"base_url": url or None, "api_key_env": key}
 
+    @on(Mount)
     @on(Input.Submitted, "#address")
-    def _readdress(self) -> None:
-        self._list_models()
-
     @work(exclusive=True)
     async def _list_models(self) -> None:
         self._note.update(line("Asking the server…", MUTED))

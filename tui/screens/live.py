@@ -182,9 +182,10 @@ class LiveScreen(Page):
         blocks = []
         for lane in lanes:
             share = lane.done / lane.total if lane.total else 0
+            colour = GOOD if lane.done == lane.total else ACCENT
             cells = [
                 text.model_name(lane.name, names, "bold" if running and lane.is_current else ""),
-                text.bar(share, max(width - names - digits - states - 6, 4), _colour(lane)),
+                text.bar(share, max(width - names - digits - states - 6, 4), colour),
                 fitted(f"{lane.done}/{lane.total}", digits, right=True),
                 self._state(lane, running),
             ]
@@ -215,10 +216,6 @@ class LiveScreen(Page):
             self._show_news()
         else:
             self.notify("Another process is playing this run. Stop it there, with Ctrl+C.")
-
-
-def _colour(lane: Lane) -> str:
-    return GOOD if lane.done == lane.total else ACCENT
 
 
 def _lanes(glimpse: Glimpse) -> list[Lane]:

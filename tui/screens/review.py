@@ -145,11 +145,7 @@ class ReviewScreen(Page):
         place = self._shown if keep_place else None
 
         def query() -> tuple[list[Entry], int]:
-            listing = (
-                [_updated(listed, rescored) for listed in shelf.listing]
-                if rescored
-                else shelf.listing
-            )
+            listing = [_updated(listed, rescored) for listed in shelf.listing]
             found = self.evaluator.search(shelf.run.id, wanted.search) if wanted.search else ()
             shown = entries(listing, wanted, found)
             same = (at for at, entry in enumerate(shown) if _key(entry) == _key(place))

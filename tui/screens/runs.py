@@ -122,9 +122,8 @@ class RunsScreen(Page):
 
     def _row(self, run: Run, width: int) -> Content:
         setup, means = run.setup, self._means.get(run.id)
-        best = max(
-            _all(means), key=lambda one: (one.overall is not None, one.overall), default=None
-        )
+        found = (means or {}).values()
+        best = max(found, key=lambda one: (one.overall is not None, one.overall), default=None)
         return _columns(
             width,
             line(str(run.id), "bold"),
@@ -153,7 +152,7 @@ class RunsScreen(Page):
             for target in setup.targets
             for found in [(means or {}).get(target.label)]
         ]
-        if any(map(text.is_partial, _all(means))):
+        if means and any(map(text.is_partial, means.values())):
             blocks.append(Block(line(f"{PARTIAL} leaves out a rubric that has no score.", MUTED)))
         if run.status == "incomplete":
             left = f"{run.unscored:,} of {counted(run.planned, 'conversation')} unscored."
@@ -175,10 +174,6 @@ class RunsScreen(Page):
             if value
         ]
         return [*blocks, Block(), *listed]
-
-
-def _all(means: dict[str, Means] | None) -> list[Means]:
-    return list(means.values()) if means else []
 
 
 def _columns(width: int, *cells: Content) -> Content:

@@ -1,6 +1,5 @@
 """The bar at the top of every screen."""
 
-from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.content import Content
 from textual.widgets import Static
@@ -32,14 +31,9 @@ class Tab(Static):
 
 class TabBar(Horizontal):
     def __init__(self, page: str) -> None:
-        super().__init__()
-        self._page = page
         self._state = Static(id="state")
-
-    def compose(self) -> ComposeResult:
-        yield Static("tooljudge", id="brand")
-        yield from (Tab(page, page == self._page) for page in TABS)
-        yield self._state
+        tabs = (Tab(one, one == page) for one in TABS)
+        super().__init__(Static("tooljudge", id="brand"), *tabs, self._state)
 
     def show(self, run: Run) -> None:
         self._state.update(line(f"run {run.id}", "bold") + " " + line(*STATUS[run.status]))

@@ -8,14 +8,7 @@ from conversations.model.scenario import CallPattern, Scenario
 from conversations.model.transcript import Transcript
 from rubrics.benchmarks.hammer.read import read_call_list
 from rubrics.benchmarks.numerics import heaviest_pairing
-from rubrics.benchmarks.scorer import (
-    MODES,
-    Figures,
-    Scorer,
-    first_reply,
-    gold_calls,
-    written_text,
-)
+from rubrics.benchmarks.scorer import MODES, Figures, Scorer, first_reply, gold_calls, written_text
 
 _CLASSES = ("correct", "reject error", "function error", "parameter error", "unreadable")
 _NO_ARGUMENTS = frozenset({("", "")})

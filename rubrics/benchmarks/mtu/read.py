@@ -26,7 +26,6 @@ from rubrics.benchmarks.cases import (
 from rubrics.benchmarks.entries import Entry, Shape, decoded, read_literal
 
 NAME_TRIM = " \t\"'."
-SINGLE_TOOL_SPLITS = ("S-S", "M-S")
 
 _ID = re.compile(r"(S-S|S-M)_(\d{1,9})|(M-S|M-M|OOD)_(\d{1,9})_(\d{1,9})")
 _SPEAKER = re.compile(

@@ -10,7 +10,7 @@ from conversations.model.message import Call
 from conversations.model.scenario import CallPattern, Scenario
 from conversations.model.transcript import Transcript
 from rubrics.benchmarks.entries import read_literal
-from rubrics.benchmarks.mtu.read import NAME_TRIM, SINGLE_TOOL_SPLITS
+from rubrics.benchmarks.mtu.read import NAME_TRIM
 from rubrics.benchmarks.scorer import (
     MODES,
     Figures,
@@ -140,7 +140,7 @@ def _score(transcript: Transcript) -> tuple[bool, dict[str, Figures]]:
         calls = [CallPattern(name=call.name, arguments=call.arguments) for call in made]
     else:
         calls = parse_calls(text)
-    measure = _selection if split in SINGLE_TOOL_SPLITS else _number_and_order
+    measure = _selection if split in ("S-S", "M-S") else _number_and_order
     # The authors released no scorer for OOD, so there is no paper mode to follow.
     modes = ("corrected",) if split == "OOD" else MODES
     figures = {mode: measure(gold_calls(scenario), calls, mode) for mode in modes}

@@ -17,12 +17,7 @@ from conversations.model.scenario import (
     Scenario,
     Turn,
 )
-from rubrics.benchmarks.cases import (
-    exchange,
-    flag_unanswerable,
-    spoken,
-    tools_of,
-)
+from rubrics.benchmarks.cases import exchange, flag_unanswerable, spoken, tools_of
 from rubrics.benchmarks.entries import Entry, Shape
 
 _QUESTION = "ask_user_for_required_parameters"
