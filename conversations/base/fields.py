@@ -2,19 +2,10 @@
 
 from conversations.base.record import Json, JsonObject
 
-_SNAKE_CASE = {
-    name.replace("_", ""): name
-    for name in (
-        "tool_calls",
-        "tool_call_id",
-        "function_call",
-        "finish_reason",
-        "task_id",
-        "input_schema",
-        "is_error",
-        "well_formed",
-    )
-}
+_COMPOUND_KEYS = (
+    "tool_calls tool_call_id function_call finish_reason task_id input_schema is_error well_formed"
+)
+_SNAKE_CASE = {name.replace("_", ""): name for name in _COMPOUND_KEYS.split()}
 
 
 def folded(value: Json) -> JsonObject:

@@ -23,11 +23,9 @@ def read_text(path: str | Path, limit: int = MAX_FILE_BYTES) -> str:
             file=path,
             line=before.count("\n") + 1,
         ) from None
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
     if "\0" in text:
         raise InputError("this is not a text file", "Save it as UTF-8 text.", file=path)
-    return text
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _read_bytes(path: Path, limit: int) -> bytes:

@@ -3,8 +3,9 @@
 import difflib
 import json
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
@@ -33,11 +34,11 @@ class Document:
 
     def error(self, loc: Loc, problem: str, fix: str = "") -> InputError:
         """An error on the line of `loc`, or of as much of it as the file has."""
-        return InputError(problem, fix, file=self.path, line=self._find(loc).line)
+        return InputError(problem, fix, file=self.path, line=self.find(loc).line)
 
     def spelling(self, loc: Loc, value: bool | float) -> str:
         """A number or boolean as it was typed: `1.10` is not `1.1` where text was meant."""
-        node = self._find(loc)
+        node = self.find(loc)
         same = type(node.value) is type(value) and node.value == value
         return node.spelling if same else json.dumps(value)
 
@@ -61,7 +62,7 @@ class Document:
                 problem = f"{_label(place)} is {_shown(first['input'])}: {problem.lower()}"
             raise self.error(place, problem) from None
 
-    def _find(self, loc: Loc) -> Node:
+    def find(self, loc: Loc) -> Node:
         node = self.root
         for part in loc:
             children = node.children or {}
@@ -104,13 +105,13 @@ def _reader(annotation: Any) -> _Reader:
     if origin is Annotated:
         return _reader(arguments[0])
     if origin is Literal:
-        return _choice_reader(arguments)
+        return partial(_read_choice, arguments)
     if origin in (Union, UnionType):
-        return _union_reader(arguments)
+        return partial(_read_union, arguments)
     if origin in (list, set, frozenset) or (origin is tuple and arguments[-1:] == (...,)):
-        return _list_reader(arguments[0])
+        return partial(_read_list, _reader(arguments[0]))
     if origin is dict:
-        return _mapping_reader(arguments[1])
+        return partial(_read_mapping, _reader(arguments[1]))
     if _is_record(annotation):
         return _record_reader(annotation)
     return lambda document, value, loc: value
@@ -131,34 +132,24 @@ def _read_number(document: Document, value: Json, loc: Loc) -> Json:
     return value
 
 
-def _choice_reader(choices: tuple[Any, ...]) -> _Reader:
-    spelled = {_fold(str(choice)): choice for choice in choices}
-
-    def read(document: Document, value: Json, loc: Loc) -> Json:
-        if (key := _fold(str(value))) not in spelled:
-            problem = f"{_label(loc)} cannot be {_shown(value)}"
-            raise document.error(loc, problem, suggest(str(value), map(str, choices)))
-        return spelled[key]
-
-    return read
+def _read_choice(choices: tuple[Any, ...], document: Document, value: Json, loc: Loc) -> Json:
+    for choice in choices:
+        if _fold(str(choice)) == _fold(str(value)):
+            return choice
+    problem = f"{_label(loc)} cannot be {_shown(value)}"
+    raise document.error(loc, problem, suggest(str(value), map(str, choices)))
 
 
-def _union_reader(members: tuple[Any, ...]) -> _Reader:
+def _read_union(members: tuple[Any, ...], document: Document, value: Json, loc: Loc) -> Json:
+    if value is None and NoneType in members:
+        return None
     options = [member for member in members if member is not NoneType]
-
-    def read(document: Document, value: Json, loc: Loc) -> Json:
-        if value is None and NoneType in members:
-            return None
-        fitting = [option for option in options if _fits(option, value)]
-        *others, last = fitting or [str if str in options else options[0]]
-        for option in others:
-            try:
-                return _reader(option)(document, value, loc)
-            except InputError:
-                continue
-        return _reader(last)(document, value, loc)
-
-    return read
+    fitting = [option for option in options if _fits(option, value)]
+    *others, last = fitting or [str if str in options else options[0]]
+    for option in others:
+        with suppress(InputError):
+            return _reader(option)(document, value, loc)
+    return _reader(last)(document, value, loc)
 
 
 def _fits(annotation: Any, value: Json) -> bool:
@@ -172,28 +163,16 @@ def _fits(annotation: Any, value: Json) -> bool:
     return origin is type(value) or (origin is float and type(value) is int)
 
 
-def _list_reader(item: Any) -> _Reader:
-    read_item = _reader(item)
-
-    def read(document: Document, value: Json, loc: Loc) -> Json:
-        if not isinstance(value, list | tuple):
-            return [read_item(document, value, loc)]
-        return [read_item(document, each, (*loc, index)) for index, each in enumerate(value)]
-
-    return read
+def _read_list(read_item: _Reader, document: Document, value: Json, loc: Loc) -> Json:
+    if not isinstance(value, list | tuple):
+        return [read_item(document, value, loc)]
+    return [read_item(document, each, (*loc, index)) for index, each in enumerate(value)]
 
 
-def _mapping_reader(item: Any) -> _Reader:
-    read_item = _reader(item)
-
-    def read(document: Document, value: Json, loc: Loc) -> Json:
-        if not isinstance(value, dict):
-            raise _wrong_type(document, value, loc, "a mapping", "Write it as 'key: value' pairs.")
-        if item is Any:
-            return value
-        return {key: read_item(document, each, (*loc, key)) for key, each in value.items()}
-
-    return read
+def _read_mapping(read_item: _Reader, document: Document, value: Json, loc: Loc) -> Json:
+    if not isinstance(value, dict):
+        raise _wrong_type(document, value, loc, "a mapping", "Write it as 'key: value' pairs.")
+    return {key: read_item(document, each, (*loc, key)) for key, each in value.items()}
 
 
 def _record_reader(record: type[BaseModel]) -> _Reader:
@@ -201,7 +180,9 @@ def _record_reader(record: type[BaseModel]) -> _Reader:
     spelled = {_fold(name): name for name in fields}
     required = [name for name, info in fields.items() if info.is_required()]
     annotations: dict[str, Any] = {name: info.annotation for name, info in fields.items()}
-    nullable = {name for name, kind in annotations.items() if _allows_none(kind)}
+    nullable = {
+        key for key, kind in annotations.items() if kind is Any or NoneType in get_args(kind)
+    }
 
     def read(document: Document, value: Json, loc: Loc) -> Json:
         if isinstance(value, record):
@@ -226,10 +207,6 @@ def _record_reader(record: type[BaseModel]) -> _Reader:
         return values
 
     return read
-
-
-def _allows_none(annotation: Any) -> bool:
-    return annotation is Any or NoneType in get_args(annotation)
 
 
 def _is_record(annotation: Any) -> bool:

@@ -6,8 +6,8 @@ ruamel.yaml's own constructor is ten times slower, and reads `08540` and dates a
 import math
 import re
 import sys
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ruamel.yaml import YAML, events
@@ -125,10 +125,7 @@ class _Builder:
             raise _error(event, problem, "Use fewer aliases, or split the file.")
         if depth + node.height > MAX_DEPTH:
             raise _too_deep(event)
-        line = event.start_mark.line + 1
-        return Node(
-            node.value, line, node.spelling, node.children, node.size, node.characters, node.height
-        )
+        return replace(node, line=event.start_mark.line + 1)
 
     def sequence(self, start: Any, depth: int) -> Node:
         children: dict[str | int, Node] = {}
@@ -153,8 +150,7 @@ class _Builder:
                 raise _error(event, f"'{key}' has no value", fix)
             else:
                 children[key] = child
-        if inherited:
-            children = inherited | children
+        children = inherited | children
         return _parent({key: child.value for key, child in children.items()}, children, start)
 
 
@@ -182,8 +178,7 @@ def parse_tree(text: str, *, pure: bool = False) -> Node:
 def _events(text: str, pure: bool) -> Iterator[Any]:
     yaml = YAML(typ="safe", pure=pure)
     if yaml.Parser.__name__ == "CParser":
-        next_event: Callable[[], object] = yaml.Parser(text).get_event
-        return iter(next_event, None)
+        return iter(yaml.Parser(text).get_event, None)
     parsed: Iterator[Any] = yaml.parse(text)
     return parsed
 
@@ -205,8 +200,7 @@ def _parent(value: Json, children: dict[str | int, Node], start: Any) -> Node:
     for key, child in children.items():
         size += child.size
         characters += child.characters + (len(key) if type(key) is str else 0)
-        if child.height > height:
-            height = child.height
+        height = max(height, child.height)
     return Node(value, start.start_mark.line + 1, "", children, size, characters, height + 1)
 
 

@@ -27,7 +27,13 @@ def entries(path: Path) -> Iterator[Entry | InputError]:
     first = list(islice(rest, 2))
     values = chain(first, rest)
     if any(isinstance(value, JsonValue) and _is_event(value.data) for value in first):
-        yield from _one_event_a_line(list(values))
+        lines = list(values)
+        # With an event lost, the rest would be scored wrongly.
+        errors = [line for line in lines if isinstance(line, InputError)]
+        events = [line.data for line in lines if isinstance(line, JsonValue)]
+        yield from errors
+        if not errors:
+            yield Entry({"messages": events})
         return
     found = (
         each
@@ -58,10 +64,3 @@ def _conversations(value: JsonValue) -> Iterator[Entry]:
     line = None if is_many else value.line
     for item in data if is_many else [data]:
         yield Entry(shared | ({"messages": item} if isinstance(item, list) else folded(item)), line)
-
-
-def _one_event_a_line(values: list[JsonValue | InputError]) -> list[InputError] | list[Entry]:
-    """With an event lost, the rest would be scored wrongly."""
-    errors = [value for value in values if isinstance(value, InputError)]
-    events = [value.data for value in values if isinstance(value, JsonValue)]
-    return errors or [Entry({"messages": events})]

@@ -31,11 +31,8 @@ def _blocks(text: str, opening: re.Pattern[str]) -> Iterator[tuple[int, int, Jso
             data, position = value.data, value.end
         closing = text.find("```", position)
         body_end, position = (len(text), len(text)) if closing < 0 else (closing, closing + 3)
-        yield (
-            fence.start(),
-            position,
-            text[fence.end() : body_end].strip() if data is None else data,
-        )
+        body = text[fence.end() : body_end].strip()
+        yield fence.start(), position, body if data is None else data
 
 
 def fenced_tools(text: str) -> Iterator[Tool]:

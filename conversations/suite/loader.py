@@ -114,16 +114,17 @@ class _Loader:
         name = path.resolve().name if folder else path.stem
         known_problems = len(self.problems)
         scenarios: list[Scenario] = []
-        places: dict[str, tuple[Document, Loc]] = {}
+        places: dict[str, str] = {}
         for file in _suite_files(path) if folder else [path]:
             with self.noting():
                 document = read_yaml(file)
                 head = document.validate(SuiteFile)
                 name = name if folder else head.name or name
                 for scenario, loc in self._scenarios(document, head):
-                    if scenario.id in places:
-                        self.problems.append(_repeated(scenario.id, document, loc, places))
-                    places.setdefault(scenario.id, (document, loc))
+                    if first := places.get(scenario.id):
+                        problem = f"the scenario id '{scenario.id}' is already used at {first}"
+                        self.problems.append(document.error(loc, problem, "Rename one."))
+                    places.setdefault(scenario.id, f"{document.path}:{document.find(loc).line}")
                     scenarios.append(scenario)
         if not scenarios and len(self.problems) == known_problems:
             fix = "Add a .yaml file that has 'scenarios'." if folder else "Add 'scenarios'."
@@ -186,12 +187,3 @@ class _Loader:
                     problem = f"'{tool.name}' has no definition and is not an imported tool"
                     raise InputError(problem, suggest(tool.name, imported))
         return imported | own
-
-
-def _repeated(
-    name: str, document: Document, loc: Loc, places: dict[str, tuple[Document, Loc]]
-) -> InputError:
-    first_document, first_loc = places[name]
-    first = first_document.error(first_loc, "")
-    problem = f"the scenario id '{name}' is already used at {first.file}:{first.line}"
-    return document.error(loc, problem, "Rename one.")

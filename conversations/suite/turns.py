@@ -77,14 +77,11 @@ class TurnReader:
 
     def _call(self, call: ExpectedCall, loc: Loc) -> ExpectedCall:
         call = self._valid(call, loc)
-        if not call.alternatives:
-            return call
-        return call.replace(
-            alternatives=tuple(
-                self._valid(other, (*loc, "alternatives", index))
-                for index, other in enumerate(call.alternatives)
-            )
+        alternatives = tuple(
+            self._valid(other, (*loc, "alternatives", index))
+            for index, other in enumerate(call.alternatives)
         )
+        return call.replace(alternatives=alternatives)
 
     def _valid(self, pattern: P, loc: Loc) -> P:
         tool = self.tool(pattern.name, (*loc, "name"))

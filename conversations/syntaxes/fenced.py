@@ -5,16 +5,7 @@ from dataclasses import replace
 
 from conversations.model.message import Call
 from conversations.syntaxes.objects import calls_in
-from conversations.syntaxes.piece import (
-    CUT_OFF,
-    FENCE,
-    MOST_CALLS,
-    UNREADABLE,
-    Piece,
-    Source,
-    Syntax,
-    lost,
-)
+from conversations.syntaxes.piece import CUT_OFF, FENCE, MOST_CALLS, Piece, Source, Syntax, lost
 from conversations.syntaxes.pythonic import read_bare_python
 from conversations.syntaxes.values import extent, read_value
 
@@ -55,9 +46,8 @@ def _read_calls(source: Source, tag: str, start: int) -> Piece:
         piece = announced._replace(protocol=None)
     else:
         end = _next_fence(source, start)[0]
-        piece = lost(end, CUT_OFF if end == len(source.text) else UNREADABLE)
-    closing = _CLOSING.match(source.text, piece.end)
-    end = closing.end() if closing else piece.end
+        piece = lost(end, CUT_OFF) if end == len(source.text) else lost(end)
+    end = source.skip(_CLOSING, piece.end)
     if tag == "function_call" and source.protocol == "prompted" and not piece.protocol:
         return piece._replace(end=end, form="as something other than one JSON object")
     return piece._replace(end=end, form=f"in a {tag} fence")

@@ -9,9 +9,7 @@ from conversations.syntaxes.piece import CUT_OFF, NAME, Piece, Source, Syntax, l
 from conversations.syntaxes.values import typed
 
 _OPENING = r"<(?:function|invoke)(?:=| name=)[\"']?"
-_FUNCTION = re.compile(
-    rf"{_OPENING}({NAME})[\"']?>|({NAME})(?=\s*+(?:<arg_key>|</tool_call>))",
-)
+_FUNCTION = re.compile(rf"{_OPENING}({NAME})[\"']?>|({NAME})(?=\s*+(?:<arg_key>|</tool_call>))")
 _PARAMETER = re.compile(
     r"\s*+(?:<parameter(?:=| name=)[\"']?([^<>\"'\r\n]{1,128})[\"']?[^<>]{0,40}>"
     r"|<arg_key>([^<>]{1,128})</arg_key>\s*+<arg_value>)"

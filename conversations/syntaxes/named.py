@@ -3,15 +3,7 @@
 import re
 
 from conversations.syntaxes.objects import with_value
-from conversations.syntaxes.piece import (
-    LINE_START,
-    MOST_CALLS,
-    NAME,
-    Piece,
-    Source,
-    Syntax,
-    joined,
-)
+from conversations.syntaxes.piece import LINE_START, MOST_CALLS, NAME, Piece, Source, Syntax, joined
 from conversations.syntaxes.values import read_value
 
 _SEPARATOR = r"<[｜|]tool[▁_]sep[｜|]>"
@@ -27,7 +19,7 @@ _FORM = "as a name followed by JSON"
 
 def read_arguments(source: Source, name: str, start: int) -> Piece:
     """A call whose name is known, and whose arguments are the object at `start`."""
-    return with_value(source, name, read_value(source, start))._replace(form=_FORM)
+    return with_value(name, read_value(source, start))._replace(form=_FORM)
 
 
 def _read(source: Source, start: int) -> Piece | None:

@@ -20,7 +20,7 @@ def _read_broken(source: Source, name: str, written: str, identifier: str) -> Pi
         value = read_value(inner, opening.end())
         position = value.end
         if value.readable:
-            pieces.append(with_arguments(source, name, value.data, identifier))
+            pieces.append(with_arguments(name, value.data, identifier))
         else:
             pieces.append(lost(0, value.problem))
     source.repairs_left = inner.repairs_left
@@ -38,15 +38,13 @@ def _read_entry(source: Source, entry: Json) -> Piece:
         return lost(0, "A call names no tool.")
     identifier, arguments = call_id(entry.get("id")), function.get("arguments")
     if not isinstance(arguments, str):
-        return with_arguments(source, name, arguments, identifier)
+        return with_arguments(name, arguments, identifier)
     if not arguments.strip():
-        return (
-            lost(0, CUT_OFF) if source.truncated else with_arguments(source, name, "", identifier)
-        )
+        return lost(0, CUT_OFF) if source.truncated else with_arguments(name, "", identifier)
     value = strict_json(arguments)
     if value is None:
         return _read_broken(source, name, arguments, identifier)
-    piece = with_arguments(source, name, value.data, identifier)
+    piece = with_arguments(name, value.data, identifier)
     return piece._replace(problems=(value.problem,)) if value.problem else piece
 
 

@@ -19,6 +19,7 @@ from conversations.syntaxes.piece import (
 from conversations.syntaxes.values import Value, extent, read_value, strict_json
 
 NO_ARGUMENTS = "A call has no arguments object."
+NOT_AN_OBJECT = "A call's arguments are not an object."
 _NAME_KEYS = ("function", "name", "tool", "tool_name", "function_name", "action")
 _ARGUMENT_KEYS = ("arguments", "parameters", "args", "params", "input", "action_input")
 _CALL_KEYS = {*_NAME_KEYS, *_ARGUMENT_KEYS, "id", "type", "index", "call_id"}
@@ -33,27 +34,27 @@ def call_id(written: Json) -> str:
     return str(written) if isinstance(written, str | int) else ""
 
 
-def with_arguments(source: Source, name: str, arguments: Json, identifier: str = "") -> Piece:
+def with_arguments(name: str, arguments: Json, identifier: str = "") -> Piece:
     """A named call whose arguments should have been an object. The caller sets `end`."""
     problems: tuple[str, ...] = ()
     if isinstance(arguments, str) and arguments.strip():
         decoded = strict_json(arguments)
         if decoded is None or not isinstance(decoded.data, dict):
-            return lost(0, "A call's arguments are not an object.")
+            return lost(0, NOT_AN_OBJECT)
         arguments, problems = decoded.data, ("A call's arguments are JSON inside a string.",)
     elif not isinstance(arguments, dict):
         if arguments and not isinstance(arguments, str):
-            return lost(0, "A call's arguments are not an object.")
+            return lost(0, NOT_AN_OBJECT)
         arguments, problems = {}, (NO_ARGUMENTS,)
     call = Call(id=identifier, name=name, arguments=arguments)
     return Piece("calls", 0, calls=(call,), problems=problems)
 
 
-def with_value(source: Source, name: str, value: Value, identifier: str = "") -> Piece:
+def with_value(name: str, value: Value, identifier: str = "") -> Piece:
     """A named call with its arguments as they were read, flaws and all."""
     if not value.readable:
         return lost(value.end, value.problem)
-    piece = with_arguments(source, name, value.data, identifier)
+    piece = with_arguments(name, value.data, identifier)
     flaws = (value.problem,) if value.problem else ()
     return piece._replace(end=value.end, problems=flaws + piece.problems)
 
@@ -81,12 +82,12 @@ def _read_item(source: Source, item: Json) -> Piece:
     name = _name(item)
     if not name:
         if len(item) == 1 and (name := next(iter(item))) in source.tools:
-            keyed = with_arguments(source, name, item[name])
+            keyed = with_arguments(name, item[name])
             return keyed._replace(problems=("A call has its tool's name as a key.",))
         return lost(0, "A call names no tool.")
     key = next((key for key in _ARGUMENT_KEYS if key in item), None)
     if key is not None:
-        return with_arguments(source, name, item[key], call_id(item.get("id")))
+        return with_arguments(name, item[key], call_id(item.get("id")))
     beside = {key: value for key, value in item.items() if key not in _CALL_KEYS}
     call = Call(id=call_id(item.get("id")), name=name, arguments=beside)
     return Piece("calls", 0, calls=(call,), problems=(NO_ARGUMENTS,))

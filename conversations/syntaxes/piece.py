@@ -76,9 +76,12 @@ class Source:
         pieces = (each.read_body(self, start) for each in self.syntaxes if each.read_body)
         return next(filter(None, pieces), None)
 
+    def skip(self, pattern: re.Pattern[str], position: int) -> int:
+        match = pattern.match(self.text, position)
+        return match.end() if match else position
+
     def skip_space(self, position: int) -> int:
-        space = _SPACE.match(self.text, position)
-        return space.end() if space else position
+        return self.skip(_SPACE, position)
 
     def starts_line(self, position: int) -> bool:
         before = self.text[max(0, position - 40) : position].rstrip(" \t")

@@ -2,7 +2,7 @@
 
 import re
 
-from conversations.syntaxes.objects import with_arguments, with_value
+from conversations.syntaxes.objects import NOT_AN_OBJECT, with_arguments, with_value
 from conversations.syntaxes.piece import CUT_OFF, LINE_START, NAME, Piece, Source, Syntax, lost
 from conversations.syntaxes.pythonic import read_python
 from conversations.syntaxes.values import read_value
@@ -19,7 +19,6 @@ _INPUT = re.compile(rf"\s*+(?:- )?{_INPUT_LABEL}")
 _OBJECT = re.compile(r"\s*+(?:```(?:json|python)?\s*+|`)?(?=\{)")
 _NOTHING = re.compile(r"[ \t]*+(?:None|null|N/A|\"\")?[ \t]*+(?![^\r\n])", re.IGNORECASE)
 _REST_OF_LINE = re.compile(r"[^\r\n]*+")
-_IDENTIFIER = re.compile(NAME)
 _NO_ACTION = {"", "none", "null", "n/a", "no action"}
 _FORM = "as a ReAct action"
 
@@ -27,31 +26,28 @@ _FORM = "as a ReAct action"
 def _read_input(source: Source, name: str, start: int) -> Piece:
     if opening := _OBJECT.match(source.text, start):
         value = read_value(source, opening.end())
-        return with_value(source, name, value._replace(problem="") if value.python else value)
+        return with_value(name, value._replace(problem="") if value.python else value)
     if (nothing := _NOTHING.match(source.text, start)) and not source.truncated:
-        return with_arguments(source, name, None)._replace(end=nothing.end())
-    line = _REST_OF_LINE.match(source.text, start)
-    return lost(line.end() if line else start, "A call's arguments are not an object.")
+        return with_arguments(name, None)._replace(end=nothing.end())
+    return lost(source.skip(_REST_OF_LINE, start), NOT_AN_OBJECT)
 
 
 def _read_action(source: Source, start: int) -> Piece | None:
-    line = _ACTION.match(source.text, start)
-    if line is None:
-        return None
-    name = line[0].strip(" \t\"'`*[],")
-    label = _INPUT.match(source.text, line.end())
+    line_end = source.skip(_ACTION, start)
+    name = source.text[start:line_end].strip(" \t\"'`*[],")
+    label = _INPUT.match(source.text, line_end)
     expected = source.protocol == "react"
     if name not in source.tools and name.lower().rstrip(".") in _NO_ACTION:
         if not (label or expected):
             return None
-        end = _read_input(source, "none", label.end()).end if label else line.end()
+        end = _read_input(source, "none", label.end()).end if label else line_end
         return Piece("calls", end, protocol="react")
-    if label and (name in source.tools or _IDENTIFIER.fullmatch(name)):
+    if label and (name in source.tools or re.fullmatch(NAME, name)):
         piece = _read_input(source, name, label.end())
     elif name in source.tools and source.truncated:
-        piece = lost(line.end(), CUT_OFF)
+        piece = lost(line_end, CUT_OFF)
     elif name in source.tools:
-        piece = with_arguments(source, name, None)._replace(end=line.end())
+        piece = with_arguments(name, None)._replace(end=line_end)
     elif name.partition("(")[0] in source.tools:
         return read_python(source, start)
     else:

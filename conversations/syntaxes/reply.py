@@ -34,8 +34,7 @@ def text_of(content: Json) -> str:
         content = "\n".join(part for part in parts if isinstance(part, str))
     elif not isinstance(content, str):
         content = "" if content is None else json.dumps(content, ensure_ascii=False)
-    text: str = jsontext.storable(content)
-    return text
+    return str(jsontext.storable(content))
 
 
 def _pieces(source: Source) -> list[tuple[int, Piece]]:
@@ -106,10 +105,9 @@ def _received(message: JsonObject) -> JsonObject | None:
     if is_plain and not any(message[key] for key in message if key not in ("role", "content")):
         return None
     try:
-        received: JsonObject = jsontext.storable(message)
+        return dict(jsontext.storable(message))
     except ValueError as error:
         return {"unstorable": str(error)}
-    return received
 
 
 def read_reply(

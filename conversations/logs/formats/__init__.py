@@ -3,8 +3,4 @@
 from conversations.logs.formats import export, openai, tau
 
 # The first that takes an entry reads it, so the most general comes last.
-FORMATS = (
-    export.FORMAT,
-    tau.FORMAT,
-    openai.FORMAT,
-)
+FORMATS = (export.FORMAT, tau.FORMAT, openai.FORMAT)
