@@ -1,6 +1,7 @@
 """A model that never pays twice for the same reply."""
 
 import asyncio
+from weakref import WeakValueDictionary
 
 from conversations.base.record import digest_of
 from runner.endpoints.base import Journal, Model, Reply, Request
@@ -13,22 +14,16 @@ class Journalled:
         self._model = model
         self._journal = journal
         self._scope = scope
-        self._in_flight: dict[str, asyncio.Event] = {}
+        self._asking: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def complete(self, request: Request) -> Reply:
         # Affinity says where a request goes, which does not change what it asks.
         content = request.model_dump_json(exclude_defaults=True, exclude={"affinity"})
         key = digest_of(self._scope, content)
         # If the first asker fails or is cancelled, the next in line asks for itself.
-        while twin := self._in_flight.get(key):
-            await twin.wait()
-        if (kept := self._journal.recall(key)) is not None:
-            return Reply.model_validate(kept)
-        done = self._in_flight[key] = asyncio.Event()
-        try:
+        async with self._asking.setdefault(key, asyncio.Lock()):
+            if (kept := self._journal.recall(key)) is not None:
+                return Reply.model_validate(kept)
             reply = await self._model.complete(request)
             self._journal.keep(key, reply.model_dump(mode="json", exclude_defaults=True))
             return reply
-        finally:
-            del self._in_flight[key]
-            done.set()

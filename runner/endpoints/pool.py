@@ -5,6 +5,7 @@ import logging
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import compress
 
 from conversations.base.errors import InputError
 from runner.endpoints.base import Endpoint, EndpointError, ModelInfo, Refused, Reply, Request
@@ -62,11 +63,7 @@ class Pool:
         if not found:
             raise errors[0]
         # One whose weights went unchecked stays out, even if it comes up later.
-        self._members = [
-            member
-            for member, result in zip(members, results, strict=True)
-            if isinstance(result, ModelInfo)
-        ]
+        self._members = list(compress(members, (isinstance(one, ModelInfo) for one in results)))
         for error in errors:
             log.warning("Carrying on without one server: %s", error)
         for trait in ("digest", "quantisation"):
@@ -106,10 +103,9 @@ class Pool:
     async def _take(self, affinity: str, tried: dict[_Member, EndpointError]) -> _Member | None:
         while True:
             untried = [member for member in self._members if member not in tried]
-            able = [member for member in untried if member.serving]
             # With nobody serving, a retired member is better than none: it may be back.
-            if not any(member.serving for member in self._members):
-                able = untried
+            anybody = any(member.serving for member in self._members)
+            able = [member for member in untried if member.serving or not anybody]
             if not able:
                 return None
             if free := [member for member in able if member.load < 1]:

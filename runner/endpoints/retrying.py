@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
+from typing import TypeVar
 
 from tenacity import (
     AsyncRetrying,
@@ -17,6 +18,8 @@ from tenacity import (
 from runner.endpoints.base import EndpointError, Reply
 from runner.endpoints.faults import Transient, Trouble
 from runner.endpoints.settings import EndpointSettings
+
+R = TypeVar("R", bound=Reply | None)
 
 MAX_BACKOFF = 30.0
 MAX_RETRY_AFTER = 120.0
@@ -45,7 +48,7 @@ class Retrier:
         self._outage: Transient | None = None
         self._rest_until = 0.0
 
-    async def run(self, attempt: Callable[[], Awaitable[Reply]]) -> Reply:
+    async def run(self, attempt: Callable[[], Awaitable[R]]) -> R:
         if self._outage and time.monotonic() < self._rest_until:
             raise EndpointError(str(self._outage), outage=True)
         failures: list[Transient] = []
@@ -58,14 +61,16 @@ class Retrier:
             wait=self._wait,
         )
         try:
-            reply: Reply = await retrying(self._timed, attempt)
+            reply: R = await retrying(self._timed, attempt)
         except RetryError:
             raise self._give_up(failures, alone=self._successes == successes_before) from None
         self._successes += 1
         self._failures_in_a_row, self._outage = 0, None
-        return reply.replace(failed_attempts=tuple(map(str, failures))) if failures else reply
+        if isinstance(reply, Reply) and failures:
+            return reply.replace(failed_attempts=tuple(map(str, failures)))
+        return reply
 
-    async def _timed(self, attempt: Callable[[], Awaitable[Reply]]) -> Reply:
+    async def _timed(self, attempt: Callable[[], Awaitable[R]]) -> R:
         try:
             async with asyncio.timeout(self._settings.timeout):
                 return await attempt()

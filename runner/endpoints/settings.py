@@ -5,7 +5,7 @@ import re
 from typing import Literal
 from urllib.parse import parse_qsl, urlencode, urlsplit, urlunsplit
 
-from pydantic import ConfigDict, Field, field_serializer, field_validator
+from pydantic import ConfigDict, Field, ValidationInfo, field_serializer, field_validator
 
 from conversations.base.errors import InputError
 from conversations.base.record import Record
@@ -94,19 +94,13 @@ class EndpointSettings(Record):
     cluster: str | None = None
     """A Dask scheduler's address. Each worker then reaches `url` for itself."""
 
-    @field_validator("url")
+    @field_validator("url", "api_key_env")
     @classmethod
-    def _usual_form(cls, url: str) -> str:
+    def _checked(cls, text: str | None, field: ValidationInfo) -> str | None:
         try:
-            return url and checked_url(url)
-        except InputError as error:
-            raise ValueError(str(error)) from None
-
-    @field_validator("api_key_env")
-    @classmethod
-    def _not_a_key(cls, name: str | None) -> str | None:
-        try:
-            return None if name is None else checked_variable(name)
+            if field.field_name == "url":
+                return text and checked_url(text)
+            return None if text is None else checked_variable(text)
         except InputError as error:
             raise ValueError(str(error)) from None
 

@@ -43,11 +43,7 @@ class Engine:
             from mistralrs import Runner, Which
 
             which: Any = Which.Plain(model_id=folder)
-            self._runner = Runner(
-                which=which,
-                in_situ_quant=self._quantisation or None,
-                max_seqs=1,
-            )
+            self._runner = Runner(which=which, in_situ_quant=self._quantisation or None, max_seqs=1)
         return {}
 
     def chat(self, order: dict[str, Any]) -> dict[str, Any]:
@@ -101,11 +97,10 @@ def main() -> None:
     answers = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)
     engine = Engine(*sys.argv[1:])
-    actions = {"describe": engine.describe, "load": engine.load, "chat": engine.chat}
     for line in sys.stdin:
         order = json.loads(line)
         try:
-            answer = actions[order["do"]](order)
+            answer = getattr(engine, order["do"])(order)
         except Exception as error:
             answer = {"error": str(error).partition("\n   0:")[0] or type(error).__name__}
         print(json.dumps(answer), file=answers, flush=True)

@@ -10,7 +10,6 @@ from typing import Any
 
 from conversations.base import jsontext
 from conversations.base.errors import InputError
-from conversations.base.record import JsonObject
 from runner.endpoints import keys
 from runner.endpoints.backends.completions import completion_body, read_completion
 from runner.endpoints.backends.server import DEFAULT_CONCURRENCY
@@ -135,9 +134,18 @@ class HostedModel:
     async def _attempt(self, request: Request) -> Reply:
         # litellm edits the messages and schemas that it is given.
         body = jsontext.storable(completion_body(self._model, request))
-        started = time.perf_counter()
+        settings, started = self._settings, time.perf_counter()
         try:
-            response = await _litellm().acompletion(**body, **self._connection())
+            response = await _litellm().acompletion(
+                **body,
+                api_base=settings.url or None,
+                # With no key of its own, litellm would send the provider's key to the user's URL.
+                api_key=keys.key_of(settings) or ("none" if settings.url else None),
+                # The retrier's own time-out comes first.
+                timeout=settings.timeout + 5,
+                max_retries=0,
+                num_retries=0,
+            )
         except Exception as error:
             return self._failed(error)
         text = self._hide(response.model_dump_json(exclude_none=True, warnings=False))
@@ -150,19 +158,6 @@ class HostedModel:
         priced = self._info is not None and self._info.input_price is not None
         cost = response._hidden_params.get("response_cost") if priced else None
         return reply.replace(usage=reply.usage.replace(cost=cost))
-
-    def _connection(self) -> JsonObject:
-        settings = self._settings
-        # With no key of its own, litellm would send the provider's key to the user's URL.
-        key = keys.key_of(settings) or ("none" if settings.url else None)
-        return {
-            "api_base": settings.url or None,
-            "api_key": key,
-            # The retrier's own time-out comes first.
-            "timeout": settings.timeout + 5,
-            "max_retries": 0,
-            "num_retries": 0,
-        }
 
     def _hide(self, text: str) -> str:
         shortest = keys.SHORTEST_SECRET_IN_A_REPLY

@@ -39,18 +39,16 @@ class OllamaChat:
     def reserve(self, tokens: int) -> None:
         self._reserved = max(self._reserved, tokens)
 
-    async def enrich(self, info: ModelInfo) -> ModelInfo:
-        shown = await self._show()
-        capabilities = shown.get("capabilities")
+    async def enrich(self, info: ModelInfo) -> ModelInfo | None:
+        """None for a model that cannot chat."""
+        capabilities = (await self._show()).get("capabilities")
+        if isinstance(capabilities, list) and "completion" not in capabilities:
+            return None
         return info.replace(
             context=self._context(),
             max_context=self._max_context(),
             tools="tools" in capabilities if isinstance(capabilities, list) else None,
         )
-
-    async def can_chat(self) -> bool:
-        capabilities = (await self._show()).get("capabilities")
-        return not isinstance(capabilities, list) or "completion" in capabilities
 
     async def chat(self, request: Request) -> Reply:
         await self._show()

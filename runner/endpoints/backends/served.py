@@ -14,7 +14,6 @@ from runner.endpoints.retrying import Retrier
 from runner.endpoints.truncation import TruncationWatch, refuse_if_full
 
 _REPLIES_AT_A_TIME = 4
-_NOTHING = Reply(message={})
 # OpenAI's reasoning models take only the newer name, which Ollama ignores.
 _WANTS_NEWER_CAP = re.compile(r"use \W?max_completion_tokens", re.I)
 
@@ -51,13 +50,11 @@ class ServedModel:
 
     async def enrich(self, info: ModelInfo) -> ModelInfo | None:
         """Adds what the server's list leaves out. None for a model that cannot chat."""
-        if self._server.identity.kind != OLLAMA:
-            return info
-        return await self._ollama.enrich(info) if await self._ollama.can_chat() else None
+        return await self._ollama.enrich(info) if self._server.identity.kind == OLLAMA else info
 
     async def complete(self, request: Request) -> Reply:
         if not self._server.identified:
-            await self._retrier.run(self._identify)
+            await self._retrier.run(self._server.identify)
         async with self._server.limiter:
             reply = await self._retrier.run(lambda: self._attempt(request))
             # Replies that came together go on a few at a time. Otherwise no next request would
@@ -67,10 +64,6 @@ class ServedModel:
         if self._server.identity.kind != LLAMA_SERVER:
             self._watch.check(request, reply.usage.prompt_tokens)
         return reply
-
-    async def _identify(self) -> Reply:
-        await self._server.identify()
-        return _NOTHING
 
     async def _attempt(self, request: Request) -> Reply:
         if self._server.identity.kind == OLLAMA and self._has_ollama_chat:

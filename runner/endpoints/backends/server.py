@@ -47,9 +47,7 @@ class Server:
     @property
     def limiter(self) -> asyncio.Semaphore:
         address = self.transport.address.removesuffix("/v1")
-        if address not in self._limiters:
-            self._limiters[address] = asyncio.Semaphore(self.concurrency)
-        return self._limiters[address]
+        return self._limiters.setdefault(address, asyncio.Semaphore(self.concurrency))
 
     async def identify(self) -> None:
         """Raises Transient if the server is not there, or not ready."""

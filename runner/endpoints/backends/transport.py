@@ -138,8 +138,7 @@ class Transport:
 
 def _proxy_for(scheme: str, host: str, port: int | None) -> str | None:
     """Looked up once: aiohttp's `trust_env` does so on every request, and also sends .netrc."""
-    is_local = host in ("localhost", "::1") or (host.startswith("127.") and host[-1].isdigit())
-    if is_local:
+    if host in ("localhost", "::1") or (host.startswith("127.") and host[-1].isdigit()):
         return None
     proxies = getproxies()
     proxy = proxies.get(scheme) or proxies.get("all")
