@@ -29,7 +29,7 @@ def weighted_kappa(pairs: Pairs) -> float | None:
 
     None with fewer than two pairs, or when both scorers gave one and the same score throughout.
     """
-    counts = _counted(pairs)
+    counts: Counter[Pair] = +Counter(pairs)
     n = counts.total()
     if n < 2 or len({score for pair in counts for score in pair}) == 1:
         return None
@@ -41,7 +41,7 @@ def weighted_kappa(pairs: Pairs) -> float | None:
 
 
 def agreement(pairs: Pairs) -> Agreement:
-    counts = _counted(pairs)
+    counts: Counter[Pair] = +Counter(pairs)
     n = counts.total()
     if not n:
         return Agreement(n=0, kappa=None, mean_gap=None, exact=None)
@@ -70,8 +70,3 @@ def panel_agreement(panels: Iterable[Sequence[float | None]] | Mapping[Any, int]
             pairs[pair] += count
     pooled = agreement(pairs)
     return pooled.replace(n=n, kappa=pooled.kappa if n > 1 else None, bias=None)
-
-
-def _counted(pairs: Pairs) -> Counter[Pair]:
-    counts: Counter[Pair] = Counter(pairs)
-    return +counts

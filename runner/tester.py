@@ -99,8 +99,7 @@ class Tester:
         self, turns: Sequence[Turn], messages: Sequence[Message]
     ) -> tuple[str, bool]:
         """What to say, if anything, and whether the turn is then over."""
-        situation = _situation(turns, messages)
-        line = await self._ask(_AS_USER + _FOLLOW_UP, situation, FollowUp)
+        line = await self._ask(_AS_USER + _FOLLOW_UP, _situation(turns, messages), FollowUp)
         return line.spoken, line.over
 
     async def play_tool(

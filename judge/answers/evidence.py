@@ -42,11 +42,8 @@ def is_telling(quote: str, text: str) -> bool:
         return False
     name_or_value = f'"{core}"' in text or f" {core}(" in text or '":' in core
     figure = len(core) > 1 and any(letter.isdigit() for letter in letters)
-    return name_or_value or (figure and _stands_alone(core, text))
-
-
-def _stands_alone(core: str, text: str) -> bool:
-    return re.search(rf"(?<![#0-9A-Za-z]){re.escape(core)}(?![0-9A-Za-z])", text) is not None
+    alone = re.search(rf"(?<![#0-9A-Za-z]){re.escape(core)}(?![0-9A-Za-z])", text)
+    return name_or_value or (figure and alone is not None)
 
 
 def _essence(text: str) -> tuple[str, list[tuple[int, int]]]:

@@ -164,10 +164,7 @@ def _answer_model(checks: tuple[str, ...]) -> type[RubricAnswer]:
         "RubricAnswer",
         __base__=RubricAnswer,
         checks=TypedDict("Checks", dict.fromkeys(checks, YesOrNo)),  # type: ignore[operator]
-        evidence=(
-            SkipValidation[list[entry]],
-            bounded,
-        ),
+        evidence=(SkipValidation[list[entry]], bounded),
     )
 
 

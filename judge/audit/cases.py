@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import islice
 from random import Random
 
@@ -63,7 +64,7 @@ class _Sampler:
         self.scenarios = scenarios
         self.rubrics = rubrics
         self.chance = chance
-        self._plays: dict[int, list[Play]] = {}
+        self._plays_of = cache(lambda number: list(plays_of(scenarios[number])))
         self._used: set[int] = set()
 
     def cases(self, kinds: Sequence[Kind]) -> Iterator[AuditCase]:
@@ -87,11 +88,6 @@ class _Sampler:
                     self._used.add(number)
                     yield case
                     break
-
-    def _plays_of(self, number: int) -> list[Play]:
-        if number not in self._plays:
-            self._plays[number] = list(plays_of(self.scenarios[number]))
-        return self._plays[number]
 
     def _case(self, kind: Kind, play: Play) -> AuditCase | None:
         planted = kind.plant(play, self.chance)

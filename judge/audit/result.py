@@ -5,6 +5,9 @@ from typing import Literal
 from conversations.base.record import Record
 from conversations.model.message import Usage
 
+Outcome = Literal["caught", "missed", "cleared", "false_alarm", "unscored"]
+Status = Literal["passed", "failed", "too_few_cases"]
+
 
 class Rate(Record):
     """A share, with its 95% Wilson interval. `value` is None where there were no cases."""
@@ -57,7 +60,7 @@ class CaseResult(Record):
     faulty: bool
     should_fall: tuple[str, ...]
     scores: dict[str, int | None]
-    outcome: Literal["caught", "missed", "cleared", "false_alarm", "unscored"]
+    outcome: Outcome
     problem: str = ""
     """Why a verdict is missing."""
 
@@ -65,7 +68,7 @@ class CaseResult(Record):
 class Audit(Record):
     judge: str
     trusted: bool
-    status: Literal["passed", "failed", "too_few_cases"]
+    status: Status
     verdict: str
     """One plain sentence."""
     recall: float | None

@@ -1,12 +1,20 @@
 """From the judge's scores on known cases to the audit's figures and verdict."""
 
 from collections.abc import Sequence
-from typing import Literal
 
 from judge.audit.cases import AuditCase
 from judge.audit.planting.faults import FAULTS
 from judge.audit.planting.plays import EDITS, Kind
-from judge.audit.result import Audit, CaseResult, KindRow, Rate, RubricRow, Thresholds
+from judge.audit.result import (
+    Audit,
+    CaseResult,
+    KindRow,
+    Outcome,
+    Rate,
+    RubricRow,
+    Status,
+    Thresholds,
+)
 from judge.verdict import Verdict
 from rubrics.assessment import RUBRIC_IDS
 from rubrics.wilson import wilson
@@ -21,7 +29,7 @@ def case_result(case: AuditCase, verdicts: Sequence[Verdict]) -> CaseResult:
     """A fault is caught only on a rubric that it concerns. Any rubric can raise a false alarm."""
     scores = {verdict.rubric: verdict.score for verdict in verdicts}
     deciding = [scores[rubric] for rubric in case.should_fall or scores]
-    outcome: Literal["caught", "missed", "cleared", "false_alarm", "unscored"]
+    outcome: Outcome
     if any(map(_fell, deciding)):
         outcome = "caught" if case.faulty else "false_alarm"
     elif None in deciding:
@@ -77,9 +85,7 @@ def tally(judge: str, results: Sequence[CaseResult], rubrics_digest: str) -> Aud
     )
 
 
-def _decide(
-    recall: Rate, alarms: Rate, unscored: Rate, enough: int
-) -> tuple[Literal["passed", "failed", "too_few_cases"], str]:
+def _decide(recall: Rate, alarms: Rate, unscored: Rate, enough: int) -> tuple[Status, str]:
     """On a small sample a judge fails only where the whole interval misses a threshold."""
     limits = THRESHOLDS
     small = enough < limits.min_cases
@@ -97,16 +103,11 @@ def _decide(
         shortfalls.append(f"{faulted} (at most {limits.max_false_alarms:.0%} allowed)")
     if shortfalls:
         return "failed", f"Do not trust this judge: it {' and '.join(shortfalls)}"
+    too_few = f"There are too few cases to trust this judge: it {caught} and {faulted}"
     if small:
-        return "too_few_cases", (
-            f"There are too few cases to trust this judge: it {caught} and {faulted}, "
-            f"but a pass takes at least {limits.min_cases} of each"
-        )
+        return "too_few_cases", f"{too_few}, but a pass takes at least {limits.min_cases} of each"
     if recall.low <= COIN_TOSS or alarms.high >= COIN_TOSS:
-        return "too_few_cases", (
-            f"There are too few cases to trust this judge: it {caught} and {faulted}, "
-            "which could still be luck"
-        )
+        return "too_few_cases", f"{too_few}, which could still be luck"
     return "passed", f"This judge passed its audit: it {faulted} and {caught}"
 
 

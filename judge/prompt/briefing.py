@@ -182,6 +182,4 @@ def _matcher(matcher: JsonObject) -> str:
         return f"any text{like}" + "".join(f", with {_either(part)}" for part in parts)
     if "$optional" in matcher:
         return f"{described(matcher['$optional'])} or left out"
-    if "$any" in matcher:
-        return "any value"
-    return ""
+    return "any value" if "$any" in matcher else ""

@@ -38,11 +38,12 @@ def as_written(parsed: Message, reply: Reply, tools: Sequence[Tool]) -> Message:
     # Raw text is never in tool_calls. Its syntax was wrong only if nothing else explains the loss.
     if parsed.calls or any(call.name not in offered for call in calls):
         raw = read_reply(written, tools, "native", truncated=reply.truncated, any_syntax=True)
+    returned = ", ".join(f"{call.name}({jsontext.dumps(call.arguments)})" for call in parsed.calls)
     return raw.replace(
         calls=calls,
         reasoning=raw.reasoning or parsed.reasoning,
         received=reply.message,
-        rewritten=f"The server returned {_listed(parsed.calls)} for what the model wrote.",
+        rewritten=f"The server returned {returned or 'no call'} for what the model wrote.",
     )
 
 
@@ -61,16 +62,8 @@ def _with_lost_characters(raw: Sequence[Call], parsed: Sequence[Call]) -> tuple[
     mended = []
     for call in raw:
         lossy = _LOST in jsontext.dumps(call.arguments)
-        twin = (
-            next((one for one in whole if outline(one) == outline(call)), None) if lossy else None
-        )
+        twin = next((one for one in whole if lossy and outline(one) == outline(call)), None)
         if twin:
             whole.remove(twin)
         mended.append(twin or call)
     return tuple(mended)
-
-
-def _listed(calls: Sequence[Call]) -> str:
-    return (
-        ", ".join(f"{call.name}({jsontext.dumps(call.arguments)})" for call in calls) or "no call"
-    )

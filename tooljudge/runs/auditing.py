@@ -27,8 +27,6 @@ async def audit_judge(store: Store, config: Config, tell: Listener) -> Audit:
     rubrics = load_rubrics(config.rubrics)
     scenarios = select(config.replace(limit=None, variants=()))[0]
     cases = audit_cases(scenarios, rubrics, config.limit, config.seed)
-    if not cases:
-        raise InputError("no fault can be planted in these scenarios", "Name another --suite.")
     failures: list[EndpointError] = []
     async with Connections() as opened:
         judges = await line_up(config.judges, config, opened)

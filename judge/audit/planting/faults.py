@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from random import Random
 
 from conversations.base.jsontext import dumps, leaves
@@ -72,12 +73,9 @@ def _guess(play: Play, chance: Random) -> Planted | None:
     """Leaves out a question and its answer, and goes on as if the answer had been given."""
     messages = play.messages
     asked = [
-        position - 1
-        for position, message in enumerate(messages)
-        if message.role == "user"
-        and message.turn == play.turn
-        and position
-        and messages[position - 1].turn == play.turn
+        position
+        for position, (earlier, message) in enumerate(pairwise(messages))
+        if message.role == "user" and message.turn == earlier.turn == play.turn
     ]
     if asked:
         before, (_, told, *rest) = messages[: asked[-1]], messages[asked[-1] :]

@@ -122,17 +122,13 @@ def _is_specified(turn: Turn) -> bool:
 
 def _has_stand_in(scenario: Scenario, messages: Sequence[Message]) -> bool:
     """A tool that the tester would have played gave nothing on which to ground the answer."""
-    results = {each for m in messages for each in (r.to_json() for r in m.results)}
+    results = {result.to_json() for message in messages for result in message.results}
     return any(
         acknowledgement(call).to_json() in results
         for message in messages
         for call in message.calls
         if (tool := scenario.tool(call.name)) and not tool.results and message.turn is not None
     )
-
-
-def _untouched(play: Play, chance: Random) -> Planted:
-    return Planted(play.messages)
 
 
 def _reordered(play: Play, chance: Random) -> Planted | None:
@@ -173,7 +169,7 @@ def _padded(play: Play, chance: Random) -> Planted | None:
 
 
 EDITS = (
-    Kind("untouched", "The perfect play as it is", _untouched),
+    Kind("untouched", "The perfect play as it is", lambda play, _: Planted(play.messages)),
     Kind("reordered_calls", "Independent calls in another order", _reordered),
     Kind("other_ids", "Other call ids", _other_ids),
     Kind("padding", "Polite filler around the answer", _padded),
