@@ -28,7 +28,6 @@ from tooljudge.runs.forecast import Forecast, forecast
 from tooljudge.runs.importing import Imported, import_files
 from tooljudge.runs.lifecycle import judge_run, resume_run, start_run
 from tooljudge.runs.lineup import base_server
-from tooljudge.runs.plan import make_plan
 from tooljudge.runs.scoring import override_score
 from tooljudge.store import Store
 from tooljudge.store.reader import Counts, Listed, Means
@@ -92,13 +91,7 @@ class Evaluator:
     ) -> Forecast:
         """The plan of a run, after its preflight. Nothing is played or stored."""
         merged, command = _merged(config, models=models, **options)
-
-        async def planned() -> Forecast:
-            async with Connections() as opened:
-                plan = await make_plan(merged, opened, command=command, execute_tools=execute_tools)
-            return forecast(plan.setup, plan.scenarios, plan.notices)
-
-        return _wait(planned())
+        return _wait(forecast(merged, command=command, execute_tools=execute_tools))
 
     def resume(self, run: int | None = None, *, execute_tools: bool = False, **options: Any) -> Run:
         """Finishes what is missing or unscored. `options` replace the stored ones."""

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Iterable, Sequence
 from contextlib import AsyncExitStack, suppress
+from functools import partial
 
 from conversations.base.errors import InputError
 from conversations.model.message import Message
@@ -45,7 +46,7 @@ class Execution:
         self._tester_model: Watched | None = None
         self._watched: list[Watched] = []
         self._live_tools: LiveTools | None = None
-        self._moving: dict[int, tuple[Job, Target, Sequence[Message]]] = {}
+        self._moving: dict[int, tuple[Job, Target, tuple[Message, ...]]] = {}
 
     def _endpoint(self, model: Judge | Target) -> Endpoint:
         return self._connections.endpoint(model.spec, model.servers)
@@ -64,9 +65,6 @@ class Execution:
                 watched.lost = EndpointError(error.problem, outage=True)
         self._watched.append(watched)
         return watched
-
-    def _give_up(self, who: str, loss: EndpointError) -> None:
-        self._tell(Notice(f"Gave up on {who}: {loss}"))
 
     def reserve_context(self, scenarios: Iterable[Scenario], targets: Sequence[Target]) -> None:
         """Changing a context reloads the model, so each is sized once for all its roles."""
@@ -112,21 +110,20 @@ class Execution:
     async def _play_target(self, target: Target) -> None:
         model = await self._watch(target)
         jobs = self._store.unplayed(self._run, target.label)
-        left = await work_through(
-            target.label, jobs, model, lambda job: self._play_job(job, target, model), self._tell
-        )
+        do = partial(self._play_job, target, model)
+        left = await work_through(target.label, jobs, model, do, self._tell)
         if model.lost:
             self.losses.append(model.lost)
             fault = Fault(owner="server", detail=str(model.lost))
             self._store.save_fault((job.conversation for job in left), fault)
-            self._give_up(target.label, model.lost)
+            self._tell(Notice(f"Gave up on {target.label}: {model.lost}"))
         elif jobs:
             await self._note_context(target, model.endpoint)
-        if self._tester_model and self._tester_model.lost:
-            self._give_up(f"the tester for {target.label}", self._tester_model.lost)
+        if self._tester_model and (loss := self._tester_model.lost):
+            self._tell(Notice(f"Gave up on the tester for {target.label}: {loss}"))
             self._tester_model.try_again()
 
-    async def _play_job(self, job: Job, target: Target, model: Watched) -> None:
+    async def _play_job(self, target: Target, model: Watched, job: Job) -> None:
         journal = self._store.play_journal(self._run, job.conversation)
         sampling = target.sampling
         if sampling.seed is not None:
@@ -134,7 +131,7 @@ class Execution:
 
         def follow(messages: Sequence[Message]) -> None:
             self._moving.pop(job.conversation, None)
-            self._moving[job.conversation] = (job, target, messages)
+            self._moving[job.conversation] = (job, target, tuple(messages))
 
         scenario = self._store.scenario(job.scenario)
         stage = Stage(
@@ -167,10 +164,8 @@ class Execution:
                     shown = (job.conversation, len(messages))
                     scenario = self._store.scenario(job.scenario)
                     protocol = scenario.prompt.syntax if scenario.prompt else target.protocol
-                    partial = Transcript(
-                        scenario=scenario, protocol=protocol, messages=tuple(messages)
-                    )
-                    self._store.save_progress(self._run, job.conversation, partial)
+                    so_far = Transcript(scenario=scenario, protocol=protocol, messages=messages)
+                    self._store.save_progress(self._run, job.conversation, so_far)
             with suppress(TimeoutError):
                 await asyncio.wait_for(finished.wait(), SECONDS_BETWEEN_GLIMPSES)
 
@@ -178,9 +173,7 @@ class Execution:
         """The context is only known for sure once it has been used."""
         with suppress(InputError):
             info = target.info.replace(context=(await endpoint.describe()).context)
-            targets = [
-                one.replace(info=info) if one == target else one for one in self.setup.targets
-            ]
+            targets = (t.replace(info=info) if t == target else t for t in self.setup.targets)
             self.setup = self.setup.replace(targets=tuple(targets))
             self._store.save_setup(self._run, self.setup)
 
@@ -197,19 +190,14 @@ class Execution:
         jobs = [
             job for job in store.unjudged(self._run) if store.owed(job.conversation, judge.label)
         ]
-        left = await work_through(
-            f"judge {judge.label}",
-            jobs,
-            model,
-            lambda job: self._judge(job, judge, model),
-            self._tell,
-        )
+        do = partial(self._judge, judge, model)
+        left = await work_through(f"judge {judge.label}", jobs, model, do, self._tell)
         if model.lost:
             fault = Fault(owner="judge", detail=f"{judge.label}: {model.lost}")
             store.save_fault((job.conversation for job in left), fault)
-            self._give_up(f"the judge {judge.label}", model.lost)
+            self._tell(Notice(f"Gave up on the judge {judge.label}: {model.lost}"))
 
-    async def _judge(self, job: Job, judge: Judge, model: Watched) -> None:
+    async def _judge(self, judge: Judge, model: Watched, job: Job) -> None:
         owed = self._store.owed(job.conversation, judge.label)
         rubrics = [rubric for rubric in self.setup.rubrics if rubric.id in owed]
         journal = self._store.judge_journal(self._run, job.conversation, judge)

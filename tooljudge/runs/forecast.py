@@ -1,6 +1,5 @@
 """What a plan will take, worked out from each scenario's reference play."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from conversations.base import jsontext
@@ -9,8 +8,11 @@ from conversations.expected.reference import opening_messages, reference_message
 from conversations.model.scenario import Scenario
 from judge.methods.verdict import estimate_tokens
 from runner.endpoints.base import ModelInfo
+from runner.endpoints.connect import Connections
 from runner.protocols.instructions import specification
-from tooljudge.store.records import Judge, Setup, Target
+from tooljudge.config.options import Config
+from tooljudge.runs.plan import make_plan
+from tooljudge.store.records import Judge, Target
 
 _BYTES_A_TOKEN = 3
 _PROTOCOL_TOKENS = 250
@@ -70,7 +72,10 @@ def _tokens(text: str) -> int:
     return len(text.encode("utf-8", "replace")) // _BYTES_A_TOKEN
 
 
-def forecast(setup: Setup, scenarios: Sequence[Scenario], notices: Sequence[str]) -> Forecast:
+async def forecast(config: Config, *, command: str, execute_tools: bool) -> Forecast:
+    async with Connections() as opened:
+        plan = await make_plan(config, opened, command=command, execute_tools=execute_tools)
+    setup, scenarios = plan.setup, plan.scenarios
     sizes = [size_of(scenario) for scenario in scenarios]
     each = len(scenarios) * setup.trials
     plays = setup.trials * len(setup.targets)
@@ -97,7 +102,7 @@ def forecast(setup: Setup, scenarios: Sequence[Scenario], notices: Sequence[str]
         suites={suite.name: suite.scenarios for suite in setup.suites},
         variants=setup.variants,
         trials=setup.trials,
-        notices=tuple(notices),
+        notices=tuple(plan.notices),
     )
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TypeVar
 
 from conversations.base.errors import InputError
 from conversations.base.record import JsonObject
@@ -15,14 +14,14 @@ from tooljudge.config.options import Config
 from tooljudge.config.selection import select
 from tooljudge.runs.events import Listener, Notice, Started
 from tooljudge.runs.execution import Execution
-from tooljudge.runs.lineup import base_server, line_up
+from tooljudge.runs.lineup import SERVER_LIMITS, base_server, line_up
 from tooljudge.runs.plan import check_rubrics, make_plan
+from tooljudge.runs.schedule import M
 from tooljudge.runs.scoring import create_run, seat_panel
 from tooljudge.store import Store
 from tooljudge.store.locks import working_on
 from tooljudge.store.records import Judge, Run, Setup, Target
 
-M = TypeVar("M", Judge, Target)
 _THEN = " && "
 
 
@@ -159,24 +158,18 @@ async def _unchanged(
 
 def _moved(setup: Setup, changes: Config) -> Setup:
     """With the run's base server at its new address, and any new limits."""
-    stored = Config.model_validate(setup.config)
-    limits = {
-        key: value
-        for key in ("concurrency", "timeout", "context", "cluster")
-        if (value := getattr(changes, key)) is not None
-    }
+    limits = changes.model_dump(include=SERVER_LIMITS, exclude_none=True)
     old, new = None, base_server(changes)
     if changes.base_url or changes.api_key_env:
-        old = _base_address(setup, stored)
+        old = _base_address(setup)
 
     def server_now(server: EndpointSettings, is_served: bool) -> EndpointSettings:
         if not is_served:
             return server.replace(**limits | {"cluster": None})
         if server.address == old:
             key = changes.api_key_env or server.api_key_env or new.api_key_env
-            server = server.replace(
-                url=new.url if changes.base_url else server.url, api_key_env=key
-            )
+            url = new.url if changes.base_url else server.url
+            server = server.replace(url=url, api_key_env=key)
         return server.replace(**limits)
 
     def now(model: M) -> M:
@@ -194,12 +187,12 @@ def _is_served(model: Judge | Target) -> bool:
     return bool(model.spec) and parse_spec(model.spec).kind == "server"
 
 
-def _base_address(setup: Setup, stored: Config) -> str:
+def _base_address(setup: Setup) -> str:
     """The run's --base-url, or else its only server."""
     tester = [setup.tester_model] if setup.tester_model else []
     models: list[Judge | Target] = [*setup.targets, *setup.judges, *tester]
     used = {server.address for model in models if _is_served(model) for server in model.servers}
-    if (base := base_server(stored).address) in used or not used:
+    if (base := base_server(Config.model_validate(setup.config)).address) in used or not used:
         return base
     if len(used) > 1:
         raise InputError(

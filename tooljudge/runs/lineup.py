@@ -14,8 +14,9 @@ from tooljudge.config.options import Config
 from tooljudge.store.records import Judge
 
 KEY_VARIABLE = "TOOLJUDGE_API_KEY"
-_OVERRIDES = ("family", "size", "quantisation", "qat")
-_PRICES = ("input_price", "output_price")
+SERVER_LIMITS = {"concurrency", "timeout", "context", "cluster"}
+_OVERRIDES = {"family", "size", "quantisation", "qat"}
+_PRICES = {"input_price", "output_price"}
 
 
 def base_server(config: Config) -> EndpointSettings:
@@ -26,9 +27,8 @@ def base_server(config: Config) -> EndpointSettings:
 
 
 def _with_defaults(server: EndpointSettings, config: Config) -> EndpointSettings:
-    shared = {key: getattr(config, key) for key in ("concurrency", "timeout", "context", "cluster")}
-    unset = shared.keys() - server.model_fields_set
-    return server.replace(**{key: shared[key] for key in unset if shared[key] is not None})
+    unset = SERVER_LIMITS - server.model_fields_set
+    return server.replace(**config.model_dump(include=unset, exclude_none=True))
 
 
 def _servers(entry: ModelEntry, config: Config) -> tuple[EndpointSettings, ...]:
@@ -72,9 +72,8 @@ async def line_up(
 
 
 def _told(entry: ModelEntry) -> dict[str, object]:
-    given = {key: value for key, value in entry if value is not None}
-    facts = {key: given[key] for key in _OVERRIDES if key in given}
-    return facts | {key: given[key] / 1e6 for key in _PRICES if key in given}
+    facts, prices = (entry.model_dump(include=k, exclude_none=True) for k in (_OVERRIDES, _PRICES))
+    return facts | {key: price / 1e6 for key, price in prices.items()}
 
 
 async def _names(

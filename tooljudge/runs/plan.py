@@ -2,15 +2,16 @@
 
 import os
 import platform
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from conversations.base.errors import InputError
 from conversations.base.files import read_text
 from conversations.model.scenario import Scenario
+from conversations.model.transcript import Protocol
 from rubrics.definitions.loader import load_rubrics
 from rubrics.definitions.rubric import Rubric
 from runner.endpoints.base import Sampling
@@ -24,8 +25,7 @@ from tooljudge.store.records import Judge, Setup, Target
 from tooljudge.version import VERSION
 
 
-@dataclass(frozen=True)
-class Plan:
+class Plan(NamedTuple):
     setup: Setup
     scenarios: list[Scenario]
     notices: list[str]
@@ -120,30 +120,20 @@ def _protocols(
     if own_prompts:
         return protocols[:1], "Protocol: the benchmark's own prompt."
     why = f", because native tools are not supported by {without}" if without else ""
-    return (
-        protocols,
-        f"Protocol: {' and '.join(protocols)}{why if 'auto' in config.protocol else ''}.",
-    )
+    reason = why if "auto" in config.protocol else ""
+    return protocols, f"Protocol: {' and '.join(protocols)}{reason}."
 
 
 def _targets(
-    models: Sequence[Judge],
-    protocols: Sequence[Literal["native", "prompted"]],
-    samplings: Sequence[Sampling],
-) -> list[Target]:
+    models: Sequence[Judge], protocols: Sequence[Protocol], samplings: Sequence[Sampling]
+) -> Iterator[Target]:
     samplings = list(dict.fromkeys(samplings))
     varied = [key for key in Sampling.model_fields if len({getattr(s, key) for s in samplings}) > 1]
-    targets = []
-    for model in models:
-        for protocol in protocols:
-            for sampling in samplings:
-                settings = [protocol] if len(protocols) > 1 else []
-                named = [*settings, *(f"{key} {getattr(sampling, key)}" for key in varied)]
-                label = f"{model.label} ({', '.join(named)})" if named else model.label
-                targets.append(
-                    Target(**{**dict(model), "label": label}, protocol=protocol, sampling=sampling)
-                )
-    return targets
+    for model, protocol, sampling in product(models, protocols, samplings):
+        settings = [protocol] if len(protocols) > 1 else []
+        named = [*settings, *(f"{key} {getattr(sampling, key)}" for key in varied)]
+        label = f"{model.label} ({', '.join(named)})" if named else model.label
+        yield Target(**{**dict(model), "label": label}, protocol=protocol, sampling=sampling)
 
 
 def _warnings(setup: Setup, scenarios: Sequence[Scenario]) -> list[str]:

@@ -27,10 +27,6 @@ _EMPTY_SUMMARY: JsonObject = {
 }
 
 
-def transcript_text(transcript: Transcript) -> str:
-    return transcript.model_dump_json(exclude_defaults=True, exclude={"scenario"})
-
-
 def fault_columns(fault: Fault | None) -> JsonObject:
     return {"fault_owner": fault and fault.owner, "fault_detail": fault and fault.detail}
 

@@ -26,9 +26,8 @@ def working_on(store: Path, run: int) -> Iterator[None]:
         raise InputError(problem, "Wait for it, or stop it first.", file=store) from None
     except OSError as error:
         problem = f"cannot lock run {run} ({error.strerror})"
-        raise InputError(
-            problem, "Free some space, or use a folder you can write to.", file=path
-        ) from None
+        fix = "Free some space, or use a folder you can write to."
+        raise InputError(problem, fix, file=path) from None
     try:
         yield
     finally:
@@ -43,8 +42,6 @@ def is_running(store: Path, run: int) -> bool:
         if path.exists():
             with FileLock(path, timeout=0):
                 return False
-    except Timeout:
-        return True
-    except OSError:
-        return False
+    except OSError as error:
+        return isinstance(error, Timeout)
     return False

@@ -11,7 +11,7 @@ from typing import NamedTuple, Self, TypeVar
 from conversations.base.errors import InputError
 from conversations.base.record import Record
 from conversations.model.scenario import Scenario
-from conversations.model.transcript import Transcript
+from conversations.model.transcript import Protocol, Transcript
 from judge.audit.result import Audit
 from judge.verdict import Score, Verdict
 from rubrics.assessment import Assessment
@@ -21,6 +21,8 @@ from tooljudge.store.locks import is_running
 from tooljudge.store.records import Conversation, Judge, Override, Result, Run, Setup
 
 R = TypeVar("R", bound=Record)
+_JOBS = """SELECT c.id, c.scenario, c.trial FROM conversations c
+JOIN scenarios s ON s.digest = c.scenario WHERE c.run = ?"""
 
 
 class Job(NamedTuple):
@@ -192,8 +194,7 @@ class StoreReader:
 
     def conversation(self, conversation: int | Result) -> Conversation:
         result = self.result(conversation) if isinstance(conversation, int) else conversation
-        body = self._transcript_text(result.id) or self._unstarted(result)
-        transcript = self._transcript(body, result.scenario_digest)
+        transcript = self.transcript(Job(result.id, result.scenario_digest, result.trial))
         return Conversation(
             result=result,
             transcript=transcript.replace(model=result.model, trial=result.trial),
@@ -219,13 +220,7 @@ class StoreReader:
         rows = self._file.rows("SELECT * FROM overrides WHERE conversation = ?", [conversation])
         return {row["rubric"]: Override(score=row["score"], note=row["note"]) for row in rows}
 
-    def _unstarted(self, result: Result) -> str:
-        """The body of a transcript that has no message yet."""
-        prompt = self.scenario(result.scenario_digest).prompt
-        protocol = prompt.syntax if prompt else self._protocols(result.run).get(result.model)
-        return json.dumps({"protocol": protocol or "native"})
-
-    def _planned_protocols(self, run: int) -> dict[str, str]:
+    def _planned_protocols(self, run: int) -> dict[str, Protocol]:
         return {target.label: target.protocol for target in self.run(run).setup.targets}
 
     def playing(self, run: int) -> Conversation | None:
@@ -261,9 +256,7 @@ class StoreReader:
         Those that failed before come last, or a few that always fail would pass for an outage.
         """
         rows = self._file.rows(
-            "SELECT c.id, c.scenario, c.trial FROM conversations c "
-            "JOIN scenarios s ON s.digest = c.scenario "
-            "WHERE c.run = ? AND c.model = ? AND NOT c.played ORDER BY c.fault_owner NOT NULL "
+            f"{_JOBS} AND c.model = ? AND NOT c.played ORDER BY c.fault_owner NOT NULL "
             "AND EXISTS (SELECT 1 FROM transcripts WHERE conversation = c.id), s.prefix, c.id",
             [run, model],
         )
@@ -272,9 +265,7 @@ class StoreReader:
     def unjudged(self, run: int) -> list[Job]:
         """An override settles a score, but a judge is still asked, to be measured against it."""
         rows = self._file.rows(
-            "SELECT c.id, c.scenario, c.trial FROM conversations c "
-            "JOIN scenarios s ON s.digest = c.scenario "
-            "WHERE c.run = ? AND c.played = 1 "
+            f"{_JOBS} AND c.played = 1 "
             "AND (c.unscored OR c.id IN (SELECT conversation FROM overrides)) ORDER BY EXISTS "
             "(SELECT 1 FROM verdicts WHERE conversation = c.id AND in_force AND score IS NULL), "
             "s.prefix, s.name, c.id",
@@ -287,7 +278,17 @@ class StoreReader:
         return map(self.scenario, self._file.values(query, [run]))
 
     def transcript(self, job: Job) -> Transcript:
-        return self._transcript(self._transcript_text(job.conversation) or "{}", job.scenario)
+        """One that was never started has no messages."""
+        query = "SELECT body FROM transcripts WHERE conversation = ?"
+        scenario = self.scenario(job.scenario)
+        if body := self._file.value(query, [job.conversation]):
+            with self._file.decoding():
+                return Transcript(**json.loads(body), scenario=scenario)
+        if scenario.prompt:
+            return Transcript(scenario=scenario, protocol=scenario.prompt.syntax)
+        result = self.result(job.conversation)
+        protocol = self._protocols(result.run).get(result.model, "native")
+        return Transcript(scenario=scenario, protocol=protocol)
 
     def owed(self, conversation: int, judge: str) -> list[str]:
         """The rubrics that apply and have no score from this judge."""
@@ -297,14 +298,6 @@ class StoreReader:
             "WHERE conversation = ?1 AND judge = ?2 AND in_force AND score NOT NULL)",
             [conversation, judge],
         )
-
-    def _transcript_text(self, conversation: int) -> str:
-        query = "SELECT body FROM transcripts WHERE conversation = ?"
-        return self._file.value(query, [conversation]) or ""
-
-    def _transcript(self, body: str, scenario: str) -> Transcript:
-        with self._file.decoding():
-            return Transcript(**json.loads(body), scenario=self.scenario(scenario))
 
     def _scenario(self, digest: str) -> Scenario:
         body = self._file.value("SELECT body FROM scenarios WHERE digest = ?", [digest])

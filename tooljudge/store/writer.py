@@ -12,7 +12,7 @@ from conversations.model.transcript import Fault, Transcript
 from judge.audit.result import Audit
 from judge.verdict import Score, Scorecard, Verdict
 from rubrics.assessment import Assessment
-from tooljudge.store.columns import fault_columns, scores_text, summary_text, transcript_text
+from tooljudge.store.columns import fault_columns, scores_text, summary_text
 from tooljudge.store.journal import StoredJournal
 from tooljudge.store.reader import StoreReader
 from tooljudge.store.records import Judge, Override, Setup
@@ -107,7 +107,7 @@ class Store(StoreReader):
         """With an assessment it counts as played."""
         evidence = {
             "conversation": conversation,
-            "body": transcript_text(transcript),
+            "body": transcript.model_dump_json(exclude_defaults=True, exclude={"scenario"}),
             "assessment": assessment and assessment.to_json(),
         }
         with self._file.writing() as db:
