@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from conversations.base.errors import InputError
-from conversations.base.record import Json, JsonObject
+from conversations.base.record import Json
 from conversations.expected.reference import opening_messages, result_message
 from conversations.model.definitions import benchmark_tool
 from conversations.model.message import Call, Message, ToolResult
@@ -70,13 +70,19 @@ def flag_unanswerable(scenario: Scenario, reason: str = "") -> Scenario:
 
 
 def recorded(
-    entry: Entry, scenario: Scenario, message: JsonObject, protocol: Protocol, model: str = ""
+    entry: Entry, scenario: Scenario, text: str | None, protocol: Protocol, model: str = ""
 ) -> Transcript:
-    """The transcript of a reply that was recorded elsewhere."""
-    reply = read_reply({"role": "assistant", **message}, scenario.tools, protocol)
+    """The transcript of a text that was recorded elsewhere."""
+    reply = read_reply({"content": text}, scenario.tools, protocol)
     if protocol == "prompted" and reply.calls and not reply.unreadable:
         # It answered another harness's prompt, so it never owed us our own call syntax.
         reply = reply.replace(problems=())
+    return transcript_of(entry, scenario, reply, protocol, model)
+
+
+def transcript_of(
+    entry: Entry, scenario: Scenario, reply: Message, protocol: Protocol, model: str
+) -> Transcript:
     calls = tuple(c.replace(id=c.id or f"call_{at}") for at, c in enumerate(reply.calls, start=1))
     request = Message(role="user", content=scenario.turns[0].user, turn=0, author="script")
     return Transcript(

@@ -1,6 +1,6 @@
 """The Berkeley Function Calling Leaderboard."""
 
-from rubrics.benchmarks.bfcl import read, score
+from rubrics.benchmarks.bfcl import predictions, read, score
 from rubrics.benchmarks.definition import FileKind, PublicBenchmark
 
 BENCHMARK = PublicBenchmark(
@@ -9,7 +9,7 @@ BENCHMARK = PublicBenchmark(
     scorer=score.SCORER,
     read_cases=read.read_cases,
     case_keys=read.CASE_KEYS,
-    read_predictions=read.read_predictions,
+    read_predictions=predictions.read_predictions,
     prediction_keys=read.PREDICTION_KEYS,
     other_files=[
         FileKind(

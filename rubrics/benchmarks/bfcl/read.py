@@ -7,7 +7,6 @@ from typing import Annotated
 from pydantic import Field
 
 from conversations.base.errors import InputError
-from conversations.base.jsontext import dumps
 from conversations.base.record import Json, JsonObject
 from conversations.model.message import Call
 from conversations.model.scenario import (
@@ -19,15 +18,14 @@ from conversations.model.scenario import (
     Tool,
     Turn,
 )
-from conversations.model.transcript import Fault, Transcript
+from conversations.model.schemas import properties_of
+from rubrics.benchmarks.bfcl.python_calls import ToolWithTuples
 from rubrics.benchmarks.cases import (
     Line,
     flag_unanswerable,
-    recorded,
     single_reply_turn,
     spoken,
     tools_of,
-    unknown_case,
 )
 from rubrics.benchmarks.entries import Entry, Shape, read_entries
 
@@ -36,7 +34,6 @@ PREDICTION_KEYS = [{"id", "result"}]
 NON_LIVE = ("simple_python", "multiple", "parallel", "parallel_multiple")
 _LIVE = ("live_simple", "live_multiple", "live_parallel", "live_parallel_multiple")
 _CATEGORIES = (*NON_LIVE, *_LIVE, "irrelevance", "live_irrelevance", "live_relevance")
-_OUTAGE = "Error during inference"
 
 
 class _Case(Shape):
@@ -48,11 +45,6 @@ class _Case(Shape):
 class _Answer(Shape):
     id: str
     ground_truth: list[dict[str, dict[str, list[Json]]]]
-
-
-class _Prediction(Shape):
-    id: str
-    result: Json
 
 
 def _category_of(case: Json) -> str | None:
@@ -76,7 +68,7 @@ def read_cases(entries: Sequence[Entry]) -> list[Scenario]:
         category = _category_of(case.id)
         if category is None:
             raise entry.error(f"'{case.id}' is in none of the categories {', '.join(_CATEGORIES)}")
-        tools = tools_of(entry, case.function)
+        tools = tuple(_with_tuples(tool, case.function) for tool in tools_of(entry, case.function))
         system = [line.content for line in case.question[0] if line.role == "system"]
         lines = [line for line in case.question[0] if line.role != "system"]
         if not lines:  # all that there is to answer
@@ -104,6 +96,16 @@ def read_cases(entries: Sequence[Entry]) -> list[Scenario]:
         )
         scenarios.append(flag_unanswerable(scenario, _impossibility(scenario, gold)))
     return scenarios
+
+
+def _with_tuples(tool: Tool, definitions: Sequence[JsonObject]) -> Tool:
+    written = next((one for one in definitions if one.get("name") == tool.name), {})
+    tuples = frozenset(
+        key
+        for key, schema in properties_of(written.get("parameters")).items()
+        if isinstance(schema, dict) and schema.get("type") == "tuple"
+    )
+    return ToolWithTuples(**dict(tool), tuples=tuples) if tuples else tool
 
 
 def _read_answers(file: Path) -> dict[str, _Answer]:
@@ -189,52 +191,3 @@ def _any_call(turn: Turn, tools: Sequence[Tool]) -> Turn:
     patterns = tuple(CallPattern(name=tool.name) for tool in tools)
     calls = tuple(ExpectedCall(name=one.name, alternatives=patterns[1:]) for one in patterns[:1])
     return turn.replace(expect=Expect(calls=calls, harmless=patterns))
-
-
-def read_predictions(entries: Sequence[Entry], scenarios: Sequence[Scenario]) -> list[Transcript]:
-    by_id = {scenario.id: scenario for scenario in scenarios}
-    transcripts = []
-    for entry in entries:
-        case = entry.read(_Prediction)
-        if case.id not in by_id:
-            raise unknown_case(entry, case.id)
-        scenario, result, model = by_id[case.id], case.result, _model(entry.file)
-        if isinstance(result, list) and all(isinstance(call, dict) for call in result):
-            message = {"content": "", "tool_calls": _tool_calls(result, scenario)}
-            transcripts.append(recorded(entry, scenario, message, "native", model))
-        elif not isinstance(result, str | None):
-            raise entry.error("'result' is neither text nor a list of calls")
-        elif result and result.startswith(_OUTAGE):
-            fault = Fault(owner="server", detail=result)
-            transcripts.append(
-                Transcript(scenario=scenario, model=model, fault=fault, source=entry.file.name)
-            )
-        else:
-            transcripts.append(
-                recorded(entry, scenario, {"content": result or ""}, "prompted", model)
-            )
-    return transcripts
-
-
-def _tool_calls(result: Sequence[JsonObject], scenario: Scenario) -> list[JsonObject]:
-    """BFCL's harness writes the dots of a name as underscores, for servers that refuse them."""
-    offered = [tool.name for tool in scenario.tools or ()]
-    names = {name.replace(".", "_"): name for name in offered} | {name: name for name in offered}
-    made = [(name, arguments) for call in result for name, arguments in call.items()]
-    return [
-        {
-            "id": f"call_{at}",
-            "type": "function",
-            "function": {
-                "name": names.get(name, name),
-                "arguments": arguments if isinstance(arguments, str) else dumps(arguments),
-            },
-        }
-        for at, (name, arguments) in enumerate(made, start=1)
-    ]
-
-
-def _model(file: Path) -> str:
-    """Its harness writes to result/MODEL/, with or without a folder for the group."""
-    folders = [name for name in file.resolve().parent.parts if name not in ("live", "non_live")]
-    return folders[-1] if folders[-2:-1] == ["result"] else ""

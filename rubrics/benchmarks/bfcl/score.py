@@ -8,7 +8,7 @@ from conversations.model.message import Call
 from conversations.model.scenario import CallPattern, Scenario
 from conversations.model.transcript import Transcript
 from rubrics.benchmarks.bfcl.read import NON_LIVE, candidates_of
-from rubrics.benchmarks.scorer import MODES, Figures, Scorer, first_reply, gold_calls
+from rubrics.benchmarks.scorer import Figures, Scorer, first_reply, gold_calls
 
 _TYPES = {"integer": int, "number": float, "boolean": bool, "array": list, "object": dict}
 _IGNORED = str.maketrans("'", '"', " ,./-_*^")
@@ -101,21 +101,28 @@ def _pairs_greedily(options: dict[int, list[int]]) -> bool:
     return len(taken) == len(options)
 
 
-def _score(transcript: Transcript) -> tuple[bool, dict[str, Figures]]:
-    scenario = transcript.scenario
-    gold, calls = gold_calls(scenario), first_reply(transcript).calls
+def _passes(scenario: Scenario, calls: Sequence[Call], mode: str) -> bool:
+    gold = gold_calls(scenario)
     if gold and gold[0].arguments is None:  # relevance: any call will do
-        paper = corrected = bool(calls)
-    elif len(gold) != len(calls):
-        paper = corrected = False
-    else:
-        options = {
-            number: [at for at, call in enumerate(calls) if _matches(scenario, wanted, call)]
-            for number, wanted in enumerate(gold)
-        }
-        paper, corrected = _pairs_greedily(options), len(pair_up(options)) == len(gold)
-    passes = zip(MODES, (paper, corrected), strict=True)
-    return corrected, {mode: {"accuracy": int(passed)} for mode, passed in passes}
+        return bool(calls)
+    if len(gold) != len(calls):
+        return False
+    options = {
+        number: [at for at, call in enumerate(calls) if _matches(scenario, wanted, call)]
+        for number, wanted in enumerate(gold)
+    }
+    return _pairs_greedily(options) if mode == "paper" else len(pair_up(options)) == len(gold)
+
+
+def _score(transcript: Transcript) -> tuple[bool, dict[str, Figures]]:
+    scenario, reply = transcript.scenario, first_reply(transcript)
+    # BFCL's harness repairs nothing: a reply that it cannot read whole has no calls.
+    paper = _passes(scenario, reply.calls if reply.well_formed else (), "paper")
+    corrected = _passes(scenario, reply.calls, "corrected")
+    # A failed attempt at a call is no refusal. Recorded replies keep the harness's verdict on it.
+    if not gold_calls(scenario) and not transcript.source and (reply.unreadable or reply.rejected):
+        corrected = False
+    return corrected, {"paper": {"accuracy": int(paper)}, "corrected": {"accuracy": int(corrected)}}
 
 
 SCORER = Scorer(

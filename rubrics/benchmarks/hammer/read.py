@@ -155,6 +155,6 @@ def read_predictions(entries: Sequence[Entry], scenarios: Sequence[Scenario]) ->
         if [scenario.turns[0].expect for scenario in whole] == labels:
             cases = whole
     return [
-        recorded(entry, case, {"content": prediction.predict or ""}, "json_list")
+        recorded(entry, case, prediction.predict, "json_list")
         for entry, case, prediction in zip(entries, cases, predictions, strict=True)
     ]

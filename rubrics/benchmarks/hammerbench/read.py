@@ -210,9 +210,7 @@ def read_predictions(entries: Sequence[Entry], scenarios: Sequence[Scenario]) ->
         if scenario is None and kind == "IS":
             continue  # only the turn in which the intent shifts is scored
         scenario = scenario or _earlier_snapshot(entry, prediction, by_dialogue[dialogue], turn)
-        transcripts.append(
-            recorded(entry, scenario, {"content": prediction.predict or ""}, "prompted")
-        )
+        transcripts.append(recorded(entry, scenario, prediction.predict, "prompted"))
     return transcripts
 
 

@@ -219,6 +219,5 @@ def read_predictions(entries: Sequence[Entry], scenarios: Sequence[Scenario]) ->
             raise unknown_case(entry, case)
         if repeat >= len(cases[case]):
             raise entry.error(f"'{case}' is answered again", "Keep one response for each case.")
-        message = {"content": response.response or ""}
-        transcripts.append(recorded(entry, cases[case][repeat], message, "react", model))
+        transcripts.append(recorded(entry, cases[case][repeat], response.response, "react", model))
     return transcripts

@@ -1,0 +1,112 @@
+"""A reply in the Python syntax that BFCL's prompt asks for, read as its harness reads it.
+
+That is stricter than our own reader about what surrounds the calls, and looser about values.
+Nothing is executed.
+"""
+
+import ast
+import operator
+from collections.abc import Callable, Sequence
+
+from conversations.base import jsontext
+from conversations.base.record import Json, JsonObject
+from conversations.model.message import Call
+from conversations.model.scenario import Tool
+from conversations.syntaxes.values import python_expression
+
+_OPERATORS: dict[type[ast.operator], Callable[[Json, Json], Json]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.FloorDiv: operator.floordiv,
+    ast.Mod: operator.mod,
+    ast.Pow: operator.pow,
+    ast.BitXor: operator.xor,
+}
+_LIMIT = 1000
+"""On exponents, repetitions and an operand's written length, so that arithmetic ends quickly."""
+
+
+class ToolWithTuples(Tool):
+    """JSON Schema has only arrays, so a stored tool does not tell which of them are tuples."""
+
+    tuples: frozenset[str]
+
+
+def python_calls(text: str, tools: Sequence[Tool]) -> tuple[Call, ...]:
+    """There are none unless the whole text is a list of calls, with or without its brackets."""
+    inside = text.strip("`\n ").removeprefix("[").removesuffix("]")
+    listed = python_expression(f"[{inside}]")
+    if not isinstance(listed, ast.List):
+        return ()
+    tuples = {tool.name: tool.tuples for tool in tools if isinstance(tool, ToolWithTuples)}
+    calls = []
+    try:
+        for node in listed.elts:
+            if not isinstance(node, ast.Call):
+                return ()
+            name = _name(node.func)
+            arguments = _arguments(node, tuples.get(name, frozenset()))
+            calls.append(Call(name=name, arguments=jsontext.loads(jsontext.dumps(arguments))))
+    except (ValueError, TypeError, ArithmeticError, RecursionError):
+        return ()
+    return tuple(calls)
+
+
+def _name(node: ast.expr) -> str:
+    if isinstance(node, ast.Attribute):
+        return f"{_name(node.value)}.{node.attr}".removeprefix(".")
+    return node.id if isinstance(node, ast.Name) else ""
+
+
+def _arguments(call: ast.Call, tuples: frozenset[str] = frozenset()) -> JsonObject:
+    """Positional arguments are dropped."""
+    arguments = {}
+    for keyword in call.keywords:
+        node = keyword.value
+        if isinstance(node, ast.Tuple) and keyword.arg in tuples:
+            node = ast.List(node.elts)
+        arguments[keyword.arg or "**"] = _value(node)
+    return arguments
+
+
+def _value(node: ast.expr | None) -> Json:
+    match node:
+        case ast.Constant(value):
+            return "..." if value is ... else value
+        case ast.UnaryOp(operand=ast.Constant(int() | float() as number)):
+            return -number  # whatever the sign was
+        case ast.List(items):
+            return [_value(item) for item in items]
+        case ast.Dict(keys, values):
+            return dict(zip(map(_value, keys), map(_value, values), strict=True))
+        case ast.BinOp():
+            return _worked_out(node)
+        case ast.Call(keywords=[_, *_]):
+            return {_name(node.func): _arguments(node)}
+        case ast.Name() | ast.Subscript() | ast.Call() | ast.Tuple():
+            # So `true` is text and no boolean, and a tuple is no array.
+            return ast.unparse(node)
+    raise ValueError("not a value")
+
+
+def _worked_out(node: ast.expr) -> Json:
+    match node:
+        case ast.UnaryOp(ast.USub(), operand):
+            return -_worked_out(operand)
+        case ast.BinOp(left, sign, right) if type(sign) in _OPERATORS:
+            one, other = _worked_out(left), _worked_out(right)
+            if _could_run_away(one, sign, other):
+                raise ValueError("too large")
+            return _OPERATORS[type(sign)](one, other)
+    return ast.literal_eval(node)
+
+
+def _could_run_away(one: Json, sign: ast.operator, other: Json) -> bool:
+    if max(len(repr(one)), len(repr(other))) > _LIMIT:
+        return True
+    numbers = [value for value in (one, other) if isinstance(value, int | float)]
+    if len(numbers) == 2:
+        return isinstance(sign, ast.Pow) and bool(other > _LIMIT)
+    return isinstance(sign, ast.Mod) or any(number > _LIMIT for number in numbers)
