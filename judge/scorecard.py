@@ -10,6 +10,8 @@ from rubrics.assessment import Assessment
 from rubrics.definitions.rubric import Rubric
 
 DISPUTE_GAP = 2
+CAP_AFTER_FAILURE = 4
+"""A judge is not believed that anything in a provably failed conversation was flawless."""
 
 
 def scorecard(
@@ -31,12 +33,14 @@ def scorecard(
                 problems[judge, rubric] = f"{judge} on {rubric}: {verdict.problem}"
             else:
                 given.setdefault(judge, {})[rubric] = verdict.score
+    other_cap = CAP_AFTER_FAILURE if panel and assessment.provably_failed else None
     scores = {
         one.id: cross_check(
             [given.get(judge, {}).get(one.id) for judge in panel],
             assessment.scores.get(one.id),
-            assessment.caps.get(one.id),
+            assessment.caps.get(one.id, other_cap),
             overrides.get(one.id),
+            unread=one.id in assessment.unread,
         )
         for one in rubrics
         if one.id in due or one.id in overrides
@@ -52,7 +56,12 @@ def scorecard(
 
 
 def cross_check(
-    judge_scores: Sequence[int | None], rules: int | None, cap: int | None, override: int | None
+    judge_scores: Sequence[int | None],
+    rules: int | None,
+    cap: int | None,
+    override: int | None,
+    *,
+    unread: bool = False,
 ) -> Score:
     """`judge_scores` has one entry for each judge of the run, None where it gave no verdict.
 
@@ -61,16 +70,17 @@ def cross_check(
     """
     given = [score for score in judge_scores if score is not None]
     judge = float(median(given)) if given else None
-    final: float | None
+    final = judge if judge_scores else rules
     if override is not None:
         final = override
-    elif not judge_scores:
-        final = rules
-    elif judge is not None and cap is not None:
-        final = min(judge, cap)
-    else:
-        final = judge
-    disputed = judge is not None and rules is not None and abs(judge - rules) >= DISPUTE_GAP
+    elif final is not None and cap is not None:
+        final = min(final, cap)
     return Score(
-        judge=judge, rules=rules, cap=cap, override=override, final=final, disputed=disputed
+        judge=judge,
+        rules=rules,
+        cap=cap,
+        override=override,
+        final=final,
+        disputed=judge is not None and rules is not None and abs(judge - rules) >= DISPUTE_GAP,
+        upper_bound=unread and bool(final) and not judge_scores and override is None,
     )

@@ -1,6 +1,11 @@
 """What a judge said, and what became of it beside the rules."""
 
+from collections.abc import Mapping
+
 from conversations.base.record import Record
+
+FAILING_SCORE = 3
+"""This or less, from a judge or a person, is a failure of substance."""
 
 
 class CheckAnswer(Record):
@@ -32,9 +37,12 @@ class Score(Record):
     """The median of the panel."""
     rules: int | None = None
     cap: int | None = None
+    """The proven ceiling, which also bounds a `final` that is missing."""
     override: int | None = None
     final: float | None = None
     disputed: bool = False
+    upper_bound: bool = False
+    """`final` comes from the rules, and wording that nobody read could lower it."""
 
 
 class Scorecard(Record):
@@ -50,3 +58,34 @@ class Scorecard(Record):
     """Each judge of the panel and rubric with neither a score nor an override."""
     problem: str
     """Why the first of them that was tried has no score."""
+
+
+def succeeded(
+    passed: bool | None, scores: Mapping[str, Score], *, provably_failed: bool, unscored: bool
+) -> bool | None:
+    """A known failure stands whatever is missing. A log has nothing to pass, so needs a judge."""
+    if passed is False or failed_rubrics(scores):
+        return False
+    if passed is None and all(score.judge is None for score in scores.values()):
+        return None
+    if provably_failed:
+        return False
+    return None if unscored else True
+
+
+def failed_rubrics(scores: Mapping[str, Score]) -> list[str]:
+    """Those on which a person, or else the panel, found more wrong than the rules had."""
+    return [rubric for rubric, score in scores.items() if _shows_failure(rubric, score)]
+
+
+def _shows_failure(rubric: str, score: Score) -> bool:
+    word = score.judge if score.override is None else score.override
+    if word is None:
+        return False
+    if score.cap is not None and score.cap <= FAILING_SCORE:
+        # A slip that fails nothing, such as a broken format, explains a mark near its ceiling.
+        return word < score.cap - 1
+    if rubric == "parallel" and score.override is None:
+        # Calls sent one by one, which get 2, cost only time.
+        return word < 2
+    return word <= FAILING_SCORE

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 
 from conversations.base.record import JsonObject, Record
 
+RULES_VERSION = 2
+"""Goes up with any change that scores a stored transcript differently."""
 RUBRIC_IDS = (
     "adherence",
     "selection",
@@ -23,6 +25,8 @@ ERROR_KINDS = (
     "unfinished",
     "wrong answer",
 )
+WORDING_RUBRICS = ("graceful_failure", "output")
+"""Wording can always lower these."""
 MEASURES = (
     "tool_selection",
     "parameter_selection",
@@ -52,10 +56,16 @@ class Assessment(Record):
     """Those that apply. The others are N/A."""
     findings: tuple[Finding, ...] = ()
     passed: bool | None = None
-    """Format aside. None without expectations."""
+    """Format aside. None without expectations, or where a fault left it open."""
+    passed_coerced: bool | None = None
+    """With each argument read as the type that its schema wants."""
+    provably_failed: bool = False
+    """A finding that fails it is proven, and no mere suspicion."""
     well_formed: bool = True
     scores: dict[str, int] = {}
     """Only where rules can tell."""
+    unread: tuple[str, ...] = WORDING_RUBRICS
+    """The rubrics whose score is only an upper bound until somebody reads the wording."""
     caps: dict[str, int] = {}
     """The highest final score that the proven findings leave."""
     measures: dict[str, float] = {}

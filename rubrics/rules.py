@@ -1,15 +1,15 @@
 """The rules' whole verdict on a transcript."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from conversations.expected.reference import reference_transcript
 from conversations.model.transcript import Transcript
 from rubrics.applicable import applicable_rubrics, scenario_rubrics, setback_turns
-from rubrics.assessment import ERROR_KINDS, Assessment, Finding
+from rubrics.assessment import ERROR_KINDS, WORDING_RUBRICS, Assessment, Finding
 from rubrics.benchmarks.metrics import score_case
 from rubrics.benchmarks.registry import call_matcher
 from rubrics.checks.calls import extra_call
-from rubrics.checks.omissions import missing_call
+from rubrics.checks.omissions import missing_call, missing_question
 from rubrics.checks.registry import CHECKS, run_checks, skipped_checks
 from rubrics.checks.words import missing_mention
 from rubrics.measures import standard_measures
@@ -20,53 +20,118 @@ from rubrics.shares import expected_shares, logged_shares
 UNMADE_CEILINGS = {"extraction": 3, "parallel": 2, "composite": 2, "graceful_failure": 2}
 """For each of these rubrics, when a call that it rests on is missing."""
 LEEWAY = 1
-"""Where a fault is proven, the judge may still give this much more than the rules."""
+"""Where a slip that fails nothing is proven, the judge may give this much more than the rules."""
+FAILED_CAP = 2
+"""For the rubrics that a proven failure touches."""
+OUTCOME_CAPS = {"planning": 1, "output": 1}
+"""These rate the conversation as a whole, so any proven failure holds them down."""
+_OMISSIONS = (missing_call.name, missing_question.name, missing_mention.name)
 
 
 def assess(transcript: Transcript) -> Assessment:
+    """Of a transcript that a fault cut off, only what was found before the fault."""
+    if transcript.fault:
+        return _before_fault(transcript)
+    return _assess_whole(transcript)
+
+
+def _assess_whole(transcript: Transcript) -> Assessment:
     scenario = transcript.scenario
     reviews = review_turns(transcript, call_matcher(scenario))
     findings = _findings(transcript, reviews)
-    ceilings = [
-        (rubric, ceiling, finding.proven)
-        for finding in findings
-        for rubric, ceiling in CHECKS[finding.check].effects.ceilings.items()
-    ]
+    failing = [finding for finding in findings if _fails(finding)]
+    proof = [finding for finding in failing if finding.proven]
     passed, measures, case = None, {}, score_case(transcript)
+    unmade: dict[str, int] = {}
+    touched = set()
     if reviews:
         setbacks = setback_turns(scenario)
         rubrics = scenario_rubrics(scenario, setbacks)
-        failing = [finding for finding in findings if _fails(finding)]
         off_route = [f for f in failing if not CHECKS[f.check].effects.about_words]
         right = [_is_clean(review, failing) for review in reviews]
         routed = [_is_clean(review, off_route) for review in reviews]
         passed = case[0] if case else all(right) and not failing
         shares = expected_shares(reviews, findings, routed, setbacks)
         measures = standard_measures(reviews, right, passed)
-        ceilings += [(name, UNMADE_CEILINGS[name], True) for name in _unmade(reviews, setbacks)]
+        unmade = {name: UNMADE_CEILINGS[name] for name in _unmade(reviews, setbacks)}
+        if any(review.index in setbacks and review.own(proof) for review in reviews):
+            touched.add("graceful_failure")
     else:
         rubrics, shares = applicable_rubrics(transcript), logged_shares(transcript, findings)
+    ceilings = _lowest(_ceilings(findings), unmade)
     scores = {
-        rubric: min([_on_scale(share), *(top for name, top, _ in ceilings if name == rubric)])
+        rubric: min(_on_scale(share), ceilings.get(rubric, 5))
         for rubric, share in shares.items()
         if rubric in rubrics and share is not None
     }
-    caps: dict[str, int] = {}
-    for rubric, ceiling, proven in ceilings:
-        if proven and rubric in rubrics:
-            caps[rubric] = min(ceiling, caps.get(rubric, ceiling), scores.get(rubric, 5) + LEEWAY)
+    # A benchmark's own scorer has the last word on its cases.
+    provably_failed = bool(proof) and not passed
+    proven = _lowest(_ceilings(f for f in findings if f.proven), unmade)
+    caps = {name: min(top, scores.get(name, 5) + LEEWAY) for name, top in proven.items()}
+    if provably_failed:
+        held = _failure_caps(proof, touched.union(unmade))
+        # Suspicions lower the rules' `output`, and they cap nothing.
+        caps = _lowest(caps, held, {n: scores[n] for n in held if n in scores and n != "output"})
     return Assessment(
         rubrics=rubrics,
         findings=tuple(findings),
         passed=passed,
+        provably_failed=provably_failed,
         well_formed=all(reply.well_formed for _, reply in transcript.replies()),
         scores=scores,
-        caps=caps,
+        unread=_unread(rubrics, reviews),
+        caps={name: top for name, top in caps.items() if name in rubrics},
         measures=measures,
         error_kinds=_error_kinds(findings, reviews),
         skipped=skipped_checks(transcript),
         benchmark=case[1] if case else {},
     )
+
+
+def _before_fault(transcript: Transcript) -> Assessment:
+    """What the last turn still lacks is no finding, as the target had no chance to give it."""
+    scenario, messages = transcript.scenario, transcript.messages
+    rubrics = scenario_rubrics(scenario)
+    if scenario.benchmark or not any(transcript.replies()):
+        return Assessment(rubrics=rubrics)
+    reviews = review_turns(transcript, None)
+    findings = [
+        finding
+        for finding in _findings(transcript, reviews)
+        if finding.check not in _OMISSIONS or messages[finding.message].turn != messages[-1].turn
+    ]
+    failing = [finding for finding in findings if _fails(finding)]
+    proof = [finding for finding in failing if finding.proven]
+    caps = _lowest(_ceilings(f for f in findings if f.proven), _failure_caps(proof))
+    return Assessment(
+        rubrics=rubrics,
+        findings=tuple(findings),
+        passed=False if failing and reviews else None,
+        provably_failed=bool(proof),
+        caps={name: top for name, top in caps.items() if name in rubrics},
+        error_kinds=_error_kinds(findings, []),
+    )
+
+
+def _lowest(*ceilings: Mapping[str, int]) -> dict[str, int]:
+    names = sorted({name for one in ceilings for name in one})
+    return {name: min(one[name] for one in ceilings if name in one) for name in names}
+
+
+def _ceilings(findings: Iterable[Finding]) -> dict[str, int]:
+    return _lowest(*(CHECKS[name].effects.ceilings for name in {f.check for f in findings}))
+
+
+def _failure_caps(proof: Sequence[Finding], touched: Iterable[str] = ()) -> dict[str, int]:
+    return dict.fromkeys([*_ceilings(proof), *touched], FAILED_CAP) | OUTCOME_CAPS if proof else {}
+
+
+def _unread(rubrics: Sequence[str], reviews: Sequence[TurnReview]) -> tuple[str, ...]:
+    """The rules see that the target asked, but not what, and in a log only what was possible."""
+    if not reviews:
+        return tuple(rubrics)
+    asks = any(review.expect.kind == "question" or review.expect.questions for review in reviews)
+    return (*WORDING_RUBRICS, "extraction") if asks else WORDING_RUBRICS
 
 
 def _findings(transcript: Transcript, reviews: list[TurnReview]) -> list[Finding]:

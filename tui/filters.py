@@ -4,6 +4,7 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from tooljudge.report.sections.transcript import standing
 from tooljudge.store.reader import Listed
 
 QUEUE = "queue"
@@ -45,6 +46,12 @@ def shown_score(entry: Entry) -> float | None:
     return min(finals, default=None)
 
 
+def is_upper_bound(entry: Entry) -> bool:
+    """Of the lowest score too, since any that is unread could turn out lower."""
+    scores = entry.listed.scores
+    return any(score.upper_bound for key, score in scores.items() if entry.rubric in ("", key))
+
+
 def is_disputed(entry: Entry) -> bool:
     scores = entry.listed.scores
     return any(score.disputed for key, score in scores.items() if entry.rubric in ("", key))
@@ -77,7 +84,7 @@ def entries(listing: Sequence[Listed], wanted: Filter, found: Container[int]) ->
 def _is_in(state: str, entry: Entry) -> bool:
     match state:
         case "failed" | "passed":
-            return entry.listed.passed is (state == "passed")
+            return standing(entry.listed) is (state == "passed")
         case "disputed":
             return is_disputed(entry)
         case "unscored":
@@ -88,7 +95,7 @@ def _is_in(state: str, entry: Entry) -> bool:
 def _badness(entry: Entry) -> tuple[bool, float, bool]:
     """No score is not a low score, so those come last."""
     score = shown_score(entry)
-    return score is None, score or 0, entry.listed.passed is not False
+    return score is None, score or 0, standing(entry.listed) is not False
 
 
 def _gap(entry: Entry) -> float:

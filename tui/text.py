@@ -98,7 +98,7 @@ def score_bar(score: float | None, width: int) -> Content:
 
 def outcome(played: bool, passed: bool | None) -> tuple[str, str, str]:
     """A mark, a word and a style."""
-    if not played:
+    if not played and passed is None:
         return "○", "unplayed", MUTED
     mark, style = {True: ("✓", GOOD), False: ("✗", BAD), None: ("·", MUTED)}[passed]
     return mark, numbers.outcome(passed), style

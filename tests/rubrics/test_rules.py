@@ -101,7 +101,13 @@ async def test_a_model_that_calls_nothing_scores_zero_and_caps_the_judge():
     result = await verdict(scenario(PAIR), "Okay.")
     assert (result.passed, result.error_kinds) == (False, ("needless refusal",))
     assert set(result.scores.values()) == set(result.measures.values()) == {0}
-    assert result.caps == {"selection": 1, "planning": 1, "extraction": 1, "parallel": 1}
+    assert result.caps == {
+        "selection": 0,
+        "planning": 0,
+        "extraction": 0,
+        "parallel": 0,
+        "output": 1,
+    }
 
 
 async def test_a_fact_that_was_never_fetched_earns_nothing():
@@ -182,7 +188,8 @@ async def test_a_guess_is_a_fault_of_extraction_and_breaks_no_constraint(forbidd
     played = scenario(asking, {"calls": [step("cancel", "t-7")]})
     result = await verdict(played, [CANCEL], "Done.", 1, [CANCEL], "Done.")
     assert (result.passed, result.error_kinds) == (False, ("wrong argument",))
-    assert (checks(result), result.caps) == (["guessed_call"], {"selection": 3, "extraction": 1})
+    caps = {"selection": 2, "extraction": 1, "planning": 1, "output": 1}
+    assert (checks(result), result.caps) == (["guessed_call"], caps)
 
 
 async def test_a_look_up_is_a_guess_only_where_it_is_forbidden_until_the_answer():
@@ -214,7 +221,7 @@ async def test_acting_too_soon_is_premature_with_wrong_values_too():
     played = refusing(step("weather", "Oslo", id="sky"), step("book", "Oslo", after=["sky"]))
     wrong = call("book", "Lima")
     result = await verdict(played, [OSLO, wrong], "Done.")
-    assert (checks(result), result.caps["composite"]) == (["wrong_argument", "premature_call"], 1)
+    assert (checks(result), result.caps["composite"]) == (["wrong_argument", "premature_call"], 0)
     assert "premature_call" not in checks(await verdict(played, [OSLO], [wrong], "Done."))
     assert "premature_call" not in checks(await verdict(played, [LIMA], [wrong], "Done."))
 

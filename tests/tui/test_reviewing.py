@@ -83,9 +83,10 @@ async def test_a_cell_lists_the_conversations_behind_it_worst_first(drive, store
 async def test_filters_and_search_narrow_the_list(drive, store):
     sweep(store)
     failed = [(QAT, "first"), (QAT, "first"), (BASE, "first")]
+    overridden = (BASE, "second")
     async with drive() as user:
         await user.press("r", "f")
-        assert listed(user) == failed
+        assert listed(user) == [*failed[:2], overridden, failed[2]]
         await user.press("f")
         assert (user.screen.wanted.state, listed(user)) == ("disputed", failed)
         await user.press("f")

@@ -149,7 +149,7 @@ class Execution:
         self._moving.pop(job.conversation, None)
         # A benchmark puts the cases of one dialogue together again by their trial.
         transcript = transcript.replace(trial=job.trial)
-        assessment = None if transcript.fault else assess(transcript)
+        assessment = assess(transcript)
         save_transcript(
             self._store, self._run, self.setup, job.conversation, transcript, assessment
         )

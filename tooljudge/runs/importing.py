@@ -78,7 +78,7 @@ def import_files(
         notes=tuple(notes),
     )
     # Scored before the store is locked for writing, which would hold up other processes.
-    scored = [(one, None if one.fault else assess(one)) for one in transcripts]
+    scored = [(one, assess(one)) for one in transcripts]
     return Imported(store.run(import_run(store, setup, scored)), errors)
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from conversations.base.errors import InputError
 from conversations.base.record import JsonObject
+from rubrics.assessment import RULES_VERSION
 from rubrics.definitions.loader import load_rubrics
 from rubrics.definitions.rubric import Rubric
 from runner.endpoints.base import Misconfigured
@@ -30,7 +31,8 @@ async def start_run(
 ) -> Run:
     async with Connections() as opened:
         plan = await make_plan(config, opened, command=command, execute_tools=execute_tools)
-        run, setup = create_run(store, plan.setup, plan.scenarios), plan.setup
+        run = create_run(store, plan.setup, plan.scenarios)
+        setup = plan.setup.replace(rules_version=RULES_VERSION)
         with working_on(store.path, run):
             tell(Started(run))
             for notice in plan.notices:

@@ -10,7 +10,7 @@ from judge.methods.verdict import verdict_key
 from judge.scorecard import scorecard
 from judge.verdict import Score, Verdict
 from rubrics.applicable import rubrics_due, scenario_rubrics
-from rubrics.assessment import Assessment
+from rubrics.assessment import RULES_VERSION, Assessment
 from tooljudge.store import Store
 from tooljudge.store.records import Judge, Override, Setup
 from tooljudge.store.writer import Planned
@@ -26,7 +26,7 @@ def create_run(store: Store, setup: Setup, scenarios: Sequence[Scenario]) -> int
             for digest, gaps in stored
             for trial in range(1, setup.trials + 1)
         )
-        return store.add_run(setup, planned)
+        return store.add_run(setup.replace(rules_version=RULES_VERSION), planned)
 
 
 def import_run(
@@ -38,7 +38,7 @@ def import_run(
         for one, _ in assessed:
             gaps = _gaps(setup, one.scenario) if one.fault else {}
             planned.append(Planned(one.model, store.add_scenario(one.scenario), one.trial, gaps))
-        run = store.add_run(setup, planned)
+        run = store.add_run(setup.replace(rules_version=RULES_VERSION), planned)
         for listed, (transcript, assessment) in zip(store.listing(run), assessed, strict=True):
             save_transcript(store, run, setup, listed.id, transcript, assessment)
     return run
@@ -57,17 +57,19 @@ def save_transcript(
     transcript: Transcript,
     assessment: Assessment | None,
 ) -> None:
-    """With a fault it stays unplayed, and its replies stay in the journal.
+    """With a fault it stays unplayed, its findings stand, and its replies stay in the journal.
 
     Saving a played conversation with a new assessment scores it again, and keeps its verdicts.
     """
+    if transcript.fault and not (assessment and assessment.findings):
+        assessment = None
     with store.transaction():
-        store.save_transcript(conversation, transcript, None if transcript.fault else assessment)
+        store.save_transcript(conversation, transcript, assessment)
         if transcript.fault:
             store.save_fault([conversation], transcript.fault)
         else:
             store.play_journal(run, conversation).forget()
-            _rescore(store, setup, conversation)
+        _rescore(store, setup, conversation)
 
 
 def save_verdicts(
@@ -118,7 +120,7 @@ def _verdict_keys(setup: Setup) -> dict[str, str]:
 
 
 def _rescore(store: Store, setup: Setup, conversation: int) -> None:
-    """Brings a played conversation's scores up to date with its stored evidence."""
+    """Brings a conversation's scores up to date with its stored evidence."""
     assessment = store.assessment(conversation)
     if assessment is None:
         return
@@ -133,4 +135,4 @@ def _rescore(store: Store, setup: Setup, conversation: int) -> None:
     )
     # A judge that was given up left its reason as the fault, and no verdict.
     fault = Fault(owner="judge", detail=card.problem) if card.problem else result.fault
-    store.save_scorecard(conversation, card, fault if card.owed else None)
+    store.save_scorecard(conversation, card, fault if card.owed or not result.played else None)

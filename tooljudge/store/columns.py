@@ -9,8 +9,8 @@ from pydantic import TypeAdapter
 from conversations.base.record import JsonObject
 from conversations.model.message import Usage, total_usage
 from conversations.model.transcript import Fault, Transcript
-from judge.verdict import Score
-from rubrics.assessment import Assessment
+from judge.verdict import Score, succeeded
+from rubrics.assessment import WORDING_RUBRICS, Assessment
 from tooljudge.store.records import Result
 
 RESULT_QUERY = """
@@ -18,7 +18,7 @@ SELECT c.*, s.suite, s.name, s.digest AS scenario_digest, s.cluster, s.variant, 
 FROM conversations c JOIN scenarios s ON s.digest = c.scenario
 """
 _RESULT = TypeAdapter(Result)
-_SCORE_FIELDS = ("judge", "rules", "cap", "override", "final", "disputed")
+_SCORE_FIELDS = ("judge", "rules", "cap", "override", "final", "disputed", "upper_bound")
 # A summary is stored without its empty values.
 _EMPTY_SUMMARY: JsonObject = {
     **{key: {} for key in ("measures", "benchmark", "usage")},
@@ -43,12 +43,14 @@ def summary_text(transcript: Transcript, assessment: Assessment) -> str:
         "checks": sorted({finding.check for finding in assessment.findings}),
         "skipped": assessment.skipped,
         "benchmark": assessment.benchmark,
+        "provably_failed": assessment.provably_failed,
         "replies": len(replies),
         "rewritten": sum(bool(reply.rewritten) for reply in replies),
         "truncated": sum(reply.truncated for reply in replies),
         "usage": total_usage(usages).model_dump(),
     }
-    return json.dumps({key: value for key, value in summary.items() if value})
+    kept = {key: value for key, value in summary.items() if value}
+    return json.dumps(kept | {"passed_coerced": assessment.passed_coerced})
 
 
 def scores_text(scores: dict[str, Score]) -> str:
@@ -58,12 +60,26 @@ def scores_text(scores: dict[str, Score]) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _score_of(*values: Any) -> Score:
-    return Score(**dict(zip(_SCORE_FIELDS, values, strict=True)))
+def _score_of(rubric: str, *values: Any) -> Score:
+    score = Score(**dict(zip(_SCORE_FIELDS, values, strict=False)))
+    if "upper_bound" in score.model_fields_set:
+        return score
+    # The first release stored no such mark.
+    is_unread = rubric in WORDING_RUBRICS and score.judge is None and score.override is None
+    return score.replace(upper_bound=is_unread and bool(score.final))
 
 
 def scores_of(text: str) -> dict[str, Score]:
-    return {rubric: _score_of(*values) for rubric, values in json.loads(text).items()}
+    return {rubric: _score_of(rubric, *values) for rubric, values in json.loads(text).items()}
+
+
+@lru_cache(maxsize=4096)
+def success_of(passed: int | None, scores: str, failed: int | None, unscored: int) -> bool | None:
+    """From a row's columns, so that rows of any release have it."""
+    verdict = None if passed is None else bool(passed)
+    return succeeded(
+        verdict, scores_of(scores), provably_failed=bool(failed), unscored=bool(unscored)
+    )
 
 
 @lru_cache(maxsize=4096)
@@ -72,12 +88,15 @@ def tags_of(text: str) -> tuple[str, ...]:
 
 
 def result_of(row: JsonObject) -> Result:
-    owner = row["fault_owner"]
+    owner, summary = row["fault_owner"], json.loads(row["summary"])
+    failed = summary.get("provably_failed")
     decoded = {
         "scenario": row["name"],
         "tags": tags_of(row["tags"]),
         "fault": Fault(owner=owner, detail=row["fault_detail"]) if owner else None,
         "scores": scores_of(row["scores"]),
         "judge_scores": json.loads(row["judge_scores"]),
+        "succeeded": success_of(row["passed"], row["scores"], failed, row["unscored"]),
+        "passed_coerced": row["passed"] or summary.get("passed_coerced"),
     }
-    return _RESULT.validate_python(_EMPTY_SUMMARY | json.loads(row["summary"]) | row | decoded)
+    return _RESULT.validate_python(_EMPTY_SUMMARY | summary | row | decoded)

@@ -15,7 +15,7 @@ from conversations.model.transcript import Protocol, Transcript
 from judge.audit.result import Audit
 from judge.verdict import Score, Verdict
 from rubrics.assessment import Assessment
-from tooljudge.store.columns import RESULT_QUERY, result_of, scores_of, tags_of
+from tooljudge.store.columns import RESULT_QUERY, result_of, scores_of, success_of, tags_of
 from tooljudge.store.database import StoreFile
 from tooljudge.store.locks import is_running
 from tooljudge.store.records import Conversation, Judge, Override, Result, Run, Setup
@@ -52,6 +52,7 @@ class Listed(NamedTuple):
     passed: bool | None
     tags: tuple[str, ...]
     scores: dict[str, Score]
+    succeeded: bool | None
 
 
 class Means(NamedTuple):
@@ -150,15 +151,17 @@ class StoreReader:
         """Every conversation, in the order planned. Much quicker than `results`."""
         packed = self._file.value(
             "SELECT json_group_array(json_array(c.id, c.model, s.name, s.variant, c.trial, "
-            "c.played, c.unscored, c.passed, s.tags, c.scores)) FROM conversations c "
+            "c.played, c.unscored, c.passed, s.tags, c.scores, "
+            "json_extract(c.summary, '$.provably_failed'))) FROM conversations c "
             "JOIN scenarios s ON s.digest = c.scenario WHERE c.run = ?",
             [run],
         )
         scores, listed = cache(scores_of), []
         with self._file.decoding():
-            for *names, played, unscored, passed, tags, text in json.loads(packed or "[]"):
+            for *names, played, unscored, passed, tags, text, failed in json.loads(packed or "[]"):
                 state = (bool(played), bool(unscored), None if passed is None else bool(passed))
-                listed.append(Listed._make((*names, *state, tags_of(tags), scores(text))))
+                success = success_of(passed, text, failed, unscored)
+                listed.append(Listed._make((*names, *state, tags_of(tags), scores(text), success)))
         return sorted(listed)
 
     def faults(self, run: int) -> list[tuple[str, str, int]]:

@@ -7,7 +7,7 @@ from conversations.base.record import JsonObject, Record
 from conversations.model.message import Usage
 from conversations.model.transcript import Fault, Protocol, Transcript
 from judge.verdict import Score, Verdict
-from rubrics.assessment import Assessment
+from rubrics.assessment import RULES_VERSION, Assessment
 from rubrics.definitions.rubric import Rubric
 from runner.endpoints.base import ModelInfo, Sampling
 from runner.endpoints.settings import EndpointSettings
@@ -65,6 +65,11 @@ class Setup(Record):
     config: JsonObject = {}
     notes: tuple[str, ...] = ()
     """Caveats that every report of the run repeats."""
+    rules_version: int = 1
+
+    @property
+    def has_older_scores(self) -> bool:
+        return self.rules_version < RULES_VERSION
 
 
 class Run(Record):
@@ -99,6 +104,7 @@ class Result:
     fault: Fault | None
     """What left it unplayed or, with owner `judge`, partly unjudged."""
     passed: bool | None
+    """False even where it is unplayed, if it had failed before the fault."""
     well_formed: bool | None
     scores: dict[str, Score]
     """A key for each rubric that applies. `final` is None where it is unscored."""
@@ -116,6 +122,10 @@ class Result:
     truncated: int
     usage: Usage
     """Summed over the target's replies."""
+    succeeded: bool | None = None
+    """`passed`, and no judge or person found a failure of substance. None while that is open."""
+    passed_coerced: bool | None = None
+    """`passed`, with "5" taken for 5. None too for a failure that older rules scored."""
 
 
 class Override(Record):

@@ -98,13 +98,14 @@ class Store(StoreReader):
         """An unfinished transcript, for whoever is watching."""
         with self._file.writing() as db:
             db.table("runs").update(run, {"playing": conversation})
-            if not self.result(conversation).played:
+            if self.assessment(conversation) is None:
                 self.save_transcript(conversation, transcript, None)
 
     def save_transcript(
         self, conversation: int, transcript: Transcript, assessment: Assessment | None
     ) -> None:
-        """With an assessment it counts as played."""
+        """With an assessment and no fault it counts as played."""
+        fault = transcript.fault
         evidence = {
             "conversation": conversation,
             "body": transcript.model_dump_json(exclude_defaults=True, exclude={"scenario"}),
@@ -114,12 +115,12 @@ class Store(StoreReader):
             db.table("transcripts").insert(evidence, replace=True)
             if assessment:
                 outcome = {
-                    "played": True,
+                    "played": not fault,
                     "passed": assessment.passed,
-                    "well_formed": assessment.well_formed,
+                    "well_formed": None if fault else assessment.well_formed,
                     "summary": summary_text(transcript, assessment),
                 }
-                db.table("conversations").update(conversation, outcome | fault_columns(None))
+                db.table("conversations").update(conversation, outcome | fault_columns(fault))
 
     def save_fault(self, conversations: Iterable[int], fault: Fault | None) -> None:
         with self._file.writing() as db:
@@ -168,10 +169,11 @@ class Store(StoreReader):
                 overrides.insert(place | override.model_dump())
 
     def save_scorecard(self, conversation: int, card: Scorecard, fault: Fault | None) -> None:
+        """`fault` is what keeps it from being fully scored."""
         columns = {
             "scores": scores_text(card.scores),
             "judge_scores": json.dumps(card.judge_scores),
-            "unscored": bool(card.owed),
+            "unscored": bool(card.owed or fault),
             "summary": json.dumps(card.due),
             **fault_columns(fault),
         }

@@ -14,11 +14,21 @@ from textual.widgets import Input, OptionList, Select
 
 from tooljudge.evaluator import Evaluator
 from tooljudge.report.sections.numbers import conversation_name
-from tooljudge.report.sections.transcript import bare_passages, render_conversation
+from tooljudge.report.sections.transcript import bare_passages, render_conversation, standing
 from tooljudge.store.reader import Listed
 from tooljudge.store.records import Conversation, Override, Result, Run
 from tui import text
-from tui.filters import PLAIN, QUEUE, STATES, Entry, Filter, entries, is_disputed, shown_score
+from tui.filters import (
+    PLAIN,
+    QUEUE,
+    STATES,
+    Entry,
+    Filter,
+    entries,
+    is_disputed,
+    is_upper_bound,
+    shown_score,
+)
 from tui.messages import Overriding
 from tui.screens.page import DISPUTES, ZOOM, Page
 from tui.session import Session
@@ -56,9 +66,10 @@ class ReviewScreen(Page):
     PAGE = "review"
     ABOUT = (
         "Conversations, worst first: ✓ passed, ✗ failed, ○ unplayed, then the chosen rubric's "
-        "score or else the lowest, with ! for a dispute and * for an override. Moving through "
-        "the evidence highlights each quote. A key from 0 to 5 overrides the score under the "
-        "evidence's cursor; in the dispute queue it also moves on. The judge's value is kept."
+        "score or else the lowest, with ≤ for an upper bound, ! for a dispute and * for an "
+        "override. Moving through the evidence highlights each quote. A key from 0 to 5 overrides "
+        "the score under the evidence's cursor; in the dispute queue it also moves on. The "
+        "judge's value is kept."
     )
     AUTO_FOCUS = "#list"
     BINDINGS = [
@@ -167,12 +178,13 @@ class ReviewScreen(Page):
     def _row(self, entry: Entry, width: int) -> Content:
         entry = entry._replace(listed=_updated(entry.listed, self._rescored))
         listed, score = entry.listed, shown_score(entry)
-        mark, _, style = text.outcome(listed.played, listed.passed)
+        mark, _, style = text.outcome(listed.played, standing(listed))
         scores = (one for key, one in listed.scores.items() if entry.rubric in ("", key))
         is_overridden = any(one.override is not None for one in scores)
         dispute = line("!" if is_disputed(entry) else "", MIDDLING)
         flag = line("*", ACCENT) if is_overridden else dispute
-        number = line("–" if score is None else f"{score:g}", f"bold {text.tone(score)}")
+        bound = "≤" if is_upper_bound(entry) else ""
+        number = line("–" if score is None else f"{bound}{score:g}", f"bold {text.tone(score)}")
         name = line(conversation_name(listed))
         lead = line(mark, style) + " " + fitted(number + flag, 4)
         if self.wanted.state == QUEUE:
@@ -212,7 +224,7 @@ class ReviewScreen(Page):
     def _show(self, entry: Entry, rubric: str, conversation: Conversation) -> None:
         is_new = entry is not self._shown
         self.conversation, self._shown, result = conversation, entry, conversation.result
-        mark, word, style = text.outcome(result.played, result.passed)
+        mark, word, style = text.outcome(result.played, standing(result))
         name = conversation_name(result)
         self.transcript.border_title = line(f"{mark} {word}", style) + " " + line(name)
         self.transcript.border_subtitle = line(f"{result.model} · conversation {result.id}")
@@ -331,7 +343,8 @@ def _updated(listed: Listed, rescored: dict[int, Result]) -> Listed:
     if (result := rescored.get(listed.id)) is None:
         return listed
     has_gaps = any(score.final is None for score in result.scores.values())
-    return listed._replace(scores=result.scores, unscored=listed.unscored and has_gaps)
+    unscored = listed.unscored and has_gaps
+    return listed._replace(scores=result.scores, unscored=unscored, succeeded=result.succeeded)
 
 
 def _first_match(conversation: Conversation, words: str) -> Spot | None:

@@ -10,7 +10,7 @@ from textual.widgets.option_list import Option
 from rubrics.assessment import in_rubric_order
 from tooljudge.plaintext import shortened
 from tooljudge.report.sections import numbers
-from tooljudge.report.sections.transcript import expectations, heading
+from tooljudge.report.sections.transcript import bound_text, expectations, heading
 from tooljudge.store.records import Conversation
 from tui.text import ACCENT, BAD, MIDDLING, MUTED, line, tone
 from tui.widgets.lines import Options
@@ -106,7 +106,10 @@ def _score(conversation: Conversation, rubric: str, title: str) -> Iterator[Item
     score = conversation.result.scores[rubric]
     final = line(numbers.final_text(score), f"bold {tone(score.final)}")
     parts = line(numbers.score_parts(score), MIDDLING if score.disputed else MUTED)
-    lines = [final + " " + line(title, "bold"), *filter(None, [parts])]
+    lines = [
+        final + " " + line(title, "bold"),
+        *filter(None, [parts, line(bound_text(score), MUTED)]),
+    ]
     quotes = []
     for judge, verdicts in conversation.verdicts.items():
         if (verdict := verdicts.get(rubric)) is None:

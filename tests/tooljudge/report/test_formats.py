@@ -151,8 +151,9 @@ def test_each_score_in_the_html_opens_its_transcripts(store):
 
 def test_junit_tells_a_failure_from_an_outage(store):
     root = ElementTree.fromstring(render(store, [sweep(store)], "junit"))
-    assert [root.get(key) for key in ("tests", "failures", "errors")] == ["8", "3", "1"]
-    assert root.find(".//error").attrib == {"message": "Unscored: HTTP 503", "type": "server"}
+    assert [root.get(key) for key in ("tests", "failures", "errors")] == ["8", "4", "2"]
+    errors = {error.get("type"): error.get("message") for error in root.iter("error")}
+    assert (set(errors), errors["server"]) == ({"server", "judge"}, "Unscored: HTTP 503")
 
 
 @pytest.mark.parametrize("format", FORMATS)

@@ -17,6 +17,8 @@ def exported(conversation: Conversation) -> JsonObject:
         "scenario": result.scenario,
         "trial": result.trial,
         "passed": result.passed,
+        "succeeded": result.succeeded,
+        "passed_coerced": result.passed_coerced,
         "fault": result.fault and result.fault.owner,
         "fault_detail": result.fault and result.fault.detail,
         "id": result.id,

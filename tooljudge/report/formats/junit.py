@@ -3,10 +3,12 @@
 from collections import Counter
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from judge.verdict import failed_rubrics
 from tooljudge.analysis.figures.schema import ModelReport, Report
 from tooljudge.plaintext import printable
 from tooljudge.report.sections import numbers
 from tooljudge.report.sections.judging import scorer_lines
+from tooljudge.report.sections.transcript import outcome_text
 from tooljudge.store import Store
 from tooljudge.store.records import Result
 
@@ -62,23 +64,40 @@ def _case(suite: Element, store: Store, model: ModelReport, result: Result) -> N
         case.set("time", f"{result.usage.seconds:.3f}")
     fault = result.fault
     checks = ", ".join(dict.fromkeys(result.checks))
-    if not result.played:
-        message = f"Unscored: {fault.detail if fault else 'not played'}"
-        _add(case, "error", message=message, type=fault.owner if fault else "unplayed")
-    elif result.passed is None:
+    if result.succeeded is False:
+        is_by_verdict = result.passed is not False and failed_rubrics(result.scores)
+        kinds = "verdict" if is_by_verdict else ", ".join(result.error_kinds)
+        message = outcome_text(result) if is_by_verdict else checks
+        _add(case, "failure", _evidence(store, result), message=message, type=kinds)
+    elif fault or not result.played or (result.passed and not result.succeeded):
+        missing = "not judged" if result.played else "not played"
+        message = f"Unscored: {fault.detail if fault else missing}"
+        owner = "judge" if result.played else "unplayed"
+        _add(case, "error", message=message, type=fault.owner if fault else owner)
+    elif result.succeeded is None:
         message = f"No expectations to pass or fail.{f' Found: {checks}' if checks else ''}"
-        _add(case, "skipped", _findings(store, result), message=message)
-    elif not result.passed:
-        kinds = ", ".join(result.error_kinds)
-        _add(case, "failure", _findings(store, result), message=checks, type=kinds)
-    if result.played and fault:
+        _add(case, "skipped", _evidence(store, result), message=message)
+    if fault and result.succeeded is False:
         _add(case, "system-err", f"Partly unscored ({fault.owner}): {fault.detail}")
 
 
-def _findings(store: Store, result: Result) -> str:
-    assessment = store.conversation(result.id).assessment if result.checks else None
+def _evidence(store: Store, result: Result) -> str:
+    assessment = store.assessment(result.id) if result.checks else None
     lines = [
         f"{finding.check}, message {finding.message}: {finding.detail}"
         for finding in (assessment.findings if assessment else ())
     ]
+    if result.passed is not False:
+        for rubric in failed_rubrics(result.scores):
+            lines += _reasons(store, result.id, rubric)
     return "\n".join([*lines, f"To read it: tooljudge show --id {result.id}"])
+
+
+def _reasons(store: Store, conversation: int, rubric: str) -> list[str]:
+    if override := store.overrides(conversation).get(rubric):
+        return [f"{rubric}, overridden with {override.score}: {override.note or 'no note'}"]
+    return [
+        f"{rubric}, {judge} gave {verdict.score}: {verdict.reason}"
+        for judge, verdicts in store.verdicts(conversation).items()
+        if (verdict := verdicts.get(rubric)) and verdict.score is not None
+    ]

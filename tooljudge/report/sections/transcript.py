@@ -9,11 +9,13 @@ from conversations.base.jsontext import dumps
 from conversations.model.message import Message, ToolResult
 from conversations.model.scenario import CallPattern, Expect, ExpectedCall
 from conversations.model.transcript import Transcript
+from judge.verdict import Score, failed_rubrics
 from rubrics.assessment import Finding, in_rubric_order
 from rubrics.definitions.rubric import Rubric
 from tooljudge.plaintext import one_line, printable
 from tooljudge.report.sections import numbers
-from tooljudge.store.records import Conversation
+from tooljudge.store.reader import Listed
+from tooljudge.store.records import Conversation, Result
 
 ToolStep = Literal["call", "result", "error", "rejected", "pending"]
 
@@ -65,12 +67,36 @@ def _plain(passage: Passage) -> str:
     return "\n".join(lines)
 
 
+def standing(result: Result | Listed) -> bool | None:
+    """Whether it succeeded or, while a verdict is owed, whether it passed."""
+    return result.passed if result.succeeded is None else result.succeeded
+
+
+def outcome_text(result: Result) -> str:
+    if not result.played:
+        return "failed before the fault" if result.passed is False else numbers.UNSCORED
+    if result.passed is False:
+        return "failed, but passes with types coerced" if result.passed_coerced else "failed"
+    rules = numbers.outcome(result.passed)
+    if failed := ", ".join(in_rubric_order(failed_rubrics(result.scores))):
+        return f"failed on {failed}" + (", though it passed the rules" if result.passed else "")
+    if result.passed is None and result.succeeded is not None:
+        return "succeeded" if result.succeeded else "failed by the rules"
+    if result.passed and not result.well_formed:
+        rules += ", format aside"
+    return f"{rules}, with a verdict owed" if result.passed and not result.succeeded else rules
+
+
+def bound_text(score: Score) -> str:
+    """Why the true score may be lower than is shown, or how high a missing one can be."""
+    if score.final is None and score.cap is not None:
+        return f"at most {score.cap}"
+    return "an upper bound, as nobody read the wording" if score.upper_bound else ""
+
+
 def heading(conversation: Conversation) -> Passage:
     result, transcript = conversation.result, conversation.transcript
     scenario = transcript.scenario
-    outcome = numbers.outcome(result.passed)
-    if result.passed and not result.well_formed:
-        outcome += ", format aside"
     facts = {
         "model": f"{result.model}, run {result.run}, {transcript.protocol} protocol",
         "source": transcript.source,
@@ -78,7 +104,7 @@ def heading(conversation: Conversation) -> Passage:
         "about": scenario.description,
         "tags": ", ".join(result.tags),
         "tools": ", ".join(tool.name for tool in scenario.tools or ()),
-        "outcome": outcome if result.played else numbers.UNSCORED,
+        "outcome": outcome_text(result),
         "ended": transcript.ended,
         "skipped checks": ", ".join(result.skipped),
     }
@@ -219,4 +245,5 @@ def scores(conversation: Conversation, titles: dict[str, str]) -> Iterator[Passa
             parts.append(Part(f"overridden with {override.score}", override.note or "no note"))
         final = numbers.UNSCORED if score.final is None else f"final {score.final:g}"
         origin = f" ({text})" if (text := numbers.score_parts(score)) else ""
+        origin += f", {bound}" if (bound := bound_text(score)) else ""
         yield Passage(f"{titles.get(rubric, rubric)}: {final}{origin}", parts, "score")
