@@ -1,7 +1,9 @@
-"""Arguments against a tool's JSON Schema."""
+"""What a tool's JSON Schema says of a value, and arguments against it."""
 
 import json
+from dataclasses import dataclass
 from functools import lru_cache
+from urllib.parse import unquote
 
 import jsonschema_rs
 
@@ -11,11 +13,22 @@ from conversations.model.scenario import Tool
 
 _MOST_NAMED = 40
 _OPEN_ENDED = ("additionalProperties", "patternProperties", "allOf", "anyOf", "oneOf", "$ref")
+_BRANCHES = ("anyOf", "oneOf", "allOf")
+_AGAINST_NULL = ("type", "enum", "const", "$ref", *_BRANCHES)
 
 
 @lru_cache(maxsize=2048)
 def _validator(schema_text: str) -> jsonschema_rs.Validator:
-    return jsonschema_rs.validator_for(json.loads(schema_text), validate_formats=True, offline=True)
+    schema = json.loads(schema_text, object_hook=_with_nullable)
+    return jsonschema_rs.validator_for(schema, validate_formats=True, offline=True)
+
+
+def _with_nullable(schema: JsonObject) -> JsonObject:
+    """OpenAPI's `nullable`, which a validator would ignore, in the words of JSON Schema."""
+    if schema.get("nullable") is not True:
+        return schema
+    limits = {word: schema.pop(word) for word in _AGAINST_NULL if word in schema}
+    return schema | {"allOf": [{"if": {"type": "null"}, "else": limits}]} if limits else schema
 
 
 def schema_problem(schema: JsonObject) -> str | None:
@@ -31,33 +44,115 @@ def properties_of(schema: Json) -> JsonObject:
     return properties if isinstance(properties, dict) else {}
 
 
-def options_of(schema: Json, root: JsonObject, depth: int = 0) -> list[JsonObject]:
-    """The plain schemas that a value may follow, behind unions and local references."""
-    if not isinstance(schema, dict) or depth > 4:
-        return []
-    parts = [part for word in ("anyOf", "oneOf", "allOf") for part in schema.get(word, ())]
-    if str(schema.get("$ref", "")).startswith("#/"):
-        target: Json = root
-        for key in schema["$ref"].split("/")[1:]:
+@dataclass(frozen=True, slots=True)
+class Shape:
+    """What a schema says of one value, behind local references and unions."""
+
+    parts: tuple[JsonObject, ...] = ()
+    """The schema itself, and then each that it refers to or offers as a choice."""
+    root: Json = None
+
+    @staticmethod
+    def of(parameters: Json) -> "Shape":
+        return Shape(root=parameters)._of([parameters])
+
+    def member(self, key: str) -> "Shape":
+        return self._of(
+            [properties_of(part).get(key, part.get("additionalProperties")) for part in self.parts]
+        )
+
+    def item(self, index: int = 0) -> "Shape":
+        schemas = []
+        for part in self.parts:
+            fixed = part.get("prefixItems", part.get("items"))
+            is_fixed = isinstance(fixed, list) and index < len(fixed)
+            schemas.append(fixed[index] if is_fixed else part.get("items"))
+        return self._of(schemas)
+
+    def given(self, value: JsonObject) -> "Shape":
+        """Without the choices that one of the object's constants, such as `kind`, rules out."""
+
+        def fits(part: JsonObject) -> bool:
+            return all(
+                value[key] in _listed(schema.get("enum", [schema.get("const", value[key])]))
+                for key, schema in properties_of(part).items()
+                if isinstance(schema, dict) and value.get(key) is not None
+            )
+
+        objects = [part for part in self.parts if "properties" in part]
+        fitting = tuple(filter(fits, objects)) if len(objects) > 1 else ()
+        return Shape(fitting, self.root) if fitting else self
+
+    def get(self, keyword: str) -> Json:
+        return next((part[keyword] for part in self.parts if keyword in part), None)
+
+    def has(self, *keywords: str) -> bool:
+        return any(keyword in part for part in self.parts for keyword in keywords)
+
+    @property
+    def names(self) -> list[str]:
+        """Of an object's declared members."""
+        return list({name: None for part in self.parts for name in properties_of(part)})
+
+    @property
+    def required(self) -> list[str]:
+        return [name for part in self.parts for name in _listed(part.get("required"))]
+
+    @property
+    def types(self) -> set[str]:
+        """Empty where the schema names none."""
+        names = {str(name) for part in self.parts for name in _listed(part.get("type"))}
+        return names | {"null"} if names and self.get("nullable") is True else names
+
+    @property
+    def allows_null(self) -> bool:
+        """Whether the schema says so, and not merely leaves the type open."""
+        listed = None in _listed(self.get("enum"))
+        return listed or "null" in self.types or self.get("nullable") is True
+
+    def allows_spelling(self, text: str) -> bool:
+        limits = {word: self.get(word) for word in ("format", "pattern") if self.has(word)}
+        return bool(schema_problem(limits)) or _validator(json.dumps(limits)).is_valid(text)
+
+    def _of(self, schemas: list[Json]) -> "Shape":
+        parts: dict[int, JsonObject] = {}
+        while schemas:
+            schema = schemas.pop(0)
+            if isinstance(schema, dict) and id(schema) not in parts:
+                parts[id(schema)] = schema
+                schemas += [part for word in _BRANCHES for part in _listed(schema.get(word))]
+                if "$ref" in schema:
+                    schemas.append(self._referred(str(schema["$ref"])))
+        return Shape(tuple(parts.values()), self.root)
+
+    def _referred(self, reference: str) -> Json:
+        start, *path = unquote(reference).split("/")
+        target = self.root if start == "#" else None
+        for step in path:
+            if isinstance(target, list):
+                target = {str(index): item for index, item in enumerate(target)}
+            key = step.replace("~1", "/").replace("~0", "~")
             target = target.get(key) if isinstance(target, dict) else None
-        parts.append(target)
-    inner = [option for part in parts for option in options_of(part, root, depth + 1)]
-    return inner if inner and "type" not in schema else [schema, *inner]
+        return target
 
 
-def _without_null_options(value: Json, schema: Json) -> Json:
+def _listed(value: Json) -> list[Json]:
+    if value is None:
+        return []
+    return value if isinstance(value, list) else [value]
+
+
+def _without_null_options(value: Json, shape: Shape) -> Json:
     """Models write null for an optional argument that they mean to leave out."""
-    if not isinstance(schema, dict):
-        return value
     if isinstance(value, list):
-        return [_without_null_options(item, schema.get("items")) for item in value]
+        return [_without_null_options(item, shape.item(at)) for at, item in enumerate(value)]
     if not isinstance(value, dict):
         return value
-    properties, required = properties_of(schema), schema.get("required", ())
+    shape = shape.given(value)
     return {
-        name: _without_null_options(item, properties.get(name))
+        name: _without_null_options(item, shape.member(name))
         for name, item in value.items()
-        if item is not None or name not in properties or name in required
+        if item is not None or name not in shape.names or name in shape.required
     }
 
 
@@ -69,7 +164,7 @@ def argument_problems(tool: Tool, arguments: JsonObject) -> list[str]:
     except (ValueError, jsonschema_rs.ReferencingError):
         return []
     problems = []
-    for error in validator.iter_errors(_without_null_options(arguments, schema)):
+    for error in validator.iter_errors(_without_null_options(arguments, Shape.of(schema))):
         place = ".".join(str(step) for step in error.instance_path)
         problems.append(f"{place}: {_explained(error)}" if place else _explained(error))
     if "properties" in schema and not any(key in schema for key in _OPEN_ENDED):

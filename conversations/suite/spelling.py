@@ -2,7 +2,7 @@
 
 from conversations.base.record import Json, JsonObject
 from conversations.base.yamlfile import Document, Loc
-from conversations.model.schemas import options_of
+from conversations.model.schemas import Shape
 
 _SUBSCHEMAS = ("items", "additionalProperties", "not", "anyOf", "oneOf", "allOf", "prefixItems")
 _NAMED_SUBSCHEMAS = ("properties", "patternProperties", "$defs", "definitions")
@@ -37,7 +37,7 @@ def spelled_schema(document: Document, schema: Json, loc: Loc) -> Json:
             }
         elif word in ("description", "title", "pattern", "required"):
             mended[word] = value if isinstance(value, bool) else _texts(document, value, place)
-        elif word in ("enum", "const", "default") and _wants_text([mended]):
+        elif word in ("enum", "const", "default") and _wants_text(Shape.of(mended)):
             mended[word] = _texts(document, value, place)
     return mended
 
@@ -45,31 +45,25 @@ def spelled_schema(document: Document, schema: Json, loc: Loc) -> Json:
 def spelled_arguments(document: Document, value: Json, schema: JsonObject, loc: Loc) -> Json:
     """`value` may hold matchers."""
 
-    def spell(value: Json, schemas: list[Json], loc: Loc) -> Json:
+    def spell(value: Json, shape: Shape, loc: Loc) -> Json:
         if value is None or isinstance(value, str):
             return value
-        options = [option for each in schemas for option in options_of(each, schema)]
         if isinstance(value, int | float):
-            return document.spelling(loc, value) if _wants_text(options) else value
+            return document.spelling(loc, value) if _wants_text(shape) else value
         if isinstance(value, list):
-            items = [option.get("items") for option in options]
-            return [spell(item, items, (*loc, at)) for at, item in enumerate(value)]
-        return {key: member(key, item, options, (*loc, key)) for key, item in value.items()}
+            return [spell(item, shape.item(at), (*loc, at)) for at, item in enumerate(value)]
+        return {key: member(key, item, shape, (*loc, key)) for key, item in value.items()}
 
-    def member(key: str, value: Json, options: list[Json], loc: Loc) -> Json:
+    def member(key: str, value: Json, shape: Shape, loc: Loc) -> Json:
         if key in ("$text", "$contains", "$date"):
             return _texts(document, value, loc)
         if key == "$any_of" and isinstance(value, list):
-            return [spell(item, options, (*loc, at)) for at, item in enumerate(value)]
+            return [spell(item, shape, (*loc, at)) for at, item in enumerate(value)]
         if key in ("$optional", "$any", "$unordered"):
-            return spell(value, options, loc)
-        inner = [
-            option.get("properties", {}).get(key, option.get("additionalProperties"))
-            for option in options
-        ]
-        return spell(value, inner, loc)
+            return spell(value, shape, loc)
+        return spell(value, shape.member(key), loc)
 
-    return spell(value, [schema], loc)
+    return spell(value, Shape.of(schema), loc)
 
 
 def _texts(document: Document, value: Json, loc: Loc) -> Json:
@@ -86,7 +80,5 @@ def _type_name(written: Json) -> Json:
     return written.lower() if isinstance(written, str) else written
 
 
-def _wants_text(options: list[JsonObject]) -> bool:
-    types = [option.get("type") for option in options]
-    names = [name for each in types for name in (each if isinstance(each, list) else [each])]
-    return "string" in names and all(name in ("string", "null") for name in names)
+def _wants_text(shape: Shape) -> bool:
+    return shape.types - {"null"} == {"string"}
