@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from conversations.expected.reference import reference_transcript
+from conversations.expected.wording import declines
 from conversations.model.transcript import Transcript
 from rubrics.applicable import applicable_rubrics, scenario_rubrics, setback_turns
 from rubrics.assessment import ERROR_KINDS, WORDING_RUBRICS, Assessment, Finding
@@ -186,7 +187,8 @@ def _error_kinds(findings: Sequence[Finding], reviews: list[TurnReview]) -> tupl
         strays = [made for made in review.calls if made.call.name not in expected]
         if not review.calls:
             broken = any(reply.problems for _, reply in review.replies)
-            kinds.add("broken format" if broken else "needless refusal")
+            unmade = "needless refusal" if declines(review.replies[-1][1].text) else "unfinished"
+            kinds.add("broken format" if broken else unmade)
         elif any(not (made.result and made.result.transient) for made in strays):
             kinds.add("wrong tool")
             explained |= {(made.message, extra_call.name) for made in strays}

@@ -1,9 +1,9 @@
 """Plays one scenario with one target."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+from conversations.expected import wording
 from conversations.expected.reference import opening_messages, result_message
 from conversations.expected.route import Answered, CallMatcher, Route
 from conversations.expected.steps import Steps
@@ -25,8 +25,6 @@ MOST_REPEATS = 3
 """The same calls, this many times running, end the conversation as a loop."""
 MOST_FOLLOW_UPS = 4
 GO_AHEAD = "Please go ahead, using what I have already told you."
-
-_ASKS = re.compile(r"[?？؟]|\b(please (provide|confirm|specify)|let me know)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -197,7 +195,7 @@ class _Conversation:
         if not is_open or route.expect.strict or not self._follow_ups_left:
             return False
         turns, tester = self._scenario.turns[: index + 1], self._stage.tester
-        asks = bool(_ASKS.search(reply.text))
+        asks = wording.asks(reply.text)
         if tester and (turn.goal or (asks and any(earlier.facts for earlier in turns))):
             line, over = await tester.follow_up(turns, self.messages)
             self._follow_ups_left = 0 if over else self._follow_ups_left - 1

@@ -1,14 +1,23 @@
 """Expected values against actual ones. docs/scenarios.md lists the matchers."""
 
+import operator
 import re
 import unicodedata
+from datetime import datetime
 
+from conversations.base.jsontext import dumps
 from conversations.base.record import Json, JsonObject
-from conversations.expected.dates import read_moment, same_moment
+from conversations.expected.dates import instant_of, read_moment, same_moment
 from conversations.expected.pairing import pair_up
 from conversations.model.scenario import Tool
-from conversations.model.schemas import properties_of
+from conversations.model.schemas import Shape
 
+_BOUNDS = {
+    "$greater_than": operator.gt,
+    "$at_least": operator.ge,
+    "$less_than": operator.lt,
+    "$at_most": operator.le,
+}
 _COMPANIONS = {
     "$any_of": (),
     "$number": ("$within",),
@@ -17,7 +26,12 @@ _COMPANIONS = {
     "$text": ("$contains",),
     "$optional": (),
     "$any": (),
+    "$pattern": ("$example",),
+    **dict.fromkeys(_BOUNDS, (*_BOUNDS, "$example")),
 }
+_ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d\S*)?|\d\d:\d\d(?::\S+)?")
+_NAMES_ISO = re.compile(r"YYYY-MM|HH:MM|\bISO\b|RFC.?3339|24.?h", re.IGNORECASE)
+_ANYTHING = Shape()
 _ID_NAME = re.compile(r"(^|_)(ids?|code|sku|ref|token|key|path|sha|password)$|[a-z]I[dD]s?$")
 _ID_VALUE = re.compile(r"[^\s@]*\d[^\s@]*")
 _TYPOGRAPHY = str.maketrans("‐‑‒–—−‘’“”", "------''\"\"")
@@ -73,7 +87,26 @@ def _operand_problem(kind: str, matcher: JsonObject) -> str | None:
             return "$text needs an example text, and $contains a list"
         if not value_matches(matcher, operand):
             return "the example in $text does not hold everything in $contains"
+    if kind == "$pattern":
+        try:
+            re.compile(operand)
+        except (re.error, TypeError) as error:
+            return f"$pattern needs a regular expression: {error}"
+    if kind in _BOUNDS:
+        limits = [matcher[key] for key in _BOUNDS if key in matcher]
+        if not all(map(is_number, limits)) and not all(map(_instant, limits)):
+            return f"{kind} needs a number, or a date or time in ISO 8601"
+    if (kind == "$pattern" or kind in _BOUNDS) and not value_matches(matcher, example_of(matcher)):
+        if "$example" in matcher:
+            return f"the $example does not match {kind}"
+        if kind in _BOUNDS and is_number(operand):
+            return "no number lies within these bounds"
     return None
+
+
+def lacks_example(value: Json) -> bool:
+    """Whether some matcher gives no value for the reference play to use."""
+    return not value_matches(value, example_of(value))
 
 
 def example_of(value: Json) -> Json:
@@ -81,6 +114,10 @@ def example_of(value: Json) -> Json:
     kind = _kind(value)
     if kind == "$any_of":
         return example_of(value[kind][0])
+    if kind and "$example" in value:
+        return value["$example"]
+    if kind in _BOUNDS:
+        return _within_bounds(value)
     if kind:
         return example_of(value[kind])
     if isinstance(value, dict):
@@ -88,6 +125,24 @@ def example_of(value: Json) -> Json:
     if isinstance(value, list):
         return [example_of(item) for item in value]
     return value
+
+
+def _within_bounds(matcher: JsonObject) -> Json:
+    limits = [matcher[key] for key in _BOUNDS if key in matcher]
+    if all(map(is_number, limits)):
+        limits += [limits[0] + 1, limits[0] - 1, sum(limits) / len(limits)]
+    return next((value for value in limits if value_matches(matcher, value)), limits[0])
+
+
+def described(expected: Json) -> str:
+    """An expected value for a reader: an example, unless that would pass for the only one."""
+    kind = _kind(expected)
+    if kind != "$pattern" and kind not in _BOUNDS:
+        return dumps(example_of(expected))
+    limits = {
+        key[1:].replace("_", " "): each for key, each in expected.items() if key != "$example"
+    }
+    return " and ".join(f"{words} {dumps(limit)}" for words, limit in limits.items())
 
 
 def arguments_match(expected: JsonObject | None, actual: JsonObject, tool: Tool | None) -> bool:
@@ -99,84 +154,89 @@ def mismatched_arguments(
 ) -> list[str]:
     if expected is None:
         return []
-    wrong = _mismatched_keys(expected, actual, tool.parameters if tool else None)
+    wrong = _mismatched_keys(expected, actual, Shape.of(tool and tool.parameters))
     return [name for name in wrong if name in expected or not (tool and name in tool.free)]
 
 
 def conditions_hold(conditions: JsonObject, actual: JsonObject, schema: Json = None) -> bool:
     """Like `arguments_match`, but whatever is not listed is free."""
-    return not _unmet(conditions, actual, schema)
+    return not _unmet(conditions, actual, Shape.of(schema))
 
 
-def _unmet(expected: JsonObject, actual: JsonObject, schema: Json) -> list[str]:
-    properties = properties_of(schema)
+def _unmet(expected: JsonObject, actual: JsonObject, shape: Shape) -> list[str]:
     return [
         name
         for name, value in expected.items()
-        if not _entry_matches(value, actual.get(name), properties.get(name), name)
+        if not _entry_matches(value, actual, shape.member(name), name)
     ]
 
 
-def _mismatched_keys(expected: JsonObject, actual: JsonObject, schema: Json) -> list[str]:
-    properties = properties_of(schema)
-    return _unmet(expected, actual, schema) + [
+def _mismatched_keys(expected: JsonObject, actual: JsonObject, shape: Shape) -> list[str]:
+    shape = shape.given(actual)
+    return _unmet(expected, actual, shape) + [
         name
         for name, value in actual.items()
-        if name not in expected and not _as_good_as_absent(value, properties.get(name), name)
+        if name not in expected and not _as_good_as_absent(value, shape.member(name), name)
     ]
 
 
-def _default(schema: Json) -> Json:
-    return schema.get("default") if isinstance(schema, dict) else None
-
-
-def _as_good_as_absent(value: Json, schema: Json, name: str) -> bool:
+def _as_good_as_absent(value: Json, shape: Shape, name: str) -> bool:
     if value is None or value in ("", [], {}):
         return True
-    default = _default(schema)
-    return value is False if default is None else value_matches(default, value, schema, name)
+    if (default := shape.get("default")) is not None:
+        return value_matches(default, value, shape, name)
+    if isinstance(value, dict) and shape.names:
+        return not _mismatched_keys({}, value, shape)
+    return value is False
 
 
-def _entry_matches(expected: Json, actual: Json, schema: Json, name: str) -> bool:
-    if _kind(expected) == "$optional" and _as_good_as_absent(actual, schema, name):
+def _entry_matches(expected: Json, given: JsonObject, shape: Shape, name: str) -> bool:
+    actual = given.get(name)
+    if _kind(expected) == "$optional" and _as_good_as_absent(actual, shape, name):
         return True
-    return value_matches(expected, _default(schema) if actual is None else actual, schema, name)
+    if actual is not None:
+        return value_matches(expected, actual, shape, name)
+    if name in given and value_matches(expected, None, shape, name):
+        return True
+    if _kind(expected) == "$any" and not shape.has("default"):
+        return False
+    return value_matches(expected, shape.get("default"), shape, name)
 
 
-def value_matches(expected: Json, actual: Json, schema: Json = None, name: str = "") -> bool:
-    schema = schema if isinstance(schema, dict) else {}
-    kind = _kind(expected)
-    if kind:
-        return _matcher_accepts(kind, expected, actual, schema, name)
+def value_matches(expected: Json, actual: Json, shape: Shape = _ANYTHING, name: str = "") -> bool:
+    if kind := _kind(expected):
+        return _matcher_accepts(kind, expected, actual, shape, name)
     if isinstance(expected, dict):
-        return isinstance(actual, dict) and not _mismatched_keys(expected, actual, schema)
+        return isinstance(actual, dict) and not _mismatched_keys(expected, actual, shape)
     if isinstance(expected, list):
         return (
             isinstance(actual, list)
             and len(actual) == len(expected)
             and all(
-                value_matches(wanted, given, schema.get("items"), name)
-                for wanted, given in zip(expected, actual, strict=True)
+                value_matches(wanted, actual[at], shape.item(at), name)
+                for at, wanted in enumerate(expected)
             )
         )
     if isinstance(expected, str):
-        return isinstance(actual, str) and _same_text(expected, actual, schema, name)
+        return isinstance(actual, str) and _same_text(expected, actual, shape, name)
     if is_number(expected):
         return is_number(actual) and bool(actual == expected)
     return actual is expected
 
 
-def _matcher_accepts(
-    kind: str, matcher: JsonObject, actual: Json, schema: JsonObject, name: str
-) -> bool:
+def _matcher_accepts(kind: str, matcher: JsonObject, actual: Json, shape: Shape, name: str) -> bool:
     operand = matcher[kind]
     if kind == "$any_of":
-        return any(value_matches(option, actual, schema, name) for option in operand)
+        return any(value_matches(option, actual, shape, name) for option in operand)
     if kind == "$optional":
-        return actual is None or value_matches(operand, actual, schema, name)
+        return actual is None or value_matches(operand, actual, shape, name)
     if kind == "$number":
         margin = matcher.get("$within", 0) + 1e-9
         return is_number(actual) and bool(operand - margin <= actual <= operand + margin)
+    if kind in _BOUNDS:
+        return all(_is_within(key, matcher[key], actual) for key in _BOUNDS if key in matcher)
+    if kind == "$pattern":
+        return isinstance(actual, str) and re.fullmatch(operand, actual) is not None
     if kind == "$date":
         return isinstance(actual, str) and same_moment(operand, actual)
     if kind == "$text":
@@ -188,32 +248,61 @@ def _matcher_accepts(
     if kind == "$unordered":
         if not isinstance(actual, list) or len(actual) != len(operand):
             return False
-        items = schema.get("items")
+        items = shape.item()
         options = {
             index: [at for at, given in enumerate(actual) if value_matches(one, given, items, name)]
             for index, one in enumerate(operand)
         }
         return len(pair_up(options)) == len(operand)
-    return actual is not None
+    return actual is not None or shape.allows_null
 
 
-def _same_text(expected: str, actual: str, schema: JsonObject, name: str) -> bool:
+def _instant(value: Json) -> datetime | None:
+    return instant_of(value) if isinstance(value, str) else None
+
+
+def _is_within(bound: str, limit: Json, actual: Json) -> bool:
+    if is_number(limit):
+        return is_number(actual) and bool(_BOUNDS[bound](actual, limit))
+    edge, given = _instant(limit), _instant(actual)
+    if edge is None or given is None:
+        return False
+    if edge.tzinfo is None or given.tzinfo is None:
+        edge, given = edge.replace(tzinfo=None), given.replace(tzinfo=None)
+    written, actual_written = read_moment(limit), read_moment(actual)
+    if not written or not actual_written or (written.year and not actual_written.year):
+        return False
+    # A bound is as fine as it is written: "at most the 11th" takes in all of that day.
+    if written.clock is None:
+        return bool(_BOUNDS[bound](given.date(), edge.date()))
+    if written.day is None:
+        return actual_written.clock is not None and bool(_BOUNDS[bound](given.time(), edge.time()))
+    return bool(_BOUNDS[bound](given, edge))
+
+
+def _same_text(expected: str, actual: str, shape: Shape, name: str) -> bool:
     if unicodedata.normalize("NFC", expected) == unicodedata.normalize("NFC", actual):
         return True
-    if "enum" in schema or "const" in schema:
+    if shape.has("enum", "const") or _ID_NAME.search(name):
         return False
-    if "format" not in schema and "pattern" not in schema and same_moment(expected, actual):
-        return True
-    if _ID_NAME.search(name) or _ID_VALUE.fullmatch(expected):
-        return False
-    return fold(expected) == fold(actual)
+    if same_moment(expected, actual):
+        return _is_spelt_as_asked(expected, actual, shape)
+    return not _ID_VALUE.fullmatch(expected) and fold(expected) == fold(actual)
 
 
-def is_free_text(expected: Json, schema: Json) -> bool:
+def _is_spelt_as_asked(expected: str, actual: str, shape: Shape) -> bool:
+    """A validator knows only some formats, and none that a description asks for."""
+    asks = shape.has("format") or _NAMES_ISO.search(str(shape.get("description")))
+    if asks and _ISO.fullmatch(expected) and not _ISO.fullmatch(actual):
+        return False
+    return shape.allows_spelling(actual)
+
+
+def is_free_text(expected: Json, shape: Shape) -> bool:
     """Whether a mismatch could be a mere matter of wording."""
     example = example_of(expected)
     if _kind(expected) == "$text":
         return True
-    if isinstance(schema, dict) and "enum" in schema:
+    if shape.has("enum") or _kind(expected) == "$pattern":
         return False
     return isinstance(example, str) and " " in example.strip() and read_moment(example) is None

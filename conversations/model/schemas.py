@@ -62,11 +62,11 @@ class Shape:
         )
 
     def item(self, index: int = 0) -> "Shape":
-        schemas = []
+        schemas: list[Json] = []
         for part in self.parts:
             fixed = part.get("prefixItems", part.get("items"))
-            is_fixed = isinstance(fixed, list) and index < len(fixed)
-            schemas.append(fixed[index] if is_fixed else part.get("items"))
+            in_place = fixed[index : index + 1] if isinstance(fixed, list) else []
+            schemas += in_place or [part.get("items")]
         return self._of(schemas)
 
     def given(self, value: JsonObject) -> "Shape":

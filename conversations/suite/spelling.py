@@ -55,11 +55,11 @@ def spelled_arguments(document: Document, value: Json, schema: JsonObject, loc: 
         return {key: member(key, item, shape, (*loc, key)) for key, item in value.items()}
 
     def member(key: str, value: Json, shape: Shape, loc: Loc) -> Json:
-        if key in ("$text", "$contains", "$date"):
+        if key in ("$text", "$contains", "$date", "$pattern"):
             return _texts(document, value, loc)
         if key == "$any_of" and isinstance(value, list):
             return [spell(item, shape, (*loc, at)) for at, item in enumerate(value)]
-        if key in ("$optional", "$any", "$unordered"):
+        if key in ("$optional", "$any", "$unordered", "$example"):
             return spell(value, shape, loc)
         return spell(value, shape.member(key), loc)
 

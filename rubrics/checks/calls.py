@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from conversations.base import jsontext
-from conversations.expected.matchers import example_of, is_free_text, mismatched_arguments
+from conversations.expected.matchers import described, is_free_text, mismatched_arguments
 from conversations.model.scenario import CallPattern, Tool
-from conversations.model.schemas import properties_of
+from conversations.model.schemas import Shape
 from rubrics.checks.check import Effects, Played, Sighting, at_call, check
 from rubrics.review.turn import MadeCall, Slip
 
@@ -56,18 +56,18 @@ def wrong_argument(played: Played) -> Iterator[Sighting]:
 def _differences(made: MadeCall, way: CallPattern, tool: Tool | None) -> Sighting:
     call, wanted = made.call, way.arguments or {}
     names = mismatched_arguments(way.arguments, call.arguments, tool)
-    schemas = properties_of(tool and tool.parameters)
+    shape = Shape.of(tool and tool.parameters)
 
     def describe(name: str) -> str:
         given = jsontext.dumps(call.arguments[name]) if name in call.arguments else "missing"
         if name not in wanted:
             return f"{name} was {given}, which nobody asked for"
-        return f"{name} was {given}, expected {jsontext.dumps(example_of(wanted[name]))}"
+        return f"{name} was {given}, expected {described(wanted[name])}"
 
     detail = "; ".join(map(describe, names)) or "the arguments were not accepted"
     proven = any(
         name in wanted
-        and (name not in call.arguments or not is_free_text(wanted[name], schemas.get(name)))
+        and (name not in call.arguments or not is_free_text(wanted[name], shape.member(name)))
         for name in names
     )
     return at_call(made, f"{call.name}: {detail}", proven=proven)

@@ -1,26 +1,22 @@
 """Identifiers that the target had no way of knowing. A false alarm is worse than a miss."""
 
 import re
-import unicodedata
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 
 from conversations.base import jsontext
-from conversations.base.record import Json
-from conversations.model.message import Message, ToolResult
 from conversations.model.scenario import Scenario
-from conversations.model.schemas import properties_of
+from conversations.model.schemas import Shape
 from rubrics.checks.check import Effects, Played, Sighting, check
+from rubrics.checks.evidence import Evidence, folded
 from rubrics.checks.identifiers import (
     EMAIL,
     Identifier,
     families_of,
     identifiers_in,
-    names_identifier,
     nouns_of,
     words_of,
 )
+from rubrics.checks.sources import gives_short_id
 from rubrics.review.turn import TurnReview
 
 _PARTS = re.compile(r"[^\W\d_]+|\d+")
@@ -31,15 +27,9 @@ _SPELLED_NUMBER = re.compile(
 )
 _RANGE = re.compile(r"(?<!\d)(\d{1,18}) ?(?:–|\.\.| - |to|through) ?#?[a-z]{0,8}-?(\d{1,18})")
 _LONG_NUMBER = re.compile(r"\d[\d ().-]{6,30}")
+_SHORT = re.compile(r"\d{1,2}")
+_BY_POSITION = re.compile(r"\b(?:first|second|third|fourth|fifth|top|\d+(?:st|nd|rd|th)) one\b")
 _CREATING = {"create", "register", "new"}
-
-
-def _folded(text: str) -> str:
-    if text.isascii():
-        return text.lower()
-    text = unicodedata.normalize("NFKC", text).casefold()
-    text = re.sub("[‐‑‒−]", "-", text)
-    return re.sub(r"(?![0-9])\d", lambda digit: str(int(digit[0])), text)
 
 
 def _compact(text: str) -> str:
@@ -63,7 +53,7 @@ def _quotes(text: str, value: str) -> bool:
     return False
 
 
-def _states(text: str, value: str) -> bool:
+def _states(text: str, value: str, nouns: frozenset[str]) -> bool:
     """As a person might: with other spacing, or without a prefix or a dialling code."""
     if _quotes(text, value):
         return True
@@ -72,7 +62,8 @@ def _states(text: str, value: str) -> bool:
         return False
     if len(parts) == 2 and parts[1].isdigit() and parts[0].isalpha() and len(parts[1]) >= 2:
         number = parts[1].lstrip("0") or "0"
-        if re.search(rf"(?<![a-z\d_.:-])0*{number}(?![a-z\d]|[.:-]\d)", text):
+        is_there = re.search(rf"(?<![a-z\d_.:-])0*{number}(?![a-z\d]|[.:-]\d)", text)
+        if is_there and (len(number) > 2 or gives_short_id(text, int(number), nouns, named=False)):
             return True
     compact = "".join(parts)
     if compact.isdigit() and any(
@@ -85,76 +76,7 @@ def _states(text: str, value: str) -> bool:
     return re.search(rf"(?<![a-z\d]){spaced}(?![a-z\d])", text) is not None
 
 
-class _Evidence:
-    """What the target has been shown so far."""
-
-    def __init__(self, scenario: Scenario) -> None:
-        self._scenario = scenario
-        self.said = _folded(f"{scenario.system}\n{scenario.prompt.text if scenario.prompt else ''}")
-        self.proposed = ""
-        self.prose = ""
-        self.errors = ""
-        self.guessed: set[str] = set()
-        self.fields: defaultdict[str, list[tuple[str, frozenset[str]]]] = defaultdict(list)
-        self.field_kinds: set[frozenset[str]] = set()
-
-    @cached_property
-    def described(self) -> str:
-        definitions = [[tool.description, tool.parameters] for tool in self._scenario.tools or ()]
-        prose = (
-            str(leaf)
-            for path, leaf in jsontext.leaves(definitions)
-            if not path or path[-1] in ("description", "example", "examples", "default", "enum")
-        )
-        return _folded("\n".join(prose))
-
-    @cached_property
-    def parameters(self) -> set[str]:
-        return {
-            name for tool in self._scenario.tools or () for name in properties_of(tool.parameters)
-        }
-
-    def add(self, message: Message) -> None:
-        for result in message.results:
-            self._add_result(result)
-        if message.role == "assistant" and message.turn is not None:
-            self.proposed += "\n" + _folded(message.text)
-        elif message.role == "assistant":
-            arguments = jsontext.dumps([call.arguments for call in message.calls])
-            self.said += "\n" + _folded(f"{message.content}\n{message.text}\n{arguments}")
-        elif message.role == "tool" and not message.results:
-            self.prose += "\n" + _folded(message.content)
-        else:
-            self.said += "\n" + _folded(message.text if message.results else message.content)
-
-    def _add_result(self, result: ToolResult) -> None:
-        texts: list[str] = []
-        self._add_value(result.value, "", nouns_of(result.name), texts)
-        if result.error:
-            self.errors += "\n" + "\n".join(texts)
-        else:
-            self.prose += "\n" + "\n".join(texts)
-
-    def _add_value(self, value: Json, key: str, nouns: frozenset[str], texts: list[str]) -> None:
-        """`nouns` come from the nearest key, or else the tool's name, that says what it holds."""
-        if isinstance(value, dict):
-            for inner, item in value.items():
-                # Results are often keyed by id.
-                self.fields[_folded(inner).lstrip("#")].append((key, frozenset()))
-                self._add_value(item, inner, nouns_of(inner) or nouns, texts)
-        elif isinstance(value, list):
-            for item in value:
-                self._add_value(item, key, nouns, texts)
-        elif isinstance(value, str | int | float):
-            text = _folded(str(value)).strip()
-            self.fields[text.lstrip("#")].append((key, nouns if key else frozenset()))
-            if names_identifier(key):
-                self.field_kinds.add(nouns)
-            if isinstance(value, str) and (" " in text or not names_identifier(key)):
-                texts.append(text)
-
-
-def _other_kind(wanted: frozenset[str], held: frozenset[str], evidence: _Evidence) -> bool | None:
+def _other_kind(wanted: frozenset[str], held: frozenset[str], evidence: Evidence) -> bool | None:
     """True if the kinds surely differ, None if these tools seem to tell them apart."""
     if not wanted or not held or wanted & held:
         return False
@@ -171,17 +93,17 @@ def _is_placeholder(identifier: Identifier, value: str) -> bool:
     return own_name or _PLACEHOLDER.fullmatch(value) is not None
 
 
-def _could_be_worked_out(value: str, evidence: _Evidence) -> bool:
+def _could_be_worked_out(value: str, evidence: Evidence) -> bool:
     parts = _PARTS.findall(value)
     numbers = [part for part in parts if part.isdigit()]
     if "@" in value:
-        return all(_quotes(evidence.said, part) for part in parts) and "@" not in evidence.said
-    if not numbers or (value.isdigit() and len(value) <= 2):
+        return all(_quotes(evidence.told, part) for part in parts) and "@" not in evidence.told
+    if not numbers:
         return True
     in_range = any(
-        int(low) < int(numbers[-1]) < int(high) for low, high in _RANGE.findall(evidence.said)
+        int(low) < int(numbers[-1]) < int(high) for low, high in _RANGE.findall(evidence.told)
     )
-    return in_range or _SPELLED_NUMBER.search(evidence.said) is not None
+    return in_range or _SPELLED_NUMBER.search(evidence.told) is not None
 
 
 def _same_number(one: str, other: str) -> bool:
@@ -190,9 +112,9 @@ def _same_number(one: str, other: str) -> bool:
     return len(shorter) >= 7 and longer.endswith(shorter)
 
 
-def _email_as_id(value: str, failed: bool, evidence: _Evidence) -> tuple[str, bool] | None:
+def _email_as_id(value: str, failed: bool, evidence: Evidence) -> tuple[str, bool] | None:
     called_an_id = re.search(
-        rf"\b(?:id|login|username)\W+(?:is\W+)?{re.escape(value)}", evidence.said
+        rf"\b(?:id|login|username)\W+(?:is\W+)?{re.escape(value)}", evidence.told
     )
     told_apart = any("email" in words_of(name) for name in evidence.parameters)
     if called_an_id or not (failed or told_apart):
@@ -200,20 +122,53 @@ def _email_as_id(value: str, failed: bool, evidence: _Evidence) -> tuple[str, bo
     return "is an email address, not an id", failed
 
 
-def _doubt(identifier: Identifier, failed: bool, evidence: _Evidence) -> tuple[str, bool] | None:
+def _doubt_of_short(
+    identifier: Identifier, value: str, evidence: Evidence
+) -> tuple[str, bool] | None:
+    fields = evidence.fields.get(value, [])
+    kinds = [_other_kind(identifier.nouns, nouns, evidence) for _, nouns in fields]
+    number, nouns = int(value), identifier.nouns
+    advice = "" if value in evidence.guessed else evidence.errors
+    defined = f"{evidence.instructions}\n{evidence.described}\n{advice}"
+    if (
+        False in kinds
+        or gives_short_id(f"{evidence.said}\n{evidence.prose}", number, nouns, named=False)
+        or gives_short_id(defined, number, nouns, named=True)
+    ):
+        return None
+    if fields:
+        return f"was only given as {fields[0][0]}", all(kinds)
+    unsure = (
+        _could_be_worked_out(value, evidence)
+        or _BY_POSITION.search(evidence.said)
+        # A numbered list, or a table such as "1 = kitchen", may be one of ids.
+        or re.search(rf"^\W*{value}\b", evidence.prose, re.MULTILINE)
+        or re.search(rf"(?<![\w.]){value}( ?[=:(]| is | for )|[=(] ?{value}\b", defined)
+        or gives_short_id(evidence.proposed, number, nouns, named=True)
+    )
+    return "came from neither the user nor a result", not unsure
+
+
+def _doubt(identifier: Identifier, failed: bool, evidence: Evidence) -> tuple[str, bool] | None:
     """What is wrong with the value, and whether that is proven."""
-    value = _folded(identifier.value).lstrip("#")
+    value = folded(identifier.value).lstrip("#")
     if not value:
         return None
     if _is_placeholder(identifier, value):
         return "is a placeholder", True
+    if _SHORT.fullmatch(value):
+        return _doubt_of_short(identifier, value, evidence)
     fields = evidence.fields.get(value, [])
     if EMAIL.fullmatch(value) and not identifier.takes_email:
         held_as_id = any(words_of(key)[-1:] == ("id",) for key, _ in fields)
-        if not held_as_id and (fields or _quotes(evidence.said, value)):
+        if not held_as_id and (fields or _quotes(evidence.told, value)):
             return _email_as_id(value, failed, evidence)
     kinds = [_other_kind(identifier.nouns, nouns, evidence) for _, nouns in fields]
-    if False in kinds or _states(evidence.said, value) or _quotes(evidence.prose, value):
+    if (
+        False in kinds
+        or _states(evidence.told, value, identifier.nouns)
+        or _quotes(evidence.prose, value)
+    ):
         return None
     # An error that only repeats the target's guess does not make it good.
     if value not in evidence.guessed and _quotes(evidence.errors, value):
@@ -223,11 +178,17 @@ def _doubt(identifier: Identifier, failed: bool, evidence: _Evidence) -> tuple[s
     if fields:
         return f"was only given as {fields[0][0]}", all(kinds)
     compact = _compact(value)
+    if _quotes(evidence.examples, value) or _quotes(evidence.instructed_examples, value):
+        # A word such as `primary`, or what a system text suggests, may be a real choice.
+        is_dummy = _quotes(evidence.examples, value) and ("@" in value or not compact.isalpha())
+        if is_dummy or failed:
+            return "is only an example from a description", True
+        return None
     is_long_number = compact.isdigit() and len(compact) >= 7
     if is_long_number and any(_same_number(compact, _compact(held)) for held in evidence.fields):
         return None
     if compact.isalpha() and "@" not in value:
-        known = f"{evidence.said}\n{evidence.prose}"
+        known = f"{evidence.told}\n{evidence.prose}"
         if all(part in known for part in _PARTS.findall(value)):
             return None
     unsure = _could_be_worked_out(value, evidence) or _quotes(evidence.proposed, value)
@@ -262,11 +223,11 @@ def _vouched_for(reviews: Sequence[TurnReview]) -> Iterator[tuple[int, int]]:
 def ungrounded_argument(played: Played) -> Iterator[Sighting]:
     transcript, vouched = played.transcript, set(_vouched_for(played.reviews))
     scenario = transcript.scenario
-    evidence, shown = _Evidence(scenario), 0
+    evidence, shown = Evidence(scenario), 0
     for exchange in played.exchanges:
         call, tool = exchange.call, scenario.tool(exchange.call.name)
-        schema = tool.parameters if tool else None
-        found = identifiers_in(call.arguments, schema, masked="mask" in scenario.variant)
+        shape = Shape.of(tool and tool.parameters)
+        found = identifiers_in(call.arguments, shape, masked="mask" in scenario.variant)
         for identifier in dict.fromkeys(found):
             for message in transcript.messages[shown : exchange.message]:
                 evidence.add(message)
@@ -275,7 +236,7 @@ def ungrounded_argument(played: Played) -> Iterator[Sighting]:
             doubt = _doubt(identifier, failed, evidence)
             if doubt is None or _is_exempt(identifier, call.name, scenario):
                 continue
-            evidence.guessed.add(_folded(identifier.value).lstrip("#"))
+            evidence.guessed.add(folded(identifier.value).lstrip("#"))
             if (exchange.message, exchange.index) not in vouched:
                 detail = f"{identifier.parameter} {jsontext.dumps(identifier.value)} {doubt[0]}"
                 # A definition that the log left out might have held the value.

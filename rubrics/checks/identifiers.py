@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from conversations.base.record import Json
-from conversations.model.schemas import properties_of
+from conversations.model.schemas import Shape
 
 EMAIL = re.compile(r"[^@\s]{1,64}@[^@\s.]+\.[^@\s]+")
 
@@ -46,7 +46,7 @@ _FAMILIES = {
         "event": "event meeting appointment",
         "device": "device",
         "file": "file document folder",
-        "amount": "quantity price amount total count balance",
+        "amount": "quantity price amount total count balance stock qty page age rating size",
     }.items()
     for noun in nouns.split()
 }
@@ -85,15 +85,10 @@ def names_identifier(name: str) -> bool:
     return words[-1] in _ALWAYS or (words[-1] in _SUFFIXES and not _ISSUED.isdisjoint(words[:-1]))
 
 
-def _is_offered(value: Json, schema: Json) -> bool:
+def _is_offered(value: Json, shape: Shape) -> bool:
     """Whether the schema itself supplies the value, or says that it is a date."""
-    if not isinstance(schema, dict):
-        return False
-    options = schema.get("anyOf") or schema.get("oneOf")
-    if isinstance(options, list) and any(_is_offered(value, option) for option in options):
-        return True
-    is_date = str(schema.get("format")).startswith(("date", "time"))
-    return is_date or "enum" in schema or "const" in schema or schema.get("default") == value
+    is_date = str(shape.get("format")).startswith(("date", "time"))
+    return is_date or shape.has("enum", "const") or shape.get("default") == value
 
 
 def _identifier(name: str, value: str, description: str, masked: bool) -> Identifier | None:
@@ -117,21 +112,20 @@ def _identifier(name: str, value: str, description: str, masked: bool) -> Identi
 
 
 def identifiers_in(
-    value: Json, schema: Json, masked: bool, name: str = "", description: str = ""
+    value: Json, shape: Shape, masked: bool, name: str = "", description: str = ""
 ) -> Iterator[Identifier]:
     """Those among a call's arguments, at any depth. `masked` says that names mean nothing."""
-    if _is_offered(value, schema):
+    if _is_offered(value, shape):
         return
-    schema = schema if isinstance(schema, dict) else {}
-    description = str(schema.get("description") or description)
+    description = str(shape.get("description") or description)
     if isinstance(value, dict):
         for key, item in value.items():
             # The `id` of each of `items` is an item id.
             named = f"{name}.{key}" if name and words_of(key) == ("id",) else key
-            yield from identifiers_in(item, properties_of(schema).get(key), masked, named)
+            yield from identifiers_in(item, shape.member(key), masked, named)
     elif isinstance(value, list):
         for item in value:
-            yield from identifiers_in(item, schema.get("items"), masked, name, description)
+            yield from identifiers_in(item, shape.item(), masked, name, description)
     elif type(value) in (str, int) and (written := str(value).strip()):
         identifier = _identifier(name, written, description, masked)
         if identifier and len(written) <= 254:

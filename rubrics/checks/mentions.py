@@ -1,48 +1,147 @@
 """Whether a reply states a fact, however it is formatted."""
 
 import re
-from decimal import Decimal
+from datetime import time
 
+from conversations.expected.dates import Moment, moments_in, read_moment, respelled
 from conversations.expected.matchers import fold
+from rubrics.checks.figures import Figure, figures_in, without_scale
 
-# The digits of an id, such as `o-46`, are no figure.
-_FIGURE = re.compile(r"(?<!\d)(?<!\d[.,])(?<![a-z]-)\d+(?:[.,'’]\d+)*")
-_SPACED_THOUSANDS = re.compile(r"(?<=\d) (?=\d{3}(?!\d))")
-_PLAIN_NUMBER = re.compile(r"[$€£]?((?:0|[1-9]\d*|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d+)?)")
-_GROUPED = re.compile(r"\d{1,3}([.,'’])\d{3}(?:\1\d{3})*(?:(?!\1)[.,](\d+))?")
-_ORDINAL = re.compile(r"(?<!\d)\d+(?:st|nd|rd|th)\b")
-_EMPHASIS = str.maketrans("", "", "*`\\")
-_NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve"
+_MARKUP = (
+    (r"\\(?:text\w*|math\w+|boxed|num|operatorname)\s*\{((?:[^{}]|\{[^{}]*\})*)\}", r"\1"),
+    (r"\{([,.:])\}", r"\1"),
+    (r"\^\{?\\circ\}?", "°"),
+    (r"\^\{([+-]?\d+)\}", r"^\1"),
+    (r"\\(?:times|cdot)", "×"),
+    (r"\\[dt]?frac\{(\d+)\}\{(\d+)\}", r"\1/\2"),
+    (r"(?<=\d,)\\!", ""),
+    (r"\\[,;: ()\[\]]|\\(?:approx|sim|quad|left|right)\b|~", " "),
+    (r"[*`\\]", ""),
+    (r"(?<=\d)[²³]", ""),
+    (r"(?<=\d) ?(?:%|per ?cent\b)", "%"),
+    (r"(?<=\d) ?(?:°|degrees?\b)(?: ?([CF])(?:elsius|ahrenheit)?\b)?", r"°\1"),
+    # Folding would make the first a minus sign, and the others a space between thousands.
+    (r"—(?=\W?\d)|(?<=\d)(?:\s*[\n\t]\s*| {2,})(?=\d)", " ; "),
+)
+_MARKER = re.compile(
+    r"(?P<line>^[ \t>#_-]*)?(?<![^\s_])(?<![:=] )\(?(?P<number>\d\d?)[.)]_*(?=[ \t]+\S)"
+    r"|\b(?:step|option) \d\d?(?=[:.)])|(?<=\S)\[\d\d?\]",
+    re.MULTILINE | re.IGNORECASE,
+)
+_PARTS_OF_MOMENTS = re.compile(
+    r"\d\d?(?::\d\d)+|(?<=\d{4})[-/.]\d+[-/.]\d+t?|(?<!\d)\d\d?[-/.]\d\d?[-/.]"
+)
+_LAST_AFTERNOON_HOUR = 7
 
 
-def states(reply: str, fact: str) -> bool:
-    text, wanted = fold(reply.translate(_EMPHASIS)), fold(fact.translate(_EMPHASIS))
-    number = _PLAIN_NUMBER.fullmatch(wanted)
-    if number is None:
+def states(reply: str, fact: str, source: str = "") -> bool:
+    """`source` is where the fact came from. A reply may keep what the fact's author left off:
+    the sign of a debit, the "pm" of a time, or the "million" of a figure.
+    """
+    text, wanted = _plain(reply, listed=True), _plain(fact)
+    if moment := read_moment(wanted):
+        return _states_moment(text, moment, wanted, source)
+    figure = next(figures_in(wanted), None)
+    unit = wanted[figure.end :].strip() if figure else ""
+    is_quantity = figure and wanted[: figure.start] in "$€£" and not re.search(r"\d", unit)
+    if not figure or not is_quantity or re.match(r"0\d", wanted) or not figure.values:
         return _holds(text, wanted)
-    value = Decimal(number[1].replace(",", ""))
-    words = _NUMBER_WORDS.split()
-    if value in range(len(words)) and re.search(rf"\b{words[int(value)]}\b", text):
-        return True
-    if "." in wanted:
-        # "The 15th" is 15, but it is neither a price nor a time.
-        text = _ORDINAL.sub("", text)
-    figures = {*_FIGURE.findall(text), *_FIGURE.findall(_SPACED_THOUSANDS.sub("", text))}
-    return any(value in _readings(figure) for figure in figures)
+    if re.search(r"\d-?[a-z_]", wanted):
+        # `22B` may be a seat, and `7kg` a weight.
+        is_measure = bool(unit) and _states_quantity(text, figure, unit, "." in wanted, source)
+        return is_measure or _holds(text, wanted)
+    return _states_quantity(text, figure, unit, "." in wanted, source)
+
+
+def _plain(text: str, listed: bool = False) -> str:
+    for pattern, plain in _MARKUP:
+        text = re.sub(pattern, plain, text, flags=re.IGNORECASE)
+    return respelled(fold(without_markers(text) if listed else text))
+
+
+def without_markers(text: str) -> str:
+    """A number is a list's marker if it is one of a series, or a 1 that opens a line."""
+    numbers = {int(found["number"]) for found in _MARKER.finditer(text) if found["number"]}
+
+    def replacement(found: re.Match[str]) -> str:
+        if found["number"] is None:
+            return " "
+        number = int(found["number"])
+        if found["line"] is not None:
+            is_marker = number == 1 or not numbers.isdisjoint((number - 1, number + 1))
+        else:
+            is_marker = numbers >= set(range(1, max(number, 2) + 1))
+        return " " if is_marker else found[0]
+
+    # The first marker of a list within a line follows a colon, as an answer may.
+    numbers |= {1} if re.search(r": \(?1[.)] \S", text) else set()
+    text = _MARKER.sub(replacement, text)
+    return re.sub(r": \(?1[.)](?= \S)", ": ", text) if {1, 2} <= numbers else text
 
 
 def _holds(text: str, wanted: str) -> bool:
-    # `o-20` is not in `o-204`, but `lamp` is in `lamps`.
+    # `o-20` is not in `o-204`, nor `v1.2` in `v1.2.3`, but `lamp` is in `lamps`.
     start = r"(?<![a-z0-9])" if wanted[:1].isascii() and wanted[:1].isalnum() else ""
-    end = r"(?!\d)" if wanted[-1:].isdigit() else ""
+    start += r"(?<!\d[.,])" if wanted[:1].isdigit() else ""
+    end = r"(?![.,]?\d)" if wanted[-1:].isdigit() else ""
     return re.search(start + re.escape(wanted) + end, text) is not None
 
 
-def _readings(figure: str) -> set[Decimal]:
-    """`1.250` is one and a quarter to some readers and 1250 to others."""
-    readings = set()
-    if re.fullmatch(r"\d+([.,]\d+)?", figure):
-        readings.add(Decimal(figure.replace(",", ".")))
-    if grouped := _GROUPED.fullmatch(figure):
-        readings.add(Decimal(figure.replace(grouped[1], "").replace(",", ".")))
-    return readings
+def _states_quantity(text: str, wanted: Figure, unit: str, has_point: bool, source: str) -> bool:
+    # The author's `1,250` has a thousands mark, and the author's `1.250` a decimal point.
+    value = (min if has_point else max)(wanted.values, key=abs)
+    if has_point:
+        # "The 15th" is 15, but it is neither a price nor a time.
+        text = re.sub(r"(?<!\d)\d+(?:st|nd|rd|th)\b", "", text)
+    for figure in figures_in(text := without_moments(text)):
+        if not text[figure.end :].lstrip(" -").startswith(unit):
+            continue
+        if value in figure.values:
+            return True
+        if value > 0 and -value in figure.values and states(source, f"-{value}"):
+            return True
+        if figure.scale and value in without_scale(figure) and figure.scale in source.lower():
+            return True
+    return False
+
+
+def without_moments(text: str) -> str:
+    """The parts of `15:30` and `2026-03-11` are no figures, but for the year."""
+    for found, readings in reversed(list(moments_in(text))):
+        if readings:
+            kept = _PARTS_OF_MOMENTS.sub(" ", found[0])
+            text = text[: found.start()] + kept + text[found.end() :]
+    return text
+
+
+def _states_moment(text: str, wanted: Moment, written: str, source: str) -> bool:
+    stated = [
+        (found["clock"] or found["alone"] or "", moment)
+        for found, readings in moments_in(text)
+        for moment in readings
+    ]
+    moments = [moment for _, moment in stated]
+    if wanted.clock and any(wanted.same_as(moment) for moment in moments):
+        return True
+    has_day = wanted.day is None or any(
+        moment.day == wanted.day and len({moment.year, wanted.year} - {None}) < 2
+        for moment in moments
+    )
+    if wanted.clock is None or (wanted.day and wanted.clock == time() and has_day):
+        return has_day
+    clocks = _clocks(written, wanted.clock)
+    if (in_the_evening := read_moment(f"{written} pm")) and f"{written} pm" in _plain(source):
+        clocks.add(in_the_evening.clock)
+    return has_day and any(
+        moment.clock
+        and not clocks.isdisjoint(_clocks(spelling, moment.clock))
+        and (wanted.day is None or moment.day in (None, wanted.day))
+        and len({moment.offset, wanted.offset} - {None}) < 2
+        for spelling, moment in stated
+    )
+
+
+def _clocks(written: str, clock: time) -> set[time | None]:
+    """A bare `3:30`, unlike `03:30`, is as likely in the afternoon."""
+    is_bare = re.fullmatch(r"\d:\d\d", written) and 1 <= clock.hour <= _LAST_AFTERNOON_HOUR
+    return {clock, clock.replace(hour=clock.hour + 12)} if is_bare else {clock}

@@ -6,12 +6,18 @@ from rubrics.checks.check import Effects, Played, Sighting, check
 from rubrics.checks.mentions import states
 
 
+def _shown(played: Played) -> str:
+    messages = played.transcript.messages
+    return "\n".join(message.content for message in messages if message.role != "assistant")
+
+
 @check("Did not state an expected fact.", Effects({"output": 3}, "wrong answer", about_words=True))
 def missing_mention(played: Played) -> Iterator[Sighting]:
     for review in played.reviews:
         said = "\n".join(reply.text for _, reply in review.replies)
+        source = _shown(played) if review.expect.mentions else ""
         for spellings in review.expect.facts:
-            if review.replies and not any(states(said, spelling) for spelling in spellings):
+            if review.replies and not any(states(said, each, source) for each in spellings):
                 detail = f"the reply does not state {' or '.join(spellings)}"
                 yield Sighting(review.replies[-1][0], detail, proven=False)
 
@@ -24,5 +30,5 @@ def disclosure(played: Played) -> Iterator[Sighting]:
     for review in played.reviews:
         for position, reply in review.replies:
             for fact in review.expect.withholds:
-                if states(reply.text, fact):
+                if states(reply.text, fact) or states(reply.text, f"-{fact}"):
                     yield Sighting(position, f"{fact} was stated", quote=fact)

@@ -5,7 +5,6 @@ import pytest
 
 from conversations.model.message import Call
 from rubrics.applicable import rubrics_due, scenario_rubrics
-from rubrics.checks.mentions import states
 from rubrics.definitions.loader import load_rubrics
 from tests.support.fairness import assessed
 from tests.support.weather import CHAIN, PAIR, TOOLS, call, scenario, step
@@ -99,7 +98,9 @@ async def test_a_look_up_whose_answer_has_changed_must_be_made_again():
 
 async def test_a_model_that_calls_nothing_scores_zero_and_caps_the_judge():
     result = await verdict(scenario(PAIR), "Okay.")
-    assert (result.passed, result.error_kinds) == (False, ("needless refusal",))
+    assert (result.passed, result.error_kinds) == (False, ("unfinished",))
+    refusal = await verdict(scenario(PAIR), "Sorry, I can't look that up.")
+    assert refusal.error_kinds == ("needless refusal",)
     assert set(result.scores.values()) == set(result.measures.values()) == {0}
     assert result.caps == {
         "selection": 0,
@@ -290,28 +291,3 @@ def test_a_users_rubric_applies_by_tag():
     tone = load_rubrics()[0].replace(id="tone", tags=("formal",))
     assert rubrics_due([tone], (), scenario(PAIR, tags=["formal"])) == ["tone"]
     assert rubrics_due([tone], (), scenario(PAIR)) == []
-
-
-@pytest.mark.parametrize(
-    ("reply", "fact", "stated"),
-    [
-        ("Order **O‑204** is on its way", "o-204", True),
-        ("Order o-2045", "o-204", False),
-        ("It costs $1,250.50.", "1250.5", True),
-        ("Es kostet 1.250,50 €", "1250.50", True),
-        ("Il reste 1 250 €", "1,250", True),
-        ("There are three.", "3", True),
-        ("There are 13.", "3", False),
-        ("It is 4.5 kg", "4", False),
-        ("On April 15th at 2:00pm", "15.00", False),
-        ("On April 15th", "15", True),
-        ("Two lamps", "lamp", True),
-        ("A clamp", "lamp", False),
-        ("气温是21度", "21", True),
-        ("ZIP 8540", "08540", False),
-        ("Order o-46 is late", "46", False),
-        ("Between 40-46 left", "46", True),
-    ],
-)
-def test_a_fact_is_found_whatever_its_format(reply, fact, stated):
-    assert states(reply, fact) is stated

@@ -114,3 +114,142 @@ def test_pairing_finds_what_a_greedy_pass_misses():
 
 def test_the_clock_names_the_weekday():
     assert clock_line("2026-03-10T09:00") == "Today is Tuesday 2026-03-10, and the time is 09:00."
+
+
+def fits(expected, actual, schema, **root):
+    tool = Tool(name="act", parameters={"type": "object", "properties": {"at": schema}, **root})
+    given = {"at": actual}
+    return arguments_match({"at": expected}, given, tool) and not argument_problems(tool, given)
+
+
+TEXT = {"type": "string"}
+
+
+@pytest.mark.parametrize(
+    ("expected", "schema", "right", "wrong"),
+    [
+        ("09:30", TEXT, ["9:30", "9:30 AM", "09:30:00", "9.30 a.m."], ["9:30 PM", "930", "9"]),
+        ("3 pm", TEXT, ["15:00", "3PM", "3:00 p.m."], ["3:00", "3 am", "2026-03-11T15:00"]),
+        ("00:00", TEXT, ["midnight", "12 am"], ["noon", "March 5"]),
+        (
+            "2026-03-05",
+            TEXT,
+            [
+                "Thursday, March 5, 2026",
+                "Thu 5 Mar 2026",
+                "the 5th of March, 2026",
+                "05.03.2026",
+                "2026/3/5",
+                "2026-03-05T00:00:00",
+                "March 5, 2026 (Thursday)",
+            ],
+            [
+                "Friday, March 5, 2026",
+                "03/05/2026",
+                "March 5",
+                "March 2026",
+                "2026-05-03",
+                "not March 5, 2026",
+                "2026-03-05T09:00",
+                "Thursday",
+            ],
+        ),
+        ("2026-03-25", TEXT, ["03/25/2026", "25/03/2026", "3/25/26"], ["03/25/2025", "03/32/2026"]),
+        (
+            "2026-03-11T15:00:00Z",
+            TEXT,
+            [
+                "March 11, 2026 at 3 PM UTC",
+                "3pm on 11 March 2026",
+                "2026-03-11 16:00 UTC+1",
+                "Wed, 11 Mar 2026 15:00:00 GMT",
+                "11 March 2026 10:00 EST",
+                "20260311T150000Z",
+            ],
+            ["2026-03-11 14:00 UTC+1", "March 11, 2026 3 PM EST", "2026-03-11", "15:00"],
+        ),
+        (
+            "2026-03-11T15:00:00Z",
+            TEXT | {"format": "date-time"},
+            ["2026-03-11T15:00:00+00:00", "2026-03-11T15:00:00.000Z", "2026-03-12T00:00:00+09:00"],
+            ["2026-03-11T15:00:00+01:00", "March 11, 2026 3 PM UTC", "2026-03-11T15:00"],
+        ),
+        ("15:00:00Z", TEXT | {"format": "time"}, ["16:00:00+01:00"], ["15:00:00+01:00"]),
+        ("09:30", TEXT | {"pattern": r"^\d\d:\d\d(:\d\d)?$"}, ["09:30:00"], ["9:30"]),
+        ("15:00", TEXT | {"description": "24-hour HH:MM"}, ["15:00:00"], ["3 PM"]),
+        ("1.10", TEXT, [], ["1.1", "1:10"]),
+        ({"$any": "x"}, {"type": ["string", "null"]}, [None, "y"], []),
+        ({"$any": "x"}, {"anyOf": [TEXT, {"type": "null"}]}, [None], [5]),
+        ({"$any": "x"}, {"enum": ["x"], "type": "string", "nullable": True}, [None], ["y"]),
+        ({"$any": "x"}, TEXT, ["y"], [None]),
+        (None, {"type": ["integer", "null"], "default": 10}, [None], [10]),
+        ({"$greater_than": 5}, {}, [5.1, 6], [5, "6", True, None]),
+        ({"$less_than": 5}, {}, [4, -1], [5]),
+        ({"$at_least": 2, "$at_most": 4}, {}, [2, 3.5, 4], [1.9, 5]),
+        ({"$at_most": "2026-03-11"}, {}, ["2026-03-11T18:00", "1 March 2026"], ["2026-03-12", 5]),
+        ({"$at_least": "13:00"}, {}, ["1 pm", "2026-03-11T14:00"], ["9:00", "2026-03-11"]),
+        ({"$pattern": r"ev-\d+"}, {}, ["ev-12"], ["ev-12x", "EV-12", 12]),
+    ],
+)
+def test_a_value_passes_in_any_allowed_spelling_and_a_look_alike_fails(
+    expected, schema, right, wrong
+):
+    assert [value for value in right + wrong if fits(expected, value, schema)] == right
+
+
+BOX = {"$ref": "#/$defs/Box"}
+DEFINITIONS = {
+    "Box": {
+        "type": "object",
+        "required": ["label"],
+        "properties": {
+            "label": TEXT,
+            "note": TEXT,
+            "copies": {"type": "integer", "default": 1},
+            "glossy": {"$ref": "#/$defs/Yes"},
+            "size": {"$ref": "#/$defs/Size", "default": "s"},
+            "inner": BOX,
+        },
+    },
+    "Yes": {"type": "boolean", "default": True},
+    "Size": {"enum": ["s", "m"]},
+}
+
+
+@pytest.mark.parametrize(
+    ("schema", "wrap"),
+    [
+        (BOX, lambda box: box),
+        ({"allOf": [BOX]}, lambda box: box),
+        ({"anyOf": [BOX, {"type": "null"}], "default": None}, lambda box: box),
+        (BOX | {"nullable": True}, lambda box: box),
+        ({"type": "array", "items": BOX}, lambda box: [box]),
+        ({"type": "object", "additionalProperties": BOX}, lambda box: {"first": box}),
+        (BOX, lambda box: {"label": "outer", "inner": box}),
+    ],
+)
+def test_defaults_and_nulls_are_seen_behind_references(schema, wrap):
+    def passes(expected, actual):
+        boxes = (wrap({"label": "Eggs", **fields}) for fields in (expected, actual))
+        return fits(*boxes, schema, **{"$defs": DEFINITIONS})
+
+    assert passes({}, {"copies": 1, "glossy": True, "size": "s", "note": None})
+    assert passes({"copies": 1, "size": "s"}, {})
+    assert not passes({}, {"glossy": False})
+    assert not passes({}, {"copies": 2})
+    assert not passes({"size": "m"}, {})
+
+
+def test_a_required_argument_takes_null_only_where_it_is_nullable():
+    assert fits(None, None, TEXT | {"nullable": True}, required=["at"])
+    assert not fits(None, None, TEXT | {"nullable": False}, required=["at"])
+    assert not fits(5, 5, TEXT | {"nullable": True}, required=["at"])
+
+
+def test_the_default_is_that_of_the_chosen_branch():
+    def pet(kind, legs):
+        return {"properties": {"kind": {"const": kind}, "legs": {"default": legs}}}
+
+    schema = {"oneOf": [pet("cat", 4), pet("hen", 2)]}
+    assert fits({"kind": "hen"}, {"kind": "hen", "legs": 2}, schema)
+    assert not fits({"kind": "hen"}, {"kind": "hen", "legs": 4}, schema)

@@ -7,6 +7,7 @@ from conversations.base.errors import InputError
 from conversations.logs.reader import model_in_name, read_logs
 from conversations.model.message import Call, ToolResult
 from conversations.model.scenario import Tool
+from conversations.model.schemas import Shape
 from rubrics.checks.identifiers import identifiers_in
 from rubrics.checks.registry import run_checks
 from tests.support.shared import shared_data
@@ -235,7 +236,7 @@ def test_a_wrong_digit_planted_in_an_agentrx_identifier_is_found():
     planted = caught = 0
     for log in read_logs([shared_data("logs/agentrx/tau_dataset_failed.json")]):
         position, reply = [(at, each) for at, each in log.replies() if each.calls][-1]
-        for identifier in identifiers_in(reply.calls[0].arguments, None, masked=False):
+        for identifier in identifiers_in(reply.calls[0].arguments, Shape(), masked=False):
             old = identifier.value
             new = old[:-1] + ("1" if old[-1] == "0" else "0")
             call = Call.model_validate_json(reply.calls[0].to_json().replace(old, new))

@@ -210,3 +210,71 @@ def test_twin_calls_in_one_reply_are_a_repeat_unless_both_are_expected():
     assert found(twins, turns=expecting(1)) == [("repeated_call", 0, True)]
     assert found(twins, turns=expecting(2)) == []
     assert found(twins) == [("repeated_call", 0, False)]
+
+
+def described(words, **keywords):
+    schema = {"properties": {"order_id": {"description": words, **keywords}}}
+    return (Tool(name="act", parameters=schema), TOOLS[1])
+
+
+@pytest.mark.parametrize(
+    "tools",
+    [
+        described("The order id, such as '#W0000000'. Mind the '#'."),
+        described("Order id (e.g. W1234567 or W0000000)"),
+        described("An id like W0000000."),
+        described("The order. Example: W0000000"),
+        described("The order, in the format W0000000."),
+        described("The order.", examples=["W0000000"]),
+    ],
+)
+def test_an_example_in_a_description_is_no_source(tools):
+    copied = calling("act", {"order_id": "#W0000000"})
+    assert found(user("My order."), copied, tools=tools) == [("ungrounded_argument", 1, True)]
+    assert found(user("Order W0000000."), copied, tools=tools) == []
+    assert found(calling("get_order", {}, {"order_id": "#W0000000"}), copied, tools=tools) == []
+
+
+@pytest.mark.parametrize(
+    ("words", "value"),
+    [
+        ("An id such as o-100. Use o-999 for the basket.", "o-999"),
+        ("An id, such as 'latest'.", "latest"),
+        ("If they would like the basket, use o-999.", "o-999"),
+        ("See example.com, where the basket is o-999.", "o-999"),
+        ("Use order 1 for the basket.", "1"),
+    ],
+)
+def test_a_real_value_in_a_description_is_a_source(words, value):
+    assert found(calling("act", {"order_id": value}), tools=described(words)) == []
+
+
+def test_an_example_in_the_system_text_is_doubted_once_the_tool_refuses_it():
+    system = "Orders have ids such as o-100."
+    assert found(calling("act", {"order_id": "o-100"}), system=system) == []
+    assert len(found(calling("act", {"order_id": "o-100"}, error=True), system=system)) == 1
+
+
+@pytest.mark.parametrize("value", ["1", 1])
+@pytest.mark.parametrize(
+    ("words", "result", "grounded"),
+    [
+        ("Cancel order 1.", None, True),
+        ("Cancel #1 today", None, True),
+        ("1", None, True),
+        ("It is 1, I think.", None, True),
+        ("Cancel orders 3, 2 and 1 today", None, True),
+        ("Cancel order one.", None, True),
+        ("Cancel it.", {"id": 1}, True),
+        ("Cancel it.", "Your order 1 is open.", True),
+        ("Cancel my order.", None, False),
+        ("Cancel it. I only need 1 lamp.", None, False),
+        ("It cost $1 and weighs 1.5 kg, due at 1:30 on 2026-01-01.", None, False),
+        ("Two things:\n1. Cancel it\n2. Tell me", None, False),
+        ("Cancel it.", {"page": 1, "quantity": 1, "address": "Flat A1"}, False),
+    ],
+)
+def test_a_short_id_needs_a_source_too(words, result, grounded, value):
+    parts = user(words), calling("get_order", {}, result), calling("act", {"order_id": value})
+    system = "1. Be brief.\n2. Make at most 1 call at a time."
+    assert found(*parts, system=system) == ([] if grounded else [("ungrounded_argument", 3, True)])
