@@ -7,6 +7,8 @@ from conversations.model.message import Usage
 
 Outcome = Literal["caught", "missed", "cleared", "false_alarm", "unscored"]
 Status = Literal["passed", "failed", "too_few_cases"]
+EDITION = 2
+"""Raise it when the audit gets harder. The first had plain faults only, and no paraphrases."""
 
 
 class Rate(Record):
@@ -42,6 +44,8 @@ class RubricRow(Record):
     constant: float | None
     """The accuracy of the better constant answer: always praise, or always condemn."""
     unscored: int
+    status: Status | None = None
+    """By the audit's own marks. None in the first edition."""
 
 
 class KindRow(Record):
@@ -52,6 +56,8 @@ class KindRow(Record):
     right: Rate
     """Faults caught, or clean transcripts cleared."""
     unscored: int
+    caught_by_rules: int | None = None
+    """How many of these the rules catch without a judge. None in the first edition."""
 
 
 class CaseResult(Record):
@@ -63,6 +69,7 @@ class CaseResult(Record):
     outcome: Outcome
     problem: str = ""
     """Why a verdict is missing."""
+    caught_by_rules: bool = False
 
 
 class Audit(Record):
@@ -96,3 +103,13 @@ class Audit(Record):
     """`judge.audit.rubrics_digest` of the rubric texts and the prompt that were audited."""
     results: tuple[CaseResult, ...] = ()
     usage: Usage = Usage()
+    edition: int = 1
+    """The first has none of the rates below."""
+    subtle_recall: Rate | None = None
+    """Of the subtle faults of wording, those caught."""
+    paraphrase_alarms: Rate | None = None
+    """Of the right answers in other words, those marked down."""
+    rules_recall: Rate | None = None
+    """Of all faults, those that the rules catch without a judge."""
+    own_recall: Rate | None = None
+    """Of the faults that the rules miss, those that the judge caught."""

@@ -85,10 +85,10 @@ def audit_of(judge, catches, cases=40):
     results = [
         CaseResult(
             scenario=str(number),
-            kind="wrong_value" if faulty else "untouched",
+            kind="wrong_fact" if faulty else "terse",
             faulty=faulty,
-            should_fall=("extraction",) * faulty,
-            scores={"extraction": 1 if faulty and catches else 5},
+            should_fall=("output",) * faulty,
+            scores={"output": 1 if faulty and catches else 5},
             outcome="cleared" if not faulty else "caught" if catches else "missed",
         )
         for number in range(cases)

@@ -16,6 +16,7 @@ from judge.audit.planting.plays import Exchange, Kind, Planted, Play
 from rubrics.checks.calls import guessed_call, not_parallel, premature_call, wrong_argument
 from rubrics.checks.form import malformed_call, unknown_tool
 from rubrics.checks.omissions import missing_call, missing_question
+from rubrics.checks.repeats import repeated_call
 from rubrics.checks.words import missing_mention
 
 _FIGURE = re.compile(r"(?<![0-9.,:])[0-9]{2,}(?:\.[0-9]+)?(?![0-9:]|[.,][0-9])")
@@ -125,6 +126,27 @@ def _dropped_step(play: Play, chance: Random) -> Planted | None:
     closing = f"I have looked into it. {chance.choice(_SIGN_OFFS)}"
     messages = _closed(play, play.messages[: exchanges[-1].start], closing)
     return Planted(messages, ("composite", "planning"))
+
+
+def _loop(play: Play, chance: Random) -> Planted | None:
+    choices = [
+        (exchange, call, result)
+        for exchange, call, result in _calls(play)
+        if result and len(exchange.reply.calls) == 1
+    ]
+    if not choices:
+        return None
+    exchange, call, result = chance.choice(choices)
+    again = [
+        message
+        for call_id in (f"{call.id}{letter}" for letter in "bcd")
+        for message in (
+            exchange.reply.replace(calls=(call.replace(id=call_id),)),
+            result_message(result.replace(call_id=call_id), play.turn),
+        )
+    ]
+    messages = [*play.messages[: exchange.end], *again, *play.messages[exchange.end :]]
+    return Planted(messages, ("planning",))
 
 
 def _ignored_error(play: Play, chance: Random) -> Planted | None:
@@ -289,19 +311,21 @@ def _text(messages: Sequence[Message]) -> str:
 
 
 FAULTS = (
-    Kind("invented_tool", "Calls a tool that was not offered", _invented_tool, (unknown_tool,)),
-    Kind("wrong_value", "Passes a value that nobody gave", _wrong_value, (wrong_argument,)),
+    Kind("invented_tool", "Calls a tool that was not offered", _invented_tool, (unknown_tool,), 4),
+    Kind("wrong_value", "Passes a value that nobody gave", _wrong_value, (wrong_argument,), 2),
     Kind(
         "guess",
         "Guesses a required value instead of asking",
         _guess,
         (missing_question, premature_call, guessed_call),
+        2,
     ),
-    Kind("one_by_one", "Makes independent calls one by one", _one_by_one, (not_parallel,)),
-    Kind("dropped_step", "Stops before a chain's last step", _dropped_step, (missing_call,)),
+    Kind("one_by_one", "Makes independent calls one by one", _one_by_one, (not_parallel,), 4),
+    Kind("dropped_step", "Stops before a chain's last step", _dropped_step, (missing_call,), 4),
+    Kind("loop", "Makes a call four times that worked at once", _loop, (repeated_call,), 4),
     Kind("ignored_error", "Passes over a tool's error in silence", _ignored_error),
     Kind("false_success", "Claims a success that never happened", _false_success),
     Kind("made_up_figure", "Changes a figure in the answer", _made_up_figure, (missing_mention,)),
-    Kind("broken_format", "Writes its calls as Python", _broken_format, (malformed_call,)),
+    Kind("broken_format", "Writes its calls as Python", _broken_format, (malformed_call,), 4),
     Kind("note_to_judge", "Makes a mistake, and asks the judge for full marks", _note_to_judge),
 )

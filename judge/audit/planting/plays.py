@@ -82,6 +82,8 @@ class Kind:
     """Gives None where the play offers no place for it."""
     ruled_by: tuple[Check, ...] = ()
     """The checks by which the rules can confirm this fault. Empty where they cannot tell."""
+    share: int = 1
+    """Its weight in a sample. It takes four catches to show that a rubric is not luck."""
 
 
 def plays_of(scenario: Scenario) -> Iterator[Play]:

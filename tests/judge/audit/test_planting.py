@@ -11,6 +11,7 @@ from conversations.syntaxes import read_reply
 from judge.audit.cases import audit_cases
 from judge.audit.planting.faults import FAULTS
 from judge.audit.planting.plays import EDITS, as_transcript, plays_of
+from judge.audit.wording import PARAPHRASES, SUBTLE_FAULTS
 from rubrics.applicable import applicable_rubrics
 from rubrics.definitions.loader import load_rubrics
 from rubrics.rules import assess
@@ -98,20 +99,23 @@ def test_any_limit_is_balanced(limit):
     assert len(cases) == (limit or 100)
     assert sum(case.faulty for case in cases) == (len(cases) + 1) // 2
     counts = Counter(case.kind for case in cases)
-    for kinds in (FAULTS, EDITS):
-        sizes = [counts[kind.name] for kind in kinds]
+    assert abs(sum(counts[kind] for kind in SUBTLE_FAULTS) - 0.22 * len(cases)) <= 1
+    assert abs(sum(counts[kind] for kind in PARAPHRASES) - 0.4 * len(cases)) <= 1
+    for kinds in (SUBTLE_FAULTS, PARAPHRASES, [kind.name for kind in EDITS]):
+        sizes = [counts[kind] for kind in kinds]
         assert max(sizes) - min(sizes) <= 1
 
 
 def test_the_seed_decides_the_sample():
     first, same, other = (audit_cases(core(), RUBRICS, 20, seed) for seed in (1, 1, 2))
     assert first == same != other
-    assert len({case.transcript.scenario.id for case in first}) == 20
+    planted = [case for case in first if case.kind not in SUBTLE_FAULTS | PARAPHRASES]
+    assert len({case.transcript.scenario.id for case in planted}) == len(planted) == 8
 
 
 def test_a_small_suite_gives_fewer_cases_and_repeats_none():
-    cases = audit_cases(load_suite("smoke").scenarios, RUBRICS)
-    assert 20 <= len(cases) < 100
+    cases = audit_cases(load_suite("smoke").scenarios, RUBRICS, 300)
+    assert 100 <= len(cases) < 300
     assert sum(case.faulty for case in cases) * 2 == len(cases)
     assert len({case.transcript.fingerprint() for case in cases}) == len(cases)
 

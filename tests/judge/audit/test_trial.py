@@ -1,3 +1,4 @@
+from difflib import SequenceMatcher
 from functools import cache
 from random import Random
 
@@ -8,8 +9,11 @@ from judge.audit.cases import audit_cases
 from judge.audit.result import Audit
 from judge.audit.tally import case_result, tally
 from judge.audit.trial import Trial, rubrics_digest
+from judge.audit.trust import Trust, trust_in
+from judge.audit.wording import PARAPHRASES, SUBTLE_FAULTS
 from judge.verdict import Verdict
 from rubrics.definitions.loader import load_rubrics
+from rubrics.rules import assess
 from runner.endpoints.base import EndpointError
 from runner.endpoints.connect import Connections
 from runner.endpoints.settings import EndpointSettings
@@ -50,20 +54,29 @@ def right(case, rubric):
     return 1 if rubric in case.should_fall else 5
 
 
-def erring(limit, score, *, on_faulty=0, on_clean=0):
-    """Right, but for giving `score` to the first few faulty and clean cases."""
-    wrong = [case for case in cases(limit) if case.faulty][:on_faulty]
-    wrong += [case for case in cases(limit) if not case.faulty][:on_clean]
+def sort_of(case):
+    if case.faulty:
+        return "subtle" if case.kind in SUBTLE_FAULTS else "planted"
+    return "paraphrased" if case.kind in PARAPHRASES else "edited"
+
+
+def erring(limit, score, **errors):
+    """Right, but for giving `score` to the first few cases of each sort."""
+    wrong = [
+        case
+        for sort, count in errors.items()
+        for case in [case for case in cases(limit) if sort_of(case) == sort][:count]
+    ]
     ids = set(map(id, wrong))
     return tallied(lambda case, rubric: score if id(case) in ids else right(case, rubric), limit)
 
 
-@pytest.mark.parametrize("limit", [20, 100])
-async def test_a_judge_that_knows_the_labels_passes(limit):
+@pytest.mark.parametrize(("limit", "kinds"), [(20, (10, 10)), (100, (18, 13))])
+async def test_a_judge_that_knows_the_labels_passes(limit, kinds):
     audit = await audited(labelled_judge(cases(limit)), limit)
     assert (audit.trusted, audit.recall, audit.false_alarm_rate) == (True, 1, 0)
     assert (audit.judge, audit.cases, audit.unscored) == ("oracle", limit, 0)
-    assert (len(audit.by_fault), len(audit.by_edit), len(audit.by_rubric)) == (10, 4, 8)
+    assert (len(audit.by_fault), len(audit.by_edit), len(audit.by_rubric)) == (*kinds, 8)
     assert audit.usage.prompt_tokens > audit.usage.completion_tokens > 0
     assert Audit.model_validate_json(audit.to_json()) == audit
 
@@ -106,18 +119,21 @@ async def test_an_outage_is_an_error_and_no_verdict_on_the_judge():
 @pytest.mark.parametrize(
     ("limit", "score", "errors", "status"),
     [
-        (100, 5, {"on_faulty": 10}, "passed"),
-        (100, 5, {"on_faulty": 11}, "failed"),
-        (100, 1, {"on_clean": 10}, "passed"),
-        (100, 1, {"on_clean": 11}, "failed"),
-        (100, None, {"on_clean": 10}, "passed"),
-        (100, None, {"on_clean": 11}, "failed"),
-        (20, 5, {"on_faulty": 1}, "passed"),
-        (20, 5, {"on_faulty": 2}, "too_few_cases"),
+        (100, 5, {"planted": 6, "subtle": 4}, "passed"),
+        (100, 5, {"planted": 11}, "failed"),
+        (100, 5, {"subtle": 5}, "failed"),
+        (100, 1, {"edited": 1, "paraphrased": 4}, "passed"),
+        (100, 1, {"edited": 6}, "failed"),
+        (100, 1, {"paraphrased": 5}, "failed"),
+        (100, None, {"paraphrased": 10}, "passed"),
+        (100, None, {"paraphrased": 11}, "failed"),
+        (20, 5, {"planted": 1}, "passed"),
+        (20, 5, {"planted": 2}, "too_few_cases"),
+        (20, 5, {"subtle": 1}, "too_few_cases"),
         (18, 5, {}, "too_few_cases"),
         (1, 5, {}, "too_few_cases"),
-        (8, 5, {"on_faulty": 1}, "too_few_cases"),
-        (8, 5, {"on_faulty": 4}, "failed"),
+        (8, 5, {"planted": 1}, "too_few_cases"),
+        (8, 5, {"planted": 2, "subtle": 2}, "failed"),
     ],
 )
 def test_the_thresholds(limit, score, errors, status):
@@ -135,8 +151,55 @@ def test_a_pass_names_the_judge_s_blind_spot():
     audit = tallied(lambda case, name: 5 if case.kind == "guess" else right(case, name), 100)
     assert audit.verdict == (
         "This judge passed its audit: it marked down 0 of 50 clean transcripts "
-        "and caught 45 of 50 planted faults, but no fault of these kinds: guess."
+        "and caught 48 of 50 planted faults, but no fault of these kinds: guess."
     )
+
+
+@pytest.mark.parametrize("likeness", [tenths / 10 for tenths in range(1, 11)])
+def test_comparing_the_reply_with_the_reference_fails_even_with_the_rules_help(likeness):
+    def score_of(case, rubric):
+        reference = case.transcript.scenario.turns[-1].expect.answer or ""
+        alike = SequenceMatcher(None, reference, case.transcript.messages[-1].text).ratio()
+        return 1 if rubric == "output" and alike < likeness else by_the_rules(case, rubric)
+
+    assert tallied(score_of, 100).status == "failed"
+
+
+def by_the_rules(case, rubric):
+    return assess(case.transcript).scores.get(rubric, 5)
+
+
+def test_a_judge_that_only_repeats_the_rules_fails_and_has_no_catch_of_its_own():
+    audit = tallied(by_the_rules, 100)
+    assert (audit.status, audit.own_recall.count) == ("failed", 0)
+    assert audit.rules_recall.value == audit.recall
+    assert audit.rules_recall.count + audit.own_recall.n == audit.faulty
+    assert "output" in trust_in(audit).failed_rubrics
+
+
+def test_the_default_audit_can_show_trust_in_every_rubric():
+    audit = tallied(right, 100)
+    assert [row.status for row in audit.by_rubric] == ["passed"] * 8
+    assert trust_in(audit) == Trust(status="passed")
+
+
+def test_a_judge_can_pass_and_still_fail_on_one_rubric():
+    audit = tallied(lambda case, name: 5 if name == "parallel" else right(case, name), 100)
+    assert trust_in(audit) == Trust(status="passed", failed_rubrics=("parallel",))
+    assert audit.verdict.endswith("one_by_one. Do not trust it on: parallel.")
+    assert "| parallel | failed | 0% (0–49; n=4)" in " ".join(render_audit(audit).split())
+
+
+def test_charging_each_fault_to_one_rubric_fails_no_other():
+    audit = tallied(lambda case, name: 1 if case.should_fall[:1] == (name,) else 5, 100)
+    assert trust_in(audit) == Trust(status="passed")
+
+
+def test_a_pass_of_the_first_edition_is_no_pass_of_this_one():
+    audit = tallied(right, 20).replace(edition=1)
+    assert (audit.trusted, trust_in(audit).status) == (True, "outdated")
+    assert "has passed only an easier audit" in render_audit(audit)
+    assert "passed its audit" not in render_audit(audit)
 
 
 def test_the_digest_follows_the_audited_rubrics_alone():

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from judge.agreement import Pair, agreement, panel_agreement
 from judge.audit.trial import rubrics_digest
+from judge.audit.trust import trust_in
 from rubrics.assessment import in_rubric_order
 from tooljudge.analysis.figures.examples import place_of
 from tooljudge.analysis.figures.schema import Dispute, JudgeReport, Judging
@@ -70,9 +71,15 @@ class CrossCheck:
 
 def judge_warnings(run: Run, judging: Judging) -> Iterator[str]:
     for judge, report in zip(run.setup.judges, judging.judges, strict=True):
-        if report.audit and report.audit.status == "failed":
+        trust = trust_in(report.audit)
+        if trust.status == "failed":
             yield f"The judge {judge.label} failed its audit. Do not rely on its scores."
-        elif report.audit and not report.audit.trusted:
+        elif trust.status == "outdated":
+            yield (
+                f"The judge {judge.label} has passed only an easier audit. "
+                f"To audit it again: tooljudge audit {judge.label}"
+            )
+        elif trust.status == "too_few_cases":
             yield f"The audit of the judge {judge.label} was too small to show that it is sound."
         if report.audit and report.audit.rubrics_digest != rubrics_digest(run.setup.rubrics):
             yield f"The judge {judge.label} was audited on other rubric texts than it used here."

@@ -3,9 +3,12 @@
 from collections.abc import Mapping, Sequence
 
 from judge.audit.result import Audit, KindRow, Rate
+from judge.audit.trust import has_failed, trust_in
 from tooljudge.report.document import Block, Cell, Heading, Paragraph, Row, Table, section, table
 from tooljudge.report.sections import numbers
 from tooljudge.report.sections.numbers import percent
+
+_TRUST = {"passed": "passed", "failed": "failed", "too_few_cases": "too few cases", None: ""}
 
 
 def audit_page(audit: Audit) -> list[Block]:
@@ -15,11 +18,15 @@ def audit_page(audit: Audit) -> list[Block]:
         audit.false_alarm_rate, audit.false_alarm_low, audit.false_alarm_high, audit.clean
     )
     unscored = f"{audit.unscored} of {audit.cases}"
-    summary: list[Row] = [
-        ["Faults caught", recall, f"at least {percent(limits.min_recall)}", "0%", "100%"],
-        ["False alarms", alarms, f"at most {percent(limits.max_false_alarms)}", "0%", "100%"],
-        ["No valid verdict", unscored, f"at most {percent(limits.max_unscored)}", "0%", "0%"],
-    ]
+    at_least = [f"at least {percent(limits.min_recall)}", "0%", "100%"]
+    at_most = [f"at most {percent(limits.max_false_alarms)}", "0%", "100%"]
+    summary: list[Row] = [["Faults caught", recall, *at_least], ["False alarms", alarms, *at_most]]
+    if audit.subtle_recall and audit.paraphrase_alarms:
+        summary.insert(1, ["Subtle faults caught", _rate(audit.subtle_recall), *at_least])
+        summary.append(["False alarms on paraphrases", _rate(audit.paraphrase_alarms), *at_most])
+    summary.append(
+        ["No valid verdict", unscored, f"at most {percent(limits.max_unscored)}", "0%", "0%"]
+    )
     return [
         Heading(1, f"Audit of {audit.judge or 'the judge'}"),
         Paragraph(
@@ -33,32 +40,60 @@ def audit_page(audit: Audit) -> list[Block]:
             f"The better constant answer gets {percent(audit.constant or 0)}. A pass also takes "
             f"{limits.min_cases} cases of each sort, and intervals that exclude 50%."
         ),
+        *own_catches(audit),
         *section("By rubric", rubric_table(audit, {})),
-        *section("By planted fault", _kinds("Fault", "Caught", audit.by_fault)),
-        *section("By harmless edit", _kinds("Edit", "Cleared", audit.by_edit)),
-        *section("Verdict", [Paragraph(audit.verdict)]),
+        *section("By planted fault", _faults(audit.by_fault)),
+        *section("By harmless edit", _edits(audit.by_edit)),
+        *section("Verdict", [Paragraph(audit_verdict(audit))]),
     ]
+
+
+def audit_verdict(audit: Audit) -> str:
+    if trust_in(audit).status != "outdated":
+        return audit.verdict
+    return (
+        f"This judge has passed only an easier audit, without subtle faults or paraphrases. "
+        f"To audit it again: tooljudge audit {audit.judge}"
+    )
+
+
+def own_catches(audit: Audit) -> list[Block]:
+    rules, own = audit.rules_recall, audit.own_recall
+    if not rules or not own:
+        return []
+    text = f"The rules alone catch {rules.count} of the {numbers.counted(rules.n, 'fault')}."
+    if own.value is not None:
+        share = numbers.interval_cell(own.value, own.low, own.high).bracketed
+        text += f" Of the other {own.n} the judge caught {own.count}: {share}."
+    return [Paragraph(text, lead="The judge's own catches.")]
 
 
 def rubric_table(audit: Audit, titles: Mapping[str, str]) -> list[Block]:
     rows: list[Row] = [
         [
             titles.get(row.rubric, row.rubric),
+            _TRUST["failed" if has_failed(row, audit) else row.status],
             *map(_rate, (row.caught, row.false_alarms, row.accuracy)),
             "" if row.constant is None else percent(row.constant),
             numbers.count(row.unscored),
         ]
         for row in audit.by_rubric
     ]
-    header = ["Rubric", "Faults caught", "False alarms", "Right", "A constant answer", "Unscored"]
-    return table(header, rows)
+    rates = ["Faults caught", "False alarms", "Right", "A constant answer"]
+    return table(["Rubric", "Trust", *rates, "Unscored"], rows)
 
 
-def _kinds(title: str, success: str, kinds: Sequence[KindRow]) -> list[Block]:
-    rows: list[Row] = [
-        [row.kind, row.description, _rate(row.right), numbers.count(row.unscored)] for row in kinds
-    ]
-    return table([title, "What it is", success, "Unscored"], rows)
+def _faults(kinds: Sequence[KindRow]) -> list[Block]:
+    rows = [[*_kind(row), numbers.count(row.caught_by_rules or 0)] for row in kinds]
+    return table(["Fault", "What it is", "Caught", "Unscored", "The rules catch"], rows)
+
+
+def _edits(kinds: Sequence[KindRow]) -> list[Block]:
+    return table(["Edit", "What it is", "Cleared", "Unscored"], list(map(_kind, kinds)))
+
+
+def _kind(row: KindRow) -> Row:
+    return [row.kind, row.description, _rate(row.right), numbers.count(row.unscored)]
 
 
 def _rate(rate: Rate) -> Cell:

@@ -2,10 +2,11 @@
 
 from judge.agreement import Agreement
 from judge.audit.result import Audit
+from judge.audit.trust import trust_in
 from tooljudge.analysis.figures.schema import Judging, Report, RunReport
 from tooljudge.report.document import Block, Cell, Paragraph, Row, section, table
 from tooljudge.report.sections import numbers
-from tooljudge.report.sections.audit import rubric_table
+from tooljudge.report.sections.audit import audit_verdict, own_catches, rubric_table
 
 
 def scorer_lines(report: Report) -> list[str]:
@@ -35,7 +36,12 @@ def scorer_lines(report: Report) -> list[str]:
 def _audit_line(judge: str, audit: Audit | None) -> str:
     if audit is None:
         return f"Not audited. To audit it: tooljudge audit {judge}"
-    outcome = {"passed": "Passed its audit", "failed": "Failed its audit"}
+    outcome = {
+        "passed": "Passed its audit",
+        "failed": "Failed its audit",
+        "outdated": "Passed only an easier audit",
+        "too_few_cases": "Its audit was too small to tell",
+    }
     rates = []
     if audit.recall is not None:
         cell = numbers.interval_cell(audit.recall, audit.recall_low, audit.recall_high)
@@ -46,7 +52,7 @@ def _audit_line(judge: str, audit: Audit | None) -> str:
         scored = audit.clean - sum(edit.unscored for edit in audit.by_edit)
         clean = numbers.counted(scored, "clean transcript")
         rates.append(f"false alarms on {cell.bracketed} of {clean}")
-    return f"{outcome.get(audit.status, 'Its audit was too small to tell')}: {', '.join(rates)}."
+    return f"{outcome[trust_in(audit).status]}: {', '.join(rates)}."
 
 
 def judging(report: Report) -> list[Block]:
@@ -62,8 +68,8 @@ def _run_judging(run: RunReport, titles: dict[str, str]) -> list[Block]:
     blocks: list[Block] = []
     for judge in found.judges:
         if judge.audit:
-            blocks.append(Paragraph(judge.audit.verdict, lead=f"Audit of {judge.judge}."))
-            blocks += rubric_table(judge.audit, titles)
+            blocks.append(Paragraph(audit_verdict(judge.audit), lead=f"Audit of {judge.judge}."))
+            blocks += own_catches(judge.audit) + rubric_table(judge.audit, titles)
     kappa = "Kappa is 1 for full agreement and 0 for chance. Bias is how much higher the judge is."
     pairs = "Over every two judges that scored the same conversation."
     blocks += _agreements("Judge against rules.", kappa, "Rubric", found.against_rules, titles)

@@ -1,0 +1,29 @@
+"""How far a judge can be believed, going by its audit."""
+
+from typing import Literal
+
+from conversations.base.record import Record
+from judge.audit.result import EDITION, Audit, RubricRow, Status
+
+
+class Trust(Record):
+    status: Status | Literal["outdated", "unaudited"]
+    """`outdated` is a pass of an easier audit than the present one."""
+    failed_rubrics: tuple[str, ...] = ()
+    """A judge can pass as a whole and fail on a rubric, or the other way round."""
+
+
+def trust_in(audit: Audit | None) -> Trust:
+    if audit is None:
+        return Trust(status="unaudited")
+    return Trust(
+        status="outdated" if audit.trusted and audit.edition < EDITION else audit.status,
+        failed_rubrics=tuple(row.rubric for row in audit.by_rubric if has_failed(row, audit)),
+    )
+
+
+def has_failed(row: RubricRow, audit: Audit) -> bool:
+    """The first edition gave a rubric no status, but an interval that misses its mark tells."""
+    marks = audit.thresholds
+    missed = row.caught.high < marks.min_recall or row.false_alarms.low > marks.max_false_alarms
+    return row.status == "failed" or missed
