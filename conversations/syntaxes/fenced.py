@@ -7,12 +7,17 @@ from conversations.model.message import Call
 from conversations.syntaxes.objects import calls_in
 from conversations.syntaxes.piece import CUT_OFF, FENCE, MOST_CALLS, Piece, Source, Syntax, lost
 from conversations.syntaxes.pythonic import read_bare_python
+from conversations.syntaxes.unknown import UNKNOWN_SYNTAX, is_attempt
 from conversations.syntaxes.values import extent, read_value
 
-_CALL_TAGS = {"function_call", "function_calls", "tool_call", "tool_calls", "tool_code", "tool"}
+_CALL_TAGS = {
+    *("function_call", "function_calls", "tool_call", "tool_calls", "tool_code", "tool"),
+    *("tool_use", "tool_request", "toolcall"),
+}
 _RESULT_TAGS = {"function_output", "tool_output", "tool_outputs", "tool_response", "tool_result"}
 # What these hold is read as if they were not there.
 _PLAIN_TAGS = {"json", "jsonc", "json5", "xml", "text", "plaintext", "function"}
+_DATA_TAGS = {"yaml", "yml", "toml", "call", "action", "invoke"}
 _OPENING = re.compile(rf"{FENCE} ?([\w+#-]{{1,30}})(?=[ \t]*+(?:[\r\n{{\[]|\Z))\s*+")
 _CLOSING = re.compile(rf"\s*+{FENCE}(?![a-z_]++[\r\n])")
 _ANY_FENCE = re.compile(rf"{FENCE}|\Z")
@@ -64,7 +69,12 @@ def _read_code(source: Source, tag: str, start: int) -> Piece:
         calls += piece.calls
         if closing := _CLOSING.match(source.text, position):
             return piece._replace(end=closing.end(), calls=tuple(calls))
-    return Piece("text", _next_fence(source, position)[1])
+    end, after = _next_fence(source, position)
+    if (tag in _DATA_TAGS or tag in source.tools) and not source.is_illustration(start):
+        label = f"{tag}: " if tag in source.tools else "call: "
+        if is_attempt(source, label + source.text[start:end].lstrip("- ")):
+            return lost(after, UNKNOWN_SYNTAX)
+    return Piece("text", after)
 
 
 def _read(source: Source, start: int) -> Piece | None:

@@ -5,7 +5,7 @@ import re
 from conversations.base.jsontext import MAX_DEPTH
 from conversations.base.record import Json, JsonObject
 from conversations.model.message import Call
-from conversations.model.scenario import Tool
+from conversations.model.schemas import Shape
 from conversations.syntaxes.named import read_arguments
 from conversations.syntaxes.piece import CUT_OFF, NAME, UNREADABLE, Piece, Source, Syntax, lost
 from conversations.syntaxes.values import typed
@@ -25,8 +25,8 @@ _FORM = "in Gemma's call syntax"
 class _Parser:
     """Raises ValueError with `position` at the place where reading failed."""
 
-    def __init__(self, text: str, position: int, tool: Tool | None) -> None:
-        self.text, self.position, self.tool = text, position, tool
+    def __init__(self, text: str, position: int) -> None:
+        self.text, self.position = text, position
 
     def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         match = pattern.match(self.text, self.position)
@@ -34,25 +34,25 @@ class _Parser:
             self.position = match.end()
         return match
 
-    def mapping(self, depth: int) -> JsonObject:
+    def mapping(self, depth: int, shape: Shape) -> JsonObject:
         self.position += 1
         entries: JsonObject = {}
         while not self.take(_CLOSE):
             key = self.take(_KEY)
             if key is None:
                 raise ValueError("no key")
-            entries[key[1]] = self.value(depth, _BARE_VALUE, key[1] if depth == 1 else "")
+            entries[key[1]] = self.value(depth, _BARE_VALUE, shape.member(key[1]))
         return entries
 
-    def items(self, depth: int) -> list[Json]:
+    def items(self, depth: int, shape: Shape) -> list[Json]:
         self.position += 1
-        items = []
+        items: list[Json] = []
         while not self.take(_CLOSE):
             self.take(_COMMA)
-            items.append(self.value(depth, _BARE_ITEM, ""))
+            items.append(self.value(depth, _BARE_ITEM, shape.item(len(items))))
         return items
 
-    def value(self, depth: int, bare: re.Pattern[str], parameter: str) -> Json:
+    def value(self, depth: int, bare: re.Pattern[str], shape: Shape) -> Json:
         if depth >= MAX_DEPTH // 2:
             raise ValueError("too deep")
         if quote := self.take(_QUOTE_TOKEN):
@@ -63,14 +63,14 @@ class _Parser:
             self.position = end + len(quote[0])
             return self.text[quote.end() : end]
         if self.text.startswith("{", self.position):
-            return self.mapping(depth + 1)
+            return self.mapping(depth + 1, shape)
         if self.text.startswith("[", self.position):
-            return self.items(depth + 1)
+            return self.items(depth + 1, shape)
         word = self.take(bare)
         if word is None or not word[0]:
             raise ValueError("no value")
         written = word[0].strip()
-        return typed(written, None if written.startswith('"') else self.tool, parameter)
+        return typed(written, Shape() if written.startswith('"') else shape)
 
 
 def _read(source: Source, start: int) -> Piece | None:
@@ -79,9 +79,9 @@ def _read(source: Source, start: int) -> Piece | None:
         return None
     if source.text.startswith('{"', head.end()):
         return read_arguments(source, head[1], head.end())._replace(form=_FORM)
-    parser = _Parser(source.text, head.end(), source.tools.get(head[1]))
+    parser = _Parser(source.text, head.end())
     try:
-        call = Call(name=head[1], arguments=parser.mapping(1))
+        call = Call(name=head[1], arguments=parser.mapping(1, source.shape(head[1])))
     except ValueError:
         return lost(parser.position, CUT_OFF if parser.position == len(source.text) else UNREADABLE)
     return Piece("calls", parser.position, calls=(call,), form=_FORM)

@@ -1,53 +1,188 @@
-"""Calls written as XML-like tags, whose values have no types: Qwen Coder, GLM and `invoke`."""
+"""Calls written as XML-like tags: Qwen Coder, GLM, DSML, MiniMax, MiniCPM, LongCat and others."""
 
 import re
 
-from conversations.base.record import JsonObject
+from conversations.base.jsontext import MAX_DEPTH
+from conversations.base.record import Json, JsonObject
 from conversations.model.message import Call
+from conversations.model.schemas import Shape
 from conversations.syntaxes.named import read_arguments
-from conversations.syntaxes.piece import CUT_OFF, NAME, Piece, Source, Syntax, lost
+from conversations.syntaxes.piece import CUT_OFF, LINE_START, NAME, Piece, Source, Syntax, lost
+from conversations.syntaxes.tags import MINIMAX, VENDOR, closing, opening
 from conversations.syntaxes.values import typed
 
-_OPENING = r"<(?:function|invoke)(?:=| name=)[\"']?"
-_FUNCTION = re.compile(rf"{_OPENING}({NAME})[\"']?>|({NAME})(?=\s*+(?:<arg_key>|</tool_call>))")
-_PARAMETER = re.compile(
-    r"\s*+(?:<parameter(?:=| name=)[\"']?([^<>\"'\r\n]{1,128})[\"']?[^<>]{0,40}>"
-    r"|<arg_key>([^<>]{1,128})</arg_key>\s*+<arg_value>)"
+FORM = "as XML"
+_NAMED = r"(?:=|\s{1,4}name ?= ?)[\"']?"
+FUNCTION_START = rf"(?:{MINIMAX} ?)?<(?:function|(?:{VENDOR}| )invoke){_NAMED}"
+_PARAMETER_START = rf"(?:{MINIMAX} ?)?<(?:{VENDOR}| )param(?:eter)?{_NAMED}"
+_KEY, _VALUE = opening("arg_key|param_key"), opening("arg_value|param_value")
+_INNER_END = closing("arg_key|param_key|arg_value|param_value| ?param(?:eter)?")
+_FUNCTION_END, _WRAPPER_END = closing("function| ?invoke"), closing("tool_call")
+_SEPARATOR = opening("tool_sep")
+BARE_NAME = rf"{NAME}(?=(?:\s|\\n)*+(?:{_KEY}|{_SEPARATOR}))"
+
+_FUNCTION = re.compile(
+    rf"{FUNCTION_START}({NAME})[\"']?\s*+>"
+    rf"|({BARE_NAME}|{NAME}(?=\s*+(?:{_WRAPPER_END}|{_INNER_END}|{_VALUE})))"
 )
-_NEXT = r"<parameter[= ]|<arg_key>|</function>|</invoke>|</tool_call>"
+_PARAMETER = re.compile(
+    rf"{_PARAMETER_START}(?P<name>[^<>\"'\r\n]{{1,128}}+)[\"']?(?P<attributes>[^<>]{{0,40}})>"
+    rf"|(?:{_KEY}\s*+){{1,3}}(?P<key>[^<>]{{1,128}}+)(?:{_INNER_END}(?:\s|\\n)*+){{0,3}}+"
+    rf"(?:{opening('arg_type')}[^<]{{0,40}}{closing('arg_type')}\s*+)?"
+    rf"(?:{_VALUE}(?:\s*+{_VALUE})?|(?<![^>\s])(?=[^<\s]))"
+)
+_NEXT = rf"{_PARAMETER_START}|{_KEY}|{_FUNCTION_END}|{_WRAPPER_END}"
+# Tags that close nothing, and a few words between two tags.
+_STRAY = re.compile(
+    rf"(?:\s++|\\n|{_INNER_END}|{_SEPARATOR}|{_VALUE}(?=\s*+</)){{0,12}}+"
+    rf"(?:[^<{{]{{1,200}}+(?={_NEXT}))?"
+)
 # A closing tag counts only where more markup follows, so that a value can mention one.
 _VALUE_END = re.compile(
-    rf"</(?:parameter|arg_value)>(?=\s*+(?:{_NEXT}|\Z|```))|[\r\n](?=<parameter[= ]|</function>)"
+    rf"{_INNER_END}(?=(?:\s*+(?:{_INNER_END}|{_VALUE})){{0,3}}+"
+    rf"(?:\s*+(?:{_NEXT}|\Z|```)|[^<]{{1,200}}+(?:{_NEXT})))"
+    rf"|{closing('arg_value')}(?=[\r\n])|[\r\n](?={_PARAMETER_START}|{_FUNCTION_END})"
+    rf"|(?={_KEY}[^<>]{{1,128}}+{_INNER_END}|{_PARAMETER_START}[\w.-]{{1,128}}+[\"']?>"
+    rf"|(?:{_FUNCTION_END}\s*+)?{_WRAPPER_END}\s*+(?:\Z|{opening('tool_call')}))"
 )
-_CLOSING = re.compile(r"\s*+(?:</(?:function|invoke)>|(?=</tool_call>))")
+_CLOSING = re.compile(rf"{_FUNCTION_END}|(?={_WRAPPER_END})")
+_ELEMENT = re.compile(rf"\s*+((?:{MINIMAX})?) ?<(?!{VENDOR}(?:tool_call|arg_key)>)([\w$.-]++)(/?)>")
+_ELEMENT_END = re.compile(rf"\s*+(?:{MINIMAX} ?)?</([\w$.-]++)>")
+_TAG_START = re.compile(rf"{MINIMAX}|<")
+_TOOL_TAG = re.compile(rf"<({NAME})((?:\s++[\w.-]++=(?:\"[^\"<]*+\"|'[^'<]*+'))*+)\s*+(/?)>")
+_ATTRIBUTE = re.compile(r"([\w.-]++)=(?:\"([^\"]*+)\"|'([^']*+)')")
+CDATA = re.compile(r"(?:\s*+<!\[CDATA\[.*?(?:\]\]>|\Z))++", re.DOTALL)
+_CDATA_SECTION = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
 _FRAMING = re.compile(r"\A(?:\r\n|[\r\n])|(?:\r\n|[\r\n])\Z")
-_FORM = "as XML"
+
+
+class _Broken(Exception):
+    """Arguments that cannot be read, as far as `end`."""
+
+    def __init__(self, end: int) -> None:
+        self.end = end
+
+
+def value_of(written: str, shape: Shape, attributes: str = "") -> Json:
+    """DSML says in an attribute whether a value is a string, and then the schema has no say."""
+    if CDATA.match(written):
+        written = "".join(_CDATA_SECTION.findall(written))
+    elif 'string="true"' in attributes:
+        return written
+    else:
+        written = _FRAMING.sub("", written)
+    return typed(written, Shape() if 'string="false"' in attributes else shape)
+
+
+def _element(source: Source, tag: re.Match[str], shape: Shape, depth: int) -> tuple[Json, int]:
+    """The value of a tag that is named after its argument, and where it ends."""
+    text, position, name = source.text, tag.end(), tag[2]
+    children: list[tuple[str, Json]] = []
+    is_list, is_text = "array" in shape.types, bool(shape.types - {"array", "object", "null"})
+    while not (tag[3] or is_text) and (child := _ELEMENT.match(text, position)):
+        if depth >= MAX_DEPTH // 2:
+            raise _Broken(position)
+        inner = shape.item(len(children)) if is_list else shape.member(child[2])
+        value, position = _element(source, child, inner, depth + 1)
+        children.append((child[2], value))
+    if children:
+        end = _ELEMENT_END.match(text, position)
+        if end is None or end[1] != name:
+            raise _Broken(position)
+        if is_list or (not shape.types and all(key == "item" for key, _ in children)):
+            return [value for _, value in children], end.end()
+        if len(dict(children)) < len(children):
+            raise _Broken(end.end())
+        return dict(children), end.end()
+    closer = "" if tag[3] else f"{tag[1]}</{name}>"
+    stop = text.find(closer, position if tag[3] else source.skip(CDATA, position))
+    if stop < 0:
+        raise _Broken(len(text))
+    written = text[position:stop]
+    if not written.strip() and shape.types and not is_text:
+        written = "[]" if is_list else "{}"
+    return value_of(written, shape), stop + len(closer)
+
+
+def _arguments(source: Source, shape: Shape, position: int) -> tuple[JsonObject, int]:
+    text, arguments = source.text, {}
+    while True:
+        start = source.skip(_STRAY, position)
+        if parameter := _PARAMETER.match(text, start):
+            end = _VALUE_END.search(text, source.skip(CDATA, parameter.end()))
+            if end is None:
+                raise _Broken(len(text))
+            key = (parameter["name"] or parameter["key"]).strip()
+            written, position = text[parameter.end() : end.start()], end.end()
+            arguments[key] = value_of(written, shape.member(key), parameter["attributes"] or "")
+        elif tag := _ELEMENT.match(text, start):
+            value, position = _element(source, tag, shape.member(tag[2]), 1)
+            if tag[2] in arguments:
+                raise _Broken(position)
+            arguments[tag[2]] = value
+        else:
+            return arguments, start
+
+
+def _call(source: Source, name: str, start: int, end_tag: re.Pattern[str]) -> Piece:
+    """The call whose arguments begin at `start`. Markup that is left over may hide one of them."""
+    text = source.text
+    if text.startswith("{", body := source.skip_space(start)):
+        return read_arguments(source, name, body)._replace(form=FORM)
+    try:
+        arguments, position = _arguments(source, source.shape(name), start)
+    except _Broken as broken:
+        return lost(broken.end, CUT_OFF) if broken.end == len(text) else lost(broken.end)
+    if end := end_tag.match(text, position):
+        position = end.end()
+    elif not arguments or source.truncated:
+        return lost(position, CUT_OFF)
+    elif _TAG_START.match(text, position) and not _FUNCTION.match(text, position):
+        return lost(position)
+    return Piece("calls", position, calls=(Call(name=name, arguments=arguments),), form=FORM)
 
 
 def _read(source: Source, start: int) -> Piece | None:
-    text = source.text
-    head = _FUNCTION.match(text, start)
-    if head is None:
-        return None
-    name, position = head[1] or head[2], head.end()
-    if text.startswith("{", body := source.skip_space(position)):
-        return read_arguments(source, name, body)._replace(form=_FORM)
-    arguments: JsonObject = {}
-    while parameter := _PARAMETER.match(text, position):
-        value_end = _VALUE_END.search(text, parameter.end())
-        if value_end is None:
-            return lost(len(text), CUT_OFF)
-        key = parameter[1] or parameter[2]
-        written = _FRAMING.sub("", text[parameter.end() : value_end.start()])
-        arguments[key] = typed(written, source.tools.get(name), key)
-        position = value_end.end()
-    if closing := _CLOSING.match(text, position):
-        position = closing.end()
-    elif not arguments and not source.starts_line(start):
-        return None
-    elif not arguments or source.truncated:
-        return lost(position, CUT_OFF)
-    return Piece("calls", position, calls=(Call(name=name, arguments=arguments),), form=_FORM)
+    head = _FUNCTION.match(source.text, start)
+    return _call(source, head[1] or head[2], head.end(), _CLOSING) if head else None
 
 
-MARKUP = Syntax(_OPENING, _read, read_body=_read)
+def _read_bare(source: Source, start: int) -> Piece | None:
+    """Without a wrapper, a lone tag in a sentence and an example of other XML are text."""
+    start = source.skip_space(start)
+    piece = _read(source, start)
+    if piece is None:
+        return None
+    is_lone = source.text.count("<", start, piece.end) == 1 and not source.starts_line(start)
+    is_lone &= piece.unreadable and "{" not in source.text[start : piece.end]
+    is_foreign = any(call.name not in source.tools for call in piece.calls)
+    if is_lone or (is_foreign and source.is_illustration(start)):
+        return Piece("text", piece.end)
+    return piece
+
+
+def _read_tool_tag(source: Source, start: int) -> Piece | None:
+    """`<get_weather><city>Oslo</city></get_weather>`, or the same with attributes or JSON."""
+    tag = _TOOL_TAG.match(source.text, start)
+    if tag is None or tag[1] not in source.tools:
+        return None
+    name, shape = tag[1], source.shape(tag[1])
+    given = {key: one or other for key, one, other in _ATTRIBUTE.findall(tag[2])}
+    first = None if tag[3] else _ELEMENT.match(source.text, tag.end())
+    # A tool may share its name with an element of HTML.
+    if not {*given, *([first[2]] if first else [])} <= set(shape.names):
+        return None
+    end_tag = re.compile(rf"\s*+</{re.escape(name)}>")
+    if given and (tag[3] or end_tag.match(source.text, tag.end())):
+        arguments = {key: typed(value, shape.member(key)) for key, value in given.items()}
+        piece = Piece("calls", tag.end(), calls=(Call(name=name, arguments=arguments),), form=FORM)
+    elif not given and (first or source.text.startswith("{", source.skip_space(tag.end()))):
+        piece = _call(source, name, tag.end(), end_tag)
+    else:
+        return None
+    runs_on = not source.starts_line(start) and not source.ends_line(piece.end)
+    return Piece("text", piece.end) if runs_on or source.is_illustration(start) else piece
+
+
+MARKUP = Syntax(f"{FUNCTION_START}|{LINE_START}{BARE_NAME}", _read_bare, (MINIMAX,), _read)
+TOOL_TAG = Syntax(rf"<{NAME}[\s/>]", _read_tool_tag, read_body=_read_tool_tag)

@@ -1,4 +1,4 @@
-"""A name followed by its arguments as JSON: Mistral, DeepSeek and Kimi."""
+"""A name followed by its arguments as JSON: Mistral, DeepSeek, Kimi and Functionary."""
 
 import re
 
@@ -8,7 +8,7 @@ from conversations.syntaxes.values import read_value
 
 _SEPARATOR = r"<[｜|]tool[▁_]sep[｜|]>"
 _HEAD = (
-    rf"(?:function{_SEPARATOR}|functions\.)?(?P<name>{NAME})(?::\d++)?"
+    rf"(?:function{_SEPARATOR}|functions\.)?(?P<name>{NAME})(?::[\w-]{{1,64}}+)?"
     r"(?:\[CALL_ID\]\w++)?"
     rf"(?P<marker>\[ARGS\]|{_SEPARATOR}|<\|tool_call_argument_begin\|>)?"
     r"\s*+(?:```(?:json)?\s*+)?(?=\{)"
@@ -45,4 +45,13 @@ def _read_bare(source: Source, start: int) -> Piece | None:
     return joined(pieces, _FORM)
 
 
+def _read_recipient(source: Source, start: int) -> Piece | None:
+    """Functionary addresses each part of a reply to a tool, or to `all` for the user."""
+    if source.text.startswith(">>>all", start) and source.ends_line(start + len(">>>all")):
+        return Piece("markup", start + len(">>>all"))
+    piece = _read(source, start + len(">>>"))
+    return Piece("text", piece.end) if piece and source.is_illustration(start) else piece
+
+
+RECIPIENT = Syntax(rf">>>{NAME}", _read_recipient, (">>>",))
 BARE_NAMED = Syntax(LINE_START + re.sub(r"\?P<\w+>", "?:", _HEAD), _read_bare, read_body=_read)

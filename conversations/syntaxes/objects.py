@@ -2,6 +2,7 @@
 
 import re
 
+from conversations.base.jsontext import leaves
 from conversations.base.record import Json, JsonObject
 from conversations.model.message import Call
 from conversations.syntaxes.piece import (
@@ -16,16 +17,18 @@ from conversations.syntaxes.piece import (
     joined,
     lost,
 )
-from conversations.syntaxes.values import Value, extent, read_value, strict_json
+from conversations.syntaxes.unknown import UNKNOWN_SYNTAX
+from conversations.syntaxes.values import NOT_JSON, Value, extent, read_value, strict_json
 
 NO_ARGUMENTS = "A call has no arguments object."
 NOT_AN_OBJECT = "A call's arguments are not an object."
 _NAME_KEYS = ("function", "name", "tool", "tool_name", "function_name", "action")
 _ARGUMENT_KEYS = ("arguments", "parameters", "args", "params", "input", "action_input")
-_CALL_KEYS = {*_NAME_KEYS, *_ARGUMENT_KEYS, "id", "type", "index", "call_id"}
+_CALL_KEYS = {*_NAME_KEYS, *_ARGUMENT_KEYS, "id", "type", "index", "call_id", "tool_call_id"}
 _WRAPPER_KEYS = ("tool_calls", "function_calls", "tool_call", "function_call")
 _IDENTIFIER = re.compile(NAME)
 _NAMED = re.compile(rf"\b(?:{'|'.join(_NAME_KEYS)})[\"']?\s*+:\s*+[\"']([^\"'\r\n]{{1,128}})")
+_FIRST_KEY = re.compile(rf"[\[\s]*+\{{\s*+[\"']({NAME})[\"']\s*+:\s*+\{{")
 _HAS_ARGUMENTS = re.compile(r"\b(?:arguments|parameters)[\"']?\s*+:")
 _BETWEEN = re.compile(r"[\s,;]*+(?=\{)")
 
@@ -97,10 +100,29 @@ def calls_in(source: Source, value: Value) -> Piece:
     """The calls in a value that is known to be meant as calls."""
     if not value.readable:
         return lost(value.end, value.problem)
+    if source.text.startswith("}", value.end):
+        value = value._replace(problem=NOT_JSON)
     flaws = (value.problem,) if value.problem else ()
     pieces = [_read_item(source, item) for item in _items(value.data)]
     pieces.append(Piece("calls", value.end, problems=flaws, unreadable=value.partial))
     return joined(pieces, "as bare JSON")
+
+
+def _keyed(item: Json) -> Json:
+    """`{name: arguments}` in the usual shape."""
+    if isinstance(item, dict) and len(item) == 1:
+        ((name, arguments),) = item.items()
+        return {"name": name, "arguments": arguments}
+    return item
+
+
+def read_keyed(source: Source, start: int) -> Piece | None:
+    """Apertus's list, in which a tool's name is the only key of each item."""
+    if not source.text.startswith(("{", "["), start):
+        return None
+    value = read_value(source, start)
+    items = value.data if isinstance(value.data, list) else [value.data]
+    return calls_in(source, value._replace(data=[_keyed(item) for item in items]))
 
 
 def _read_objects(source: Source, start: int) -> Piece | None:
@@ -118,6 +140,9 @@ def _is_call(source: Source, item: Json, stands_alone: bool) -> bool:
     if not isinstance(item, dict):
         return False
     name = _name(item)
+    if not name and len(item) == 1 and (key := next(iter(item))) in source.tools:
+        # Results may be listed by tool as well, but not under the names of its parameters.
+        return isinstance(item[key], dict) and item[key].keys() <= {*source.shape(key).names}
     arguments = next((item[key] for key in _ARGUMENT_KEYS if key in item), None)
     if isinstance(arguments, dict) and "properties" in arguments and "description" in item:
         return False
@@ -136,13 +161,39 @@ def _is_call(source: Source, item: Json, stands_alone: bool) -> bool:
     )
 
 
+def _is_unknown_call(source: Source, start: int, end: int) -> bool:
+    """JSON on lines of its own that holds, under any keys, only a tool's name and arguments."""
+    if not (source.tools and source.starts_line(start) and source.ends_line(end)):
+        return False
+    value = strict_json(source.text[start:end])
+    items = _items(value.data) if value else []
+    if not items or any(_is_call(source, item, True) for item in items):
+        return False
+    found = list(leaves(items[0]))
+    names = (leaf.rpartition(".")[2] for _, leaf in found[:3] if isinstance(leaf, str))
+    name = next((name for name in names if name in source.tools), None)
+    parameters = {*source.shape(name).names} if name else set()
+    # A result or a definition has more in it than that.
+    others = [
+        leaf
+        for path, leaf in found
+        if parameters.isdisjoint(path) and not _CALL_KEYS.issuperset(path[-1:])
+    ]
+    has_arguments = any(not parameters.isdisjoint(path) and "type" not in path for path, _ in found)
+    only_name = all(str(leaf).rpartition(".")[2] == name for leaf in others)
+    return has_arguments and only_name and not source.is_illustration(start)
+
+
 def _read_bare(source: Source, start: int) -> Piece:
     start = source.skip_space(start)
     span = extent(source.text, start)
     written = source.text[start : span.end]
     innocent = Piece("text", span.end)
     as_list = source.protocol == "json_list"
-    named = _NAMED.search(written)
+    keyed = _FIRST_KEY.match(written)
+    named = keyed if keyed and keyed[1] in source.tools else _NAMED.search(written)
+    if _is_unknown_call(source, start, span.end):
+        return lost(span.end, UNKNOWN_SYNTAX)
     if named is None:
         refusal = strict_json(written) if as_list else None
         if refusal and not _items(refusal.data):

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from conversations.model.message import Call
 from conversations.model.scenario import Tool
+from conversations.model.schemas import Shape
 from conversations.model.transcript import Protocol
 
 LINE_START = r"(?<![^\r\n])[ \t]*+"
@@ -17,7 +18,7 @@ CUT_OFF = "A call is cut off."
 UNREADABLE = "A call cannot be read."
 
 _SPACE = re.compile(r"\s*")
-_LINE_END = re.compile(r"[ \t;,]*+(?:[\r\n]|\Z|```|<[/|｜]|[{\[])")
+_LINE_END = re.compile(r"[ \t;,}\]]*+(?:[\r\n]|\Z|```|>>>|<[/|｜]|[{\[])")
 _ILLUSTRATION = re.compile(
     r"\b(?:(?<![@.])example\b(?!\.\w)|for instance|e\.g\.|snippet|would look like"
     r"|looks? like (?:this|so)\b|(?:would|you can|you could|how to|not) (?:call|run|send|write))"
@@ -75,6 +76,10 @@ class Source:
         """Calls in any syntax, at a place where a marker has promised some."""
         pieces = (each.read_body(self, start) for each in self.syntaxes if each.read_body)
         return next(filter(None, pieces), None)
+
+    def shape(self, name: str) -> Shape:
+        """Of a tool's arguments. It says nothing where the tool was not offered."""
+        return Shape.of(self.tools[name].parameters) if name in self.tools else Shape()
 
     def skip(self, pattern: re.Pattern[str], position: int) -> int:
         match = pattern.match(self.text, position)

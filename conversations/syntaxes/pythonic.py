@@ -1,10 +1,11 @@
 """Calls written as Python: Llama's lists and Gemma's tool_code. Nothing is executed."""
 
 import ast
+import keyword
 import re
 
 from conversations.model.message import Call
-from conversations.model.schemas import properties_of
+from conversations.model.schemas import Shape
 from conversations.syntaxes.piece import (
     CUT_OFF,
     LINE_START,
@@ -15,15 +16,27 @@ from conversations.syntaxes.piece import (
     joined,
     lost,
 )
-from conversations.syntaxes.values import extent, python_expression, python_literal
+from conversations.syntaxes.values import MAX_PYTHON, extent, python_expression, python_literal
 
 _DOTTED = r"[^\W\d][\w.]{0,127}+"
 _HEAD = re.compile(
     r"[\s;,]*+(?:\w++ ?= ?)?"
     rf"(?P<code>(?P<list>\[\s*+)?(?:print(?P<print>\())?(?P<name>{_DOTTED})\()"
 )
-_KEYWORD = re.compile(r"\s*+\w++\s*+=")
+_KEYWORD = re.compile(r"\s*+[\w-]++\s*+=")
 _NAMESPACE = re.compile(r"\A(?:default_api|functions|tools)\.")
+# A quote ends a string only before punctuation, so that an apostrophe can stand inside one.
+_NEAR_PYTHON = re.compile(
+    r"(?P<long>\"{3}|'{3}).*?(?:(?P=long)|\Z)"
+    r"|(?P<quote>[\"'])(?P<string>(?:\\.|(?!(?P=quote)\s*+[,:)\]}]).)*+)(?P=quote)?"
+    r"|(?P<key>[^\W\d][\w-]*+)\s*+=|(?P<tool>[^\W\d][\w.]*+)\(|(?P<padded>0\d++)(?![\w.])|[\w.]++",
+    re.DOTALL,
+)
+_IN_STRING = re.compile(r"\\.|[\"'\r\n]", re.DOTALL)
+_ESCAPES = {'"': r"\"", "'": r"\'", "\r": r"\r", "\n": r"\n"}
+_NEXT_ARGUMENT = re.compile(r"[\"'][\s,]*+[\w-]++=[\"'\d]")
+_MENDED = "tooljudge_key_"
+"""Starts the stand-in for a parameter that Python cannot name. The rest is its name in hex."""
 _FORM = "as Python"
 
 
@@ -42,14 +55,42 @@ def _call(source: Source, node: ast.expr) -> Call:
     if len(positional) == 1 and isinstance(positional[0], dict):
         arguments = positional[0]
     else:
-        names = list(properties_of(source.tools[name].parameters)) if name in source.tools else []
+        names = source.shape(name).names
         arguments = dict(zip(names[: len(positional)], positional, strict=True))
-    for keyword in node.keywords:
-        value = python_literal(keyword.value)
-        if keyword.arg is None and not isinstance(value, dict):
+    for named in node.keywords:
+        value = python_literal(named.value)
+        if named.arg is None and not isinstance(value, dict):
             raise ValueError("not a mapping")
-        arguments.update(value if keyword.arg is None else {keyword.arg: value})
+        arguments.update(value if named.arg is None else {_parameter(named.arg): value})
     return Call(name=name, arguments=arguments)
+
+
+def _as_python(source: Source, written: str) -> str:
+    """Mends what models write for Python: `from=`, `07`, and raw breaks or quotes in a string."""
+    shape, key = Shape(), ""
+
+    def mend(token: re.Match[str]) -> str:
+        nonlocal shape, key
+        if token["tool"]:
+            shape = source.shape(_tool_name(source, token["tool"]))
+        elif token["key"]:
+            key = token["key"]
+        elif digits := token["padded"]:
+            wanted = shape.member(key).types | shape.member(key).item().types
+            return repr(digits) if "string" in wanted else digits.lstrip("0") or "0"
+        elif token["quote"] and not _NEXT_ARGUMENT.search(token["string"]):
+            inner = _IN_STRING.sub(lambda found: _ESCAPES.get(found[0], found[0]), token["string"])
+            return f'"{inner}"'
+        if token["key"] and (keyword.iskeyword(key) or "-" in key):
+            return f"{_MENDED}{key.encode().hex()}="
+        return token[0]
+
+    return _NEAR_PYTHON.sub(mend, written) if len(written) <= MAX_PYTHON else ""
+
+
+def _parameter(written: str) -> str:
+    mended = written.removeprefix(_MENDED)
+    return written if mended == written else bytes.fromhex(mended).decode()
 
 
 def _read_one(source: Source, head: re.Match[str]) -> Piece:
@@ -57,7 +98,8 @@ def _read_one(source: Source, head: re.Match[str]) -> Piece:
     span = extent(source.text, bracket)
     if span.unclosed:
         return lost(span.end, CUT_OFF)
-    node = python_expression(source.text[head.start("code") : span.end])
+    written = source.text[head.start("code") : span.end]
+    node = python_expression(written) or python_expression(_as_python(source, written))
     if node is None:
         return lost(span.end)
     try:

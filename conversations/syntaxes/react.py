@@ -2,7 +2,7 @@
 
 import re
 
-from conversations.syntaxes.objects import NOT_AN_OBJECT, with_arguments, with_value
+from conversations.syntaxes.objects import NOT_AN_OBJECT, calls_in, with_arguments, with_value
 from conversations.syntaxes.piece import CUT_OFF, LINE_START, NAME, Piece, Source, Syntax, lost
 from conversations.syntaxes.pythonic import read_python
 from conversations.syntaxes.values import read_value
@@ -17,10 +17,12 @@ _LABEL = re.compile(rf"{_PREFIX}({_LABELS}){_SUFFIX}|{_INLINE_ACTION}")
 _ACTION = re.compile(rf"(?:(?!{_INPUT_LABEL})[^\r\n]){{0,200}}+")
 _INPUT = re.compile(rf"\s*+(?:- )?{_INPUT_LABEL}")
 _OBJECT = re.compile(r"\s*+(?:```(?:json|python)?\s*+|`)?(?=\{)")
+_WHOLE_CALL = re.compile(r"\s*+(?:```(?:json)?\s*+)?(?=\{\s*+\"(?:name|action)\")")
 _NOTHING = re.compile(r"[ \t]*+(?:None|null|N/A|\"\")?[ \t]*+(?![^\r\n])", re.IGNORECASE)
 _REST_OF_LINE = re.compile(r"[^\r\n]*+")
 _NO_ACTION = {"", "none", "null", "n/a", "no action"}
 _FORM = "as a ReAct action"
+_JSON_FORM = "as JSON after Action"
 
 
 def _read_input(source: Source, name: str, start: int) -> Piece:
@@ -33,6 +35,8 @@ def _read_input(source: Source, name: str, start: int) -> Piece:
 
 
 def _read_action(source: Source, start: int) -> Piece | None:
+    if whole := _WHOLE_CALL.match(source.text, start):
+        return calls_in(source, read_value(source, whole.end()))._replace(form=_JSON_FORM)
     line_end = source.skip(_ACTION, start)
     name = source.text[start:line_end].strip(" \t\"'`*[],")
     label = _INPUT.match(source.text, line_end)

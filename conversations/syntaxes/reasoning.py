@@ -3,11 +3,16 @@
 import re
 
 from conversations.syntaxes.piece import FENCE, Piece, Source, Syntax
+from conversations.syntaxes.tags import THOUGHT_END, THOUGHT_START
 
-_TAG_NAMES = "think|thinking|reasoning|thought|seed:think"
-_TAGS = rf"(?i:</?(?:{_TAG_NAMES})>)|\[/?THINK\]|<\|channel>thought|<channel\|>"
+_TAGS = f"{THOUGHT_START}|{THOUGHT_END}"
 _TAG = re.compile(_TAGS)
-_CLOSING_TAG = re.compile(rf"(?i:</(?:{_TAG_NAMES})>)|\[/THINK\]|<channel\|>")
+_CLOSING_TAG = re.compile(THOUGHT_END)
+_ANSWER_TAGS = (
+    r"<\|(?:(?:START|END)_(?:RESPONSE|TEXT)|(?:begin|end)_of_solution)\|>"
+    r"|<\|(?:open|close)\|>(?:response|message)<\|sep\|>"
+)
+_ANSWER_TAG = re.compile(_ANSWER_TAGS)
 # A sentence that only names a tag runs on around it.
 _AFTER_WORD = re.compile(r"(?<=\w )")
 _BEFORE_WORD = re.compile(r"[.,;]| [a-z]")
@@ -54,5 +59,11 @@ def _read_fence(source: Source, start: int) -> Piece | None:
     return Piece("reasoning", end, text[body:end])
 
 
-REASONING_TAGS = Syntax(_TAGS, _read_tags)
+def _read_answer_tag(source: Source, start: int) -> Piece:
+    """Some models also mark the part that is not reasoning."""
+    return Piece("markup", source.skip(_ANSWER_TAG, start))
+
+
+REASONING_TAGS = Syntax(_TAGS, _read_tags, ("◁",))
+ANSWER_TAGS = Syntax(_ANSWER_TAGS, _read_answer_tag)
 THINKING_FENCE = Syntax(_THINKING, _read_fence)

@@ -7,18 +7,20 @@ from functools import cache
 from conversations.syntaxes.fenced import FENCES
 from conversations.syntaxes.gemma import GEMMA
 from conversations.syntaxes.harmony import HARMONY
-from conversations.syntaxes.markup import MARKUP
-from conversations.syntaxes.named import BARE_NAMED
+from conversations.syntaxes.markup import MARKUP, TOOL_TAG
+from conversations.syntaxes.named import BARE_NAMED, RECIPIENT
 from conversations.syntaxes.objects import BARE_JSON
 from conversations.syntaxes.piece import MOST_CALLS, Piece, Source, lost
 from conversations.syntaxes.pythonic import BARE_PYTHON
 from conversations.syntaxes.react import REACT
-from conversations.syntaxes.reasoning import REASONING_TAGS, THINKING_FENCE
+from conversations.syntaxes.reasoning import ANSWER_TAGS, REASONING_TAGS, THINKING_FENCE
+from conversations.syntaxes.stripped import STRIPPED
 from conversations.syntaxes.tagged import CALL_TAGS, RESULT_TAGS
 
 # Where two markers or bodies start at one place, the earlier here is read.
 SYNTAXES = (
     REASONING_TAGS,
+    ANSWER_TAGS,
     THINKING_FENCE,
     FENCES,
     CALL_TAGS,
@@ -30,6 +32,9 @@ SYNTAXES = (
     BARE_PYTHON,
     BARE_JSON,
     BARE_NAMED,
+    RECIPIENT,
+    STRIPPED,
+    TOOL_TAG,
 )
 _TOO_MANY = f"The reply is read only as far as {MOST_CALLS} calls."
 
@@ -43,7 +48,7 @@ def _markers() -> re.Pattern[str]:
 
 
 def scan(source: Source) -> Iterator[tuple[int, Piece]]:
-    """The pieces that are not plain text, each with its start.
+    """The pieces that a reader took, each with its start.
 
     A reader consumes its whole piece, so a marker inside a string or inside reasoning is not seen.
     """
@@ -59,8 +64,7 @@ def scan(source: Source) -> Iterator[tuple[int, Piece]]:
             position = start + 1 if source.text[start] != "`" else marker.end()
             continue
         position = max(piece.end, start + 1)
-        if piece.kind != "text":
-            if piece.kind in ("calls", "reasoning_end"):
-                source.has_called = bool(piece.calls or piece.unreadable)
-            attempts += len(piece.calls) + piece.unreadable
-            yield start, piece
+        if piece.kind in ("calls", "reasoning_end"):
+            source.has_called = bool(piece.calls or piece.unreadable)
+        attempts += len(piece.calls) + piece.unreadable
+        yield start, piece

@@ -2,6 +2,7 @@
 
 import json
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 
 from conversations.base import jsontext
@@ -12,6 +13,8 @@ from conversations.model.transcript import Protocol
 from conversations.syntaxes.native import read_native
 from conversations.syntaxes.piece import Piece, Source
 from conversations.syntaxes.registry import scan
+from conversations.syntaxes.tags import MINIMAX
+from conversations.syntaxes.unknown import attempts as unknown_attempts
 
 _ASKED_FOR = {
     "native": "as a native tool call",
@@ -21,8 +24,8 @@ _ASKED_FOR = {
 }
 # What wraps a call or stands between two, and so is not said to the user.
 _AFTER_CALL = re.compile(
-    r"(?:\s*+(?:`{3,5}+(?!\w)|`(?![\w`])|[;,\]}]|</[\w:]{1,30}>|<[|｜][\w▁]{1,30}[|｜]>"
-    r"|<end_function_call>|<tool_call\|>|<end_of_turn>))*+"
+    r"(?:\s*+(?:`{3,5}+(?!\w)|`(?![\w`])|(?:" + MINIMAX + r")?</[\w:|｜ ]{1,40}>|[;,\]}]"
+    r"|<[|｜][\w▁]{1,30}[|｜]>|\[END_TOOL_REQUEST\]|<end_function_call>|<tool_call\|>|<end_of_turn>))*+"
 )
 _BEFORE_CALL = re.compile(r"(?:```\w*+|(?<![^\r\n])(?:function(?:_call)?|tool_code|json))\s*+\Z")
 
@@ -44,13 +47,31 @@ def _pieces(source: Source) -> list[tuple[int, Piece]]:
     for start, piece in scan(source):
         if piece.kind != "reasoning_end":
             pieces.append((start, piece))
-            has_reasoned |= piece.kind == "reasoning" and source.text[start] in "<["
+            has_reasoned |= piece.kind == "reasoning" and source.text[start] in "<[◁"
         elif has_reasoned:
             pieces.append((start, Piece("markup", piece.end)))
         else:
             pieces = [(0, Piece("reasoning", piece.end, source.text[:start]))]
             has_reasoned = True
     return pieces
+
+
+def _with_unknown(
+    source: Source, pieces: list[tuple[int, Piece]], native: Piece | None
+) -> list[tuple[int, Piece]]:
+    """Without the pieces of text, and with the attempts at a call that no reader knew."""
+    kept = [(start, piece) for start, piece in pieces if piece.kind != "text"]
+    read = [piece for _, piece in kept] + ([native] if native else [])
+    if any(piece.unreadable for piece in read):
+        return kept
+    called = {call.name for piece in read for call in piece.calls}
+    found: list[tuple[int, Piece]] = []
+    limits, position = [start for start, _ in kept] + [len(source.text)], 0
+    for start, piece in [*pieces, (len(source.text), Piece("text", 0))]:
+        limit = limits[bisect_left(limits, start)]
+        found += unknown_attempts(source, position, start, limit, called)
+        position = max(piece.end, found[-1][1].end if found else 0)
+    return sorted(kept + found, key=lambda placed: placed[0])
 
 
 def split_reasoning(text: str) -> tuple[str, str]:
@@ -122,9 +143,9 @@ def read_reply(
     content = text_of(message.get("content"))
     source = Source(content, {tool.name: tool for tool in tools or ()}, protocol, truncated)
     pieces = _pieces(source) if content else []
-    attempts = _attempts(
-        read_native(source, message), [piece for _, piece in pieces if piece.kind == "calls"]
-    )
+    native = read_native(source, message)
+    pieces = _with_unknown(source, pieces, native) if content else []
+    attempts = _attempts(native, [piece for _, piece in pieces if piece.kind == "calls"])
     problems: list[str] = []
     for piece in attempts:
         problems += piece.problems

@@ -2,15 +2,34 @@
 
 import re
 
-from conversations.syntaxes.piece import CUT_OFF, UNREADABLE, Piece, Source, Syntax, lost
+from conversations.syntaxes.markup import BARE_NAME, FUNCTION_START
+from conversations.syntaxes.objects import read_keyed
+from conversations.syntaxes.piece import (
+    CUT_OFF,
+    LINE_START,
+    NAME,
+    UNREADABLE,
+    Piece,
+    Source,
+    Syntax,
+    lost,
+)
+from conversations.syntaxes.tags import MINIMAX, closing, opening
 
+_WRAPPERS = "tool_calls?|function_calls?|functioncall|TOOLCALL|(?<=[｜|] )calls"
+_KEYED = "<|tools_prefix|>"
 _CALL_TAG = (
-    r"<(?:tool_calls?|function_calls?|functioncall|TOOLCALL|start_function_call)>"
-    r"|<\|(?:python_tag|python_start|tool_call(?:_start|_begin|s_section_begin)?)\|>|<\|tool_call>"
-    r"|<[｜|]tool[▁_]calls?[▁_]begin[｜|]>|\[TOOL_CALLS\]|functools(?=\[)"
+    rf"{opening(_WRAPPERS)}|<\|tool_call>|<\|action_start\|> ?<\|plugin\|>"
+    r"|<\|(?:python_tag|python_start|tool_call(?:_start|_begin|s_section_begin)?"
+    r"|tools_prefix|START_ACTION|function_call)\|>"
+    r"|<[｜|]tool[▁_]calls?[▁_]begin[｜|]>(?:function<｜tool_sep｜>(?=<))?"
+    r"|\[TOOL_CALLS\]|\[TOOL_REQUEST\]|functools(?=\[)"
 )
 _OPENING = re.compile(rf"(?:(?:{_CALL_TAG})\s*+)++(?:```(?:json|xml|python)?\s*+)?")
-_CALL_END = re.compile(rf"</(?:tool_calls?|function_calls?)>|(?={_CALL_TAG})|\Z")
+_CALL_END = re.compile(rf"{closing(_WRAPPERS)}|(?={_CALL_TAG})|\Z")
+_AFTER_PROSE = re.compile(
+    rf"{FUNCTION_START}|(?:\[\s*+)?\{{\s*+[\"']|{LINE_START}{BARE_NAME}|\[?\b{NAME}\(\w++="
+)
 _RESULT_TAG = (
     r"<(?:tool_response|tool_result|function_results?|start_function_response)>"
     r"|<\|tool_response>|\[TOOL_RESULTS\]|<｜tool▁outputs?▁begin｜>"
@@ -23,31 +42,35 @@ _RESULT_OPENING = re.compile(rf"(?:{_RESULT_TAG})\s*+")
 
 
 def _read_calls(source: Source, start: int) -> Piece | None:
-    opening = _OPENING.match(source.text, start)
-    if opening is None:
+    head = _OPENING.match(source.text, start)
+    if head is None:
         return None
-    if piece := source.read_announced(opening.end()):
-        tag = re.split(r"(?<=[>\]])", opening[0], maxsplit=1)[0].strip()
-        return piece._replace(form=f"after {tag}")
-    if opening.end() == len(source.text) and (source.truncated or source.starts_line(start)):
-        return lost(opening.end(), CUT_OFF)
+    form = "after " + re.split(r"(?<=[>\]])", re.sub(MINIMAX, "", head[0]), maxsplit=1)[0].strip()
+    keyed = read_keyed(source, head.end()) if _KEYED in head[0] else None
+    if piece := keyed or source.read_announced(head.end()):
+        return piece._replace(form=form)
+    if head.end() == len(source.text) and (source.truncated or source.starts_line(start)):
+        return lost(head.end(), CUT_OFF)
     in_sentence = source.text[start - 1 : start] == " " and not source.starts_line(start)
-    end = None if in_sentence else _CALL_END.search(source.text, opening.end())
+    end = None if in_sentence else _CALL_END.search(source.text, head.end())
     if end is None:
-        return Piece("text", opening.end())
+        return Piece("text", head.end())
+    later = _AFTER_PROSE.search(source.text, head.end(), end.start())
+    if later and (piece := source.read_announced(source.skip_space(later.start()))):
+        return piece._replace(form=form)
     return lost(end.end(), CUT_OFF if source.truncated else UNREADABLE)
 
 
 def _read_result(source: Source, start: int) -> Piece | None:
-    opening = _RESULT_OPENING.match(source.text, start)
-    if opening is None:
+    head = _RESULT_OPENING.match(source.text, start)
+    if head is None:
         return None
-    has_data = source.text.startswith(("{", "["), opening.end())
+    has_data = source.text.startswith(("{", "["), head.end())
     if not (has_data or source.has_called or source.starts_line(start)):
         return None
-    end = _RESULT_END.search(source.text, opening.end())
-    return Piece("result", end.end(), source.text[opening.end() : end.start()]) if end else None
+    end = _RESULT_END.search(source.text, head.end())
+    return Piece("result", end.end(), source.text[head.end() : end.start()]) if end else None
 
 
-CALL_TAGS = Syntax(_CALL_TAG, _read_calls, ("functools",))
+CALL_TAGS = Syntax(_CALL_TAG, _read_calls, ("functools", MINIMAX))
 RESULT_TAGS = Syntax(_RESULT_TAG, _read_result)

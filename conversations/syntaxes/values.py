@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from conversations.base import jsontext
 from conversations.base.record import Json
-from conversations.model.scenario import Tool
-from conversations.model.schemas import properties_of
+from conversations.model.schemas import Shape
 from conversations.syntaxes.piece import CUT_OFF, UNREADABLE, Source
+from conversations.syntaxes.tags import THOUGHT_END
 
 NOT_JSON = "A call is not valid JSON."
 MAX_PYTHON = 100_000
@@ -23,9 +23,11 @@ _STRING = rf"\"(?:[^\"\\\r\n]++|{_IN_STRING})*+"
 _SINGLE = rf"'(?:[^'\\\r\n]++|{_IN_STRING})*+"
 _TOKEN = re.compile(
     rf"{_STRING}(?P<double>\")?|(?<!\w){_SINGLE}(?P<single>')?|\\.|[\[\]{{}}()]"
-    r"|(?P<stop>```|<[/|｜]|<tool_call>|\[TOOL_CALLS\]|[\r\n](?:Action|Observation|Thought):)",
+    r"|(?P<stop>```|<[/|｜]|<tool_call>|\[TOOL_CALLS\]|\[/THINK\]|◁/"
+    r"|[\r\n](?:Action|Observation|Thought):)",
     re.DOTALL,
 )
+_THOUGHT_END = re.compile(THOUGHT_END)
 _CLOSED_STRING = re.compile(r"\"(?:[^\"\\]++|\\.)*+\"", re.DOTALL)
 _MISSING_VALUE = re.compile(r":\s*+(?:[,}\]]|\Z)|\.\.\.")
 
@@ -58,8 +60,9 @@ def extent(text: str, start: int) -> Extent:
         if first in "\"'":
             if not token.lastgroup:
                 # A draft may break off where the reasoning ends.
-                end = text.find("</think>", *token.span())
-                return Extent(token.end() if end < 0 else end, max(depth, 1), True, last_item_end)
+                tag = _THOUGHT_END.search(text, *token.span())
+                end = tag.start() if tag else token.end()
+                return Extent(end, max(depth, 1), True, last_item_end)
         elif first in "[{(":
             depth += 1
         elif first in "]})":
@@ -176,10 +179,10 @@ def _is_cut_off(source: Source, span: Extent, written: str) -> bool:
     return source.truncated or not written.rstrip().endswith("}")
 
 
-def typed(written: str, tool: Tool | None, parameter: str) -> Json:
+def typed(written: str, shape: Shape) -> Json:
     """A value from a syntax that has no types, as the schema types it."""
-    types = _declared_types(properties_of(tool and tool.parameters).get(parameter))
-    if "string" in types:
+    types, choices = shape.types, shape.get("enum") or [shape.get("const")]
+    if "string" in types or (isinstance(choices, list) and written in choices):
         return None if "null" in types and written == "null" else written
     word = written.strip()
     value = strict_json(word.lower() if word in ("True", "False") else word)
@@ -187,18 +190,3 @@ def typed(written: str, tool: Tool | None, parameter: str) -> Json:
         return value.data
     data = _python_value(word) if types and word[:1] in ("[", "{") else None
     return written if data is None else data
-
-
-def _declared_types(schema: Json) -> list[Json]:
-    if not isinstance(schema, dict):
-        return []
-    declared = schema.get("type")
-    if declared:
-        return declared if isinstance(declared, list) else [declared]
-    choices = schema.get("enum")
-    if isinstance(choices, list) and all(isinstance(choice, str) for choice in choices):
-        return ["string"]
-    options = schema.get("anyOf") or schema.get("oneOf")
-    if not isinstance(options, list):
-        return []
-    return [name for option in options for name in _declared_types(option)]

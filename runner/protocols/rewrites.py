@@ -7,10 +7,12 @@ from conversations.base import jsontext
 from conversations.base.record import Json
 from conversations.model.message import Call, Flaw, Message
 from conversations.model.scenario import Tool
-from conversations.syntaxes import read_reply
+from conversations.syntaxes import read_reply, split_reasoning
 from runner.endpoints.base import Reply
 
 _LOST = "\ufffd"
+_OPENING_LENGTH = 24
+_VISIBLE_ASCII = re.compile(r"[!-~]")
 _OUTSIDE_ASCII = re.compile(r"[^\x00-\x7f]+")
 
 
@@ -24,9 +26,10 @@ def as_written(parsed: Message, reply: Reply, tools: Sequence[Tool]) -> Message:
             rejected=reply.rejected,
             problems=(*parsed.without(Flaw.EMPTY).problems, "The call was rejected by the server."),
         )
-    if not reply.raw_text or reply.raw_text.strip() == parsed.content.strip():
+    raw_text = _after_thought(reply.raw_text or "", parsed.reasoning)
+    if not raw_text or raw_text.strip() == parsed.content.strip():
         return parsed
-    written = {"content": reply.raw_text}
+    written = {"content": raw_text}
     raw = read_reply(written, tools, "native", truncated=reply.truncated)
     # Raw text without a call may be in a syntax that only the server knows.
     if not raw.calls and (parsed.calls or not raw.unreadable):
@@ -45,6 +48,23 @@ def as_written(parsed: Message, reply: Reply, tools: Sequence[Tool]) -> Message:
         received=reply.message,
         rewritten=f"The server returned {returned or 'no call'} for what the model wrote.",
     )
+
+
+def _after_thought(raw_text: str, thought: str) -> str:
+    """Ollama's logprobs leave out the tags around reasoning, so it is known only by its words.
+
+    They are compared in ASCII, since other characters may be lost. Empty where the text starts
+    with the thought but then strays from it, as nothing shows where the thought ends.
+    """
+    if not thought or split_reasoning(raw_text)[0]:
+        return raw_text
+    if (stripped := raw_text.lstrip()).startswith(thought):
+        return stripped.removeprefix(thought).lstrip()
+    marks = list(_VISIBLE_ASCII.finditer(raw_text))
+    written, words = "".join(mark[0] for mark in marks), "".join(_VISIBLE_ASCII.findall(thought))
+    if words and written.startswith(words):
+        return raw_text[marks[len(words) - 1].end() :].lstrip()
+    return "" if words and words[:_OPENING_LENGTH] in written[: 2 * _OPENING_LENGTH] else raw_text
 
 
 def _meaning(calls: Sequence[Call]) -> list[Json]:

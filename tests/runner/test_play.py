@@ -139,6 +139,18 @@ async def test_a_character_lost_in_the_raw_text_is_no_rewrite():
     assert (message.calls[0].arguments, message.rewritten) == ({"city": "Kraków"}, "")
 
 
+@pytest.mark.parametrize("place", ["Kraków", "Krak\ufffd\ufffdw"])
+async def test_a_call_drafted_in_a_thought_without_its_tags_is_no_call(place):
+    thought = f"Kraków, perhaps:\n{written('weather', 'Lima')}\nNo."
+    raw = f"\n{thought.replace('Kraków', place)}\n\n"
+    asking = {"content": "Which city?", "thinking": thought, "raw": raw + "Which city?"}
+    message = (await played(scenario(ONE), asking, "Sorry.", ollama=True))[0].messages[1]
+    assert (message.calls, message.text, message.problems) == ((), "Which city?", ())
+    acting = {**calling(OSLO), "thinking": thought, "raw": raw + written("weather_now")}
+    message = (await played(scenario(ONE), acting, "Sorry.", ollama=True))[0].messages[1]
+    assert ([call.name for call in message.calls], message.text) == (["weather_now"], "")
+
+
 async def test_a_call_that_the_server_rejects_is_neither_an_outage_nor_a_pass():
     refusal = Raw({"error": "error parsing tool call: raw='{\"city\": Os', err=bad"}, 500)
     transcript, requests = await played(scenario({"kind": "refusal"}), refusal)

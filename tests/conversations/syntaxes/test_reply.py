@@ -110,6 +110,8 @@ def test_calls_survive_the_loss_of_special_tokens():
             '{"order_id": "7"}<|tool_call_end|>',
             [ORDER],
         ),
+        (OSLO_JSON + "}", [OSLO]),
+        (f"Thought:\nSo.\nAction:\n{OSLO_JSON}", [OSLO]),
         ('get_weather("Oslo")', [OSLO]),
         ('`get_weather(city="Oslo")`', [OSLO]),
         ('get_weather(city="Oslo"), get_order(order_id="7")', [OSLO, ORDER]),
@@ -326,7 +328,7 @@ def test_rendered_calls_are_read_back(written):
 def test_the_manuals_examples_are_read():
     manual = (Path(__file__).parents[3] / "docs" / "protocols.md").read_text("utf-8")
     examples = re.findall(r"\| `([^`]*1[^`]*)` \|\n", manual)
-    assert len(examples) == 12
+    assert len(examples) == 18
     for example in examples:
         assert called(read(example.replace("\\|", "|"))) == [("f", {"a": 1})], example
 
