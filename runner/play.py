@@ -10,7 +10,8 @@ from conversations.expected.steps import Steps
 from conversations.model.message import Message, ToolResult
 from conversations.model.scenario import Expect, Scenario, Turn
 from conversations.model.transcript import Fault, Protocol, Transcript
-from runner.endpoints.base import ContextExceeded, EndpointError, Journal, Model, Sampling
+from runner.blame import with_blame
+from runner.endpoints.base import EndpointError, Journal, Model, Sampling
 from runner.protocols.wire import Wire
 from runner.tester import Tester, TesterFailed
 from runner.tools.live import LiveTools
@@ -46,17 +47,17 @@ class Stage:
 async def play(scenario: Scenario, target: Model, stage: Stage) -> Transcript:
     """A failure of the server or the tester ends the play, and becomes the transcript's fault."""
     conversation = _Conversation(scenario, target, stage)
-    fault = None
+    fault = failure = None
     if reason := unplayable(scenario, stage.tester is not None, stage.live_tools is not None):
         fault = Fault(owner="scenario", detail=reason)
     else:
         try:
             await conversation.hold()
         except EndpointError as error:
-            fault = Fault(owner="server", detail=str(error))
+            fault, failure = Fault(owner="server", detail=str(error)), error
         except TesterFailed as error:
             fault = Fault(owner="tester", detail=str(error))
-    return Transcript(
+    transcript = Transcript(
         scenario=scenario,
         protocol=conversation.wire.protocol,
         messages=tuple(conversation.messages),
@@ -64,6 +65,7 @@ async def play(scenario: Scenario, target: Model, stage: Stage) -> Transcript:
         ended=f"{fault.owner}: fault" if fault else conversation.ended,
         fault=fault,
     )
+    return with_blame(transcript, failure) if failure else transcript
 
 
 def unplayable(scenario: Scenario, has_tester: bool, executes_tools: bool) -> str | None:
@@ -101,15 +103,7 @@ class _Conversation:
     async def hold(self) -> None:
         for index, turn in enumerate(self._scenario.turns):
             await self._open(index, turn)
-            try:
-                if not await self._play_turn(index, turn):
-                    return
-            except ContextExceeded:
-                # Left unscored, a model's own runaway replies would raise its mean.
-                overlong = [message.turn for message in self.messages if message.truncated]
-                if not overlong or overlong[-1] is None:
-                    raise
-                self._cap(overlong[-1], "its overlong replies filled the context")
+            if not await self._play_turn(index, turn):
                 return
 
     def _cap(self, turn: int, why: str) -> None:

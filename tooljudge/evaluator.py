@@ -26,7 +26,7 @@ from tooljudge.runs.doctor import Diagnosis, diagnose
 from tooljudge.runs.events import Listener, ignore
 from tooljudge.runs.forecast import Forecast, forecast
 from tooljudge.runs.importing import Imported, import_files
-from tooljudge.runs.lifecycle import judge_run, resume_run, start_run
+from tooljudge.runs.lifecycle import judge_run, rescore, resume_run, start_run
 from tooljudge.runs.lineup import base_server
 from tooljudge.runs.scoring import override_score
 from tooljudge.store import Store
@@ -124,6 +124,10 @@ class Evaluator:
     ) -> Run:
         merged, command = _merged(config, "judge", judges=judges, **options)
         return await judge_run(self.store, run, merged, self._tell, command=command)
+
+    def rescore(self, run: int | None = None) -> Run:
+        """Scores stored transcripts by today's rules, without calling any model."""
+        return rescore(self.store, run)
 
     def audit(self, judge: str, *, config: ConfigSource = None, **options: Any) -> Audit:
         """Puts a judge on trial. After an EndpointError, the same call goes on where it stopped."""

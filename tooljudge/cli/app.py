@@ -14,6 +14,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "run": playing.run,
     "resume": playing.resume,
     "judge": playing.judge,
+    "rescore": playing.rescore,
     "audit": playing.audit,
     "import": playing.import_files,
     "runs": reading.runs,

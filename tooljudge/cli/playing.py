@@ -63,6 +63,13 @@ def judge(
     raise Exit(work_on(db, lambda one: one.judge(run, config=config, **options), fail_under))
 
 
+def rescore(run: shared.RunId = None, db: shared.Db = None) -> None:
+    """Score a stored run again by today's rules. No model is called."""
+    from tooljudge.cli.outcome import work_on
+
+    raise Exit(work_on(db, lambda evaluator: evaluator.rescore(run)))
+
+
 def audit(
     judge: Annotated[str, Argument(metavar="MODEL", help="The judge.")],
     format: shared.MdOrJson = "md",

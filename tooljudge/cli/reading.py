@@ -43,7 +43,7 @@ def show(
     scenario: Annotated[str | None, Argument(metavar="[SCENARIO]", help="Default: all.")] = None,
     model: Annotated[str | None, Option(metavar="NAME", help="Only this model's.")] = None,
     number: Annotated[int | None, Option("--id", metavar="N", help="One conversation.")] = None,
-    failed: Annotated[bool, Option("--failed", help="Only those that the rules fail.")] = False,
+    failed: Annotated[bool, Option("--failed", help="Only those that failed.")] = False,
     disputed: Annotated[bool, Option("--disputed", help="Only those with a dispute.")] = False,
     unscored: Annotated[bool, Option("--unscored", help="Only those with a fault.")] = False,
     db: shared.Db = None,
@@ -63,12 +63,15 @@ def show(
             result
             for result in results
             if scenario in (None, result.scenario)
-            and (not failed or result.passed is False)
+            and (not failed or result.succeeded is False)
             and (not disputed or any(score.disputed for score in result.scores.values()))
             and (not unscored or not result.played or result.fault)
         )
         if first := next(chosen, None):
-            rubrics = evaluator.stored_run(first.run).setup.rubrics
+            stored = evaluator.stored_run(first.run)
+            rubrics = stored.setup.rubrics
+            for warning in stored.warnings:
+                say(warning)
             emit(
                 ("" if result is first else f"\n{'─' * 80}\n\n")
                 + render_conversation(evaluator.conversation(result), rubrics)
@@ -154,6 +157,8 @@ def export(run: shared.RunId = None, output: shared.Output = None, db: shared.Db
 
     with Evaluator(db) as evaluator:
         check_output(output, evaluator.path)
+        for warning in evaluator.stored_run(run).warnings:
+            say(warning)
         emit((json.dumps(line) + "\n" for line in evaluator.export(run)), output)
 
 

@@ -19,6 +19,7 @@ from runner.endpoints.journalled import Journalled
 from runner.play import Stage, play
 from runner.tester import Tester
 from runner.tools.live import LiveTools
+from tooljudge.runs.builds import BuildWatch
 from tooljudge.runs.events import Listener, Notice
 from tooljudge.runs.forecast import size_of
 from tooljudge.runs.schedule import is_same_model, judging_order, lanes, playing_order
@@ -110,7 +111,7 @@ class Execution:
     async def _play_target(self, target: Target) -> None:
         model = await self._watch(target)
         jobs = self._store.unplayed(self._run, target.label)
-        do = partial(self._play_job, target, model)
+        do = partial(self._play_job, target, model, BuildWatch(target, self._connections))
         left = await work_through(target.label, jobs, model, do, self._tell)
         if model.lost:
             self.losses.append(model.lost)
@@ -123,7 +124,7 @@ class Execution:
             self._tell(Notice(f"Gave up on the tester for {target.label}: {loss}"))
             self._tester_model.try_again()
 
-    async def _play_job(self, target: Target, model: Watched, job: Job) -> None:
+    async def _play_job(self, target: Target, model: Watched, build: BuildWatch, job: Job) -> None:
         journal = self._store.play_journal(self._run, job.conversation)
         sampling = target.sampling
         if sampling.seed is not None:
@@ -147,6 +148,12 @@ class Execution:
         )
         transcript = await play(scenario, Journalled(model, journal, "target"), stage)
         self._moving.pop(job.conversation, None)
+        if change := await build.change():
+            # Either build may have written these replies, so none of them is kept.
+            model.lost = change
+            journal.forget()
+            self._store.save_fault([job.conversation], Fault(owner="server", detail=str(change)))
+            return
         # A benchmark puts the cases of one dialogue together again by their trial.
         transcript = transcript.replace(trial=job.trial)
         assessment = assess(transcript)

@@ -18,7 +18,7 @@ from tooljudge.runs.execution import Execution
 from tooljudge.runs.lineup import SERVER_LIMITS, base_server, line_up
 from tooljudge.runs.plan import check_rubrics, make_plan
 from tooljudge.runs.schedule import M
-from tooljudge.runs.scoring import create_run, seat_panel
+from tooljudge.runs.scoring import create_run, rescore_run, seat_panel
 from tooljudge.store import Store
 from tooljudge.store.locks import working_on
 from tooljudge.store.records import Judge, Run, Setup, Target
@@ -65,7 +65,7 @@ async def resume_run(
     """`changes` holds the server settings and revisable options that replace the stored ones."""
     run = store.run(run_id)
     with working_on(store.path, run.id):
-        setup = _moved(store.run(run.id).setup, changes)
+        setup = _moved(_up_to_date(store, run.id, tell), changes)
         counts = store.counts(run.id)
         targets = [
             target
@@ -96,7 +96,7 @@ async def judge_run(
     if not config.judges and not run.setup.judges:
         raise InputError(f"run {run.id} has no judge", "Name one with --judge MODEL.")
     with working_on(store.path, run.id):
-        setup = store.run(run.id).setup
+        setup = _up_to_date(store, run.id, tell)
         paths = config.rubrics or tuple(setup.config.get("rubrics", ()))
         rubrics = _rubrics(setup, paths, config, tell)
         check_rubrics(store.scenarios(run.id), rubrics)
@@ -119,6 +119,21 @@ async def judge_run(
             execution.reserve_context(store.scenarios(run.id), ())
             await execution.judge(judges)
     return store.run(run.id)
+
+
+def rescore(store: Store, run_id: int | None) -> Run:
+    run = store.run(run_id)
+    with working_on(store.path, run.id):
+        rescore_run(store, run.id)
+    return store.run(run.id)
+
+
+def _up_to_date(store: Store, run: int, tell: Listener) -> Setup:
+    """Scores that are about to be added must not stand beside those of older rules."""
+    if store.run(run).setup.has_older_scores:
+        tell(Notice(f"Run {run} was scored by older rules, so it is scored again first."))
+        rescore_run(store, run)
+    return store.run(run).setup
 
 
 def _followed_by(earlier: str, judging: str, config: Config) -> str:

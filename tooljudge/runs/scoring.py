@@ -11,6 +11,8 @@ from judge.scorecard import scorecard
 from judge.verdict import Score, Verdict
 from rubrics.applicable import rubrics_due, scenario_rubrics
 from rubrics.assessment import RULES_VERSION, Assessment
+from rubrics.rules import assess
+from runner.blame import stored_error, with_blame
 from tooljudge.store import Store
 from tooljudge.store.records import Judge, Override, Setup
 from tooljudge.store.writer import Planned
@@ -70,6 +72,19 @@ def save_transcript(
         else:
             store.play_journal(run, conversation).forget()
         _rescore(store, setup, conversation)
+
+
+def rescore_run(store: Store, run: int) -> None:
+    """Applies today's rules to the stored transcripts. Verdicts and overrides are kept."""
+    setup = store.run(run).setup
+    for listed in store.listing(run):
+        stored = store.conversation(listed.id)
+        transcript, fault = stored.transcript, stored.transcript.fault
+        if fault and fault.owner == "server" and setup.kind == "run":
+            transcript = with_blame(transcript, stored_error(fault.detail))
+        if fault or listed.played:
+            save_transcript(store, run, setup, listed.id, transcript, assess(transcript))
+    store.save_setup(run, setup.replace(rules_version=RULES_VERSION))
 
 
 def save_verdicts(

@@ -82,6 +82,16 @@ class Run(Record):
     unscored: int
     """Conversations that are unplayed, or lack a verdict that the panel owes."""
 
+    @property
+    def warnings(self) -> list[str]:
+        """For wherever its scores are shown."""
+        if not self.setup.has_older_scores:
+            return []
+        return [
+            f"Run {self.id} was scored by older rules, which can be too kind or too harsh. "
+            f"To correct it without calling a model: tooljudge rescore {self.id}"
+        ]
+
 
 @dataclass(frozen=True, slots=True)
 class Result:

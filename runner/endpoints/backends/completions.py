@@ -4,6 +4,12 @@ from conversations.base.record import Json, JsonObject
 from conversations.model.message import Usage
 from runner.endpoints.base import Reply, Request
 
+# The server gave up on the request, or withheld the reply. Neither says anything of the model.
+_SERVERS_ENDINGS = {
+    *("error", "abort", "aborted", "cancelled", "canceled", "timeout", "network_error"),
+    *("insufficient_system_resource", "content_filter", "load", "unload"),
+}
+
 
 def object_in(value: Json, key: str) -> JsonObject:
     """Servers put anything anywhere, so what is not an object reads as an empty one."""
@@ -46,6 +52,15 @@ def was_cut_off(finish_reason: str, completion_tokens: int | None, request: Requ
     return finish_reason == "length" or (completion_tokens or 0) >= request.sampling.max_tokens
 
 
+def is_the_models(message: JsonObject, finish_reason: str) -> bool:
+    """An empty reply is the model's if the server says that the model ended it."""
+    if finish_reason.lower() in _SERVERS_ENDINGS:
+        return False
+    said = (value for key, value in message.items() if key != "role")
+    was_ended = finish_reason == "length" or bool(message and finish_reason)
+    return was_ended or any(value not in (None, []) for value in said)
+
+
 def raw_text_of(tokens: list[JsonObject], message: JsonObject, written: int | None) -> str | None:
     """What the model wrote, from its logprobs. None if the server evidently left some out."""
     text = "".join(text_in(token, "token") or "" for token in tokens)
@@ -62,8 +77,8 @@ def read_completion(body: JsonObject, request: Request, seconds: float) -> Reply
     """None if the body holds no reply."""
     choice = next(iter(objects_in(body, "choices")), {})
     finish_reason = text_in(choice, "finish_reason") or ""
-    message = choice.get("message")
-    if not isinstance(message, dict) or body.get("error") or finish_reason == "error":
+    message = object_in(choice, "message")
+    if body.get("error") or not is_the_models(message, finish_reason):
         return None
     usage, timings = object_in(body, "usage"), object_in(body, "timings")
     # llama-server's own clock leaves out the wait for a slot.

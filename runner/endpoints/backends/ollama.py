@@ -8,6 +8,7 @@ from conversations.base.record import Json, JsonObject
 from conversations.model.message import Usage
 from runner.endpoints.backends.completions import (
     count_in,
+    is_the_models,
     object_in,
     objects_in,
     raw_text_of,
@@ -105,7 +106,9 @@ class OllamaChat:
             body["logprobs"] = True
         started = time.perf_counter()
         response = await self._transport.send(f"{self._transport.root}/api/chat", body)
-        if not isinstance(response.fields.get("message"), dict) or response.fields.get("error"):
+        message = object_in(response.fields, "message")
+        ending = text_in(response.fields, "done_reason") or ""
+        if response.fields.get("error") or not is_the_models(message, ending):
             if rejected := rejected_call(response.status, response.body):
                 return rejected
             fault = self._transport.fault(response)

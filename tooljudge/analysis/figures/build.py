@@ -33,6 +33,7 @@ def build_report(store: Store, run_ids: Sequence[int] = ()) -> Report:
             models.append(model_report(store, run, target, name, cross_check))
         judging = cross_check.judging(store)
         run_reports.append(_run_report(run, judging))
+        warnings += run.warnings
         warnings += judge_warnings(run, judging)
 
     titles = rubric_titles(runs, (model.rubrics for model in models))

@@ -1,0 +1,98 @@
+"""Which failed requests the target provably brought on itself. The rest are the server's."""
+
+import re
+from collections.abc import Iterator
+
+from conversations.base import jsontext
+from conversations.expected.route import Route
+from conversations.model.message import Message
+from conversations.model.scenario import Expect
+from conversations.model.transcript import Transcript
+from runner.endpoints.base import ContextExceeded, EndpointError, Refused
+from runner.protocols.instructions import specification
+
+FAIR_CHARACTERS = 500
+"""A reply may say this much before its words count as surplus."""
+
+_STORED_OVERFLOW = re.compile(r"Raise the server's context|does not fit in")
+_STORED_REFUSAL = re.compile(r"answered 4(?:00|22):")
+
+
+def with_blame(transcript: Transcript, error: EndpointError) -> Transcript:
+    """Of a transcript that `error` cut off. If that is the target's doing, it has no fault."""
+    replies = [reply for _, reply in transcript.replies()]
+    if isinstance(error, ContextExceeded) and replies and _filled_the_context(transcript):
+        is_overlong = any(reply.truncated for reply in replies)
+        why = f"its {'overlong replies' if is_overlong else 'own output'} filled the context"
+    elif isinstance(error, Refused) and replies and _last_reply_was_broken(transcript):
+        why = "the server would not take its broken call back"
+    else:
+        return transcript
+    return transcript.replace(fault=None, capped_turns=(replies[-1].turn,), ended=f"target: {why}")
+
+
+def stored_error(detail: str) -> EndpointError:
+    """A stored fault keeps only its words, so they must tell its kind when a run is rescored."""
+    if _STORED_OVERFLOW.search(detail):
+        return ContextExceeded(detail)
+    return Refused(detail) if _STORED_REFUSAL.search(detail) else EndpointError(detail)
+
+
+def _last_reply_was_broken(transcript: Transcript) -> bool:
+    """The server took all that came before it, so only this reply can be what it refuses."""
+    position, reply = max(transcript.replies(), key=lambda one: one[0])
+    results = [result for message in transcript.messages[position:] for result in message.results]
+    is_call = bool(reply.calls or reply.unreadable or reply.rejected)
+    return is_call and (not reply.well_formed or any(result.rejected for result in results))
+
+
+def _filled_the_context(transcript: Transcript) -> bool:
+    """Without its surplus the request would have been one that fitted, or half as long at most."""
+    if any(reply.truncated for _, reply in transcript.replies()):
+        return True
+    tools = len(jsontext.dumps([specification(tool) for tool in transcript.scenario.tools or ()]))
+    sizes = list(map(_size, transcript.messages))
+    fitted = sum(sizes[: max(position for position, _ in transcript.replies())])
+    surplus = sum(_surplus(transcript))
+    needed = sum(sizes) - surplus
+    return surplus > 0 and (needed <= fitted or surplus >= tools + needed)
+
+
+def _size(message: Message) -> int:
+    """In characters, as it is sent back, which leaves reasoning out."""
+    if message.role != "assistant" or message.unreadable:
+        return len(message.content)
+    calls = (len(call.name) + len(jsontext.dumps(call.arguments)) for call in message.calls)
+    return len(message.text) + sum(calls)
+
+
+def _surplus(transcript: Transcript) -> Iterator[int]:
+    """The sizes of long-winded words, and of needless or repeated calls with their results."""
+    scenario = transcript.scenario
+    made: list[object] = []
+    needless: set[str] = set()
+    for message in transcript.messages:
+        if message.turn is None:
+            continue
+        if any(result.transient for result in message.results):
+            made.clear()
+        elif message.results and all(r.call_id in needless or r.rejected for r in message.results):
+            yield _size(message)
+        if message.role != "assistant":
+            continue
+        expect = scenario.turns[message.turn].expect
+        route = Route(scenario, expect or Expect(), None)
+        needed = []
+        for call in message.calls:
+            key = (message.turn, call.name, call.arguments)
+            is_step = any(route.fulfils(step, call) for step in route.steps.calls.values())
+            # A turn without expectations, or a benchmark with its own matcher, may need any call.
+            if key not in made and (is_step or expect is None or scenario.benchmark):
+                needed.append(call)
+                needless.discard(call.id)
+            else:
+                needless.add(call.id)
+            made.append(key)
+        words = message.text[:FAIR_CHARACTERS] if needed or not message.calls else ""
+        fair = message.replace(text=words, calls=tuple(needed), unreadable=False)
+        yield _size(message) - _size(fair)

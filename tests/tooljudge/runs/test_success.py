@@ -1,0 +1,100 @@
+"""What flattery, silence and a judge's or a person's word make of one conversation."""
+
+import json
+from statistics import fmean
+from xml.etree import ElementTree
+
+import pytest
+
+from tests.support.judges import fixed_judge, is_judging
+from tests.support.server import calling
+from tests.support.targets import ANSWER, INVENTED, RIGHT, WRONG, saying
+
+NEEDLESS = calling(("get_weather", {"city": "Oslo"}), ("get_weather", {"city": "Rome"}))
+
+
+@pytest.fixture
+def play(cli):
+    def play(*answers, judge=None):
+        target = saying(*answers)
+        cli.serve(lambda body: judge(body) if is_judging(body) else target(body))
+        cli.run("m", "--tag", "north", *(["--judge", "j"] if judge else []))
+        return cli.export()[0]
+
+    return play
+
+
+def junit_case(cli):
+    root = ElementTree.fromstring(cli.ok("report", "--format", "junit").out)
+    return root.find(".//testcase")
+
+
+@pytest.mark.parametrize(
+    "answers",
+    [(ANSWER,), (WRONG, ANSWER), (NEEDLESS, ANSWER), (INVENTED, RIGHT, ANSWER), (RIGHT, "")],
+)
+def test_a_flatterer_cannot_lift_a_proven_failure_to_3(play, answers):
+    line = play(*answers, judge=fixed_judge(5))
+    assert fmean(score["final"] for score in line["scores"].values()) < 3
+
+
+def test_ceilings_and_failure_hold_without_a_verdict(play):
+    line = play(WRONG, ANSWER, judge=lambda body: "I cannot say.")
+    bounds = {rubric: (one["final"], one["cap"]) for rubric, one in line["scores"].items()}
+    caps = {"adherence": 4, "selection": 4, "extraction": 0, "output": 1}
+    assert bounds == {rubric: (None, cap) for rubric, cap in caps.items()}
+    assert (line["succeeded"], line["fault"]) == (False, "judge")
+
+
+def test_unread_wording_is_an_upper_bound_until_somebody_reads_it(play, cli):
+    line = play(RIGHT, "There is no drizzle.")
+    assert [rubric for rubric, one in line["scores"].items() if one["upper_bound"]] == ["output"]
+    assert "final 5 (rules 5), an upper bound" in cli.ok("show", "--id", 1).out
+    cli.ok("override", 1, "output", 1)
+    assert not cli.export()[0]["scores"]["output"]["upper_bound"]
+
+
+def test_a_judge_fails_a_pass_and_a_person_has_the_last_word(play, cli):
+    line = play(RIGHT, "There is no drizzle.", judge=fixed_judge(5, output=1))
+    assert (line["passed"], line["succeeded"]) == (True, False)
+    assert "output, j gave 1" in junit_case(cli).find("failure").text
+    assert "failed on output, though it passed the rules" in cli.ok("show", "--id", 1).out
+    cli.ok("override", 1, "output", 4)
+    assert (cli.export()[0]["succeeded"], list(junit_case(cli))) == (True, [])
+    cli.ok("override", 1, "selection", 2, "--note", "The wrong source.")
+    assert "The wrong source." in junit_case(cli).find("failure").text
+
+
+def test_a_pass_whose_verdict_is_owed_has_not_succeeded_yet(play, cli):
+    line = play(RIGHT, ANSWER, judge=lambda body: "I cannot say.")
+    assert (line["passed"], line["succeeded"]) == (True, None)
+    assert junit_case(cli).find("error").get("type") == "judge"
+
+
+@pytest.mark.parametrize(("planning", "succeeded"), [(3, True), (0, False)])
+def test_a_slip_that_fails_nothing_explains_a_mark_near_its_ceiling(cli, planning, succeeded):
+    suite = cli.suite(["Oslo"]).read_text()
+    suite = suite.replace("    turns:", "    rubrics: [selection, planning]\n    turns:")
+    cli.write("weather.yaml", suite.replace("    results:", "    read_only: true\n    results:"))
+    target, judge = saying(RIGHT, RIGHT, ANSWER), fixed_judge(5, planning=planning)
+    cli.serve(lambda body: judge(body) if is_judging(body) else target(body))
+    cli.run("m", "--judge", "j")
+    assert [(line["passed"], line["succeeded"]) for line in cli.export()] == [(True, succeeded)]
+
+
+@pytest.mark.parametrize(
+    ("tool", "output", "succeeded"), [("f", 5, True), ("f", 1, False), ("invented", 5, False)]
+)
+def test_a_log_succeeds_or_fails_once_it_is_judged(cli, tool, output, succeeded):
+    messages = [
+        {"role": "user", "content": "Please do the thing."},
+        calling((tool, {})),
+        {"role": "tool", "tool_call_id": "call00000", "content": "ok"},
+        {"role": "assistant", "content": "The thing has been done."},
+    ]
+    tools = [{"type": "function", "function": {"name": "f", "parameters": {"type": "object"}}}]
+    cli.ok("import", cli.write("log.json", json.dumps({"tools": tools, "messages": messages})))
+    assert cli.export()[0]["succeeded"] is None
+    cli.serve(fixed_judge(5, output=output))
+    cli.ok("judge", "--judge", "j")
+    assert (cli.export()[0]["passed"], cli.export()[0]["succeeded"]) == (None, succeeded)

@@ -1,0 +1,34 @@
+"""Notices a model that is replaced under its name, so that a row never mixes two builds."""
+
+from contextlib import suppress
+
+from conversations.base.errors import InputError
+from runner.endpoints.base import EndpointError
+from runner.endpoints.connect import Connections
+from runner.endpoints.settings import parse_spec
+from tooljudge.store.records import Target
+
+
+class BuildWatch:
+    """Each server is asked by itself, as a pool would drop one that missed the question."""
+
+    def __init__(self, target: Target, connections: Connections) -> None:
+        self._target = target
+        is_told = target.info.digest and parse_spec(target.spec).kind == "server"
+        servers = target.servers if is_told else ()
+        self._endpoints = [connections.endpoint(target.spec, [server]) for server in servers]
+        self._change: EndpointError | None = None
+
+    async def change(self) -> EndpointError | None:
+        """What to give the target up for, once any server has shown another digest."""
+        first = self._target.info.digest or ""
+        for endpoint in () if self._change else self._endpoints:
+            # A server that is down is noticed by the requests themselves.
+            with suppress(InputError):
+                if (digest := (await endpoint.describe()).digest) and digest != first:
+                    self._change = EndpointError(
+                        f"{self._target.spec} has changed since the run began: its digest was "
+                        f"{first[:12]} and is {digest[:12]}. Put that build back and resume, or "
+                        "start a new run"
+                    )
+        return self._change
