@@ -13,6 +13,7 @@ from rubrics.checks.calls import extra_call
 from rubrics.checks.omissions import missing_call, missing_question
 from rubrics.checks.registry import CHECKS, run_checks, skipped_checks
 from rubrics.checks.words import missing_mention
+from rubrics.coercion import with_types_coerced
 from rubrics.measures import standard_measures
 from rubrics.review.following import review_turns
 from rubrics.review.turn import TurnReview
@@ -33,7 +34,9 @@ def assess(transcript: Transcript) -> Assessment:
     """Of a transcript that a fault cut off, only what was found before the fault."""
     if transcript.fault:
         return _before_fault(transcript)
-    return _assess_whole(transcript)
+    strict = _assess_whole(transcript)
+    coerced = with_types_coerced(transcript) if strict.passed is False else None
+    return strict.replace(passed_coerced=(_assess_whole(coerced) if coerced else strict).passed)
 
 
 def _assess_whole(transcript: Transcript) -> Assessment:
