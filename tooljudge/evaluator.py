@@ -143,7 +143,7 @@ class Evaluator:
         model: str | None = None,
         suite: str | None = None,
     ) -> Imported:
-        """Logs or, with `suite` as FORMAT:PATH, a benchmark's recorded predictions."""
+        """Logs, scored against `suite` if given. With FORMAT:PATH, a benchmark's predictions."""
         listed = [paths] if isinstance(paths, str | Path) else paths
         return import_files(self.store, listed, tools, model, suite)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from conversations.base.errors import InputError
 from conversations.base.record import Json, JsonObject
-from conversations.model.definitions import logged_tool
+from conversations.model.definitions import listed_definitions, logged_tool
 from conversations.model.message import Message
 from conversations.model.scenario import Tool
 from conversations.model.transcript import Fault, Protocol
@@ -46,10 +46,10 @@ class LogFormat(NamedTuple):
 def logged_tools(definitions: Json) -> Tools:
     if definitions is None:
         return None
-    if not isinstance(definitions, list):
+    if not isinstance(definitions, list | dict):
         raise InputError("the tools are not a list", "Write a list of tool definitions.")
     try:
-        return tuple(map(logged_tool, definitions))
+        return tuple(map(logged_tool, listed_definitions(definitions) if definitions else ()))
     except ValueError as error:
         fix = "Give each tool a `name`, and a JSON Schema as its `parameters`."
         raise InputError(f"a tool definition {error}", fix) from None

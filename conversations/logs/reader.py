@@ -1,7 +1,7 @@
 """Conversations that were logged elsewhere. docs/import.md describes the formats."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 
@@ -9,6 +9,7 @@ from pydantic import ValidationError
 
 from conversations.base import jsontext
 from conversations.base.errors import InputError
+from conversations.base.fields import folded
 from conversations.base.record import digest_of
 from conversations.logs.entries import Entry, entries
 from conversations.logs.formats import FORMATS
@@ -19,6 +20,9 @@ from conversations.model.transcript import Transcript
 
 SUITE = "import"
 
+_EXPECT_UNUSED = (
+    "An `expect` in a log is not scored. Write it in a suite, and name that with --suite."
+)
 _SUFFIXES = (".json", ".jsonl", ".ndjson")
 _TIME_STAMP = re.compile(
     r"(?<!\d)(?:20\d\d-\d\d-\d\d(?:[-_T ]\d\d[-:.]?\d\d(?:[-:.]?\d\d)?Z?)?"
@@ -90,8 +94,14 @@ def _read_entry(entry: Entry, tools: Tools) -> Log:
     return log
 
 
+def _has_expectations(entry: Entry) -> bool:
+    lists = (value for value in entry.fields.values() if isinstance(value, list))
+    holders = chain([entry.fields], (folded(item) for items in lists for item in items))
+    return any(key.startswith("expect") for holder in holders for key in holder)
+
+
 def _read_file(
-    path: Path, tools: Tools, model: str | None, naming: _Naming
+    path: Path, tools: Tools, model: str | None, naming: _Naming, warn: Callable[[str], None]
 ) -> Iterator[Transcript | InputError]:
     stem, source = jsontext.storable([path.stem, path.name])
     for entry in entries(path):
@@ -104,6 +114,8 @@ def _read_file(
             place = f"record {entry.number}: " if entry.number else ""
             yield InputError(place + error.problem, error.fix, file=path, line=entry.line)
             continue
+        if _has_expectations(entry):
+            warn(_EXPECT_UNUSED)
         target = model or log.model or model_in_name(path)
         name, trial = naming.name(log, target, f"{stem}-{entry.number}" if entry.number else stem)
         yield Transcript(
@@ -129,11 +141,15 @@ def _files(path: Path) -> Sequence[Path | InputError]:
 
 
 def read_logs(
-    paths: Iterable[str | Path], tools: Tools = None, model: str | None = None
+    paths: Iterable[str | Path],
+    tools: Tools = None,
+    model: str | None = None,
+    warn: Callable[[str], None] = lambda _: None,
 ) -> Iterator[Transcript | InputError]:
     """Yields an error in place of each bad file or record, and goes on.
 
     `tools` serves the logs that hold no definitions. `model` replaces whatever a log says.
+    `warn` is told, for each conversation, of anything in it that is not taken over.
     """
     naming, seen = _Naming(), set()
     for path in chain.from_iterable(_files(Path(given)) for given in paths):
@@ -142,6 +158,6 @@ def read_logs(
         elif path.absolute() not in seen:
             seen.add(path.absolute())
             try:
-                yield from _read_file(path, tools, model, naming)
+                yield from _read_file(path, tools, model, naming, warn)
             except InputError as error:
                 yield error

@@ -1,24 +1,31 @@
-"""Tool definitions as OpenAI, Anthropic, MCP and the public benchmarks write them.
+"""Tool definitions as the model providers, MCP and the public benchmarks write them.
 
 Each reader raises a ValueError that completes "The tool ...".
 """
 
 import re
+from contextlib import suppress
 
+from conversations.base import jsontext
 from conversations.base.fields import folded, label
 from conversations.base.record import Json, JsonObject
+from conversations.model.dialects import TYPES, standard_parameters
 from conversations.model.scenario import Tool
 from conversations.model.schemas import schema_problem
 
-_TYPE_NAMES = {
-    "object": ("object", "dict"),
-    "array": ("array", "list", "tuple", "set"),
-    "number": ("number", "float", "double"),
-    "integer": ("integer", "int"),
-    "boolean": ("boolean", "bool"),
-    "null": ("null", "none"),
-}
-_TYPES = {alias: name for name, aliases in _TYPE_NAMES.items() for alias in aliases}
+_ENVELOPES = ("tools", "functions", "functiondeclarations", "toolconfig", "result", "config")
+_SCHEMA_KEYS = (
+    "parameters",
+    "inputschema",
+    "parametersjsonschema",
+    "parameterdefinitions",
+    "argsschema",
+    "args",
+    "arguments",
+    "inputs",
+    "params",
+)
+_NOT_PARAMETERS = ("output", "return", "response", "result", "example", "meta", "annotations")
 _BRANCHES = ("anyOf", "oneOf", "allOf")
 _KEYWORD_TYPES = {
     **dict.fromkeys(("required", "enum", "examples", *_BRANCHES), list),
@@ -27,20 +34,44 @@ _KEYWORD_TYPES = {
 }
 
 
+def listed_definitions(data: Json) -> list[Json]:
+    """The definitions in a list, a request, a server's answer or a mapping by name."""
+    if isinstance(data, list):
+        return [one for item in data for one in listed_definitions(item)]
+    fields = _keys(data)
+    if "name" not in fields or "tools" in fields:
+        for key in _ENVELOPES:
+            if isinstance(fields.get(key), list | dict):
+                return listed_definitions(fields[key])
+    is_by_name = fields and all(
+        "name" not in (keys := _keys(one)) and keys.keys() & {"description", *_SCHEMA_KEYS}
+        for one in data.values()
+    )
+    if is_by_name and not fields.keys() & {"function", "toolspec", *_SCHEMA_KEYS}:
+        return [{"name": name, **one} for name, one in data.items()]
+    return [] if data is None else [data]
+
+
 def offered_tool(definition: Json) -> Tool:
     """One that a target will be given, so its schema must be valid."""
     fields = _unwrapped(definition)
     tool = _tool(fields)
+    try:
+        tool = tool.replace(parameters=standard_parameters(tool.parameters))
+    except ValueError as error:
+        raise ValueError(f"('{tool.name}') has parameters that {error}") from None
     if problem := schema_problem(tool.parameters):
         raise ValueError(f"('{tool.name}') has an invalid JSON Schema: {problem}")
     return tool.replace(read_only=folded(fields.get("annotations")).get("readonlyhint") is True)
 
 
 def logged_tool(definition: Json) -> Tool:
-    """One that a target was given elsewhere, so its schema stands, valid or not."""
+    """One that a target was given elsewhere, so a schema that is not valid stands too."""
     fields = _unwrapped(definition)
     tool = _tool(fields | {key: label(fields, key) for key in ("name", "description")})
-    return tool.replace(read_only=fields.get("read_only") is True)
+    with suppress(ValueError):
+        tool = tool.replace(parameters=standard_parameters(tool.parameters))
+    return tool.replace(read_only=fields.get("readonly") is True)
 
 
 def benchmark_tool(definition: Json) -> Tool:
@@ -52,8 +83,37 @@ def benchmark_tool(definition: Json) -> Tool:
 
 
 def _unwrapped(definition: Json) -> JsonObject:
-    outer = folded(definition)
-    return folded(outer.get("function")) or outer
+    outer = _keys(definition)
+    return _keys(outer.get("function") or outer.get("toolspec")) or outer
+
+
+def _keys(value: Json) -> JsonObject:
+    """One provider's `input_schema` is another's `inputSchema`."""
+    return {key.replace("_", ""): item for key, item in folded(value).items()}
+
+
+def _written_schema(fields: JsonObject) -> Json:
+    """Under a key that is not known here, a schema is told by its shape."""
+    known = (fields[key] for key in _SCHEMA_KEYS if fields.get(key))
+    shaped = (
+        value
+        for key, value in fields.items()
+        if not any(word in key for word in _NOT_PARAMETERS) and "properties" in _keys(value)
+    )
+    flat = {key: fields[key] for key in ("properties", "required") if key in fields}
+    written = next(known, None) or next(shaped, None) or ("properties" in flat and flat)
+    for key, value in () if written else fields.items():
+        is_suspect = value and any(word in key for word in ("param", "arg", "schema", "input"))
+        if is_suspect and not any(word in key for word in _NOT_PARAMETERS):
+            written = value
+    if isinstance(written, str):
+        with suppress(ValueError):
+            written = jsontext.loads(written)
+    # Bedrock and Vercel's SDK wrap it.
+    inner = _keys(written).get("json") or _keys(written).get("jsonschema")
+    return (
+        inner if "properties" in _keys(inner) or _keys(inner).get("type") == "object" else written
+    )
 
 
 def _tool(fields: JsonObject) -> Tool:
@@ -63,7 +123,10 @@ def _tool(fields: JsonObject) -> Tool:
     if not isinstance(description, str):
         raise ValueError(f"('{name}') has a description that is not text")
     tool = Tool(name=name, description=description)
-    schema = fields.get("parameters") or fields.get("input_schema") or tool.parameters
+    schema = _written_schema(fields) or tool.parameters
+    if isinstance(schema, list):
+        with suppress(ValueError):
+            schema = standard_parameters(schema)
     if not isinstance(schema, dict):
         raise ValueError(f"('{name}') has an invalid JSON Schema: it is not an object")
     return tool.replace(parameters=schema)
@@ -98,4 +161,4 @@ def json_schema(source: Json) -> JsonObject:
 def _type_name(source: Json) -> str:
     """Of `list(str)`, `List[int]` or `int, optional`, the first word counts."""
     word = re.search(r"[^\W\d_]+", str(source).lower())
-    return _TYPES.get(word[0], "string") if word else "string"
+    return TYPES.get(word[0], "string") if word else "string"

@@ -39,6 +39,10 @@ class Binding(Record):
     directory: str = ""
     env: tuple[str, ...] = ()
     """Names of environment variables passed to an MCP server. Their values are never stored."""
+    url: str = ""
+    """Of an MCP server that is reached over HTTP, in place of `command`."""
+    api_key_env: str = ""
+    """The name of the variable that holds that server's bearer token."""
     renamed: dict[str, str] = Field(default={})
     """The real name of each parameter that the target is shown under another."""
 

@@ -37,13 +37,21 @@ class ToolEntry(Definition):
 class ToolSource(Record):
     """Tools defined elsewhere. Paths are relative to the suite file."""
 
-    json_file: str = Field(default="", alias="json", description="OpenAI-style definitions.")
+    json_file: str = Field(default="", alias="json", description="A file of definitions.")
+    openapi: str = Field(default="", description="An OpenAPI 3 document, in JSON or YAML.")
     python: str = Field(default="", description="A file of typed functions. It is imported.")
     mcp: tuple[str, ...] = Field(
-        default=(), description="The command of a stdio MCP server. It is started."
+        default=(), description="The URL of an MCP server, or the command that starts one."
     )
     env: tuple[str, ...] = Field(
         default=(), description="Names of environment variables to pass to the MCP server."
+    )
+    api_key_env: str = Field(
+        default="", description="The variable that holds the bearer token of the MCP server's URL."
+    )
+    operations: tuple[str, ...] = Field(
+        default=(),
+        description="OpenAPI operations to take, by id, tag or METHOD /path. Default: all.",
     )
     functions: tuple[str, ...] = Field(default=(), description="The tools to take. Default: all.")
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from conversations.base.record import JsonObject
 from conversations.base.yamlfile import Document, Loc, suggest
 from conversations.expected.matchers import matcher_problem
+from conversations.model.dialects import standard_parameters
 from conversations.model.scenario import Outcome, Tool
 from conversations.model.schemas import schema_problem
 from conversations.suite.format import Definition, ToolEntry
@@ -90,12 +91,12 @@ def _is_open(schema: JsonObject) -> bool:
 def _schema(document: Document, definition: Definition, loc: Loc) -> JsonObject:
     schema: JsonObject = spelled_schema(document, definition.parameters, loc)
     subject = f"the parameters of '{definition.name}'"
+    try:
+        schema = standard_parameters(schema)
+    except ValueError as error:
+        raise document.error(loc, f"{subject} {error}", _SCHEMA_SHAPE) from None
     if problem := schema_problem(schema):
         raise document.error(loc, f"{subject} are not a JSON Schema: {problem}", _SCHEMA_SHAPE)
-    stray = [key for key in schema if isinstance(schema[key], dict) and not key.startswith("$")]
-    shapeless = stray and "properties" not in schema and not _is_open(schema)
-    if shapeless or schema.get("type", "object") not in ("object", ["object"]):
-        raise document.error(loc, f"{subject} do not describe an object", _SCHEMA_SHAPE)
     tool = Tool(name=definition.name, parameters=schema)
     for index, name in enumerate(schema.get("required", ())):
         _require_parameter(document, tool, name, (*loc, "required", index))

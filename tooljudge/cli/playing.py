@@ -101,14 +101,15 @@ def audit(
 def import_files(
     paths: Annotated[list[Path], Argument(metavar="FILE...", help="JSON, JSON Lines or folders.")],
     tools: Annotated[
-        Path | None, Option(metavar="FILE", help="Definitions, for logs that have none.")
+        str | None,
+        Option(metavar="SOURCE", help="For logs without definitions: a file or an MCP URL."),
     ] = None,
     model: Annotated[
         str | None, Option(metavar="NAME", help="Default: from the log, else the file's name.")
     ] = None,
     suite: Annotated[
         str | None,
-        Option(metavar="FORMAT:PATH", help="The files are predictions on this benchmark."),
+        Option("--suite", metavar="SUITE", help="Score against it. It may be FORMAT:PATH."),
     ] = None,
     db: shared.Db = None,
 ) -> None:
@@ -120,6 +121,8 @@ def import_files(
         imported = evaluator.import_files(paths, tools=tools, model=model, suite=suite)
         for error in imported.errors:
             say(f"Left out: {error}")
+        for warning in imported.warnings:
+            say(f"Warning: {warning}")
         say(f"Run {imported.run.id}. Conversations imported: {imported.run.planned}.")
         status = conclude(evaluator, imported.run, db, None)
     raise Exit(UNSCORED if imported.errors else status)

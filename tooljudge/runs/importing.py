@@ -3,25 +3,27 @@
 import shlex
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from conversations.base import jsontext
 from conversations.base.errors import InputError
+from conversations.logs.log import Tools
+from conversations.logs.matching import Matcher, is_foreign
 from conversations.logs.reader import model_in_name, read_logs
 from conversations.logs.trials import Trials
-from conversations.model.transcript import Transcript
-from conversations.suite.toolsources.json_file import read_tools_json
+from conversations.model.scenario import Scenario
+from conversations.model.transcript import Fault, Transcript
+from conversations.suite.toolsources.sources import imported_tools, named_source
 from rubrics.benchmarks.loading import read_predictions
-from rubrics.benchmarks.registry import BENCHMARKS
 from rubrics.definitions.loader import load_rubrics
 from rubrics.rules import assess
 from runner.endpoints.naming import info_from_name
-from tooljudge.config.options import split_suite
-from tooljudge.config.selection import open_suite
+from tooljudge.config.options import Config, split_suite
+from tooljudge.config.selection import open_suite, select
 from tooljudge.runs.scoring import import_run
 from tooljudge.store import Store
-from tooljudge.store.records import Run, Setup, Target
+from tooljudge.store.records import Run, Setup, SuiteInfo, Target
 from tooljudge.version import VERSION
 
 _NO_EXPECTATIONS = (
@@ -35,6 +37,8 @@ class Imported:
     run: Run
     errors: list[InputError]
     """One for each file or record that was left out."""
+    warnings: list[str] = field(default_factory=list)
+    """What the logs hold that was not taken over, each with how often."""
 
 
 def import_files(
@@ -44,21 +48,37 @@ def import_files(
     model: str | None,
     suite: str | None,
 ) -> Imported:
-    if suite:
-        predicted, notes = _predictions(paths, suite, model)
-        read: list[Transcript | InputError] = [*predicted]
+    warned: Counter[str] = Counter()
+    suites: list[SuiteInfo] = []
+
+    def logs(usual: Tools) -> list[Transcript | InputError]:
+        given = imported_tools(named_source(str(tools)), Path()) if tools else usual
+        return list(read_logs(paths, given, model, lambda text: warned.update([text])))
+
+    if not suite:
+        read, notes = logs(None), [_NO_EXPECTATIONS]
+    elif format := split_suite(suite)[0]:
+        scenarios = list(open_suite(suite).scenarios)
+        read = _predictions(paths, format, scenarios, model)
+        notes = _coverage(read, len(scenarios), "predictions")
     else:
-        notes = [_NO_EXPECTATIONS]
-        read = list(read_logs(paths, read_tools_json(Path(tools)) if tools else None, model))
+        scenarios, suites, _ = select(Config(suites=(suite,)))
+        offered = {tool.name: tool for one in scenarios for tool in one.tools or ()}
+        read = _as_plays(logs(tuple(offered.values())), scenarios)
+        notes = _coverage(read, len(scenarios), "logs")
     errors = [one for one in read if isinstance(one, InputError)]
     transcripts = [one for one in read if isinstance(one, Transcript)]
     if not transcripts:
-        raise InputError("\n".join([*map(str, errors), "Nothing was imported."]))
+        fix = f"'{suite}' is not a benchmark: for recorded predictions, write FORMAT:PATH."
+        problem = "\n".join([*map(str, errors), "Nothing was imported."])
+        raise InputError(problem, fix if suites else "")
+    warnings = [f"{text} Conversations affected: {count}." for text, count in warned.items()]
     if lacking := sum(transcript.scenario.tools is None for transcript in transcripts):
         notes.append(
             f"{lacking} of {len(transcripts)} conversations have no tool definitions, so the "
             "checks that need them were skipped. Give them with --tools."
         )
+    notes += warnings
     if errors:
         notes.append(f"Files or records that could not be imported: {len(errors)}.")
     options = {"--tools": tools, "--model": model, "--suite": suite}
@@ -74,33 +94,69 @@ def import_files(
             Target(label=name, info=info_from_name(name), protocol=protocol)
             for name, protocol in protocols.items()
         ),
+        suites=tuple(suites),
         rubrics=load_rubrics(),
         notes=tuple(notes),
     )
     # Scored before the store is locked for writing, which would hold up other processes.
     scored = [(one, assess(one)) for one in transcripts]
-    return Imported(store.run(import_run(store, setup, scored)), errors)
+    return Imported(store.run(import_run(store, setup, scored)), errors, warnings)
 
 
 def _predictions(
-    paths: Sequence[str | Path], suite: str, model: str | None
-) -> tuple[list[Transcript], list[str]]:
-    """With a note for each model whose figures do not stand for the whole benchmark."""
-    format, _ = split_suite(suite)
-    if format is None:
-        fix = f"Write FORMAT:PATH, with one of {', '.join(BENCHMARKS)}."
-        raise InputError(f"'{suite}' is not a benchmark", fix)
-    scenarios = open_suite(suite).scenarios
-    predicted, trials = [], Trials()
+    paths: Sequence[str | Path], format: str, scenarios: Sequence[Scenario], model: str | None
+) -> list[Transcript | InputError]:
+    read: list[Transcript | InputError] = []
+    trials = Trials()
     for path in paths:
-        for transcript in read_predictions(format, path, scenarios):
-            name = model or transcript.model or model_in_name(Path(path))
-            task = (name, transcript.scenario.id, transcript.scenario.variant)
-            trial = trials.take(task, transcript.trial)
-            predicted.append(transcript.replace(model=name, trial=trial))
-    answered = dict.fromkeys((one.model, one.scenario.id) for one in predicted)
-    return predicted, [
-        f"{name} has predictions for {count} of {len(scenarios)} cases. The rest are left out."
+        try:
+            for one in read_predictions(format, path, scenarios):
+                name = model or one.model or model_in_name(Path(path))
+                read.append(_numbered(one.replace(model=name), trials))
+        except InputError as error:
+            read.append(error)
+    return read
+
+
+def _as_plays(
+    logs: Sequence[Transcript | InputError], scenarios: Sequence[Scenario]
+) -> list[Transcript | InputError]:
+    read: list[Transcript | InputError] = []
+    matcher, trials = Matcher(scenarios), Trials()
+    for log in logs:
+        if isinstance(log, InputError):
+            read.append(log)
+            continue
+        try:
+            read.append(_numbered(_with_gap(matcher.matched(log)), trials))
+        except InputError as error:
+            read.append(error)
+    return read
+
+
+def _with_gap(play: Transcript) -> Transcript:
+    """A turn that the logged user never began is not the model's failure, unless it had failed."""
+    turns = play.scenario.turns
+    begun = 1 + max((one.turn for one in play.messages if one.turn is not None), default=-1)
+    if play.fault or begun >= len(turns) or not is_foreign(play):
+        return play
+    so_far = play.replace(scenario=play.scenario.replace(turns=turns[:begun]))
+    if begun and assess(so_far).passed is False:
+        return play
+    detail = f"the log ends before turn {begun + 1} of {len(turns)}"
+    return play.replace(fault=Fault(owner="tester", detail=detail))
+
+
+def _numbered(one: Transcript, trials: Trials) -> Transcript:
+    task = (one.model, one.scenario.id, one.scenario.variant)
+    return one.replace(trial=trials.take(task, one.trial))
+
+
+def _coverage(read: Sequence[Transcript | InputError], cases: int, what: str) -> list[str]:
+    """A note for each model whose figures do not stand for the whole suite."""
+    answered = {(one.model, one.scenario.id): None for one in read if isinstance(one, Transcript)}
+    return [
+        f"{name} has {what} for {count} of {cases} cases. The rest are left out."
         for name, count in Counter(name for name, _ in answered).items()
-        if count < len(scenarios)
+        if count < cases
     ]

@@ -21,7 +21,7 @@ def _read(entry: JsonObject, given_tools: Tools) -> Log | None:
     return replace(
         chat_log(messages, request.get("tools", request.get("functions")), given_tools),
         model=label(request, "model") or label(response, "model") or label(entry, "model"),
-        id=label(entry, "task_id", "id", "custom_id", "conversation_id"),
+        id=label(entry, "scenario", "task_id", "id", "custom_id", "conversation_id"),
     )
 
 

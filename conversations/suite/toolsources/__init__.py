@@ -1,1 +1,1 @@
-"""Tools that are defined outside a suite: in JSON, in Python or by an MCP server."""
+"""Tools that are defined outside a suite: in a file, in Python or by an MCP server."""

@@ -3,27 +3,33 @@
 from pathlib import Path
 
 from conversations.base.errors import InputError
-from conversations.base.yamlfile import suggest
 from conversations.model.scenario import Tool
 from conversations.suite.format import ToolSource
-from conversations.suite.toolsources.json_file import read_tools_json
-from conversations.suite.toolsources.mcp_server import read_mcp_tools
+from conversations.suite.toolsources.mcp_server import is_url, read_mcp_tools
 from conversations.suite.toolsources.python_file import read_python_tools
+from conversations.suite.toolsources.tools_file import chosen, read_tools_file
+
+
+def named_source(text: str) -> ToolSource:
+    """A source as `--tools` names it: a file or a URL, and perhaps `#NAME,NAME` after it."""
+    place, _, choice = (text, "", "") if Path(text).exists() else text.partition("#")
+    kind = "mcp" if is_url(place) else "python" if place.lower().endswith(".py") else "json"
+    wanted = [name.strip() for name in choice.split(",") if name.strip()]
+    return ToolSource.model_validate(
+        {kind: [place] if kind == "mcp" else place, "functions": wanted}
+    )
 
 
 def imported_tools(source: ToolSource, folder: Path) -> tuple[Tool, ...]:
-    """Imports the Python file or starts the MCP server, but calls no tool."""
-    if sum(map(bool, (source.json_file, source.python, source.mcp))) != 1:
-        problem = "a 'tools_from' entry needs exactly one of 'json', 'python' and 'mcp'"
+    """Imports the Python file or asks the MCP server, but calls no tool."""
+    if sum(map(bool, (source.json_file, source.openapi, source.python, source.mcp))) != 1:
+        problem = "a 'tools_from' entry needs exactly one of 'json', 'openapi', 'python' and 'mcp'"
         raise InputError(problem, "Give each source its own entry.")
+    wanted = source.functions + source.operations
     if source.python:
-        return read_python_tools(folder / source.python, source.functions)
+        return read_python_tools(folder / source.python, wanted)
     if source.mcp:
-        tools = read_mcp_tools(source.mcp, folder, source.env)
-    else:
-        tools = read_tools_json(folder / source.json_file)
-    by_name = {tool.name: tool for tool in tools}
-    for name in source.functions:
-        if name not in by_name:
-            raise InputError(f"the source has no tool '{name}'", suggest(name, by_name))
-    return tuple(by_name[name] for name in source.functions) or tools
+        return chosen(read_mcp_tools(source, folder), wanted)
+    if is_url(file := source.json_file or source.openapi):
+        raise InputError("definitions are not fetched from a URL", "Download the file and name it.")
+    return read_tools_file(folder / file, wanted)

@@ -113,8 +113,11 @@ def test_wrapped_tools_and_schemas_in_another_case_are_read(write):
         (scenario("tools: [find, find]"), "listed twice"),
         (scenario("tools: [{name: find, results: [{result: 1}]}]"), "has no definition"),
         (scenario("tools: [{name: f, binding: {kind: python}}]"), "unknown key 'binding'"),
-        (scenario("tools: [{name: f, parameters: {type: strng}}]"), "not a JSON Schema"),
-        (scenario("tools: [{name: f, parameters: {a: {type: string}}}]"), "describe an object"),
+        (
+            scenario("tools: [{name: f, parameters: {properties: {a: {type: strng}}}}]"),
+            "not a JSON Schema",
+        ),
+        (scenario("tools: [{name: f, parameters: {type: string}}]"), "describe an object"),
         (scenario("tools: [{name: f, parameters: {required: [a]}}]"), "no parameter 'a'"),
         (scenario("tools: [{name: f, free: [a]}]"), "no parameter 'a'"),
         (scenario("tools: [send], results: {find: [{result: 1}]}"), "does not offer"),

@@ -5,7 +5,7 @@ import pytest
 
 from conversations.base.errors import InputError
 from conversations.suite.loader import load_suite
-from conversations.suite.toolsources.json_file import read_tools_json
+from conversations.suite.toolsources.tools_file import read_tools_file
 
 SCHEMA = {"type": "object", "properties": {"city": {"type": "string"}}}
 PLAIN = {"name": "weather", "description": "Gets it.", "parameters": SCHEMA}
@@ -55,7 +55,7 @@ def tools_of(folder, source, rest=""):
 def test_every_common_json_layout_gives_the_same_tool(tmp_path, data):
     path = tmp_path / "tools.json"
     path.write_text(json.dumps(data), encoding="utf-16")
-    assert [tool.model_dump(exclude_defaults=True) for tool in read_tools_json(path)] == [PLAIN]
+    assert [tool.model_dump(exclude_defaults=True) for tool in read_tools_file(path)] == [PLAIN]
 
 
 @pytest.mark.parametrize(
@@ -65,13 +65,16 @@ def test_every_common_json_layout_gives_the_same_tool(tmp_path, data):
         ("[]", "no tools"),
         ("[5]", "tool 1 has no name"),
         ('[{"name": "a"}, {"name": "a"}]', "two tools are named 'a'"),
-        ('[{"name": "a", "parameters": {"type": "dict"}}]', "invalid JSON Schema"),
+        (
+            '[{"name": "a", "parameters": {"properties": {"b": {"type": "txet"}}}}]',
+            "invalid JSON Schema",
+        ),
     ],
 )
 def test_bad_json_tools_are_refused(tmp_path, text, problem):
     (tmp_path / "tools.json").write_text(text)
     with pytest.raises(InputError, match=problem):
-        read_tools_json(tmp_path / "tools.json")
+        read_tools_file(tmp_path / "tools.json")
 
 
 def test_an_entry_adds_to_the_imported_tool_of_its_name(tmp_path):
