@@ -36,11 +36,14 @@ class Usage(Record):
     """Without time spent in a queue or loading the model, where the server tells them apart."""
     cost: float | None = None
     """In US dollars."""
+    reasoning_tokens: int | None = None
+    """Estimated where the server does not count them. None for a reply without reasoning."""
 
 
 def total_usage(usages: Sequence[Usage]) -> Usage:
     """A figure is unknown if any part is, since a partial sum would pass for a small one."""
     parts = {name: [getattr(usage, name) for usage in usages] for name in Usage.model_fields}
+    parts["reasoning_tokens"] = list(filter(None, parts["reasoning_tokens"]))
     return Usage(**{name: sum(part) for name, part in parts.items() if part and None not in part})
 
 
@@ -82,6 +85,12 @@ class Message(Record):
     @property
     def well_formed(self) -> bool:
         return not self.problems
+
+    @property
+    def cut_off_thinking(self) -> bool:
+        """Its tokens ran out before any answer or call began."""
+        thought = self.reasoning or (self.usage and self.usage.reasoning_tokens)
+        return bool(self.truncated and thought and not (self.text or self.calls or self.unreadable))
 
     def without(self, *flaws: Flaw) -> Self:
         return self.replace(problems=tuple(each for each in self.problems if each not in flaws))

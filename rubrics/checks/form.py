@@ -42,6 +42,8 @@ def empty_reply(played: Played) -> Iterator[Sighting]:
         is_blank = EMPTY in reply.problems or not (reply.text or reply.content).strip()
         if is_blank and not (reply.calls or reply.unreadable or reply.invented_result):
             detail = "the reply holds only reasoning" if reply.reasoning else "the reply is empty"
+            if reply.cut_off_thinking:
+                detail = "the reply ran out of tokens while still thinking (raise --max-tokens)"
             yield Sighting(position, detail)
 
 

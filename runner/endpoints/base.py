@@ -1,10 +1,12 @@
 """What every way of reaching a model has in common."""
 
-from typing import Protocol
+from typing import Literal, Protocol
 
 from conversations.base.errors import InputError
 from conversations.base.record import Json, JsonObject, Record
 from conversations.model.message import Usage
+
+Think = Literal["on", "off", "low", "medium", "high"]
 
 
 class Sampling(Record):
@@ -12,6 +14,33 @@ class Sampling(Record):
     top_p: float | None = None
     seed: int | None = None
     max_tokens: int = 2048
+    top_k: int | None = None
+    min_p: float | None = None
+    presence_penalty: float | None = None
+    frequency_penalty: float | None = None
+    repeat_penalty: float | None = None
+    think: Think | None = None
+    """None leaves it to the model and its server."""
+
+
+class Adaptation(Record):
+    """A change that a server made necessary. It alters what is measured, so it is stored."""
+
+    field: str
+    change: Literal["dropped", "renamed", "set", "filled", "fitted", "raised"]
+    asked: Json = None
+    """The value that was refused, where another might not be."""
+    to: Json = None
+    reason: str = ""
+
+    def __str__(self) -> str:
+        asked = "" if self.asked is None else f" {self.asked}"
+        done = {
+            "dropped": "dropped",
+            "filled": "filled in where the history has none",
+            "fitted": "lowered where the context has less room",
+        }.get(self.change, f"{self.change} to {self.to}")
+        return f"{self.field}{asked} {done}"
 
 
 class Request(Record):
@@ -22,6 +51,8 @@ class Request(Record):
     sampling: Sampling = Sampling()
     affinity: str = ""
     """Requests that share it go to one server where possible, for the prefix cache."""
+    adaptations: tuple[Adaptation, ...] = ()
+    """Those that are known to be needed."""
 
 
 class Reply(Record):
@@ -35,6 +66,8 @@ class Reply(Record):
     """The server's words, when its own call parser refused the model's output."""
     usage: Usage = Usage()
     failed_attempts: tuple[str, ...] = ()
+    adaptations: tuple[Adaptation, ...] = ()
+    """Those that its request was sent with."""
 
 
 class ModelInfo(Record):
@@ -55,6 +88,8 @@ class ModelInfo(Record):
     max_context: int | None = None
     tools: bool | None = None
     """Whether native tools work. None where the server does not say."""
+    thinking: Literal["none", "switch", "levels"] | None = None
+    """What `think` can set. None where the server does not say."""
     input_price: float | None = None
     """US dollars a token, as is `output_price`."""
     output_price: float | None = None
@@ -62,6 +97,9 @@ class ModelInfo(Record):
 
 class EndpointError(Exception):
     """A request failed for good, through no fault of the model's. Holds no key."""
+
+    words = ""
+    """The server's own, where they may name a field to adapt."""
 
     def __init__(self, detail: str, *, outage: bool = False) -> None:
         super().__init__(detail)

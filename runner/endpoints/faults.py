@@ -59,6 +59,9 @@ class Trouble(Enum):
 class Transient(Exception):
     """One attempt failed, and another may not."""
 
+    words = ""
+    """As in EndpointError."""
+
     def __init__(
         self, detail: str, *, kind: Trouble = Trouble.ERROR, retry_after: float | None = None
     ) -> None:

@@ -24,7 +24,34 @@ def key_of(settings: EndpointSettings) -> str:
     return key
 
 
+def headers_of(settings: EndpointSettings) -> dict[str, str]:
+    headers = {}
+    for name, variable in settings.extra_headers.items():
+        headers[name] = value = os.environ.get(variable, "").strip()
+        # What does not look like a variable's name may be the secret itself.
+        shown = variable if variable.isupper() else "its variable"
+        if not value:
+            raise InputError(
+                f"the header {name} has no value, since {shown} is not set",
+                "Export the value, and give only the variable's name in extra_headers",
+            )
+        if not (value.isascii() and value.isprintable()):
+            raise InputError(
+                f"the header {name} cannot hold a character that is in {shown}",
+                "Set it to one line of plain ASCII",
+            )
+    return headers
+
+
+def secrets_of(settings: EndpointSettings, url: str) -> list[str]:
+    """A server may repeat a header's value without its scheme, such as `Bearer`."""
+    values = headers_of(settings).values()
+    return [key_of(settings), *values, *(value.split()[-1] for value in values), *secrets_in(url)]
+
+
 def key_fix(settings: EndpointSettings) -> str:
+    if settings.extra_headers and not settings.api_key_env:
+        return f"Check {', '.join(settings.extra_headers.values())}, or name a key in api_key_env"
     if not settings.api_key_env:
         return (
             "No key is configured for this server. Set TOOLJUDGE_API_KEY and give the server as "

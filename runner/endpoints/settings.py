@@ -2,13 +2,24 @@
 
 import os
 import re
-from typing import Literal
+from collections.abc import Mapping
+from typing import Annotated, Literal
 from urllib.parse import parse_qsl, urlencode, urlsplit, urlunsplit
 
-from pydantic import ConfigDict, Field, ValidationInfo, field_serializer, field_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationInfo,
+    field_serializer,
+    field_validator,
+)
 
+from conversations.base import jsontext
 from conversations.base.errors import InputError
-from conversations.base.record import Record
+from conversations.base.record import Json, JsonObject, Record
+from runner.endpoints.base import Sampling
 
 OLLAMA_PORT = 11434
 _URL_FIX = "Write it like http://localhost:11434/v1"
@@ -17,6 +28,18 @@ _PUBLIC_PARAMETERS = {"api-version"}
 _VARIABLE = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 # Some keys, such as hf_... and gsk_..., would pass for the name of a variable.
 _KEY_LIKE = re.compile(r"(?=.*[a-z])(?=.*\d).*[A-Za-z0-9]{20}")
+_HEADER = re.compile(r"(?!(?:host|content-\w+|transfer-encoding)$)[\w!#$%&'*+.^`|~-]+", re.I | re.A)
+_SECRET_FIELD = re.compile(
+    r"(?:.*[_-])?(?:(?:api|access|secret)[_-]?key|secret|password|authorization"
+    r"|(?:access|auth|api|bearer)[_-]?token)|key|token",
+    re.I,
+)
+_OUR_FIELDS = {"model", "messages", "tools", "response_format", "format", "stream", "n"}
+_SETTINGS = {key: key for key in Sampling.model_fields} | {
+    "max_completion_tokens": "max_tokens",
+    "num_predict": "max_tokens",
+    "num_ctx": "context",
+}
 
 
 def public_url(url: str) -> str:
@@ -74,6 +97,42 @@ def default_base_url() -> str:
         raise InputError("OLLAMA_HOST is not an address", "Write it like localhost:11434") from None
 
 
+def _checked_headers(given: Json) -> dict[str, str]:
+    """No error repeats what was given: it may be the secret itself."""
+    if not isinstance(given, Mapping) or not all(_HEADER.fullmatch(str(name)) for name in given):
+        raise ValueError(
+            "extra_headers must map each header's name to an environment variable, as in "
+            "{X-Api-Key: MY_KEY}. Host and Content headers cannot be set"
+        )
+    variables = {str(name): str(one).strip().lstrip("$").strip("{}") for name, one in given.items()}
+    for name, variable in variables.items():
+        if not _VARIABLE.fullmatch(variable) or _KEY_LIKE.match(variable):
+            raise ValueError(
+                f"the header {name} must be given the name of an environment variable. "
+                "Put its value in a variable, such as MY_KEY, and give that name"
+            )
+    return variables
+
+
+def _checked_body(body: JsonObject) -> JsonObject:
+    for (*within, field), _ in jsontext.leaves(jsontext.storable(body)):
+        if _SECRET_FIELD.fullmatch(str(field)):
+            raise ValueError(
+                f"extra_body is stored and shown, so it cannot hold {field}. "
+                "Use api_key_env or extra_headers"
+            )
+        if within in ([], ["options"]) and field in _SETTINGS:
+            own = "context" if field == "num_ctx" else f"{_SETTINGS[field]} under sampling"
+            raise ValueError(f"extra_body cannot set {field}. Set {own} in the model's entry")
+    if ours := body.keys() & _OUR_FIELDS:
+        raise ValueError(f"extra_body cannot set {min(ours)}, on which the scores depend")
+    return body
+
+
+ExtraBody = Annotated[JsonObject, AfterValidator(_checked_body)]
+ExtraHeaders = Annotated[Mapping[str, str], BeforeValidator(_checked_headers)]
+
+
 class EndpointSettings(Record):
     """One server. As JSON, its URL loses any credentials."""
 
@@ -93,6 +152,12 @@ class EndpointSettings(Record):
     """Seconds before the first retry. It doubles from there."""
     cluster: str | None = None
     """A Dask scheduler's address. Each worker then reaches `url` for itself."""
+    extra_body: ExtraBody = {}
+    extra_headers: ExtraHeaders = {}
+    """From each header to the environment variable that holds its value."""
+
+    def __hash__(self) -> int:
+        return hash(self.url)
 
     @field_validator("url", "api_key_env")
     @classmethod

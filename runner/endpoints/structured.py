@@ -16,6 +16,7 @@ from conversations.base import jsontext
 from conversations.base.record import Json, JsonObject
 from conversations.syntaxes import split_reasoning
 from runner.endpoints.base import Model, Refused, Reply, Request, Sampling
+from runner.endpoints.thinking import reasoning_tokens
 
 MAX_REPLAYED = 4000
 MAX_ERRORS = 8
@@ -149,6 +150,11 @@ class _Exchange:
         )
 
     def object_in(self, text: str) -> JsonObject:
+        if self.reply.truncated and reasoning_tokens(self.reply) and not split_reasoning(text)[1]:
+            raise ValueError(
+                "The reply ran out of tokens while still thinking. "
+                "It needs less thought, or a higher max_tokens in this model's entry."
+            )
         if self.reply.truncated:
             raise ValueError("The reply was cut off at the token limit. Answer more briefly.")
         # A reply that is one object has no reasoning around it, whatever tags its strings quote.

@@ -10,6 +10,7 @@ from conversations.model.scenario import FixedPrompt, Scenario
 from conversations.model.transcript import Protocol
 from conversations.syntaxes import read_reply, render_calls, render_results, split_reasoning
 from runner.endpoints.base import Reply, Request, Sampling
+from runner.endpoints.thinking import reasoning_tokens
 from runner.protocols.instructions import instructions, specification
 from runner.protocols.rewrites import as_written
 
@@ -52,7 +53,8 @@ class Wire:
         if self.protocol == "native" or reply.rejected:
             message = as_written(message, reply, self._tools)
         calls = tuple(self._identified(message.calls, earlier))
-        return message.replace(turn=turn, calls=calls, usage=reply.usage)
+        usage = reply.usage.replace(reasoning_tokens=reasoning_tokens(reply))
+        return message.replace(turn=turn, calls=calls, usage=usage)
 
     def _identified(self, calls: Sequence[Call], earlier: Sequence[Message]) -> list[Call]:
         """Servers need ids unique in the conversation. A prompted model may reuse its own."""

@@ -1,23 +1,33 @@
 """Every option, declared once."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field, field_serializer
+from pydantic import AfterValidator, Field, field_serializer, field_validator
 
 from conversations.base.record import Record
 from judge.methods.verdict import ATTEMPTS
-from runner.endpoints.base import Sampling
-from runner.endpoints.settings import EndpointSettings, parse_spec, public_url
+from runner.endpoints.base import Sampling, Think
+from runner.endpoints.settings import (
+    EndpointSettings,
+    ExtraBody,
+    ExtraHeaders,
+    parse_spec,
+    public_url,
+)
 from tooljudge.config.declaration import Box, Option
 
 ProtocolChoice = Literal["auto", "native", "prompted"]
 VariantName = Literal["masked", "irrelevant", "crowded", "flaky"]
+# Ollama's own word for it is true or false.
+ThinkChoice = Annotated[
+    Think | bool, AfterValidator(lambda think: {True: "on", False: "off"}.get(think, think))
+]
 _SCORING = ("run", "judge", "audit")
 _CALLING = (*_SCORING, "resume")
 
 
 class ModelEntry(Record):
-    """A model, and what to believe about it over its name and its server."""
+    """A model, its own settings, and what to believe about it over its name and its server."""
 
     name: str = Field(min_length=1, repr=False)
     label: str | None = None
@@ -29,6 +39,18 @@ class ModelEntry(Record):
     input_price: float | None = Field(default=None, ge=0, allow_inf_nan=False)
     """US dollars for a million tokens, as is `output_price`."""
     output_price: float | None = Field(default=None, ge=0, allow_inf_nan=False)
+    sampling: tuple[Sampling, ...] = ()
+    """Only the keys that are given replace the run's."""
+    think: tuple[ThinkChoice, ...] = ()
+    protocol: tuple[Literal["native", "prompted"], ...] = ()
+    context: int | None = Field(default=None, ge=1)
+    extra_body: ExtraBody = {}
+    extra_headers: ExtraHeaders = {}
+
+    @field_validator("sampling", "think", "protocol", mode="before")
+    @classmethod
+    def _listed(cls, given: Any) -> Any:
+        return given if isinstance(given, list | tuple) else [given]
 
     @field_serializer("name", when_used="json")
     def _without_credentials(self, name: str) -> str:
@@ -103,6 +125,15 @@ class Keys(Record):
         Field(min_length=1),
         Option("auto|native|prompted", "How tools are offered. Several are each played."),
     ] = ("auto",)
+    think: Annotated[
+        tuple[ThinkChoice, ...],
+        Option(
+            "on|off|low|medium|high",
+            "Whether the targets think. Several are each played.",
+            usual="the model's own",
+            more="See [thinking](models.md#thinking).",
+        ),
+    ] = ()
     trials: Annotated[
         int, Field(ge=1, le=10_000), Option("N", "Plays of each scenario.", box=Box(1, "Trials"))
     ] = 1
@@ -222,6 +253,11 @@ SAMPLING_OPTIONS = {
     ),
     "top_p": Option("P", "From 0 to 1.", usual="the server's", within=(0, 1)),
     "max_tokens": Option("N", "The longest reply.", box=Box(4, "Max tok."), within=(1, 10**9)),
+    "top_k": Option("N", "The tokens to choose among.", usual="the server's", within=(0, 10**9)),
+    "min_p": Option("P", "From 0 to 1.", usual="the server's", within=(0, 1)),
+    "presence_penalty": Option("", "From -2 to 2.", (), usual="the server's", within=(-2, 2)),
+    "frequency_penalty": Option("", "From -2 to 2.", (), usual="the server's", within=(-2, 2)),
+    "repeat_penalty": Option("", "1 is no penalty.", (), usual="the server's", within=(0, 10)),
 }
 OPTIONS = {
     key: one.of(key, info)

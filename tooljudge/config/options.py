@@ -24,6 +24,9 @@ from runner.endpoints.settings import (
 )
 from tooljudge.config.keys import OPTIONS, SAMPLING_OPTIONS, Keys, ModelEntry
 
+# How a model is sampled belongs to its role, unlike where it is and what it is.
+_NO_SETTINGS = dict.fromkeys(("sampling", "think", "protocol"), ())
+
 
 class Config(Keys):
     """docs/config.md describes each key."""
@@ -49,6 +52,11 @@ class Config(Keys):
     def _choices(cls, given: Any) -> Any:
         return list(dict.fromkeys(str(one).lower() for one in cls._listed(given)))
 
+    @field_validator("think", mode="before")
+    @classmethod
+    def _thinks(cls, given: Any) -> Any:
+        return cls._choices([word for one in cls._listed(given) for word in str(one).split(",")])
+
     @field_serializer("base_url", when_used="json")
     def _without_credentials(self, url: str | None) -> str | None:
         return url and public_url(url if "://" in url else f"http://{url}")
@@ -59,9 +67,11 @@ class Config(Keys):
         A key of `sampling`, such as `temperature`, is set in each of its entries.
         """
         given = {key: value for key, value in options.items() if value not in (None, [], ())}
-        given |= {key: self._as_listed(given[key]) for key in ("models", "judges") if key in given}
+        given |= {
+            key: self._as_listed(key, given[key]) for key in ("models", "judges") if key in given
+        }
         if "tester" in given:
-            given["tester"] = self._as_listed(given["tester"])[0]
+            given["tester"] = self._as_listed("tester", given["tester"])[0]
         for key, value in given.items():
             if key not in OPTIONS:
                 raise InputError(f"there is no option '{key}'", suggest(key, OPTIONS))
@@ -78,13 +88,19 @@ class Config(Keys):
             raise _bad_option(first["loc"][0], f"{first['msg']}.") from None
         config = config.replace(sampling=tuple(dict.fromkeys(entries)))
         for place, problem, fix in _problems(config):
-            raise _bad_option(place[-1] if place[0] == "sampling" else place[0], problem, fix)
+            raise _bad_option(place[-1] if "sampling" in place else place[0], problem, fix)
         return config
 
-    def _as_listed(self, given: Any) -> list[Any]:
+    def _as_listed(self, key: str, given: Any) -> list[Any]:
         """A model that is named again keeps the endpoints and overrides of its entry."""
-        known = {entry.name: entry for _, entry in _entries_of(self)}
-        return [known.get(one, one) if isinstance(one, str) else one for one in self._listed(given)]
+        # A file may have several entries for a name, and a reproduced command then repeats it.
+        listed: list[Any] = []
+        for one in self._listed(given):
+            known = [entry for place, entry in _entries_of(self) if entry.name == one]
+            own = [entry for entry in self._listed(getattr(self, key)) if entry in known]
+            facts = [entry.replace(**_NO_SETTINGS) for entry in known[-1:]]
+            listed += [entry for entry in own or facts or [one] if entry not in listed]
+        return listed
 
     def revisions(self) -> JsonObject:
         """What was given that replaces a stored run's own values, even if it is the default."""
@@ -128,22 +144,40 @@ def _problems(config: Config) -> Iterator[tuple[Loc, str, str]]:
             if name not in config.endpoints:
                 fix = suggest(name, config.endpoints)
                 yield (*place, "endpoints"), f"there is no endpoint '{name}'", fix
+        if place[0] != "models":
+            yield from _role_problems(place, entry)
+        yield from _sampling_problems(place, entry.sampling)
+    yield from _sampling_problems((), config.sampling)
     yield from _refused(("base_url",), checked_url, config.base_url or None)
     yield from _refused(("api_key_env",), checked_variable, config.api_key_env)
-    for at, sampling in enumerate(config.sampling):
-        for key, option in SAMPLING_OPTIONS.items():
-            if option.within is None or (value := getattr(sampling, key)) is None:
-                continue
-            low, high = option.within
-            if not low <= value <= high:
-                fix = f"Give a number from {low} to {high:,}."
-                yield ("sampling", at, key), f"{key} cannot be {value}", fix
     holders: dict[Loc, Config | EndpointSettings] = {(): config}
     holders |= {("endpoints", name): server for name, server in config.endpoints.items()}
     for within, holder in holders.items():
         for key in ("timeout", "backoff"):
             if not math.isfinite(getattr(holder, key, 0) or 0):
                 yield (*within, key), f"{key} cannot be endless", "Give a number of seconds."
+
+
+def _role_problems(place: Loc, entry: ModelEntry) -> Iterator[tuple[Loc, str, str]]:
+    if entry.protocol:
+        yield (*place, "protocol"), "a judge or tester has no protocol", "Leave it out."
+    for key in ("sampling", "think"):
+        if len(getattr(entry, key)) > 1:
+            fix = "Give one, or list the model twice with a `label` each."
+            yield (*place, key), f"a judge or tester has only one {key}", fix
+
+
+def _sampling_problems(
+    place: Loc, samplings: tuple[Sampling, ...]
+) -> Iterator[tuple[Loc, str, str]]:
+    for at, sampling in enumerate(samplings):
+        for key, option in SAMPLING_OPTIONS.items():
+            if option.within is None or (value := getattr(sampling, key)) is None:
+                continue
+            low, high = option.within
+            if not low <= value <= high:
+                fix = f"Give a number from {low} to {high:,}."
+                yield (*place, "sampling", at, key), f"{key} cannot be {value}", fix
 
 
 def _refused(

@@ -14,6 +14,7 @@ from tooljudge.config.options import Config
 from tooljudge.config.selection import select
 from tooljudge.runs.events import Listener, Notice
 from tooljudge.runs.lineup import line_up
+from tooljudge.runs.tuned import Tuned, adapted
 from tooljudge.runs.workers import Watched, work_through
 from tooljudge.store import Store
 
@@ -35,7 +36,9 @@ async def audit_judge(store: Store, config: Config, tell: Listener) -> Audit:
         # A store that cannot be written is better found before the requests than after them.
         store.create()
         judge = judges[0]
-        model = Watched(opened.endpoint(judge.spec, judge.servers), judge.info)
+        endpoint = opened.endpoint(judge.spec, judge.servers)
+        tuned = Tuned(endpoint, judge, lambda one: tell(Notice(adapted(judge.label, one))))
+        model = Watched(tuned, judge.info)
         model.endpoint.reserve(max(estimate_tokens(c.transcript.scenario, rubrics) for c in cases))
         trial = Trial(
             Journalled(model, store.audit_journal(judge), "audit"), rubrics, config.judge_attempts

@@ -13,7 +13,7 @@ from judge.methods.verdict import ATTEMPTS, estimate_tokens, judge_transcript
 from judge.verdict import Verdict
 from rubrics.benchmarks.registry import call_matcher
 from rubrics.rules import assess
-from runner.endpoints.base import Endpoint, EndpointError, NoNativeTools
+from runner.endpoints.base import Adaptation, Endpoint, EndpointError, NoNativeTools
 from runner.endpoints.connect import Connections
 from runner.endpoints.journalled import Journalled
 from runner.play import Stage, play
@@ -22,8 +22,9 @@ from runner.tools.live import LiveTools
 from tooljudge.runs.builds import BuildWatch
 from tooljudge.runs.events import Listener, Notice
 from tooljudge.runs.forecast import size_of
-from tooljudge.runs.schedule import is_same_model, judging_order, lanes, playing_order
+from tooljudge.runs.schedule import M, is_same_model, judging_order, lanes, playing_order
 from tooljudge.runs.scoring import save_transcript, save_verdicts
+from tooljudge.runs.tuned import Tuned, adapted
 from tooljudge.runs.workers import Watched, together, work_through
 from tooljudge.store import Store
 from tooljudge.store.reader import Job
@@ -52,13 +53,30 @@ class Execution:
     def _endpoint(self, model: Judge | Target) -> Endpoint:
         return self._connections.endpoint(model.spec, model.servers)
 
+    def _tuned(self, model: Judge | Target, *, testing: bool = False) -> Tuned:
+        def keep(adaptation: Adaptation) -> None:
+            def revised(one: M) -> M:
+                is_it = type(one) is type(model) and one.label == model.label
+                return one.replace(adaptations=(*one.adaptations, adaptation)) if is_it else one
+
+            setup = self.setup
+            if testing and setup.tester_model:
+                self.setup = setup.replace(tester_model=revised(setup.tester_model))
+            else:
+                targets, judges = map(revised, setup.targets), map(revised, setup.judges)
+                self.setup = setup.replace(targets=tuple(targets), judges=tuple(judges))
+            self._store.save_setup(self._run, self.setup)
+            self._tell(Notice(adapted(model.label, adaptation)))
+
+        return Tuned(self._endpoint(model), model, keep)
+
     @property
     def lacks_native_tools(self) -> bool:
         return any(isinstance(loss, NoNativeTools) for loss in self.losses)
 
     async def _watch(self, model: Judge | Target) -> Watched:
         """After an outage a preflight comes first, or each model would sit through its retries."""
-        watched = Watched(self._endpoint(model), model.info)
+        watched = Watched(self._tuned(model), model.info)
         if any(earlier.outages for earlier in self._watched):
             try:
                 await watched.endpoint.describe()
@@ -88,7 +106,7 @@ class Execution:
             if self.setup.executes_tools:
                 self._live_tools = await stack.enter_async_context(LiveTools())
             if (tester := self.setup.tester_model) and targets:
-                self._tester_model = Watched(self._endpoint(tester), tester.info)
+                self._tester_model = Watched(self._tuned(tester, testing=True), tester.info)
                 self._tester = Tester(self._tester_model, self._store.tester_journal(self._run))
             finished = asyncio.Event()
             ordered = lanes(playing_order(targets, self.setup.judges))
@@ -180,7 +198,9 @@ class Execution:
         """The context is only known for sure once it has been used."""
         with suppress(InputError):
             info = target.info.replace(context=(await endpoint.describe()).context)
-            targets = (t.replace(info=info) if t == target else t for t in self.setup.targets)
+            targets = (
+                t.replace(info=info) if t.label == target.label else t for t in self.setup.targets
+            )
             self.setup = self.setup.replace(targets=tuple(targets))
             self._store.save_setup(self._run, self.setup)
 

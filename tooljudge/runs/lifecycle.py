@@ -41,7 +41,12 @@ async def start_run(
             execution.reserve_context(plan.scenarios, setup.targets)
             # From here on scenarios come from the store, a few at a time.
             del plan
-            may_switch = config.protocol == ("auto",) and setup.targets[0].protocol == "native"
+            # Starting again would not help a model whose own entry asks for native tools.
+            may_switch = (
+                config.protocol == ("auto",)
+                and any(target.protocol == "native" for target in setup.targets)
+                and not any("native" in entry.protocol for entry in config.models)
+            )
             await execution.play(setup.targets, while_native=may_switch)
             refusals = [loss for loss in execution.losses if isinstance(loss, Misconfigured)]
             needs_prompted = may_switch and execution.lacks_native_tools

@@ -1,12 +1,15 @@
 """From the models that a config names to models that are known to be there."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from conversations.base.errors import InputError
+from runner.endpoints.base import Adaptation
 from runner.endpoints.connect import Connections
 from runner.endpoints.settings import EndpointSettings, checked_url, default_base_url, parse_spec
 from tooljudge.config.keys import ModelEntry
@@ -17,6 +20,14 @@ KEY_VARIABLE = "TOOLJUDGE_API_KEY"
 SERVER_LIMITS = {"concurrency", "timeout", "context", "cluster"}
 _OVERRIDES = {"family", "size", "quantisation", "qat"}
 _PRICES = {"input_price", "output_price"}
+_GEMINI_3_OR_LATER = re.compile(r"gemini-(?:[3-9]|\d\d)\b", re.I)
+
+
+class Seat(NamedTuple):
+    """A model that was found, with the entry that named it."""
+
+    entry: ModelEntry
+    model: Judge
 
 
 def base_server(config: Config) -> EndpointSettings:
@@ -48,27 +59,64 @@ def _servers(entry: ModelEntry, config: Config) -> tuple[EndpointSettings, ...]:
     return (next((server for server in known if server.url == spec.url), unknown),)
 
 
+def _with_own(server: EndpointSettings, entry: ModelEntry) -> EndpointSettings:
+    return server.replace(
+        context=entry.context or server.context,
+        extra_body=server.extra_body | entry.extra_body,
+        extra_headers={**server.extra_headers, **entry.extra_headers},
+    )
+
+
+def advised(name: str) -> tuple[Adaptation, ...]:
+    """The changes to temperature 0 that a model's maker asks for, though its server takes it."""
+    if not _GEMINI_3_OR_LATER.search(name):
+        return ()
+    reason = "Google advises against a low one for this model. Its entry's sampling can set it"
+    return (Adaptation(field="temperature", change="dropped", asked=0.0, reason=reason),)
+
+
 async def line_up(
     entries: Sequence[ModelEntry], config: Config, connections: Connections
 ) -> list[Judge]:
+    """Judges or testers, each with the settings of its entry."""
+    found: dict[tuple[str, str, str], Judge] = {}
+    for entry, model in await seats(entries, config, connections):
+        own = entry.sampling[0].model_dump(exclude_unset=True) if entry.sampling else {}
+        model = model.replace(
+            sampling=own | ({"think": entry.think[0]} if entry.think else {}),
+            adaptations=() if "temperature" in own else advised(model.spec),
+        )
+        found[model.label, model.spec, str(model.settings)] = model
+    for label, count in Counter(model.label for model in found.values()).items():
+        if count > 1:
+            raise InputError(f"{count} models are called {label}", "Give each its own `label`.")
+    return list(found.values())
+
+
+async def seats(
+    entries: Sequence[ModelEntry], config: Config, connections: Connections
+) -> list[Seat]:
     """Expands globs and runs the preflight. One error names every model that is not there."""
-    found: dict[tuple[str, tuple[EndpointSettings, ...]], Judge] = {}
+    found: dict[tuple[str, tuple[EndpointSettings, ...]], list[Seat]] = {}
     errors: dict[str, InputError] = {}
     for entry in entries:
         try:
-            servers = _servers(entry, config)
+            places = _servers(entry, config)
+            servers = tuple(_with_own(server, entry) for server in places)
             for name in await _names(entry, servers[0], connections):
                 info = await connections.endpoint(name, servers).describe()
                 info = info.replace(**_told(entry))
                 model = Judge(label=entry.label or name, spec=name, servers=servers, info=info)
-                # A model that a glob found too keeps what its own entry says of it.
-                if (name, servers) not in found or not parse_spec(entry.name).is_glob:
-                    found[name, servers] = model
+                found.setdefault((name, places), []).append(Seat(entry, model))
         except InputError as error:
             errors[str(error)] = error
     if errors:
         raise next(iter(errors.values())) if len(errors) == 1 else InputError("\n".join(errors))
-    return _told_apart(list(found.values()))
+    chosen = []
+    for same in found.values():
+        # A model that a glob found too keeps what its own entries say of it.
+        chosen += [seat for seat in same if not parse_spec(seat.entry.name).is_glob] or same
+    return [seat._replace(model=_told_apart(seat.model, chosen)) for seat in chosen]
 
 
 def _told(entry: ModelEntry) -> dict[str, object]:
@@ -90,15 +138,10 @@ async def _names(
     return names
 
 
-def _told_apart(models: list[Judge]) -> list[Judge]:
-    repeats = Counter(model.label for model in models)
-    models = [
-        model.replace(label=f"{model.label}@{urlsplit(model.servers[0].address).netloc}")
-        if repeats[model.label] > 1
-        else model
-        for model in models
-    ]
-    for label, count in Counter(model.label for model in models).items():
-        if count > 1:
-            raise InputError(f"{count} models are called {label}", "Give each its own `label`.")
-    return models
+def _told_apart(model: Judge, all_seats: Sequence[Seat]) -> Judge:
+    """One label on two servers is told apart by their hosts."""
+    address = model.servers[0].address
+    namesakes = (other for _, other in all_seats if other.label == model.label)
+    if all(other.servers[0].address == address for other in namesakes):
+        return model
+    return model.replace(label=f"{model.label}@{urlsplit(address).netloc}")

@@ -2,25 +2,24 @@
 
 import os
 import platform
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from itertools import product
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from conversations.base.errors import InputError
 from conversations.base.files import read_text
 from conversations.model.scenario import Scenario
-from conversations.model.transcript import Protocol
 from rubrics.definitions.loader import load_rubrics
 from rubrics.definitions.rubric import Rubric
-from runner.endpoints.base import Sampling
 from runner.endpoints.connect import Connections
 from runner.play import unplayable
 from runner.protocols.instructions import instructions
 from tooljudge.config.options import Config
 from tooljudge.config.selection import select
-from tooljudge.runs.lineup import base_server, line_up
+from tooljudge.runs.lineup import Seat, base_server, line_up, seats
+from tooljudge.runs.rows import named, overruled, rows_of, unhonoured
+from tooljudge.runs.tuned import adapted
 from tooljudge.store.records import Judge, Setup, Target
 from tooljudge.version import VERSION
 
@@ -41,10 +40,20 @@ async def make_plan(
     rubrics = load_rubrics(config.rubrics)
     check_rubrics(scenarios, rubrics)
     template = _template(config.prompt, scenarios)
-    models = await line_up(config.models, config, connections)
+    models = await seats(config.models, config, connections)
     judges = await line_up(config.judges, config, connections)
     tester = await _tester(config, judges, connections)
     protocols, choice = _protocols(config, models, scenarios)
+    # A benchmark's own prompt takes the place of any protocol.
+    most = 1 if all(scenario.prompt for scenario in scenarios) else None
+    targets = named(
+        row
+        for seat in models
+        for row in rows_of(seat, config, (seat.entry.protocol or protocols)[:most])
+    )
+    everyone: list[Judge | Target] = [*targets, *judges, *([tester] if tester else [])]
+    notes += dict.fromkeys(note for model in everyone for note in unhonoured(model))
+    notes += dict.fromkeys(note for seat in models for note in overruled(seat, config))
     setup = Setup(
         command=command + (" --execute-tools" if execute_tools else ""),
         version=VERSION,
@@ -52,7 +61,7 @@ async def make_plan(
         suites=tuple(suites),
         variants=config.variants,
         trials=config.trials,
-        targets=tuple(_targets(models, protocols, config.sampling)),
+        targets=tuple(targets),
         judges=tuple(judges),
         tester=tester.label if tester else None,
         tester_model=tester,
@@ -108,36 +117,33 @@ async def _tester(config: Config, judges: list[Judge], connections: Connections)
 
 
 def _protocols(
-    config: Config, models: Sequence[Judge], scenarios: Sequence[Scenario]
+    config: Config, models: Sequence[Seat], scenarios: Sequence[Scenario]
 ) -> tuple[list[Literal["native", "prompted"]], str]:
     """The protocols to play, and a line that says why."""
-    without = ", ".join(model.label for model in models if model.info.tools is False)
+    lacking = [seat for seat in models if seat.model.info.tools is False]
     own_prompts = all(scenario.prompt for scenario in scenarios)
-    if without and "native" in config.protocol and not own_prompts:
-        raise InputError(f"native tools are not supported by {without}", "Use --protocol prompted.")
+    refused = [
+        one.label for entry, one in lacking if "native" in (entry.protocol or config.protocol)
+    ]
+    if refused and not own_prompts:
+        problem = f"native tools are not supported by {', '.join(refused)}"
+        raise InputError(problem, "Use --protocol prompted.")
+    without = ", ".join(model.label for entry, model in lacking if not entry.protocol)
     automatic: Literal["native", "prompted"] = "prompted" if without else "native"
     protocols = list(dict.fromkeys(automatic if one == "auto" else one for one in config.protocol))
     if own_prompts:
         return protocols[:1], "Protocol: the benchmark's own prompt."
     why = f", because native tools are not supported by {without}" if without else ""
     reason = why if "auto" in config.protocol else ""
+    if any(entry.protocol for entry, _ in models):
+        reason += ", unless a model's entry names its own"
     return protocols, f"Protocol: {' and '.join(protocols)}{reason}."
-
-
-def _targets(
-    models: Sequence[Judge], protocols: Sequence[Protocol], samplings: Sequence[Sampling]
-) -> Iterator[Target]:
-    samplings = list(dict.fromkeys(samplings))
-    varied = [key for key in Sampling.model_fields if len({getattr(s, key) for s in samplings}) > 1]
-    for model, protocol, sampling in product(models, protocols, samplings):
-        settings = [protocol] if len(protocols) > 1 else []
-        named = [*settings, *(f"{key} {getattr(sampling, key)}" for key in varied)]
-        label = f"{model.label} ({', '.join(named)})" if named else model.label
-        yield Target(**{**dict(model), "label": label}, protocol=protocol, sampling=sampling)
 
 
 def _warnings(setup: Setup, scenarios: Sequence[Scenario]) -> list[str]:
     warnings = list(setup.notes)
+    models: list[Judge | Target] = [*setup.targets, *setup.judges]
+    warnings += [adapted(model.label, one) for model in models for one in model.adaptations]
     if not setup.judges:
         warnings.append("There is no --judge, so the run is scored by the rules.")
     if setup.trials > 1 and any(target.sampling.temperature == 0 for target in setup.targets):

@@ -47,6 +47,7 @@ def summary_text(transcript: Transcript, assessment: Assessment) -> str:
         "replies": len(replies),
         "rewritten": sum(bool(reply.rewritten) for reply in replies),
         "truncated": sum(reply.truncated for reply in replies),
+        "cut_off_thinking": sum(reply.cut_off_thinking for reply in replies),
         "usage": total_usage(usages).model_dump(),
     }
     kept = {key: value for key, value in summary.items() if value}

@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from conversations.base import jsontext
 from conversations.base.record import JsonObject, Record
 from conversations.model.message import Usage
 from conversations.model.transcript import Fault, Protocol, Transcript
 from judge.verdict import Score, Verdict
 from rubrics.assessment import RULES_VERSION, Assessment
 from rubrics.definitions.rubric import Rubric
-from runner.endpoints.base import ModelInfo, Sampling
+from runner.endpoints.base import Adaptation, ModelInfo, Sampling
 from runner.endpoints.settings import EndpointSettings
 
 
@@ -24,6 +25,22 @@ class Target(Record):
     info: ModelInfo
     protocol: Protocol = "native"
     sampling: Sampling = Sampling()
+    adaptations: tuple[Adaptation, ...] = ()
+
+    @property
+    def settings(self) -> JsonObject:
+        """All that it was asked with, None for what was not set. Rows are named by these."""
+        return {"protocol": self.protocol, **dict(self.sampling), **_own(self.servers)}
+
+
+def _own(servers: tuple[EndpointSettings, ...]) -> JsonObject:
+    server = servers[0] if servers else EndpointSettings()
+    headers = [f"{name}=${variable}" for name, variable in server.extra_headers.items()]
+    return {
+        "context": server.context,
+        "extra_body": jsontext.dumps(server.extra_body) if server.extra_body else None,
+        "extra_headers": " ".join(headers) or None,
+    }
 
 
 class Judge(Record):
@@ -33,6 +50,15 @@ class Judge(Record):
     spec: str
     servers: tuple[EndpointSettings, ...] = ()
     info: ModelInfo
+    sampling: JsonObject = {}
+    """The keys of `Sampling` that its entry sets."""
+    adaptations: tuple[Adaptation, ...] = ()
+
+    @property
+    def settings(self) -> JsonObject:
+        """Those of its own that bear on what it says."""
+        own = _own(self.servers) | {"context": None}
+        return self.sampling | {name: value for name, value in own.items() if value}
 
 
 class SuiteInfo(Record):
@@ -136,6 +162,8 @@ class Result:
     """`passed`, and no judge or person found a failure of substance. None while that is open."""
     passed_coerced: bool | None = None
     """`passed`, with "5" taken for 5. None too for a failure that older rules scored."""
+    cut_off_thinking: int = 0
+    """How many of the truncated replies were still thinking."""
 
 
 class Override(Record):

@@ -48,6 +48,8 @@ class Store(StoreReader):
 
     def audit_journal(self, judge: Judge) -> StoredJournal:
         scope = f"{judge.spec} {judge.info.digest or judge.info.endpoint}"
+        if judge.settings:
+            scope += f" {_identity(judge)}"
         return StoredJournal(self._file, "audit_journal", scope=scope)
 
     def add_run(self, setup: Setup, planned: Iterable[Planned]) -> int:
@@ -190,7 +192,8 @@ class Store(StoreReader):
 
 def _identity(judge: Judge) -> str:
     """What tells apart two judges that were given one label."""
-    return judge.info.digest or ("" if judge.spec == judge.label else judge.spec)
+    weights = judge.info.digest or ("" if judge.spec == judge.label else judge.spec)
+    return f"{weights} {digest_of(str(judge.settings))}" if judge.settings else weights
 
 
 def _now() -> str:

@@ -33,16 +33,13 @@ def text_in(value: JsonObject, key: str) -> str | None:
 
 
 def completion_body(model: str, request: Request) -> JsonObject:
-    sampling = request.sampling
+    """Without `think`, which each server takes in its own way."""
     body = {
         "model": model,
         "messages": request.messages,
         "tools": request.tools or None,
         "response_format": request.response_format,
-        "temperature": sampling.temperature,
-        "top_p": sampling.top_p,
-        "seed": sampling.seed,
-        "max_tokens": sampling.max_tokens,
+        **request.sampling.model_dump(exclude={"think"}),
     }
     return {key: value for key, value in body.items() if value is not None}
 
@@ -86,6 +83,7 @@ def read_completion(body: JsonObject, request: Request, seconds: float) -> Reply
     if all(type(span) in (int, float) for span in spans):
         seconds = sum(spans) / 1000
     completion_tokens = count_in(usage, "completion_tokens")
+    details = object_in(usage, "completion_tokens_details")
     return Reply(
         message=message,
         finish_reason=finish_reason,
@@ -96,6 +94,7 @@ def read_completion(body: JsonObject, request: Request, seconds: float) -> Reply
         usage=Usage(
             prompt_tokens=count_in(usage, "prompt_tokens"),
             completion_tokens=completion_tokens,
+            reasoning_tokens=count_in(details, "reasoning_tokens") or None,
             seconds=round(seconds, 4),
         ),
     )

@@ -35,6 +35,8 @@ class EmbeddedModel:
     concurrency = 1
 
     def __init__(self, name: str, settings: EndpointSettings, limiter: asyncio.Semaphore) -> None:
+        if settings.extra_body or settings.extra_headers:
+            raise InputError(f"{name} has no server", "Leave out extra_body and extra_headers")
         self._name = name
         self._repository, self._quantisation = _split(name)
         self._limiter = limiter
@@ -96,7 +98,8 @@ class EmbeddedModel:
 
     async def _attempt(self, request: Request) -> Reply:
         started = time.perf_counter()
-        answer = await self._ask({"do": "chat", **completion_body(self._name, request)})
+        body = completion_body(self._name, request)
+        answer = await self._ask({"do": "chat", "think": request.sampling.think, **body})
         if reply := read_completion(answer, request, time.perf_counter() - started):
             spare = request.sampling.max_tokens - (reply.usage.completion_tokens or 0)
             if not reply.truncated or spare <= 1:

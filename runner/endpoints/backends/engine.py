@@ -9,6 +9,10 @@ from typing import Any
 
 _MODEL_FILES = ["*.safetensors", "*.json", "*.jinja", "*.model"]
 _OTHER_FORMATS = ["*/*", "consolidated*"]
+_SAMPLING = (
+    *("max_tokens", "temperature", "top_p", "top_k", "min_p"),
+    *("presence_penalty", "frequency_penalty"),
+)
 # Left free, a small model spends half of its tokens on line breaks.
 _ON_ONE_LINE = {
     "x-guidance": {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "}
@@ -50,15 +54,17 @@ class Engine:
         from mistralrs import ChatCompletionRequest
 
         schema = order.get("response_format", {}).get("json_schema", {}).get("schema")
+        think = order.get("think")
         request = ChatCompletionRequest(
             model="default",
             messages=[
                 {"role": message["role"], "content": message.get("content") or ""}
                 for message in order["messages"]
             ],
-            max_tokens=order["max_tokens"],
-            temperature=order.get("temperature"),
-            top_p=order.get("top_p"),
+            **{key: order[key] for key in _SAMPLING if key in order},
+            repetition_penalty=order.get("repeat_penalty"),
+            enable_thinking=think and think != "off",
+            reasoning_effort=None if think in ("on", "off") else think,
             grammar=schema and json.dumps(schema | _ON_ONE_LINE),
             grammar_type=schema and "json_schema",
         )

@@ -10,7 +10,9 @@ from typing import Any
 
 from conversations.base import jsontext
 from conversations.base.errors import InputError
+from conversations.base.record import JsonObject
 from runner.endpoints import keys
+from runner.endpoints.adapting import Adapter
 from runner.endpoints.backends.completions import completion_body, read_completion
 from runner.endpoints.backends.server import DEFAULT_CONCURRENCY
 from runner.endpoints.base import (
@@ -33,6 +35,7 @@ from runner.endpoints.faults import (
 from runner.endpoints.naming import info_from_name
 from runner.endpoints.retrying import Retrier
 from runner.endpoints.settings import EndpointSettings
+from runner.endpoints.thinking import as_effort
 from runner.endpoints.truncation import TruncationWatch
 
 # One fakes tool calls through a prompt, the other repairs arguments, and both let Ollama cut.
@@ -73,7 +76,8 @@ class HostedModel:
         self._retrier = Retrier(settings)
         self._watch = TruncationWatch()
         self._info: ModelInfo | None = None
-        self._scrub = keys.Scrubber([keys.key_of(settings), *keys.secrets_in(settings.url)])
+        self._scrub = keys.Scrubber(keys.secrets_of(settings, settings.url))
+        self._adapter = Adapter(settings.extra_body)
         self._scrub_environment = keys.Scrubber(
             value.strip() for name, value in os.environ.items() if _SECRET_NAME.search(name)
         )
@@ -126,18 +130,27 @@ class HostedModel:
         # litellm would drop the tools or imitate them.
         if request.tools and info.tools is False:
             raise NoNativeTools(f"{self._name} does not support tools", USE_PROMPTED)
+        body = completion_body(self._model, request)
+        if request.sampling.think:
+            body |= as_effort(request.sampling.think)
+        if "repeat_penalty" in body:
+            body["repetition_penalty"] = body.pop("repeat_penalty")
         async with self._limiter:
-            reply = await self._retrier.run(lambda: self._attempt(request))
+            reply = await self._retrier.run(lambda: self._adapter.send(body, request, self._send))
         self._watch.check(request, reply.usage.prompt_tokens)
         return reply
 
-    async def _attempt(self, request: Request) -> Reply:
-        # litellm edits the messages and schemas that it is given.
-        body = jsontext.storable(completion_body(self._model, request))
+    async def _send(self, body: JsonObject, request: Request) -> Reply:
         settings, started = self._settings, time.perf_counter()
+        # litellm edits the messages and schemas that it is given.
+        body = jsontext.storable(body)
+        # As its own arguments, the user's fields could redirect the request.
+        if extra := {field: body.pop(field) for field in settings.extra_body}:
+            body["extra_body"] = extra
         try:
             response = await _litellm().acompletion(
                 **body,
+                extra_headers=keys.headers_of(settings) or None,
                 api_base=settings.url or None,
                 # With no key of its own, litellm would send the provider's key to the user's URL.
                 api_key=keys.key_of(settings) or ("none" if settings.url else None),
@@ -167,9 +180,9 @@ class HostedModel:
         litellm = _litellm()
         words = re.sub(r"(?<=[?&]key=)[^&\s'\"]+", keys.HIDDEN, self._scrub(self._hide(str(error))))
         if isinstance(error, litellm.UnsupportedParamsError):
-            if "response_format" in words:
-                raise Refused(one_line(words)) from None
-            raise Misconfigured(one_line(words), "Leave that setting out of `sampling`") from None
+            refusal = Refused(one_line(words))
+            refusal.words = str(refusal)
+            raise refusal from None
         if re.search("connection error|cannot connect|connection refused", words, re.I):
             raise Transient(f"Cannot reach {self._name}", kind=Trouble.UNREACHABLE) from None
         status = getattr(error, "status_code", None)

@@ -2,10 +2,12 @@
 
 import re
 import time
+from typing import Literal
 
 from conversations.base import jsontext
 from conversations.base.record import Json, JsonObject
 from conversations.model.message import Usage
+from runner.endpoints.adapting import Adapter
 from runner.endpoints.backends.completions import (
     count_in,
     is_the_models,
@@ -24,6 +26,8 @@ SMALLEST_CONTEXT = 4096
 CONTEXT_STEP = 2048
 # Fewer than prose has, since versions before 0.12 cut whatever they are told.
 CHARACTERS_A_TOKEN = 3
+OWN_FIELDS = {"options", "keep_alive", "logprobs", "top_logprobs", "truncate", "shift"}
+"""The further fields that its chat route reads."""
 
 
 class OllamaChat:
@@ -35,7 +39,7 @@ class OllamaChat:
         self._shown: JsonObject | None = None
         self._reserved = 0
         self._loaded_context: int | None = None
-        self._logprobs = True
+        self._adapter = Adapter(transport.settings.extra_body)
 
     def reserve(self, tokens: int) -> None:
         self._reserved = max(self._reserved, tokens)
@@ -49,7 +53,18 @@ class OllamaChat:
             context=self._context(),
             max_context=self._max_context(),
             tools="tools" in capabilities if isinstance(capabilities, list) else None,
+            thinking=self.thinking,
         )
+
+    @property
+    def thinking(self) -> Literal["none", "switch", "levels"] | None:
+        shown = self._shown or {}
+        if not isinstance(shown.get("capabilities"), list):
+            return None
+        if "thinking" not in shown["capabilities"]:
+            return "none"
+        is_gpt_oss = object_in(shown, "model_info").get("general.architecture") == "gptoss"
+        return "levels" if is_gpt_oss or "ThinkLevel" in str(shown["template"]) else "switch"
 
     async def chat(self, request: Request) -> Reply:
         await self._show()
@@ -61,7 +76,8 @@ class OllamaChat:
         while True:
             context = self._loaded_context
             try:
-                return await self._send(request, context)
+                body = _chat_body(self._name, request, context)
+                return await self._adapter.send(body, request, self._send)
             except ContextExceeded:
                 larger = self._fitting(max(context * 2, needed))
                 if larger <= context or (not self._max_context() and context > needed * 8):
@@ -74,7 +90,7 @@ class OllamaChat:
             response = await self._transport.look(path, {"model": self._name})
             if response.status in (0, 429, 502, 503):
                 return {}
-            kept = ("capabilities", "model_info", "parameters")
+            kept = ("capabilities", "model_info", "parameters", "template")
             self._shown = {key: response.fields.get(key) for key in kept}
         return self._shown
 
@@ -100,10 +116,7 @@ class OllamaChat:
             return ContextExceeded(f"{problem}. Raise the endpoint's `context`, or leave it out")
         return ContextExceeded(f"{problem}, its maximum. Use a model with a longer context")
 
-    async def _send(self, request: Request, context: int) -> Reply:
-        body = _chat_body(self._name, request, context)
-        if request.tools and self._logprobs:
-            body["logprobs"] = True
+    async def _send(self, body: JsonObject, request: Request) -> Reply:
         started = time.perf_counter()
         response = await self._transport.send(f"{self._transport.root}/api/chat", body)
         message = object_in(response.fields, "message")
@@ -111,38 +124,30 @@ class OllamaChat:
         if response.fields.get("error") or not is_the_models(message, ending):
             if rejected := rejected_call(response.status, response.body):
                 return rejected
-            fault = self._transport.fault(response)
-            if "logprobs" in body and "logprobs" in str(fault):
-                self._logprobs = False
-                return await self._send(request, context)
-            raise fault
+            raise self._transport.fault(response)
         if response.fields.get("done") is False:
             # Ollama does this when it stops a model that repeats one token.
             response.fields["done_reason"] = "length"
         reply = _read_chat(response.fields, request, time.perf_counter() - started)
-        refuse_if_full(reply, request, context)
+        refuse_if_full(reply, request, body["options"]["num_ctx"])
         return reply
 
 
 def _chat_body(model: str, request: Request, context: int) -> JsonObject:
     sampling = request.sampling
-    options = {
-        "num_ctx": context,
-        "num_predict": sampling.max_tokens,
-        "temperature": sampling.temperature,
-        "top_p": sampling.top_p,
-        "seed": sampling.seed,
-    }
+    options = sampling.model_dump(exclude={"max_tokens", "think"}, exclude_none=True)
     body: JsonObject = {
         "model": model,
         "messages": _history(request.messages),
-        "options": {key: value for key, value in options.items() if value is not None},
+        "options": {"num_ctx": context, "num_predict": sampling.max_tokens, **options},
         "stream": False,
         "truncate": False,
         "shift": False,
     }
     if request.tools:
-        body["tools"] = request.tools
+        body |= {"tools": request.tools, "logprobs": True}
+    if sampling.think:
+        body["think"] = {"on": True, "off": False}.get(sampling.think, sampling.think)
     if request.response_format:
         body["format"] = object_in(request.response_format, "json_schema").get("schema", "json")
     return body

@@ -1,10 +1,12 @@
 """A model on an OpenAI-compatible server."""
 
 import asyncio
-import re
 import time
 
 from conversations.base.errors import InputError
+from conversations.base.record import JsonObject
+from runner.endpoints import thinking
+from runner.endpoints.adapting import Adapter
 from runner.endpoints.backends.completions import completion_body, read_completion
 from runner.endpoints.backends.ollama import OllamaChat
 from runner.endpoints.backends.server import LLAMA_SERVER, OLLAMA, Server
@@ -14,8 +16,6 @@ from runner.endpoints.retrying import Retrier
 from runner.endpoints.truncation import TruncationWatch, refuse_if_full
 
 _REPLIES_AT_A_TIME = 4
-# OpenAI's reasoning models take only the newer name, which Ollama ignores.
-_WANTS_NEWER_CAP = re.compile(r"use \W?max_completion_tokens", re.I)
 
 
 class ServedModel:
@@ -28,8 +28,7 @@ class ServedModel:
         self._turnstile = asyncio.Semaphore(_REPLIES_AT_A_TIME)
         self._ollama = OllamaChat(name, server.transport)
         self._has_ollama_chat = True
-        self._logprobs = True
-        self._cap_field = "max_tokens"
+        self._adapter = Adapter(server.settings.extra_body)
 
     @property
     def concurrency(self) -> int:
@@ -71,17 +70,27 @@ class ServedModel:
                 return await self._ollama.chat(request)
             except NoSuchRoute:
                 self._has_ollama_chat = False
-        return await self._chat_completion(request)
+        return await self._adapter.send(self._body(request), request, self._chat_completion)
 
-    async def _chat_completion(self, request: Request) -> Reply:
-        identity, transport = self._server.identity, self._transport
+    def _body(self, request: Request) -> JsonObject:
+        kind, think = self._server.identity.kind, request.sampling.think
         body = completion_body(self._name, request)
-        body[self._cap_field] = body.pop("max_tokens")
+        if request.tools and kind:
+            body |= {"logprobs": True, "top_logprobs": 1}
+        if think and kind == LLAMA_SERVER:
+            body |= thinking.as_template_arguments(think)
+        elif think:
+            body |= thinking.for_any_server(think, self._name)
+        if "repeat_penalty" in body and not kind:
+            # vLLM's and OpenRouter's name for it.
+            body["repetition_penalty"] = body["repeat_penalty"]
+        return body
+
+    async def _chat_completion(self, body: JsonObject, request: Request) -> Reply:
+        identity, transport = self._server.identity, self._transport
         if request.tools and identity.tools is False:
             # llama-server would answer 200, and never show the model its tools.
             raise NoNativeTools(f"{self._name}'s chat template has no tools", USE_PROMPTED)
-        if request.tools and identity.kind and self._logprobs:
-            body |= {"logprobs": True, "top_logprobs": 1}
         base = f"{transport.root}/v1" if identity.kind else transport.base
         started = time.perf_counter()
         response = await transport.send(f"{base}/chat/completions", body)
@@ -90,11 +99,4 @@ class ServedModel:
             if identity.context:
                 refuse_if_full(reply, request, identity.context)
             return reply
-        fault = transport.fault(response)
-        if "logprobs" in body and "logprobs" in str(fault):
-            self._logprobs = False
-        elif "max_tokens" in body and _WANTS_NEWER_CAP.search(str(fault)):
-            self._cap_field = "max_completion_tokens"
-        else:
-            raise fault
-        return await self._chat_completion(request)
+        raise transport.fault(response)

@@ -5,6 +5,7 @@ import difflib
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import Literal
 
 from conversations.base.errors import InputError
 from conversations.base.record import JsonObject, Record
@@ -27,6 +28,7 @@ class Identity(Record):
     """This and the rest are known only where the server holds a single model."""
     context: int | None = None
     tools: bool | None = None
+    template: str = ""
 
 
 class Server:
@@ -75,6 +77,7 @@ class Server:
             context=count_in(object_in(llama.fields, "default_generation_settings"), "n_ctx")
             or None,
             tools=tools if isinstance(tools, bool) else None,
+            template=text_in(llama.fields, "chat_template") or "",
         )
 
     @contextmanager
@@ -161,7 +164,15 @@ class Server:
             context=self.identity.context or count_in(entry, "max_model_len") or info.context,
             max_context=count_in(meta, "n_ctx_train") or count_in(entry, "context_length"),
             tools=self.identity.tools,
+            thinking=_thinking_of(self.identity.template),
         )
+
+
+def _thinking_of(template: str) -> Literal["switch", "levels"] | None:
+    """A template without a switch may still belong to a model that always thinks."""
+    if "reasoning_effort" in template:
+        return "levels"
+    return "switch" if "thinking" in template else None
 
 
 def _spellings(listed: str) -> set[str]:

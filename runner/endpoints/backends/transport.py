@@ -52,9 +52,10 @@ class Transport:
             self._headers["Authorization"] = f"Bearer {key}"
         elif credentials := keys.basic_credentials(url):
             self._headers["Authorization"] = f"Basic {credentials}"
-        self._scrub = keys.Scrubber(
-            [key, *keys.secrets_in(url), *keys.secrets_in(self._proxy or "")]
-        )
+        for name, value in keys.headers_of(settings).items():
+            self._headers["Authorization" if name.lower() == "authorization" else name] = value
+        secrets = [*keys.secrets_of(settings, url), *keys.secrets_in(self._proxy or "")]
+        self._scrub = keys.Scrubber(secrets)
         self._session: aiohttp.ClientSession | None = None
 
     async def close(self) -> None:

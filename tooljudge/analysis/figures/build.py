@@ -15,6 +15,7 @@ from tooljudge.analysis.figures.schema import (
     Report,
     RunReport,
 )
+from tooljudge.analysis.figures.settings import setting_warnings
 from tooljudge.analysis.statistics import Estimate
 from tooljudge.store import Store
 from tooljudge.store.records import Run
@@ -66,6 +67,11 @@ def rubric_titles(runs: Sequence[Run], scored: Iterable[Iterable[str]]) -> dict[
 
 def _run_report(run: Run, judging: Judging) -> RunReport:
     setup = {name: value for name, value in run.setup if name in RunReport.model_fields}
+    roles = {f"the judge {judge.label}": judge for judge in run.setup.judges}
+    if tester := run.setup.tester_model:
+        roles[f"the tester {tester.label}"] = tester
+    setup["settings"] = {role: one.settings for role, one in roles.items() if one.settings}
+    setup["adaptations"] = {role: one.adaptations for role, one in roles.items() if one.adaptations}
     return RunReport(id=run.id, created=run.created, status=run.status, judging=judging, **setup)
 
 
@@ -85,6 +91,7 @@ def _table_warnings(runs: Sequence[Run], models: Sequence[ModelReport]) -> Itera
         yield "The runs differ in judge, so their scores are not comparable."
     if len(protocols := sorted({model.protocol for model in models})) > 1:
         yield f"The models differ in protocol ({', '.join(protocols)})."
+    yield from setting_warnings(models)
     applying = {
         frozenset(key for key, found in model.rubrics.items() if found.applies)
         for model in models

@@ -35,6 +35,7 @@ class _Counts:
 
     def __init__(self) -> None:
         self.conversations = self.played = self.replies = self.rewritten = self.truncated = 0
+        self.cut_off_thinking = 0
         self.findings: Counter[str] = Counter()
         self.skipped: Counter[str] = Counter()
         self._owners: Counter[str] = Counter()
@@ -55,6 +56,7 @@ class _Counts:
         self.replies += result.replies
         self.rewritten += result.rewritten
         self.truncated += result.truncated
+        self.cut_off_thinking += result.cut_off_thinking
         self.findings.update(set(result.checks))
         self.skipped.update(result.skipped)
         for name, value in result.usage:
@@ -76,12 +78,18 @@ class _Counts:
             replies=self.replies,
             rewritten=self.rewritten,
             truncated=self.truncated,
+            cut_off_thinking=self.cut_off_thinking,
             median_seconds=_decile(self._seconds, 5),
             p90_seconds=_decile(self._seconds, 9),
             prompt_tokens=tokens.get("prompt_tokens"),
             completion_tokens=tokens.get("completion_tokens"),
+            reasoning_tokens=tokens.get("reasoning_tokens"),
             cost=self._totals.get("cost"),
-            unmeasured={name: self.played - n for name, n in sorted(self._measured.items())},
+            unmeasured={
+                name: self.played - n
+                for name, n in sorted(self._measured.items())
+                if name != "reasoning_tokens"
+            },
         )
 
 
@@ -135,6 +143,8 @@ def model_report(
         examples=lowest.examples(store, run),
         protocol=target.protocol,
         sampling=target.sampling,
+        settings={k: v for k, v in target.settings.items() if v is not None and target.spec},
+        adaptations=target.adaptations,
         info=target.info,
     )
 

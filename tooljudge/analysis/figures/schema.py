@@ -1,12 +1,12 @@
 """A report's figures. `report --format json` is this tree; docs/reports.md describes it."""
 
-from conversations.base.record import Record
+from conversations.base.record import JsonObject, Record
 from conversations.model.transcript import Protocol
 from judge.agreement import Agreement
 from judge.audit.result import Audit
 from judge.verdict import CheckAnswer, Score
 from rubrics.assessment import Finding, Metric
-from runner.endpoints.base import ModelInfo, Sampling
+from runner.endpoints.base import Adaptation, ModelInfo, Sampling
 from tooljudge.analysis.comparison import Comparison
 from tooljudge.analysis.statistics import Estimate
 from tooljudge.store.records import SuiteInfo
@@ -73,11 +73,15 @@ class Spending(Record):
     replies: int
     rewritten: int
     truncated: int
+    cut_off_thinking: int
+    """Of the truncated replies, those that were still thinking."""
     median_seconds: float | None
     """Of each conversation's mean time for a reply, as is `p90_seconds`."""
     p90_seconds: float | None
     prompt_tokens: int | None
     completion_tokens: int | None
+    reasoning_tokens: int | None
+    """None if no reply showed any."""
     cost: float | None
     unmeasured: dict[str, int]
     """For each figure that is given, how many played conversations it leaves out."""
@@ -129,6 +133,9 @@ class ModelReport(Record):
     examples: tuple[Example, ...]
     protocol: Protocol
     sampling: Sampling
+    settings: JsonObject
+    """All that was set for it. Empty for a row that was not played here."""
+    adaptations: tuple[Adaptation, ...]
     info: ModelInfo
 
 
@@ -178,6 +185,9 @@ class RunReport(Record):
     tester: str | None
     notes: tuple[str, ...]
     judging: Judging
+    settings: dict[str, JsonObject]
+    """Of the judges and the tester that have any, as are `adaptations`."""
+    adaptations: dict[str, tuple[Adaptation, ...]]
 
 
 class Report(Record):

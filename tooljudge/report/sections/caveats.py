@@ -9,6 +9,7 @@ from tooljudge.plaintext import shortened
 from tooljudge.report.document import Block, Warnings, bullets
 from tooljudge.report.sections import numbers
 from tooljudge.report.sections.judging import scorer_lines
+from tooljudge.report.sections.settings import adapted
 
 
 def caveats(report: Report, opening: list[str] | None = None) -> list[Block]:
@@ -21,7 +22,9 @@ def caveats(report: Report, opening: list[str] | None = None) -> list[Block]:
         *(opening or []),
         *scorer_lines(report),
         *_unscored(report),
+        *_cut_off_thinking(report),
         *_cut_off(report),
+        *(line for run in report.runs for line in adapted(report, run)),
         *_skipped_checks(report),
         *notes,
     ]
@@ -40,12 +43,22 @@ def _unscored(report: Report) -> Iterator[str]:
             )
 
 
+def _cut_off_thinking(report: Report) -> Iterator[str]:
+    for model in report.models:
+        if count := model.spending.cut_off_thinking:
+            yield (
+                f"{model.name} ran out of tokens while still thinking in {count:,} of "
+                f"{model.spending.replies:,} replies, which count as no answer. Raise --max-tokens "
+                f"(max_tokens under sampling) from {model.sampling.max_tokens:,}."
+            )
+
+
 def _cut_off(report: Report) -> Iterator[str]:
     """A limit that is too low for a model would pass for the model's own failure."""
     counts = [
-        f"{model.name} {model.spending.truncated:,} of {model.spending.replies:,}"
+        f"{model.name} {count:,} of {model.spending.replies:,}"
         for model in report.models
-        if model.spending.truncated
+        if (count := model.spending.truncated - model.spending.cut_off_thinking)
     ]
     if counts:
         yield (

@@ -18,7 +18,7 @@ from tooljudge.report.document import (
     section,
     table,
 )
-from tooljudge.report.sections import breakdowns, judging, numbers, scores
+from tooljudge.report.sections import breakdowns, judging, numbers, scores, settings
 from tooljudge.report.sections.caveats import caveats
 
 _LONGEST_QUOTE = 400
@@ -34,6 +34,13 @@ def full_report(report: Report, chart: str | None = None) -> list[Block]:
         *caveats(report),
         *scores.scores(report),
         *([Image("Overall score against model size", chart)] if chart else []),
+        *section(
+            "Thinking",
+            settings.thinking(report),
+            "Where a server does not count reasoning tokens, they are estimated from the "
+            "reasoning's share of the reply's characters.",
+        ),
+        *section("Where the rows differ in their settings", settings.differences(report)),
         *section(
             "Pass rates",
             scores.pass_rates(report),
@@ -97,6 +104,7 @@ def summary(report: Report) -> list[Block]:
         *(Paragraph(f"Run {run.id}: {_run_line(run, report)}") for run in report.runs),
         *scores.brief_scores(report),
         *scores.pass_rates(report),
+        *settings.thinking(report),
         *scores.variants(report),
         *breakdowns.benchmarks(report),
         *caveats(report, verdicts),
@@ -182,24 +190,8 @@ def _recipe(run: RunReport, report: Report) -> list[Block]:
         "Judges": ", ".join(judge.judge for judge in run.judging.judges),
         "Tester": run.tester or ("none" if run.kind == "run" else ""),
     }
-    rows = [_settings(model, run.kind == "run") for model in report.models if model.run == run.id]
-    header = ["Model", "Quantisation", "Digest", "Server", "Context", "Protocol", "Sampling"]
     return [
         *([Command(run.command)] if run.command else []),
         *bullets([f"{name}: {value}" for name, value in facts.items() if value]),
-        *table(header, rows),
-    ]
-
-
-def _settings(model: ModelReport, played_here: bool) -> Row:
-    info = model.info
-    sampling = [f"{name} {value}" for name, value in model.sampling if value is not None]
-    return [
-        model.name,
-        " ".join(filter(None, (model.quantisation, "QAT" if model.qat else ""))),
-        (info.digest or "").removeprefix("sha256:")[:12],
-        " ".join(filter(None, (info.server, info.server_version))),
-        numbers.count(info.context),
-        model.protocol,
-        ", ".join(sampling) if played_here else "",
+        *settings.of_run(run, report),
     ]

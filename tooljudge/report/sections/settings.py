@@ -1,0 +1,77 @@
+"""What each row was asked with, and what its thinking cost."""
+
+from collections.abc import Iterator
+
+from tooljudge.analysis.figures.schema import ModelReport, Report, RunReport
+from tooljudge.analysis.figures.settings import differing
+from tooljudge.plaintext import shortened
+from tooljudge.report.document import Block, Row, bullets, table
+from tooljudge.report.sections import numbers
+
+_LONGEST_REASON = 200
+
+
+def thinking(report: Report) -> list[Block]:
+    """Nothing unless a row thought, or was told whether to."""
+    if not any(model.sampling.think or model.spending.reasoning_tokens for model in report.models):
+        return []
+    header = ["Model", "Think", "Overall", "Pass", "Reasoning tokens a reply", "Median reply"]
+    return table([*header, "Ran out thinking"], list(map(_thinking_row, report.models)), keys=2)
+
+
+def _thinking_row(model: ModelReport) -> Row:
+    spent = model.spending
+    return [
+        model.name,
+        model.sampling.think or "default",
+        numbers.score_cell(model.overall_estimate, is_partial=bool(model.overall_lacks)),
+        numbers.rate_cell(model.pass_rate),
+        f"{(spent.reasoning_tokens or 0) / spent.replies:,.0f}" if spent.replies else "",
+        "" if spent.median_seconds is None else f"{spent.median_seconds:.2f} s",
+        numbers.count(spent.cut_off_thinking),
+    ]
+
+
+def differences(report: Report) -> list[Block]:
+    names = differing(report.models)
+    rows: list[Row] = [
+        [model.name, *(str(model.settings.get(name, "default")) for name in names)]
+        for model in report.models
+        if model.settings and names
+    ]
+    return table(["Model", *names], rows)
+
+
+def of_run(run: RunReport, report: Report) -> list[Block]:
+    rows = [_row(model, run.kind == "run") for model in report.models if model.run == run.id]
+    header = ["Model", "Quantisation", "Digest", "Server", "Context", "Protocol", "Sampling"]
+    own = [f"Settings of {role}: {_listed(settings)}" for role, settings in run.settings.items()]
+    return [*table(header, rows), *bullets([*own, *adapted(report, run, reasons=True)])]
+
+
+def _row(model: ModelReport, played_here: bool) -> Row:
+    info = model.info
+    asked = {key: one for key, one in model.settings.items() if key not in ("protocol", "context")}
+    return [
+        model.name,
+        " ".join(filter(None, (model.quantisation, "QAT" if model.qat else ""))),
+        (info.digest or "").removeprefix("sha256:")[:12],
+        " ".join(filter(None, (info.server, info.server_version))),
+        numbers.count(info.context),
+        model.protocol,
+        "; ".join([_listed(asked), *map(str, model.adaptations)]) if played_here else "",
+    ]
+
+
+def _listed(settings: dict[str, object]) -> str:
+    return ", ".join(f"{name} {value}" for name, value in settings.items())
+
+
+def adapted(report: Report, run: RunReport, *, reasons: bool = False) -> Iterator[str]:
+    targets = {model.name: model.adaptations for model in report.models if model.run == run.id}
+    for name, adaptations in (targets | run.adaptations).items():
+        if reasons:
+            for one in adaptations:
+                yield f"Adapted for {name}: {one}. Why: {shortened(one.reason, _LONGEST_REASON)}"
+        elif adaptations:
+            yield f"Requests were adapted for {name}: {'; '.join(map(str, adaptations))}."

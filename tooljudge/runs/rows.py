@@ -1,0 +1,86 @@
+"""The rows of a run: each model under each of its settings, with a name of its own."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
+
+from conversations.base.errors import InputError
+from conversations.model.transcript import Protocol
+from runner.endpoints.backends.ollama import OWN_FIELDS
+from runner.endpoints.backends.server import OLLAMA
+from runner.endpoints.thinking import LEVELS
+from tooljudge.config.options import Config
+from tooljudge.runs.lineup import Seat, advised
+from tooljudge.store.records import Judge, Target
+
+
+def rows_of(seat: Seat, config: Config, protocols: Sequence[Protocol]) -> Iterator[Target]:
+    """What the model's entry sets replaces the run's own, key by key."""
+    entry, model = seat
+    owns = [own.model_dump(exclude_unset=True) for own in entry.sampling] or [{}]
+    for protocol, shared, own in product(protocols, config.sampling, owns):
+        thinks = entry.think or (() if own.get("think") else config.think)
+        for think in thinks or [own.get("think") or shared.think]:
+            sampling = shared.replace(**own | {"think": think})
+            is_usual = sampling.temperature == 0 and "temperature" not in own
+            yield Target(
+                label=model.label,
+                spec=model.spec,
+                servers=model.servers,
+                info=model.info,
+                protocol=protocol,
+                sampling=sampling,
+                adaptations=advised(model.spec) if is_usual else (),
+            )
+
+
+def named(rows: Iterable[Target]) -> list[Target]:
+    """Rows that share a label are told apart by the settings in which they differ."""
+    distinct = {(row.label, row.spec, str(row.settings)): row for row in rows}.values()
+    alike: dict[str, list[Target]] = defaultdict(list)
+    for row in distinct:
+        alike[row.label].append(row)
+    targets = [row.replace(label=_name(row, alike[row.label])) for row in distinct]
+    for label, count in Counter(target.label for target in targets).items():
+        if count > 1:
+            raise InputError(f"{count} models are called {label}", "Give each its own `label`.")
+    return targets
+
+
+def _name(row: Target, alike: Sequence[Target]) -> str:
+    words = [
+        value if name == "protocol" else f"{name} {value}"
+        for name, value in row.settings.items()
+        if any(other.settings[name] != value for other in alike)
+    ]
+    return f"{row.label} ({', '.join(map(str, words))})" if words else row.label
+
+
+def unhonoured(model: Judge | Target) -> Iterator[str]:
+    """The settings that are known to have no effect. Raises InputError if the row would mislead."""
+    info, server = model.info, model.servers[0]
+    think = model.sampling.think if isinstance(model, Target) else model.sampling.get("think")
+    if info.thinking == "none" and think not in (None, "off"):
+        raise InputError(
+            f"{model.spec} does not support thinking, so its server cannot honour think {think}",
+            "Leave out --think, or set `think` in the entries of the models that can think.",
+        )
+    if info.thinking == "switch" and think in LEVELS:
+        yield f"{model.label} shows no levels of thinking, so think {think} probably just means on."
+    if info.server == OLLAMA and (ignored := server.extra_body.keys() - OWN_FIELDS):
+        yield (
+            f"Ollama ignores {', '.join(sorted(ignored))} in {model.label}'s extra_body. "
+            "Its model parameters go under `options`."
+        )
+
+
+def overruled(seat: Seat, config: Config) -> Iterator[str]:
+    """Where an entry's own settings stand against ones that were given for the whole run."""
+    entry, model = seat
+    given = {key for one in config.sampling for key in one.model_dump(exclude_defaults=True)}
+    keys = given & {key for own in entry.sampling for key in own.model_fields_set}
+    keys |= {key for key in ("think", "context") if getattr(entry, key) and getattr(config, key)}
+    if keys:
+        yield f"{model.label} keeps the {' and '.join(sorted(keys))} of its own entry."
+    if entry.context and model.info.server != OLLAMA:
+        yield f"Only Ollama takes a `context`, so {model.label} has the one that its server gives."
