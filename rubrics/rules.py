@@ -32,6 +32,7 @@ _OMISSIONS = (missing_call.name, missing_question.name, missing_mention.name)
 
 def assess(transcript: Transcript) -> Assessment:
     """Of a transcript that a fault cut off, only what was found before the fault."""
+    transcript = transcript.as_seen()
     if transcript.fault:
         return _before_fault(transcript)
     strict = _assess_whole(transcript)

@@ -7,6 +7,7 @@ from conversations.expected import wording
 from conversations.expected.reference import opening_messages, result_message
 from conversations.expected.route import Answered, CallMatcher, Route
 from conversations.expected.steps import Steps
+from conversations.model.keywords import without_limits
 from conversations.model.message import Message, ToolResult
 from conversations.model.scenario import Expect, Scenario, Turn
 from conversations.model.transcript import Fault, Protocol, Transcript
@@ -41,6 +42,8 @@ class Stage:
     """For the results of real tools."""
     call_matcher: CallMatcher | None = None
     affinity: str = ""
+    unseen_keywords: tuple[str, ...] = ()
+    """As in Transcript."""
     on_message: Callable[[Sequence[Message]], None] | None = None
 
 
@@ -64,6 +67,7 @@ async def play(scenario: Scenario, target: Model, stage: Stage) -> Transcript:
         capped_turns=conversation.capped,
         ended=f"{fault.owner}: fault" if fault else conversation.ended,
         fault=fault,
+        unseen_keywords=stage.unseen_keywords,
     )
     return with_blame(transcript, failure) if failure else transcript
 
@@ -93,7 +97,7 @@ class _Conversation:
         self.messages = opening_messages(scenario)
         self.capped: tuple[int, ...] = ()
         self.ended = "script: its last turn was over"
-        self._scenario = scenario
+        self._scenario = scenario = without_limits(scenario, stage.unseen_keywords)
         self._target = target
         self._stage = stage
         self._toolbox = Toolbox(scenario, stage.tester, stage.live_tools, stage.journal)

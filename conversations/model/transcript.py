@@ -1,9 +1,10 @@
 """A conversation that was played or imported."""
 
 from collections.abc import Iterator
-from typing import Literal
+from typing import Literal, Self
 
 from conversations.base.record import Record
+from conversations.model.keywords import without_limits
 from conversations.model.message import Message
 from conversations.model.scenario import Scenario
 
@@ -32,6 +33,14 @@ class Transcript(Record):
     fault: Fault | None = None
     source: str = ""
     """The name of an imported log's file."""
+    unseen_keywords: tuple[str, ...] = ()
+    """Those of the tools' schemas that the server dropped before the target saw them."""
+
+    def as_seen(self) -> Self:
+        """For scoring, so that no limit is held against a target that was never shown it."""
+        if not self.unseen_keywords:
+            return self
+        return self.replace(scenario=without_limits(self.scenario, self.unseen_keywords))
 
     @property
     def why_ended(self) -> str:

@@ -118,6 +118,10 @@ class NoNativeTools(Misconfigured):
     """The model, or its server, takes no `tools`."""
 
 
+class NoSuchModel(Misconfigured):
+    """The server does not know the name."""
+
+
 class Refused(EndpointError):
     """The server will not take this request as it stands."""
 

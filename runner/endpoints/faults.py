@@ -1,51 +1,61 @@
 """What a server's refusal means: who can put it right, and whether to ask again."""
 
+import json
 import re
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from enum import Enum, auto
 
 from conversations.base import jsontext
 from conversations.base.record import Json
-from runner.endpoints.base import ContextExceeded, Misconfigured, NoNativeTools, Refused, Reply
+from runner.endpoints.base import (
+    ContextExceeded,
+    EndpointError,
+    Misconfigured,
+    NoNativeTools,
+    NoSuchModel,
+    Refused,
+)
 
 MAX_WORDS = 400
-MAX_QUOTED_OUTPUT = 20_000
 USE_PROMPTED = "Use --protocol prompted"
 CONTEXT_SETTINGS = (
     "Raise the server's context (llama-server: --ctx-size, vLLM: --max-model-len, "
-    "Ollama: OLLAMA_CONTEXT_LENGTH)"
+    "LM Studio: Context Length, Ollama: OLLAMA_CONTEXT_LENGTH)"
 )
 RAISE_CONTEXT = f"{CONTEXT_SETTINGS}, then resume"
 
-_CALL_PARSER = re.compile(
-    r"(?:error parsing|(?:failed|unable) to parse|could not parse|invalid) (?:the )?"
-    r"(?:tool|function)[ _-]?call(?! ?id| arguments$)|failed to parse input at pos|tool_use_failed"
-    r"|tool[ _-]?call pars",
-    re.I,
-)
-_QUOTED_OUTPUT = re.compile(r"raw='(.*)', err=|input at pos \d+: (.*)", re.S)
+# Go's "context deadline exceeded" is a time-out.
+_WINDOW = r"context(?![ _](?:deadline|cancel))"
 _CONTEXT = re.compile(
-    r"exceed_context_size|context_length_exceeded|maximum context length|prompt is too long"
-    r"|(?:exceeds?|longer than|greater than) .{0,40}context|context (?:size|window).{0,20}exceeded",
+    rf"(?:exceed|overflow|(?:longer|larger|greater|more) than|too (?:long|large|big|many)|not fit"
+    rf"|reached|out of).{{0,60}}{_WINDOW}"
+    rf"|{_WINDOW}.{{0,60}}(?:exceed|overflow|too (?:small|short|long)|not enough|is full|reached)"
+    r"|(?:maximum|larger|longer|increase the) context|\bn_keep\b.{0,30}n_ctx|maximum model length"
+    r"|(?:prompt|input)(?: \(.{0,20}\))? (?:is )?too long|input token count.{0,30}exceeds"
+    r"|`inputs` tokens \+ `max_new_tokens`",
     re.I,
 )
 _NO_TOOLS = re.compile(
     r"(?:not|n't) support (?:tool|function)|--enable-auto-tool-choice|requires --jinja"
     r"|(?:tools?|tool use|(?:tool|function)[ _]call(?:s|ing)?)\W? (?:is |are )?"
-    r"(?:not |un)supported",
+    r"(?:not |un)supported|\bno \w+ .{0,40}supports? (?:tool|function)",
     re.I,
 )
 _NO_MODEL = re.compile(
-    r"model_not_found|(?:unknown|invalid|no such) model|model\b.{0,200}(?:not found|not exist)",
+    r"model_not_found|(?:unknown|invalid|no such) model|model\b.{0,200}(?:not found|not exist)"
+    r"|not a valid model|deployment ?not ?found",
     re.I,
 )
 _HOPELESS = re.compile(
     r"insufficient_quota|requires more system memory|unable to load model"
-    r"|does not support (?:chat|generate)",
+    r"|does not support (?:chat|generate)|no (?:allowed )?(?:endpoints|providers) (?:found|are)",
     re.I,
 )
+_MODERATED = re.compile(r"moderat|flagged|guardrail|content[ _-]?(?:policy|filter)", re.I)
+_RETRY_DELAY = re.compile(r"retry_?delay\W+(\d{1,9}(?:\.\d+)?)s", re.I)
 _GRAMMAR = re.compile(r"response_format|json.schema|grammar|required for format", re.I)
 
 
@@ -74,6 +84,29 @@ class NoSuchRoute(Misconfigured):
     """The server is there, but not at this path."""
 
 
+def cause_of(status: int, body: Json, depth: int = 0) -> tuple[int, Json]:
+    """The innermost error and its status. Gateways and litellm wrap the provider's own."""
+    inner = None
+    if isinstance(body, str) and depth == 0 and (start := body.find('{"')) >= 0:
+        with suppress(ValueError, RecursionError):
+            found = jsontext.storable(json.JSONDecoder().raw_decode(body, start)[0])
+            inner = found if "error" in found else None
+    elif isinstance(body, list):
+        inner = next(iter(body), None)
+    elif isinstance(body, dict):
+        if status == 200 and type(code := body.get("code")) is int and 400 <= code < 600:
+            status = code
+        metadata, choices = body.get("metadata"), body.get("choices")
+        if isinstance(metadata, dict) and (inner := metadata.get("raw")):
+            with suppress(ValueError, TypeError):
+                inner = jsontext.loads(inner)
+        elif isinstance(body.get("error"), dict):
+            inner = body["error"]
+        elif isinstance(choices, list) and choices and isinstance(choices[0], dict):
+            inner = choices[0].get("error")
+    return cause_of(status, inner, depth + 1) if inner and depth < 8 else (status, body)
+
+
 def words_of(body: Json) -> str:
     """The message in an error body of any of the usual shapes."""
     while isinstance(body, dict) and (
@@ -99,34 +132,37 @@ def retry_after(headers: Mapping[str, str]) -> float | None:
         return None
 
 
-def rejected_call(status: int, body: Json) -> Reply | None:
-    """The outcome when the server's call parser could not read what the model wrote."""
-    words = words_of(body)[:MAX_QUOTED_OUTPUT]
-    error = body.get("error") if isinstance(body, dict) else None
-    written = error.get("failed_generation") if isinstance(error, dict) else None
-    # Otherwise a 4xx about a call is about the history that was sent.
-    if not isinstance(written, str):
-        if status not in (200, 500) or not _CALL_PARSER.search(words):
-            return None
-        quoted = _QUOTED_OUTPUT.search(words)
-        written = (quoted[1] or quoted[2]) if quoted else None
-    return Reply(message={"role": "assistant", "content": ""}, rejected=words, raw_text=written)
-
-
 def fault_of(
     status: int, body: Json, headers: Mapping[str, str], *, where: str, key_fix: str
 ) -> Exception:
     """The exception for a response that holds no reply."""
-    words = one_line(words_of(body))
+    status, cause = cause_of(status, body)
+    words = one_line(words_of(cause))
     said = f"{where} answered {status}: {words.rstrip('.') or '(nothing)'}"
+    written = jsontext.dumps(body)
     # Codes such as `model_not_found` stand beside the message.
-    whole = f"{words} {jsontext.dumps(body)[:2000]}"
+    whole = f"{words} {written[:2000]}"
+    wait = retry_after(headers)
+    if wait is None and (delay := _RETRY_DELAY.search(written)):
+        wait = float(delay[1])
+    if status == 403 and _MODERATED.search(whole):
+        return EndpointError(f"{said}. The provider's moderation refused this conversation")
     if status in (401, 403):
         return Misconfigured(said, key_fix)
-    if status == 402 or _HOPELESS.search(whole):
+    if status == 402 and wait is None:
+        return Misconfigured(said, "Add credit to the account")
+    if _HOPELESS.search(whole) and not _NO_TOOLS.search(whole):
         return Misconfigured(said)
-    if status == 429:
-        return Transient(said, kind=Trouble.RATE_LIMIT, retry_after=retry_after(headers))
+    # With a wait, 402 means that other requests in flight hold the budget.
+    if status in (402, 429):
+        return Transient(said, kind=Trouble.RATE_LIMIT, retry_after=wait)
+    fault = _refusal(status, words, whole, said) or Transient(said, retry_after=wait)
+    field = cause.get("param") if isinstance(cause, dict) else None
+    fault.words = f"{field}: {words}" if isinstance(field, str) and field not in words else words
+    return fault
+
+
+def _refusal(status: int, words: str, whole: str, said: str) -> EndpointError | Transient | None:
     if _NO_TOOLS.search(whole):
         return NoNativeTools(said, USE_PROMPTED)
     # llama-server's slots share one context, so there may be room when the others have finished.
@@ -135,9 +171,9 @@ def fault_of(
     if _CONTEXT.search(whole):
         return ContextExceeded(f"{said}. {RAISE_CONTEXT}")
     if status < 500 and _NO_MODEL.search(whole):
-        return Misconfigured(said, "Check the name: `tooljudge doctor` lists a server's models")
+        return NoSuchModel(said, "Check the name: `tooljudge doctor` lists a server's models")
     if status in (404, 405, 501) or "unexpected endpoint" in words.lower():
         return NoSuchRoute(said, "Check the base URL and the model's name")
     if (400 <= status < 500 and status not in (408, 409, 425)) or _GRAMMAR.search(words):
         return Refused(said)
-    return Transient(said, retry_after=retry_after(headers))
+    return None

@@ -19,12 +19,12 @@ _OUTSIDE_ASCII = re.compile(r"[^\x00-\x7f]+")
 def as_written(parsed: Message, reply: Reply, tools: Sequence[Tool]) -> Message:
     """`parsed` is the reading of the server's message, which stands unless the raw text differs."""
     if reply.rejected:
-        return parsed.replace(
-            content=reply.raw_text or parsed.content,
-            calls=(),
+        # The rejection is the fault of form. The text can still show which call was meant.
+        meant = read_reply({"content": reply.raw_text}, tools, "native", any_syntax=True)
+        return meant.replace(
             text="",
             rejected=reply.rejected,
-            problems=(*parsed.without(Flaw.EMPTY).problems, "The call was rejected by the server."),
+            problems=(*meant.without(Flaw.EMPTY).problems, "The call was rejected by the server."),
         )
     raw_text = _after_thought(reply.raw_text or "", parsed.reasoning)
     if not raw_text or raw_text.strip() == parsed.content.strip():

@@ -9,6 +9,8 @@ from conversations.model.message import Call, Message
 from conversations.model.scenario import FixedPrompt, Scenario
 from conversations.model.transcript import Protocol
 from conversations.syntaxes import read_reply, render_calls, render_results, split_reasoning
+from runner.endpoints.adapting import ECHOED
+from runner.endpoints.backends.completions import objects_in
 from runner.endpoints.base import Reply, Request, Sampling
 from runner.endpoints.thinking import reasoning_tokens
 from runner.protocols.instructions import instructions, specification
@@ -76,16 +78,21 @@ class Wire:
         sent: list[JsonObject] = []
         unanswered: set[str] = set()
         for message in messages:
+            received = message.received or {}
             if message.calls:
                 unanswered = {call.id for call in message.calls}
                 calls = [self._native_call(call) for call in message.calls]
-                sent.append({"role": "assistant", "content": message.text, "tool_calls": calls})
+                # An id may have been replaced, but the calls keep their order.
+                for call, own in zip(calls, objects_in(received, "tool_calls"), strict=False):
+                    call |= _echoed(own)
+                said = _said("assistant", message.text)
+                sent.append(said | {"tool_calls": calls} | _echoed(received))
             elif message.results and (call_id := message.results[0].call_id) in unanswered:
                 unanswered.remove(call_id)
                 sent.append({"role": "tool", "tool_call_id": call_id, "content": message.content})
             else:
                 # Servers take one result for each call, so a late one comes from the user.
-                sent.append(_prompted(message))
+                sent.append(_prompted(message) | _echoed(received))
         return sent
 
     def _native_call(self, call: Call) -> JsonObject:
@@ -131,6 +138,11 @@ def _safe(name: str) -> str:
 
 def _said(role: str, content: str) -> JsonObject:
     return {"role": role, "content": content}
+
+
+def _echoed(received: JsonObject) -> JsonObject:
+    """DeepSeek wants its reasoning back, and Gemini the signatures of its thoughts."""
+    return {field: received[field] for field in ECHOED if received.get(field) is not None}
 
 
 def _prompted(message: Message) -> JsonObject:

@@ -22,6 +22,7 @@ from conversations.suite.toolsources.python_file import call_function, find_func
 
 if TYPE_CHECKING:
     from mcp import Client
+    from mcp.types import CallToolResult, ContentBlock
 
 CALL_SECONDS = 60.0
 
@@ -88,13 +89,7 @@ class LiveTools:
         self._start(limit)
         given = {name: value for name, value in arguments.items() if value is not None}
         result = await client.call_tool(binding.name, given)
-        if result.structured_content is not None:
-            return storable(result.structured_content), result.is_error
-        text = "\n".join(getattr(part, "text", f"[{part.type}]") for part in result.content)
-        if text.startswith(("{", "[")):
-            with suppress(ValueError):
-                return loads(text), result.is_error
-        return storable(text), result.is_error
+        return _value_of(result), result.is_error
 
     async def _keep(self, binding: Binding, ready: "asyncio.Future[Client]") -> None:
         """Owns one connection, which has to be opened and closed by the same task."""
@@ -118,6 +113,29 @@ class LiveTools:
             self._running -= 1
             if not self._running:
                 self._redirection.close()
+
+
+def _value_of(result: "CallToolResult") -> Json:
+    """What an MCP client gives its model."""
+    text = "\n".join(map(_text_of, result.content))
+    said: Json = storable(text) if result.content else None
+    if text.startswith(("{", "[")) or text == "null":
+        with suppress(ValueError):
+            said = loads(text)
+    structured = storable(result.structured_content)
+    if structured is None or any(part.type != "text" for part in result.content):
+        return said
+    # FastMCP wraps a value that is no object, and leaves it bare in the text.
+    is_wrapped = isinstance(structured, dict) and list(structured) == ["result"]
+    return structured["result"] if is_wrapped and said != structured else structured
+
+
+def _text_of(part: "ContentBlock") -> str:
+    inner = getattr(part, "resource", part)
+    if isinstance(text := getattr(inner, "text", None), str):
+        return text
+    facts = (getattr(inner, key, None) for key in ("name", "uri", "mime_type", "description"))
+    return f"[{' '.join(map(str, filter(None, (part.type, *facts))))}]"
 
 
 async def _on_thread(work: Callable[[], Any]) -> Any:

@@ -22,6 +22,7 @@ from runner.tools.live import LiveTools
 from tooljudge.runs.builds import BuildWatch
 from tooljudge.runs.events import Listener, Notice
 from tooljudge.runs.forecast import size_of
+from tooljudge.runs.rows import unseen_keywords
 from tooljudge.runs.schedule import M, is_same_model, judging_order, lanes, playing_order
 from tooljudge.runs.scoring import save_transcript, save_verdicts
 from tooljudge.runs.tuned import Tuned, adapted
@@ -162,6 +163,7 @@ class Execution:
             journal=journal,
             call_matcher=call_matcher(scenario),
             affinity=str(job.conversation),
+            unseen_keywords=unseen_keywords(target, scenario),
             on_message=follow,
         )
         transcript = await play(scenario, Journalled(model, journal, "target"), stage)
@@ -231,7 +233,7 @@ class Execution:
         try:
             verdicts = await judge_transcript(
                 Journalled(model, journal, "judge"),
-                self._store.transcript(job),
+                self._store.transcript(job).as_seen(),
                 rubrics,
                 attempts=self.setup.config.get("judge_attempts", ATTEMPTS),
             )

@@ -18,7 +18,7 @@ from runner.protocols.instructions import instructions
 from tooljudge.config.options import Config
 from tooljudge.config.selection import select
 from tooljudge.runs.lineup import Seat, base_server, line_up, seats
-from tooljudge.runs.rows import named, overruled, rows_of, unhonoured
+from tooljudge.runs.rows import dropped_keywords, named, overruled, rows_of, unhonoured
 from tooljudge.runs.tuned import adapted
 from tooljudge.store.records import Judge, Setup, Target
 from tooljudge.version import VERSION
@@ -54,6 +54,7 @@ async def make_plan(
     everyone: list[Judge | Target] = [*targets, *judges, *([tester] if tester else [])]
     notes += dict.fromkeys(note for model in everyone for note in unhonoured(model))
     notes += dict.fromkeys(note for seat in models for note in overruled(seat, config))
+    notes += dropped_keywords(targets, scenarios)
     setup = Setup(
         command=command + (" --execute-tools" if execute_tools else ""),
         version=VERSION,

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 
 from conversations.base.errors import InputError
+from conversations.model.keywords import dropped_by_ollama
+from conversations.model.scenario import Scenario
 from conversations.model.transcript import Protocol
 from runner.endpoints.backends.ollama import OWN_FIELDS
 from runner.endpoints.backends.server import OLLAMA
@@ -71,6 +73,28 @@ def unhonoured(model: Judge | Target) -> Iterator[str]:
         yield (
             f"Ollama ignores {', '.join(sorted(ignored))} in {model.label}'s extra_body. "
             "Its model parameters go under `options`."
+        )
+
+
+def unseen_keywords(target: Target, scenario: Scenario) -> tuple[str, ...]:
+    if target.info.server != OLLAMA or target.protocol != "native" or scenario.prompt:
+        return ()
+    return tuple(sorted({key for tool in scenario.tools or () for key in dropped_by_ollama(tool)}))
+
+
+def dropped_keywords(targets: Sequence[Target], scenarios: Sequence[Scenario]) -> Iterator[str]:
+    """The same are dropped for every model, so one caveat covers them all."""
+    target = next((t for t in targets if (t.info.server, t.protocol) == (OLLAMA, "native")), None)
+    if target is None:
+        return
+    keywords = {key for scenario in scenarios for key in unseen_keywords(target, scenario)}
+    if keywords:
+        tools = (tool for one in scenarios if not one.prompt for tool in one.tools or ())
+        names = sorted({tool.name for tool in tools if dropped_by_ollama(tool)})
+        yield (
+            f"Ollama drops schema keywords ({', '.join(sorted(keywords))}) from {len(names)} of "
+            f"the tools, such as {', '.join(names[:3])}. A model is not charged for a limit that it "
+            "never saw. State them in the descriptions, or use --protocol prompted."
         )
 
 

@@ -87,6 +87,8 @@ def read_completion(body: JsonObject, request: Request, seconds: float) -> Reply
     return Reply(
         message=message,
         finish_reason=finish_reason,
+        # Gemini's word for a call that its parser could not read.
+        rejected=finish_reason if "malformed_function_call" in finish_reason.lower() else "",
         truncated=was_cut_off(finish_reason, completion_tokens, request),
         raw_text=raw_text_of(
             objects_in(object_in(choice, "logprobs"), "content"), message, completion_tokens

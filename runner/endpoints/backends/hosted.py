@@ -30,9 +30,9 @@ from runner.endpoints.faults import (
     Trouble,
     fault_of,
     one_line,
-    rejected_call,
 )
 from runner.endpoints.naming import info_from_name
+from runner.endpoints.rejections import rejected_call
 from runner.endpoints.retrying import Retrier
 from runner.endpoints.settings import EndpointSettings
 from runner.endpoints.thinking import as_effort

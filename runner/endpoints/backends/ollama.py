@@ -19,7 +19,7 @@ from runner.endpoints.backends.completions import (
 )
 from runner.endpoints.backends.transport import Transport
 from runner.endpoints.base import ContextExceeded, ModelInfo, Refused, Reply, Request
-from runner.endpoints.faults import rejected_call
+from runner.endpoints.rejections import rejected_call
 from runner.endpoints.truncation import characters_in, refuse_if_full
 
 SMALLEST_CONTEXT = 4096

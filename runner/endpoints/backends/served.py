@@ -11,7 +11,8 @@ from runner.endpoints.backends.completions import completion_body, read_completi
 from runner.endpoints.backends.ollama import OllamaChat
 from runner.endpoints.backends.server import LLAMA_SERVER, OLLAMA, Server
 from runner.endpoints.base import ModelInfo, NoNativeTools, Reply, Request
-from runner.endpoints.faults import USE_PROMPTED, NoSuchRoute, rejected_call
+from runner.endpoints.faults import USE_PROMPTED, NoSuchRoute
+from runner.endpoints.rejections import rejected_call
 from runner.endpoints.retrying import Retrier
 from runner.endpoints.truncation import TruncationWatch, refuse_if_full
 
@@ -60,7 +61,9 @@ class ServedModel:
             # be sent until all were checked and stored, and they would come together again.
             async with self._turnstile:
                 await asyncio.sleep(0)
-        if self._server.identity.kind != LLAMA_SERVER:
+        # Ollama reads the prompt again after the thinking, and counts both times.
+        thinks = self._ollama.thinking in ("switch", "levels") or "reasoning" in reply.message
+        if self._server.identity.kind != LLAMA_SERVER and not (request.response_format and thinks):
             self._watch.check(request, reply.usage.prompt_tokens)
         return reply
 

@@ -10,9 +10,9 @@ from typing import Literal
 from conversations.base.errors import InputError
 from conversations.base.record import JsonObject, Record
 from runner.endpoints.backends.completions import count_in, object_in, objects_in, text_in
-from runner.endpoints.backends.transport import Transport
-from runner.endpoints.base import ModelInfo
-from runner.endpoints.faults import Transient, Trouble, words_of
+from runner.endpoints.backends.transport import Response, Transport
+from runner.endpoints.base import ModelInfo, NoSuchModel, Refused
+from runner.endpoints.faults import NoSuchRoute, Transient, Trouble, words_of
 from runner.endpoints.naming import info_from_name, usual_quantisation
 from runner.endpoints.settings import EndpointSettings
 
@@ -39,6 +39,7 @@ class Server:
         self.transport = Transport(settings)
         self.identity = Identity()
         self._limiters = limiters
+        self._unlisted: set[str] = set()
         self.identified = False
         self._identifying = asyncio.Lock()
 
@@ -62,7 +63,10 @@ class Server:
         transport = self.transport
         ollama = await transport.look(f"{transport.root}/api/version")
         if version := text_in(ollama.fields, "version"):
-            return Identity(kind=OLLAMA, version=version, slots=1)
+            # llama-swap has a version there too. A busy Ollama may fail to list its models.
+            tags = await transport.look(f"{transport.root}/api/tags")
+            if "models" in tags.fields or tags.status in (0, 429, 500, 502, 503):
+                return Identity(kind=OLLAMA, version=version, slots=1)
         llama = await transport.look(f"{transport.root}/props")
         if llama.status == 503 and "loading model" in words_of(llama.body).lower():
             raise Transient(f"{transport.address} is still loading its model")
@@ -115,7 +119,7 @@ class Server:
         return None
 
     async def find(self, name: str) -> ModelInfo:
-        """Raises InputError if the server lists its models, and this is not among them."""
+        """Raises InputError if the server lists its models, and does not serve this one."""
         models = await self.models()
         if models is None:
             return self._named(name)
@@ -123,10 +127,41 @@ class Server:
             for model in models:
                 if name.lower() in spellings(model.name):
                     return model.replace(name=name)
-        raise InputError(
-            f"{self.transport.address} has no model '{name}'",
-            self._how_to_get(name, [model.name for model in models]),
-        )
+        names = [model.name for model in models]
+        if self.identity.kind is None and await self._serves_unlisted(name, names):
+            return self._named(name)
+        problem = f"{self.transport.address} has no model '{name}'"
+        raise InputError(problem, self._how_to_get(name, names))
+
+    async def _serves_unlisted(self, name: str, listed: Sequence[str]) -> bool:
+        """OpenRouter's `:nitro` names and Azure's deployments are in no list."""
+        if name in self._unlisted:
+            return True
+        response = await self._try(name)
+        if not response.fields.get("choices"):
+            fault = self.transport.fault(response)
+            if isinstance(fault, Transient):
+                raise fault
+            # A complaint about the request's cap comes from a model that is there.
+            if not (isinstance(fault, Refused) and "tokens" in fault.words):
+                if isinstance(fault, Refused | NoSuchModel | NoSuchRoute):
+                    return False
+                raise InputError(str(fault))
+        # Some servers answer to any name with whichever model they have loaded.
+        answered_as = text_in(response.fields, "model") or ""
+        is_another = answered_as in listed and not name.startswith(f"{answered_as}:")
+        if is_another and (await self._try("no-such-model")).fields.get("choices"):
+            return False
+        self._unlisted.add(name)
+        return True
+
+    async def _try(self, name: str) -> Response:
+        body = {"model": name, "messages": [{"role": "user", "content": "Hi"}], "max_tokens": 1}
+        try:
+            async with asyncio.timeout(self.settings.timeout):
+                return await self.transport.send(f"{self.transport.base}/chat/completions", body)
+        except TimeoutError:
+            raise Transient(f"{self.transport.address} did not answer as '{name}'") from None
 
     def _how_to_get(self, name: str, names: Sequence[str]) -> str:
         near = difflib.get_close_matches(name, names, n=5) or names[:10]

@@ -35,6 +35,9 @@ UNUSUAL = {
     "temperature": 0.5,
     "top_p": 0.9,
     "max_tokens": 64,
+    "think": ["on", "off"],
+    "top_k": 20,
+    "min_p": 0.1,
 }
 FLAGGED = [key for key, option in OPTIONS.items() if option.commands]
 

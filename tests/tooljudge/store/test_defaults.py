@@ -1,10 +1,9 @@
 """Records are stored without their defaults, so a changed default rewrites what users stored."""
 
 from pathlib import Path
-from typing import get_args
+from typing import Any, get_args
 
-from pydantic import BaseModel
-from pydantic_core import to_json
+from pydantic import BaseModel, TypeAdapter
 
 from conversations.model.scenario import Scenario
 from conversations.model.transcript import Transcript
@@ -37,7 +36,7 @@ def default_of(field):
         return "required"
     default = field.get_default(call_default_factory=True)
     # A nested record's own defaults have their own lines.
-    return default.to_json() if isinstance(default, BaseModel) else to_json(default).decode()
+    return TypeAdapter(Any).dump_json(default, exclude_defaults=True).decode()
 
 
 def stored_defaults():

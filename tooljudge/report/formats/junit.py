@@ -27,6 +27,8 @@ def to_junit(store: Store, report: Report) -> str:
         _add(suite, "system-out", "\n".join(caveats))
         _count(suite)
     _count(root)
+    # Readers' schemas allow it only on a suite.
+    del root.attrib["skipped"]
     indent(root)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
 

@@ -1,0 +1,38 @@
+"""Schema keywords that a server drops before the model sees its tools."""
+
+from collections.abc import Collection, Iterator
+
+from conversations.base.record import Json, JsonObject
+from conversations.model.scenario import Scenario, Tool
+
+# Ollama reads each parameter into these fields. Within `items` it keeps everything.
+_KEPT_BY_OLLAMA = {"type", "description", "enum", "items", "properties", "required", "anyOf"}
+_WITHOUT_EFFECT = {"title", "$schema", "$defs", "$id", "$comment", "additionalProperties"}
+
+
+def dropped_by_ollama(tool: Tool) -> set[str]:
+    found = {keyword for schema in _schemas(tool.parameters) for keyword in schema}
+    return found - _KEPT_BY_OLLAMA - _WITHOUT_EFFECT
+
+
+def without_limits(scenario: Scenario, keywords: Collection[str]) -> Scenario:
+    """A default stays, since it only ever excuses an argument."""
+    limits = set(keywords) - {"default"}
+    if not limits or not scenario.tools:
+        return scenario
+    tools = tuple(tool.model_copy(deep=True) for tool in scenario.tools)
+    for tool in tools:
+        for schema in _schemas(tool.parameters):
+            for keyword in limits:
+                schema.pop(keyword, None)
+    return scenario.replace(tools=tools)
+
+
+def _schemas(schema: Json) -> Iterator[JsonObject]:
+    if isinstance(schema, dict):
+        yield schema
+        properties, options = schema.get("properties"), schema.get("anyOf")
+        for inner in properties.values() if isinstance(properties, dict) else ():
+            yield from _schemas(inner)
+        for inner in options if isinstance(options, list) else ():
+            yield from _schemas(inner)
