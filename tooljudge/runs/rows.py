@@ -93,8 +93,8 @@ def dropped_keywords(targets: Sequence[Target], scenarios: Sequence[Scenario]) -
         names = sorted({tool.name for tool in tools if dropped_by_ollama(tool)})
         yield (
             f"Ollama drops schema keywords ({', '.join(sorted(keywords))}) from {len(names)} of "
-            f"the tools, such as {', '.join(names[:3])}. A model is not charged for a limit that it "
-            "never saw. State them in the descriptions, or use --protocol prompted."
+            f"the tools, such as {', '.join(names[:3])}. A model is not charged for a limit "
+            "that it never saw. State them in the descriptions, or use --protocol prompted."
         )
 
 

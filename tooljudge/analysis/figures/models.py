@@ -113,6 +113,7 @@ def model_report(
     overall = tally.overall(plain)
     trials = max((e.played + e.unplayed for e in plain), default=0)
     variants = sorted({key.variant for key in tally.entries} - {""})
+    settings = target.settings if run.setup.kind == "run" else {}
     return ModelReport(
         model=target.label,
         run=run.id,
@@ -143,7 +144,7 @@ def model_report(
         examples=lowest.examples(store, run),
         protocol=target.protocol,
         sampling=target.sampling,
-        settings={k: v for k, v in target.settings.items() if v is not None and target.spec},
+        settings={key: value for key, value in settings.items() if value is not None},
         adaptations=target.adaptations,
         info=target.info,
     )

@@ -73,18 +73,18 @@ class Spending(Record):
     replies: int
     rewritten: int
     truncated: int
-    cut_off_thinking: int
-    """Of the truncated replies, those that were still thinking."""
     median_seconds: float | None
     """Of each conversation's mean time for a reply, as is `p90_seconds`."""
     p90_seconds: float | None
     prompt_tokens: int | None
     completion_tokens: int | None
-    reasoning_tokens: int | None
-    """None if no reply showed any."""
     cost: float | None
     unmeasured: dict[str, int]
     """For each figure that is given, how many played conversations it leaves out."""
+    reasoning_tokens: int | None
+    """None if no reply showed any."""
+    cut_off_thinking: int
+    """Of the truncated replies, those that were still thinking."""
 
 
 class Gap(Record):
