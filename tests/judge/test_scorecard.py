@@ -1,10 +1,15 @@
+from statistics import fmean
+
 import pytest
 
+from conversations.expected.reference import reference_transcript
+from conversations.model.message import Call
 from conversations.suite.loader import load_suite
 from judge.scorecard import cross_check, scorecard
 from judge.verdict import Score, Scorecard, Verdict
 from rubrics.assessment import Assessment
 from rubrics.definitions.loader import load_rubrics
+from rubrics.rules import assess
 
 
 @pytest.mark.parametrize(
@@ -64,3 +69,19 @@ def test_an_override_settles_a_gap_and_may_score_a_rubric_that_is_not_due():
     finals = {rubric: score.final for rubric, score in settled.scores.items()}
     assert finals == {"selection": None, "planning": 4, "output": 0}
     assert (settled.owed, settled.problem) == ((("wise", "selection"),), "")
+
+
+def test_one_invented_call_keeps_any_bundled_scenario_under_3_with_a_flatterer():
+    rubrics, means = load_rubrics(), []
+    flattery = {"j": {rubric.id: Verdict(rubric=rubric.id, score=5) for rubric in rubrics}}
+    for scenario in load_suite("core").scenarios:
+        perfect = reference_transcript(scenario)
+        at, reply = next(perfect.replies())
+        messages = list(perfect.messages)
+        messages[at] = reply.replace(calls=(*reply.calls, Call(id="x", name="invented")))
+        assessment = assess(perfect.replace(messages=tuple(messages)))
+        card = scorecard(
+            rubrics, scenario, assessment, panel=["j"], verdicts=flattery, overrides={}
+        )
+        means.append(fmean(score.final for score in card.scores.values()))
+    assert max(means) < 3

@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from tests.support.cli import ROOT
 from tests.support.judges import fixed_judge, is_judging
 from tests.support.server import calling
 from tests.support.targets import ANSWER, INVENTED, RIGHT, WRONG, saying
@@ -98,3 +99,9 @@ def test_a_log_succeeds_or_fails_once_it_is_judged(cli, tool, output, succeeded)
     cli.serve(fixed_judge(5, output=output))
     cli.ok("judge", "--judge", "j")
     assert (cli.export()[0]["passed"], cli.export()[0]["succeeded"]) == (None, succeeded)
+
+
+def test_the_manuals_example_is_what_show_prints(play, cli):
+    play(WRONG, ANSWER, judge=fixed_judge(5))
+    example = (ROOT / "docs/scoring.md").read_text("utf-8").split("```text\n")[1].split("```")[0]
+    assert set(example.splitlines()) <= set(cli.ok("show").out.splitlines())
