@@ -63,7 +63,9 @@ def save_transcript(
 
     Saving a played conversation with a new assessment scores it again, and keeps its verdicts.
     """
-    if transcript.fault and not (assessment and assessment.findings):
+    has_findings = assessment and assessment.findings
+    # An earlier assessment must be replaced, even by one that finds nothing.
+    if transcript.fault and not has_findings and not store.assessment(conversation):
         assessment = None
     with store.transaction():
         store.save_transcript(conversation, transcript, assessment)
