@@ -46,7 +46,7 @@ def standard_parameters(written: Json) -> JsonObject:
         raise ValueError("do not describe an object")
     schema: JsonObject = standard_schema(_with_properties(written))
     if schema.get("type", "object") not in ("object", ["object"]):
-        raise ValueError("do not describe an object")
+        raise ValueError(f"do not describe an object, but have the type {schema['type']!r:.60}")
     return schema
 
 

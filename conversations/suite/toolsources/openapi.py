@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 from fnmatch import fnmatchcase
 from typing import TypeVar
 
@@ -18,6 +19,7 @@ T = TypeVar("T")
 MAX_OPERATIONS = 1000
 _NAME_LENGTH = 64
 _METHODS = ("get", "put", "post", "delete", "options", "head", "patch", "trace")
+_READ_KEYS = {key.lower(): key for key in ("operationId", "parameters", "requestBody")}
 _IGNORED_HEADERS = ("accept", "content-type", "authorization")  # as the specification says
 _CHOOSE = "choose others with 'operations' in a suite, or with FILE#NAME,NAME"
 
@@ -85,6 +87,7 @@ def _operations(document: JsonObject) -> Iterator[_Operation]:
         for key, value in item.items():
             if (method := key.lower()) in _METHODS:
                 fields = _expecting(dict, value, f"{key.upper()} {path}")
+                _check_keys(fields, f"{key.upper()} {path}")
                 name = _wire_name(str(fields.get("operationId") or ""))
                 stem = name = name or _wire_name(f"{method} {path}")
                 while name in taken:
@@ -92,6 +95,14 @@ def _operations(document: JsonObject) -> Iterator[_Operation]:
                     name = f"{stem[: _NAME_LENGTH - 8]}_{taken[stem]}"
                 taken[name] = 1
                 yield _Operation(name, method, path, fields, item.get("parameters"))
+
+
+def _check_keys(operation: JsonObject, route: str) -> None:
+    """Documents carry stray keys, but a misspelt `requestBody` would lose the body unnoticed."""
+    for key in operation.keys() - _READ_KEYS.values():
+        near = get_close_matches(key.lower(), _READ_KEYS, n=1, cutoff=0.88)
+        if near and not key.startswith("x-") and _READ_KEYS[near[0]] not in operation:
+            raise ValueError(f"{route} has '{key}' in place of '{_READ_KEYS[near[0]]}'")
 
 
 def _wire_name(text: str) -> str:

@@ -120,6 +120,12 @@ def test_a_suite_chooses_operations(tmp_path, wanted, names):
     assert [tool.name for tool in load_suite(tmp_path / "suite.yaml").scenarios[0].tools] == names
 
 
+def test_a_misspelt_body_is_not_lost(tmp_path):
+    (tmp_path / "api.yaml").write_text(API.replace("requestBody", "request_body"))
+    with pytest.raises(InputError, match="'request_body' in place of 'requestBody'"):
+        read_tools_file(tmp_path / "api.yaml")
+
+
 def test_a_misspelt_operation_is_named(tmp_path):
     with pytest.raises(InputError, match=r"api\.yaml: .*Did you mean 'addParts'"):
         tools(tmp_path, "addPart")
