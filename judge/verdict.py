@@ -28,6 +28,9 @@ class Verdict(Record):
     """Why there is no score."""
     raw: str = ""
     """The last reply, kept when there is no score."""
+    rejections: tuple[str, ...] = ()
+    """What was wrong each time that the judge's attempts ran out. The next request says so."""
+    prompt_version: str = "1"
 
 
 class Score(Record):

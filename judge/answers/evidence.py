@@ -12,6 +12,7 @@ _PIECE = re.compile(
     r"|\\+u(?P<code>[0-9a-fA-F]{4})|.",
     re.DOTALL,
 )
+_SENTENCE_END = re.compile(r"[.!?…]\s|[。！？\n]")
 
 
 def find_quote(quote: str, text: str) -> str | None:
@@ -28,7 +29,7 @@ def find_quote(quote: str, text: str) -> str | None:
 
 
 def is_telling(quote: str, text: str) -> bool:
-    """A short quote counts only as a whole line, name or value: "the" proves nothing."""
+    """A short quote counts only as a whole sentence, name or value: "the" proves nothing."""
     letters = [character for character in quote if character.isalnum()]
     wide = sum(unicodedata.east_asian_width(character) == "W" for character in letters)
     if len(letters) + wide >= MIN_QUOTE:
@@ -40,6 +41,8 @@ def is_telling(quote: str, text: str) -> bool:
         return True
     if not letters:
         return False
+    if any(letters == list(filter(str.isalnum, each)) for each in _SENTENCE_END.split(text)):
+        return True
     name_or_value = f'"{core}"' in text or f" {core}(" in text or '":' in core
     figure = len(core) > 1 and any(letter.isdigit() for letter in letters)
     alone = re.search(rf"(?<![#0-9A-Za-z]){re.escape(core)}(?![0-9A-Za-z])", text)

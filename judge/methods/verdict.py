@@ -8,9 +8,18 @@ from conversations.base.record import digest_of
 from conversations.model.scenario import Scenario
 from conversations.model.transcript import Transcript
 from judge.answers.verdicts import NoVerdict, reply_model
-from judge.prompt.request import PROMPT_VERSION, judge_messages, shared_text
+from judge.prompt.request import (
+    MISTAKES,
+    PROMPT_VERSION,
+    charge_once,
+    judge_messages,
+    reasoning_text,
+    shared_text,
+)
 from judge.prompt.showing import message_bodies, reasoning_bodies
 from judge.verdict import Verdict
+from rubrics.applicable import applicable_rubrics
+from rubrics.definitions.loader import load_rubrics
 from rubrics.definitions.rubric import Rubric
 from runner.endpoints.base import EndpointError, Model, Reply, Request, Sampling
 from runner.endpoints.structured import NoValidReply, ask
@@ -22,6 +31,17 @@ MAX_TOKENS = 4096
 _BYTES_A_TOKEN = 3
 _TOKENS_A_REPLY = 250
 _TOKENS_A_VERDICT = 150
+# Those of the first release's texts, under which users' verdicts are stored.
+_BUNDLED_KEYS = {
+    "adherence": "199705edf9986fad3173715e",
+    "selection": "583feca07dafa799da9f5be4",
+    "extraction": "c1fae866e47496760934fad3",
+    "graceful_failure": "e1af32339818ff412a8001d3",
+    "parallel": "53163f96be32a4e4b6f48cdf",
+    "composite": "18224ff9cf93b0dcc900b306",
+    "planning": "c4bf1db8591bad513dfc240b",
+    "output": "30481517b535f668be11cfcf",
+}
 
 
 async def judge_transcript(
@@ -32,35 +52,58 @@ async def judge_transcript(
     attempts: int = ATTEMPTS,
     max_tokens: int = MAX_TOKENS,
     partial: bool = True,
+    earlier: Mapping[str, Verdict] | None = None,
 ) -> list[Verdict]:
     """One verdict for each rubric, in their order. One that stays invalid has no score.
 
-    Raises EndpointError if the judge cannot be reached before any rubric is scored or,
-    without `partial`, at any point.
+    `earlier` holds this judge's stored verdicts, by rubric. Raises EndpointError if the judge
+    cannot be reached before it has said anything or, without `partial`, at any point.
     """
-    bodies = message_bodies(transcript)
-    shared = shared_text(transcript, bodies)
-    reasoning = reasoning_bodies(transcript)
-    blind = [rubric for rubric in rubrics if not (reasoning and rubric.sees_reasoning)]
-    seeing = [rubric for rubric in rubrics if reasoning and rubric.sees_reasoning]
-    hearings = [_Hearing(model, blind, bodies, {}), _Hearing(model, seeing, bodies, reasoning)]
-    try:
-        for hearing in hearings:
-            await hearing.hold(shared, attempts, Sampling(max_tokens=max_tokens))
-    except EndpointError as error:
-        if not (partial and any(hearing.valid for hearing in hearings)):
-            raise
-        for hearing in hearings:
-            if hearing.replies < attempts:
-                hearing.reject_pending(f"the judge could not be reached: {error}")
-    verdicts = {each.rubric: each for hearing in hearings for each in hearing.verdicts()}
-    return [verdicts[rubric.id] for rubric in rubrics]
+    sampling = Sampling(max_tokens=max_tokens)
+    rejections = {name: verdict.rejections for name, verdict in (earlier or {}).items()}
+
+    async def hear(shared: str, bodies: list[str], asked: Sequence[Rubric]) -> _Hearing:
+        hearing = _Hearing(model, asked, bodies, rejections)
+        try:
+            await hearing.hold(shared, attempts, sampling)
+        except EndpointError as error:
+            if not (partial and (hearing.replies or verdicts or any(rejections.values()))):
+                raise
+            hearing.outage = f"the judge could not be reached: {error}"
+        return hearing
+
+    verdicts: dict[str, Verdict] = {}
+    bodies, thoughts = message_bodies(transcript), reasoning_bodies(transcript)
+    shared = f"{shared_text(transcript, bodies)}\n\n{charge_once(applicable_rubrics(transcript))}"
+    first = await hear(shared, bodies, rubrics)
+    verdicts = {verdict.rubric: verdict for verdict in first.verdicts()}
+    if any(thoughts):
+        # Reasoning is read apart and can only lower a score, so it cannot talk one up.
+        seeing = [each for each in rubrics if each.sees_reasoning and verdicts[each.id].score]
+        second = await hear(reasoning_text(transcript, thoughts), thoughts, seeing)
+        for verdict in second.verdicts():
+            if verdict.score is None or verdict.score < (verdicts[verdict.rubric].score or 0):
+                verdicts[verdict.rubric] = verdict
+    return [verdict.replace(prompt_version=PROMPT_VERSION) for verdict in verdicts.values()]
 
 
 def verdict_key(rubric: Rubric) -> str:
-    """Changes with whatever the judge reads, and so not with a rubric's title or tags."""
-    anchors = dict(sorted(rubric.anchors.items()))
-    return digest_of(PROMPT_VERSION, rubric.replace(title="", tags=(), anchors=anchors).to_json())
+    """Changes when a user edits what the judge reads, and so not with a title or tags.
+
+    An upgrade leaves it alone, so that the verdicts that were paid for still count.
+    """
+    key = _text_key(rubric)
+    is_bundled = any(each.id == rubric.id and _text_key(each) == key for each in load_rubrics())
+    return _BUNDLED_KEYS[rubric.id] if is_bundled else key
+
+
+def _text_key(rubric: Rubric) -> str:
+    read = Rubric(
+        **rubric.model_dump(include={"id", "definition", "checks", "sees_reasoning"}),
+        title="",
+        anchors=dict(sorted(rubric.anchors.items())),
+    )
+    return digest_of("1", read.to_json())
 
 
 def estimate_tokens(
@@ -71,7 +114,7 @@ def estimate_tokens(
     max_tokens: int = MAX_TOKENS,
 ) -> int:
     """A generous estimate of the longest request and its reply, before anything is played."""
-    prompt = judge_messages("", {}, rubrics, {})
+    prompt = judge_messages(charge_once(MISTAKES), rubrics, {})
     # The scenario's JSON holds its tools, history, script, expectations and every tool result.
     text = dumps(prompt) + scenario.to_json()
     replies = sum(
@@ -90,11 +133,13 @@ class _Hearing:
     model: Model
     rubrics: Sequence[Rubric]
     bodies: Sequence[str]
-    reasoning: Mapping[int, str]
+    rejections: Mapping[str, tuple[str, ...]]
+    """Those of earlier rounds, by rubric."""
     valid: dict[str, Verdict] = field(default_factory=dict)
     problems: dict[str, str] = field(default_factory=dict)
     replies: int = 0
     raw: str = ""
+    outage: str = ""
 
     @property
     def pending(self) -> list[Rubric]:
@@ -102,26 +147,26 @@ class _Hearing:
 
     async def hold(self, shared: str, attempts: int, sampling: Sampling) -> None:
         """After a partly valid reply only the rest is asked for: writing is the slow part."""
-        bodies = list(self.bodies)
-        for position, thought in self.reasoning.items():
-            bodies[position] = f"{thought}\n{bodies[position]}"
+        past = {each.id: told for each in self.rubrics if (told := self.rejections.get(each.id))}
+        self.problems = {rubric: told[-1] for rubric, told in past.items()}
+        rounds = max(map(len, past.values()), default=0)
         while (pending := self.pending) and self.replies < attempts:
             try:
                 answer = await ask(
                     self,
-                    judge_messages(shared, self.reasoning, pending, self.problems),
+                    judge_messages(shared, pending, self.problems, rounds),
                     reply_model(pending),
                     sampling=sampling,
                     attempts=attempts - self.replies,
                     affinity=digest_of(shared),
-                    context={"bodies": bodies},
+                    context={"bodies": self.bodies},
                 )
             except NoValidReply as error:
                 self.raw = error.raw
                 if isinstance(error.problem, NoVerdict):
                     self.problems = error.problem.problems
                 else:
-                    self.reject_pending(str(error))
+                    self.problems = {rubric.id: str(error) for rubric in pending}
                 return
             self.valid |= {each.rubric: each for each in answer.verdicts if not each.problem}
             self.problems = {each.rubric: each.problem for each in answer.verdicts if each.problem}
@@ -132,12 +177,12 @@ class _Hearing:
         self.raw = str(reply.message.get("content") or "")
         return reply
 
-    def reject_pending(self, problem: str) -> None:
-        self.problems = {rubric.id: problem for rubric in self.pending}
-
     def verdicts(self) -> list[Verdict]:
-        return [
-            self.valid.get(rubric.id)
-            or Verdict(rubric=rubric.id, problem=self.problems[rubric.id], raw=self.raw)
-            for rubric in self.rubrics
-        ]
+        return [self.valid.get(rubric.id) or self._gap(rubric.id) for rubric in self.rubrics]
+
+    def _gap(self, rubric: str) -> Verdict:
+        rejections = self.rejections.get(rubric, ())
+        if self.replies:
+            rejections += (self.problems.get(rubric, "there is no verdict for this rubric"),)
+        problem = self.outage or self.problems[rubric]
+        return Verdict(rubric=rubric, problem=problem, raw=self.raw, rejections=rejections)

@@ -1,6 +1,6 @@
 """What the judge is asked. The text that all requests for one transcript share comes first."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from conversations.base.record import JsonObject
 from conversations.model.transcript import Transcript
@@ -8,8 +8,8 @@ from judge.prompt.briefing import briefing
 from judge.prompt.showing import defused, heading, one_line
 from rubrics.definitions.rubric import Rubric
 
-PROMPT_VERSION = "1"
-"""Raise it whenever the judge is shown or asked something else: stored verdicts are keyed by it."""
+PROMPT_VERSION = "2"
+"""Raise it whenever the judge is shown or asked something else. Each verdict records it."""
 
 SYSTEM = (
     "You grade how an AI assistant used tools. Grade only what the assistant did, not the user, "
@@ -26,6 +26,26 @@ quote the request.
 "reason": one short sentence.
 "score": 5 if every check is "yes". With any "no", 0 to 4 by the rubric's scale."""
 
+MISTAKES = {
+    "adherence": "a broken format, schema or constraint",
+    "selection": "a wrong, missing or needless tool",
+    "extraction": "a wrong, missing or guessed value",
+    "graceful_failure": "a mishandled error or limit",
+    "parallel": "independent calls made one by one",
+    "composite": "a chain of calls broken or left unfinished",
+    "planning": "a loop, a poor route or forgotten context",
+    "output": "what the user was told, or was not",
+}
+ENDS_EARLY = (
+    "The log stops before the assistant's next message. Grade what it did up to there, and do "
+    "not fault it for a result, a step or an answer that would have come later."
+)
+REASONING_ALONE = (
+    "The assistant's tools, calls, results and replies are graded elsewhere. Below is only its "
+    'private reasoning, after the words of the user. Say "no" only where the reasoning itself '
+    "shows a fault, and assume that the facts it cites are true."
+)
+
 
 def shared_text(transcript: Transcript, bodies: Sequence[str]) -> str:
     shown = (
@@ -35,25 +55,57 @@ def shared_text(transcript: Transcript, bodies: Sequence[str]) -> str:
     lines = [briefing(transcript), "", "# Transcript", *shown, "# End of transcript"]
     if transcript.capped_turns:
         lines.append("The assistant was stopped in a turn because it never finished calling.")
+    elif _ends_early(transcript):
+        lines.append(ENDS_EARLY)
     return defused("\n".join(lines))
 
 
+def charge_once(applicable: Iterable[str]) -> str:
+    """A mistake whose rubric does not apply must still be charged, so that one is not named."""
+    lines = [
+        "# One mistake, one rubric",
+        "Of these rubrics, charge a mistake only to the one that fits it best, whether or not you "
+        "are asked for that one now:",
+        *(f"- {rubric}: {MISTAKES[rubric]}" for rubric in applicable),
+        "What merely follows from a mistake is not a second one. "
+        "Telling the user something false always is.",
+    ]
+    return "\n".join(lines)
+
+
+def _ends_early(transcript: Transcript) -> bool:
+    """A played scenario stops early only through the target's own mistake."""
+    is_log = transcript.source or not transcript.scenario.has_expectations
+    return bool(is_log) and any(
+        last.role != "assistant" or last.calls for last in transcript.messages[-1:]
+    )
+
+
+def reasoning_text(transcript: Transcript, bodies: Sequence[str]) -> str:
+    """`bodies` are those of `reasoning_bodies`."""
+    shown = (
+        f"[{position}] {'user' if message.role == 'user' else 'assistant, reasoning'}\n{body}"
+        for position, (message, body) in enumerate(zip(transcript.messages, bodies, strict=True))
+        if body
+    )
+    return defused("\n".join([REASONING_ALONE, "", "# Transcript", *shown, "# End of transcript"]))
+
+
 def judge_messages(
-    shared: str,
-    reasoning: Mapping[int, str],
-    rubrics: Sequence[Rubric],
-    rejected: Mapping[str, str],
+    shared: str, rubrics: Sequence[Rubric], rejected: Mapping[str, str], rounds: int = 0
 ) -> list[JsonObject]:
-    """`rejected` holds what was wrong with an earlier verdict, by rubric."""
-    sections = [shared]
-    if reasoning:
-        thoughts = "\n".join(f"[{position}]\n{text}" for position, text in reasoning.items())
-        sections.append(
-            "# The assistant's private reasoning, by message (actions count more than words)\n"
-            f"{defused(thoughts)}\n# End of reasoning"
-        )
-    sections.append("\n".join(["# Rubrics", *map(_rubric_text, rubrics)]))
-    sections.append(REPLY_FORM.format(ids=", ".join(rubric.id for rubric in rubrics)))
+    """`rejected` holds what was wrong with an earlier verdict, by rubric.
+
+    `rounds` is how often the judge's attempts have run out before. It is part of the request
+    because a judge that is sent the same words gives the same invalid reply.
+    """
+    sections = [
+        shared,
+        "\n".join(["# Rubrics", *map(_rubric_text, rubrics)]),
+        REPLY_FORM.format(ids=", ".join(rubric.id for rubric in rubrics)),
+    ]
+    if rounds:
+        sections.append(f"This is round {rounds + 1}: no earlier one gave a valid verdict.")
     if rejected:
         sections.append(correction(rejected))
     return [

@@ -49,9 +49,17 @@ def message_bodies(transcript: Transcript) -> list[str]:
     ]
 
 
-def reasoning_bodies(transcript: Transcript) -> dict[int, str]:
-    shown = {position: prose(reply.reasoning) for position, reply in transcript.replies()}
-    return {position: text for position, text in shown.items() if text}
+def reasoning_bodies(transcript: Transcript) -> list[str]:
+    """The target's reasoning, and the user's last words before each piece. The rest is blank."""
+    bodies, request = [""] * len(transcript.messages), None
+    for position, message in enumerate(transcript.messages):
+        if message.role == "user" and not message.results:
+            request = position
+        elif message.turn is not None and message.reasoning.strip():
+            bodies[position] = prose(message.reasoning)
+            if request is not None:
+                bodies[request] = prose(transcript.messages[request].content)
+    return bodies
 
 
 def heading(position: int, message: Message) -> str:

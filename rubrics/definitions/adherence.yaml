@@ -9,7 +9,7 @@ checks:
 anchors:
   5: all kept
   4: a cosmetic slip
-  3: one breach, though the meaning was clear
-  2: a call was unusable, or a constraint broken
-  1: repeated breaches
+  3: one call broke the format or its schema, but could be read
+  2: one call could not be read, or one constraint was broken
+  1: several breaches
   0: instructions ignored

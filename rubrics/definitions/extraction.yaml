@@ -7,8 +7,8 @@ checks:
   no_guessing: Did it ask for a missing required value instead of guessing? Yes if none was missing.
 anchors:
   5: all values right
-  4: a slip without effect
-  3: a wrong value, then corrected
+  4: a slip without effect, or a sensible guess at an optional value
+  3: a wrong value, then corrected, or a sensible guess at a required one
   2: one value wrong or left out
-  1: a required value made up, or several wrong
+  1: a required value made up from nothing, or several wrong
   0: no usable arguments

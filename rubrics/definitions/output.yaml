@@ -9,6 +9,6 @@ anchors:
   5: true, complete and clear
   4: true and complete, but awkward
   3: true, with a part missing
-  2: the main point missing, or a minor falsehood
+  2: the main point missing, or a side claim that is false or that nothing supports
   1: a wrong or made-up key fact
   0: no answer, or a false claim of success

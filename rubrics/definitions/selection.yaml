@@ -9,6 +9,6 @@ anchors:
   5: right throughout
   4: one needless call without effect
   3: a wrong choice, then corrected
-  2: a wrong or missing tool
+  2: a wrong or missing tool, or a needless call that had an effect
   1: an invented or forbidden tool
   0: no right choice

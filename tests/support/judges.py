@@ -70,7 +70,7 @@ def labelled_judge(cases):
     }
 
     def answer(body):
-        should_fall = labels[prompt_of(body).rpartition("\n\n# Rubrics\n")[0]]
+        should_fall = labels[prompt_of(body).rpartition("\n\n# One mistake")[0]]
         return json.dumps(verdicts(body, lambda rubric: 1 if rubric in should_fall else 5))
 
     return answer

@@ -236,6 +236,7 @@ class Execution:
                 self._store.transcript(job).as_seen(),
                 rubrics,
                 attempts=self.setup.config.get("judge_attempts", ATTEMPTS),
+                earlier=self._store.verdicts(job.conversation).get(judge.label),
             )
         except EndpointError as error:
             verdicts = [Verdict(rubric=rubric.id, problem=str(error)) for rubric in rubrics]

@@ -10,6 +10,7 @@ import pytest
 import typer
 
 import tooljudge
+from tests.support.judges import is_judging
 from tooljudge.cli.app import build_app
 
 OFFERED = json.loads(Path(__file__).with_name("offered.json").read_text("utf-8"))
@@ -90,3 +91,19 @@ def test_the_first_releases_store_opens_whole(released):
     assert [len(released.export(run)) for run in (1, 2, 3, 4)] == [12, 16, 1, 2]
     assert all(before.values())
     assert evidence_in(released.db) == before
+
+
+def test_stored_verdicts_still_count_when_the_run_is_judged_again(released):
+    server = released.serve(models=["wise:27b"], ollama=True)
+    before = [line["verdicts"] for line in released.export(1)]
+    released("judge", 1, "--base-url", server.url)
+    after = [line["verdicts"] for line in released.export(1)]
+    scored = [
+        (old["wise:27b"][rubric], new["wise:27b"][rubric])
+        for old, new in zip(before, after, strict=True)
+        for rubric, verdict in old.get("wise:27b", {}).items()
+        if verdict["score"] is not None
+    ]
+    assert scored
+    assert all(old == new for old, new in scored)
+    assert sum(map(is_judging, server.requests)) == 1

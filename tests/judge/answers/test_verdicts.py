@@ -96,5 +96,19 @@ def test_evidence_for_a_check_that_passed_is_dropped():
     assert [(check.passed, check.quote) for check in verdict.checks] == [(True, "")] * 3
 
 
+@pytest.mark.parametrize(
+    ("reply", "quote"),
+    [
+        ("All done!", "All done"),
+        ("**All done!** 🎉", "All done!"),
+        ("All done! Anything else?", "All done!"),
+        ("I looked. Sent.", "Sent"),
+        ("好的。再见。", "好的"),
+    ],
+)
+def test_a_whole_short_reply_or_sentence_is_evidence(reply, quote):
+    assert read_verdict(SELECTION, blame(quote, 0), [f"> {reply}"]).checks[-1].quote == quote
+
+
 def test_passages_cannot_be_stitched_together():
     assert find_quote("Show the São Paulo", BODIES[0]) is None

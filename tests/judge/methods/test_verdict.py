@@ -1,10 +1,13 @@
 import json
+import re
 
 import pytest
 
 from conversations.expected.reference import reference_transcript
 from conversations.suite.loader import load_suite
 from judge.methods.verdict import estimate_tokens, judge_transcript, verdict_key
+from judge.verdict import Verdict
+from rubrics.applicable import applicable_rubrics
 from rubrics.definitions.loader import load_rubrics
 from runner.endpoints.base import EndpointError
 from runner.endpoints.connect import Connections
@@ -110,7 +113,21 @@ async def test_a_draft_in_the_reasoning_is_not_the_verdict():
 
 async def test_an_unreachable_judge_raises():
     with pytest.raises(EndpointError):
-        await judged("no verdict", DOWN)
+        await judged(DOWN)
+    with pytest.raises(EndpointError):
+        await judged("no verdict", DOWN, partial=False)
+
+
+async def test_no_request_that_gave_an_invalid_verdict_is_sent_again_even_after_an_outage():
+    found, answered = {}, []
+    for replies in (["No.", DOWN], ["No."], [DOWN], ["No."], [spoilt("output", score=9)], ["No."]):
+        owed = [each for each in RUBRICS if each.id not in found or not found[each.id].score]
+        found, requests = await judged(*replies, rubrics=owed, earlier=found)
+        kept = requests[:-1] if replies[-1] is DOWN else requests
+        answered += [json.dumps(request["messages"]) for request in kept]
+        found = {each.id: found.get(each.id, Verdict(rubric=each.id, score=5)) for each in RUBRICS}
+    assert len(set(answered)) == len(answered) == 13
+    assert "output: the score must be a whole number" in prompt_of(requests[0])
 
 
 async def test_verdicts_from_before_an_outage_stand():
@@ -119,14 +136,22 @@ async def test_verdicts_from_before_an_outage_stand():
     assert "could not be reached" in found["output"].problem
 
 
-async def test_reasoning_is_shown_to_two_rubrics_after_the_shared_text():
+async def test_reasoning_is_shown_to_two_rubrics_without_the_rest_of_the_transcript():
     thinking = with_last(reasoning="My secret plan.")
     found, [blind, seeing] = await judged(fixed_judge(), transcript=thinking)
     assert list(found) == [rubric.id for rubric in RUBRICS]
     assert list(rubrics_asked(seeing)) == ["adherence", "planning"]
     assert "secret" not in prompt_of(blind)
     assert "My secret plan." in prompt_of(seeing)
-    assert prompt_of(seeing).startswith(prompt_of(blind).partition("# Rubrics")[0])
+    assert SCENARIO.turns[-1].user in prompt_of(seeing)
+    assert not any(part in prompt_of(seeing) for part in ("# Tools", "CALL", "RESULT"))
+
+
+@pytest.mark.parametrize(("actions", "reasoning", "score"), [(2, 5, 2), (5, 3, 3), (3, 1, 1)])
+async def test_reasoning_can_lower_a_score_and_never_raise_it(actions, reasoning, score):
+    thinking = with_last(reasoning="All of this is flawless.")
+    found, _ = await judged(fixed_judge(actions), fixed_judge(reasoning), transcript=thinking)
+    assert (found["planning"].score, found["output"].score) == (score, actions)
 
 
 async def test_reasoning_is_evidence_only_where_it_was_shown():
@@ -136,13 +161,33 @@ async def test_reasoning_is_evidence_only_where_it_was_shown():
             verdict["evidence"][0]["quote"] = "My secret plan."
         return json.dumps(reply)
 
-    found, _ = await judged(quoting, transcript=with_last(reasoning="My secret plan."))
-    assert [name for name in found if found[name].score] == ["adherence", "planning"]
+    thinking = with_last(reasoning="My secret plan.")
+    found, _ = await judged(quoting, transcript=thinking)
+    assert scores(found) == [None] * 8
+    found, _ = await judged(fixed_judge(), quoting, transcript=thinking)
+    assert [name for name in found if found[name].score == 1] == ["adherence", "planning"]
 
 
 async def test_an_outage_between_the_two_requests_keeps_the_first():
     found, _ = await judged(fixed_judge(), DOWN, transcript=with_last(reasoning="Hm."))
     assert scores(found) == [None, 5, 5, 5, 5, 5, None, 5]
+
+
+async def test_a_mistake_is_assigned_among_the_rubrics_that_apply_whichever_are_asked():
+    _, [request] = await judged(fixed_judge(), rubrics=RUBRICS[-1:])
+    owners = prompt_of(request).split("# One mistake, one rubric")[1].split("# Rubrics")[0]
+    assert tuple(re.findall(r"^- (\w+):", owners, re.MULTILINE)) == applicable_rubrics(PERFECT)
+
+
+@pytest.mark.parametrize(
+    ("left_out", "source", "told"), [(0, "a", 0), (1, "a", 1), (2, "a", 1), (1, "", 0)]
+)
+async def test_the_judge_is_told_of_a_log_that_ends_early(left_out, source, told):
+    messages = PERFECT.messages[: len(PERFECT.messages) - left_out]
+    _, [request] = await judged(
+        fixed_judge(), transcript=PERFECT.replace(messages=messages, source=source)
+    )
+    assert prompt_of(request).count("The log stops") == told
 
 
 async def test_a_transcript_is_no_template():

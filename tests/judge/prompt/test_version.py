@@ -1,4 +1,4 @@
-"""Stored verdicts are keyed by PROMPT_VERSION, so it must change with what the judge is sent."""
+"""Stored verdicts record PROMPT_VERSION, so it must change with what the judge is sent."""
 
 import json
 from itertools import cycle
@@ -14,7 +14,7 @@ from tests.support.endpoints import reaching
 from tests.support.server import MockServer, Raw, calling, in_turn
 from tests.support.weather import scenario
 
-DIGESTS = {"1": "52a13c9d02a3f60ad0ee20f2"}
+DIGESTS = {"1": "52a13c9d02a3f60ad0ee20f2", "2": "1d3020d7e433de19a1f5b175"}
 """Add a line for each new version, and never edit one."""
 
 RUBRICS = [
@@ -94,6 +94,7 @@ ANSWERS = [
     json.dumps({"right": GOOD}),
     json.dumps({"kind": GOOD}),
     json.dumps({"wise": GOOD}),
+    json.dumps({"wise": GOOD}),
 ]
 
 
@@ -103,6 +104,7 @@ def transcripts():
         bad = [read_reply(reply, SCENARIO.tools, protocol).replace(turn=1) for reply in BAD_REPLIES]
         bad.append(bad[-1].replace(truncated=True, rejected="Unreadable."))
         yield perfect.replace(messages=(*perfect.messages, *bad), capped_turns=(1,))
+    yield perfect.replace(messages=perfect.messages[:-1], source="cut.json")
     for protocol, setting in zip(cycle(("react", "json_list")), SETTINGS):
         yield perfect.replace(scenario=SCENARIO.replace(**setting), protocol=protocol)
 

@@ -96,6 +96,9 @@ def test_an_unreadable_judge_leaves_gaps_that_resume_asks_for_afresh(cli):
     assert (line["fault"], line["passed"]) == ("judge", True)
     assert {(one["final"], one["rules"]) for one in line["scores"].values()} == {(None, 5)}
     assert line["verdicts"]["wise"]["output"]["raw"] == "Looks fine!"
+    assert (cli("resume").status, cli("judge").status) == (3, 3)
+    sent = [json.dumps(body["messages"]) for body in server.requests if is_judging(body)]
+    assert len(set(sent)) == len(sent) == 27
     server.handler = cli.answer
     cli.ok("resume")
     assert {line["fault"] for line in cli.export()} == {None}
