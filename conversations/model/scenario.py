@@ -125,6 +125,12 @@ class Turn(Record):
     user: str = Field(default="", description="Sent word for word.")
     goal: str = Field(default="", description="The tester writes the turn when `user` is absent.")
     facts: JsonObject = Field(default={}, description="Known to the tester, told when asked for.")
+    manner: Literal["plain", "terse", "rambling", "impatient", "changing_mind"] = Field(
+        default="plain", description="How the tester writes."
+    )
+    at_first: str = Field(
+        default="", description="With `changing_mind`, what the tester asks for and takes back."
+    )
     opening: str = Field(default="", description="Stands in for `goal` in runs without a tester.")
     reply: str = Field(default="", description="Answers a question in runs without a tester.")
     single_reply: bool = Field(

@@ -32,6 +32,12 @@ class TurnReader:
         if not turn.user.strip() and not turn.goal.strip():
             fix = "Add 'user' with the words to send, or 'goal' for the tester."
             raise self.document.error(loc, "the turn has neither 'user' nor 'goal'", fix)
+        if turn.manner != "plain" and not (turn.goal or turn.facts):
+            problem = "'manner' is for the tester, which has no 'goal' or 'facts' in this turn"
+            raise self.document.error((*loc, "manner"), problem, "Add one, or remove 'manner'.")
+        if turn.at_first and (turn.manner != "changing_mind" or turn.user):
+            problem = "'at_first' needs 'manner: changing_mind' and a turn without 'user'"
+            raise self.document.error((*loc, "at_first"), problem, "Mend the turn, or remove it.")
         if turn.expect is None:
             if not forbidden:
                 return turn
