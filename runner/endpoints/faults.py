@@ -87,7 +87,7 @@ class NoSuchRoute(Misconfigured):
 def cause_of(status: int, body: Json, depth: int = 0) -> tuple[int, Json]:
     """The innermost error and its status. Gateways and litellm wrap the provider's own."""
     inner = None
-    if isinstance(body, str) and depth == 0 and (start := body.find('{"')) >= 0:
+    if isinstance(body, str) and depth == 0 and (start := body.find("{")) >= 0:
         with suppress(ValueError, RecursionError):
             found = jsontext.storable(json.JSONDecoder().raw_decode(body, start)[0])
             inner = found if "error" in found else None

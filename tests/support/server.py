@@ -67,7 +67,7 @@ def _as_message(answer):
 class MockServer:
     """`handler(body)`, sync or async, returns content, an assistant message or a `Raw`.
 
-    `models` are names, or a dict from name to `{"tools", "max_context", "num_ctx",
+    `models` are names, or a dict from name to `{"tools", "thinking", "max_context", "num_ctx",
     "quantisation"}`. Without them there is no model list, and any name is served.
     With `ollama=True` it also speaks /api/*. There the handler gets Ollama's request and still
     answers in OpenAI's format; the message's `raw` key, if any, is what logprobs give back.
@@ -224,7 +224,11 @@ class MockServer:
                 "general.architecture": "llama",
                 "llama.context_length": facts.get("max_context", 131072),
             },
-            "capabilities": ["completion", "tools"] if facts.get("tools", True) else ["completion"],
+            "capabilities": [
+                "completion",
+                *(["tools"] if facts.get("tools", True) else []),
+                *(["thinking"] if facts.get("thinking") else []),
+            ],
         }
 
     async def _ollama_chat(self, body):

@@ -15,6 +15,9 @@ from tooljudge.config.options import Config
 from tooljudge.runs.lineup import Seat, advised
 from tooljudge.store.records import Judge, Target
 
+# Programs select rows by name, and these have always been part of it.
+_NAMED_WHEN_UNSET = ("temperature", "top_p", "seed")
+
 
 def rows_of(seat: Seat, config: Config, protocols: Sequence[Protocol]) -> Iterator[Target]:
     """What the model's entry sets replaces the run's own, key by key."""
@@ -54,6 +57,7 @@ def _name(row: Target, alike: Sequence[Target]) -> str:
         value if name == "protocol" else f"{name} {value}"
         for name, value in row.settings.items()
         if any(other.settings[name] != value for other in alike)
+        and (value is not None or name in _NAMED_WHEN_UNSET)
     ]
     return f"{row.label} ({', '.join(map(str, words))})" if words else row.label
 

@@ -5,6 +5,7 @@ import logging
 import os
 import re
 import time
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -53,6 +54,16 @@ def _litellm() -> Any:
     litellm.suppress_debug_info = True
     logging.getLogger("LiteLLM").setLevel(logging.CRITICAL)
     return litellm
+
+
+def _providers_body(error: BaseException | None) -> str:
+    """litellm's own message leaves out the details, such as a wait or a rejected call's text."""
+    body = ""
+    while error:
+        with suppress(AttributeError, RuntimeError):
+            body = error.response.text or body  # type: ignore[attr-defined]
+        error = error.__context__
+    return body
 
 
 class HostedModel:
@@ -178,12 +189,13 @@ class HostedModel:
 
     def _failed(self, error: Exception) -> Reply:
         litellm = _litellm()
-        words = re.sub(r"(?<=[?&]key=)[^&\s'\"]+", keys.HIDDEN, self._scrub(self._hide(str(error))))
+        text = self._scrub(self._hide(_providers_body(error) or str(error)))
+        words = re.sub(r"(?<=[?&]key=)[^&\s'\"]+", keys.HIDDEN, text)
         if isinstance(error, litellm.UnsupportedParamsError):
             refusal = Refused(one_line(words))
             refusal.words = str(refusal)
             raise refusal from None
-        if re.search("connection error|cannot connect|connection refused", words, re.I):
+        if re.search("connection error|cannot connect|connection refused", str(error), re.I):
             raise Transient(f"Cannot reach {self._name}", kind=Trouble.UNREACHABLE) from None
         status = getattr(error, "status_code", None)
         status = status if isinstance(status, int) else 500

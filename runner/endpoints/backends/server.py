@@ -2,6 +2,7 @@
 
 import asyncio
 import difflib
+import logging
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -18,6 +19,8 @@ from runner.endpoints.settings import EndpointSettings
 
 OLLAMA, LLAMA_SERVER = "ollama", "llama-server"
 DEFAULT_CONCURRENCY = 4
+
+log = logging.getLogger(__name__)
 
 
 class Identity(Record):
@@ -138,20 +141,18 @@ class Server:
         if name in self._unlisted:
             return True
         response = await self._try(name)
-        if not response.fields.get("choices"):
-            fault = self.transport.fault(response)
-            if isinstance(fault, Transient):
-                raise fault
-            # A complaint about the request's cap comes from a model that is there.
-            if not (isinstance(fault, Refused) and "tokens" in fault.words):
-                if isinstance(fault, Refused | NoSuchModel | NoSuchRoute):
-                    return False
-                raise InputError(str(fault))
+        fault = None if response.fields.get("choices") else self.transport.fault(response)
+        # A rate limit, or a complaint about the cap, comes from a model that is there.
+        if fault and not (response.status == 429 or "_tokens" in str(fault)):
+            if isinstance(fault, Refused | NoSuchModel | NoSuchRoute):
+                return False
+            raise InputError(str(fault), self._how_to_get(name, listed))
         # Some servers answer to any name with whichever model they have loaded.
         answered_as = text_in(response.fields, "model") or ""
         is_another = answered_as in listed and not name.startswith(f"{answered_as}:")
         if is_another and (await self._try("no-such-model")).fields.get("choices"):
             return False
+        log.warning("%s does not list %s, but answers to it", self.transport.address, name)
         self._unlisted.add(name)
         return True
 

@@ -128,6 +128,57 @@ async def test_one_mcp_server_answers_every_call_and_is_stopped(tmp_path, monkey
         os.kill(first.value["pid"], 0)
 
 
+RESULTS = """
+from mcp.server.mcpserver import MCPServer
+from mcp.types import EmbeddedResource, ResourceLink, TextResourceContents
+
+server = MCPServer("test")
+
+@server.tool()
+def word() -> str:
+    return "[dry]"
+
+@server.tool()
+def numbers() -> list[int]:
+    return [1, 2]
+
+@server.tool()
+def nothing() -> int | None:
+    return None
+
+@server.tool()
+def untyped():
+    return None
+
+@server.tool()
+def own_key() -> dict[str, int]:
+    return {"result": 3}
+
+@server.tool()
+def resources():
+    note = TextResourceContents(uri="note://1", text="Buy milk")
+    link = ResourceLink(type="resource_link", name="more", uri="note://2")
+    return [EmbeddedResource(type="resource", resource=note), link]
+
+server.run()
+"""
+
+
+async def test_an_mcp_result_is_what_a_client_would_give_its_model(tmp_path):
+    (tmp_path / "server.py").write_text(RESULTS)
+    tools = scenario_with(tmp_path, {"mcp": [sys.executable, "server.py"]}).tools
+    async with LiveTools() as live:
+        values = {tool.name: (await live.call(tool, Call(name=tool.name))).value for tool in tools}
+    assert values == {
+        "word": "[dry]",
+        "numbers": [1, 2],
+        "nothing": None,
+        "untyped": None,
+        "own_key": {"result": 3},
+        "resources": "Buy milk\n[resource_link more note://2]",
+    }
+
+
 async def test_a_server_that_cannot_start_is_not_shown_to_the_target(tmp_path):
     binding = Binding(kind="mcp", name="f", command=("./absent",), directory=str(tmp_path))
     async with LiveTools() as live:
