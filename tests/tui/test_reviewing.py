@@ -5,8 +5,10 @@ import sqlite3
 
 import pytest
 
+from conversations.expected.reference import reference_transcript
+from conversations.suite.loader import load_suite
 from tests.support.reports import audit_of, outage, played, stored, sweep
-from tests.support.stores import store_verdicts
+from tests.support.stores import store_run, store_verdicts
 from tooljudge.report import build_report
 from tooljudge.runs.scoring import override_score
 from tui.quotes import locate
@@ -231,3 +233,11 @@ async def test_a_damaged_transcript_is_explained_and_never_shown_as_another(driv
         assert "Bergen" not in user.text()
         await user.press("k")
         assert "the store is damaged" not in user.text()
+
+
+async def test_a_score_whose_wording_nobody_read_is_marked_as_an_upper_bound(drive, store):
+    store_run(store, [reference_transcript(load_suite("smoke").scenarios[0]).replace(model="m")])
+    async with drive() as user:
+        await user.press("r")
+        assert "✓ ≤5" in user.text()
+        assert any("upper bound" in item.text.plain for item in user.screen.evidence.items)

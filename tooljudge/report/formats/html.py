@@ -52,8 +52,8 @@ def _listings(store: Store, report: Report) -> Iterator[_Listing]:
     for row, model in enumerate(report.models):
         ranked: dict[str, list[tuple[float, list[str | Cell]]]] = {"": []}
         for result in store.results(model.run, model.model):
-            outcome = numbers.outcome(result.passed) if result.played else numbers.UNSCORED
-            ranked[""].append((result.passed is not False, _line(result, outcome)))
+            is_good = transcript.standing(result) is not False
+            ranked[""].append((is_good, _line(result, transcript.outcome_text(result))))
             for rubric, score in result.scores.items() if not result.variant else ():
                 cell = Cell(
                     numbers.final_text(score), numbers.score_parts(score), score=score.final
