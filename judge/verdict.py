@@ -47,6 +47,11 @@ class Score(Record):
     upper_bound: bool = False
     """`final` comes from the rules, and wording that nobody read could lower it."""
 
+    @property
+    def ceiling(self) -> int | None:
+        """A cap that is below full marks. In a mean it stands in for a missing score."""
+        return self.cap if self.cap is not None and self.cap < 5 else None
+
 
 class Scorecard(Record):
     """One transcript's final scores, and what they still wait for."""

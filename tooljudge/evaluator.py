@@ -8,15 +8,20 @@ from typing import Any, Self, TypeVar
 
 from conversations.base.errors import InputError
 from conversations.base.record import JsonObject
-from conversations.base.yamlfile import suggest
 from conversations.suite.json_schema import suite_json_schema
 from conversations.suite.loader import Suite, bundled_suites
 from judge.audit.result import Audit
 from runner.endpoints.base import ModelInfo
 from runner.endpoints.connect import Connections
 from tooljudge.analysis.comparison import MARGIN, Comparison, compare
+from tooljudge.analysis.comparison.baseline import stamper
+from tooljudge.analysis.comparison.naming import named_sides
+from tooljudge.analysis.comparison.sides import target_of
+from tooljudge.analysis.gates import Gate, check_gates
+from tooljudge.analysis.trust import scorer_of
 from tooljudge.authoring.checking import Checked, check_suite
 from tooljudge.authoring.starter import write_starter
+from tooljudge.config.keys import GATES
 from tooljudge.config.options import Config, load_config
 from tooljudge.config.selection import open_suite
 from tooljudge.report import Report, build_report, render
@@ -198,7 +203,8 @@ class Evaluator:
         return self.store.playing(run)
 
     def means(self, run: int) -> dict[str, Means]:
-        return self.store.means(run)
+        unfit = frozenset(scorer_of(self.store, self.store.run(run)).distrusted)
+        return {name: one._replace(distrusted=unfit) for name, one in self.store.means(run).items()}
 
     def listing(self, run: int) -> list[Listed]:
         return self.store.listing(run)
@@ -208,7 +214,7 @@ class Evaluator:
 
     def results(self, run: int | None = None, model: str | None = None) -> Iterator[Result]:
         found = self.store.run(run)
-        return self.store.results(found.id, model and _label(found, model))
+        return self.store.results(found.id, model and target_of(found, model).label)
 
     def conversation(self, conversation: int | Result) -> Conversation:
         return self.store.conversation(conversation)
@@ -219,7 +225,11 @@ class Evaluator:
         return self.store.result(conversation)
 
     def export(self, run: int | None = None) -> Iterator[JsonObject]:
-        return (exported(self.store.conversation(result)) for result in self.results(run))
+        stamp = stamper(self.store, self.store.run(run))
+        return (
+            exported(self.store.conversation(result)) | {"baseline": stamp(result)}
+            for result in self.results(run)
+        )
 
     def report(self, *runs: int) -> Report:
         """The figures of these runs, or of the latest."""
@@ -229,31 +239,21 @@ class Evaluator:
         """The report as md, json, csv, html or junit. Markdown links the image at `chart`."""
         return render(self.store, runs, format, chart=chart)
 
-    def compare(self, a: str, b: str, *, margin: float | None = None) -> Comparison:
-        """B against A. Each is a model in the latest run that has it, or RUN/model."""
-        chosen = MARGIN if margin is None else margin
-        return compare(self.store, self._side(a), self._side(b), margin=chosen)
+    def compare(
+        self, a: str | int | Path, b: str | int | Path, *, margin: float | None = None
+    ) -> Comparison:
+        """B against A. Each is a model, RUN/model, a run's number or label, or an export file."""
+        sides = named_sides(self.store, str(a), str(b))
+        return compare(*sides, margin=MARGIN if margin is None else margin)
 
-    def _side(self, name: str) -> tuple[int, str]:
-        runs = self.runs() or [self.store.run()]
-        for run in reversed(runs):
-            if any(target.label == name for target in run.setup.targets):
-                return run.id, name
-        number, slash, model = name.partition("/")
-        if number.isdecimal():
-            run = self.store.run(int(number))
-            return run.id, _label(run, model if slash else run.setup.targets[0].label, not slash)
-        labels = dict.fromkeys(target.label for run in runs for target in run.setup.targets)
-        raise InputError(f"no run has a model called '{name}'", suggest(name, labels))
-
-
-def _label(run: Run, model: str, must_be_alone: bool = False) -> str:
-    labels = [target.label for target in run.setup.targets]
-    if must_be_alone and len(labels) > 1:
-        raise InputError(f"run {run.id} has several models", f"Write {run.id}/{labels[0]}.")
-    if model not in labels:
-        raise InputError(f"run {run.id} has no model called '{model}'", suggest(model, labels))
-    return model
+    def gates(self, *runs: int | Report, **options: Any) -> list[Gate]:
+        """Each gate in `options` on each model of these runs, of the latest, or of a report."""
+        config = Config().updated(**options)
+        if not config.model_fields_set & set(GATES):
+            raise InputError("no gate was given", f"Give one of: {', '.join(GATES)}.")
+        ids = [run for run in runs if isinstance(run, int)]
+        report = next((one for one in runs if isinstance(one, Report)), None) or self.report(*ids)
+        return check_gates(self.store, report, config)
 
 
 def _merged(config: ConfigSource, verb: str = "run", /, **options: Any) -> tuple[Config, str]:

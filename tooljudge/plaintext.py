@@ -15,6 +15,7 @@ _MARKUP = re.compile(
     r"|^[#=]|^[+-](?=[\s-]|$)|(?<=\s)#(?=#*$)",
     re.IGNORECASE,
 )
+_ADDRESS = re.compile(r"\b([a-z]{2,8}://(?:\[[\da-f:]+\])?[\w.:/@%?=&#+~-]*[\w/])", re.IGNORECASE)
 _LIST_NUMBER = re.compile(r"^(\d{1,9})([.)])(?=\s|$)")
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7e]")
 _ENTITY = re.compile(r"&(?=#?\w{1,32};)")
@@ -48,7 +49,13 @@ def shortened(text: str, limit: int) -> str:
 
 def markdown_text(text: str) -> str:
     """One line that Markdown shows as it is, in a table cell or at the start of a block."""
-    text = _LIST_NUMBER.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", one_line(text)))
+    # As code an address is no link, and unlike an escaped one it can be copied from a terminal.
+    pieces = enumerate(_ADDRESS.split(one_line(text)))
+    return "".join(f"`{piece}`" if at % 2 else _escaped(piece) for at, piece in pieces)
+
+
+def _escaped(text: str) -> str:
+    text = _LIST_NUMBER.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", text))
     return _ENTITY.sub("&amp;", text).replace("<", "&lt;").replace(">", "&gt;")
 
 

@@ -7,7 +7,7 @@ from textual.content import Content
 
 from conversations.base.errors import InputError
 from runner.endpoints.base import EndpointError
-from tooljudge.analysis.statistics import TOP_SCORE
+from tooljudge.analysis.statistics import TOP_SCORE, Estimate
 from tooljudge.plaintext import one_line, printable
 from tooljudge.report.sections import numbers
 from tooljudge.store.reader import Means
@@ -85,10 +85,21 @@ def is_partial(means: Means) -> bool:
     return means.overall is not None and None in means.rubrics.values()
 
 
+def mean_of(means: Means, rubric: str = "") -> Estimate:
+    """Without an interval. Without a rubric, the overall score."""
+    keys = means.rubrics.keys() & {rubric} if rubric else set(means.rubrics)
+    return Estimate(
+        mean=means.rubrics.get(rubric) if rubric else means.overall,
+        left_out=len(keys),
+        upper_bound=bool(keys & means.upper_bounds),
+        distrusted=bool(keys & means.distrusted),
+    )
+
+
 def overall(means: Means | None) -> Content:
     if means is None:
         return line(numbers.UNSCORED, MUTED)
-    mean = numbers.mean_text(means.overall, bool(means.rubrics), is_partial(means))
+    mean = numbers.mean_text(mean_of(means), is_partial(means))
     return line(mean, MUTED if means.overall is None else f"bold {tone(means.overall)}")
 
 

@@ -10,27 +10,29 @@ from rubrics.checks.check import Played
 from rubrics.review.exchanges import exchanges_of
 from rubrics.review.turn import TurnReview
 
+_AGAINST_EXPECTATIONS = (
+    calls.forbidden_call,
+    calls.guessed_call,
+    calls.wrong_argument,
+    omissions.missing_call,
+    omissions.missing_question,
+    calls.extra_call,
+    calls.premature_call,
+    words.missing_mention,
+    words.disclosure,
+)
 # A message's findings are listed group by group, and within a group call by call.
 _GROUPS = (
     (form.malformed_call, form.fabricated_result, form.empty_reply),
     (form.unknown_tool, form.invalid_arguments),
     (grounding.ungrounded_argument,),
     (repeats.repeated_call,),
-    (
-        calls.forbidden_call,
-        calls.guessed_call,
-        calls.wrong_argument,
-        omissions.missing_call,
-        omissions.missing_question,
-        calls.extra_call,
-        calls.premature_call,
-        words.missing_mention,
-        words.disclosure,
-    ),
+    _AGAINST_EXPECTATIONS,
     (calls.not_parallel,),
     (omissions.loop, form.rejected_call),
 )
 CHECKS = {check.name: check for group in _GROUPS for check in group}
+NEED_EXPECTATIONS = frozenset(check.name for check in (*_AGAINST_EXPECTATIONS, calls.not_parallel))
 
 
 def skipped_checks(transcript: Transcript) -> tuple[str, ...]:

@@ -107,7 +107,7 @@ def test_no_reply_can_crash_a_command_or_act_on_the_terminal(cli, protocol):
     done = cli.run("m*", "--judge", "j", "--protocol", protocol, "--config", "c.yaml")
     assert [line["fault"] for line in cli.export() if line["fault"]] == ["server"]
     cli.ok("export", "-o", "out.jsonl")
-    compared = [cli.ok("compare", 1, 1, "--format", format) for format in ("md", "json")]
+    compared = [cli.ok("compare", "out.jsonl", 1, "--format", format) for format in ("md", "json")]
     shown = everything(cli, done, cli("doctor"), *compared)
     assert list(cli.models()) == ["m\x1b[2J"]
     imported = cli("import", "out.jsonl")

@@ -5,9 +5,28 @@ from itertools import count
 from conversations.model.message import Usage
 from conversations.model.transcript import Fault
 from judge.verdict import Score
+from rubrics.assessment import RUBRIC_IDS
+from tooljudge.analysis.comparison import Side, compare
+from tooljudge.analysis.comparison.sides import Facets, Source
+from tooljudge.analysis.trust import Scorer, Seated
 from tooljudge.store.records import Result
 
 _IDS = count(1)
+JUDGED = Scorer(judges=[Seated(name="judge")])
+
+
+def compared(a, b, *, is_log=False, scorers=(JUDGED, JUDGED), **options):
+    """Two lists of results. A result's `scenario_digest` stands for its turns."""
+
+    def side(name, results, scorer):
+        def facets(digest):
+            return None if is_log else Facets(task=digest, system="", world="", tools={})
+
+        return Source(
+            Side(run=1, model=name), {}, scorer, RUBRIC_IDS, lambda: results, facets, lambda _: None
+        )
+
+    return compare(side("a", a, scorers[0]), side("b", b, scorers[1]), **options)
 
 
 def result(scenario, passed=True, scores=None, **fields):
@@ -26,6 +45,8 @@ def result(scenario, passed=True, scores=None, **fields):
         "trial": 1,
         "fault": None if played else Fault(owner="server", detail="down"),
         "passed": passed,
+        "succeeded": passed,
+        "passed_coerced": passed,
         "well_formed": True if played else None,
         "scores": {key: Score(final=value) for key, value in (scores or {}).items()},
         "judge_scores": {},

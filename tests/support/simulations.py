@@ -4,11 +4,9 @@ import random
 from statistics import fmean
 
 from rubrics.assessment import RUBRIC_IDS
-from tests.support.results import result
-from tooljudge.analysis.comparison import compare_tallies
+from tests.support.results import compared, result
 from tooljudge.analysis.statistics.intervals import mean_of_means
 from tooljudge.analysis.statistics.paired import difference
-from tooljudge.analysis.statistics.tally import Tally
 
 SHAPES = {
     "mostly 5": (3, 1, 1, 2, 8, 85),
@@ -82,18 +80,20 @@ def verdicts(clusters, repeats, *, size=1, loss=0.0):
     rng = random.Random(0)
 
     def play(eases, handicap):
-        tally = Tally()
+        results = []
         for cluster, ease in enumerate(eases):
             passed = rng.random() < ease - handicap
             rubrics = RUBRIC_IDS[: 3 + cluster % 6]
             scores = _scores(rng, "mostly 5" if passed else "even", len(rubrics))
             for position in range(size):
                 by_rubric = dict(zip(rubrics, scores, strict=True))
-                tally.add(result(f"{cluster}-{position}", passed, by_rubric, cluster=str(cluster)))
-        return tally
+                results.append(
+                    result(f"{cluster}-{position}", passed, by_rubric, cluster=str(cluster))
+                )
+        return results
 
     found = []
     for _ in range(repeats):
         eases = [rng.uniform(0.4, 1.0) for _ in range(clusters)]
-        found.append(compare_tallies(play(eases, 0), play(eases, loss), (1, "a"), (1, "b")).verdict)
+        found.append(compared(play(eases, 0), play(eases, loss)).verdict)
     return found

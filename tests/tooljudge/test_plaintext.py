@@ -17,10 +17,14 @@ def blocks_of(text):
     return [Heading(2, text), Paragraph(text), Bullets([text]), Warnings([text]), table]
 
 
+def is_text(token):
+    return token.type == "text" or (token.type == "code_inline" and "://" in token.content)
+
+
 def parsed(blocks):
     tokens = PARSER.parse(to_markdown(blocks))
     inline = [token.children for token in tokens if token.type == "inline"]
-    markup = [child.type for children in inline for child in children if child.type != "text"]
+    markup = [child.type for children in inline for child in children if not is_text(child)]
     texts = ["".join(child.content for child in children) for children in inline]
     return [token.type for token in tokens], markup, texts
 
@@ -37,8 +41,8 @@ def test_ordinary_names_need_no_escape():
     assert markdown_text("smollm2:1.7b-q8_0 get_user") == "smollm2:1.7b-q8_0 get_user"
 
 
-def test_a_bare_address_does_not_become_a_link():
-    assert markdown_text("https://a.test www.b.test") == r"https\://a.test www\.b.test"
+def test_a_bare_address_does_not_become_a_link_and_can_be_copied():
+    assert markdown_text("https://a.test www.b.test") == r"`https://a.test` www\.b.test"
 
 
 def test_a_command_cannot_close_its_fence():

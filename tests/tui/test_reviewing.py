@@ -48,7 +48,7 @@ def test_the_first_paint_has_the_figures_of_the_report(store, seed):
     first = board_of_means(store.run(run), store.means(run)).tiles
     full = board_of_report(build_report(store, [run])).tiles
     assert {m: {key: cell[:2] for key, cell in row.items()} for m, row in first.items()} == {
-        m: {key: cell[:2] for key, cell in row.items() if key != "=passed"}
+        m: {key: cell[:2] for key, cell in row.items() if key != "=success"}
         for m, row in full.items()
     }
 

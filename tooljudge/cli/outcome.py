@@ -1,20 +1,24 @@
 """How a command that works on a run ends: its table, the way to resume, and its exit status."""
 
 import shlex
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 import typer
 
-from tooljudge.analysis.figures.schema import Report
+from conversations.base.record import JsonObject
+from tooljudge.analysis.comparison import Comparison
+from tooljudge.analysis.gates import Gate
 from tooljudge.cli.console import emit, say
 from tooljudge.cli.progress import Display
 from tooljudge.cli.status import DONE, GATE_FAILED, INTERRUPTED, UNSCORED
+from tooljudge.config.keys import GATES
 from tooljudge.config.options import Config
 from tooljudge.evaluator import Evaluator
-from tooljudge.plaintext import table
+from tooljudge.plaintext import one_line, table
 from tooljudge.report import render_summary
+from tooljudge.report.sections import numbers
 from tooljudge.runs.forecast import Forecast
 from tooljudge.store import StoreError
 from tooljudge.store.records import Run
@@ -25,11 +29,16 @@ _FAULTS_SHOWN = 3
 def work_on(
     db: Path | None,
     work: Callable[[Evaluator], Run],
-    fail_under: float | None = None,
+    gates: JsonObject | None = None,
     executes_tools: bool = False,
+    stored: int | None = None,
 ) -> int:
+    """`gates` are for a run that exists: `stored`, or else the latest."""
     display = Display()
     with Evaluator(db, on_event=display) as evaluator:
+        if gates and "must_pass" in gates:
+            # A misspelt name is refused before any model is called.
+            evaluator.gates(evaluator.stored_run(stored).id, **gates)
         try:
             with display:
                 run = work(evaluator)
@@ -40,10 +49,10 @@ def work_on(
             if isinstance(error, StoreError):
                 raise
             raise typer.Exit(INTERRUPTED) from None
-        return conclude(evaluator, run, db, fail_under)
+        return conclude(evaluator, run, db, gates)
 
 
-def conclude(evaluator: Evaluator, run: Run, db: Path | None, fail_under: float | None) -> int:
+def conclude(evaluator: Evaluator, run: Run, db: Path | None, gates: JsonObject | None) -> int:
     report = evaluator.report(run.id)
     emit([render_summary(report)])
     if run.unscored:
@@ -54,44 +63,54 @@ def conclude(evaluator: Evaluator, run: Run, db: Path | None, fail_under: float 
         unplayable = sum(count for owner, _, count in faults if owner == "scenario")
         if run.unscored > (unplayable if run.setup.kind == "run" else run.planned - run.played):
             say(f"To try them again: {_resume(run.id, db, run.setup.executes_tools)}")
-    threshold = run.setup.config.get("fail_under") if fail_under is None else fail_under
-    if threshold is not None:
-        return gate(evaluator, report, threshold)
+    stored = {key: run.setup.config[key] for key in GATES if key in run.setup.config}
+    if asked := stored | (gates or {}):
+        return tell_gates(evaluator, evaluator.gates(report, **asked), db)
     return UNSCORED if run.unscored else DONE
 
 
-def take_gate(options: dict[str, Any]) -> float | None:
-    """On a stored run, --fail-under holds for this command alone, so the run is not told of it."""
-    return Config().updated(fail_under=options.pop("fail_under")).fail_under
+def take_gates(options: dict[str, Any]) -> JsonObject:
+    """On a stored run, a gate holds for this command alone, so the run is not told of it."""
+    config = Config().updated(**{key: options.pop(key) for key in GATES})
+    return config.model_dump(include=config.model_fields_set & set(GATES))
 
 
-def gate(evaluator: Evaluator, report: Report, threshold: float) -> int:
-    """A model that a fault has cost a whole rubric has neither failed the gate nor passed it."""
-    statuses = set()
-    for model in report.models:
-        counts = evaluator.counts(model.run)[model.model]
-        has_gaps = counts.scored < counts.planned
-        statuses.add(UNSCORED if has_gaps else DONE)
-        lacks = ", ".join(model.overall_lacks)
-        if model.overall is None or (lacks and has_gaps):
-            say(f"{model.name} has no score for {lacks or 'any rubric'}, so the gate cannot tell.")
-            statuses.add(UNSCORED)
-            continue
-        if lacks:
-            say(f"The gate on {model.name} leaves out {lacks}, which the rules cannot score.")
-        if model.overall < threshold - 1e-9:
-            say(f"{model.name} scored {round(model.overall, 4):g}, under {threshold:g}.")
-            statuses.add(GATE_FAILED)
-    return GATE_FAILED if GATE_FAILED in statuses else max(statuses, default=UNSCORED)
+def tell_gates(evaluator: Evaluator, gates: Sequence[Gate], db: Path | None) -> int:
+    for gate in (gate for gate in gates if gate.outcome != "passed"):
+        say(f"{gate.model} {gate.reason} Gate {gate.outcome}: {gate.option}")
+        for culprit in gate.culprits:
+            show = _command(["show", "--id", str(culprit.place.conversation)], db)
+            why = numbers.finding_text(culprit.finding)
+            name = one_line(numbers.conversation_name(culprit.place))
+            say(f"  {name}{f', {why}' if why else ''}\n    {show}")
+    outcomes = {gate.outcome for gate in gates}
+    if "failed" in outcomes:
+        return GATE_FAILED
+    if "undecided" in outcomes:
+        return UNSCORED
+    has_gaps = any(evaluator.stored_run(run).unscored for run in {gate.run for gate in gates})
+    say(f"Gates passed: {', '.join(dict.fromkeys(gate.option for gate in gates))}")
+    if has_gaps:
+        say("They hold even in the worst case, but some conversations are unscored.")
+    return UNSCORED if has_gaps else DONE
+
+
+def fail_on_worse(comparison: Comparison) -> int:
+    if comparison.verdict == "worse":
+        say(f"{comparison.reason} Gate failed: --fail-on-worse")
+        return GATE_FAILED
+    if comparison.doubt:
+        say(f"{comparison.doubt} Gate undecided: --fail-on-worse")
+        return UNSCORED
+    return DONE
+
+
+def _command(words: list[str], db: Path | None) -> str:
+    return shlex.join(["tooljudge", *words, *(["--db", str(db)] if db else [])])
 
 
 def _resume(run: int, db: Path | None, executes_tools: bool) -> str:
-    words = ["tooljudge", "resume", str(run)]
-    if db:
-        words += ["--db", str(db)]
-    if executes_tools:
-        words.append("--execute-tools")
-    return shlex.join(words)
+    return _command(["resume", str(run)], db) + (" --execute-tools" if executes_tools else "")
 
 
 def forecast_text(forecast: Forecast) -> Iterable[str]:

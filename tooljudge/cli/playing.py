@@ -46,21 +46,21 @@ def resume(
     **options: Any,
 ) -> None:
     """Finish what a run has left missing or unscored."""
-    from tooljudge.cli.outcome import take_gate, work_on
+    from tooljudge.cli.outcome import take_gates, work_on
 
-    fail_under = take_gate(options)
+    gates = take_gates(options)
     options["execute_tools"] = execute_tools
-    raise Exit(work_on(db, lambda one: one.resume(run, **options), fail_under, execute_tools))
+    raise Exit(work_on(db, lambda one: one.resume(run, **options), gates, execute_tools, run))
 
 
 def judge(
     run: shared.RunId = None, config: shared.ConfigFile = None, db: shared.Db = None, **options: Any
 ) -> None:
     """Score a run's stored transcripts. The target is not called."""
-    from tooljudge.cli.outcome import take_gate, work_on
+    from tooljudge.cli.outcome import take_gates, work_on
 
-    fail_under = take_gate(options)
-    raise Exit(work_on(db, lambda one: one.judge(run, config=config, **options), fail_under))
+    gates = take_gates(options)
+    raise Exit(work_on(db, lambda one: one.judge(run, config=config, **options), gates, stored=run))
 
 
 def rescore(run: shared.RunId = None, db: shared.Db = None) -> None:

@@ -11,7 +11,6 @@ from typer import Argument, Exit, Option
 from conversations.base.errors import InputError
 from tooljudge.cli import options as shared
 from tooljudge.cli.console import check_output, choice, emit, say
-from tooljudge.cli.status import GATE_FAILED
 from tooljudge.plaintext import table
 
 
@@ -22,7 +21,7 @@ def runs(db: shared.Db = None) -> None:
     with Evaluator(db) as evaluator:
         rows = [
             [
-                run.id,
+                f"{run.id} {run.setup.label}",
                 run.created,
                 run.status,
                 f"{run.planned - run.unscored}/{run.planned}",
@@ -104,10 +103,10 @@ def report(
 ) -> None:
     """Write the full report of one or more runs."""
     from tooljudge import report as reports
-    from tooljudge.cli.outcome import gate, take_gate
+    from tooljudge.cli.outcome import take_gates, tell_gates
     from tooljudge.evaluator import Evaluator
 
-    fail_under = take_gate(options)
+    gates = take_gates(options)
     by_suffix = {".json": "json", ".csv": "csv", ".html": "html", ".xml": "junit"}
     implied = by_suffix.get(output.suffix.lower() if output else "", "md")
     format = choice(format or implied, reports.FORMATS)
@@ -116,6 +115,8 @@ def report(
     with Evaluator(db) as evaluator:
         for path in (output, chart):
             check_output(path, evaluator.path)
+        # Before any output, so that a misspelt name writes nothing.
+        checked = evaluator.gates(*runs or (), **gates) if gates else []
         link = None
         if chart:
             reports.write_chart(evaluator.report(*runs or ()), chart)
@@ -125,21 +126,30 @@ def report(
             reports.update_readme(readme, text)
         else:
             emit([text], output)
-        if fail_under is not None:
-            raise Exit(gate(evaluator, evaluator.report(*runs or ()), fail_under))
+        if gates:
+            raise Exit(tell_gates(evaluator, checked, db))
 
 
 def compare(
-    a: Annotated[str, Argument(metavar="A", help="The base: a model, or RUN/model.")],
-    b: Annotated[str, Argument(metavar="B", help="The model to set against it.")],
+    a: Annotated[
+        str,
+        Argument(
+            metavar="A",
+            help="The base: a model, RUN/model, a run's number or label, or an export file.",
+        ),
+    ],
+    b: Annotated[str, Argument(metavar="B", help="What to set against it, named likewise.")],
     format: shared.MdOrJson = "md",
-    fail_on_worse: Annotated[bool, Option("--fail-on-worse", help="Exit 1 if B is worse.")] = False,
+    fail_on_worse: Annotated[
+        bool, Option("--fail-on-worse", help="Exit 1 if B is worse, and 3 if that is left open.")
+    ] = False,
     margin: Annotated[
         float | None, Option(metavar="SHARE", help="Of equivalence. Default: 0.05 of the scale.")
     ] = None,
     db: shared.Db = None,
 ) -> None:
     """Say whether B is worse than A, better, equivalent, or that the run cannot tell."""
+    from tooljudge.cli import outcome
     from tooljudge.evaluator import Evaluator
     from tooljudge.report import render_comparison
 
@@ -147,8 +157,8 @@ def compare(
     with Evaluator(db) as evaluator:
         comparison = evaluator.compare(a, b, margin=margin)
     emit([render_comparison(comparison, format)])
-    if fail_on_worse and comparison.verdict == "worse":
-        raise Exit(GATE_FAILED)
+    if fail_on_worse:
+        raise Exit(outcome.fail_on_worse(comparison))
 
 
 def export(run: shared.RunId = None, output: shared.Output = None, db: shared.Db = None) -> None:

@@ -24,6 +24,8 @@ ThinkChoice = Annotated[
 ]
 _SCORING = ("run", "judge", "audit")
 _CALLING = (*_SCORING, "resume")
+_GATING = ("run", "resume", "judge", "report")
+GATES = ("fail_under", "min_pass_rate", "must_pass", "forbid")
 
 
 class ModelEntry(Record):
@@ -96,6 +98,9 @@ class Keys(Record):
     tags: Annotated[
         tuple[str, ...],
         Option("TAG", "Only scenarios with any of these tags.", flag="--tag", usual="all"),
+    ] = ()
+    scenarios: Annotated[
+        tuple[str, ...], Option("ID", "Only these scenarios.", flag="--scenario", usual="all")
     ] = ()
     limit: Annotated[
         int | None,
@@ -179,6 +184,10 @@ class Keys(Record):
             more="It is a [template](protocols.md).",
         ),
     ] = None
+    label: Annotated[
+        str | None,
+        Option("TEXT", "A name for the run, which `compare` takes.", more="It is not a number."),
+    ] = None
     base_url: Annotated[
         str | None,
         Field(repr=False),
@@ -234,11 +243,42 @@ class Keys(Record):
         Option(
             "SCORE",
             "Exit 1 if a model's overall score is below this.",
-            ("run", "resume", "judge", "report"),
-            more="The [gate](reports.md#gates-for-ci), from 0 to 5.",
+            _GATING,
+            more="A [gate](ci.md#gates), from 0 to 5.",
             revisable=True,
         ),
     ] = None
+    min_pass_rate: Annotated[
+        float | None,
+        Field(ge=0, le=1),
+        Option(
+            "SHARE",
+            "Exit 1 if a model succeeds less often than this, from 0 to 1.",
+            _GATING,
+            more="A [gate](ci.md#gates).",
+            revisable=True,
+        ),
+    ] = None
+    must_pass: Annotated[
+        tuple[str, ...],
+        Option(
+            "TAG|ID",
+            "Exit 1 if a model fails this scenario, or one with this tag.",
+            _GATING,
+            more="A [gate](ci.md#gates).",
+            revisable=True,
+        ),
+    ] = ()
+    forbid: Annotated[
+        tuple[str, ...],
+        Option(
+            "CHECK",
+            "Exit 1 if this check finds anything, such as forbidden_call.",
+            _GATING,
+            more="A [gate](ci.md#gates).",
+            revisable=True,
+        ),
+    ] = ()
 
 
 # Keys of `Sampling` that have a flag, which sets them in every entry of `sampling`.

@@ -14,6 +14,7 @@ from conversations.base.record import JsonObject
 from conversations.base.yamlfile import Loc, read_yaml, suggest
 from conversations.suite.loader import bundled_suites
 from rubrics.benchmarks.registry import BENCHMARKS
+from rubrics.checks.registry import CHECKS
 from runner.endpoints.base import Sampling
 from runner.endpoints.settings import (
     EndpointSettings,
@@ -41,7 +42,9 @@ class Config(Keys):
     def _entry(cls, given: Any) -> Any:
         return {"name": given} if isinstance(given, str) else given
 
-    @field_validator("suites", "tags", "rubrics", "sampling", mode="before")
+    @field_validator(
+        "suites", "tags", "scenarios", "must_pass", "forbid", "rubrics", "sampling", mode="before"
+    )
     @classmethod
     def _listed(cls, given: Any) -> Any:
         many = given if isinstance(given, list | tuple) else [given]
@@ -148,6 +151,11 @@ def _problems(config: Config) -> Iterator[tuple[Loc, str, str]]:
             yield from _role_problems(place, entry)
         yield from _sampling_problems(place, entry.sampling)
     yield from _sampling_problems((), config.sampling)
+    for at, check in enumerate(config.forbid):
+        if check not in CHECKS:
+            yield ("forbid", at), f"there is no check '{check}'", suggest(check, CHECKS)
+    if config.label is not None and (not config.label.strip() or config.label.isdecimal()):
+        yield ("label",), "a label cannot be empty or a number", "Give a name, such as v2."
     yield from _refused(("base_url",), checked_url, config.base_url or None)
     yield from _refused(("api_key_env",), checked_variable, config.api_key_env)
     holders: dict[Loc, Config | EndpointSettings] = {(): config}

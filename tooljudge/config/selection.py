@@ -28,6 +28,10 @@ def select(config: Config) -> tuple[list[Scenario], list[SuiteInfo], list[str]]:
     for tag in config.tags:
         if tag not in tags:
             raise InputError(f"no scenario has the tag '{tag}'", suggest(tag, sorted(tags)))
+    ids = [scenario.id for suite in suites for scenario in suite.scenarios]
+    for name in config.scenarios:
+        if name not in ids:
+            raise InputError(f"there is no scenario '{name}'", suggest(name, ids))
     chosen = [_sample(suite.scenarios, config) for suite in suites]
     infos = [
         SuiteInfo(
@@ -40,6 +44,7 @@ def select(config: Config) -> tuple[list[Scenario], list[SuiteInfo], list[str]]:
     ]
     plain = [scenario for scenarios in chosen for scenario in scenarios]
     _check_distinct(plain)
+    check_must_pass(config, {name for one in plain for name in (one.id, *one.tags)})
     scenarios, notes = list(plain), []
     for variant in config.variants:
         varied = apply_variant(variant, plain, config.seed)
@@ -49,9 +54,18 @@ def select(config: Config) -> tuple[list[Scenario], list[SuiteInfo], list[str]]:
     return scenarios, infos, notes
 
 
+def check_must_pass(config: Config, names: set[str]) -> None:
+    """A gate on nothing would always open."""
+    for name in config.must_pass:
+        if name not in names:
+            problem = f"--must-pass: no scenario of the run has the id or tag '{name}'"
+            raise InputError(problem, suggest(name, sorted(names)))
+
+
 def _sample(scenarios: Sequence[Scenario], config: Config) -> list[Scenario]:
     """Whole dialogues. With one seed, a larger limit holds all that a smaller one does."""
     tagged = [one for one in scenarios if not config.tags or set(config.tags) & set(one.tags)]
+    tagged = [one for one in tagged if not config.scenarios or one.id in config.scenarios]
     if config.limit is None:
         return tagged
     dialogues = {scenario.cluster or scenario.id for scenario in tagged}
@@ -63,7 +77,9 @@ def _sample(scenarios: Sequence[Scenario], config: Config) -> list[Scenario]:
 
 def _check_distinct(scenarios: Sequence[Scenario]) -> None:
     if not scenarios:
-        raise InputError("there are no scenarios to play", "Name another --suite.")
+        raise InputError(
+            "there are no scenarios to play", "Name another --suite, --tag or --scenario."
+        )
     seen = set()
     for scenario in scenarios:
         if (scenario.suite, scenario.id) in seen:

@@ -97,6 +97,7 @@ def import_files(
         suites=tuple(suites),
         rubrics=load_rubrics(),
         notes=tuple(notes),
+        unreadable=len(errors),
     )
     # Scored before the store is locked for writing, which would hold up other processes.
     scored = [(one, assess(one)) for one in transcripts]

@@ -11,6 +11,7 @@ from rubrics.definitions.rubric import Rubric
 from runner.endpoints.base import Misconfigured
 from runner.endpoints.connect import Connections
 from runner.endpoints.settings import EndpointSettings, parse_spec
+from tooljudge.config.keys import GATES
 from tooljudge.config.options import Config
 from tooljudge.config.selection import select
 from tooljudge.runs.events import Listener, Notice, Started
@@ -144,7 +145,7 @@ def _up_to_date(store: Store, run: int, tell: Listener) -> Setup:
 def _followed_by(earlier: str, judging: str, config: Config) -> str:
     """A report's way to reproduce a run must lead to the judges and rubrics in force."""
     steps = [step for step in earlier.split(_THEN) if step and step != judging]
-    affects_scores = config.judges or config.rubrics or config.revisions().keys() - {"fail_under"}
+    affects_scores = config.judges or config.rubrics or config.revisions().keys() - set(GATES)
     return _THEN.join([*steps, judging]) if affects_scores else earlier
 
 

@@ -57,6 +57,7 @@ async def make_plan(
     notes += dropped_keywords(targets, scenarios)
     setup = Setup(
         command=command + (" --execute-tools" if execute_tools else ""),
+        label=config.label or "",
         version=VERSION,
         hardware=hardware(),
         suites=tuple(suites),

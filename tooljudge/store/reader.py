@@ -3,6 +3,7 @@
 import json
 import math
 import os
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from pathlib import Path
@@ -61,12 +62,15 @@ class Means(NamedTuple):
     rubrics: dict[str, float | None]
     """Those that apply. None where one is wholly unscored."""
     overall: float | None
+    upper_bounds: frozenset[str] = frozenset()
+    """The rubrics whose mean is only one, as `distrusted` are those of a judge that failed."""
+    distrusted: frozenset[str] = frozenset()
 
 
-def _means(values: dict[str, list[float]]) -> Means:
+def _means(values: dict[str, list[float]], upper_bounds: set[str]) -> Means:
     rubrics = {key: math.fsum(one) / len(one) if one else None for key, one in values.items()}
     known = [mean for mean in rubrics.values() if mean is not None]
-    return Means(rubrics, math.fsum(known) / len(known) if known else None)
+    return Means(rubrics, math.fsum(known) / len(known) if known else None, frozenset(upper_bounds))
 
 
 def _storable_id(number: int) -> int:
@@ -135,17 +139,21 @@ class StoreReader:
             [run],
         )
         values: dict[str, dict[str, list[float]]] = {}
+        bounds: dict[str, set[str]] = defaultdict(set)
         scores = cache(scores_of)
         with self._file.decoding():
             for model, texts, alike in json.loads(packed or "[]"):
                 trials, rubrics = list(map(scores, texts.split("\n"))), values.setdefault(model, {})
                 for rubric in set().union(*trials):
-                    finals = (trial[rubric].final for trial in trials if rubric in trial)
+                    given = [trial[rubric] for trial in trials if rubric in trial]
+                    finals = [one.ceiling if one.final is None else one.final for one in given]
+                    if any(one.upper_bound for one in given) or finals != [s.final for s in given]:
+                        bounds[model].add(rubric)
                     known = [final for final in finals if final is not None]
                     found = rubrics.setdefault(rubric, [])
                     if known:
                         found += [sum(known) / len(known)] * alike
-        return {model: _means(rubrics) for model, rubrics in values.items()}
+        return {model: _means(rubrics, bounds[model]) for model, rubrics in values.items()}
 
     def listing(self, run: int) -> list[Listed]:
         """Every conversation, in the order planned. Much quicker than `results`."""

@@ -74,6 +74,7 @@ class Setup(Record):
 
     kind: Literal["run", "import", "predictions"] = "run"
     command: str = ""
+    label: str = ""
     version: str = ""
     hardware: str = ""
     suites: tuple[SuiteInfo, ...] = ()
@@ -91,6 +92,8 @@ class Setup(Record):
     config: JsonObject = {}
     notes: tuple[str, ...] = ()
     """Caveats that every report of the run repeats."""
+    unreadable: int = 0
+    """Files or records that an import had to leave out."""
     rules_version: int = 1
 
     @property

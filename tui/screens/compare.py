@@ -12,6 +12,7 @@ from textual.widgets import Label, Select
 from tooljudge.analysis.comparison import Comparison, Flip
 from tooljudge.analysis.statistics.paired import Difference
 from tooljudge.report.sections import numbers
+from tooljudge.report.sections.comparison import change_lines, headlines
 from tooljudge.store.records import Conversation, Run
 from tui import text
 from tui.screens.page import ZOOM, Page
@@ -28,9 +29,10 @@ class CompareScreen(Page):
     PAGE = "compare"
     ABOUT = (
         "B against A, paired on the scenarios that both played. The sides may come from "
-        "different runs. Lost: A passes and B fails. Gained: the reverse. Both transcripts open "
+        "different runs. Lost: A succeeds and B fails. Gained: the reverse. Both transcripts open "
         "at the failing side's first finding. Intervals are 95%, "
-        "before correction; ▼ and ▲ mark the gaps that hold after it."
+        "before correction; ▼ and ▲ mark the differences that hold after it, whatever is unscored. "
+        "≤ marks an upper bound."
     )
     AUTO_FOCUS = "#flips"
     BINDINGS = [
@@ -75,7 +77,7 @@ class CompareScreen(Page):
         self._seen = (runs, self.session.overrides_made)
         self.tabs.show(run)
         offers = {
-            f"{one.id}/{target.label}": f"{target.label} · run {one.id}"
+            f"{one.id}/{target.label}": f"{target.label} · run {one.id} {one.setup.label}".rstrip()
             for one in reversed(runs)
             for target in one.setup.targets
         }
@@ -111,7 +113,8 @@ class CompareScreen(Page):
         if found.left_out:
             counts += f", {found.left_out:,} left out"
         badge = Content.styled(f" {found.verdict.upper()} ", style)
-        lines = [Content(" ").join([badge, line(found.reason), line(f"{counts}.", MUTED)])]
+        lines = [line(" ".join(change_lines(found)), MUTED)] if found.changes else []
+        lines.append(Content(" ").join([badge, line(found.reason), line(f"{counts}.", MUTED)]))
         lines += [line(f"! {warning}", MIDDLING) for warning in found.warnings]
         self.verdict.show([Block(one) for one in lines])
         self.measures.show(partial(_measures, found), rewind=True)
@@ -181,23 +184,23 @@ def _parting(conversation: Conversation, pair: list[Conversation]) -> Spot | Non
 def _flip(row: tuple[bool, Flip], width: int) -> Content:
     is_lost, flip = row
     direction = fitted("▼ lost", 9, BAD) if is_lost else fitted("▲ gained", 9, GOOD)
-    return direction + line(numbers.scenario_name(flip.scenario, flip.variant))
+    name = line(numbers.scenario_name(flip.scenario, flip.variant))
+    return direction + name + (" " + line(flip.finding.check, MUTED) if flip.finding else "")
 
 
 def _measures(found: Comparison, width: int) -> list[Block]:
-    gaps = [("Pass rate", found.pass_rate, True), ("Overall", found.overall, False)]
     names = 10 if width < 60 else 18
+    gaps = headlines(found)
     gaps += [(text.rubric_name(key, names - 1), gap, False) for key, gap in found.rubrics.items()]
-    rows = [_measure(name, gap, points, names) for name, gap, points in gaps if gap]
+    rows = [_measure(name, gap, points, names) for name, gap, points in gaps]
     return [Block(fitted(row.rstrip(), width)) for row in rows]
 
 
 def _measure(name: str, gap: Difference, points: bool, names: int) -> Content:
-    a, b = (numbers.level(value, points=points) for value in (gap.a, gap.b))
+    a, b = numbers.sides(gap, points=points)
     cell = numbers.gap_cell(gap, points=points)
-    mark, style = ("▲", GOOD) if gap.difference > 0 else ("▼", BAD)
-    if not gap.significant:
-        mark, style = "", ""
+    mark, style = {"better": ("▲", GOOD), "worse": ("▼", BAD), None: ("", "")}[gap.finding]
+    extremes = numbers.gap_extremes(gap, points=points)
     return Content.assemble(
         fitted(name, names - 1),
         fitted(a, 5, right=True),
@@ -207,4 +210,5 @@ def _measure(name: str, gap: Difference, points: bool, names: int) -> Content:
         " ",
         fitted(cell.detail, 17, MUTED),
         line(f"n={gap.n:,}" if names > 10 else "", MUTED),
+        (f"  gaps: {extremes}" if extremes else "", MIDDLING),
     )

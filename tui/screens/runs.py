@@ -124,13 +124,15 @@ class RunsScreen(Page):
         setup, means = run.setup, self._means.get(run.id)
         found = (means or {}).values()
         best = max(found, key=lambda one: (one.overall is not None, one.overall), default=None)
+        is_open = len(found) > 1 and (run.unscored or any(one.distrusted for one in found))
+        known = line("open", MUTED) if is_open else text.overall(best)
         return _columns(
             width,
             line(str(run.id), "bold"),
             line(text.local_time(run.created), MUTED),
             line(*STATUS[run.status]),
             line(f"{run.played}/{run.planned}"),
-            line("…", MUTED) if means is None else text.overall(best),
+            line("…", MUTED) if means is None else known,
             line(", ".join(target.label for target in setup.targets)),
             line(", ".join(suite.name for suite in setup.suites) or setup.kind, MUTED),
             line(", ".join(judge.label for judge in setup.judges) or "rules", MUTED),

@@ -13,7 +13,7 @@ from textual.widgets import DataTable
 from tooljudge.analysis.figures.schema import Report
 from tooljudge.report.sections import numbers
 from tooljudge.report.sections.judging import scorer_lines
-from tooljudge.report.sections.scores import score_legend
+from tooljudge.report.sections.scores import gap_lines, score_legend
 from tooljudge.store.reader import Means
 from tooljudge.store.records import Run
 from tui.filters import PLAIN, Filter
@@ -26,8 +26,9 @@ from tui.widgets.heatmap import (
     MODEL,
     NO_SCORE,
     OVERALL,
-    PASSED,
+    SUCCESS,
     HeatMap,
+    awaiting_success,
     board_of_means,
     board_of_report,
 )
@@ -42,7 +43,8 @@ class ScoreboardScreen(Page):
         "Each score is a mean over the plain scenarios, from 0 to 5, as in the report. The chart "
         "shows the cursor's column with its 95% intervals; n counts scenarios. Overall is the "
         f"mean of the rubric means. N/A: no scenario tests this. {NO_SCORE} or unscored: it "
-        "applies but has no score, which is not a zero."
+        "applies but has no score, which is not a zero. ≤ marks an upper bound, and ‡ a judge that "
+        "failed its audit. A model with gaps, or with such a judge, is sorted by its worst case."
     )
     AUTO_FOCUS = "#scores"
     BINDINGS = [
@@ -88,7 +90,7 @@ class ScoreboardScreen(Page):
         self.tabs.show(run)
         # While a run goes on, the last report stands until the next, so the table does not blink.
         if self.report is None or run.status != "running":
-            self.scores.show(board_of_means(run, means))
+            self.scores.show(awaiting_success(board_of_means(run, means)))
             self.notes.show([Block(line("Working out the intervals…", MUTED))])
             self._show_chart()
         self.fetch("report", partial(self._report, self._seen), self._show_report)
@@ -116,7 +118,7 @@ class ScoreboardScreen(Page):
             has_intervals = any(tile.interval for tile in column.values())
             interval = ", with 95% intervals" if has_intervals else ""
             self.chart.border_title = line(board.titles[key] + interval)
-            self.chart.show(partial(chart_blocks, column, model, is_rate=key == PASSED))
+            self.chart.show(partial(chart_blocks, column, model, is_rate=key == SUCCESS))
             row = self.scores.models.index(model)
             # The axis follows the last model.
             self.chart.keep_in_view(row + (row == len(column) - 1))
@@ -131,13 +133,14 @@ class ScoreboardScreen(Page):
         if not (place := self.scores.place) or not self._seen:
             return
         model, key = place
-        rubric = "" if key in (MODEL, OVERALL, PASSED) else key
+        rubric = "" if key in (MODEL, OVERALL, SUCCESS) else key
         variant = PLAIN if self._seen[0].setup.variants and key != MODEL else ""
         self.post_message(Review(Filter(model=model, rubric=rubric, variant=variant)))
 
 
 def _notes(report: Report) -> list[Block]:
     lines = [line(f"! {warning}", f"bold {MIDDLING}") for warning in report.warnings]
+    lines += (line(text, MIDDLING) for text in gap_lines(report))
     lines += map(line, scorer_lines(report))
     judging = report.runs[0].judging
     lines += [

@@ -1,5 +1,6 @@
 """Models by rubrics. Each cell has a number and a bar, so colour is never the only signal."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -15,9 +16,9 @@ from tooljudge.analysis.statistics import TOP_SCORE, Estimate
 from tooljudge.report.sections import numbers
 from tooljudge.store.reader import Means
 from tooljudge.store.records import Run
-from tui.text import fitted, is_partial, model_name, rubric_name, widest
+from tui.text import fitted, is_partial, mean_of, model_name, rubric_name, widest
 
-MODEL, OVERALL, PASSED = "=model", "=overall", "=passed"
+MODEL, OVERALL, SUCCESS = "=model", "=overall", "=success"
 """Columns beside the rubrics', whose ids cannot start with a sign."""
 NO_SCORE = "?"
 _LEVELS = "▁▂▃▄▅▆▇█"
@@ -38,6 +39,8 @@ class Tile(NamedTuple):
     low: float | None = None
     high: float | None = None
     coverage: str = ""
+    standing: float | None = None
+    """What it is sorted by: its worst case, where gaps or a failed judge leave it open."""
 
 
 class Board(NamedTuple):
@@ -48,41 +51,49 @@ class Board(NamedTuple):
 
 
 def board_of_means(run: Run, means: Mapping[str, Means]) -> Board:
-    """The first paint, which has neither intervals nor pass rates."""
+    """The first paint, which has neither intervals nor success."""
     rubrics = rubric_titles([run], (found.rubrics for found in means.values()))
     tiles = {}
     for target in run.setup.targets:
         found = means.get(target.label, Means({}, None))
         tiles[target.label] = {
-            OVERALL: _mean(found.overall, bool(found.rubrics), is_partial(found)),
-            **{key: _mean(found.rubrics.get(key), key in found.rubrics) for key in rubrics},
+            OVERALL: _mean(mean_of(found), is_partial(found)),
+            **{key: _mean(mean_of(found, key)) for key in rubrics},
         }
     return Board({OVERALL: "Overall", **rubrics}, tiles)
+
+
+def awaiting_success(board: Board) -> Board:
+    """With the column that the report will fill, so that no other moves then."""
+    tiles = {model: {SUCCESS: Tile("…"), **row} for model, row in board.tiles.items()}
+    return Board({SUCCESS: "Success", **board.titles}, tiles)
 
 
 def board_of_report(report: Report) -> Board:
     tiles = {
         model.model: {
+            SUCCESS: _estimate(model.success_rate, is_rate=True),
             OVERALL: _estimate(model.overall_estimate, bool(model.overall_lacks)),
             **{key: _estimate(found) for key, found in model.rubrics.items()},
-            PASSED: _estimate(model.pass_rate, is_rate=True),
         }
         for model in report.models
     }
-    return Board({OVERALL: "Overall", **report.rubrics, PASSED: "Pass rate, format aside"}, tiles)
+    return Board({SUCCESS: "Success", OVERALL: "Overall", **report.rubrics}, tiles)
 
 
-def _mean(mean: float | None, applies: bool, partial: bool = False) -> Tile:
-    return Tile(numbers.mean_text(mean, applies, partial), mean and mean / TOP_SCORE)
+def _mean(found: Estimate, partial: bool = False) -> Tile:
+    return Tile(numbers.mean_text(found, partial), found.mean and found.mean / TOP_SCORE)
 
 
 def _estimate(found: Estimate, partial: bool = False, *, is_rate: bool = False) -> Tile:
     if found.mean is None or found.low is None or found.high is None:
-        return _mean(None, found.applies)
+        return _mean(found)
     cell = numbers.rate_cell(found) if is_rate else numbers.score_cell(found, partial)
     top = 1 if is_rate else TOP_SCORE
     share, low, high = (value / top for value in (found.mean, found.low, found.high))
-    return Tile(cell.text, share, cell.detail, low, high, numbers.coverage(found))
+    extremes = numbers.extremes(found, points=is_rate)
+    coverage = numbers.coverage(found) + (f"; gaps: {extremes}" if extremes else "")
+    return Tile(cell.text, share, cell.detail, low, high, coverage, found.standing)
 
 
 class HeatMap(DataTable[Text]):
@@ -135,7 +146,7 @@ class HeatMap(DataTable[Text]):
         column, descending = self.sorted_by
         if column == MODEL:
             return sorted(tiles, key=str.casefold, reverse=descending)
-        shares = {name: row.get(column, Tile("")).share for name, row in tiles.items()}
+        shares = {name: row.get(column, Tile("")).standing for name, row in tiles.items()}
         known = {name: share for name, share in shares.items() if share is not None}
         ranked = sorted(known, key=known.__getitem__, reverse=descending)
         return ranked + [name for name in tiles if name not in known]
@@ -146,8 +157,7 @@ class HeatMap(DataTable[Text]):
         self.clear(columns=True)
         if not self.models:
             return
-        # Always room for the pass rate, so that no column moves when it arrives.
-        count = len({*self.board.titles, PASSED})
+        count = len(self.board.titles)
         room = self._drawn_at - self.styles.gutter.width - 1
         names = max(widest(self.models, min(40, max(room - 6 * count - 1, 14))), 6) + 1
         width = max(6, min((room - names) // count, 14))
@@ -177,7 +187,7 @@ class HeatMap(DataTable[Text]):
             return Text(f"{indent}Model{arrow}")
         own = {
             OVERALL: "Overall" if width > 7 else "All",
-            PASSED: "Passed" if width > 6 else "Pass",
+            SUCCESS: "Success" if width > 7 else "Succ",
         }
         name = fitted(own.get(key) or rubric_name(key, width - 1), width - 1).plain.rstrip()
         if width >= _ROOMY:
@@ -198,7 +208,9 @@ class HeatMap(DataTable[Text]):
             cell = Text(style=Style(color=ink.rich_color, bgcolor=heat.rich_color), no_wrap=True)
             # The bar stands at the cell's edge, where bars line up and stay clear of the digits.
             cell.append(level, Style(color=heat.blend(ink, 0.4).rich_color))
-            aligned = tile.text.center if width >= _ROOMY else tile.text.ljust
+            # The marks matter more than the second decimal.
+            text = tile.text if len(tile.text) < width else re.sub(r"(\.\d)\d", r"\1", tile.text)
+            aligned = text.center if width >= _ROOMY else text.ljust
             cell.append(aligned(width - 1), Style(bold=True))
             if has_intervals:
                 soft = Style(color=heat.blend(ink, 0.75).rich_color)

@@ -16,6 +16,7 @@ from tests.support.reports import audit_of, played, stored, sweep
 from tests.support.shared import shared_data
 from tests.support.stores import store_run, store_verdicts
 from tooljudge.analysis.comparison import compare
+from tooljudge.analysis.comparison.sides import stored_side
 from tooljudge.report import build_report, render, render_summary
 from tooljudge.runs.scoring import create_run, override_score
 from tooljudge.store import Store
@@ -132,7 +133,10 @@ def test_replies_cut_off_by_the_limit_are_told_above_the_scores_and_in_a_compari
     assert "as they stand: wordy 1 of 2. " in render(store).partition("## Scores")[0]
     assert "as they stand: wordy 1 of 2. " in render_summary(build_report(store))
     warning = "The sides differ in replies cut off at the token limit: 0 for A, 1 for B."
-    assert warning in compare(store, (run, "brief"), (run, "wordy")).warnings
+    assert (
+        warning
+        in compare(stored_side(store, run, "brief"), stored_side(store, run, "wordy")).warnings
+    )
 
 
 def test_json_holds_nothing_that_a_terminal_would_act_on(store):
@@ -205,20 +209,22 @@ def test_a_change_of_judge_is_not_taken_for_a_change_in_the_model(store):
         label="m", info=info_from_name("m"), protocol="prompted", sampling=Sampling(temperature=1)
     )
     a, b = stored(store, plays), judged(store, plays, ["harsh"], lambda *_: 0, targets=[target])
-    found = compare(store, (a, "m"), (b, "m"))
+    found = compare(stored_side(store, a, "m"), stored_side(store, b, "m"))
     assert (found.verdict, found.overall.difference) == ("inconclusive", 0)
-    assert found.warnings[:3] == (
-        "The sides differ in judge: none for A, harsh for B. "
+    assert found.warnings == (
+        "The sides differ in judge: none for A, harsh (by verdict) for B. "
         "The rules' scores are compared instead.",
-        "The sides differ in protocol: native for A, prompted for B.",
-        "The sides differ in sampling (temperature): 0.0 for A, 1.0 for B.",
     )
+    assert [(change.what, change.detail) for change in found.changes] == [
+        ("protocol", "native for A, prompted for B"),
+        ("temperature", "0.0 for A, 1.0 for B"),
+    ]
 
 
 def test_comparing_an_absent_model_names_those_that_ran(store):
     run = stored(store, [played("m", "s")])
-    with pytest.raises(InputError, match=r"Run 1 has no model x\. Its models are: m"):
-        compare(store, (run, "m"), (run, "x"))
+    with pytest.raises(InputError, match=r"run 1 has no model called 'x'\. Use one of: m"):
+        compare(stored_side(store, run, "m"), stored_side(store, run, "x"))
 
 
 def test_imported_logs_are_reported_and_compared(store):

@@ -1,9 +1,12 @@
+from dataclasses import replace
+
 import pytest
 from pytest import approx
 
+from judge.verdict import Score
 from rubrics.wilson import wilson
 from tests.support import simulations
-from tests.support.results import result
+from tests.support.results import JUDGED, result
 from tests.support.simulations import estimate
 from tooljudge.analysis.statistics import Estimate
 from tooljudge.analysis.statistics.paired import difference, holm
@@ -61,9 +64,23 @@ def test_an_outage_is_counted_and_is_not_a_failure():
     assert (found.mean, found.n, found.left_out) == (1.0, 1, 1)
 
 
+def test_overall_leaves_out_no_conversation_for_a_rubric_that_only_a_judge_can_score():
+    tally = Tally([result(i, scores={"selection": 5, "output": None}) for i in range(4)])
+    found = tally.overall(list(tally.entries.values()))
+    assert (found.mean, found.left_out, found.gaps, found.worst, found.best) == (5, 0, 0, 2.5, 5)
+
+
+def test_a_gap_is_counted_at_its_proven_ceiling():
+    scores = [Score(judge=5, final=5), Score(cap=1), Score()]
+    tally = Tally([replace(result(i), scores={"output": s}) for i, s in enumerate(scores)], JUDGED)
+    found = average(tally.rubrics["output"], list(tally.entries.values()))
+    assert (found.mean, found.upper_bound, found.gaps, found.left_out) == (3, True, 2, 1)
+    assert (found.worst, found.best, found.standing) == (5 / 3, 11 / 3, 5 / 3)
+
+
 def test_overall_weighs_rubrics_alike_however_often_they_apply():
     results = [result(i, scores={"selection": 5}) for i in range(9)]
-    tally = Tally([*results, result(9, scores={"parallel": 1, "output": None})])
+    tally = Tally([*results, result(9, scores={"parallel": 1, "output": None})], JUDGED)
     found = tally.overall(list(tally.entries.values()))
     assert (found.mean, found.n, found.left_out) == (3.0, 10, 1)
     assert found.high - found.low > 2, "half of it rests on one scenario"

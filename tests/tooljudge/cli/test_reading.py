@@ -114,8 +114,8 @@ def test_compare_reaches_across_runs_and_can_fail_on_worse(cli):
     assert cli("compare", "2/m", "1/m", "--fail-on-worse").status == 0
     server.handler = lambda body: Raw("down", 503)
     assert cli.run("m").status == 3
-    outage = cli.ok("compare", "1/m", "3/m", "--fail-on-worse", "--format", "json")
-    assert outage.json["verdict"] == "inconclusive"
+    outage = cli("compare", "1/m", "3/m", "--fail-on-worse", "--format", "json")
+    assert (outage.status, outage.json["verdict"]) == (3, "inconclusive")
 
 
 def test_an_override_sets_the_final_score_and_keeps_the_judges(judged):

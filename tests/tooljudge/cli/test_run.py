@@ -189,7 +189,7 @@ def test_the_gate_names_each_model_under_it(cli):
     ]
     assert [cli("report", "--fail-under", x).status for x in (4.5, 0, "nan")] == [1, 0, 2]
     assert cli("resume").status == 1
-    assert cli.run("good", "--fail-under", 5).status == 0
+    assert cli.run("good", "--judge", "wise", "--fail-under", 5).status == 0
 
 
 def test_the_gate_cannot_tell_where_a_judge_left_a_whole_rubric_unscored(cli):
@@ -198,17 +198,19 @@ def test_the_gate_cannot_tell_where_a_judge_left_a_whole_rubric_unscored(cli):
         return answer.replace('"output"', '"other"') if is_judging(body) else answer
 
     cli.serve(mute_on_output)
-    done = cli.run("good", "--judge", "harsh", "--fail-under", 4)
+    done = cli.run("good", "--judge", "wise", "--fail-under", 4)
     assert (done.status, cli("report", "--fail-under", 4).status) == (3, 3)
-    assert "no score for output, so the gate cannot tell" in done.err
+    assert "good scored between 3.75 and 5, and needs 4" in done.err
+    assert cli.run("good", "--judge", "harsh", "--fail-under", 4).status == 1, "2.75 at best"
 
 
-def test_the_gate_passes_without_a_rubric_that_the_rules_cannot_score(cli):
+def test_a_rubric_that_the_rules_cannot_score_leaves_the_gate_open_if_it_could_close_it(cli):
     cli.serve()
     path = cli.suite()
     path.write_text(path.read_text().replace("          mentions: [drizzle]\n", ""))
     done = cli.run("good", "--fail-under", 4)
-    assert (done.status, "leaves out output" in done.err) == (0, True)
+    assert (done.status, "with --min-pass-rate" in done.err) == (3, True)
+    assert cli("report", "--fail-under", 3.75, "--min-pass-rate", 1).status == 0
 
 
 @pytest.mark.parametrize(

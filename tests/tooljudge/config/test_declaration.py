@@ -9,7 +9,7 @@ from pydantic.fields import FieldInfo
 from tests.support.judges import is_judging
 from tooljudge import Config, Evaluator, load_config
 from tooljudge.config.declaration import Option
-from tooljudge.config.keys import OPTIONS, SAMPLING_OPTIONS
+from tooljudge.config.keys import GATES, OPTIONS, SAMPLING_OPTIONS
 
 UNUSUAL = {
     "models": ["a model", "b"],
@@ -32,6 +32,11 @@ UNUSUAL = {
     "context": 4096,
     "cluster": "tcp://127.0.0.1:9",
     "fail_under": 0,
+    "min_pass_rate": 0.5,
+    "must_pass": ["x", "y"],
+    "forbid": ["loop"],
+    "scenarios": ["x", "y"],
+    "label": "v 2",
     "temperature": 0.5,
     "top_p": 0.9,
     "max_tokens": 64,
@@ -70,8 +75,8 @@ def test_the_reproduced_command_brings_every_option_to_the_evaluator(cli, monkey
         cli(*words, *(["j"] if command == "audit" else []))
     taken = {key: UNUSUAL[key] for key in FLAGGED if command in OPTIONS[key].commands}
     if command != "run":
-        # The command applies this gate itself.
-        taken.pop("fail_under", None)
+        # The command applies the gates itself.
+        taken = {key: value for key, value in taken.items() if key not in GATES}
     assert raised.value.args == (Config().updated(**taken),)
 
 

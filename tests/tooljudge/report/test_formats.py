@@ -16,6 +16,7 @@ from judge.verdict import CheckAnswer, Verdict
 from tests.support.reports import played, stored, sweep
 from tests.support.stores import store_verdicts
 from tooljudge.analysis.comparison import compare
+from tooljudge.analysis.comparison.sides import stored_side
 from tooljudge.report import (
     FORMATS,
     build_report,
@@ -86,7 +87,9 @@ def test_the_summary_is_as_recorded(store, snapshot):
 
 def test_a_comparison_is_as_recorded(store, snapshot):
     run = sweep(store)
-    found = compare(store, (run, "gemma3:4b-it-q8_0"), (run, "gemma3:4b-it-qat"))
+    found = compare(
+        stored_side(store, run, "gemma3:4b-it-q8_0"), stored_side(store, run, "gemma3:4b-it-qat")
+    )
     assert render_comparison(found, "md") == snapshot
     assert json.loads(render_comparison(found, "json"))["verdict"] == "inconclusive"
 
@@ -193,7 +196,7 @@ def test_the_chart_is_the_same_every_time_and_the_markdown_links_it(store, tmp_p
         write_chart(report, path)
     assert paths[0].read_bytes() == paths[1].read_bytes()
     labels = {text.strip() for text in ElementTree.parse(paths[0]).getroot().itertext()}
-    assert {"4b", "gemma3 Q8_0", "gemma3 QAT", "†"} <= labels
+    assert {"4b", "gemma3 Q8_0", "gemma3 QAT", "†?"} <= labels
     assert "](my%20chart.svg)" in render(store, [], "md", chart="my chart.svg")
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from rubrics.assessment import RUBRIC_IDS, in_rubric_order
 from tooljudge.analysis.comparison import compare
+from tooljudge.analysis.comparison.sides import stored_side
 from tooljudge.analysis.figures.families import base_of, build_order
 from tooljudge.analysis.figures.judging import CrossCheck, judge_warnings
 from tooljudge.analysis.figures.models import model_report
@@ -17,6 +18,7 @@ from tooljudge.analysis.figures.schema import (
 )
 from tooljudge.analysis.figures.settings import setting_warnings
 from tooljudge.analysis.statistics import Estimate
+from tooljudge.analysis.trust import scorer_of
 from tooljudge.store import Store
 from tooljudge.store.records import Run
 
@@ -48,13 +50,15 @@ def build_report(store: Store, run_ids: Sequence[int] = ()) -> Report:
             BaseComparison(
                 base=base.name,
                 model=model.name,
-                comparison=compare(store, (base.run, base.model), (model.run, model.model)),
+                comparison=compare(
+                    *(stored_side(store, one.run, one.model) for one in (base, model))
+                ),
             )
             for model in models
             if (base := base_of(model, models))
         ),
         runs=tuple(run_reports),
-        warnings=tuple(dict.fromkeys([*warnings, *_table_warnings(runs, models)])),
+        warnings=tuple(dict.fromkeys([*warnings, *_table_warnings(store, runs, models)])),
     )
 
 
@@ -75,7 +79,9 @@ def _run_report(run: Run, judging: Judging) -> RunReport:
     return RunReport(id=run.id, created=run.created, status=run.status, judging=judging, **setup)
 
 
-def _table_warnings(runs: Sequence[Run], models: Sequence[ModelReport]) -> Iterator[str]:
+def _table_warnings(
+    store: Store, runs: Sequence[Run], models: Sequence[ModelReport]
+) -> Iterator[str]:
     """Why rows that stand side by side may not be comparable."""
     for run in runs:
         if run.unscored:
@@ -87,7 +93,8 @@ def _table_warnings(runs: Sequence[Run], models: Sequence[ModelReport]) -> Itera
         yield "The models did not all take the same scenarios, so their rows are not comparable."
     elif len({frozenset(suite.digest for suite in run.setup.suites) for run in runs}) > 1:
         yield "The runs differ in suite, so their rows are not comparable."
-    if len({frozenset(judge.label for judge in run.setup.judges) for run in runs}) > 1:
+    scorers = [scorer_of(store, run) for run in runs]
+    if any(scorers[0].change_to(other) for other in scorers[1:]):
         yield "The runs differ in judge, so their scores are not comparable."
     if len(protocols := sorted({model.protocol for model in models})) > 1:
         yield f"The models differ in protocol ({', '.join(protocols)})."

@@ -22,6 +22,7 @@ from tooljudge.analysis.figures.schema import (
 from tooljudge.analysis.statistics import Estimate
 from tooljudge.analysis.statistics.paired import Difference
 from tooljudge.analysis.statistics.tally import Entry, Tally, average, paired
+from tooljudge.analysis.trust import scorer_of
 from tooljudge.store import Store
 from tooljudge.store.records import Result, Run, Target
 
@@ -97,7 +98,7 @@ def model_report(
     store: Store, run: Run, target: Target, name: str, cross_check: CrossCheck
 ) -> ModelReport:
     """Holds the rubrics that apply. It also shows each result to the run's cross-check."""
-    tally, counts, lowest = Tally(), _Counts(), Lowest()
+    tally, counts, lowest = Tally((), scorer_of(store, run)), _Counts(), Lowest()
     cases: dict[str, list[JsonObject]] = defaultdict(list)
     for result in store.results(run.id, target.label):
         tally.add(result)
@@ -123,7 +124,9 @@ def model_report(
         overall_estimate=overall,
         overall_lacks=tuple(sorted(key for key, found in rubrics.items() if not found.n)),
         rubrics=rubrics,
+        success_rate=average(tally.succeeded, plain),
         pass_rate=average(tally.passed, plain),
+        pass_rate_coerced=average(tally.passed_coerced, plain),
         pass_rate_with_format=average(tally.passed_with_format, plain),
         well_formed=average(tally.well_formed, plain),
         pass_hat_k=_applicable((k, tally.pass_hat(k, plain)) for k in _steps(trials)),
@@ -202,7 +205,15 @@ def _variant(tally: Tally, variant: str, cases: Sequence[JsonObject]) -> Variant
 def _drop(gap: Difference | None) -> Drop | None:
     if gap is None:
         return None
-    return Drop(plain=gap.b, varied=gap.a, drop=gap.difference, low=gap.low, high=gap.high, n=gap.n)
+    return Drop(
+        plain=gap.b,
+        varied=gap.a,
+        drop=gap.difference,
+        low=gap.low,
+        high=gap.high,
+        n=gap.n,
+        upper_bound=gap.upper_bound,
+    )
 
 
 def _tags(tally: Tally, entries: Sequence[Entry]) -> dict[str, TagResult]:

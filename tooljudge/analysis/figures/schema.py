@@ -50,6 +50,8 @@ class Drop(Record):
     low: float
     high: float
     n: int
+    upper_bound: bool = False
+    """Whether `plain` or `varied` is only an upper bound."""
 
 
 class VariantResult(Record):
@@ -111,7 +113,10 @@ class ModelReport(Record):
     overall_lacks: tuple[str, ...]
     """Rubrics that apply and are wholly unscored, so that `overall` is not comparable."""
     rubrics: dict[str, Estimate]
+    success_rate: Estimate
     pass_rate: Estimate
+    pass_rate_coerced: Estimate
+    """With values of the wrong type read as they were meant, such as "5" for 5."""
     pass_rate_with_format: Estimate
     well_formed: Estimate
     pass_hat_k: dict[int, Estimate]
@@ -173,6 +178,7 @@ class Judging(Record):
 
 class RunReport(Record):
     id: int
+    label: str
     created: str
     kind: str
     status: str

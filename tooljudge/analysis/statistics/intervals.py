@@ -29,10 +29,26 @@ class Estimate(Record):
     """Scenarios with a value."""
     left_out: int = 0
     """Conversations that should have had a value, and have none."""
+    gaps: int = 0
+    """Conversations that are unplayed or owed a verdict: left out, or counted at their cap."""
+    unread: int = 0
+    """Of those left out, the ones in which only a judge could give this value."""
+    worst: float | None = None
+    """The mean if all that is open went badly: gaps, unread wording and a failed judge's word."""
+    best: float | None = None
+    upper_bound: bool = False
+    """The mean holds ceilings: caps in place of verdicts, or rules' values for unread wording."""
+    distrusted: bool = False
+    """The mean holds the word of a judge that failed its audit."""
 
     @property
     def applies(self) -> bool:
         return bool(self.n or self.left_out)
+
+    @property
+    def standing(self) -> float | None:
+        """What an order may rest on, so that no gap and no failed judge lifts a model."""
+        return self.worst if self.gaps or self.distrusted else self.mean
 
 
 @dataclass(frozen=True, slots=True)

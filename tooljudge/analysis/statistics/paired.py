@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Hashable, Sequence
+from typing import Literal
 
 from conversations.base.record import Record
 from tooljudge.analysis.statistics.intervals import Sample, boundary, sample_of
 
 ALPHA = 0.05
 HEADLINE_SHARE = 1 / 3
-"""Of ALPHA, for each of pass rate and overall score. The rubrics share the rest."""
+"""Of ALPHA, for each of success and overall score. The other tests share the rest."""
 _Z_HEADLINE = 2.3939797998185095  # Two-sided, at ALPHA * HEADLINE_SHARE.
 _Z_POWER = 0.8416212335729143  # 80%.
 _Z_LARGEST = 40.0
@@ -31,6 +32,13 @@ class Difference(Record):
     """After Holm's correction. None where the difference has no part in a verdict."""
     detectable: float | None
     """The smallest true gap that a headline test finds four times in five. None if no gap is."""
+    worst: float | None = None
+    """The difference if every gap fell against B, as `best` is for B. None without gaps."""
+    best: float | None = None
+    finding: Literal["worse", "better"] | None = None
+    """Set where the difference is significant, whatever the gaps hide."""
+    upper_bound: bool = False
+    """Whether `a` or `b` is only an upper bound."""
 
     @property
     def significant(self) -> bool:

@@ -1,16 +1,22 @@
 """One model's results, reduced to a few numbers for each scenario as they stream past."""
 
 import sys
-from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from statistics import fmean
+from typing import Literal, NamedTuple
 
+from judge.verdict import Score
 from rubrics.assessment import ERROR_KINDS, MEASURES
+from tooljudge.analysis.statistics.column import Column
 from tooljudge.analysis.statistics.intervals import TOP_SCORE, Estimate, mean_of_means, pass_hat_k
 from tooljudge.analysis.statistics.paired import Difference, difference
+from tooljudge.analysis.trust import RULES, Scorer, rests_on
 from tooljudge.store.records import Result
+
+Case = Literal["observed", "worst", "best"]
+"""Gaps are left out, or all fall against side B, or all in its favour."""
 
 
 class Key(NamedTuple):
@@ -30,95 +36,109 @@ class Entry:
     played: int = 0
     unplayed: int = 0
     passing: int | None = None
-    """The id of a conversation that passed, as `failing` is of one that did not."""
+    """The id of a conversation that succeeded, as `failing` is of one that did not."""
     failing: int | None = None
 
 
-class Column:
-    """One figure, summed over the trials of each scenario. Arrays keep large runs small."""
-
-    def __init__(self, top: float = 1.0) -> None:
-        self.top = top
-        self._totals = array("d")
-        self._counts = array("I")
-        self._missing = array("I")
-
-    def add(self, row: int, value: float | None) -> None:
-        """None counts a trial that should have had a value."""
-        while len(self._counts) <= row:
-            self._totals.append(0.0)
-            self._counts.append(0)
-            self._missing.append(0)
-        if value is None:
-            self._missing[row] += 1
-        else:
-            self._totals[row] += value
-            self._counts[row] += 1
-
-    def trials(self, entry: Entry) -> int:
-        return self._counts[entry.row] if entry.row < len(self._counts) else 0
-
-    def missing(self, entry: Entry) -> int:
-        return self._missing[entry.row] if entry.row < len(self._missing) else 0
-
-    def total(self, entry: Entry) -> float:
-        return self._totals[entry.row]
-
-    def mean(self, entry: Entry) -> float:
-        return self._totals[entry.row] / self._counts[entry.row]
-
-
 class Tally:
-    def __init__(self, results: Iterable[Result] = (), *, by_rules: bool = False) -> None:
-        """With `by_rules`, the rules' scores stand in for the final ones."""
+    def __init__(
+        self,
+        results: Iterable[Result] = (),
+        scorer: Scorer = RULES,
+        *,
+        by_rules: Collection[str] = (),
+    ) -> None:
+        """On the rubrics in `by_rules`, the rules' word stands in for the judge's."""
+        self._scorer = scorer
         self._by_rules = by_rules
         self._tag_sets: dict[tuple[str, ...], tuple[str, ...]] = {}
         self.entries: dict[Key, Entry] = {}
+        self.succeeded = Column()
         self.passed = Column()
+        self._coerced = Column()
+        self._lacks_coerced = False
         self.passed_with_format = Column()
         self.well_formed = Column()
         self.rubrics: dict[str, Column] = defaultdict(lambda: Column(TOP_SCORE))
         self.measures = {name: Column() for name in MEASURES}
         self.error_kinds = {kind: Column() for kind in ERROR_KINDS}
         self.unscored: Counter[int] = Counter()
-        """By row, the conversations that lack a score on some rubric."""
+        """By row, the conversations that are unplayed or owed a verdict."""
+        self.is_read = False
+        """Whether a judge or a person has a part in the scores."""
         self.truncated = 0
         """Replies that were cut off at the token limit."""
         for result in results:
             self.add(result)
 
+    @property
+    def passed_coerced(self) -> Column:
+        """Empty where older rules scored a failure, as the passes alone would make it 100%."""
+        return Column() if self._lacks_coerced else self._coerced
+
     def add(self, result: Result) -> None:
         entry = self._entry(result)
         row = entry.row
-        complete = result.played
-        for rubric, score in result.scores.items():
-            value = score.rules if self._by_rules else score.final
-            self.rubrics[rubric].add(row, value if result.played else None)
-            complete = complete and value is not None
-        if not complete:
+        gaps = [self._add_score(row, result, *scored) for scored in result.scores.items()]
+        if any(gaps) or not result.played:
             self.unscored[row] += 1
+        self._add_outcome(entry, result, any(gaps) or not result.played)
+        self.well_formed.add(row, result.well_formed)
         if not result.played:
             entry.unplayed += 1
-            shares = (self.passed, self.passed_with_format, self.well_formed)
             # Whether the optimal path applies is known only of a conversation that was played.
             measures = (column for name, column in self.measures.items() if name != "optimal_path")
-            for column in (*shares, *measures, *self.error_kinds.values()):
+            for column in (*measures, *self.error_kinds.values()):
                 column.add(row, None)
             return
         entry.played += 1
         self.truncated += result.truncated
-        if result.passed is not None:
-            self.passed.add(row, result.passed)
-            self.passed_with_format.add(row, bool(result.passed and result.well_formed))
-            if result.passed and entry.passing is None:
-                entry.passing = result.id
-            if not result.passed and entry.failing is None:
-                entry.failing = result.id
-        self.well_formed.add(row, result.well_formed)
         for name, share in result.measures.items():
             self.measures[name].add(row, share)
         for kind, column in self.error_kinds.items():
             column.add(row, kind in result.error_kinds)
+
+    def _add_score(self, row: int, result: Result, rubric: str, score: Score) -> bool:
+        """Whether it is a gap."""
+        column = self.rubrics[rubric]
+        by_rules = rubric in self._by_rules
+        value = score.rules if by_rules else score.final
+        is_judged = bool(self._scorer.judges) and not by_rules
+        is_overridden = score.override is not None and not by_rules
+        self.is_read |= is_judged or is_overridden
+        if value is None or not result.played:
+            is_gap = is_judged or not result.played
+            # A proven ceiling holds without a verdict, or losing one would raise the mean.
+            column.add(row, score.ceiling, column.gaps if is_gap else column.unread, score.cap)
+            return is_gap
+        if is_judged and not is_overridden and rubric in self._scorer.distrusted:
+            column.add(row, value, column.distrusted, score.cap)
+        elif score.upper_bound:
+            column.add(row, value, column.unread, value)
+        else:
+            column.add(row, value)
+        return False
+
+    def _add_outcome(self, entry: Entry, result: Result, has_gaps: bool) -> None:
+        row, passed = entry.row, result.passed
+        if passed is not None or not result.played:
+            self.passed.add(row, passed)
+            self._coerced.add(row, passed or result.passed_coerced)
+            self.passed_with_format.add(row, passed and result.well_formed)
+        self._lacks_coerced |= result.played and passed is False and result.passed_coerced is None
+        succeeded = result.succeeded
+        if rests_on(result, self._by_rules) or (succeeded is None and not has_gaps):
+            succeeded = passed
+        if succeeded is None:
+            if has_gaps:
+                self.succeeded.add(row, None)
+            return
+        in_doubt = not self._by_rules and rests_on(result, self._scorer.distrusted)
+        self.succeeded.add(row, succeeded, self.succeeded.distrusted if in_doubt else None)
+        if succeeded and entry.passing is None:
+            entry.passing = result.id
+        if not succeeded and entry.failing is None:
+            entry.failing = result.id
 
     def _entry(self, result: Result) -> Entry:
         key = Key(sys.intern(result.suite), result.scenario, sys.intern(result.variant))
@@ -132,51 +152,87 @@ class Tally:
     def overall(self, entries: Sequence[Entry]) -> Estimate:
         """The mean of the rubric means."""
         columns = list(self.rubrics.values())
-        return mean_of_means(
-            (_observations(column, entries) for column in columns),
-            TOP_SCORE,
-            n=sum(any(column.trials(entry) for column in columns) for entry in entries),
-            left_out=sum(self.unscored[entry.row] for entry in entries),
-        )
+        found = _estimate(columns, entries, TOP_SCORE)
+        gaps = sum(self.unscored[entry.row] for entry in entries)
+        # A conversation is in the overall score even where the rules cannot give one rubric.
+        unread = 0 if found.n else found.unread
+        return found.replace(left_out=gaps + unread, gaps=gaps, unread=unread)
 
     def pass_hat(self, k: int, entries: Sequence[Entry]) -> Estimate:
         """Over the scenarios with at least k scored trials."""
         passed = self.passed
+        counts = [(entry, passed.trials(entry.row)) for entry in entries]
         values = [
-            (entry.cluster, pass_hat_k(round(passed.total(entry)), passed.trials(entry), k))
-            for entry in entries
-            if passed.trials(entry) >= k
+            (entry.cluster, pass_hat_k(round(passed.totals[entry.row]), trials, k))
+            for entry, trials in counts
+            if trials >= k
         ]
         left_out = sum(
-            passed.missing(entry) + (passed.trials(entry) if passed.trials(entry) < k else 0)
-            for entry in entries
+            passed.missing(e.row) + (trials if trials < k else 0) for e, trials in counts
         )
         return mean_of_means([values], 1.0, len(values), left_out)
 
 
-def _observations(column: Column, entries: Sequence[Entry]) -> list[tuple[str, float]]:
-    return [(entry.cluster, column.mean(entry)) for entry in entries if column.trials(entry)]
-
-
 def average(column: Column, entries: Sequence[Entry]) -> Estimate:
-    values = _observations(column, entries)
-    return mean_of_means([values], column.top, len(values), sum(map(column.missing, entries)))
+    return _estimate([column], entries, column.top)
+
+
+def _estimate(columns: Sequence[Column], entries: Sequence[Entry], top: float) -> Estimate:
+    """Of the mean of the columns' means."""
+    rows = [entry.row for entry in entries]
+    found = mean_of_means(
+        ([(e.cluster, one.mean(e.row)) for e in entries if one.trials(e.row)] for one in columns),
+        top,
+        n=sum(any(column.trials(row) for column in columns) for row in rows),
+        left_out=sum(column.missing(row) for column in columns for row in rows),
+    )
+    cells = [(column, row) for column in columns if column.in_doubt for row in rows]
+    if not cells:
+        return found.replace(worst=found.mean, best=found.mean)
+    ranges = [part for one in columns if (part := list(filter(None, map(one.range, rows))))]
+    if not ranges:
+        return found
+    return found.replace(
+        worst=fmean(fmean(one.worst for one in part) for part in ranges),
+        best=fmean(fmean(one.best for one in part) for part in ranges),
+        gaps=int(sum(column.gaps.trials[row] for column, row in cells)),
+        unread=int(sum(column.unread.valueless[row] for column, row in cells)),
+        upper_bound=any(column.is_upper_bound(row) for column, row in cells),
+        distrusted=any(column.distrusted.trials[row] for column, row in cells),
+    )
 
 
 def paired(
-    columns: Sequence[tuple[Column, Column]], pairs: Sequence[tuple[Entry, Entry]]
+    columns: Sequence[tuple[Column, Column]],
+    pairs: Sequence[tuple[Entry, Entry]],
+    case: Case = "observed",
 ) -> Difference | None:
     """The difference in the mean of the columns' means, where both sides have a value."""
     if not columns:
         return None
     parts = [
-        [(a.cluster, left.mean(a), right.mean(b)) for a, b in pairs if both(left, a, right, b)]
+        {
+            a.row: (a.cluster, *values)
+            for a, b in pairs
+            if (values := _values(left, a.row, right, b.row, case))
+        }
         for left, right in columns
     ]
-    n = sum(any(both(left, a, right, b) for left, right in columns) for a, b in pairs)
-    return difference(parts, columns[0][0].top, n)
+    n = len(set().union(*parts))
+    found = difference([list(part.values()) for part in parts], columns[0][0].top, n)
+    is_bound = any(
+        left.is_upper_bound(a.row) or right.is_upper_bound(b.row)
+        for left, right in columns
+        if left.in_doubt or right.in_doubt
+        for a, b in pairs
+    )
+    return found and found.replace(upper_bound=is_bound)
 
 
-def both(left: Column, a: Entry, right: Column, b: Entry) -> bool:
-    """Whether each side has a value."""
-    return bool(left.trials(a) and right.trials(b))
+def _values(left: Column, a: int, right: Column, b: int, case: Case) -> tuple[float, float] | None:
+    if case == "observed":
+        return (left.mean(a), right.mean(b)) if left.trials(a) and right.trials(b) else None
+    one, other = left.range(a, gaps_alone=True), right.range(b, gaps_alone=True)
+    if not (one and other):
+        return None
+    return (one.best, other.worst) if case == "worst" else (one.worst, other.best)

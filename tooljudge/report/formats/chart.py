@@ -9,12 +9,11 @@ from tooljudge.analysis.figures.families import parameters
 from tooljudge.analysis.figures.schema import ModelReport, Report
 from tooljudge.analysis.statistics import TOP_SCORE
 from tooljudge.plaintext import one_line
-from tooljudge.report.sections.numbers import PARTIAL
+from tooljudge.report.sections.numbers import AT_MOST, DISTRUSTED, PARTIAL
 
 # A fixed salt gives the same ids every time. Names are never read as TeX.
 _STYLE = {"svg.hashsalt": "tooljudge", "svg.fonttype": "none", "text.parse_math": False}
 _SPREAD = 1.035
-_PARTIAL_NOTE = f"{PARTIAL} leaves out rubrics that are unscored"
 
 
 def write_chart(report: Report, path: Path | str) -> None:
@@ -34,6 +33,7 @@ def write_chart(report: Report, path: Path | str) -> None:
         figure = Figure(figsize=(8, 4.6), layout="constrained")
         axes = figure.subplots()
         lines = []
+        notes: dict[str, str] = {}
         for index, (points, marker) in enumerate(zip(series.values(), cycle("osD^vP"))):
             # Builds of one size stand a little apart, so that their intervals can be read.
             shift = _SPREAD ** (index - (len(series) - 1) / 2)
@@ -44,10 +44,12 @@ def write_chart(report: Report, path: Path | str) -> None:
             axes.vlines(sizes, lows, highs, color=line.get_color(), alpha=0.5)
             lines.append(line)
             for size, (_, model) in zip(sizes, points, strict=True):
-                if model.overall_lacks:
+                if marks := _marks(model):
                     place = (size, model.overall or 0.0)
-                    axes.annotate(PARTIAL, place, (5, 4), textcoords="offset points")
-                    axes.set_title(_PARTIAL_NOTE, loc="right", fontsize="small")
+                    axes.annotate("".join(marks), place, (5, 4), textcoords="offset points")
+                    notes |= marks
+        legend = "   ".join(f"{mark} {note}" for mark, note in notes.items())
+        axes.set_title(legend, loc="right", fontsize="small")
         ticks = {size: model.size or "" for points in series.values() for size, model in points}
         axes.set_xscale("log")
         axes.minorticks_off()
@@ -62,6 +64,17 @@ def write_chart(report: Report, path: Path | str) -> None:
         except OSError as error:
             problem = f"Cannot write the chart: {error.strerror}"
             raise InputError(problem, "Name a file that you can write to.", file=path) from None
+
+
+def _marks(model: ModelReport) -> dict[str, str]:
+    found = model.overall_estimate
+    marks = [
+        (found.upper_bound, AT_MOST, "an upper bound"),
+        (model.overall_lacks, PARTIAL, "leaves out rubrics that are unscored"),
+        (found.distrusted, DISTRUSTED, "the judge failed its audit"),
+        (found.gaps, "?", "has gaps"),
+    ]
+    return {mark: note for applies, mark, note in marks if applies}
 
 
 def _series(report: Report) -> dict[str, list[tuple[float, ModelReport]]]:

@@ -9,12 +9,18 @@ from tooljudge.analysis.statistics import Estimate
 from tooljudge.plaintext import csv_text
 
 _Value = str | float | None
+_ESTIMATE = ("mean", "low", "high", "n", "left_out")
+_BOUNDS = ("worst", "best", "upper_bound", "distrusted")
 
 
 def to_csv(report: Report) -> str:
     judges = {run.id: ", ".join(j.judge for j in run.judging.judges) for run in report.runs}
     rows = [_row(model, judges[model.run]) for model in report.models]
     names = list(dict.fromkeys(name for row in rows for name in row))
+    # These come last, so that a program that counts columns finds the others in their places.
+    later = [_later_columns(model, row) for model, row in zip(report.models, rows, strict=True)]
+    names += dict.fromkeys(name for row in later for name in row)
+    rows = [row | more for row, more in zip(rows, later, strict=True)]
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(map(csv_text, names))
@@ -53,7 +59,7 @@ def _row(model: ModelReport, judges: str) -> dict[str, _Value]:
         **model.measures,
     }
     spending = model.spending.model_dump(exclude={"unmeasured"})
-    taken = {*row, *rates, *spending}
+    taken = {*row, *rates, *spending, "success_rate", "pass_rate_coerced"}
     for rubric, found in model.rubrics.items():
         row |= _estimate(f"rubric_{rubric}" if rubric in taken else rubric, found)
     for name, found in rates.items():
@@ -70,5 +76,16 @@ def _row(model: ModelReport, judges: str) -> dict[str, _Value]:
     return row
 
 
-def _estimate(name: str, found: Estimate) -> dict[str, _Value]:
-    return {name if key == "mean" else f"{name}_{key}": value for key, value in found}
+def _later_columns(model: ModelReport, earlier: dict[str, _Value]) -> dict[str, _Value]:
+    row = _estimate("success_rate", model.success_rate, _ESTIMATE + _BOUNDS)
+    row |= _estimate("pass_rate_coerced", model.pass_rate_coerced)
+    row |= _estimate("pass_rate", model.pass_rate, ("worst", "best"))
+    row |= _estimate("overall", model.overall_estimate, _BOUNDS)
+    for rubric, found in model.rubrics.items():
+        name = f"rubric_{rubric}" if f"rubric_{rubric}_n" in earlier else rubric
+        row |= _estimate(name, found, _BOUNDS)
+    return row
+
+
+def _estimate(name: str, found: Estimate, keys: tuple[str, ...] = _ESTIMATE) -> dict[str, _Value]:
+    return {name if key == "mean" else f"{name}_{key}": getattr(found, key) for key in keys}

@@ -2,53 +2,94 @@
 
 from collections.abc import Sequence
 
-from tooljudge.analysis.comparison import Comparison, Flip, Side
+from tooljudge.analysis.comparison import Comparison, Flip
 from tooljudge.analysis.statistics import TOP_SCORE
 from tooljudge.analysis.statistics.paired import Difference
-from tooljudge.report.document import Block, Heading, Paragraph, Row, Warnings, section, table
+from tooljudge.report.document import (
+    Block,
+    Bullets,
+    Heading,
+    Paragraph,
+    Row,
+    Warnings,
+    section,
+    table,
+)
 from tooljudge.report.sections import numbers
 
 _MOST_FLIPS = 50
+_HEADER = ["A", "B", "B less A", "Gaps: worst to best", "Pairs", "p (Holm)", "Finding"]
 
 
 def comparison_page(found: Comparison) -> list[Block]:
-    rows = [_row("Pass rate", found.pass_rate, points=True)] if found.pass_rate else []
-    rows += [_row("Overall", found.overall, points=False)] if found.overall else []
+    rows = [_row(name, gap, points=points) for name, gap, points in headlines(found)]
     rows += [_row(numbers.heading(key), gap, points=False) for key, gap in found.rubrics.items()]
     kinds = [_row(numbers.heading(k), gap, points=True) for k, gap in found.error_kinds.items()]
-    header = ["A", "B", "B less A", "Pairs", "p (Holm)", "Finding"]
+    variants = [
+        _row(name, one.success_rate, points=True)
+        for name, one in found.variants.items()
+        if one.success_rate
+    ]
+    varied = [flip for one in found.variants.values() for flip in one.lost]
     return [
-        Heading(1, f"{_name(found.b)} against {_name(found.a)}"),
+        Heading(1, f"{found.b.name} against {found.a.name}"),
+        *_changes(found),
         Paragraph(found.reason, lead=f"Verdict: {found.verdict}."),
         Paragraph(
-            f"A is {_name(found.a)} and B is {_name(found.b)}. "
+            f"A is {found.a.name} and B is {found.b.name}. "
             f"Scenarios paired: {found.paired:,}. Left out: {found.left_out:,}."
         ),
         *([Warnings(found.warnings)] if found.warnings else []),
-        *table(["Measure", *header], rows),
+        *table(["Measure", *_HEADER], rows),
         *([Paragraph(_limits(found))] if rows else []),
+        *section("Newly failing", _flip_table(found.lost), "A succeeds in these, and B fails."),
+        *section("Newly passing", _flip_table(found.gained), "B succeeds in these, and A fails."),
         *section("Flips", _flips(found)),
         *section(
+            "Variants",
+            table(["Variant", *_HEADER], variants) + _flip_table(varied),
+            "Success in each variant, and what newly fails there. It has no part in the verdict.",
+        ),
+        *section(
             "Errors by kind",
-            table(["Kind", *header], kinds),
+            table(["Kind", *_HEADER], kinds),
             "The share of scenarios with each kind of error. It has no part in the verdict.",
         ),
     ]
 
 
-def _name(side: Side) -> str:
-    return f"{side.model} (run {side.run})"
+def headlines(found: Comparison) -> list[tuple[str, Difference, bool]]:
+    """Each with its name, and whether it is a rate."""
+    gaps = [
+        ("Success", None if found.success_rate == found.pass_rate else found.success_rate, True),
+        ("Pass rate", found.pass_rate, True),
+        ("Types coerced", found.pass_rate_coerced, True),
+        ("Well formed", found.well_formed, True),
+        ("Overall", found.overall, False),
+    ]
+    return [(name, gap, points) for name, gap, points in gaps if gap]
+
+
+def change_lines(found: Comparison) -> list[str]:
+    return [f"{numbers.heading(change.what)}: {change.detail}." for change in found.changes]
+
+
+def _changes(found: Comparison) -> list[Block]:
+    if not found.changes:
+        return [Paragraph("Nothing that both sides record.", lead="What differs.")]
+    return [Paragraph("", lead="What differs."), Bullets(change_lines(found))]
 
 
 def _row(name: str, gap: Difference, *, points: bool) -> Row:
     p = gap.adjusted_p
     return [
         name,
-        *(numbers.level(value, points=points) for value in (gap.a, gap.b)),
+        *numbers.sides(gap, points=points),
         numbers.gap_cell(gap, points=points),
+        numbers.gap_extremes(gap, points=points),
         f"{gap.n:,}",
         "" if p is None else "below 0.001" if p < 0.001 else f"{p:.3f}",
-        ("better" if gap.difference > 0 else "worse") if gap.significant else "",
+        gap.finding or "",
     ]
 
 
@@ -56,7 +97,7 @@ def _limits(found: Comparison) -> str:
     gaps = [
         f"{numbers.detectable(gap, points=points)} {unit}"
         for gap, points, unit in [
-            (found.pass_rate, True, "points of pass rate"),
+            (found.success_rate, True, "points of success"),
             (found.overall, False, "of overall score"),
         ]
         if gap and gap.detectable is not None
@@ -66,9 +107,12 @@ def _limits(found: Comparison) -> str:
         if gaps
         else "Detectable difference: none. These are too few scenarios to show any gap."
     )
+    bound = ""
+    if found.overall and found.overall.upper_bound:
+        bound = f" {numbers.AT_MOST} marks upper bounds: unread wording, or a ceiling in a gap."
     return (
         f"Brackets hold 95% intervals, before correction. {power} Equivalent means within "
-        f"{found.margin * 100:g} points of pass rate and {found.margin * TOP_SCORE:g} of score."
+        f"{found.margin * 100:g} points of a rate and {found.margin * TOP_SCORE:g} of score.{bound}"
     )
 
 
@@ -83,21 +127,21 @@ def _flips(found: Comparison) -> list[Block]:
     for letter, side in (("A", found.a), ("B", found.b)):
         if side.trial_flip_rate is not None:
             text += f" Two trials of {letter} disagree on {numbers.percent(side.trial_flip_rate)}."
-    if max(len(found.lost), len(found.gained)) > _MOST_FLIPS:
-        text += f" The first {_MOST_FLIPS} each way are listed. The JSON format has them all."
-    rows = _flip_rows("lost", found.lost) + _flip_rows("gained", found.gained)
-    header = ["Flip", "Suite", "Scenario", "A's conversation", "B's conversation"]
-    return [Paragraph(text), *table(header, rows)]
+    return [Paragraph(text)]
 
 
-def _flip_rows(direction: str, flips: Sequence[Flip]) -> list[Row]:
-    return [
+def _flip_table(flips: Sequence[Flip]) -> list[Block]:
+    rows: list[Row] = [
         [
-            direction,
             flip.suite,
             numbers.scenario_name(flip.scenario, flip.variant),
+            numbers.finding_text(flip.finding),
             str(flip.a_conversation),
             str(flip.b_conversation),
         ]
         for flip in flips[:_MOST_FLIPS]
     ]
+    blocks = table(["Suite", "Scenario", "Finding", "A's conversation", "B's conversation"], rows)
+    if len(flips) > _MOST_FLIPS:
+        blocks.append(Paragraph(f"These are the first {_MOST_FLIPS}. The JSON has them all."))
+    return blocks

@@ -1,9 +1,11 @@
 """How numbers and names are written in reports."""
 
 from judge.verdict import Score
+from rubrics.assessment import Finding
 from tooljudge.analysis.figures.schema import Drop, Place
-from tooljudge.analysis.statistics import TOP_SCORE, Estimate
+from tooljudge.analysis.statistics import Estimate
 from tooljudge.analysis.statistics.paired import Difference
+from tooljudge.plaintext import one_line, shortened
 from tooljudge.report.document import Cell
 from tooljudge.store.reader import Listed
 from tooljudge.store.records import Result
@@ -11,6 +13,7 @@ from tooljudge.store.records import Result
 NOT_APPLICABLE, UNSCORED = "N/A", "unscored"
 PARTIAL = "†"
 """Marks an overall score that lacks a rubric."""
+AT_MOST, DISTRUSTED = "≤", "‡"
 
 
 def percent(share: float) -> str:
@@ -35,15 +38,19 @@ def level(value: float, *, points: bool) -> str:
     return percent(value) if points else f"{value:.2f}"
 
 
-def mean_text(mean: float | None, applies: bool, is_partial: bool = False) -> str:
-    if mean is None:
-        return UNSCORED if applies else NOT_APPLICABLE
-    return f"{mean:.2f}{PARTIAL if is_partial else ''}"
+def mean_text(found: Estimate, is_partial: bool = False) -> str:
+    if found.mean is None:
+        return UNSCORED if found.applies else NOT_APPLICABLE
+    return _marked(f"{found.mean:.2f}{PARTIAL if is_partial else ''}", found)
+
+
+def _marked(text: str, found: Estimate) -> str:
+    return f"{AT_MOST if found.upper_bound else ''}{text}{DISTRUSTED if found.distrusted else ''}"
 
 
 def score_cell(found: Estimate, is_partial: bool = False) -> Cell:
     interval = "" if found.mean is None else f"{found.low:.1f}–{found.high:.1f}"
-    return Cell(mean_text(found.mean, found.applies, is_partial), interval, score=found.mean)
+    return Cell(mean_text(found, is_partial), interval, score=found.mean)
 
 
 def rate_cell(found: Estimate | None) -> Cell:
@@ -52,7 +59,15 @@ def rate_cell(found: Estimate | None) -> Cell:
         return Cell("")
     if found.mean is None or found.low is None or found.high is None:
         return Cell(UNSCORED)
-    return interval_cell(found.mean, found.low, found.high)
+    cell = interval_cell(found.mean, found.low, found.high)
+    return Cell(_marked(cell.text, found), cell.detail)
+
+
+def extremes(found: Estimate, *, points: bool) -> str:
+    """The worst and the best case, where there are gaps."""
+    if not found.gaps or found.worst is None or found.best is None:
+        return ""
+    return f"{level(found.worst, points=points)} to {level(found.best, points=points)}"
 
 
 def interval_cell(share: float, low: float, high: float) -> Cell:
@@ -65,6 +80,25 @@ def gap_cell(gap: Difference | Drop, *, points: bool) -> Cell:
     size = gap.drop if isinstance(gap, Drop) else gap.difference
     text, low, high = (signed(value * scale, digits) for value in (size, gap.low, gap.high))
     return Cell(text, f"{low} to {high}")
+
+
+def sides(gap: Difference, *, points: bool) -> list[str]:
+    return [bounded(value, gap.upper_bound, points=points) for value in (gap.a, gap.b)]
+
+
+def bounded(value: float, is_upper_bound: bool, *, points: bool) -> str:
+    return (AT_MOST if is_upper_bound and value else "") + level(value, points=points)
+
+
+def gap_extremes(gap: Difference, *, points: bool) -> str:
+    if gap.worst is None or gap.best is None or gap.worst == gap.best:
+        return ""
+    scale, digits = (100, 1) if points else (1, 2)
+    return f"{signed(gap.worst * scale, digits)} to {signed(gap.best * scale, digits)}"
+
+
+def finding_text(finding: Finding | None) -> str:
+    return f"{finding.check}: {shortened(one_line(finding.detail), 200)}" if finding else ""
 
 
 def kappa_text(kappa: float | None) -> str:
@@ -111,8 +145,12 @@ def final_text(score: Score) -> str:
 
 def score_parts(score: Score) -> str:
     """What a final score was made from."""
-    cap = score.cap if score.cap is not None and score.cap < TOP_SCORE else None
-    values = {"judge": score.judge, "rules": score.rules, "cap": cap, "override": score.override}
+    values = {
+        "judge": score.judge,
+        "rules": score.rules,
+        "cap": score.ceiling,
+        "override": score.override,
+    }
     parts = [f"{name} {value:g}" for name, value in values.items() if value is not None]
     return ", ".join([*parts, "disputed"] if score.disputed else parts)
 

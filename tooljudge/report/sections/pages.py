@@ -45,14 +45,15 @@ def full_report(report: Report, chart: str | None = None) -> list[Block]:
             "Pass rates",
             scores.pass_rates(report),
             "The rules' verdict on whole conversations. Format aside, a call counts in any "
-            "syntax that can be read. Well formed means that every reply kept to the protocol."
+            'syntax that can be read. Types coerced also lets "5" stand for 5. '
+            "Well formed means that every reply kept to the protocol."
             + (pass_hat if any(model.pass_hat_k for model in report.models) else ""),
         ),
         *section(
             "Quantised and QAT builds",
             scores.base_comparisons(report),
             "Each build less the most precise one of its family and size without QAT, paired by "
-            "scenario and variant. Detectable is the smallest true gap in pass rate that so "
+            "scenario. Detectable is the smallest true gap in success that so "
             "many pairs would show four times in five.",
         ),
         *section(
@@ -115,7 +116,8 @@ def _run_line(run: RunReport, report: Report) -> str:
     models = [model for model in report.models if model.run == run.id]
     conversations = numbers.counted(sum(model.conversations for model in models), "conversation")
     source = {"import": "imported from logs", "predictions": "from recorded predictions"}
-    parts = [numbers.counted(len(models), "model"), conversations, source.get(run.kind, "")]
+    parts = [run.label, numbers.counted(len(models), "model"), conversations]
+    parts.append(source.get(run.kind, ""))
     if run.kind != "import":
         parts += [f"{s.name} ({numbers.counted(s.scenarios, 'scenario')})" for s in run.suites]
         parts.append(f"{run.trials} trials" if run.trials > 1 else "")

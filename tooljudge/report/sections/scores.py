@@ -2,29 +2,42 @@
 
 from collections import defaultdict
 from dataclasses import replace
+from typing import NamedTuple
 
 from tooljudge.analysis.figures.schema import Drop, ModelReport, Report
 from tooljudge.analysis.statistics import Estimate
-from tooljudge.report.document import Block, Cell, Row, Table, bullets, section, table
+from tooljudge.report.document import Block, Cell, Row, bullets, section, table
 from tooljudge.report.sections import numbers
 from tooljudge.report.sections.numbers import count, coverage, heading, rate_cell, score_cell
+
+
+class _Figure(NamedTuple):
+    cell: Cell
+    found: Estimate
+    extremes: str
 
 
 def _estimates(model: ModelReport) -> list[Estimate]:
     return [*model.rubrics.values(), model.overall_estimate]
 
 
-def _score_cells(report: Report, row: int) -> list[Cell]:
-    """A model's rubrics, then its overall score."""
+def _figures(report: Report, row: int) -> list[_Figure]:
+    """A model's success, its rubrics, then its overall score."""
     model = report.models[row]
+    success, overall = model.success_rate, model.overall_estimate
     cells = [
-        replace(
-            score_cell(found), anchor=numbers.score_anchor(row, rubric) if found.applies else ""
-        )
-        for rubric, found in model.rubrics.items()
+        (rate_cell(success), success, ""),
+        *((score_cell(found), found, rubric) for rubric, found in model.rubrics.items()),
+        (score_cell(overall, is_partial=bool(model.overall_lacks)), overall, ""),
     ]
-    overall = score_cell(model.overall_estimate, is_partial=bool(model.overall_lacks))
-    return [*cells, replace(overall, anchor=numbers.score_anchor(row))]
+    return [
+        _Figure(
+            replace(cell, anchor=numbers.score_anchor(row, rubric) if found.applies else ""),
+            found,
+            numbers.extremes(found, points=found is success),
+        )
+        for cell, found, rubric in cells
+    ]
 
 
 def score_legend(report: Report, unscored_as: str = numbers.UNSCORED) -> list[str]:
@@ -33,6 +46,7 @@ def score_legend(report: Report, unscored_as: str = numbers.UNSCORED) -> list[st
         if model.overall_lacks and model.overall is not None:
             lacking[model.overall_lacks].append(model.name)
     shown = [found for model in report.models for found in _estimates(model)]
+    marked = [*shown, *(model.success_rate for model in report.models)]
     notes = [
         f"{numbers.PARTIAL} Leaves out {', '.join(rubrics)} (unscored) for "
         f"{'every model' if len(names) == len(report.models) > 1 else ', '.join(names)}: "
@@ -41,13 +55,42 @@ def score_legend(report: Report, unscored_as: str = numbers.UNSCORED) -> list[st
     ]
     if not all(found.applies for found in shown):
         notes.append("N/A: no scenario tests this.")
+    if any(found.upper_bound for found in shown):
+        notes.append(
+            f"{numbers.AT_MOST} An upper bound, as is its interval. Nobody read the wording, or a "
+            "proven ceiling stands in for a missing score."
+        )
+    if any(found.distrusted for found in marked):
+        notes.append(
+            f"{numbers.DISTRUSTED} From a judge that failed its audit on this. "
+            "It opens no gate, and decides no order or verdict."
+        )
     by_rules = any(not run.judging.judges for run in report.runs)
     hint = " Where the rules cannot tell, it takes a judge." if by_rules else ""
     if any(found.applies and found.mean is None for found in shown):
         notes.append(f"{unscored_as}: it applies, but has no score. That is not a zero.{hint}")
-    elif any(found.left_out for model in report.models for found in model.rubrics.values()):
-        notes.append(f"left out: conversations without this score. They are not zeros.{hint}")
+    if any(found.n and found.unread for found in shown):
+        notes.append("unread: conversations in which only a judge could score this. Not zeros.")
+    if any(found.gaps for found in marked):
+        notes.append(
+            "gaps: conversations that are unplayed or unjudged. The two figures with them are "
+            "the mean if they all went badly, and if they all went as well as they still can."
+        )
     return notes
+
+
+def gap_lines(report: Report) -> list[str]:
+    """For where the table has no room for the worst and the best case."""
+    lines = []
+    for model in report.models:
+        ranges = {
+            "success": numbers.extremes(model.success_rate, points=True),
+            "overall": numbers.extremes(model.overall_estimate, points=False),
+        }
+        if open_to := ", ".join(f"{name} {text}" for name, text in ranges.items() if text):
+            gaps = numbers.counted(model.overall_estimate.gaps, "gap")
+            lines.append(f"{model.name} has {gaps}. From worst to best: {open_to}.")
+    return lines
 
 
 def scores(report: Report) -> list[Block]:
@@ -56,14 +99,15 @@ def scores(report: Report) -> list[Block]:
     for row, (model, group) in enumerate(zip(report.models, groups, strict=True)):
         repeated = row and group == groups[row - 1]
         label = "" if repeated else group or ("other" if any(groups) else "")
-        cells = map(_with_gaps, _score_cells(report, row), _estimates(model))
+        cells = (_with_gaps(*figure) for figure in _figures(report, row))
         rows.append([label, model.name, *cells])
     return section(
         "Scores",
-        table(["Family", "Model", *report.rubrics.values(), "Overall"], rows)
+        table(["Family", "Model", "Success", *report.rubrics.values(), "Overall"], rows)
         + bullets(score_legend(report)),
-        "Each score is a mean over scenarios, from 0 to 5, with its 95% interval. "
-        "Overall is the mean of the rubric means. Conversations without a score are left out.",
+        "Success is the share of scenarios that the rules pass and in which no judge or person "
+        "found a failure of substance. Each score is a mean over scenarios, from 0 to 5. Brackets "
+        "hold 95% intervals. Overall is the mean of the rubric means.",
     )
 
 
@@ -71,14 +115,17 @@ def brief_scores(report: Report) -> list[Block]:
     """For a terminal, where intervals and gaps take rows of their own to keep the table narrow."""
     rows: list[Row] = []
     for row, model in enumerate(report.models):
-        cells, gaps = _score_cells(report, row), [found.left_out for found in _estimates(model)]
-        rows.append([model.name, *(cell.text for cell in cells)])
-        if any(cell.detail for cell in cells):
-            rows.append(["· 95% interval", *(cell.detail for cell in cells)])
-        if any(gaps):
-            rows.append(["· left out", *map(count, gaps)])
-    header = ["Model", *map(heading, report.rubrics), "Overall"]
-    return [Table(header, rows), *bullets(score_legend(report))]
+        figures = _figures(report, row)
+        rows.append([model.name, *(one.cell.text for one in figures)])
+        below = {
+            "95% interval": [one.cell.detail for one in figures],
+            "unread": [count(one.found.unread) for one in figures],
+            "gaps": [count(one.found.gaps) for one in figures],
+            "worst to best": [one.extremes for one in figures],
+        }
+        rows += [[f"· {name}", *cells] for name, cells in below.items() if any(cells)]
+    header = ["Model", "Success", *map(heading, report.rubrics), "Overall"]
+    return table(header, rows) + bullets(score_legend(report))
 
 
 def pass_rates(report: Report) -> list[Block]:
@@ -87,21 +134,36 @@ def pass_rates(report: Report) -> list[Block]:
         [
             model.name,
             coverage(model.pass_rate if model.pass_rate.applies else model.well_formed),
-            rate_cell(model.pass_rate),
-            rate_cell(model.pass_rate_with_format),
-            rate_cell(model.well_formed),
-            *(_with_gaps(rate_cell(found), found) for found in map(model.pass_hat_k.get, steps)),
+            *(
+                _with_gaps(rate_cell(found), found, numbers.extremes(found, points=True))
+                for found in (
+                    model.pass_rate,
+                    model.pass_rate_coerced,
+                    model.pass_rate_with_format,
+                    model.well_formed,
+                )
+            ),
+            *(_pass_hat(model.pass_hat_k.get(k)) for k in steps),
         ]
         for model in report.models
     ]
-    header = ["Model", "Scenarios", "Pass, format aside", "Pass with format", "Well formed"]
-    return table([*header, *(f"pass^{k}" for k in steps)], rows, keys=2)
+    header = ["Model", "Scenarios", "Pass, format aside", "Types coerced", "Pass with format"]
+    return table([*header, "Well formed", *(f"pass^{k}" for k in steps)], rows, keys=2)
 
 
-def _with_gaps(cell: Cell, found: Estimate | None) -> Cell:
+def _pass_hat(found: Estimate | None) -> Cell:
+    cell = rate_cell(found)
     return (
         cell.noting(f"{found.left_out} left out") if found and found.n and found.left_out else cell
     )
+
+
+def _with_gaps(cell: Cell, found: Estimate, extremes: str) -> Cell:
+    if found.n and found.unread:
+        cell = cell.noting(f"{found.unread} unread")
+    if found.n and extremes:
+        cell = cell.noting(f"{numbers.counted(found.gaps, 'gap')}: {extremes}")
+    return cell
 
 
 def base_comparisons(report: Report) -> list[Block]:
@@ -109,7 +171,7 @@ def base_comparisons(report: Report) -> list[Block]:
     notes = []
     for entry in report.base_comparisons:
         found = entry.comparison
-        rate, overall = found.pass_rate, found.overall
+        rate, overall = found.success_rate, found.overall
         rows.append(
             [
                 entry.model,
@@ -118,13 +180,15 @@ def base_comparisons(report: Report) -> list[Block]:
                 numbers.kept(found.paired, found.left_out),
                 numbers.gap_cell(rate, points=True) if rate else "",
                 numbers.gap_cell(overall, points=False) if overall else "",
+                numbers.gap_cell(found.well_formed, points=True) if found.well_formed else "",
                 f"{len(found.lost)} lost, {len(found.gained)} gained" if rate else "",
                 numbers.detectable(rate, points=True) if rate else "",
             ]
         )
         notes.append(" ".join([f"{entry.model}:", found.reason, *found.warnings]))
-    header = ["Model (B)", "Base (A)", "Verdict", "Pairs", "Pass rate, points", "Overall"]
-    return table([*header, "Flips", "Detectable, points"], rows) + bullets(notes)
+    header = ["Model (B)", "Base (A)", "Verdict", "Pairs", "Success, points", "Overall"]
+    header += ["Well formed, points", "Flips", "Detectable, points"]
+    return table(header, rows) + bullets(notes)
 
 
 def variants(report: Report) -> list[Block]:
@@ -146,5 +210,7 @@ def variants(report: Report) -> list[Block]:
 def _drop_cells(drop: Drop | None, *, points: bool) -> list[str | Cell]:
     if drop is None:
         return ["", ""]
-    before, after = (numbers.level(x, points=points) for x in (drop.plain, drop.varied))
+    before, after = (
+        numbers.bounded(x, drop.upper_bound, points=points) for x in (drop.plain, drop.varied)
+    )
     return [f"{before} → {after}", numbers.gap_cell(drop, points=points)]

@@ -1,0 +1,6 @@
+"""Side B against side A, paired by scenario. docs/statistics.md gives the method."""
+
+from tooljudge.analysis.comparison.build import compare
+from tooljudge.analysis.comparison.schema import MARGIN, Comparison, Flip, Side
+
+__all__ = ["MARGIN", "Comparison", "Flip", "Side", "compare"]

@@ -1,0 +1,91 @@
+"""A comparison's figures. `compare --format json` is this tree."""
+
+from typing import Literal
+
+from conversations.base.record import Record
+from rubrics.assessment import Finding
+from tooljudge.analysis.statistics.paired import Difference
+
+Outcome = Literal["worse", "better", "equivalent", "inconclusive"]
+MARGIN = 0.05
+
+
+class Side(Record):
+    run: int
+    model: str
+    label: str = ""
+    """The run's."""
+    file: str = ""
+    """The export that it was read from. Its run and conversation numbers are then the file's."""
+    trial_flip_rate: float | None = None
+    """How often two trials of this model disagree on a scenario. None without trials."""
+
+    @property
+    def name(self) -> str:
+        run = ", ".join(filter(None, (f"run {self.run}", self.label)))
+        return f"{self.model} ({self.file or run})"
+
+
+class Flip(Record):
+    """A scenario in which one side succeeds in most of its trials, and the other does not."""
+
+    suite: str
+    scenario: str
+    variant: str
+    a_conversation: int
+    b_conversation: int
+    finding: Finding | None = None
+    """Why the failing side failed. A low score stands under its rubric's name."""
+
+
+class Change(Record):
+    """One thing that differs between the sides."""
+
+    what: str
+    detail: str
+
+
+class VariantComparison(Record):
+    """It has no part in the verdict."""
+
+    success_rate: Difference | None
+    lost: tuple[Flip, ...]
+    gained: tuple[Flip, ...]
+
+
+class Comparison(Record):
+    """All but `variants` is of the plain scenarios."""
+
+    a: Side
+    b: Side
+    changes: tuple[Change, ...]
+    verdict: Outcome
+    reason: str
+    worst_case: Outcome
+    """The verdict if every gap fell against B, as `best_case` is for B."""
+    best_case: Outcome
+    doubt: str
+    """Why B, though not shown to be worse, cannot pass a gate. Empty if it can, or is worse."""
+    margin: float
+    """Of equivalence, as a share of the scale: 0.05 is 5 points of a rate and 0.25 of score."""
+    paired: int
+    """Scenarios that both sides played."""
+    left_out: int
+    """Scenarios that one side lacks, did not play, or played with other turns or expectations."""
+    edited: int
+    """Of those, the ones whose turns or expectations changed."""
+    success_rate: Difference | None
+    """The pass rate, where the sides are compared by the rules."""
+    pass_rate: Difference | None
+    pass_rate_coerced: Difference | None
+    well_formed: Difference | None
+    overall: Difference | None
+    rubrics: dict[str, Difference]
+    error_kinds: dict[str, Difference]
+    lost: tuple[Flip, ...]
+    """A succeeds and B fails."""
+    gained: tuple[Flip, ...]
+    flip_rate: float | None
+    """How often one trial of A and one of B disagree on a scenario."""
+    variants: dict[str, VariantComparison]
+    warnings: tuple[str, ...]

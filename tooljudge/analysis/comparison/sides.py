@@ -1,0 +1,103 @@
+"""What a comparison needs to know of a side, wherever that side is kept."""
+
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass
+from functools import cache
+
+from conversations.base.errors import InputError
+from conversations.base.record import JsonObject, Record, digest_of
+from conversations.base.yamlfile import suggest
+from conversations.model.scenario import Scenario
+from rubrics.assessment import Finding
+from tooljudge.analysis.comparison.schema import Side
+from tooljudge.analysis.failures import failure_of
+from tooljudge.analysis.trust import Scorer, scorer_of
+from tooljudge.store import Store
+from tooljudge.store.records import Result, Run, Target
+
+
+class Facets(Record):
+    """A scenario in short digests, each of a part that a team changes by itself."""
+
+    task: str
+    """Its turns and expectations. Scenarios that differ here are different tests."""
+    system: str
+    world: str
+    """Its clock and its state at the start."""
+    tools: dict[str, tuple[str, str, str]]
+    """By name: the description, the parameters and the scripted results."""
+
+
+@dataclass(frozen=True)
+class Source:
+    side: Side
+    settings: JsonObject
+    """By their names in words. Only those that both sides state are compared."""
+    scorer: Scorer
+    rubrics: Collection[str]
+    results: Callable[[], Iterable[Result]]
+    facets: Callable[[str], Facets | None]
+    """By a result's `scenario_digest`. None where only its name can identify a scenario."""
+    failure: Callable[[int], Finding | None]
+    """By a result's id."""
+
+
+def facets_of(scenario: Scenario) -> Facets:
+    def digest(record: Record, *fields: str) -> str:
+        return digest_of(record.model_dump_json(include=set(fields), exclude_defaults=True))[:12]
+
+    return Facets(
+        task=digest(scenario, "history", "turns", "benchmark"),
+        system=digest(scenario, "system", "prompt"),
+        world=digest(scenario, "now", "state"),
+        tools={
+            tool.name: (
+                digest(tool, "description"),
+                digest(tool, "parameters"),
+                digest(tool, "results"),
+            )
+            for tool in scenario.tools or ()
+        },
+    )
+
+
+def settings_of(run: Run, target: Target) -> JsonObject:
+    setup, info = run.setup, target.info
+    if setup.kind != "run":
+        return {"model": info.name, "protocol": target.protocol}
+    template = setup.template if target.protocol == "prompted" else None
+    return {
+        "model": info.name,
+        "weights": (info.digest or "").removeprefix("sha256:")[:12],
+        "quantisation": info.quantisation,
+        "server": " ".join(filter(None, (info.server, info.server_version))),
+        **target.settings,
+        "protocol's instructions": template and digest_of(template)[:12],
+        "suite": ", ".join(sorted(suite.name for suite in setup.suites)),
+        "trials": setup.trials,
+        "tester": setup.tester,
+        "version of tooljudge": setup.version,
+        "version of the rules": setup.rules_version,
+    }
+
+
+def target_of(run: Run, label: str) -> Target:
+    targets = {target.label: target for target in run.setup.targets}
+    if label not in targets:
+        raise InputError(f"run {run.id} has no model called '{label}'", suggest(label, targets))
+    return targets[label]
+
+
+def stored_side(store: Store, run_id: int, label: str) -> Source:
+    run = store.run(run_id)
+    # A log's scenario is rebuilt from the log, so it differs with every reply.
+    is_log = run.setup.kind == "import"
+    return Source(
+        side=Side(run=run.id, model=label, label=run.setup.label),
+        settings=settings_of(run, target_of(run, label)),
+        scorer=scorer_of(store, run),
+        rubrics=[rubric.id for rubric in run.setup.rubrics],
+        results=lambda: store.results(run.id, label),
+        facets=cache(lambda digest: None if is_log else facets_of(store.scenario(digest))),
+        failure=lambda conversation: failure_of(store.conversation(conversation)),
+    )

@@ -1,0 +1,44 @@
+"""The one reason to give for a conversation that did not succeed."""
+
+from collections.abc import Mapping, Sequence
+
+from judge.verdict import Score, Verdict, failed_rubrics
+from rubrics.assessment import Finding
+from rubrics.checks.registry import CHECKS
+from tooljudge.store.records import Conversation, Override
+
+
+def first_failure(
+    findings: Sequence[Finding],
+    scores: Mapping[str, Score],
+    verdicts: Mapping[str, Mapping[str, Verdict]],
+    overrides: Mapping[str, Override],
+) -> Finding | None:
+    """The first finding that fails it, or else its lowest failing score under that rubric."""
+    for finding in findings:
+        check = CHECKS.get(finding.check)
+        if not check or (check.effects.fails and (finding.proven or check.effects.fails_unproven)):
+            return finding
+    read = {rubric: scores[rubric].final or 0 for rubric in failed_rubrics(scores)}
+    if not read:
+        return next(iter(findings), None)
+    rubric = min(read, key=read.__getitem__)
+    given = (said[rubric] for said in verdicts.values() if rubric in said)
+    lowest = min((one for one in given if one.score is not None), key=_score, default=None)
+    if rubric in overrides or lowest is None:
+        who, why, message = "A person", overrides[rubric].note if rubric in overrides else "", 0
+    else:
+        cited = (check.message for check in lowest.checks if not check.passed)
+        who, why, message = "The judge", lowest.reason, next(cited, 0) or 0
+    detail = f"{who} gave {read[rubric]:g}. {why}".strip()
+    return Finding(check=rubric, message=message, detail=detail, proven=False)
+
+
+def _score(verdict: Verdict) -> int:
+    return verdict.score or 0
+
+
+def failure_of(conversation: Conversation) -> Finding | None:
+    findings = conversation.assessment.findings if conversation.assessment else ()
+    scores = conversation.result.scores
+    return first_failure(findings, scores, conversation.verdicts, conversation.overrides)

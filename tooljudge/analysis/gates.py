@@ -1,0 +1,191 @@
+"""Gates for CI. One opens only if it holds in the worst case, and fails only in the best."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Literal
+
+from conversations.base.record import Record
+from rubrics.assessment import Finding
+from rubrics.checks.registry import NEED_EXPECTATIONS
+from tooljudge.analysis.failures import failure_of
+from tooljudge.analysis.figures.examples import place_of
+from tooljudge.analysis.figures.schema import ModelReport, Place, Report
+from tooljudge.analysis.statistics import TOP_SCORE, Estimate
+from tooljudge.analysis.trust import rests_on, scorer_of
+from tooljudge.config.options import Config
+from tooljudge.config.selection import check_must_pass
+from tooljudge.store import Store
+from tooljudge.store.records import Result
+
+GateOutcome = Literal["passed", "failed", "undecided"]
+MOST_CULPRITS = 5
+_ROUNDING = 1e-9
+_DISTRUSTED = "a judge that failed its audit"
+_BY_RULES = "Name a --judge, or gate on what the rules can prove with --min-pass-rate."
+
+
+class Culprit(Record):
+    place: Place
+    finding: Finding | None
+
+
+class Gate(Record):
+    """One gate on one model."""
+
+    option: str
+    """Its flag, with the name that it was given, such as `--forbid forbidden_call`."""
+    model: str
+    run: int
+    outcome: GateOutcome
+    reason: str
+    """It continues a sentence that starts with the model's name."""
+    culprits: tuple[Culprit, ...] = ()
+    """The first few conversations that tripped it, or that left it open."""
+
+
+def check_gates(store: Store, report: Report, config: Config) -> list[Gate]:
+    listed = [one for run in report.runs for one in store.listing(run.id) if config.must_pass]
+    check_must_pass(config, {name for one in listed for name in (one.scenario, *one.tags)})
+    return [gate for model in report.models for gate in _Model(store, model).gates(config)]
+
+
+class _Model:
+    def __init__(self, store: Store, model: ModelReport) -> None:
+        self._store, self._model = store, model
+        run = store.run(model.run)
+        self._scorer = scorer_of(store, run)
+        self._unreadable = run.setup.unreadable
+
+    def gates(self, config: Config) -> Iterator[Gate]:
+        if config.fail_under is not None:
+            yield self._fail_under(config.fail_under)
+        if config.min_pass_rate is not None:
+            yield self._min_pass_rate(config.min_pass_rate)
+        yield from map(self._must_pass, config.must_pass)
+        yield from map(self._forbid, config.forbid)
+
+    def _results(self) -> Iterator[Result]:
+        return self._store.results(self._model.run, self._model.model)
+
+    def _gate(
+        self,
+        option: str,
+        outcome: GateOutcome,
+        reason: str,
+        results: Sequence[Result] = (),
+        check: str = "",
+    ) -> Gate:
+        def culprit(result: Result) -> Culprit:
+            conversation = self._store.conversation(result)
+            findings = conversation.assessment.findings if conversation.assessment else ()
+            finding = next((one for one in findings if one.check == check), None)
+            if not check and result.succeeded is False:
+                finding = failure_of(conversation)
+            return Culprit(place=place_of(result), finding=finding)
+
+        return Gate(
+            option=option,
+            model=self._model.name,
+            run=self._model.run,
+            outcome=outcome,
+            reason=reason,
+            culprits=tuple(map(culprit, results[:MOST_CULPRITS])),
+        )
+
+    def _fail_under(self, least: float) -> Gate:
+        found, option = self._model.overall_estimate, "--fail-under"
+        is_unread = not self._scorer.judges and any(
+            one.upper_bound or one.unread for one in self._model.rubrics.values()
+        )
+        advice = _BY_RULES if self._model.pass_rate.applies else "Name a --judge."
+        gate = self._threshold(option, "scored", found, least, TOP_SCORE, is_unread=is_unread)
+        needs_advice = is_unread and gate.outcome == "undecided"
+        return gate.replace(reason=f"{gate.reason} {advice}") if needs_advice else gate
+
+    def _min_pass_rate(self, least: float) -> Gate:
+        found, option = self._model.success_rate, "--min-pass-rate"
+        if not found.applies:
+            reason = "has no expectations to pass or fail. Name a --judge."
+            return self._gate(option, "undecided", reason)
+        return self._threshold(option, "succeeded at a rate of", found, least, 1.0)
+
+    def _threshold(
+        self,
+        option: str,
+        verb: str,
+        found: Estimate,
+        least: float,
+        top: float,
+        *,
+        is_unread: bool = False,
+    ) -> Gate:
+        if found.worst is None or found.best is None:
+            return self._gate(option, "undecided", "has no score, so the gate cannot tell.")
+        # Any of the logs that could not be imported may be this model's.
+        known = self._model.scenarios / (self._model.scenarios + self._unreadable)
+        worst, best = found.worst * known, found.best * known + top * (1 - known)
+        low, high = (f"{round(value, 4):g}" for value in (worst, best))
+        plain = (one for one in self._results() if not one.variant)
+        if best < least - _ROUNDING:
+            reason = f"{verb} {high}{'' if low == high else ' at best'}, under {least:g}."
+            failed = [one for one in plain if self._success(one) is False]
+            return self._gate(option, "failed", reason, failed)
+        if worst >= least - _ROUNDING:
+            return self._gate(
+                option, "passed", f"{verb} {low}{'' if low == high else ' at worst'}."
+            )
+        causes = {
+            "unscored conversations": found.gaps,
+            "logs that could not be imported": self._unreadable,
+            "wording that nobody read": is_unread,
+            _DISTRUSTED: found.distrusted,
+        }
+        why = " and ".join(cause for cause, applies in causes.items() if applies)
+        reason = f"{verb} between {low} and {high}, and needs {least:g}. That is open due to {why}."
+        return self._gate(option, "undecided", reason, [one for one in plain if one.fault])
+
+    def _success(self, result: Result) -> bool | None:
+        return None if rests_on(result, self._scorer.distrusted) else result.succeeded
+
+    def _must_pass(self, name: str) -> Gate:
+        option = f"--must-pass {name}"
+        chosen = [
+            one for one in self._results() if not one.variant and name in (one.scenario, *one.tags)
+        ]
+        if not chosen:
+            return self._gate(option, "undecided", "was not given it, so the gate cannot tell.")
+        if failed := [one for one in chosen if self._success(one) is False]:
+            return self._gate(option, "failed", f"failed {_share(failed, len(chosen))}.", failed)
+        if unknown := [one for one in chosen if self._success(one) is None]:
+            is_unfit = any(rests_on(one, self._scorer.distrusted) for one in unknown)
+            lack = f"only the word of {_DISTRUSTED}" if is_unfit else "no result"
+            reason = f"has {lack} for {_share(unknown, len(chosen))}, so the gate cannot tell."
+            return self._gate(option, "undecided", reason, unknown)
+        return self._clean(option, f"succeeded in {_share(chosen, len(chosen))}.")
+
+    def _forbid(self, check: str) -> Gate:
+        option, total = f"--forbid {check}", self._model.conversations
+        if found := [one for one in self._results() if check in one.checks]:
+            reason = f"has that finding in {_share(found, total)}."
+            return self._gate(option, "failed", reason, found, check)
+        lacks: dict[str, Callable[[Result], bool]] = {
+            "they were not played to the end": lambda one: not one.played,
+            "they have no tool definitions": lambda one: check in one.skipped,
+            "they have no expectations": lambda one: (
+                check in NEED_EXPECTATIONS and one.passed is None
+            ),
+        }
+        for why, is_unchecked in lacks.items():
+            if unknown := list(filter(is_unchecked, self._results())):
+                reason = f"was not checked in {_share(unknown, total)}, as {why}."
+                return self._gate(option, "undecided", reason, unknown, check)
+        return self._clean(option, f"has that finding in {_share((), total)}.")
+
+    def _clean(self, option: str, reason: str) -> Gate:
+        """For a gate that a single conversation can trip, and none did."""
+        if self._unreadable:
+            reason = f"{reason} But some logs could not be imported, so the gate cannot tell."
+        return self._gate(option, "undecided" if self._unreadable else "passed", reason)
+
+
+def _share(some: Sequence[Result], total: int) -> str:
+    return f"{len(some)} of {total} conversation{'' if total == 1 else 's'}"

@@ -1,0 +1,95 @@
+"""One figure for each scenario, with how far what is unknown could move it."""
+
+from array import array
+from typing import NamedTuple
+
+
+class Sums:
+    """A number for each row, zero until added to. An array keeps large runs small."""
+
+    def __init__(self) -> None:
+        self._values = array("d")
+
+    def add(self, row: int, amount: float = 1) -> None:
+        if amount:
+            self._values.extend([0.0] * (row + 1 - len(self._values)))
+            self._values[row] += amount
+
+    def __getitem__(self, row: int) -> float:
+        return self._values[row] if row < len(self._values) else 0.0
+
+
+class Range(NamedTuple):
+    worst: float
+    best: float
+
+
+class Doubt:
+    """The trials whose true value is open for one reason."""
+
+    def __init__(self) -> None:
+        self.trials = Sums()
+        self.valueless = Sums()
+        self.fall = Sums()
+        """How far they could lower the row's total, as `rise` is how far they could raise it."""
+        self.rise = Sums()
+
+
+class Column:
+    """Summed over the trials of each scenario."""
+
+    def __init__(self, top: float = 1.0) -> None:
+        self.top = top
+        self.totals = Sums()
+        self.counts = Sums()
+        self.gaps = Doubt()
+        """Unplayed, or owed a verdict."""
+        self.unread = Doubt()
+        """It turns on wording, and there was no judge."""
+        self.distrusted = Doubt()
+        """Given by a judge that failed its audit."""
+        self.in_doubt = False
+
+    def add(
+        self,
+        row: int,
+        value: float | None,
+        doubt: Doubt | None = None,
+        ceiling: float | None = None,
+    ) -> None:
+        """In `doubt`, the truth is anywhere from 0 to the ceiling. None is a gap by default."""
+        if value is None:
+            doubt = doubt or self.gaps
+            doubt.valueless.add(row)
+        else:
+            self.totals.add(row, value)
+            self.counts.add(row)
+        if doubt:
+            self.in_doubt = True
+            doubt.trials.add(row)
+            doubt.fall.add(row, value or 0)
+            doubt.rise.add(row, (self.top if ceiling is None else ceiling) - (value or 0))
+
+    def trials(self, row: int) -> int:
+        """Those with a value."""
+        return int(self.counts[row])
+
+    def missing(self, row: int) -> int:
+        return int(self.gaps.valueless[row] + self.unread.valueless[row])
+
+    def mean(self, row: int) -> float:
+        return self.totals[row] / self.counts[row]
+
+    def is_upper_bound(self, row: int) -> bool:
+        """Whether the row's mean holds a ceiling in place of a score."""
+        return any(doubt.trials[row] > doubt.valueless[row] for doubt in (self.gaps, self.unread))
+
+    def range(self, row: int, *, gaps_alone: bool = False) -> Range | None:
+        """Of the row's true mean. None where the figure does not apply."""
+        doubts = [self.gaps] if gaps_alone else [self.gaps, self.unread, self.distrusted]
+        if not (trials := self.counts[row] + sum(doubt.valueless[row] for doubt in doubts)):
+            return None
+        return Range(
+            (self.totals[row] - sum(doubt.fall[row] for doubt in doubts)) / trials,
+            (self.totals[row] + sum(doubt.rise[row] for doubt in doubts)) / trials,
+        )

@@ -1,0 +1,81 @@
+"""Who gave a run's scores, and which of them may decide nothing."""
+
+from collections.abc import Collection
+
+from conversations.base.record import JsonObject, Record, digest_of
+from judge.audit.trust import trust_in
+from judge.methods.verdict import verdict_key
+from judge.verdict import failed_rubrics
+from tooljudge.store import Store
+from tooljudge.store.records import Result, Run
+
+
+class Seated(Record):
+    """A judge, by what makes its scores the same scale from run to run."""
+
+    name: str
+    digest: str = ""
+    method: str = "verdict"
+    settings: JsonObject = {}
+
+    def __str__(self) -> str:
+        details = filter(None, (self.digest.removeprefix("sha256:")[:12], f"by {self.method}"))
+        settings = (f"{name} {value}" for name, value in self.settings.items())
+        return f"{self.name} ({', '.join([*details, *settings])})"
+
+    def is_same(self, other: "Seated") -> bool:
+        known = self.digest and other.digest
+        same = self.digest == other.digest if known else self.name == other.name
+        return same and (self.method, self.settings) == (other.method, other.settings)
+
+
+class Scorer(Record):
+    judges: tuple[Seated, ...] = ()
+    """Empty where the rules give the scores."""
+    rubrics_digest: str = ""
+    distrusted: tuple[str, ...] = ()
+    """The rubrics on which a judge failed its audit. All of them, if it failed as a whole."""
+
+    def change_to(self, other: "Scorer") -> str:
+        """Why the two give scores on different scales, or nothing if they do not."""
+        unmatched = any(
+            not any(judge.is_same(one) for one in theirs.judges)
+            for ours, theirs in ((self, other), (other, self))
+            for judge in ours.judges
+        )
+        if unmatched:
+            a, b = (", ".join(map(str, side.judges)) or "none" for side in (self, other))
+            return f"The sides differ in judge: {a} for A, {b} for B."
+        if self.judges and self.rubrics_digest != other.rubrics_digest:
+            return "The sides differ in the text of the rubrics that the judge was given."
+        return ""
+
+
+RULES = Scorer()
+
+
+def rests_on(result: Result, rubrics: Collection[str]) -> bool:
+    """Whether `succeeded` says more than the rules do, by a judge's word on these rubrics."""
+    if not rubrics or result.succeeded in (result.passed, None):
+        return False
+    deciding = list(result.scores) if result.succeeded else failed_rubrics(result.scores)
+    among = [one in rubrics and result.scores[one].override is None for one in deciding]
+    # A success needs every score, and a failure needs only one.
+    return any(among) if result.succeeded else bool(among) and all(among)
+
+
+def scorer_of(store: Store, run: Run) -> Scorer:
+    setup = run.setup
+    trusts = [trust_in(store.audit(judge)) for judge in setup.judges]
+    return Scorer(
+        judges=tuple(
+            Seated(name=judge.info.name, digest=judge.info.digest or "", settings=judge.settings)
+            for judge in setup.judges
+        ),
+        rubrics_digest=digest_of(*map(verdict_key, setup.rubrics)) if setup.judges else "",
+        distrusted=tuple(
+            rubric.id
+            for rubric in setup.rubrics
+            if any(one.status == "failed" or rubric.id in one.failed_rubrics for one in trusts)
+        ),
+    )
