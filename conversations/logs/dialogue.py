@@ -5,22 +5,17 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from conversations.base import jsontext
-from conversations.base.errors import InputError
 from conversations.base.fields import folded, label
 from conversations.base.record import Json, JsonObject
 from conversations.logs.fences import fenced_results, fenced_tools, uses_fences
-from conversations.logs.log import Log, Tools, logged_tools
+from conversations.logs.log import Log, Tools, logged_tools, open_tool
+from conversations.logs.parts import RESULT, TEXT, inner, objects
+from conversations.logs.prompts import asked_for, prompts_tools, with_answer, with_observations
 from conversations.model.message import Call, Message, ToolResult
 from conversations.model.transcript import Protocol
 from conversations.syntaxes import read_reply
 from conversations.syntaxes.reply import text_of
 
-_ROLES = {
-    **dict.fromkeys(("system", "developer"), "system"),
-    **dict.fromkeys(("user", "human"), "user"),
-    **dict.fromkeys(("assistant", "model", "ai"), "assistant"),
-    **dict.fromkeys(("tool", "function", "ipython"), "tool"),
-}
 _REPLY_KEYS = ("content", "reasoning", "reasoning_content", "thinking", "refusal")
 _ERROR_TEXT = re.compile(r"\s*(?:\w*(?:error|exception)\s*:|error\b|Traceback \()", re.IGNORECASE)
 
@@ -32,74 +27,46 @@ def chat_log(messages: list[JsonObject], definitions: Json, given_tools: Tools) 
     if not tools and protocol == "prompted":
         prompts = (each.get("content") for each in messages if each["role"] in ("system", "user"))
         tools = tuple(tool for text in prompts for tool in fenced_tools(text_of(text))) or tools
+    tools = tools or prompts_tools(messages) or tools
     if not tools and given_tools is not None:
         tools = given_tools
+    if tools is not None:
+        calls = (call for each in messages for call in objects(each.get("tool_calls")))
+        hosted = {label(inner(call, "function"), "name") for call in calls if call.get("hosted")}
+        tools += tuple(map(open_tool, sorted(hosted - {"", *(tool.name for tool in tools)})))
+    if protocol in ("react", "logged"):
+        messages = with_observations(messages)
     said = dialogue(messages, lambda fields: logged_reply(fields, tools, protocol))
     return Log(said, tools, protocol)
 
 
 def _protocol(messages: list[JsonObject], has_tools: bool) -> Protocol:
     """Fences from a model that was given native tools are its own habit, not the protocol."""
-    if any(map(_native_calls, messages)):
+    if any(each.get("tool_calls") for each in messages):
         return "native"
     telling = (each for each in messages if each["role"] != "assistant" or not has_tools)
-    is_fenced = any(uses_fences(text_of(each.get("content"))) for each in telling)
-    return "prompted" if is_fenced else "native"
-
-
-def message_fields(written: Json) -> list[JsonObject]:
-    """Each message with its keys folded and a known role."""
-    if not isinstance(written, list):
-        raise InputError("the messages are not a list", "Write a list of {role, content} objects.")
-    messages = []
-    for position, item in enumerate(written):
-        fields = folded(item)
-        role = label(fields, "role")
-        if role.lower() not in _ROLES:
-            raise InputError(
-                f"message {position} has " + (f"the role {role[:40]!r}" if role else "no role"),
-                "Use system, user, assistant or tool.",
-            )
-        if not fields.keys() & {*_REPLY_KEYS, "tool_calls", "function_call", "calls", "results"}:
-            raise InputError(f"message {position} has no content", "Put its text in `content`.")
-        if isinstance(parts := fields.get("content"), list) and all(map(_is_part, parts)):
-            fields["content"] = [folded(part) for part in parts]
-        messages.append({**fields, "role": _ROLES[role.lower()]})
-    return messages
-
-
-def _is_part(part: Json) -> bool:
-    fields = folded(part)
-    return "type" in fields and ("text" in fields or label(fields, "type").startswith("tool_"))
+    if any(uses_fences(text_of(each.get("content"))) for each in telling):
+        return "prompted"
+    return asked_for(messages, has_tools) or "native"
 
 
 def _parts(fields: JsonObject, kind: str) -> list[JsonObject]:
-    content = fields.get("content")
-    parts = content if isinstance(content, list) else []
-    return [part for part in parts if isinstance(part, dict) and part.get("type") == kind]
-
-
-def _native_calls(fields: JsonObject) -> list[Json]:
-    written = fields.get("tool_calls") or fields.get("function_call") or []
-    entries = [folded(entry) for entry in (written if isinstance(written, list) else [written])]
-    entries += [{**part, "arguments": part.get("input")} for part in _parts(fields, "tool_use")]
-    return [
-        {**entry, "function": folded(entry["function"])} if "function" in entry else entry
-        for entry in entries
-    ]
+    return [part for part in objects(fields.get("content")) if part.get("type") == kind]
 
 
 def logged_reply(fields: JsonObject, tools: Tools, protocol: Protocol) -> Message:
     message: JsonObject = {"role": "assistant"}
     message.update((key, fields[key]) for key in _REPLY_KEYS if key in fields)
-    if calls := _native_calls(fields):
-        message["tool_calls"] = calls
-    return read_reply(message, tools, protocol, truncated=fields.get("finish_reason") == "length")
+    if calls := fields.get("tool_calls"):
+        message["tool_calls"] = [{"id": call["id"], "function": call["function"]} for call in calls]
+    is_cut_off = label(fields, "finish_reason", "stop_reason").lower() in ("length", "max_tokens")
+    reply = read_reply(message, tools, protocol, truncated=is_cut_off)
+    return with_answer(reply, tools) if protocol in ("react", "logged") else reply
 
 
 def _tool_result(fields: JsonObject) -> ToolResult:
     value = fields.get("content")
-    if isinstance(value, list) and value and all(map(_is_part, value)):
+    if isinstance(value, list) and value and len(_parts(fields, TEXT)) == len(value):
         value = text_of(value)
     if isinstance(value, str) and value.lstrip().startswith(("{", "[")):
         with suppress(ValueError):
@@ -168,7 +135,7 @@ def dialogue(
         else:
             text = text_of(content)
             results, words = fenced_results(text)
-            results += map(_tool_result, _parts(fields, "tool_result"))
+            results += map(_tool_result, _parts(fields, RESULT))
             if not results:
                 turn += 1
             message = Message(

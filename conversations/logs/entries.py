@@ -1,6 +1,6 @@
 """A log file, cut into one entry for each conversation."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
@@ -10,22 +10,29 @@ from conversations.base.fields import folded
 from conversations.base.jsonfile import JsonValue, read_json_values
 from conversations.base.record import Json, JsonObject
 from conversations.logs.formats import FORMATS
+from conversations.logs.formats.inspect import eval_samples, is_archive
+from conversations.logs.formats.responses import chained
 
-_COLLECTIONS = ("conversations", "simulations", "records", "runs", "results", "data")
+_COLLECTIONS = ("conversations", "records", "runs", "results", "data")
 
 
 class Entry(NamedTuple):
     fields: JsonObject
     line: int | None = None
-    number: int | None = None
-    """From 1. None where the file is a single conversation."""
 
 
-def entries(path: Path) -> Iterator[Entry | InputError]:
+def file_entries(path: Path) -> Iterator[Entry | InputError]:
     """Raises InputError if the file cannot be read at all."""
-    rest = read_json_values(path, "Mend or remove it.")
-    first = list(islice(rest, 2))
-    values = chain(first, rest)
+    if is_archive(path):
+        return (
+            each if isinstance(each, InputError) else Entry(each) for each in eval_samples(path)
+        )
+    return entries(read_json_values(path, "Mend or remove it."))
+
+
+def entries(values: Iterator[JsonValue | InputError]) -> Iterator[Entry | InputError]:
+    first = list(islice(values, 2))
+    values = chain(first, values)
     if any(isinstance(value, JsonValue) and _is_event(value.data) for value in first):
         lines = list(values)
         # With an event lost, the rest would be scored wrongly.
@@ -35,16 +42,8 @@ def entries(path: Path) -> Iterator[Entry | InputError]:
         if not errors:
             yield Entry({"messages": events})
         return
-    found = (
-        each
-        for value in values
-        for each in (_conversations(value) if isinstance(value, JsonValue) else [value])
-    )
-    opening = list(islice(found, 2))
-    if not opening:
-        raise InputError("the file holds no conversation", "Check that it is a log.", file=path)
-    for number, each in enumerate(chain(opening, found), 1):
-        yield each._replace(number=number) if isinstance(each, Entry) and opening[1:] else each
+    for value in values:
+        yield from _conversations(value) if isinstance(value, JsonValue) else [value]
 
 
 def _is_event(data: Json) -> bool:
@@ -53,14 +52,30 @@ def _is_event(data: Json) -> bool:
 
 
 def _conversations(value: JsonValue) -> Iterator[Entry]:
-    data, fields = value.data, folded(value.data)
-    shared = {key: fields[key] for key in ("model", "tools") if key in fields}
-    if not fields.keys() & {"messages", "traj", "request"}:
-        data = next(
-            (fields[key] for key in _COLLECTIONS if isinstance(fields.get(key), list)), data
-        )
-    is_many = isinstance(data, list) and not any(map(_is_event, data))
-    # The line on which a list opens says nothing about its items.
-    line = None if is_many else value.line
-    for item in data if is_many else [data]:
-        yield Entry(shared | ({"messages": item} if isinstance(item, list) else folded(item)), line)
+    data, fields, shared = value.data, folded(value.data), {}
+    key = next((key for key in _COLLECTIONS if isinstance(fields.get(key), list)), None)
+    if key and not fields.keys() & {"messages", "traj", "request", "simulations", "samples"}:
+        data = fields.pop(key)
+        shared = {key: fields[key] for key in ("model", "tools") if key in fields}
+    if isinstance(data, list) and any(map(_is_event, data)):
+        yield Entry((fields if key else {}) | {"messages": data}, value.line)
+    elif isinstance(data, list):
+        # The line on which a list opens says nothing about its items.
+        yield from (Entry(shared | _record(item)) for item in data)
+    else:
+        yield Entry(fields, value.line)
+
+
+def _record(item: Json) -> JsonObject:
+    return {"messages": item} if isinstance(item, list) else folded(item)
+
+
+def with_history(records: Iterable[Entry | InputError]) -> list[Entry | InputError]:
+    """A request to OpenAI's Responses API may name the response before it, and not repeat it."""
+    records = list(records)
+    whole = chained([each.fields if isinstance(each, Entry) else {} for each in records])
+    return [
+        each._replace(fields=whole[at]) if isinstance(each, Entry) else each
+        for at, each in enumerate(records)
+        if at in whole
+    ]

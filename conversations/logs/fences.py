@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from conversations.base.fields import folded, label
 from conversations.base.record import Json
-from conversations.logs.log import logged_tools
+from conversations.logs.log import logged_tools, open_tool
 from conversations.model.message import ToolResult
 from conversations.model.scenario import Tool
 from conversations.syntaxes.piece import Source
@@ -41,7 +41,7 @@ def fenced_tools(text: str) -> Iterator[Tool]:
         if not isinstance(data, str):
             yield from logged_tools(data if isinstance(data, list) else [data]) or ()
         elif name := _NAME.search(data):
-            yield Tool(name=name[1], parameters={"type": "object"})
+            yield open_tool(name[1])
 
 
 def _result(data: Json) -> ToolResult:

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from conversations.base.errors import InputError
+from conversations.base.fields import folded, label
 from conversations.base.record import Json, JsonObject
+from conversations.logs.parts import decoded
 from conversations.model.definitions import listed_definitions, logged_tool
 from conversations.model.message import Message
 from conversations.model.scenario import Tool
@@ -13,6 +15,12 @@ from conversations.model.transcript import Fault, Protocol
 
 Tools = tuple[Tool, ...] | None
 """None where the definitions are not known."""
+Warn = Callable[[str], None]
+# Gemini and Bedrock list these among the tools, but no call names them.
+_SWITCHES = (
+    *("googlesearch", "googlesearchretrieval", "googlemaps", "codeexecution", "urlcontext"),
+    *("filesearch", "retrieval", "cachepoint", "systemtool"),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,28 +36,69 @@ class Log:
     suite: str = ""
     variant: str = ""
     fault: Fault | None = None
+    reward: float | None = None
+    is_request: bool = False
+    """It is one request to a model, so a later one may repeat it and go on."""
+    warnings: tuple[str, ...] = ()
 
 
 class LogFormat(NamedTuple):
-    read: Callable[[JsonObject, Tools], Log | None]
-    """Takes one entry of a file, with its keys folded, and the tools that the user gave.
+    """The ways in which a format differs from OpenAI's chat format, each as a rewriting.
 
-    Returns None for an entry in another format, and raises InputError for a broken one of its own.
+    They are apart because logs mix them: a Langfuse trace may hold Gemini's messages. Each gets
+    an object with its keys folded, returns None for one that is not its own, and raises
+    InputError for a broken one.
     """
-    is_event: Callable[[JsonObject], bool] | None = None
-    """For a format that spreads one conversation over a file's lines: whether this is such a line.
 
-    `read` then gets all the lines as one entry, under `messages`.
+    entry: Callable[[JsonObject, Warn], list[JsonObject] | None] | None = None
+    """A record as the conversations in it, each nearer to `messages`, `tools` and `response`.
+
+    What it returns is rewritten again, so it must not be recognised a second time.
+    """
+    answer: Callable[[JsonObject], list[Json] | None] | None = None
+    """The messages in a response."""
+    message: Callable[[JsonObject], list[JsonObject] | None] | None = None
+    """A message as ones with `role` and `content`."""
+    part: Callable[[JsonObject], list[JsonObject] | None] | None = None
+    """A part of a message's content, as those that `parts` makes."""
+    is_event: Callable[[JsonObject], bool] | None = None
+    """Whether this is one of several lines or items that make a record only together.
+
+    `entry` then gets them all as one record, under `messages`.
     """
 
 
 def logged_tools(definitions: Json) -> Tools:
     if definitions is None:
         return None
+    definitions = decoded(definitions) if definitions != "" else []
     if not isinstance(definitions, list | dict):
         raise InputError("the tools are not a list", "Write a list of tool definitions.")
     try:
-        return tuple(map(logged_tool, listed_definitions(definitions) if definitions else ()))
+        listed = listed_definitions(definitions) if definitions else ()
+        return tuple(tool for definition in listed for tool in _logged(definition))
     except ValueError as error:
         fix = "Give each tool a `name`, and a JSON Schema as its `parameters`."
         raise InputError(f"a tool definition {error}", fix) from None
+
+
+def open_tool(name: str, description: str = "") -> Tool:
+    """One whose schema the log does not hold, so that any arguments pass."""
+    return Tool(name=name, description=description, parameters={"type": "object"})
+
+
+def _logged(definition: Json) -> list[Tool]:
+    """A provider's built-in tools, and those that take free text, come without a schema."""
+    outer = folded(definition)
+    fields, kind = folded(outer.get("custom")) or outer, label(outer, "type")
+    has_schema = fields.keys() & {"parameters", "input_schema", "function"}
+    if kind not in ("", "function", "tool") and not has_schema:
+        return [open_tool(label(fields, "name") or kind, label(fields, "description"))]
+    if len(outer) == 1 and next(iter(outer)).replace("_", "") in _SWITCHES:
+        return []
+    return [logged_tool(definition)]
+
+
+def reward_of(fields: JsonObject) -> float | None:
+    reward = fields.get("reward")
+    return float(reward) if isinstance(reward, int | float) and abs(reward) < 1e9 else None

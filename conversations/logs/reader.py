@@ -1,29 +1,27 @@
 """Conversations that were logged elsewhere. docs/import.md describes the formats."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, count
 from pathlib import Path
-
-from pydantic import ValidationError
+from typing import NamedTuple
 
 from conversations.base import jsontext
 from conversations.base.errors import InputError
-from conversations.base.fields import folded
-from conversations.base.record import digest_of
-from conversations.logs.entries import Entry, entries
-from conversations.logs.formats import FORMATS
-from conversations.logs.log import Log, Tools
+from conversations.base.jsonfile import JsonValue
+from conversations.base.record import Json, digest_of
+from conversations.logs.conversation import conversations_in
+from conversations.logs.entries import Entry, entries, file_entries, with_history
+from conversations.logs.history import joined
+from conversations.logs.log import Log, Tools, Warn
 from conversations.logs.trials import Trials
 from conversations.model.scenario import Scenario
 from conversations.model.transcript import Transcript
 
 SUITE = "import"
 
-_EXPECT_UNUSED = (
-    "An `expect` in a log is not scored. Write it in a suite, and name that with --suite."
-)
-_SUFFIXES = (".json", ".jsonl", ".ndjson")
+_UNNAMED = "log"
+_SUFFIXES = (".json", ".jsonl", ".ndjson", ".eval")
 _TIME_STAMP = re.compile(
     r"(?<!\d)(?:20\d\d-\d\d-\d\d(?:[-_T ]\d\d[-:.]?\d\d(?:[-:.]?\d\d)?Z?)?"
     r"|20\d{6}[-_T]?\d{4,6}Z?)(?!\d)"
@@ -74,50 +72,65 @@ class _Naming:
         return name
 
 
-def _read_entry(entry: Entry, tools: Tools) -> Log:
-    try:
-        fields = jsontext.storable(entry.fields)
-        log = next(filter(None, (each.read(fields, tools) for each in FORMATS)), None)
-    except ValidationError as error:
-        first = error.errors()[0]
-        field = ".".join(map(str, first["loc"])) or "call"
-        raise InputError(f"a message's {field} is not valid: {first['msg']}", "Mend it.") from None
-    except ValueError as error:
-        raise InputError(str(error), "Mend or remove the record.") from None
-    if log is None:
-        raise InputError(
-            "this is not a conversation",
-            "Give a list of messages, or an object with `messages`, `request` or `traj`.",
-        )
-    if log.fault is None and not any(message.role == "assistant" for message in log.messages):
-        raise InputError("the conversation has no assistant message", "Remove it from the log.")
-    return log
+class _Found(NamedTuple):
+    """A conversation, or what is wrong with it, and where it stands."""
+
+    log: Log | InputError
+    path: Path | None = None
+    line: int | None = None
+    number: int | None = None
+    """From 1. None where it is the only one of its file."""
+
+    def error(self, error: InputError) -> InputError:
+        if error.file is not None:
+            return error
+        place = f"record {self.number}: " if self.number else ""
+        return InputError(place + error.problem, error.fix, file=self.path, line=self.line)
 
 
-def _has_expectations(entry: Entry) -> bool:
-    lists = (value for value in entry.fields.values() if isinstance(value, list))
-    holders = chain([entry.fields], (folded(item) for items in lists for item in items))
-    return any(key.startswith("expect") for holder in holders for key in holder)
-
-
-def _read_file(
-    path: Path, tools: Tools, model: str | None, naming: _Naming, warn: Callable[[str], None]
-) -> Iterator[Transcript | InputError]:
-    stem, source = jsontext.storable([path.stem, path.name])
-    for entry in entries(path):
+def _found_in(
+    records: Iterable[Entry | InputError], path: Path | None, tools: Tools
+) -> list[_Found]:
+    found: list[_Found] = []
+    for entry in with_history(records):
         if isinstance(entry, InputError):
-            yield entry
+            found.append(_Found(entry))
+        else:
+            found += [
+                _Found(log, path, entry.line) for log in conversations_in(entry.fields, tools)
+            ]
+    if not found:
+        fix = "Check that it is a log."
+        return [
+            _Found(
+                InputError(f"the {'file' if path else 'log'} holds no conversation", fix, file=path)
+            )
+        ]
+    if len(found) == 1:
+        return found
+    return [each._replace(number=number) for number, each in enumerate(found, 1)]
+
+
+def _transcripts(
+    found: list[_Found], model: str | None, warn: Warn
+) -> Iterator[Transcript | InputError]:
+    whole = joined([each.log for each in found if isinstance(each.log, Log)])
+    naming, indexes = _Naming(), count()
+    for each in found:
+        log = each.log if isinstance(each.log, InputError) else whole.get(next(indexes))
+        if log is None:
             continue
-        try:
-            log = _read_entry(entry, tools)
-        except InputError as error:
-            place = f"record {entry.number}: " if entry.number else ""
-            yield InputError(place + error.problem, error.fix, file=path, line=entry.line)
+        if isinstance(log, Log) and not (log.fault or _has_reply(log)):
+            log = InputError("the conversation has no assistant message", "Remove it from the log.")
+        if isinstance(log, InputError):
+            yield each.error(log)
             continue
-        if _has_expectations(entry):
-            warn(_EXPECT_UNUSED)
+        for warning in log.warnings:
+            warn(warning)
+        path = each.path or Path(_UNNAMED)
+        stem, source = jsontext.storable([path.stem, path.name])
         target = model or log.model or model_in_name(path)
-        name, trial = naming.name(log, target, f"{stem}-{entry.number}" if entry.number else stem)
+        name, trial = naming.name(log, target, f"{stem}-{each.number}" if each.number else stem)
         yield Transcript(
             scenario=Scenario(id=name, suite=SUITE, variant=log.variant, tools=log.tools),
             model=target,
@@ -126,7 +139,12 @@ def _read_file(
             messages=log.messages,
             fault=log.fault,
             source=source,
+            reward=log.reward,
         )
+
+
+def _has_reply(log: Log) -> bool:
+    return any(message.role == "assistant" for message in log.messages)
 
 
 def _files(path: Path) -> Sequence[Path | InputError]:
@@ -144,20 +162,37 @@ def read_logs(
     paths: Iterable[str | Path],
     tools: Tools = None,
     model: str | None = None,
-    warn: Callable[[str], None] = lambda _: None,
+    warn: Warn = lambda _: None,
 ) -> Iterator[Transcript | InputError]:
     """Yields an error in place of each bad file or record, and goes on.
 
     `tools` serves the logs that hold no definitions. `model` replaces whatever a log says.
     `warn` is told, for each conversation, of anything in it that is not taken over.
     """
-    naming, seen = _Naming(), set()
+    found, seen = list[_Found](), set()
     for path in chain.from_iterable(_files(Path(given)) for given in paths):
         if isinstance(path, InputError):
-            yield path
+            found.append(_Found(path))
         elif path.absolute() not in seen:
             seen.add(path.absolute())
             try:
-                yield from _read_file(path, tools, model, naming, warn)
+                found += _found_in(file_entries(path), path, tools)
             except InputError as error:
-                yield error
+                found.append(_Found(error))
+    # Only now, since a proxy may write each request of a conversation to a file of its own.
+    yield from _transcripts(found, model, warn)
+
+
+def read_log(
+    value: Json, tools: Tools = None, model: str | None = None, warn: Warn = lambda _: None
+) -> Transcript:
+    """One conversation, in any format, from JSON in memory. Raises InputError for anything else."""
+    found = _found_in(entries(iter([JsonValue(value, 1)])), None, tools)
+    transcripts = []
+    for each in _transcripts([each._replace(line=None) for each in found], model, warn):
+        if isinstance(each, InputError):
+            raise each
+        transcripts.append(each)
+    if len(transcripts) > 1:
+        raise InputError(f"the log holds {len(transcripts)} conversations", "Give one at a time.")
+    return transcripts[0]

@@ -8,7 +8,8 @@ from conversations.model.keywords import without_limits
 from conversations.model.message import Message
 from conversations.model.scenario import Scenario
 
-Protocol = Literal["native", "prompted", "react", "json_list"]
+Protocol = Literal["native", "prompted", "react", "json_list", "logged"]
+"""`logged` is whatever text syntax an imported log's own prompt asked for."""
 Owner = Literal["target", "server", "tester", "judge", "scenario"]
 
 
@@ -35,6 +36,8 @@ class Transcript(Record):
     """The name of an imported log's file."""
     unseen_keywords: tuple[str, ...] = ()
     """Those of the tools' schemas that the server dropped before the target saw them."""
+    reward: float | None = None
+    """The outcome that an imported log carries, where 1 is success. It moves no score."""
 
     def as_seen(self) -> Self:
         """For scoring, so that no limit is held against a target that was never shown it."""

@@ -140,7 +140,7 @@ def read_reply(
     any_syntax: bool = False,
 ) -> Message:
     """Reads calls in any known syntax. Unless `any_syntax`, all but the protocol's are problems."""
-    content = text_of(message.get("content"))
+    content, any_syntax = text_of(message.get("content")), any_syntax or protocol == "logged"
     source = Source(content, {tool.name: tool for tool in tools or ()}, protocol, truncated)
     pieces = _pieces(source) if content else []
     native = read_native(source, message)

@@ -14,6 +14,7 @@ CALL_FORMATS: dict[Protocol, str] = {
     "```function_call fence.",
     "react": "A call must be an `Action:` line and an `Action Input:` line with JSON.",
     "json_list": 'Calls must be one JSON list of {"name", "arguments"}. [] means no call.',
+    "logged": "Calls are written in the text, in the form that the system text asks for.",
 }
 ENDINGS = {
     "answer": "Answer the user.",

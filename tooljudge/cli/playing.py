@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
 
+from conversations.base.errors import grouped
 from tooljudge.cli import options as shared
 from tooljudge.cli.console import choice, emit, say
 from tooljudge.cli.status import DONE, GATE_FAILED, UNSCORED
@@ -119,8 +120,8 @@ def import_files(
 
     with Evaluator(db) as evaluator:
         imported = evaluator.import_files(paths, tools=tools, model=model, suite=suite)
-        for error in imported.errors:
-            say(f"Left out: {error}")
+        for line in grouped(imported.errors):
+            say(f"Left out: {line}")
         for warning in imported.warnings:
             say(f"Warning: {warning}")
         say(f"Run {imported.run.id}. Conversations imported: {imported.run.planned}.")

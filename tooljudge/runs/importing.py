@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from conversations.base import jsontext
-from conversations.base.errors import InputError
+from conversations.base.errors import InputError, grouped
 from conversations.logs.log import Tools
 from conversations.logs.matching import Matcher, is_foreign
 from conversations.logs.reader import model_in_name, read_logs
@@ -70,7 +70,7 @@ def import_files(
     transcripts = [one for one in read if isinstance(one, Transcript)]
     if not transcripts:
         fix = f"'{suite}' is not a benchmark: for recorded predictions, write FORMAT:PATH."
-        problem = "\n".join([*map(str, errors), "Nothing was imported."])
+        problem = "\n".join([*grouped(errors), "Nothing was imported."])
         raise InputError(problem, fix if suites else "")
     warnings = [f"{text} Conversations affected: {count}." for text, count in warned.items()]
     if lacking := sum(transcript.scenario.tools is None for transcript in transcripts):

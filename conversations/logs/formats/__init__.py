@@ -1,6 +1,42 @@
-"""One module for each format of log. Most rewrite an entry and end in `dialogue.chat_log`."""
+"""One module for each format of log."""
 
-from conversations.logs.formats import export, openai, tau
+from conversations.logs.formats import (
+    anthropic,
+    bedrock,
+    claude_code,
+    gemini,
+    hermes,
+    inspect,
+    langchain,
+    langfuse,
+    open_webui,
+    openai,
+    otel,
+    pydantic_ai,
+    responses,
+    sharegpt,
+    tau,
+    tau2,
+    vercel,
+)
 
-# The first that takes an entry reads it, so the most general comes last.
-FORMATS = (export.FORMAT, tau.FORMAT, openai.FORMAT)
+# The first that recognises something rewrites it, so wrappers come before what they wrap.
+FORMATS = (
+    claude_code.FORMAT,
+    otel.FORMAT,
+    langfuse.FORMAT,
+    inspect.FORMAT,
+    tau2.FORMAT,
+    tau.FORMAT,
+    open_webui.FORMAT,
+    langchain.FORMAT,
+    pydantic_ai.FORMAT,
+    openai.FORMAT,
+    bedrock.FORMAT,
+    gemini.FORMAT,
+    responses.FORMAT,
+    sharegpt.FORMAT,
+    hermes.FORMAT,
+    vercel.FORMAT,
+    anthropic.FORMAT,
+)

@@ -1,43 +1,55 @@
 """OpenAI-style messages, alone, in a wrapper, or as a request with its response."""
 
-from dataclasses import replace
-
-from conversations.base.errors import InputError
 from conversations.base.fields import folded, label
 from conversations.base.record import Json, JsonObject
-from conversations.logs.dialogue import chat_log, message_fields
-from conversations.logs.log import Log, LogFormat, Tools
+from conversations.logs.log import LogFormat, Warn
+from conversations.logs.parts import decoded, first, inner, objects, said, thought
+
+_EXCHANGES = (("request", "response"), ("request_body", "response_body"), ("req", "res"))
 
 
-def _read(entry: JsonObject, given_tools: Tools) -> Log | None:
-    request = _body(entry.get("request")) or _body(entry)
-    if "messages" not in request:
-        return None
-    response = _body(entry.get("response"))
-    answer = _answer(response)
-    if not answer and entry.get("response") and "request" in entry:
-        raise InputError("the response holds no message", "Leave failed requests out of the log.")
-    messages = message_fields(request["messages"]) + message_fields(answer)
-    return replace(
-        chat_log(messages, request.get("tools", request.get("functions")), given_tools),
-        model=label(request, "model") or label(response, "model") or label(entry, "model"),
-        id=label(entry, "scenario", "task_id", "id", "custom_id", "conversation_id"),
-    )
+def body(value: Json) -> JsonObject:
+    """Batch files and proxies keep a request or response one level down, or as a string."""
+    fields = folded(decoded(value))
+    return folded(decoded(fields.get("body"))) or fields
 
 
-def _body(value: Json) -> JsonObject:
-    """Batch files and proxies keep a request or response one level down."""
-    fields = folded(value)
-    return folded(fields.get("body")) or fields
+def exchange(entry: JsonObject) -> tuple[JsonObject, Json] | None:
+    """A record's request and response, under the names that proxies give them."""
+    for asked, answered in _EXCHANGES:
+        if request := body(entry.get(asked)):
+            rest = {key: value for key, value in entry.items() if key not in (asked, answered)}
+            response = body(entry.get(answered)) or entry.get(answered)
+            return {**rest, **request}, response
+    return None
 
 
-def _answer(response: JsonObject) -> list[JsonObject]:
-    choices = response.get("choices")
-    choice = folded(choices[0]) if isinstance(choices, list) and choices else response
-    message = folded(choice.get("message")) or (response if "role" in response else {})
-    if not message:
-        return []
-    return [{"role": "assistant", **message, "finish_reason": choice.get("finish_reason")}]
+def _entry(entry: JsonObject, warn: Warn) -> list[JsonObject] | None:
+    if found := exchange(entry):
+        return [{**found[0], "response": found[1], "is_request": True}]
+    # LiteLLM logs a request's other fields apart.
+    if "tools" not in entry and (tools := inner(entry, "model_parameters").get("tools")):
+        return [{**entry, "tools": tools}]
+    return None
 
 
-FORMAT = LogFormat(_read, is_event=lambda line: "role" in line)
+def _answer(response: JsonObject) -> list[Json] | None:
+    choice = next(iter(objects(response.get("choices"))), response)
+    message = folded(choice.get("message"))
+    if not message and response.keys() & {"role", "tool_calls"}:
+        message = response
+    reason = first(choice, "finish_reason", "done_reason")
+    return [{"role": "assistant", **message, "finish_reason": reason}] if message else None
+
+
+def _part(part: JsonObject) -> list[JsonObject] | None:
+    kind = label(part, "type")
+    if kind in ("text", "input_text", "output_text", "refusal"):
+        text = first(part, "text", "content", "value", "refusal")
+        return None if text is None else [said(text)]
+    if kind in ("reasoning", "thinking", "redacted_thinking", "redacted-reasoning"):
+        return [thought(first(part, "thinking", "reasoning", "text", "content", "value"))]
+    return None
+
+
+FORMAT = LogFormat(_entry, _answer, part=_part, is_event=lambda line: "role" in line)

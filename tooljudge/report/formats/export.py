@@ -26,6 +26,7 @@ def exported(conversation: Conversation) -> JsonObject:
         "variant": result.variant,
         "tags": list(result.tags),
         **({"source": transcript.source} if transcript.source else {}),
+        **({} if transcript.reward is None else {"reward": transcript.reward}),
         "protocol": transcript.protocol,
         "played": result.played,
         "ended": transcript.ended,

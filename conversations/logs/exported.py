@@ -5,8 +5,9 @@ from typing import get_args
 from conversations.base.errors import InputError
 from conversations.base.fields import folded, label
 from conversations.base.record import JsonObject
-from conversations.logs.dialogue import dialogue, logged_reply, message_fields
-from conversations.logs.log import Log, LogFormat, Tools, logged_tools
+from conversations.logs.dialogue import dialogue, logged_reply
+from conversations.logs.log import Log, Tools, logged_tools, reward_of
+from conversations.logs.messages import message_fields, plain_message
 from conversations.model.message import Call, Flaw, Message
 from conversations.model.transcript import Fault, Owner, Protocol
 
@@ -43,13 +44,14 @@ def _labelled(fields: JsonObject, tools: Tools, protocol: Protocol) -> Message:
     return reply
 
 
-def _read(entry: JsonObject, given_tools: Tools) -> Log | None:
+def exported_log(entry: JsonObject, given_tools: Tools) -> Log | None:
     if not isinstance(entry.get("messages"), list):
         return None
     labelled = any(folded(each).keys() & {"well_formed", "calls"} for each in entry["messages"])
     if not labelled and not {"scenario", "findings"} <= entry.keys():
         return None
-    written = message_fields(entry["messages"])
+    # Its messages are ours already, and what they hold beside their calls is evidence.
+    written = [plain_message(each, at) for at, each in enumerate(entry["messages"])]
     tools = logged_tools(entry.get("tools"))
     if tools is None:
         tools = given_tools
@@ -59,6 +61,7 @@ def _read(entry: JsonObject, given_tools: Tools) -> Log | None:
     if any("turn" in fields for fields in written):
         messages = tuple(map(_whole, written))
     else:
+        written = message_fields(written, lambda _: None)
         messages = dialogue(written, lambda fields: _labelled(fields, tools, protocol))
     trial, owner = label(entry, "trial"), _OWNERS.get(label(entry, "fault").lower())
     return Log(
@@ -70,8 +73,6 @@ def _read(entry: JsonObject, given_tools: Tools) -> Log | None:
         trial=max(int(trial), 1) if trial.isdecimal() and len(trial) < 10 else 1,
         suite=label(entry, "suite"),
         variant=label(entry, "variant"),
+        reward=reward_of(entry),
         fault=Fault(owner=owner, detail="unscored in the exported run") if owner else None,
     )
-
-
-FORMAT = LogFormat(_read)

@@ -1,0 +1,108 @@
+"""One record of a log, as the conversations in it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from pydantic import ValidationError
+
+from conversations.base import jsontext
+from conversations.base.errors import InputError
+from conversations.base.fields import folded, label
+from conversations.base.record import Json, JsonObject
+from conversations.logs.dialogue import chat_log
+from conversations.logs.exported import exported_log
+from conversations.logs.formats import FORMATS
+from conversations.logs.log import Log, Tools, Warn, reward_of
+from conversations.logs.messages import message_fields, unread_calls
+from conversations.logs.parts import decoded, first, listed, objects
+from conversations.model.transcript import Fault
+
+_EXPECT_UNUSED = (
+    "An `expect` in a log is not scored. Write it in a suite, and name that with --suite."
+)
+_MOST_WRAPPINGS = 12
+_READ_KEYS = {"messages", "response", "system", "function_call"}
+
+
+def conversations_in(
+    fields: JsonObject, tools: Tools, warned: tuple[str, ...] = (), depth: int = 0
+) -> Iterator[Log | InputError]:
+    """An error stands in place of each that cannot be read."""
+    warnings = list(warned)
+    try:
+        if depth > _MOST_WRAPPINGS:
+            raise ValueError(f"records are wrapped more than {_MOST_WRAPPINGS} levels deep")
+        rewritings = (each.entry(fields, warnings.append) for each in FORMATS if each.entry)
+        held = next((found for found in rewritings if found is not None), None)
+        if held is None:
+            log = _log(jsontext.storable(fields), tools, warnings.append)
+            yield replace(log, warnings=tuple(dict.fromkeys(warnings)))
+    except ValidationError as error:
+        problem = error.errors()[0]
+        field = ".".join(map(str, problem["loc"])) or "call"
+        yield InputError(f"a message's {field} is not valid: {problem['msg']}", "Mend it.")
+    except (ValueError, RecursionError) as error:
+        cause = "the JSON is nested too deeply" if isinstance(error, RecursionError) else str(error)
+        yield InputError(cause, "Mend or remove the record.")
+    except InputError as error:
+        yield error
+    else:
+        for index, each in enumerate(held or ()):
+            yield from conversations_in(each, tools, () if index else tuple(warnings), depth + 1)
+
+
+def _log(fields: JsonObject, tools: Tools, warn: Warn) -> Log:
+    if "messages" not in fields:
+        raise InputError(
+            "this is not a conversation",
+            "Give a list of messages, or an object with `messages`, `request` or `traj`. "
+            "docs/import.md lists the other formats.",
+        )
+    written = decoded(fields["messages"])
+    holders = [fields, *(item for value in fields.values() for item in objects(value))]
+    if any(key.startswith("expect") for holder in holders for key in holder):
+        warn(_EXPECT_UNUSED)
+    if log := exported_log(fields, tools):
+        return log
+    response = decoded(fields.get("response"))
+    # Beside a finished conversation, a text only repeats its last reply.
+    is_finished = label(folded(listed(written)[-1] if written else None), "role") == "assistant"
+    is_repeat = is_finished and isinstance(response, str) and not fields.get("is_request")
+    answer = [] if is_repeat else _answer(response)
+    if response and not answer and fields.get("is_request"):
+        raise InputError("the response holds no message", "Leave failed requests out of the log.")
+    messages = message_fields(written + answer if isinstance(written, list) else written, warn)
+    if fields.get("system") and not any(each["role"] == "system" for each in messages[:1]):
+        messages[:0] = message_fields([{"role": "system", "content": fields["system"]}], warn)
+    log = chat_log(messages, first(fields, "tools", "functions"), tools)
+    # By name alone: a record's other keys may well hold the calls that were expected.
+    others = {key: [True] for key, value in fields.items() if value and type(value) in (list, dict)}
+    for key in unread_calls(others, _READ_KEYS, set()):
+        warn(f"A record's `{key[:40]}` may hold calls in an unknown form, and was left out.")
+    models = (label(each, "model") for each in messages if each["role"] == "assistant")
+    task = label(fields, "scenario", "task_id")
+    awaits_reply = bool(messages) and messages[-1]["role"] != "assistant"
+    failure = label(fields, "outage")
+    return replace(
+        log,
+        model=label(fields, "model")
+        or label(folded(response), "model")
+        or next(filter(None, models), ""),
+        id=task or label(fields, "id", "custom_id", "conversation_id"),
+        suite=label(fields, "domain"),
+        reward=reward_of(fields),
+        is_request=bool(answer or fields.get("is_request") or (awaits_reply and not task)),
+        fault=Fault(owner="server", detail=failure[:300]) if failure else None,
+    )
+
+
+def _answer(response: Json) -> list[Json]:
+    """The messages in a response, in any format."""
+    if isinstance(response, str):
+        is_stream = response.lstrip().startswith(("data:", "event:"))
+        return [{"role": "assistant", "content": response}] if response and not is_stream else []
+    if isinstance(response, list):
+        return [one for item in response for one in _answer(item) or listed(item)]
+    fields = folded(response)
+    answers = (each.answer(fields) for each in FORMATS if each.answer)
+    return next(filter(None, answers), [])

@@ -1,0 +1,54 @@
+"""Claude Code's session files: an event a line, and a line for each block of a reply."""
+
+from collections import defaultdict
+
+from conversations.base.fields import label
+from conversations.base.record import JsonObject
+from conversations.logs.log import LogFormat, Warn
+from conversations.logs.parts import (
+    inner,
+    listed,
+    objects,
+)
+
+
+def _is_event(line: JsonObject) -> bool:
+    is_of_session = "type" in line and bool(line.keys() & {"sessionid", "session_id"})
+    is_other = line.get("type") in ("summary", "file-history-snapshot")
+    return (is_of_session or is_other) and not line.keys() & {"messages", "request", "input"}
+
+
+def _entry(entry: JsonObject, warn: Warn) -> list[JsonObject] | None:
+    lines = objects(entry.get("messages"))
+    if not any(_is_event(line) and "message" in line for line in lines):
+        return None
+    threads: dict[tuple[str, str], list[JsonObject]] = defaultdict(list)
+    replies: dict[str, JsonObject] = {}
+    seen = set()
+    for line in lines:
+        message, uuid = inner(line, "message"), label(line, "uuid")
+        # The client writes its own error notices as replies of a model "<synthetic>".
+        is_said = (
+            line.get("type") in ("user", "assistant") and message.get("model") != "<synthetic>"
+        )
+        if not is_said or uuid in seen:
+            continue
+        seen |= {uuid} - {""}
+        if line.get("ismeta"):
+            message["role"] = "system"
+        if line["type"] == "assistant" and (identifier := label(message, "id")):
+            message["content"] = list(listed(message.get("content")))
+            if (reply := replies.setdefault(identifier, message)) is not message:
+                reply["content"] += message["content"]
+                continue
+        # A subagent has a conversation of its own.
+        agent = label(line, "agentid") or "agent" if line.get("issidechain") else ""
+        session = label(line, "sessionid", "session_id")
+        threads[session, agent or label(line, "parent_tool_use_id")].append(message)
+    return [
+        {"id": "-".join(filter(None, thread)), "messages": messages}
+        for thread, messages in threads.items()
+    ]
+
+
+FORMAT = LogFormat(_entry, is_event=_is_event)

@@ -1,0 +1,72 @@
+"""The logs that the first release misread, each with the right reading."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from conversations.base.errors import InputError
+from conversations.logs.reader import read_log, read_logs
+from rubrics.checks.registry import run_checks
+
+FAULTS = Path(__file__).parents[2] / "fixtures" / "faults"
+INDEX = json.loads((FAULTS / "index.json").read_text("utf-8"))
+CASES = [case for case in INDEX if case["how"] == "import"]
+
+
+def value_of(case):
+    text = (FAULTS / case["file"]).read_text("utf-8")
+    is_lines = case["file"].endswith(".jsonl")
+    return [json.loads(line) for line in text.splitlines()] if is_lines else json.loads(text)
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["kind"])
+def test_a_log_is_read_as_labelled(case):
+    warnings = []
+    [log] = read_logs([FAULTS / case["file"]], warn=warnings.append)
+    calls = [call for _, reply in log.replies() for call in reply.calls]
+    got = {
+        "exit": 0,
+        "conversations": 1,
+        "calls": [{"name": call.name, "arguments": call.arguments} for call in calls],
+        "tools": [tool.name for tool in log.scenario.tools or ()],
+        "findings": [finding.check for finding in run_checks(log)],
+        "model": log.model,
+    }
+    assert {key: got[key] for key in case["expected"]} == case["expected"]
+    [result] = [result for message in log.messages for result in message.results]
+    assert (result.call_id, result.name) == (calls[0].id, calls[0].name)
+    assert result.value in ({"free": True}, {"ok": True}, '"Tuesday"', "4")
+    assert (log.messages[-1].text.endswith("."), log.messages[-1].turn, warnings) == (True, 0, [])
+
+
+TEXT_CASES = [case for case in CASES if not case["file"].endswith(".eval")]
+
+
+@pytest.mark.parametrize("case", TEXT_CASES, ids=lambda case: case["kind"])
+def test_a_log_in_memory_is_read_as_its_file_is(case):
+    [log] = read_logs([FAULTS / case["file"]])
+    assert read_log(value_of(case)).messages == log.messages
+
+
+def damaged(value):
+    """The value with each part of it replaced by junk, one at a time."""
+    yield from (None, 7, "x", [], {}, [[7]], {"type": []})
+    for key in (
+        range(len(value)) if isinstance(value, list) else value if isinstance(value, dict) else ()
+    ):
+        for junk in damaged(value[key]):
+            copy = value.copy()
+            copy[key] = junk
+            yield copy
+
+
+@pytest.mark.parametrize("case", TEXT_CASES, ids=lambda case: case["kind"])
+def test_a_damaged_log_is_read_or_refused_but_crashes_nothing(case):
+    refused = 0
+    for value in damaged(value_of(case)):
+        try:
+            read_log(value).to_json()
+        except InputError:
+            refused += 1
+    assert refused >= 7
