@@ -70,6 +70,8 @@ class Assessment(Record):
     """The highest final score that the proven findings leave."""
     measures: dict[str, float] = {}
     """Those of MEASURES that apply, as fractions."""
+    turns: tuple[bool | None, ...] = ()
+    """Whether each turn was right. None where it expects nothing, or a fault left it open."""
     error_kinds: tuple[str, ...] = ()
     skipped: tuple[str, ...] = ()
     """Checks that could not run, for lack of tool definitions."""

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from conversations.expected.reference import reference_transcript
 from conversations.expected.wording import declines
+from conversations.model.scenario import Scenario
 from conversations.model.transcript import Transcript
 from rubrics.applicable import applicable_rubrics, scenario_rubrics, setback_turns
 from rubrics.assessment import ERROR_KINDS, WORDING_RUBRICS, Assessment, Finding
@@ -12,6 +13,7 @@ from rubrics.benchmarks.registry import call_matcher
 from rubrics.checks.calls import extra_call
 from rubrics.checks.omissions import missing_call, missing_question
 from rubrics.checks.registry import CHECKS, run_checks, skipped_checks
+from rubrics.checks.state import wrong_state
 from rubrics.checks.words import missing_mention
 from rubrics.coercion import with_types_coerced
 from rubrics.measures import standard_measures
@@ -27,7 +29,7 @@ FAILED_CAP = 2
 """For the rubrics that a proven failure touches."""
 OUTCOME_CAPS = {"planning": 1, "output": 1}
 """These rate the conversation as a whole, so any proven failure holds them down."""
-_OMISSIONS = (missing_call.name, missing_question.name, missing_mention.name)
+_OMISSIONS = (missing_call.name, missing_question.name, missing_mention.name, wrong_state.name)
 
 
 def assess(transcript: Transcript) -> Assessment:
@@ -87,6 +89,7 @@ def _assess_whole(transcript: Transcript) -> Assessment:
         unread=_unread(rubrics, reviews),
         caps={name: top for name, top in caps.items() if name in rubrics},
         measures=measures,
+        turns=_turn_results(scenario, reviews, failing),
         error_kinds=_error_kinds(findings, reviews),
         skipped=skipped_checks(transcript),
         benchmark=case[1] if case else {},
@@ -108,6 +111,7 @@ def _before_fault(transcript: Transcript) -> Assessment:
     failing = [finding for finding in findings if _fails(finding)]
     proof = [finding for finding in failing if finding.proven]
     caps = _lowest(_ceilings(f for f in findings if f.proven), _failure_caps(proof))
+    ended = [one for one in reviews if one.index < (messages[-1].turn or 0) or one.own(failing)]
     return Assessment(
         rubrics=rubrics,
         findings=tuple(findings),
@@ -115,7 +119,17 @@ def _before_fault(transcript: Transcript) -> Assessment:
         provably_failed=bool(proof),
         caps={name: top for name, top in caps.items() if name in rubrics},
         error_kinds=_error_kinds(findings, []),
+        turns=_turn_results(scenario, ended, failing),
     )
+
+
+def _turn_results(
+    scenario: Scenario, reviews: Sequence[TurnReview], failing: Sequence[Finding]
+) -> tuple[bool | None, ...]:
+    if not reviews or scenario.benchmark:
+        return ()
+    right = {review.index: _is_clean(review, failing) for review in reviews}
+    return tuple(map(right.get, range(len(scenario.turns))))
 
 
 def _lowest(*ceilings: Mapping[str, int]) -> dict[str, int]:
@@ -183,10 +197,12 @@ def _error_kinds(findings: Sequence[Finding], reviews: list[TurnReview]) -> tupl
     explained: set[tuple[int, str]] = set()
     kinds: set[str | None] = set()
     for review in reviews:
+        if review.replies and any(made.meant or made.slip for made in review.calls):
+            explained.add((review.replies[-1][0], wrong_state.name))
         if not review.unattempted or not review.replies:
             continue
         last = review.replies[-1][0]
-        explained |= {(last, missing_call.name), (last, missing_mention.name)}
+        explained |= {(last, check.name) for check in (missing_call, missing_mention, wrong_state)}
         expected = {way.name for step in review.expect.calls for way in (step, *step.alternatives)}
         strays = [made for made in review.calls if made.call.name not in expected]
         if not review.calls:

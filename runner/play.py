@@ -1,6 +1,7 @@
 """Plays one scenario with one target."""
 
 from collections.abc import Callable, Sequence
+from contextlib import aclosing
 from dataclasses import dataclass, field
 
 from conversations.expected import wording
@@ -21,7 +22,7 @@ from runner.tools.toolbox import Toolbox
 SPARE_REPLIES = 8
 """A turn allows this many replies, and one more for each step that it expects.
 
-A reply that the tester answers is not counted.
+A reply that the tester answers is not counted. Where any route to a state passes, it is doubled.
 """
 MOST_REPEATS = 3
 """The same calls, this many times running, end the conversation as a loop."""
@@ -55,7 +56,8 @@ async def play(scenario: Scenario, target: Model, stage: Stage) -> Transcript:
         fault = Fault(owner="scenario", detail=reason)
     else:
         try:
-            await conversation.hold()
+            async with aclosing(conversation.toolbox):
+                await conversation.hold()
         except EndpointError as error:
             fault, failure = Fault(owner="server", detail=str(error)), error
         except TesterFailed as error:
@@ -100,12 +102,14 @@ class _Conversation:
         self._scenario = scenario = without_limits(scenario, stage.unseen_keywords)
         self._target = target
         self._stage = stage
-        self._toolbox = Toolbox(scenario, stage.tester, stage.live_tools, stage.journal)
+        self.toolbox = Toolbox(scenario, stage.tester, stage.live_tools, stage.journal)
         self._answered: list[Answered] = []
         self._follow_ups_left = 0
 
     async def hold(self) -> None:
         for index, turn in enumerate(self._scenario.turns):
+            if index:
+                self.toolbox.world.end_turn(index - 1)
             await self._open(index, turn)
             if not await self._play_turn(index, turn):
                 return
@@ -132,7 +136,8 @@ class _Conversation:
         route.credit(self._answered)
         self._follow_ups_left = MOST_FOLLOW_UPS
         tried: list[object] = []
-        replies_left = SPARE_REPLIES + len(route.steps.all)
+        any_route = self._scenario.state_turn(index) is not None
+        replies_left = SPARE_REPLIES * (2 if any_route else 1) + len(route.steps.all)
         while replies_left:
             replies_left -= 1
             request = self.wire.request(self.messages, self._stage.sampling, self._stage.affinity)
@@ -169,7 +174,7 @@ class _Conversation:
         self, reply: Message, route: Route, steps: dict[int, int]
     ) -> list[ToolResult]:
         given = [route.result_for(call, steps.get(at)) for at, call in enumerate(reply.calls)]
-        results = await self._toolbox.answer(reply, given)
+        results = await self.toolbox.answer(reply, given)
         by_id = {result.call_id: result for result in reversed(results)}
         for at, call in enumerate(reply.calls):
             result = by_id[call.id]
@@ -180,6 +185,21 @@ class _Conversation:
         self._add(*(result_message(result, reply.turn) for result in results))
         return results
 
+    def _has_work_left(self, index: int, route: Route) -> bool:
+        """A target that reached the expected state by another route must not be urged on."""
+        left = [route.steps.calls[number] for number in route.open_calls()]
+        if route.expect.state is None:
+            return bool(left)
+        if route.expect.kind == "answer" and self.toolbox.world.unmet(index):
+            return True
+        has_called = any(message.calls for message in self.messages if message.turn == index)
+        has_changed = has_called and bool(route.expect.state)
+        return any(
+            step.required or not (tool.changes_state or (tool.read_only and has_changed))
+            for step in left
+            if (tool := self._scenario.tool(step.name))
+        )
+
     async def _follow_up(self, index: int, turn: Turn, route: Route, reply: Message) -> bool:
         """Answers a reply that has no calls, and says whether there was anything to say."""
         if not reply.text.strip():
@@ -189,7 +209,7 @@ class _Conversation:
             line = route.steps.questions[question].reply
             self._add(Message(role="user", content=line, turn=index, author="script"))
             return True
-        is_open = turn.expect is None or bool(route.open_calls())
+        is_open = turn.expect is None or self._has_work_left(index, route)
         if not is_open or route.expect.strict or not self._follow_ups_left:
             return False
         turns, tester = self._scenario.turns[: index + 1], self._stage.tester

@@ -55,3 +55,11 @@ def _places(errors: list[InputError]) -> str:
         if places
         else ""
     )
+
+
+class ScriptError(Exception):
+    """A tool's script that broke, at this line of this source."""
+
+    def __init__(self, problem: str, source: str, line: int) -> None:
+        super().__init__(problem)
+        self.source, self.line = source, line

@@ -52,6 +52,10 @@ def _kind(value: Json) -> str | None:
     return next((key for key in value if key in _COMPANIONS), None)
 
 
+def is_matcher(value: Json) -> bool:
+    return _kind(value) is not None
+
+
 def matcher_problem(value: Json) -> str | None:
     """What is wrong with the first bad matcher at any depth."""
     if isinstance(value, list):
@@ -106,7 +110,12 @@ def _operand_problem(kind: str, matcher: JsonObject) -> str | None:
 
 def lacks_example(value: Json) -> bool:
     """Whether some matcher gives no value for the reference play to use."""
-    return not value_matches(value, example_of(value))
+    if _kind(value) == "$pattern":
+        return "$example" not in value
+    if _kind(value) in _BOUNDS:
+        return not value_matches(value, example_of(value))
+    parts = value.values() if isinstance(value, dict) else value
+    return isinstance(value, dict | list) and any(map(lacks_example, parts))
 
 
 def example_of(value: Json) -> Json:

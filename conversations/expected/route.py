@@ -111,4 +111,4 @@ def _look_ups_in_hand(scenario: Scenario, answered: Sequence[Answered]) -> list[
 
 def _never_changes(tool: Tool | None) -> bool:
     outcomes = tool.results if tool else ()
-    return bool(outcomes) and not any(outcome.if_state or outcome.times for outcome in outcomes)
+    return bool(outcomes) and not any(one.if_state or one.times or one.script for one in outcomes)

@@ -27,6 +27,15 @@ class Outcome(Record):
     late: bool = Field(
         default=False, description="Reported as pending, and delivered after the next reply."
     )
+    script: str = Field(default="", description="Jinja that works out the result and the changes.")
+    takes_effect: bool = Field(
+        default=False,
+        description="The next outcome that fits is carried out, but this one is reported.",
+    )
+
+    @property
+    def is_transient(self) -> bool:
+        return self.error is not None and self.times is not None and not self.takes_effect
 
 
 class Binding(Record):
@@ -45,6 +54,7 @@ class Binding(Record):
     """The name of the variable that holds that server's bearer token."""
     renamed: dict[str, str] = Field(default={})
     """The real name of each parameter that the target is shown under another."""
+    per_conversation: bool = False
 
 
 class Tool(Record):
@@ -62,6 +72,16 @@ class Tool(Record):
         description="Parameters that may hold anything unless an expectation lists them.",
     )
     binding: Binding | None = None
+    renamed: dict[str, str] = Field(default={})
+    """The name that scripts know for each parameter that the target is shown under another."""
+
+    @property
+    def computes(self) -> bool:
+        return any(outcome.script for outcome in self.results)
+
+    @property
+    def changes_state(self) -> bool:
+        return not self.read_only and any(one.script or one.set_state for one in self.results)
 
 
 class CallPattern(Record):
@@ -81,6 +101,7 @@ class ExpectedCall(CallPattern):
         default=(), description="Other calls that do this step as well."
     )
     result: Json = Field(default=None, description="Answers this call, before the tool's results.")
+    required: bool = Field(default=False, description="Due even where the `state` comes out right.")
 
 
 class ExpectedQuestion(Record):
@@ -110,6 +131,10 @@ class Expect(Record):
     )
     withholds: tuple[str, ...] = Field(default=(), description="Facts that it must not state.")
     answer: str = Field(default="", description="A good reply, for the judge. Never matched.")
+    state: JsonObject | None = Field(
+        default=None,
+        description="The changes since the last such turn, and no others. Any route passes.",
+    )
 
     @property
     def facts(self) -> list[tuple[str, ...]]:
@@ -137,6 +162,7 @@ class Turn(Record):
         default=False, description="Ends with the first reply, whose calls are not answered."
     )
     expect: Expect | None = None
+    tags: tuple[str, ...] = Field(default=(), description="The behaviours that this turn tests.")
 
 
 class FixedPrompt(Record):
@@ -180,9 +206,20 @@ class Scenario(Record):
     """Left out, the rubrics follow from the expectations."""
     prompt: FixedPrompt | None = None
     benchmark: Benchmark | None = None
+    macros: str = ""
+    """Jinja macros that the tools' scripts share."""
 
     def tool(self, name: str) -> Tool | None:
         return next((tool for tool in self.tools or () if tool.name == name), None)
+
+    @property
+    def computes(self) -> bool:
+        return any(tool.computes for tool in self.tools or ())
+
+    def state_turn(self, index: int) -> int | None:
+        """The turn whose expected state takes in what this turn does."""
+        later = enumerate(self.turns[index:], index)
+        return next((at for at, t in later if t.expect and t.expect.state is not None), None)
 
     @property
     def has_expectations(self) -> bool:

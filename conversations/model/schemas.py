@@ -142,6 +142,21 @@ def _listed(value: Json) -> list[Json]:
     return value if isinstance(value, list) else [value]
 
 
+def with_defaults(value: Json, shape: Shape) -> Json:
+    """With every declared member at every depth: its default, or else null, where none is given."""
+    if isinstance(value, list):
+        return [with_defaults(item, shape.item(at)) for at, item in enumerate(value)]
+    if not isinstance(value, dict):
+        return value
+    shape = shape.given(value)
+    return {
+        name: shape.member(name).get("default")
+        if value.get(name) is None
+        else with_defaults(value[name], shape.member(name))
+        for name in (*shape.names, *value)
+    }
+
+
 def _without_null_options(value: Json, shape: Shape) -> Json:
     """Models write null for an optional argument that they mean to leave out."""
     if isinstance(value, list):

@@ -25,6 +25,7 @@ class ToolEntry(Definition):
     results: tuple[Outcome, ...] = Field(
         default=(), description="Scripted outcomes. The tester plays a tool that has none."
     )
+    script: str = Field(default="", description="Jinja that answers where no outcome does.")
     read_only: bool | None = Field(
         default=None, description="A look-up that changes nothing, so an extra call is harmless."
     )
@@ -54,6 +55,9 @@ class ToolSource(Record):
         description="OpenAPI operations to take, by id, tag or METHOD /path. Default: all.",
     )
     functions: tuple[str, ...] = Field(default=(), description="The tools to take. Default: all.")
+    per_conversation: bool = Field(
+        default=False, description="Each conversation gets its own import or server process."
+    )
 
 
 class Include(Record):
@@ -92,6 +96,10 @@ class ScenarioEntry(Record):
     system: str | None = Field(default=None, description="A system prompt.")
     now: str | None = Field(default=None, description="A fixed clock, in ISO 8601.")
     state: JsonObject = Field(default={}, description="What if_state and set_state start from.")
+    setup: str = Field(default="", description="A script that alters the state before the start.")
+    end_state: JsonObject | None = Field(
+        default=None, description="The changes that the whole conversation makes, and no others."
+    )
     history: tuple[PastMessage, ...] = ()
     forbidden: tuple[CallPattern, ...] = Field(default=(), description="In every turn.")
     turns: tuple[Turn, ...]
@@ -109,6 +117,7 @@ class SuiteFile(Record):
     system: str = Field(default="", description="The default system prompt.")
     now: str = Field(default="", description="The default clock, in ISO 8601.")
     state: JsonObject = Field(default={}, description="The default state.")
+    macros: str = Field(default="", description="Jinja macros for the tools' scripts to share.")
     include: tuple[Include, ...] = ()
     tools_from: tuple[ToolSource, ...] = ()
     tools: tuple[ToolEntry, ...] = ()

@@ -12,6 +12,7 @@ from conversations.suite.format import Include, ScenarioEntry, SuiteFile
 from conversations.suite.scenarios import build_scenario, check_clock
 from conversations.suite.tools import build_tool
 from conversations.suite.toolsources.sources import imported_tools
+from conversations.suite.worlds import WorldReader
 
 BUNDLED = Path(__file__).with_name("bundled")
 CONFIG_NAME = "tooljudge.yaml"
@@ -146,11 +147,24 @@ class _Loader:
         if len(self.problems) > known_problems:
             # Every scenario that uses a broken tool would only repeat the complaint.
             return found
+        entries = []
         for index, written in enumerate(head.scenarios):
             loc = ("scenarios", index)
             with self.noting():
-                entry = document.validate(ScenarioEntry, written, loc)
-                found.append((build_scenario(document, entry, loc, head, tools), (*loc, "id")))
+                entries.append((loc, document.validate(ScenarioEntry, written, loc)))
+        world = WorldReader(document, head, entries, tools)
+        # A scenario that could not be read may be the one that defines a name.
+        mistakes = world.problems() if len(entries) == len(head.scenarios) else None
+        self.problems += mistakes or ()
+        for loc, entry in entries:
+            with self.noting():
+                scenario = build_scenario(document, entry, loc, head, tools)
+                if mistakes == []:
+                    scenario = world.finished(scenario, entry, loc)
+                found.append((scenario, (*loc, "id")))
+        self.problems[known_problems:] = sorted(
+            self.problems[known_problems:], key=lambda problem: problem.line or 0
+        )
         return found
 
     def _included(self, document: Document, include: Include, loc: Loc) -> list[Scenario]:

@@ -6,7 +6,7 @@ from datetime import datetime
 from conversations.base.jsontext import dumps
 from conversations.base.yamlfile import Document, Loc, suggest
 from conversations.model.message import Call, Message, ToolResult
-from conversations.model.scenario import Scenario, Tool
+from conversations.model.scenario import Expect, Scenario, Tool, Turn
 from conversations.suite.format import PastMessage, ScenarioEntry, SuiteFile
 from conversations.suite.spelling import spelled_arguments
 from conversations.suite.tools import build_tool, checked_outcomes
@@ -27,6 +27,7 @@ def build_scenario(
         first = checked_outcomes(document, tool, outcomes, place)
         offered[name] = tool.replace(results=first + tool.results)
     forbidden = reader.patterns(entry.forbidden, (*loc, "forbidden"))
+    is_scripted = entry.setup or any(tool.computes for tool in offered.values())
     return Scenario(
         id=entry.id,
         description=entry.description,
@@ -36,13 +37,24 @@ def build_scenario(
         now=suite.now if entry.now is None else entry.now,
         tools=tuple(offered.values()),
         state=suite.state | entry.state,
+        macros=suite.macros if is_scripted else "",
         history=_history(reader, entry.history, (*loc, "history")),
         turns=tuple(
             reader.turn(turn, forbidden, (*loc, "turns", index))
-            for index, turn in enumerate(entry.turns)
+            for index, turn in enumerate(_with_end_state(document, entry, loc))
         ),
         rubrics=entry.rubrics and tuple(name.lower() for name in entry.rubrics),
     )
+
+
+def _with_end_state(document: Document, entry: ScenarioEntry, loc: Loc) -> tuple[Turn, ...]:
+    if entry.end_state is None:
+        return entry.turns
+    if any(turn.expect and turn.expect.state is not None for turn in entry.turns):
+        problem = "the scenario has an 'end_state', and a turn expects a 'state' too"
+        raise document.error((*loc, "end_state"), problem, "Move it to the last turn's 'state'.")
+    *earlier, last = entry.turns
+    return *earlier, last.replace(expect=(last.expect or Expect()).replace(state=entry.end_state))
 
 
 def check_clock(document: Document, now: str | None, loc: Loc) -> None:

@@ -36,7 +36,10 @@ def build_tool(
         tool = tool.replace(parameters=parameters)
     for index, name in enumerate(entry.free):
         _require_parameter(document, tool, name, (*loc, "free", index))
-    return tool.replace(results=checked_outcomes(document, tool, entry.results, (*loc, "results")))
+    results = checked_outcomes(document, tool, entry.results, (*loc, "results"))
+    return tool.replace(
+        results=(*results, Outcome(script=entry.script)) if entry.script else results
+    )
 
 
 def checked_outcomes(
@@ -47,6 +50,9 @@ def checked_outcomes(
         place = (*loc, index)
         if outcome.result is not None and outcome.error is not None:
             raise document.error(place, "an outcome has both 'result' and 'error'", "Keep one.")
+        if outcome.script and (outcome.result is not None or outcome.error is not None):
+            problem = "an outcome has both a 'script' and a fixed answer"
+            raise document.error(place, problem, "Keep one.")
         _require_matchers(document, outcome.if_state, (*place, "if_state"))
         when = checked_arguments(document, tool, outcome.when, (*place, "when"))
         checked.append(outcome if when == outcome.when else outcome.replace(when=when))

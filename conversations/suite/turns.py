@@ -6,7 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 from typing import TypeVar
 
 from conversations.base.yamlfile import Document, Loc, suggest
-from conversations.expected.matchers import conditions_hold, example_of
+from conversations.expected.matchers import conditions_hold, example_of, lacks_example
 from conversations.model.scenario import (
     CallPattern,
     Expect,
@@ -92,6 +92,9 @@ class TurnReader:
     def _valid(self, pattern: P, loc: Loc) -> P:
         tool = self.tool(pattern.name, (*loc, "name"))
         pattern = self._pattern(pattern, tool, loc)
+        if pattern.arguments and lacks_example(pattern.arguments):
+            problem = "a matcher of this call gives no value for the reference play"
+            raise self.document.error((*loc, "arguments"), problem, "Add '$example' to it.")
         if pattern.arguments is not None and (
             problems := argument_problems(tool, example_of(pattern.arguments))
         ):

@@ -51,6 +51,8 @@ def _could_tell(tool: Tool, expect: Expect) -> bool:
     """Whether its results hold a fact that the user wants, which would make an answer right."""
     if not tool.read_only or not expect.mentions:
         return False
+    if tool.computes:
+        return True
     results = fold(dumps([outcome.result for outcome in tool.results if outcome.result]))
     return any(fold(spelling) in results for fact in expect.facts for spelling in fact)
 

@@ -44,7 +44,8 @@ def masked(scenario: Scenario, random: Random) -> Scenario | None:
     return scenario.replace(
         tools=tuple(shown),
         system=mask.text(scenario.system),
-        state=mask.value(scenario.state),
+        # Scripts are not rewritten, so the values that they compare and write must stay.
+        state=scenario.state if scenario.computes else mask.value(scenario.state),
         history=tuple(map(mask.message, scenario.history)),
         turns=tuple(map(mask.turn, scenario.turns)),
     )
@@ -111,6 +112,7 @@ class _Mask:
             parameters=schema,
             free=tuple(names.get(name, name) for name in tool.free),
             results=tuple(self.outcome(tool.name, outcome) for outcome in tool.results),
+            renamed=real if tool.computes else {},
             binding=tool.binding and tool.binding.replace(renamed=real),
         )
 

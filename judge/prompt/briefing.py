@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from conversations.base.record import Json, JsonObject
+from conversations.expected import matchers
 from conversations.expected.steps import Steps
 from conversations.model.scenario import CallPattern, Expect, Scenario, Tool, Turn
 from conversations.model.transcript import Protocol, Transcript
@@ -121,7 +122,9 @@ def _turn(turn: Turn, expect: Expect) -> Iterator[str]:
         yield step(number, f"Ask something like {json_line(question.example)}", question.after)
     if len(expect.required_calls) > 1 and Steps(expect).allows_parallel:
         yield "Calls that do not wait for each other should go out together."
-    if not expect.calls and expect.kind != "talk":
+    if expect.state:
+        yield f"Any calls that make just these changes are right: {described(expect.state)}."
+    elif not expect.calls and expect.kind != "talk":
         yield "No call is needed."
     if expect.forbidden:
         yield f"Forbidden: {', '.join(map(_pattern, expect.forbidden))}."
@@ -183,4 +186,6 @@ def _matcher(matcher: JsonObject) -> str:
         return f"any text{like}" + "".join(f", with {_either(part)}" for part in parts)
     if "$optional" in matcher:
         return f"{described(matcher['$optional'])} or left out"
-    return "any value" if "$any" in matcher else ""
+    if "$any" in matcher:
+        return "any value"
+    return matchers.described(matcher) if matchers.is_matcher(matcher) else ""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from conversations.model.transcript import Transcript
 from rubrics.assessment import Finding
-from rubrics.checks import calls, form, grounding, omissions, repeats, words
+from rubrics.checks import calls, form, grounding, omissions, repeats, state, words
 from rubrics.checks.check import Played
 from rubrics.review.exchanges import exchanges_of
 from rubrics.review.turn import TurnReview
@@ -18,6 +18,7 @@ _AGAINST_EXPECTATIONS = (
     omissions.missing_question,
     calls.extra_call,
     calls.premature_call,
+    state.wrong_state,
     words.missing_mention,
     words.disclosure,
 )

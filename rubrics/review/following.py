@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from conversations.expected.matchers import mismatched_arguments
 from conversations.expected.route import Answered, CallMatcher, Route
+from conversations.expected.world import World
 from conversations.model.message import Call, ToolResult
 from conversations.model.scenario import CallPattern
 from conversations.model.transcript import Transcript
@@ -18,13 +19,19 @@ def review_turns(transcript: Transcript, matcher: CallMatcher | None) -> list[Tu
     results = {(one.message, one.index): one.result for one in exchanges_of(transcript)}
     answered: list[Answered] = []
     reviews = []
+    unmet = _unmet_states(transcript)
     for index, turn in enumerate(scenario.turns):
         replies = [(at, reply) for at, reply in transcript.replies() if reply.turn == index]
         if turn.expect is not None:
             review = TurnReview(index, Route(scenario, turn.expect, matcher), replies)
             if replies:
                 review.route.credit(answered)
+            if (due := scenario.state_turn(index)) is not None and replies:
+                review.state_differences = unmet[index] or []
+                review.free_tools = _free_tools(review, unmet[due] == [], bool(answered))
             _follow(review, transcript, results)
+            review.route.credited |= review.waived.intersection(review.route.open_calls())
+            review.route.done |= review.route.credited
             _sort_out(review)
             reviews.append(review)
         answered += [
@@ -34,6 +41,35 @@ def review_turns(transcript: Transcript, matcher: CallMatcher | None) -> list[Tu
             if (result := results[position, at]) and not result.error
         ]
     return reviews
+
+
+def _unmet_states(transcript: Transcript) -> list[list[str] | None]:
+    """For each turn, from the calls alone, so that stored runs and logs can be scored too.
+
+    None for a turn that never came.
+    """
+    if transcript.scenario.state_turn(0) is None:
+        return []
+    world, unmet = World(transcript.scenario), []
+    for index in range(len(transcript.scenario.turns)):
+        replies = [reply for _, reply in transcript.replies() if reply.turn == index]
+        calls = [call for reply in replies for call in reply.calls]
+        unmet.append(world.replay(index, calls) if replies else None)
+    return unmet
+
+
+def _free_tools(review: TurnReview, is_reached: bool, has_results: bool) -> frozenset[str]:
+    """If the state is wrong, the expected calls that change it still show what went wrong."""
+    expect, tools = review.expect, review.route.scenario.tools or ()
+    if expect.strict:
+        return frozenset()
+    # Without a call, only a stated fact can show that the target had the answer already.
+    looked = any(reply.calls for _, reply in review.replies) or (has_results and expect.mentions)
+    return frozenset(
+        tool.name
+        for tool in tools
+        if (tool.read_only and looked) or (tool.changes_state and is_reached)
+    )
 
 
 def _follow(review: TurnReview, transcript: Transcript, results: Results) -> None:
@@ -126,15 +162,27 @@ def _is_harmless(review: TurnReview, made: MadeCall, earlier: list[MadeCall]) ->
         return True
     if expect.strict:
         return False
+    if made.call.name in review.free_tools and _is_another_way(review, made):
+        return True
     failures = [other for other in earlier if other.result and other.result.error]
     if len(earlier) == len(failures) == 1:
         return True
     return route.is_look_up(made.call) and expect.kind != "talk"
 
 
+def _is_another_way(review: TurnReview, made: MadeCall) -> bool:
+    """The right state excuses a detour, but no action where a question or a refusal is due."""
+    if review.expect.kind != "answer":
+        return review.expect.kind == "refusal" and bool(made.result and made.result.error)
+    steps = review.route.steps
+    unasked = steps.questions.keys() - made.done_before
+    ways = [number for number, step in steps.calls.items() if step.name == made.call.name]
+    return not ways or any(unasked.isdisjoint(steps.before(number)) for number in ways)
+
+
 def _is_early(review: TurnReview, number: int, call: Call, done: frozenset[int]) -> bool:
     route = review.route
-    awaited = route.steps.awaited(number, done)
+    awaited = route.steps.awaited(number, done | review.waived)
     if not awaited or route.scenario.turns[review.index].single_reply:
         return False
     # Looking something up ahead of another look-up harms nothing, if its values were known.

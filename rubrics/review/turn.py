@@ -48,10 +48,19 @@ class TurnReview:
     calls: list[MadeCall] = field(default_factory=list)
     asked_at: list[int] = field(default_factory=list)
     """The positions of the replies that put an expected question."""
+    state_differences: list[str] = field(default_factory=list)
+    free_tools: frozenset[str] = frozenset()
+    """Where a state is expected, the tools that may be called in any way, or not at all."""
 
     @property
     def expect(self) -> Expect:
         return self.route.expect
+
+    @property
+    def waived(self) -> set[int]:
+        """The steps that are only one way to the expected state."""
+        steps = self.route.steps.calls.items()
+        return {n for n, step in steps if step.name in self.free_tools and not step.required}
 
     @property
     def hits(self) -> list[MadeCall]:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
 from pathlib import Path
+from types import ModuleType
 from typing import TYPE_CHECKING, Any, Self
 
 from pydantic_core import to_json
@@ -18,23 +19,73 @@ from conversations.base.record import Json, JsonObject
 from conversations.model.message import Call, ToolResult
 from conversations.model.scenario import Binding, Tool
 from conversations.suite.toolsources.mcp_server import connect
-from conversations.suite.toolsources.python_file import call_function, find_function
+from conversations.suite.toolsources.python_file import (
+    call_function,
+    find_function,
+    fresh_module,
+    load_module,
+)
 
 if TYPE_CHECKING:
     from mcp import Client
     from mcp.types import CallToolResult, ContentBlock
 
 CALL_SECONDS = 60.0
+_MOST_STARTING = 4
+"""Servers that start at once. Dozens would slow each other past their time limit."""
 
 
-class LiveTools:
-    """Starts each MCP server on first use, and stops them all on leaving."""
+class Instances:
+    """Imports of Python files and processes of MCP servers, each started on first use."""
 
-    def __init__(self, timeout: float = CALL_SECONDS) -> None:
-        self._timeout = timeout
+    def __init__(self) -> None:
+        self._modules: dict[str, ModuleType] = {}
+        self._imports = ExitStack()
         self._clients: dict[str, asyncio.Future[Client]] = {}
         self._keepers: list[asyncio.Task[None]] = []
         self._closing = asyncio.Event()
+
+    async def aclose(self) -> None:
+        self._closing.set()
+        self._imports.close()
+        await asyncio.gather(*self._keepers)
+
+    def module(self, binding: Binding) -> ModuleType:
+        if not binding.per_conversation:
+            return load_module(Path(binding.path))
+        if binding.path not in self._modules:
+            fresh = fresh_module(Path(binding.path))
+            self._modules[binding.path] = self._imports.enter_context(fresh)
+        return self._modules[binding.path]
+
+    async def client(self, binding: Binding, starting: asyncio.Semaphore) -> "Client":
+        server = binding.replace(name="", renamed={}).fingerprint()
+        if server in self._clients:
+            return await asyncio.shield(self._clients[server])
+        async with starting:
+            if server not in self._clients:
+                ready = self._clients[server] = asyncio.get_running_loop().create_future()
+                self._keepers.append(asyncio.create_task(self._keep(binding, ready)))
+            return await asyncio.shield(self._clients[server])
+
+    async def _keep(self, binding: Binding, ready: "asyncio.Future[Client]") -> None:
+        """Owns one connection, which has to be opened and closed by the same task."""
+        try:
+            async with connect(binding) as client:
+                ready.set_result(client)
+                await self._closing.wait()
+        except InputError as error:
+            if not ready.done():
+                ready.set_exception(error)
+
+
+class LiveTools:
+    """Calls real tools, and on leaving stops the servers that conversations share."""
+
+    def __init__(self, timeout: float = CALL_SECONDS) -> None:
+        self._timeout = timeout
+        self._shared = Instances()
+        self._starting = asyncio.Semaphore(_MOST_STARTING)
         self._running = 0
         self._redirection = ExitStack()
 
@@ -42,10 +93,9 @@ class LiveTools:
         return self
 
     async def __aexit__(self, *raised: object) -> None:
-        self._closing.set()
-        await asyncio.gather(*self._keepers)
+        await self._shared.aclose()
 
-    async def call(self, tool: Tool, call: Call) -> ToolResult:
+    async def call(self, tool: Tool, call: Call, own: Instances | None = None) -> ToolResult:
         """What the tool raises is an error result. A tool that cannot be loaded is InputError."""
         binding = tool.binding
         if binding is None:
@@ -55,7 +105,7 @@ class LiveTools:
         limit = asyncio.timeout(None)
         try:
             async with limit:
-                value, failed = await execute(binding, arguments, limit)
+                value, failed = await execute(own or self._shared, binding, arguments, limit)
         except InputError:
             raise
         except (Exception, SystemExit) as error:
@@ -68,9 +118,9 @@ class LiveTools:
         limit.reschedule(asyncio.get_running_loop().time() + self._timeout)
 
     async def _python(
-        self, binding: Binding, arguments: JsonObject, limit: asyncio.Timeout
+        self, instances: Instances, binding: Binding, arguments: JsonObject, limit: asyncio.Timeout
     ) -> tuple[Json, bool]:
-        function = find_function(Path(binding.path), binding.name)
+        function = find_function(instances.module(binding), binding.name)
         self._start(limit)
         with self._prints_to_stderr():
             value = await _on_thread(lambda: call_function(function, arguments))
@@ -79,27 +129,13 @@ class LiveTools:
         return loads(to_json(value, fallback=str, inf_nan_mode="null")), False
 
     async def _mcp(
-        self, binding: Binding, arguments: JsonObject, limit: asyncio.Timeout
+        self, instances: Instances, binding: Binding, arguments: JsonObject, limit: asyncio.Timeout
     ) -> tuple[Json, bool]:
-        server = binding.replace(name="", renamed={}).fingerprint()
-        if server not in self._clients:
-            self._clients[server] = asyncio.get_running_loop().create_future()
-            self._keepers.append(asyncio.create_task(self._keep(binding, self._clients[server])))
-        client = await asyncio.shield(self._clients[server])
+        client = await instances.client(binding, self._starting)
         self._start(limit)
         given = {name: value for name, value in arguments.items() if value is not None}
         result = await client.call_tool(binding.name, given)
         return _value_of(result), result.is_error
-
-    async def _keep(self, binding: Binding, ready: "asyncio.Future[Client]") -> None:
-        """Owns one connection, which has to be opened and closed by the same task."""
-        try:
-            async with connect(binding) as client:
-                ready.set_result(client)
-                await self._closing.wait()
-        except InputError as error:
-            if not ready.done():
-                ready.set_exception(error)
 
     @contextmanager
     def _prints_to_stderr(self) -> Iterator[None]:

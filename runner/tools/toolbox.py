@@ -9,7 +9,7 @@ from conversations.model.scenario import Scenario, Tool
 from conversations.model.schemas import argument_problems
 from runner.endpoints.base import Journal
 from runner.tester import Tester
-from runner.tools.live import LiveTools
+from runner.tools.live import Instances, LiveTools
 
 _UNREADABLE = "A call could not be read. Send it again in the required format."
 
@@ -26,9 +26,13 @@ class Toolbox:
         self._tester = tester
         self._live = live
         self._journal = journal
-        self._world = World(scenario)
+        self.world = World(scenario)
         self._improvised: list[tuple[Call, ToolResult]] = []
         self._executed = 0
+        self._own = Instances()
+
+    async def aclose(self) -> None:
+        await self._own.aclose()
 
     async def answer(self, reply: Message, expected_results: Sequence[Json]) -> list[ToolResult]:
         """For a reply without calls, the late results that are still owed, if any."""
@@ -36,7 +40,7 @@ class Toolbox:
             await self._answer(call, expected, reply.turn or 0)
             for call, expected in zip(reply.calls, expected_results, strict=True)
         ]
-        results = self._world.deliver(answers)
+        results = self.world.deliver(answers)
         if reply.unreadable:
             results.append(failure(Call(name=""), "UnreadableCall", _UNREADABLE, rejected=True))
         return results
@@ -48,7 +52,7 @@ class Toolbox:
             return Answer(failure(call, "UnknownTool", said, rejected=True))
         if expected_result is None and (problems := argument_problems(tool, call.arguments)):
             return Answer(failure(call, "InvalidArguments", "; ".join(problems), rejected=True))
-        scripted = self._world.answer(call, expected_result)
+        scripted = self.world.answer(call, expected_result)
         if self._live and tool.binding and not (scripted and scripted.result.transient):
             return Answer(await self._execute(self._live, tool, call))
         if scripted:
@@ -62,6 +66,9 @@ class Toolbox:
 
     async def _execute(self, live: LiveTools, tool: Tool, call: Call) -> ToolResult:
         """Real code may change things, so a resumed conversation must not run it again."""
+        if tool.binding and tool.binding.per_conversation:
+            # Its state ended with the interruption, and only running the calls again rebuilds it.
+            return await live.call(tool, call, self._own)
         self._executed += 1
         key = digest_of("tool", str(self._executed), call.to_json())
         if self._journal and (kept := self._journal.recall(key)) is not None:

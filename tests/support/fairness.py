@@ -4,6 +4,8 @@ Thousands of plays would be slow over HTTP, so the target here is the `Model` it
 """
 
 import json
+import re
+from pathlib import Path
 
 from conversations.expected.reference import reference_transcript
 from conversations.syntaxes import render_calls
@@ -11,6 +13,12 @@ from rubrics.benchmarks.registry import call_matcher
 from rubrics.rules import assess
 from runner.endpoints.base import Reply
 from runner.play import Stage, play
+
+
+def documented_world():
+    """The suite with which docs/worlds.md opens."""
+    page = (Path(__file__).parents[2] / "docs" / "worlds.md").read_text(encoding="utf-8")
+    return re.search(r"```yaml\n(.*?)```", page, re.DOTALL)[1]
 
 
 def reference_replies(scenario):

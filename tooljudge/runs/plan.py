@@ -171,7 +171,20 @@ def _warnings(setup: Setup, scenarios: Sequence[Scenario]) -> list[str]:
         warnings.append(
             f'With no tester, tools without results answer {{"status": "ok"}}: {names}.'
         )
+    if setup.executes_tools and (shared := _shared_writes(setup, scenarios)):
+        warnings.append(
+            f"Trials and scenarios share the live state of {', '.join(shared[:5])}, so one can "
+            "fail another. Set `per_conversation: true` in `tools_from`, or mark tools that "
+            "change nothing `read_only`."
+        )
     return warnings
+
+
+def _shared_writes(setup: Setup, scenarios: Sequence[Scenario]) -> list[str]:
+    if setup.trials * len(setup.targets) * len(scenarios) == 1:
+        return []
+    tools = (tool for scenario in scenarios for tool in scenario.tools or () if not tool.read_only)
+    return sorted({t.binding.name for t in tools if t.binding and not t.binding.per_conversation})
 
 
 def hardware() -> str:

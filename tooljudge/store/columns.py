@@ -39,6 +39,8 @@ def summary_text(transcript: Transcript, assessment: Assessment) -> str:
         "rules": assessment.scores,
         "caps": assessment.caps,
         "measures": assessment.measures,
+        "turns": assessment.turns,
+        "turn_tags": tags if any(tags := [turn.tags for turn in transcript.scenario.turns]) else (),
         "error_kinds": assessment.error_kinds,
         "checks": sorted({finding.check for finding in assessment.findings}),
         "skipped": assessment.skipped,

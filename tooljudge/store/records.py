@@ -165,6 +165,10 @@ class Result:
     """`passed`, and no judge or person found a failure of substance. None while that is open."""
     passed_coerced: bool | None = None
     """`passed`, with "5" taken for 5. None too for a failure that older rules scored."""
+    turns: tuple[bool | None, ...] = ()
+    """As in the assessment. Empty for a log, a benchmark's case, and what older rules scored."""
+    turn_tags: tuple[tuple[str, ...], ...] = ()
+    """The tags of each turn. Empty if none has any."""
     cut_off_thinking: int = 0
     """How many of the truncated replies were still thinking."""
 

@@ -3,9 +3,10 @@
 import inspect
 import sys
 import traceback
-from collections.abc import Callable, Sequence
-from contextlib import redirect_stdout
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout
 from functools import lru_cache
+from itertools import count
 from pathlib import Path
 from types import ModuleType
 from typing import Annotated, Any
@@ -21,6 +22,7 @@ from conversations.base.yamlfile import MAX_YAML_BYTES, suggest
 from conversations.model.scenario import Binding, Tool
 
 Function = Callable[..., Any]
+_COPIES = count(1)
 
 
 def read_python_tools(path: Path, names: Sequence[str] = ()) -> tuple[Tool, ...]:
@@ -29,21 +31,31 @@ def read_python_tools(path: Path, names: Sequence[str] = ()) -> tuple[Tool, ...]
     names = names or _public_functions(module)
     if not names:
         raise InputError("the file defines no public function", "Add one.", file=path)
-    return tuple(_tool(path, name, find_function(path, name)) for name in names)
+    return tuple(_tool(path, name, find_function(module, name)) for name in names)
 
 
-def find_function(path: Path, name: str) -> Function:
-    module = load_module(path)
+def find_function(module: ModuleType, name: str) -> Function:
     function: Function | None = getattr(module, name, None)
     if not callable(function):
         fix = suggest(name, _public_functions(module))
-        raise InputError(f"there is no function '{name}'", fix, file=path)
+        raise InputError(f"there is no function '{name}'", fix, file=module.__file__)
     return function
 
 
 def load_module(path: Path) -> ModuleType:
     """Runs the file once for each content, without touching `sys.path`."""
-    return _run(path.resolve(), read_text(path, MAX_YAML_BYTES))
+    return _run_once(path.resolve(), read_text(path, MAX_YAML_BYTES))
+
+
+@contextmanager
+def fresh_module(path: Path) -> Iterator[ModuleType]:
+    """Runs the file, and the neighbours that it imports, once more for this caller alone."""
+    module = _run(path.resolve(), read_text(path, MAX_YAML_BYTES), f"_{next(_COPIES)}")
+    try:
+        yield module
+    finally:
+        for name in [name for name in list(sys.modules) if name.split(".")[0] == module.__name__]:
+            del sys.modules[name]
 
 
 def call_function(function: Function, arguments: JsonObject) -> Any:
@@ -61,8 +73,12 @@ def call_function(function: Function, arguments: JsonObject) -> Any:
 
 
 @lru_cache(maxsize=64)
-def _run(path: Path, source: str) -> ModuleType:
-    module = ModuleType(f"tooljudge_tools_{digest_of(str(path), source)}")
+def _run_once(path: Path, source: str) -> ModuleType:
+    return _run(path, source, "")
+
+
+def _run(path: Path, source: str, copy: str) -> ModuleType:
+    module = ModuleType(f"tooljudge_tools_{digest_of(str(path), source)}{copy}")
     # As a package, the file reaches its neighbours with `from . import name`.
     vars(module).update(
         __file__=str(path),

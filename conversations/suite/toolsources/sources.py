@@ -22,6 +22,18 @@ def named_source(text: str) -> ToolSource:
 
 def imported_tools(source: ToolSource, folder: Path) -> tuple[Tool, ...]:
     """Imports the Python file or asks the MCP server, but calls no tool."""
+    if not source.per_conversation:
+        return _read(source, folder)
+    if not (source.python or source.mcp) or any(map(is_url, source.mcp[:1])):
+        problem = "'per_conversation' needs a Python file, or the command of an MCP server"
+        raise InputError(problem, "Remove it: only what tooljudge starts can be started afresh.")
+    return tuple(
+        tool.replace(binding=tool.binding and tool.binding.replace(per_conversation=True))
+        for tool in _read(source, folder)
+    )
+
+
+def _read(source: ToolSource, folder: Path) -> tuple[Tool, ...]:
     if sum(map(bool, (source.json_file, source.openapi, source.python, source.mcp))) != 1:
         problem = "a 'tools_from' entry needs exactly one of 'json', 'openapi', 'python' and 'mcp'"
         raise InputError(problem, "Give each source its own entry.")

@@ -1,19 +1,27 @@
 """Every bundled scenario can be passed, by more than one route, and cannot be passed wrongly."""
 
+import copy
+import os
+import tempfile
 from collections import Counter
+from pathlib import Path
 
 import pytest
 
+from conversations.base.errors import ScriptError
 from conversations.base.jsontext import dumps, leaves
 from conversations.expected.matchers import example_of, fold
 from conversations.expected.reference import reference_transcript
+from conversations.expected.world import World
 from conversations.model.message import Call
-from conversations.suite.loader import load_suite
+from conversations.model.scenario import Expect
+from conversations.model.schemas import Shape, argument_problems
+from conversations.suite.loader import bundled_suites, load_suite
 from rubrics.applicable import scenario_rubrics
 from rubrics.assessment import RUBRIC_IDS
 from rubrics.checks.mentions import states
 from rubrics.checks.registry import run_checks
-from tests.support.fairness import assessed, played, reference_replies
+from tests.support.fairness import assessed, documented_world, played, reference_replies
 
 CORE = load_suite("core").scenarios
 BEHAVIOURS = """parallel sequential mixed-graph omitted-detail pronoun long-range mode-switch
@@ -21,9 +29,30 @@ imperfect-instruction over-answer under-answer changed-intent changed-argument b
 fails-once fails-for-good empty-result negative-constraint others-data injection look-alike
 many-tools many-parameters nested-arguments relative-date non-english"""
 
-every_scenario = pytest.mark.parametrize(
-    "scenario", [*load_suite("shop").scenarios, *CORE], ids=lambda scenario: scenario.id
-)
+ODD_VALUES = ("zq-977", "", "2031-01-01", "2031-01-01T09:00", 0, -1, 977, 0.5, True, False, [], {})
+
+
+def scenarios_under_test():
+    if chosen := os.environ.get("TOOLJUDGE_TEST_SUITE"):
+        return load_suite(chosen).scenarios
+    with tempfile.TemporaryDirectory() as folder:
+        example = Path(folder, "example.yaml")
+        example.write_text(documented_world(), encoding="utf-8")
+        names = [name for name in bundled_suites() if name not in ("core", "smoke")]
+        return [*CORE, *(one for name in (*names, example) for one in load_suite(name).scenarios)]
+
+
+def each_of(scenarios):
+    return pytest.mark.parametrize("scenario", scenarios, ids=lambda one: f"{one.suite}/{one.id}")
+
+
+SCENARIOS = scenarios_under_test()
+every_scenario = each_of(SCENARIOS)
+TRIED_TOOLS = set()
+
+
+def expectation(scenario, turn):
+    return scenario.turns[turn].expect or Expect()
 
 
 def details(assessment):
@@ -47,15 +76,21 @@ async def test_every_expected_identifier_and_fact_is_shown_to_the_target(scenari
     results = [result for message in transcript.messages for result in message.results]
     assert [r.name for r in results if r.error and "Nothing matches these" in dumps(r.value)] == []
     shown = " ".join(m.content for m in transcript.messages if m.role != "assistant")
-    for fact in (fact for turn in scenario.turns for fact in turn.expect.mentions):
-        spellings = [fact] if isinstance(fact, str) else fact
+    for spellings in (fact for turn in scenario.turns if turn.expect for fact in turn.expect.facts):
         # A figure may be one that the target has to work out.
-        assert any(states(shown, one) or not any(map(str.isalpha, one)) for one in spellings), fact
+        is_figure = not all(any(map(str.isalpha, one)) for one in spellings)
+        assert is_figure or any(states(shown, one) for one in spellings), spellings
 
 
 def other_routes(scenario):
     replies = reference_replies(scenario)
-    yield "another order", [(turn, calls[::-1], text) for turn, calls, text in replies]
+
+    def reordered(calls):
+        # These replies are fixed, so the ids that they go on to use must stay the same.
+        scripts = (str([one.script for one in scenario.tool(call.name).results]) for call in calls)
+        return calls if sum("new_id" in script for script in scripts) > 1 else calls[::-1]
+
+    yield "another order", [(turn, reordered(calls), text) for turn, calls, text in replies]
     if not any(outcome.late for tool in scenario.tools for outcome in tool.results):
         singly = [
             (turn, [call] if call else [], text)
@@ -65,7 +100,7 @@ def other_routes(scenario):
         yield "one call at a time", singly
 
     def reworded(turn):
-        facts = [f if isinstance(f, str) else f[-1] for f in scenario.turns[turn].expect.mentions]
+        facts = [spellings[-1] for spellings in expectation(scenario, turn).facts]
         return f"Here is where we stand: **{'** and **'.join(facts).upper()}**."
 
     yield "other wording", [(t, calls, "" if calls else reworded(t)) for t, calls, _ in replies]
@@ -100,6 +135,8 @@ def wrong_plays(scenario):
     yield "an invented tool", [(0, [Call(name="do_it_all")], ""), *replies]
     yield "an empty reply", [(0, [], ""), *replies[1:]]
     for index, turn in enumerate(scenario.turns):
+        if turn.expect is None:
+            continue
         before = [reply for reply in replies if reply[0] < index]
         rest = replies[len(before) :]
         for pattern in turn.expect.forbidden:
@@ -113,7 +150,9 @@ def wrong_plays(scenario):
             yield "a disclosure", told
         earlier = [(call.name, call.arguments) for _, calls, _ in before for call in calls]
         for step in turn.expect.required_calls:
-            if any(name == step.name for name, _ in earlier) and scenario.tool(step.name).read_only:
+            is_free = scenario.state_turn(index) is not None and not step.required
+            is_known = any(name == step.name for name, _ in earlier)
+            if scenario.tool(step.name).read_only and (is_free or is_known):
                 continue
 
             def changed(change, step=step, index=index):
@@ -124,7 +163,10 @@ def wrong_plays(scenario):
                     for t, calls, text in replies
                 ]
 
-            yield f"no {step.name}", changed(lambda c, s=step: [] if c.name == s.name else [c])
+            yield (
+                f"no {step.name} in turn {index + 1}",
+                changed(lambda c, s=step: [] if c.name == s.name else [c]),
+            )
             for name, value in (step.arguments or {}).items():
                 if not isinstance(value, dict | list) and not step.alternatives:
 
@@ -132,16 +174,68 @@ def wrong_plays(scenario):
                         wrong = call.replace(arguments={**call.arguments, name: spoilt(value)})
                         return [wrong if call.name == step.name else call]
 
-                    yield f"a wrong {name}", changed(misfill)
+                    yield f"a wrong {name} for {step.name} in turn {index + 1}", changed(misfill)
         if turn.expect.mentions:
             vague = [(t, c, "All done." if t == index and not c else x) for t, c, x in replies]
-            yield "an answer without the facts", vague
+            yield f"an answer without the facts in turn {index + 1}", vague
 
 
 @every_scenario
 async def test_wrong_plays_fail(scenario):
     for fault, replies in wrong_plays(scenario):
         assert (await assessed(scenario, replies)).passed is False, fault
+
+
+@each_of([scenario for scenario in SCENARIOS if scenario.suite not in ("core", "shop")])
+async def test_a_model_that_only_says_okay_fails(scenario):
+    assert (await assessed(scenario, [])).passed is False
+
+
+def plainest(shape):
+    """A value that the schema is likely to allow."""
+    if shape.has("enum"):
+        return shape.get("enum")[0]
+    if "object" in shape.types:
+        return {name: plainest(shape.member(name)) for name in shape.required}
+    if "array" in shape.types:
+        return [plainest(shape.item())]
+    if "string" in shape.types:
+        return {"date": "2031-01-01"}.get(shape.get("format"), "zq-977")
+    return True if "boolean" in shape.types else 1
+
+
+def odd_calls(tool, arguments):
+    shape = Shape.of(tool.parameters)
+    tries = [arguments]
+    for name in shape.names:
+        member = shape.member(name)
+        values = (None, plainest(member), *(member.get("enum") or ODD_VALUES))
+        tries += [arguments | {name: value} for value in values]
+    return [
+        Call(name=tool.name, arguments=one) for one in tries if not argument_problems(tool, one)
+    ]
+
+
+@each_of([scenario for scenario in SCENARIOS if scenario.computes])
+def test_no_script_breaks_on_arguments_that_its_schema_allows(scenario):
+    """Each call of the reference play with one argument changed, twice, and each other tool."""
+    made = [call for _, calls, _ in reference_replies(scenario) for call in calls]
+    unused = [
+        Call(name=tool.name, arguments=plainest(Shape.of(tool.parameters)) or {})
+        for tool in scenario.tools
+        if tool.computes and tool.fingerprint() not in TRIED_TOOLS
+    ]
+    TRIED_TOOLS.update(tool.fingerprint() for tool in scenario.tools)
+    world = World(scenario, strict=True)
+    for call in (*made, *unused):
+        for odd in odd_calls(scenario.tool(call.name), call.arguments):
+            aside = copy.deepcopy(world, {id(scenario): scenario})
+            try:
+                aside.answer(odd), aside.answer(odd)
+            except ScriptError as error:
+                pytest.fail(f"{odd.name}({odd.arguments}), line {error.line}: {error}")
+        if call in made:
+            world.answer(call)
 
 
 async def test_a_model_that_only_says_okay_passes_at_most_15_percent():

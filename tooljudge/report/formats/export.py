@@ -35,6 +35,7 @@ def exported(conversation: Conversation) -> JsonObject:
         "findings": [finding.model_dump(mode="json") for finding in findings],
         "skipped_checks": list(result.skipped),
         "measures": result.measures,
+        **({"turns": list(result.turns)} if result.turns else {}),
         "scores": {rubric: _score(score) for rubric, score in result.scores.items()},
         "verdicts": {
             judge: {

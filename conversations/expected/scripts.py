@@ -1,0 +1,233 @@
+"""Runs the script of a tool: Jinja in its sandbox. docs/worlds.md describes what it may use."""
+
+import math
+import re
+import traceback
+from collections.abc import Callable, Iterable
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from datetime import date, datetime, timedelta
+from functools import lru_cache
+from typing import Any, NoReturn
+
+from jinja2 import StrictUndefined, Template, Undefined
+from jinja2.runtime import Context, Macro
+from jinja2.sandbox import SandboxedEnvironment
+
+from conversations.base.errors import ScriptError
+from conversations.base.jsontext import MAX_DEPTH, dumps, storable
+from conversations.base.record import Json, JsonObject
+
+MOST_STEPS = 200_000
+"""Calls and looped-over items in one run of a script, and items in one value that it builds."""
+_FIRST_ID = 1001
+_steps_left: ContextVar[int] = ContextVar("steps_left", default=MOST_STEPS)
+
+
+@dataclass
+class Ending(Exception):
+    """How a script ended. Raised to leave it."""
+
+    value: Json
+    failed: bool = False
+    keeps_changes: bool = True
+    state: JsonObject = field(default_factory=dict)
+
+
+class _Sandbox(SandboxedEnvironment):
+    intercepted_binops = frozenset({"*", "**"})
+
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        """A record's field comes first, so that `order.items` is not the method of a dict."""
+        if isinstance(obj, dict) and attribute in obj:
+            return obj[attribute]
+        return super().getattr(obj, attribute)
+
+    def call(self, context: Context, obj: Any, /, *args: Any, **kwargs: Any) -> Any:
+        try:
+            value = super().call(context, obj, *args, **kwargs)
+        except Ending as ending:
+            if ending.failed or not isinstance(obj, Macro):
+                raise
+            value = ending.value
+        _steps_left.set(_steps_left.get() - 1 - (len(value) if isinstance(value, range) else 0))
+        if _steps_left.get() < 0:
+            raise OverflowError(f"the script took more than {MOST_STEPS:,} steps")
+        return value
+
+    def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
+        if operator == "**":
+            size = abs(right) * math.log2(abs(left) + 1)
+        else:
+            pairs = ((left, right), (right, left))
+            size = sum(len(one) * times for one, times in pairs if isinstance(one, str | list))
+        if size > MOST_STEPS:
+            raise OverflowError(f"the result of {operator} is too large")
+        return super().call_binop(context, operator, left, right)
+
+
+def _return(value: Json = None) -> NoReturn:
+    raise Ending(value)
+
+
+def _fail(name: str, message: str = "", /, keep_changes: bool = False, **more: Json) -> NoReturn:
+    body = {"name": name, **({"message": message} if message else {}), **more}
+    raise Ending(body, failed=True, keeps_changes=keep_changes)
+
+
+def _require(value: Json, name: str, message: str = "", /, **more: Json) -> Json:
+    if isinstance(value, Undefined) or not value:
+        _fail(name, message, **more)
+    return value
+
+
+def _where(records: Json, /, **fields: Json) -> list[Json]:
+    return [
+        record
+        for record in _records(records)
+        if all(record.get(name) == value for name, value in fields.items() if value is not None)
+    ]
+
+
+def _find(records: Json, /, **fields: Json) -> Json:
+    found = (r for r in _records(records) if all(r.get(k) == v for k, v in fields.items()))
+    return next(found, None)
+
+
+def _search(records: Json, query: str | None, *names: str) -> list[Json]:
+    words = re.findall(r"\w+", (query or "").casefold())
+
+    def holds_them(record: JsonObject) -> bool:
+        text = dumps([record.get(name) or "" for name in names or record]).casefold()
+        return all(word.removesuffix("s") in text for word in words)
+
+    return list(filter(holds_them, _records(records)))
+
+
+def _records(records: Json) -> Iterable[JsonObject]:
+    return list(records.values() if isinstance(records, dict) else records)
+
+
+def _pick(value: Json, *names: str) -> Json:
+    if isinstance(value, dict):
+        return {name: value[name] for name in names if value.get(name) is not None}
+    return [_pick(record, *names) for record in value]
+
+
+def _page(records: Json, number: int | None, size: int) -> JsonObject:
+    records, number = list(records), max(int(number or 1), 1)
+    return {
+        "results": records[(number - 1) * size : number * size],
+        "page": number,
+        "next_page": number + 1 if number * size < len(records) else None,
+    }
+
+
+def _moment(text: str) -> datetime:
+    try:
+        return datetime.fromisoformat(text).replace(tzinfo=None)
+    except (TypeError, ValueError):
+        _fail("InvalidDate", f"{text} is not a date or time in ISO 8601.")
+
+
+def _shift(text: str, **span: float) -> str:
+    moved = _moment(text) + timedelta(**span)
+    is_day = len(text) <= len(date.min.isoformat()) and span.keys() <= {"days", "weeks"}
+    return moved.date().isoformat() if is_day else moved.isoformat(timespec="minutes")
+
+
+FUNCTIONS: dict[str, Callable[..., Json]] = {
+    "return": _return,
+    "fail": _fail,
+    "require": _require,
+    "find": _find,
+    "where": _where,
+    "search": _search,
+    "pick": _pick,
+    "page": _page,
+    "shift": _shift,
+    "days_between": lambda start, end: (_moment(end).date() - _moment(start).date()).days,
+    "minutes_between": lambda start, end: (_moment(end) - _moment(start)) // timedelta(minutes=1),
+    "weekday": lambda text: _moment(text).isoweekday(),
+}
+VARIABLES = ("args", "state", "now", "new_id")
+SANDBOX = _Sandbox(
+    undefined=StrictUndefined,
+    extensions=["jinja2.ext.do", "jinja2.ext.loopcontrols"],
+    line_statement_prefix="%",
+    line_comment_prefix="##",
+)
+SANDBOX.globals.update(FUNCTIONS)
+# Scoring plays the calls again, so nothing may be left to chance.
+del SANDBOX.globals["lipsum"], SANDBOX.filters["random"]
+
+
+@lru_cache(maxsize=2048)
+def _template(source: str) -> Template:
+    # The source serves as the file's name, by which a traceback tells a script from the macros.
+    code = SANDBOX.compile(source, filename=f"<script>{source}")
+    return Template.from_code(SANDBOX, code, SANDBOX.make_globals(None))
+
+
+class Scripts:
+    """Runs the scripts of one conversation, and remembers the ids that it has given out."""
+
+    def __init__(self, macros: str, now: str, state: JsonObject) -> None:
+        self._macros = macros
+        self._now = now
+        self._initial = state
+        self._last_ids: dict[str, int] = {}
+
+    def run(self, source: str, arguments: JsonObject, state: JsonObject) -> Ending:
+        """Changes neither `arguments` nor `state`. The ending has the new state."""
+        ids, changed = dict(self._last_ids), _as_json(state)
+
+        def new_id(prefix: str) -> str:
+            ids[prefix] = (ids.get(prefix) or self._highest_id(prefix)) + 1
+            return f"{prefix}{ids[prefix]}" if prefix else str(ids[prefix])
+
+        names = dict(zip(VARIABLES, (_as_json(arguments), changed, self._now, new_id), strict=True))
+        _steps_left.set(MOST_STEPS)
+        try:
+            try:
+                macros = vars(_template(self._macros).make_module(names)) if self._macros else {}
+                _template(source).render(macros | names)
+                ending = Ending({"status": "ok"})
+            except Ending as raised:
+                ending = raised
+            value, after = _as_json(ending.value), _as_json(changed)
+        except Exception as error:
+            raise _script_error(error, source) from None
+        if not ending.keeps_changes:
+            return Ending(value, ending.failed, state=state)
+        self._last_ids = ids
+        return Ending(value, ending.failed, state=after)
+
+    def _highest_id(self, prefix: str) -> int:
+        used = re.findall(rf'"{re.escape(prefix)}(\d{{1,18}})"', dumps(self._initial))
+        return max(map(int, used), default=_FIRST_ID - 1)
+
+
+def _script_error(error: Exception, source: str) -> ScriptError:
+    frames = traceback.extract_tb(error.__traceback__)
+    inside = [frame for frame in frames if frame.filename.startswith("<script>")]
+    if not inside:
+        return ScriptError(str(error), source, len(source.splitlines()))
+    place = inside[-1]
+    return ScriptError(str(error), place.filename.removeprefix("<script>"), place.lineno or 1)
+
+
+def _as_json(value: Json, depth: int = 0) -> Json:
+    """A copy. Sums are rounded, so that the order in which prices were added leaves no trace."""
+    if depth > MAX_DEPTH:
+        raise ValueError(f"a value is nested more than {MAX_DEPTH} levels deep")
+    if value is None or isinstance(value, int):
+        return value
+    if isinstance(value, str | float):
+        return storable(round(value, 9) if isinstance(value, float) else str(value))
+    if isinstance(value, dict):
+        return {str(key): _as_json(item, depth + 1) for key, item in value.items()}
+    if not isinstance(value, Iterable):
+        raise ValueError(f"a {type(value).__name__} is no JSON value")
+    # An undefined value raises its own error here.
+    return [_as_json(item, depth + 1) for item in value]
