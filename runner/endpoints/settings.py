@@ -34,7 +34,17 @@ _SECRET_FIELD = re.compile(
     r"|(?:access|auth|api|bearer)[_-]?token)|key|token",
     re.I,
 )
-_OUR_FIELDS = {"model", "messages", "tools", "response_format", "format", "stream", "n"}
+_OUR_FIELDS = {
+    "model",
+    "messages",
+    "tools",
+    "response_format",
+    "format",
+    "stream",
+    "n",
+    "truncate",
+    "shift",
+}
 _SETTINGS = {key: key for key in Sampling.model_fields} | {
     "max_completion_tokens": "max_tokens",
     "num_predict": "max_tokens",
@@ -126,6 +136,8 @@ def _checked_body(body: JsonObject) -> JsonObject:
             raise ValueError(f"extra_body cannot set {field}. Set {own} in the model's entry")
     if ours := body.keys() & _OUR_FIELDS:
         raise ValueError(f"extra_body cannot set {min(ours)}, on which the scores depend")
+    if not isinstance(body.get("options", {}), dict):
+        raise ValueError("options in extra_body must be a mapping, as in {mirostat: 2}")
     return body
 
 

@@ -37,14 +37,15 @@ def reasoning_tokens(reply: Reply) -> int | None:
     if reply.usage.reasoning_tokens:
         return reply.usage.reasoning_tokens
     message = reply.message
-    said = str(message.get("content") or "")
-    thought = str(message.get("reasoning_content") or message.get("reasoning") or "").strip()
-    if not thought:
-        thought, said = split_reasoning(_ASKED_FOR.split(said, maxsplit=1)[0])[0], said
-        said = said.replace(thought, "")
+    leaves = jsontext.leaves(message.get("tool_calls"))
+    calls = (str(value) for path, value in leaves if "function" in path)
+    said = reply.raw_text or "".join([str(message.get("content") or ""), *calls])
+    apart = str(message.get("reasoning_content") or message.get("reasoning") or "").strip()
+    thought = apart or split_reasoning(_ASKED_FOR.split(said, maxsplit=1)[0])[0]
     if not thought:
         return None
     if not (written := reply.usage.completion_tokens):
         return max(1, len(thought) // _CHARACTERS_A_TOKEN)
-    calls = jsontext.dumps(calls) if (calls := message.get("tool_calls")) else ""
-    return max(1, round(written * len(thought) / (len(thought) + len(said) + len(calls))))
+    # The raw text holds the reasoning already.
+    whole = len(said) + (0 if reply.raw_text else len(apart))
+    return max(1, round(written * len(thought) / max(whole, len(thought))))

@@ -27,12 +27,13 @@ def as_written(parsed: Message, reply: Reply, tools: Sequence[Tool]) -> Message:
             problems=(*meant.without(Flaw.EMPTY).problems, "The call was rejected by the server."),
         )
     raw_text = _after_thought(reply.raw_text or "", parsed.reasoning)
-    if not raw_text or raw_text.strip() == parsed.content.strip():
+    is_draft = _only_drafted(parsed.calls, raw_text, reply.truncated)
+    if not is_draft and raw_text.strip() in ("", parsed.content.strip()):
         return parsed
     written = {"content": raw_text}
     raw = read_reply(written, tools, "native", truncated=reply.truncated)
     # Raw text without a call may be in a syntax that only the server knows.
-    if not raw.calls and (parsed.calls or not raw.unreadable):
+    if not (raw.calls or is_draft) and (parsed.calls or not raw.unreadable):
         return parsed
     calls = _with_lost_characters(raw.calls, parsed.calls)
     if _meaning(calls) == _meaning(parsed.calls) and raw.unreadable <= parsed.unreadable:
@@ -48,6 +49,15 @@ def as_written(parsed: Message, reply: Reply, tools: Sequence[Tool]) -> Message:
         received=reply.message,
         rewritten=f"The server returned {returned or 'no call'} for what the model wrote.",
     )
+
+
+def _only_drafted(calls: Sequence[Call], raw_text: str, truncated: bool) -> bool:
+    """A server that does not know the model's thinking tags finds calls between them too.
+
+    A model that ends its reply with a call, and forgets to close its thought, did mean the call.
+    """
+    thought, rest = split_reasoning(raw_text) if calls else ("", "")
+    return bool(thought and (truncated or rest)) and not any(call.name in rest for call in calls)
 
 
 def _after_thought(raw_text: str, thought: str) -> str:

@@ -73,6 +73,8 @@ def unhonoured(model: Judge | Target) -> Iterator[str]:
         )
     if info.thinking == "switch" and think in LEVELS:
         yield f"{model.label} shows no levels of thinking, so think {think} probably just means on."
+    if info.server == OLLAMA and info.context and info.context < (server.context or 0):
+        yield f"{model.label} takes a context of {info.context:,} at most, not {server.context:,}."
     if info.server == OLLAMA and (ignored := server.extra_body.keys() - OWN_FIELDS):
         yield (
             f"Ollama ignores {', '.join(sorted(ignored))} in {model.label}'s extra_body. "

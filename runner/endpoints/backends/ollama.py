@@ -26,7 +26,7 @@ SMALLEST_CONTEXT = 4096
 CONTEXT_STEP = 2048
 # Fewer than prose has, since versions before 0.12 cut whatever they are told.
 CHARACTERS_A_TOKEN = 3
-OWN_FIELDS = {"options", "keep_alive", "logprobs", "top_logprobs", "truncate", "shift"}
+OWN_FIELDS = {"options", "keep_alive", "logprobs", "top_logprobs"}
 """The further fields that its chat route reads."""
 
 

@@ -140,3 +140,23 @@ def test_a_call_drafted_in_thinking_whose_tags_ollama_left_out_is_no_call(cli):
     cli.run("m", "--tag", "north")
     assert not any("tool_calls" in one for body in server.requests for one in body["messages"])
     assert cli.models()["m"]["spending"]["rewritten"] == 0
+
+
+@pytest.mark.parametrize(
+    ("after", "ending", "is_call"),
+    [
+        (" but first", "length", False),
+        (" no.</think>Which Oslo?", "stop", False),
+        ("", "stop", True),
+        ("</think>call:get_weather Oslo", "stop", True),
+    ],
+)
+def test_a_call_that_ollama_took_from_within_a_thought_is_no_call(cli, after, ending, is_call):
+    function = {"name": "get_weather", "arguments": {"city": "Oslo"}}
+    message = {"content": "<think>I could write ", "tool_calls": [{"function": function}]}
+    written = f"{message['content']}<tool_call>{json.dumps(function)}</tool_call>{after}"
+    body = {"message": message, "done_reason": ending, "logprobs": [{"token": written}]}
+    cli.serve(in_turn(Raw(body), "There is drizzle."), ["m"], ollama=True)
+    cli.run("m", "--tag", "north")
+    assert bool(cli.export()[0]["messages"][1].get("calls")) is is_call
+    assert cli.models()["m"]["spending"]["cut_off_thinking"] == (ending == "length")

@@ -110,6 +110,20 @@ models:
     assert "m keeps the temperature of its own entry" in report
 
 
+@pytest.mark.parametrize(
+    ("ollama", "entry", "says"),
+    [
+        (True, "context: 999999", "takes a context of 131,072 at most"),
+        (False, "context: 8192", "Only Ollama takes"),
+        (True, "extra_body: {mirostat: 2}", "Ollama ignores mirostat"),
+    ],
+)
+def test_a_setting_that_the_server_would_ignore_is_a_caveat(cli, ollama, entry, says):
+    cli.serve(models=["m"], ollama=ollama)
+    run_with(cli, f"models: [{{name: m, {entry}}}]")
+    assert says in cli.ok("report").out
+
+
 def test_entries_of_one_model_are_named_by_what_differs_and_can_be_reproduced(cli):
     cli.serve()
     config = """
@@ -155,6 +169,7 @@ def test_a_headers_value_goes_to_its_model_alone_and_is_never_kept(cli, monkeypa
         ("sampling: {topk: 2}", "Did you mean 'top_k'"),
         ("context: 0", "c.yaml:3:"),
         ("extra_body: {stream: true}", "cannot set stream"),
+        ("extra_body: {options: 3}", "must be a mapping"),
         ("extra_body: {options: {num_ctx: 9}}", "Set context"),
         ("extra_body: {max_tokens: 9}", "Set max_tokens under sampling"),
         (f"extra_body: {{api_key: {SECRET}}}", "cannot hold api_key"),

@@ -15,18 +15,21 @@ def thinking(report: Report) -> list[Block]:
     """Nothing unless a row thought, or was told whether to."""
     if not any(model.sampling.think or model.spending.reasoning_tokens for model in report.models):
         return []
-    header = ["Model", "Think", "Overall", "Pass", "Reasoning tokens a reply", "Median reply"]
-    return table([*header, "Ran out thinking"], list(map(_thinking_row, report.models)), keys=2)
+    header = ["Model", "Think", "Overall", "Pass", "Reasoning tokens a reply, about"]
+    header += ["Median reply", "Ran out thinking"]
+    return table(header, list(map(_thinking_row, report.models)), keys=2)
 
 
 def _thinking_row(model: ModelReport) -> Row:
     spent = model.spending
+    # A row that sets nothing may have been stored without a count.
+    is_known = spent.replies and (spent.reasoning_tokens or model.sampling.think)
     return [
         model.name,
         model.sampling.think or "default",
         numbers.score_cell(model.overall_estimate, is_partial=bool(model.overall_lacks)),
         numbers.rate_cell(model.pass_rate),
-        f"{(spent.reasoning_tokens or 0) / spent.replies:,.0f}" if spent.replies else "",
+        f"{(spent.reasoning_tokens or 0) / spent.replies:,.0f}" if is_known else "",
         "" if spent.median_seconds is None else f"{spent.median_seconds:.2f} s",
         numbers.count(spent.cut_off_thinking),
     ]

@@ -73,3 +73,35 @@ async def test_the_preflight_refuses_what_cannot_be_measured(monkeypatch, name, 
     async with Connections() as connections:
         with pytest.raises(InputError, match=says):
             await connections.endpoint(name).describe()
+
+
+async def test_claudes_refusal_of_a_temperature_is_adapted_to():
+    def claude(body):
+        if "temperature" in body:
+            said = {"type": "invalid_request_error", "message": "`temperature` is deprecated"}
+            return Raw({"type": "error", "error": said}, 400)
+        usage = {"input_tokens": 9, "output_tokens": 1}
+        content = [{"type": "text", "text": "Hi"}]
+        return {"model": "claude", "content": content, "stop_reason": "end_turn", "usage": usage}
+
+    with MockServer(routes={"/v1/messages": claude}) as server:
+        reply = await asked(server.root, name="litellm:anthropic/claude-opus-4-8")
+    assert list(map(str, reply.adaptations)) == ["temperature 0.0 dropped"]
+
+
+def test_geminis_signature_goes_back_through_litellm(cli):
+    bodies = []
+
+    def gemini(body):
+        bodies.append(body)
+        call = {"functionCall": {"name": "get_weather", "args": {"city": "Oslo"}}}
+        part = {"text": "Drizzle."} if len(bodies) > 1 else call | {"thoughtSignature": "c2ln" * 99}
+        candidate = {"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}
+        return {"candidates": [candidate], "usageMetadata": {}}
+
+    server = cli.serve(routes={"/v1/models/gemini-3-pro-preview:generateContent": gemini})
+    outcome = cli.run(f"litellm:gemini/gemini-3-pro-preview@{server.url}", "--tag", "north")
+    assert outcome.status == 0, outcome.err
+    assert [
+        p["thoughtSignature"] for p in bodies[1]["contents"][1]["parts"] if "text" not in p
+    ] == ["c2ln" * 99]
