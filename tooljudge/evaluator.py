@@ -33,6 +33,7 @@ from tooljudge.runs.forecast import Forecast, forecast
 from tooljudge.runs.importing import Imported, import_files
 from tooljudge.runs.lifecycle import judge_run, rescore, resume_run, start_run
 from tooljudge.runs.lineup import base_server
+from tooljudge.runs.memory import Scored, by_judges, by_rules, read_conversation
 from tooljudge.runs.scoring import override_score
 from tooljudge.store import Store
 from tooljudge.store.reader import Counts, Listed, Means
@@ -152,6 +153,10 @@ class Evaluator:
         listed = [paths] if isinstance(paths, str | Path) else paths
         return import_files(self.store, listed, tools, model, suite)
 
+    def score(self, messages: object, tools: object = None, **options: Any) -> Scored:
+        """As the function `score`, with what this store's audits say of the judge."""
+        return score(messages, tools, audits=self, **options)
+
     def models(self, **options: Any) -> list[ModelInfo]:
         """The chat models of the server at `base_url`."""
 
@@ -256,10 +261,46 @@ class Evaluator:
         return check_gates(self.store, report, config)
 
 
+def score(messages: object, tools: object = None, **options: Any) -> Scored:
+    """The findings and scores of one conversation. `score_async` lists the arguments."""
+    return _wait(score_async(messages, tools, **options))
+
+
+async def score_async(
+    messages: object,
+    tools: object = None,
+    *,
+    expect: object = None,
+    suite: str | Path | Suite | None = None,
+    judge: Models = (),
+    model: str | None = None,
+    config: ConfigSource = None,
+    audits: Evaluator | None = None,
+    **options: Any,
+) -> Scored:
+    """Scores a list of messages, or one log in any format that `import` reads. Nothing is stored.
+
+    `expect` is a suite's `expect` for the last turn, or a list with one for each turn.
+    `config` and `options`, such as `base_url`, are those of `Evaluator.judge`.
+    """
+    merged = _loaded(config)
+    if judge or options:
+        merged = merged.updated(**{"judges": judge} | options)
+    found = open_suite(str(suite)) if isinstance(suite, str | Path) else suite
+    scenarios = found.scenarios if found else ()
+    transcript, warnings = read_conversation(messages, tools, expect, scenarios, model)
+    if not merged.judges:
+        return Scored(by_rules(transcript, merged), warnings)
+    return Scored(await by_judges(transcript, merged, audits.store if audits else None), warnings)
+
+
+def _loaded(config: ConfigSource) -> Config:
+    return config if isinstance(config, Config) else load_config(config) if config else Config()
+
+
 def _merged(config: ConfigSource, verb: str = "run", /, **options: Any) -> tuple[Config, str]:
     file = config if isinstance(config, str | Path) else None
-    base = config if isinstance(config, Config) else load_config(config) if config else Config()
-    merged = base.updated(**options)
+    merged = _loaded(config).updated(**options)
     return merged, merged.command(file, verb)
 
 

@@ -8,12 +8,15 @@ from tooljudge.analysis.gates import Gate as Gate
 from tooljudge.config.options import Config as Config
 from tooljudge.config.options import load_config as load_config
 from tooljudge.evaluator import Evaluator as Evaluator
+from tooljudge.evaluator import score as score
+from tooljudge.evaluator import score_async as score_async
 from tooljudge.report import Report as Report
 from tooljudge.runs.events import Event as Event
 from tooljudge.runs.events import Notice as Notice
 from tooljudge.runs.events import Progress as Progress
 from tooljudge.runs.events import Started as Started
 from tooljudge.runs.forecast import Forecast as Forecast
+from tooljudge.runs.memory import Scored as Scored
 from tooljudge.store.records import Conversation as Conversation
 from tooljudge.store.records import Result as Result
 from tooljudge.store.records import Run as Run

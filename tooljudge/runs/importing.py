@@ -64,7 +64,7 @@ def import_files(
     else:
         scenarios, suites, _ = select(Config(suites=(suite,)))
         offered = {tool.name: tool for one in scenarios for tool in one.tools or ()}
-        read = _as_plays(logs(tuple(offered.values())), scenarios)
+        read = as_plays(logs(tuple(offered.values())), scenarios)
         notes = _coverage(read, len(scenarios), "logs")
     errors = [one for one in read if isinstance(one, InputError)]
     transcripts = [one for one in read if isinstance(one, Transcript)]
@@ -119,7 +119,7 @@ def _predictions(
     return read
 
 
-def _as_plays(
+def as_plays(
     logs: Sequence[Transcript | InputError], scenarios: Sequence[Scenario]
 ) -> list[Transcript | InputError]:
     read: list[Transcript | InputError] = []

@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 from conversations.base.record import JsonObject
 from conversations.model.message import Usage, total_usage
 from conversations.model.transcript import Fault, Transcript
-from judge.verdict import Score, succeeded
+from judge.verdict import Score, Scorecard, succeeded
 from rubrics.assessment import WORDING_RUBRICS, Assessment
 from tooljudge.store.records import Result
 
@@ -103,3 +103,28 @@ def result_of(row: JsonObject) -> Result:
         "passed_coerced": row["passed"] or summary.get("passed_coerced"),
     }
     return _RESULT.validate_python(_EMPTY_SUMMARY | summary | row | decoded)
+
+
+def unstored_result(transcript: Transcript, assessment: Assessment, card: Scorecard) -> Result:
+    """What a store would give back for a conversation that no judge has seen."""
+    scenario, fault = transcript.scenario, transcript.fault
+    row = {
+        **dict.fromkeys(("id", "run"), 0),
+        **fault_columns(fault),
+        "model": transcript.model,
+        "trial": transcript.trial,
+        "suite": scenario.suite,
+        "name": scenario.id,
+        "scenario_digest": scenario.fingerprint(),
+        "cluster": f"{scenario.suite}/{scenario.cluster or scenario.id}",
+        "variant": scenario.variant,
+        "tags": json.dumps(scenario.tags),
+        "played": not fault,
+        "unscored": bool(fault),
+        "passed": assessment.passed,
+        "well_formed": None if fault else assessment.well_formed,
+        "summary": summary_text(transcript, assessment),
+        "scores": scores_text(card.scores),
+        "judge_scores": "{}",
+    }
+    return result_of(row)

@@ -8,6 +8,8 @@ from filelock import FileLock, Timeout
 
 from conversations.base.errors import InputError
 
+IN_MEMORY = Path(":memory:")
+"""SQLite's name for a database without a file, which no other process can reach."""
 _OUTLASTS_A_PROBE = 1.0
 
 
@@ -17,6 +19,9 @@ def _lock_file(store: Path, run: int) -> Path:
 
 @contextmanager
 def working_on(store: Path, run: int) -> Iterator[None]:
+    if store == IN_MEMORY:
+        yield
+        return
     path = _lock_file(store, run)
     lock = FileLock(path, timeout=_OUTLASTS_A_PROBE)
     try:

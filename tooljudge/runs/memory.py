@@ -1,0 +1,117 @@
+"""Scores one conversation and keeps nothing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from pydantic_core import to_jsonable_python
+
+from conversations.base import jsontext
+from conversations.base.errors import InputError
+from conversations.base.record import Json
+from conversations.logs.expectations import expected_scenario
+from conversations.logs.log import logged_tools
+from conversations.logs.reader import read_log
+from conversations.model.scenario import Scenario
+from conversations.model.transcript import Transcript
+from judge.audit.result import Audit
+from judge.scorecard import scorecard
+from judge.verdict import Score
+from rubrics.assessment import Finding
+from rubrics.definitions.loader import load_rubrics
+from rubrics.rules import assess
+from runner.endpoints.naming import info_from_name
+from tooljudge.config.options import Config
+from tooljudge.runs.events import ignore
+from tooljudge.runs.importing import as_plays
+from tooljudge.runs.lifecycle import judge_run
+from tooljudge.runs.scoring import import_run
+from tooljudge.store import Store
+from tooljudge.store.columns import unstored_result
+from tooljudge.store.locks import IN_MEMORY
+from tooljudge.store.records import Conversation, Judge, Setup, Target
+
+
+@dataclass(frozen=True, slots=True)
+class Scored:
+    conversation: Conversation
+    """All the evidence. Its result's `id` and `run` are 0, since it is in no store."""
+    warnings: tuple[str, ...] = ()
+    """What the log holds that was not taken over."""
+
+    @property
+    def findings(self) -> tuple[Finding, ...]:
+        assessment = self.conversation.assessment
+        return assessment.findings if assessment else ()
+
+    @property
+    def scores(self) -> dict[str, Score]:
+        return self.conversation.result.scores
+
+    @property
+    def passed(self) -> bool | None:
+        return self.conversation.result.passed
+
+    @property
+    def succeeded(self) -> bool | None:
+        return self.conversation.result.succeeded
+
+
+def read_conversation(
+    log: object, tools: object, expect: object, scenarios: Sequence[Scenario], model: str | None
+) -> tuple[Transcript, tuple[str, ...]]:
+    """With its warnings. It is held against `expect`, or against the scenario that it played."""
+    if expect is not None and scenarios:
+        raise InputError("both expectations and a suite were given", "Keep one of them.")
+    if isinstance(log, str | bytes):
+        raise InputError("the messages are text", "Give a list of messages, or a decoded log.")
+    given = logged_tools(_as_json(tools, "tools"))
+    if given is None and scenarios:
+        given = tuple({tool.name: tool for one in scenarios for tool in one.tools or ()}.values())
+    warnings: list[str] = []
+    transcript = read_log(_as_json(log, "messages"), given, model, warnings.append)
+    if expect is not None:
+        scenarios = [expected_scenario(transcript, _as_json(expect, "expectations"))]
+    if not scenarios:
+        return transcript, tuple(warnings)
+    (play,) = as_plays([transcript], scenarios)
+    if isinstance(play, InputError):
+        raise play
+    return play, tuple(warnings)
+
+
+def _as_json(value: object, what: str) -> Json:
+    """An SDK's messages are pydantic models or dataclasses."""
+    try:
+        return jsontext.storable(to_jsonable_python(value, inf_nan_mode="null"))
+    except ValueError as error:
+        raise InputError(f"the {what} are not JSON: {error}", "Give lists and dicts.") from None
+
+
+def by_rules(transcript: Transcript, config: Config) -> Conversation:
+    assessment, rubrics = assess(transcript), load_rubrics(config.rubrics)
+    card = scorecard(rubrics, transcript.scenario, assessment, panel=(), verdicts={}, overrides={})
+    return Conversation(
+        unstored_result(transcript, assessment, card), transcript, assessment, {}, {}
+    )
+
+
+class _Scratch(Store):
+    """Knows the audits of another store, which choose a judge's method and thresholds."""
+
+    def __init__(self, audits: Store | None) -> None:
+        super().__init__(IN_MEMORY)
+        self._audits = audits
+
+    def audit(self, judge: Judge) -> Audit | None:
+        return self._audits.audit(judge) if self._audits else None
+
+
+async def by_judges(transcript: Transcript, config: Config, audits: Store | None) -> Conversation:
+    """As a run of one conversation, so that `import` and `judge` cannot give other scores."""
+    target = Target(label=transcript.model, info=info_from_name(transcript.model))
+    setup = Setup(kind="import", targets=(target,), rubrics=load_rubrics(config.rubrics))
+    with _Scratch(audits) as store:
+        run = import_run(store, setup, [(transcript, assess(transcript))])
+        await judge_run(store, run, config, ignore, command="")
+        judged = store.conversation(store.listing(run)[0].id)
+    return replace(judged, result=replace(judged.result, id=0, run=0))
