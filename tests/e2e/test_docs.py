@@ -2,14 +2,18 @@
 
 import re
 import shlex
+import subprocess
+import sys
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
+from ruamel.yaml import YAML
 
 from conversations.suite.loader import load_suite
 from rubrics.definitions.loader import load_rubrics
 from runner.protocols.instructions import instructions
-from tests.support.cli import cast, role_of
+from tests.support.cli import ROOT, cast, role_of
 from tests.support.reference_pages import DOCS, regenerated
 from tests.support.shared import shared_data
 
@@ -63,7 +67,7 @@ def user(cli):
 )
 def test_a_pages_commands_run_in_order(page, user, monkeypatch):
     for before, language, text in blocks(page):
-        if language != "sh" and (named := re.search(r"`(\w+\.(?:py|yaml))`", before)):
+        if language != "sh" and (named := re.search(r"`(\w+\.(?:py|yaml|txt))`", before)):
             Path(named[1]).write_text(text, "utf-8")
         for words in (
             shlex.split(line, comments=True) for line in text.splitlines() if language == "sh"
@@ -86,6 +90,34 @@ def test_a_pages_commands_run_in_order(page, user, monkeypatch):
 def test_the_api_example_runs(user, capsys):
     exec(example("api.md", "python"), {})
     assert capsys.readouterr().out.startswith("gemma3:4b 5.0 1.0\n")
+
+
+@pytest.mark.parametrize("status", [0, 1])
+def test_the_ci_recipes_pass_a_sound_model_and_fail_a_broken_one(user, monkeypatch, status):
+    user.ok("run", "gemma3:4b", "--suite", "shop")
+    user.ok("export", "-o", "baseline.jsonl")
+    user.db.unlink()
+    if status:
+        user.serve(lambda body: "Okay.", MODELS, ollama=True)
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    monkeypatch.setenv("GITHUB_STEP_SUMMARY", "summary.md")
+
+    tests = user.write("test_tools.py", example("ci.md", "python"))
+    done = subprocess.run([sys.executable, "-m", "pytest", tests], capture_output=True, text=True)
+    assert ["3 passed", "2 failed, 1 passed"][status] in done.stdout
+
+    steps = YAML().load(example("ci.md", "yaml"))["jobs"]["tooljudge"]["steps"]
+    command = f'tooljudge() {{ {shlex.quote(sys.executable)} -P -m tooljudge "$@"; }}\n'
+    ended = [
+        subprocess.run(["bash", "-e", "-c", command + step["run"]], capture_output=True).returncode
+        for step in steps
+        if "run" in step
+    ]
+    assert ended == [0, status, status]
+    summary = Path("summary.md").read_text("utf-8")
+    assert ["    Gates passed", "Gate failed: --min-pass-rate"][status] in summary
+    assert ("## Newly failing" in summary) == bool(status)
+    assert bool(int(ElementTree.parse("junit.xml").getroot().get("failures"))) == bool(status)
 
 
 def test_the_example_files_load(user):

@@ -184,6 +184,16 @@ class Keys(Record):
             more="It is a [template](protocols.md).",
         ),
     ] = None
+    systems: Annotated[
+        tuple[str, ...],
+        Option(
+            "FILE",
+            "Replaces the scenarios' system prompt. Several are each played.",
+            flag="--system",
+            usual="the suite's",
+            more="See [trying prompts](ci.md#trying-several-prompts).",
+        ),
+    ] = ()
     label: Annotated[
         str | None,
         Option("TEXT", "A name for the run, which `compare` takes.", more="It is not a number."),

@@ -43,7 +43,15 @@ class Config(Keys):
         return {"name": given} if isinstance(given, str) else given
 
     @field_validator(
-        "suites", "tags", "scenarios", "must_pass", "forbid", "rubrics", "sampling", mode="before"
+        "suites",
+        "tags",
+        "scenarios",
+        "systems",
+        "must_pass",
+        "forbid",
+        "rubrics",
+        "sampling",
+        mode="before",
     )
     @classmethod
     def _listed(cls, given: Any) -> Any:
@@ -223,5 +231,6 @@ def load_config(path: str | Path) -> Config:
     return config.replace(
         suites=tuple(anchored(source, folder) for source in config.suites),
         rubrics=tuple(str(folder / Path(one).expanduser()) for one in config.rubrics),
+        systems=tuple(str(folder / Path(one).expanduser()) for one in config.systems),
         prompt=config.prompt and str(folder / Path(config.prompt).expanduser()),
     )

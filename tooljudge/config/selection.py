@@ -1,9 +1,12 @@
 """The scenarios that a config asks for."""
 
+from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 
 from conversations.base.errors import InputError
+from conversations.base.files import MEGABYTE, read_text
 from conversations.base.record import digest_of
 from conversations.base.yamlfile import suggest
 from conversations.model.scenario import Scenario
@@ -12,6 +15,9 @@ from conversations.variants import apply_variant
 from rubrics.benchmarks.loading import load_benchmark
 from tooljudge.config.options import Config, anchored, split_suite
 from tooljudge.store.records import SuiteInfo
+
+OWN_SYSTEM = "{{system}}"
+"""In a `--system` file, it stands for the scenario's own system prompt."""
 
 
 def open_suite(source: str) -> Suite:
@@ -45,13 +51,38 @@ def select(config: Config) -> tuple[list[Scenario], list[SuiteInfo], list[str]]:
     plain = [scenario for scenarios in chosen for scenario in scenarios]
     _check_distinct(plain)
     check_must_pass(config, {name for one in plain for name in (one.id, *one.tags)})
-    scenarios, notes = list(plain), []
-    for variant in config.variants:
-        varied = apply_variant(variant, plain, config.seed)
-        scenarios += varied
-        if len(varied) < len(plain):
-            notes.append(f"The {variant} variant fits {len(varied)} of {len(plain)} scenarios.")
+    scenarios = with_variants(plain, config)
+    counts = Counter(scenario.variant for scenario in scenarios)
+    notes = [
+        f"The {variant} variant fits {counts[variant]} of {len(plain)} scenarios."
+        for variant in config.variants
+        if counts[variant] < len(plain)
+    ]
     return scenarios, infos, notes
+
+
+def with_variants(plain: Sequence[Scenario], config: Config) -> list[Scenario]:
+    varied = (apply_variant(variant, plain, config.seed) for variant in config.variants)
+    return list(chain(plain, *varied))
+
+
+def under_systems(scenarios: Sequence[Scenario], config: Config) -> dict[str, list[Scenario]]:
+    """The scenarios with each `--system` in place of their own, by a short name for its file."""
+    plain = [scenario for scenario in scenarios if not scenario.variant]
+    if config.systems and any(scenario.prompt for scenario in plain):
+        problem = "--system would have no effect on a benchmark that has its own prompt"
+        raise InputError(problem, "Leave out one of the two.")
+    paths = [Path(path) for path in dict.fromkeys(config.systems)]
+    names = Counter(path.name for path in paths)
+    found = {}
+    for path in paths:
+        text = read_text(path, MEGABYTE).strip()
+        # The variants are made anew, since one of them renames the tools in the prompt too.
+        prompted = [
+            one.replace(system=text.replace(OWN_SYSTEM, one.system).strip()) for one in plain
+        ]
+        found[path.name if names[path.name] == 1 else str(path)] = with_variants(prompted, config)
+    return found
 
 
 def check_must_pass(config: Config, names: set[str]) -> None:

@@ -1,6 +1,7 @@
 """Starting a run, finishing one, and judging one again."""
 
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 
 from conversations.base.errors import InputError
@@ -32,14 +33,16 @@ async def start_run(
 ) -> Run:
     async with Connections() as opened:
         plan = await make_plan(config, opened, command=command, execute_tools=execute_tools)
-        run = create_run(store, plan.setup, plan.scenarios)
+        run = create_run(store, plan.setup, plan.scenarios, plan.by_system)
         setup = plan.setup.replace(rules_version=RULES_VERSION)
         with working_on(store.path, run):
             tell(Started(run))
             for notice in plan.notices:
                 tell(Notice(notice))
             execution = Execution(store, run, setup, opened, tell)
-            execution.reserve_context(plan.scenarios, setup.targets)
+            execution.reserve_context(
+                chain(plan.scenarios, *plan.by_system.values()), setup.targets
+            )
             # From here on scenarios come from the store, a few at a time.
             del plan
             # Starting again would not help a model whose own entry asks for native tools.

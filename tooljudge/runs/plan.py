@@ -2,7 +2,7 @@
 
 import os
 import platform
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -16,7 +16,7 @@ from runner.endpoints.connect import Connections
 from runner.play import unplayable
 from runner.protocols.instructions import instructions
 from tooljudge.config.options import Config
-from tooljudge.config.selection import select
+from tooljudge.config.selection import OWN_SYSTEM, select, under_systems
 from tooljudge.runs.lineup import Seat, base_server, line_up, seats
 from tooljudge.runs.rows import dropped_keywords, named, overruled, rows_of, unhonoured
 from tooljudge.runs.tuned import adapted
@@ -29,6 +29,8 @@ class Plan(NamedTuple):
     scenarios: list[Scenario]
     notices: list[str]
     """The choices that were made for the user, and warnings."""
+    by_system: dict[str, list[Scenario]]
+    """What a target with a `system` plays in place of `scenarios`."""
 
 
 async def make_plan(
@@ -37,6 +39,7 @@ async def make_plan(
     if not config.models:
         raise InputError("no model was named", "Try: tooljudge run gemma3:4b --suite smoke")
     scenarios, suites, notes = select(config)
+    by_system = under_systems(scenarios, config)
     rubrics = load_rubrics(config.rubrics)
     check_rubrics(scenarios, rubrics)
     template = _template(config.prompt, scenarios)
@@ -47,9 +50,10 @@ async def make_plan(
     # A benchmark's own prompt takes the place of any protocol.
     most = 1 if all(scenario.prompt for scenario in scenarios) else None
     targets = named(
-        row
+        row.replace(system=system)
         for seat in models
         for row in rows_of(seat, config, (seat.entry.protocol or protocols)[:most])
+        for system in list(by_system) or [None]
     )
     everyone: list[Judge | Target] = [*targets, *judges, *([tester] if tester else [])]
     notes += dict.fromkeys(note for model in everyone for note in unhonoured(model))
@@ -73,7 +77,12 @@ async def make_plan(
         config=_stored(config),
         notes=tuple(notes),
     )
-    return Plan(setup, scenarios, [choice, *_warnings(setup, scenarios)])
+    return Plan(
+        setup,
+        scenarios,
+        [choice, *_warnings(setup, scenarios), *_lost(scenarios, by_system)],
+        by_system,
+    )
 
 
 def _stored(config: Config) -> dict[str, object]:
@@ -185,6 +194,17 @@ def _shared_writes(setup: Setup, scenarios: Sequence[Scenario]) -> list[str]:
         return []
     tools = (tool for scenario in scenarios for tool in scenario.tools or () if not tool.read_only)
     return sorted({t.binding.name for t in tools if t.binding and not t.binding.per_conversation})
+
+
+def _lost(scenarios: Sequence[Scenario], by_system: dict[str, list[Scenario]]) -> Iterator[str]:
+    """Where a suite's prompts differ by scenario, they hold facts that its expectations need."""
+    own = {scenario.system for scenario in scenarios if not scenario.variant}
+    for name, prompted in by_system.items():
+        if len(own) > len({one.system for one in prompted if not one.variant}):
+            yield (
+                f"{name} replaces system prompts that differ from scenario to scenario. "
+                f"To keep them, write {OWN_SYSTEM} in it."
+            )
 
 
 def hardware() -> str:

@@ -1,6 +1,6 @@
 """Stores evidence together with the scores that follow from it, in one transaction."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from conversations.base import jsontext
 from conversations.base.errors import InputError
@@ -18,14 +18,22 @@ from tooljudge.store.records import Judge, Override, Setup
 from tooljudge.store.writer import Planned
 
 
-def create_run(store: Store, setup: Setup, scenarios: Sequence[Scenario]) -> int:
+def create_run(
+    store: Store,
+    setup: Setup,
+    scenarios: Sequence[Scenario],
+    by_system: Mapping[str, Sequence[Scenario]] | None = None,
+) -> int:
     """Plans a conversation for each target, scenario and trial."""
     with store.transaction():
-        stored = [(store.add_scenario(one), _gaps(setup, one)) for one in scenarios]
+        stored = {
+            system: [(store.add_scenario(one), _gaps(setup, one)) for one in played]
+            for system, played in (by_system or {"": scenarios}).items()
+        }
         planned = (
             Planned(target.label, digest, trial, gaps)
             for target in setup.targets
-            for digest, gaps in stored
+            for digest, gaps in stored[target.system or ""]
             for trial in range(1, setup.trials + 1)
         )
         return store.add_run(setup.replace(rules_version=RULES_VERSION), planned)

@@ -25,12 +25,19 @@ class Target(Record):
     info: ModelInfo
     protocol: Protocol = "native"
     sampling: Sampling = Sampling()
+    system: str | None = None
+    """The file whose text is the system prompt of this row's stored scenarios."""
     adaptations: tuple[Adaptation, ...] = ()
 
     @property
     def settings(self) -> JsonObject:
         """All that it was asked with, None for what was not set. Rows are named by these."""
-        return {"protocol": self.protocol, **dict(self.sampling), **_own(self.servers)}
+        return {
+            "protocol": self.protocol,
+            "system": self.system,
+            **dict(self.sampling),
+            **_own(self.servers),
+        }
 
 
 def _own(servers: tuple[EndpointSettings, ...]) -> JsonObject:

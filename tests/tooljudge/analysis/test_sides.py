@@ -5,6 +5,7 @@ import json
 import pytest
 
 from tests.support.cli import CITIES, weather_suite
+from tests.support.server import Raw
 
 SUITE = weather_suite(CITIES)
 
@@ -121,3 +122,39 @@ def test_a_run_can_play_chosen_scenarios_and_its_label_is_no_number(cli, server)
     assert "Did you mean 'lima'?" in cli.run("m", "--scenario", "lime").err
     assert cli.run("m", "--label", "2").status == 2
     assert "1 before" in cli.ok("runs").out
+
+
+def test_several_prompts_are_rows_of_one_run_and_outlast_their_files(cli):
+    def answer(body):
+        return broken(body) if "Guess" in body["messages"][0]["content"] else cli.answer(body)
+
+    server = cli.serve(lambda body: Raw("no", 400))
+    cli.write("weather.yaml", f"system: Use get_weather.\n{SUITE}")
+    files = [cli.write("a.txt", "\ufeff{{system}} Be kind.\r\n"), cli.write("b.txt", "Guess.")]
+    cli.run("m", "--system", "a.txt", "--system", "b.txt", "--variant", "masked")
+    for file in files:
+        file.unlink()
+    server.handler = answer
+    cli("resume")
+    prompts = {
+        (line["model"], line["messages"][0]["content"])
+        for line in cli.export()
+        if not line["variant"]
+    }
+    assert prompts == {
+        ("m (system a.txt)", "Use get_weather. Be kind."),
+        ("m (system b.txt)", "Guess."),
+    }
+    masked = next(line for line in cli.export() if line["variant"])
+    assert masked["messages"][0]["content"] == f"Use {masked['tools'][0]['name']}. Be kind."
+    found = compared(cli, "m (system a.txt)", "m (system b.txt)")
+    assert (found["verdict"], changes(found)["system prompt"]) == ("worse", "in 8 of 8 scenarios")
+    assert "a.txt: no such file" in cli.run("m", "--system", "a.txt").err
+
+
+def test_one_model_under_two_labels_keeps_both_rows(cli):
+    cli.serve()
+    cli.write("c.yaml", "models: [{name: m, label: one}, {name: m, label: two}]")
+    cli.run("--config", "c.yaml")
+    assert list(cli.models()) == ["one", "two"]
+    assert compared(cli, "one", "two")["paired"] == 3

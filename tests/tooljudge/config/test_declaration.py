@@ -37,6 +37,7 @@ UNUSUAL = {
     "forbid": ["loop"],
     "scenarios": ["x", "y"],
     "label": "v 2",
+    "systems": ["a.txt", "b.txt"],
     "temperature": 0.5,
     "top_p": 0.9,
     "max_tokens": 64,
