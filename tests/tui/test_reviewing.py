@@ -53,6 +53,16 @@ def test_the_first_paint_has_the_figures_of_the_report(store, seed):
     }
 
 
+def test_a_gap_lifts_no_model_in_the_order(store):
+    plays = [played("lucky", "s0"), outage("lucky", "s1"), outage("lucky", "s2")]
+    plays += [played("steady", f"s{number}", number > 0) for number in range(3)]
+    tiles = board_of_report(build_report(store, [stored(store, plays)])).tiles
+    success = {
+        model: (row["=success"].text, row["=success"].standing) for model, row in tiles.items()
+    }
+    assert success == {"lucky": ("100%", 1 / 3), "steady": ("67%", 2 / 3)}
+
+
 async def test_sorting_puts_a_model_without_a_score_last_either_way(drive, store):
     stored(store, [outage("down", "s"), played("weak", "s", False), played("strong", "s")])
     async with drive() as user:

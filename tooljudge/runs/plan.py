@@ -53,7 +53,7 @@ async def make_plan(
         row.replace(system=system)
         for seat in models
         for row in rows_of(seat, config, (seat.entry.protocol or protocols)[:most])
-        for system in list(by_system) or [None]
+        for system in by_system or (None,)
     )
     everyone: list[Judge | Target] = [*targets, *judges, *([tester] if tester else [])]
     notes += dict.fromkeys(note for model in everyone for note in unhonoured(model))

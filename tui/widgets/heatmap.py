@@ -70,9 +70,13 @@ def awaiting_success(board: Board) -> Board:
 
 
 def board_of_report(report: Report) -> Board:
+    # A judge that failed its audit must not decide the order by its blame either.
+    by_rules = any(model.success_rate.distrusted for model in report.models)
     tiles = {
         model.model: {
-            SUCCESS: _estimate(model.success_rate, is_rate=True),
+            SUCCESS: _estimate(model.success_rate, is_rate=True)._replace(
+                standing=(model.pass_rate if by_rules else model.success_rate).standing
+            ),
             OVERALL: _estimate(model.overall_estimate, bool(model.overall_lacks)),
             **{key: _estimate(found) for key, found in model.rubrics.items()},
         }

@@ -7,7 +7,7 @@ from conversations.base.errors import InputError
 from rubrics.assessment import ERROR_KINDS, in_rubric_order
 from tooljudge.analysis.comparison.pairing import Pairing, Pairs, changes, pair
 from tooljudge.analysis.comparison.schema import MARGIN, Comparison, Flip, VariantComparison
-from tooljudge.analysis.comparison.sides import Source
+from tooljudge.analysis.comparison.sides import RULES, Source
 from tooljudge.analysis.comparison.verdict import OVERALL, PASS_RATE, SUCCESS, WELL_FORMED, decide
 from tooljudge.analysis.statistics.tally import Entry, Tally, paired
 
@@ -72,6 +72,7 @@ def compare(a: Source, b: Source, *, margin: float = MARGIN) -> Comparison:
         },
         warnings=(
             *_set_aside(change, distrusted & left.rubrics.keys(), is_read),
+            *_older_rules(a, b),
             *_warnings(left, right, pairing, len(plain) - played),
         ),
     )
@@ -82,6 +83,14 @@ def _set_aside(change: str, distrusted: set[str], is_read: bool) -> Iterator[str
     if change or distrusted:
         cause = change or f"The judge failed its audit{where}."
         yield f"{cause} The rules' scores are compared instead."
+
+
+def _older_rules(a: Source, b: Source) -> Iterator[str]:
+    if len({side.settings[RULES] for side in (a, b) if RULES in side.settings}) > 1:
+        yield (
+            "The sides were scored by different versions of the rules, which can pass for a "
+            "change in the model. Bring the older up to date: tooljudge rescore RUN"
+        )
 
 
 def _warnings(left: Tally, right: Tally, pairing: Pairing, unplayed: int) -> Iterator[str]:

@@ -15,6 +15,8 @@ from tooljudge.analysis.trust import Scorer, scorer_of
 from tooljudge.store import Store
 from tooljudge.store.records import Result, Run, Target
 
+RULES = "version of the rules"
+
 
 class Facets(Record):
     """A scenario in short digests, each of a part that a team changes by itself."""
@@ -77,7 +79,7 @@ def settings_of(run: Run, target: Target) -> JsonObject:
         "trials": setup.trials,
         "tester": setup.tester,
         "version of tooljudge": setup.version,
-        "version of the rules": setup.rules_version,
+        RULES: setup.rules_version,
     }
 
 

@@ -13,6 +13,7 @@ from tooljudge.analysis.statistics.tally import Case, Entry, Tally, paired
 SUCCESS, PASS_RATE = "success rate", "pass rate"
 OVERALL, WELL_FORMED = "overall score", "well-formed replies"
 _ROUNDING = 1e-9
+_UNPAIRED = "No scenario could be paired."
 
 
 class Test(NamedTuple):
@@ -62,6 +63,8 @@ def decide(
         for low, high in [(worst.tests[name], best.tests[name])]
     }
     unscored = f"unscored conversations ({gaps[0]} of A's, {gaps[1]} of B's)"
+    if not observed.tests:
+        return Decision(observed, worst.outcome, best.outcome, _UNPAIRED)
     if worst.outcome != best.outcome:
         reason = (
             f"The {unscored} could decide it: "
@@ -145,7 +148,7 @@ def _doubt(worst: Reading, family: Mapping[str, Test], margin: float, opening: s
     if worst.outcome != "inconclusive":
         return ""
     if not worst.tests.keys() - {WELL_FORMED}:
-        return "No scenario could be paired."
+        return _UNPAIRED
     lower = [
         name
         for name, gap in worst.tests.items()
