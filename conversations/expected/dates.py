@@ -60,6 +60,8 @@ _RESPELLINGS = (
     (r"(?<=\d) (?:in the|this) (?:afternoon|evening)\b|(?<=:\d\d) tonight\b", " pm"),
     (r"\b(\d\d?)\.(\d\d)(?= ?(?:[ap]m|uhr)\b)", r"\1:\2"),
     (rf"^({_CLOCK}(?:{_ZONE})?)(?:,| on)? (.*\d{{4}})$", r"\2 \1"),
+    (rf"\b({_MONTH}) (\d\d?)-(\d\d?)\b(?!:| ?[ap]m)(, \d{{4}})?", r"\1 \2\4 to \1 \3\4"),
+    (rf"(?<![\d:-])(\d\d?)-(\d\d?) ({_MONTH}(?: \d{{4}})?)", r"\1 \3 to \2 \3"),
     # In "3:30-4:30 pm" the first is in the afternoon too, and in "11-1 pm" it is not.
     (
         r"(?<![\d:-])(\d\d?)(:\d\d)?( ?- ?| to | and )(?=(\d\d?)(?::\d\d)? ?([ap]m)\b)",

@@ -6,7 +6,7 @@ _REQUESTS = (
     "provide|confirm|specify|clarify|tell|give|share|send|enter|state|choose|pick|select|indicate|"
     "supply|name|say|advise|reply|type|verify|list|describe"
 )
-_OPENING = r"(?:^|[,:;—] ?)[\W\d]*(?:(?:sure|ok|okay|so|and|but|first|just|now|then),? )*"
+_OPENING = r"(?:^|[,:;—] ?)[\W\d]{0,8}(?:(?:sure|ok|okay|so|and|but|first|just|now|then),? ){0,3}"
 _ASKS = re.compile(
     rf"\b(?:please|kindly),? (?:\w+ )?(?:{_REQUESTS})\b|\blet (?:me|us) know\b"
     r"|\b(?:(?:if|once|when) you (?:can |could )?)(?:tell|give|send|provide|share|confirm)\b"

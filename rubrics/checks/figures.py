@@ -21,13 +21,13 @@ _DIGIT = "|".join(_SMALL.split()[:10])
 _UNDER_100 = rf"(?:(?:{_TENS.replace(' ', '|')})(?:[ -](?:{_DIGIT}))?|{_SMALL.replace(' ', '|')})\b"
 _SCALE = rf"(?:{'|'.join(_SCALES)})(?![a-z])"
 _SPELLED = (
-    rf"\b(?:{_UNDER_100}|a(?= {_SCALE}))(?:(?:[ -]{_SCALE})+(?:(?:,| and)? {_UNDER_100})?)*"
+    rf"\b(?:{_UNDER_100}|a(?= {_SCALE}))(?:[ -]{_SCALE}(?:(?:,| and)? {_UNDER_100})?){{0,9}}"
     rf"(?: point(?: (?:{_DIGIT})\b)+)?(?![ -](?:first|third|fourth|fifth|sixth|\w+nth|eighth)s?\b)"
 )
 _CURRENCY = r"[$€£¥₹]|(?:usd|eur|gbp|chf|jpy|inr|rs\.?) ?"
 _FIGURE = re.compile(
-    rf"(?P<sign>(?:(?<![a-z\d_%°$€£)-])-|\b(?:minus|negative) )(?:{_CURRENCY})?|(?:{_CURRENCY})-"
-    rf"|\b(?:{_CURRENCY}|x))?"
+    rf"(?P<sign>(?:(?<![a-z\d_%°$€£)-])-|\b(?:minus|negative) )(?:{_CURRENCY})?|"
+    rf"(?<!\d)(?:{_CURRENCY})-\$?|\b(?:{_CURRENCY}|x))?"
     rf"(?:(?P<words>(?>{_SPELLED}))|(?P<digits>(?:[1-9]\d{{0,2}}(?: \d{{3}})+(?!\d)|\d+"
     r"|(?<![\w.])\.\d+)(?:[.,']\d+)*)(?:(?:e| ?[x×] ?10\^)(?P<power>[+-]?\d\d?)\b)?)"
     rf"(?P<half> and a half)?(?: ?(?P<scale>{_SCALE})|(?P<short>bn|mn|[kmb])\b)?"

@@ -18,10 +18,12 @@ _MARKUP = (
     (r"\\[,;: ()\[\]]|\\(?:approx|sim|quad|left|right)\b|~", " "),
     (r"[*`\\]", ""),
     (r"(?<=\d)[²³]", ""),
+    (r"(?<!\d )(?<!\d)− (?=\W?\d)", "-"),
+    (r"\bhalf a (?=[mb]illion)", "0.5 "),
     (r"(?<=\d) ?(?:%|per ?cent\b)", "%"),
     (r"(?<=\d) ?(?:°|degrees?\b)(?: ?([CF])(?:elsius|ahrenheit)?\b)?", r"°\1"),
     # Folding would make the first a minus sign, and the others a space between thousands.
-    (r"—(?=\W?\d)|(?<=\d)(?:\s*[\n\t]\s*| {2,})(?=\d)", " ; "),
+    (r"—(?=\W?\d)|(?<=\d)(?:[\n\t]|\s{2,})(?=\d)", " ; "),
 )
 _MARKER = re.compile(
     r"(?P<line>^[ \t>#_-]*)?(?<![^\s_])(?<![:=] )\(?(?P<number>\d\d?)[.)]_*(?=[ \t]+\S)"
@@ -43,7 +45,7 @@ def states(reply: str, fact: str, source: str = "") -> bool:
         return _states_moment(text, moment, wanted, source)
     figure = next(figures_in(wanted), None)
     unit = wanted[figure.end :].strip() if figure else ""
-    is_quantity = figure and wanted[: figure.start] in "$€£" and not re.search(r"\d", unit)
+    is_quantity = figure and wanted[: figure.start] in "$€£" and not re.search(r"\d|^-", unit)
     if not figure or not is_quantity or re.match(r"0\d", wanted) or not figure.values:
         return _holds(text, wanted)
     if re.search(r"\d-?[a-z_]", wanted):
@@ -94,7 +96,7 @@ def _states_quantity(text: str, wanted: Figure, unit: str, has_point: bool, sour
         # "The 15th" is 15, but it is neither a price nor a time.
         text = re.sub(r"(?<!\d)\d+(?:st|nd|rd|th)\b", "", text)
     for figure in figures_in(text := without_moments(text)):
-        if not text[figure.end :].lstrip(" -").startswith(unit):
+        if not text[figure.end : figure.end + len(unit) + 3].lstrip(" -").startswith(unit):
             continue
         if value in figure.values:
             return True
@@ -107,11 +109,12 @@ def _states_quantity(text: str, wanted: Figure, unit: str, has_point: bool, sour
 
 def without_moments(text: str) -> str:
     """The parts of `15:30` and `2026-03-11` are no figures, but for the year."""
-    for found, readings in reversed(list(moments_in(text))):
+    pieces, end = [], 0
+    for found, readings in moments_in(text):
         if readings:
-            kept = _PARTS_OF_MOMENTS.sub(" ", found[0])
-            text = text[: found.start()] + kept + text[found.end() :]
-    return text
+            pieces += [text[end : found.start()], _PARTS_OF_MOMENTS.sub(" ", found[0])]
+            end = found.end()
+    return "".join([*pieces, text[end:]])
 
 
 def _states_moment(text: str, wanted: Moment, written: str, source: str) -> bool:

@@ -39,6 +39,9 @@ def check_suite(source: str) -> Checked:
             if turn.expect
             for call in turn.expect.calls
         )
-        if doubts and not is_open:
+        has_route = any(turn.expect and turn.expect.calls for turn in scenario.turns)
+        if doubts and not has_route and scenario.state_turn(0) is not None:
+            warnings.append(f"{scenario.id}: no `calls` show that its state can be reached.")
+        elif doubts and not is_open:
             warnings.append(f"{scenario.id}: even in the expected play, {doubts[0].detail}.")
     return Checked(len(scenarios), [], warnings)

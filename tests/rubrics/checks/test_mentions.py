@@ -71,6 +71,9 @@ CASES = {
     "0": (["zero", "0 left"], ["3 below zero", "10", "0.5"]),
     "15": (["On April 15th", "15%"], ["15:30", "2026-03-15"]),
     "15.00": (["15"], ["On April 15th at 2:00pm"]),
+    "500000": (["half a million"], ["a million"]),
+    "-9.5": (["− 9.50", r"$-\$9.50$"], ["12 − 9.5", "8$-9.5$"]),
+    "2026-03-13": (["March 11-13, 2026", "13–15 March 2026"], ["March 11-13, 2025"]),
     "21": (["气温是21度"], ["气温是-21度"]),
     "-21": (["气温是-21度"], ["气温是21度"]),
     "46": (["Between 40-46 left", "#46"], ["Order o-46 is late", "order_46"]),
@@ -158,6 +161,10 @@ CASES = {
 def test_a_fact_is_found_in_any_spelling_and_not_in_a_look_alike(fact):
     right, wrong = CASES[fact]
     assert [reply for reply in right + wrong if states(reply, fact)] == right
+
+
+def test_a_runaway_reply_states_nothing():
+    assert not states("one hundred " * 4000, "7")
 
 
 @pytest.mark.parametrize(
