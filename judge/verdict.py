@@ -46,6 +46,8 @@ class Score(Record):
     disputed: bool = False
     upper_bound: bool = False
     """`final` comes from the rules, and wording that nobody read could lower it."""
+    distrusted: bool = False
+    """`final` is from a judge that failed its audit on this. Never stored: audits change."""
 
     @property
     def ceiling(self) -> int | None:

@@ -18,7 +18,7 @@ from tooljudge.analysis.comparison.baseline import stamper
 from tooljudge.analysis.comparison.naming import named_sides
 from tooljudge.analysis.comparison.sides import target_of
 from tooljudge.analysis.gates import Gate, check_gates
-from tooljudge.analysis.trust import scorer_of
+from tooljudge.analysis.trust import marked, marked_result, marked_results, scorer_of
 from tooljudge.authoring.checking import Checked, check_suite
 from tooljudge.authoring.starter import write_starter
 from tooljudge.config.keys import GATES
@@ -212,22 +212,27 @@ class Evaluator:
         return {name: one._replace(distrusted=unfit) for name, one in self.store.means(run).items()}
 
     def listing(self, run: int) -> list[Listed]:
-        return self.store.listing(run)
+        listing = self.store.listing(run)
+        if unfit := scorer_of(self.store, self.store.run(run)).distrusted:
+            return [one._replace(scores=marked(one.scores, unfit)) for one in listing]
+        return listing
 
     def search(self, run: int, text: str) -> set[int]:
         return self.store.search(run, text)
 
     def results(self, run: int | None = None, model: str | None = None) -> Iterator[Result]:
         found = self.store.run(run)
-        return self.store.results(found.id, model and target_of(found, model).label)
+        return marked_results(self.store, found.id, model and target_of(found, model).label)
 
     def conversation(self, conversation: int | Result) -> Conversation:
+        if isinstance(conversation, int):
+            conversation = marked_result(self.store, conversation)
         return self.store.conversation(conversation)
 
     def override(self, conversation: int, rubric: str, score: int | None, note: str = "") -> Result:
         """Sets a score from 0 to 5, or with None takes an override back."""
         override_score(self.store, conversation, rubric, score, note)
-        return self.store.result(conversation)
+        return marked_result(self.store, conversation)
 
     def export(self, run: int | None = None) -> Iterator[JsonObject]:
         stamp = stamper(self.store, self.store.run(run))

@@ -1,6 +1,7 @@
 """The scoreboard, the review and the comparison, on stored runs."""
 
 import random
+import re
 import sqlite3
 
 import pytest
@@ -80,6 +81,17 @@ async def test_a_failed_audit_is_in_view_on_a_small_screen(drive, store):
     async with drive((80, 24)) as user:
         await user.press("enter")
         assert "failed its audit" in user.text()
+
+
+async def test_a_failed_judge_s_scores_are_marked_in_the_review(drive, store):
+    run = sweep(store)
+    store.save_audit(store.run(run).setup.judges[0], audit_of("gemma3:27b", catches=False))
+    async with drive((160, 50)) as user:
+        await user.press("enter")
+        await user.press("enter")
+        assert user.screen.PAGE == "review"
+        assert re.search(r"[✓✗] \d‡", user.text())
+        assert re.search(r"\d‡ Function Selection", user.text())
 
 
 async def test_a_cell_lists_the_conversations_behind_it_worst_first(drive, store):

@@ -1,11 +1,12 @@
 """Who gave a run's scores, and which of them may decide nothing."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from dataclasses import replace
 
 from conversations.base.record import JsonObject, Record, digest_of
 from judge.audit.trust import trust_in
 from judge.methods.verdict import verdict_key
-from judge.verdict import failed_rubrics
+from judge.verdict import Score, failed_rubrics
 from tooljudge.store import Store
 from tooljudge.store.records import Result, Run
 
@@ -79,3 +80,25 @@ def scorer_of(store: Store, run: Run) -> Scorer:
             if any(one.status == "failed" or rubric.id in one.failed_rubrics for one in trusts)
         ),
     )
+
+
+def marked(scores: dict[str, Score], distrusted: Collection[str]) -> dict[str, Score]:
+    """A person's override is not the judge's word, and so is left unmarked."""
+    return scores | {
+        rubric: score.replace(distrusted=True)
+        for rubric, score in scores.items()
+        if rubric in distrusted and score.judge is not None and score.override is None
+    }
+
+
+def marked_results(store: Store, run: int, model: str | None = None) -> Iterator[Result]:
+    """As `store.results`, with a mark on each score from a judge that failed its audit on it."""
+    unfit = scorer_of(store, store.run(run)).distrusted
+    for result in store.results(run, model):
+        yield replace(result, scores=marked(result.scores, unfit)) if unfit else result
+
+
+def marked_result(store: Store, conversation: int) -> Result:
+    result = store.result(conversation)
+    unfit = scorer_of(store, store.run(result.run)).distrusted
+    return replace(result, scores=marked(result.scores, unfit))

@@ -13,7 +13,7 @@ from textual.content import Content
 from textual.widgets import Input, OptionList, Select
 
 from tooljudge.evaluator import Evaluator
-from tooljudge.report.sections.numbers import conversation_name
+from tooljudge.report.sections.numbers import DISTRUSTED, conversation_name
 from tooljudge.report.sections.transcript import bare_passages, render_conversation, standing
 from tooljudge.store.reader import Listed
 from tooljudge.store.records import Conversation, Override, Result, Run
@@ -66,8 +66,9 @@ class ReviewScreen(Page):
     PAGE = "review"
     ABOUT = (
         "Conversations, worst first: ✓ passed, ✗ failed, ○ unplayed, then the chosen rubric's "
-        "score or else the lowest, with ≤ for an upper bound, ! for a dispute and * for an "
-        "override. Moving through the evidence highlights each quote. A key from 0 to 5 overrides "
+        "score or else the lowest, with ≤ for an upper bound, ! for a dispute, ‡ for a judge "
+        "that failed its audit on it and * for an override. "
+        "Moving through the evidence highlights each quote. A key from 0 to 5 overrides "
         "the score under the evidence's cursor; in the dispute queue it also moves on. The "
         "judge's value is kept."
     )
@@ -179,9 +180,10 @@ class ReviewScreen(Page):
         entry = entry._replace(listed=_updated(entry.listed, self._rescored))
         listed, score = entry.listed, shown_score(entry)
         mark, _, style = text.outcome(listed.played, standing(listed))
-        scores = (one for key, one in listed.scores.items() if entry.rubric in ("", key))
+        scores = [one for key, one in listed.scores.items() if entry.rubric in ("", key)]
         is_overridden = any(one.override is not None for one in scores)
-        dispute = line("!" if is_disputed(entry) else "", MIDDLING)
+        doubt = DISTRUSTED if any(one.distrusted for one in scores) else ""
+        dispute = line(doubt or ("!" if is_disputed(entry) else ""), MIDDLING)
         flag = line("*", ACCENT) if is_overridden else dispute
         bound = "≤" if is_upper_bound(entry) else ""
         number = line("–" if score is None else f"{bound}{score:g}", f"bold {text.tone(score)}")

@@ -14,6 +14,7 @@ from tests.support.judges import (
     labelled_judge,
     prompt_of,
     rubrics_asked,
+    verdicts,
 )
 from tests.support.server import Raw
 
@@ -131,6 +132,34 @@ def test_an_audit_is_stored_and_travels_with_the_judges_scores(cli, server, know
     report = cli.ok("report").out
     assert "failed its audit" not in report
     assert cli.ok("audit", "wise", "--suite", "shop", "--limit", 40).out.startswith("#")
+
+
+def test_a_rubric_on_which_the_judge_failed_is_marked_wherever_its_score_appears(cli, server):
+    knowing = labelled_judge(audit_cases(load_suite("core").scenarios, load_rubrics()))
+    cli.run("good", "--judge", "wise")
+    cli.ok("override", 2, "selection", 4)
+    assert "‡" not in cli.ok("show", 1).out
+    server.handler = lambda body: json.dumps(
+        json.loads(knowing(body)) | {"selection": verdicts(body, lambda rubric: 5)["selection"]}
+    )
+    assert cli.ok("audit", "wise").out.endswith("Do not trust it on: selection.\n")
+
+    marks = [
+        [rubric for rubric, score in line["scores"].items() if score["distrusted"]]
+        for line in cli.export(1)
+    ]
+    assert marks == [["selection"], [], ["selection"]]
+    shown = [line for line in cli.ok("show", "--id", 1).out.splitlines() if "‡" in line]
+    why = "from a judge that failed its audit on this"
+    assert shown == [f"Function Selection: final 5‡ (judge 5, rules 5), {why}"]
+    rubrics = cli.models(1)["good"]["rubrics"]
+    assert [rubric for rubric in rubrics if rubrics[rubric]["distrusted"]] == ["selection"]
+    for format in ("md", "html", "junit"):
+        report = cli.ok("report", 1, "--format", format).out
+        assert "4.67‡" in report
+        assert "failed its audit on selection" in report
+    assert "distrusted" in cli.ok("report", 1, "--format", "csv").out
+    assert "on selection" in cli.ok("compare", "1/good", "2/good").out
 
 
 def test_an_audit_leaves_out_a_case_that_the_server_always_fails(cli, knowing):

@@ -4,6 +4,7 @@ from rubrics.assessment import Finding, in_rubric_order
 from rubrics.checks.registry import CHECKS
 from tooljudge.analysis.figures.schema import Example, Justification, Place
 from tooljudge.analysis.statistics import TOP_SCORE
+from tooljudge.analysis.trust import marked_result
 from tooljudge.store import Store
 from tooljudge.store.records import Conversation, Result, Run
 
@@ -32,7 +33,7 @@ class Lowest:
 
     def examples(self, store: Store, run: Run) -> tuple[Example, ...]:
         return tuple(
-            _example(store.conversation(self._lowest[rubric][1]), rubric, run)
+            _example(store.conversation(marked_result(store, self._lowest[rubric][1])), rubric, run)
             for rubric in in_rubric_order(self._lowest)
         )
 

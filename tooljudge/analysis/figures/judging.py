@@ -81,6 +81,9 @@ def judge_warnings(run: Run, judging: Judging) -> Iterator[str]:
             )
         elif trust.status == "too_few_cases":
             yield f"The audit of the judge {judge.label} was too small to show that it is sound."
+        if trust.failed_rubrics and trust.status != "failed":
+            failed = ", ".join(trust.failed_rubrics)
+            yield f"The judge {judge.label} failed its audit on {failed}. Do not rely on it there."
         if report.audit and report.audit.rubrics_digest != rubrics_digest(run.setup.rubrics):
             yield f"The judge {judge.label} was audited on other rubric texts than it used here."
         yield from _kinship(judge, run.setup.targets)

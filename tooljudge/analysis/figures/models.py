@@ -22,7 +22,7 @@ from tooljudge.analysis.figures.schema import (
 from tooljudge.analysis.statistics import Estimate
 from tooljudge.analysis.statistics.paired import Difference
 from tooljudge.analysis.statistics.tally import Entry, Tally, average, paired
-from tooljudge.analysis.trust import scorer_of
+from tooljudge.analysis.trust import marked_results, scorer_of
 from tooljudge.store import Store
 from tooljudge.store.records import Result, Run, Target
 
@@ -100,7 +100,7 @@ def model_report(
     """Holds the rubrics that apply. It also shows each result to the run's cross-check."""
     tally, counts, lowest = Tally((), scorer_of(store, run)), _Counts(), Lowest()
     cases: dict[str, list[JsonObject]] = defaultdict(list)
-    for result in store.results(run.id, target.label):
+    for result in marked_results(store, run.id, target.label):
         tally.add(result)
         counts.add(result)
         lowest.add(result)

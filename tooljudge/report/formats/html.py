@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tooljudge.analysis.figures.schema import Report
+from tooljudge.analysis.trust import marked_results
 from tooljudge.plaintext import printable
 from tooljudge.report.document import Cell, Table, as_cell
 from tooljudge.report.sections import numbers, transcript
@@ -51,7 +52,7 @@ def to_html(store: Store, report: Report) -> str:
 def _listings(store: Store, report: Report) -> Iterator[_Listing]:
     for row, model in enumerate(report.models):
         ranked: dict[str, list[tuple[float, list[str | Cell]]]] = {"": []}
-        for result in store.results(model.run, model.model):
+        for result in marked_results(store, model.run, model.model):
             is_good = transcript.standing(result) is not False
             ranked[""].append((is_good, _line(result, transcript.outcome_text(result))))
             for rubric, score in result.scores.items() if not result.variant else ():
@@ -79,9 +80,9 @@ def _line(result: Result, outcome: str | Cell) -> list[str | Cell]:
 
 def _readings(store: Store, report: Report) -> Iterator[_Reading]:
     for row, model in enumerate(report.models):
-        for result in store.results(model.run, model.model):
+        for result in marked_results(store, model.run, model.model):
             if result.played:
-                conversation = store.conversation(result.id)
+                conversation = store.conversation(result)
                 yield _Reading(
                     numbers.conversation_anchor(result.id),
                     numbers.score_anchor(row),

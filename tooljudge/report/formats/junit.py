@@ -5,10 +5,11 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from judge.verdict import failed_rubrics
 from tooljudge.analysis.figures.schema import ModelReport, Report
+from tooljudge.analysis.trust import marked_results
 from tooljudge.plaintext import printable
 from tooljudge.report.sections import numbers
 from tooljudge.report.sections.judging import scorer_lines
-from tooljudge.report.sections.transcript import outcome_text
+from tooljudge.report.sections.transcript import bound_text, outcome_text
 from tooljudge.store import Store
 from tooljudge.store.records import Result
 
@@ -22,7 +23,7 @@ def to_junit(store: Store, report: Report) -> str:
     for model in report.models:
         suite = _add(root, "testsuite", name=model.name)
         _properties(suite, model)
-        for result in store.results(model.run, model.model):
+        for result in marked_results(store, model.run, model.model):
             _case(suite, store, model, result)
         _add(suite, "system-out", "\n".join(caveats))
         _count(suite)
@@ -92,6 +93,8 @@ def _evidence(store: Store, result: Result) -> str:
     if result.passed is not False:
         for rubric in failed_rubrics(result.scores):
             lines += _reasons(store, result.id, rubric)
+            if result.scores[rubric].distrusted:
+                lines.append(f"{rubric} is {bound_text(result.scores[rubric])}")
     return "\n".join([*lines, f"To read it: tooljudge show --id {result.id}"])
 
 

@@ -140,7 +140,8 @@ def outcome(passed: bool | None) -> str:
 
 
 def final_text(score: Score) -> str:
-    return UNSCORED if score.final is None else f"{score.final:g}"
+    mark = DISTRUSTED if score.distrusted else ""
+    return UNSCORED if score.final is None else f"{score.final:g}{mark}"
 
 
 def score_parts(score: Score) -> str:

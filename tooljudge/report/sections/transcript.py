@@ -88,7 +88,9 @@ def outcome_text(result: Result) -> str:
 
 
 def bound_text(score: Score) -> str:
-    """Why the true score may be lower than is shown, or how high a missing one can be."""
+    """Why the true score may not be what is shown, or how high a missing one can be."""
+    if score.distrusted:
+        return "from a judge that failed its audit on this"
     if score.final is None and score.cap is not None:
         return f"at most {score.cap}"
     return "an upper bound, as nobody read the wording" if score.upper_bound else ""
@@ -243,7 +245,7 @@ def scores(conversation: Conversation, titles: dict[str, str]) -> Iterator[Passa
             ]
         if override := conversation.overrides.get(rubric):
             parts.append(Part(f"overridden with {override.score}", override.note or "no note"))
-        final = numbers.UNSCORED if score.final is None else f"final {score.final:g}"
+        final = numbers.UNSCORED if score.final is None else f"final {numbers.final_text(score)}"
         origin = f" ({text})" if (text := numbers.score_parts(score)) else ""
         origin += f", {bound}" if (bound := bound_text(score)) else ""
         yield Passage(f"{titles.get(rubric, rubric)}: {final}{origin}", parts, "score")
