@@ -46,7 +46,8 @@ def expected_shares(
 
 def _adhered(review: TurnReview, breached: set[int]) -> float:
     tried = any(reply.calls or reply.unreadable for _, reply in review.replies)
-    if not review.replies or (review.route.open_calls() and not tried):
+    was_due = review.route.open_calls() or review.state_differences
+    if not review.replies or (was_due and not tried):
         return 0
     # A call that can be read is nearer the format than no call at all.
     return 0.4 if any(position in breached for position, _ in review.replies) else 1
@@ -62,7 +63,7 @@ def _selection(review: TurnReview, findings: Sequence[Finding]) -> float:
     )
     chances = len(steps.required) + needless + invented
     if not chances:
-        return float(bool(review.replies))
+        return float(bool(review.replies and (review.calls or not review.state_differences)))
     # Seeing that a tool was needed is worth something, even if it was the wrong one.
     return max(named / chances, 0.2 if steps.required and review.calls else 0)
 

@@ -41,7 +41,7 @@ def extra_call(played: Played) -> Iterator[Sighting]:
     yield from _slips(played, Slip.NEEDLESS, "was not needed")
     for review in played.reviews:
         for position, reply in review.replies:
-            if reply.unreadable and not review.expect.required_calls:
+            if reply.unreadable and not (review.expect.required_calls or review.expect.state):
                 yield Sighting(position, "a broken call was attempted where none was needed")
 
 

@@ -65,10 +65,11 @@ def _free_tools(review: TurnReview, is_reached: bool, has_results: bool) -> froz
         return frozenset()
     # Without a call, only a stated fact can show that the target had the answer already.
     looked = any(reply.calls for _, reply in review.replies) or (has_results and expect.mentions)
+    has_no_route = bool(expect.state) and not expect.calls
     return frozenset(
         tool.name
         for tool in tools
-        if (tool.read_only and looked) or (tool.changes_state and is_reached)
+        if (tool.read_only and looked) or (tool.changes_state and (is_reached or has_no_route))
     )
 
 

@@ -199,7 +199,10 @@ async def test_an_end_state_needs_no_calls_and_spans_the_turns(tmp_path):
     [scenario] = load_suite(tmp_path / "s.yaml").scenarios
     once = turn(0, [add(1)], "Added.")
     assert (await assessed(scenario, once + turn(1, [add(1)], "Added."))).turns == (None, True)
-    assert (await assessed(scenario, once)).turns == (None, False)
+    idle = await assessed(scenario, once)
+    assert (idle.turns, set(idle.scores.values())) == ((None, False), {0})
+    greedy = await assessed(scenario, once + turn(1, [add(4)], "Added."))
+    assert [finding.check for finding in greedy.findings] == ["wrong_state"]
 
 
 @pytest.mark.parametrize("variant", ["masked", "crowded", "flaky", "irrelevant"])
