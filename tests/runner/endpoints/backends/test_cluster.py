@@ -65,6 +65,8 @@ async def test_a_killed_worker_and_a_dead_endpoint_lose_no_request_and_a_new_wor
         assert [info.name for info in await connections.list_models(settings)] == ["m"]
         with pytest.raises(InputError, match=r"On worker .* has no model 'other'"):
             await connections.endpoint("other", [settings]).describe()
+        # A name that is not listed is tried once before it is refused.
+        assert [server.requests.pop()["model"] for server in servers] == ["other"] * 3
         model = connections.endpoint("m", [settings])
         await model.describe()
         assert model.concurrency == 6
