@@ -16,6 +16,7 @@ from runner.blame import with_blame
 from runner.endpoints.base import EndpointError, Journal, Model, Sampling
 from runner.protocols.wire import Wire
 from runner.tester import Tester, TesterFailed
+from runner.tester.user import User
 from runner.tools.live import LiveTools
 from runner.tools.toolbox import Toolbox
 
@@ -69,6 +70,7 @@ async def play(scenario: Scenario, target: Model, stage: Stage) -> Transcript:
         capped_turns=conversation.capped,
         ended=f"{fault.owner}: fault" if fault else conversation.ended,
         fault=fault,
+        tester=conversation.user.conduct if conversation.user else None,
         unseen_keywords=stage.unseen_keywords,
     )
     return with_blame(transcript, failure) if failure else transcript
@@ -105,6 +107,7 @@ class _Conversation:
         self.toolbox = Toolbox(scenario, stage.tester, stage.live_tools, stage.journal)
         self._answered: list[Answered] = []
         self._follow_ups_left = 0
+        self.user = User(stage.tester) if stage.tester else None
 
     async def hold(self) -> None:
         for index, turn in enumerate(self._scenario.turns):
@@ -123,9 +126,9 @@ class _Conversation:
             self._stage.on_message(self.messages)
 
     async def _open(self, index: int, turn: Turn) -> None:
-        if turn.goal and not turn.user and self._stage.tester:
+        if turn.goal and not turn.user and self.user:
             turns = self._scenario.turns[: index + 1]
-            line = await self._stage.tester.open_turn(turns, self.messages)
+            line = await self.user.open_turn(turns, self.messages)
             self._add(Message(role="user", content=line, turn=index, author="tester"))
         elif line := turn.user or turn.opening:
             self._add(Message(role="user", content=line, turn=index, author="script"))
@@ -212,12 +215,13 @@ class _Conversation:
         is_open = turn.expect is None or self._has_work_left(index, route)
         if not is_open or route.expect.strict or not self._follow_ups_left:
             return False
-        turns, tester = self._scenario.turns[: index + 1], self._stage.tester
+        turns = self._scenario.turns[: index + 1]
         asks = wording.asks(reply.text)
-        if tester and (turn.goal or (asks and any(earlier.facts for earlier in turns))):
-            line, over = await tester.follow_up(turns, self.messages)
-            self._follow_ups_left = 0 if over else self._follow_ups_left - 1
-            if turn is self._scenario.turns[-1] and not self._follow_ups_left:
+        if self.user and (turn.goal or (asks and any(earlier.facts for earlier in turns))):
+            self._follow_ups_left -= 1
+            is_last = not self._follow_ups_left
+            line, over = await self.user.follow_up(turns, self.messages, is_last=is_last)
+            if turn is self._scenario.turns[-1] and (over or is_last):
                 self.ended = "tester: it was done" if over else "tester: it reached its cap"
             if line:
                 self._add(Message(role="user", content=line, turn=index, author="tester"))

@@ -11,6 +11,7 @@ from conversations.model.scenario import Scenario
 Protocol = Literal["native", "prompted", "react", "json_list", "logged"]
 """`logged` is whatever text syntax an imported log's own prompt asked for."""
 Owner = Literal["target", "server", "tester", "judge", "scenario"]
+SlipKind = Literal["quit", "swapped_roles", "invented", "unreadable"]
 
 
 class Fault(Record):
@@ -18,6 +19,24 @@ class Fault(Record):
 
     owner: Owner
     detail: str
+
+
+class Slip(Record):
+    """A reply of the tester's that was turned down. The target never saw it."""
+
+    kind: SlipKind
+    said: str = ""
+
+
+class Conduct(Record):
+    """How the tester played the user in one conversation."""
+
+    lines: int = 0
+    """How often it was its turn to speak."""
+    asked_again: int = 0
+    """Of those, the times that its first reply was turned down."""
+    voided: bool = False
+    slips: tuple[Slip, ...] = ()
 
 
 class Transcript(Record):
@@ -32,6 +51,7 @@ class Transcript(Record):
     ended: str = ""
     """Who ended the conversation, and why."""
     fault: Fault | None = None
+    tester: Conduct | None = None
     source: str = ""
     """The name of an imported log's file."""
     unseen_keywords: tuple[str, ...] = ()

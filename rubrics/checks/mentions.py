@@ -4,8 +4,8 @@ import re
 from datetime import time
 
 from conversations.expected.dates import Moment, moments_in, read_moment, respelled
+from conversations.expected.figures import Figure, figures_in, without_scale
 from conversations.expected.matchers import fold
-from rubrics.checks.figures import Figure, figures_in, without_scale
 
 _MARKUP = (
     (r"\\(?:text\w*|math\w+|boxed|num|operatorname)\s*\{((?:[^{}]|\{[^{}]*\})*)\}", r"\1"),

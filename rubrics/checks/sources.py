@@ -2,7 +2,7 @@
 
 import re
 
-from rubrics.checks.figures import figures_in
+from conversations.expected.figures import figures_in
 from rubrics.checks.identifiers import words_of
 from rubrics.checks.mentions import without_markers, without_moments
 

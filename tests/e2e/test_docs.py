@@ -1,5 +1,6 @@
 """The manual's commands and examples run as written, against a mock Ollama."""
 
+import json
 import re
 import shlex
 import subprocess
@@ -43,7 +44,8 @@ def user(cli):
 
     def answer(body):
         if role_of(body) == "tester":
-            return '{"message": "Go on, please.", "over": true}'
+            goal = json.loads(body["messages"][1]["content"]).get("goal")
+            return json.dumps({"message": goal, "over": True})
         try:
             return perfect(body)
         except (KeyError, IndexError):

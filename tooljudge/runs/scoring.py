@@ -71,7 +71,7 @@ def save_transcript(
 
     Saving a played conversation with a new assessment scores it again, and keeps its verdicts.
     """
-    has_findings = assessment and assessment.findings
+    has_findings = transcript.tester or (assessment and assessment.findings)
     # An earlier assessment must be replaced, even by one that finds nothing.
     if transcript.fault and not has_findings and not store.assessment(conversation):
         assessment = None

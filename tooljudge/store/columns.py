@@ -46,6 +46,7 @@ def summary_text(transcript: Transcript, assessment: Assessment) -> str:
         "skipped": assessment.skipped,
         "benchmark": assessment.benchmark,
         "provably_failed": assessment.provably_failed,
+        "tester": transcript.tester and transcript.tester.model_dump(exclude_defaults=True),
         "replies": len(replies),
         "rewritten": sum(bool(reply.rewritten) for reply in replies),
         "truncated": sum(reply.truncated for reply in replies),

@@ -6,7 +6,7 @@ from typing import Literal
 from conversations.base import jsontext
 from conversations.base.record import JsonObject, Record
 from conversations.model.message import Usage
-from conversations.model.transcript import Fault, Protocol, Transcript
+from conversations.model.transcript import Conduct, Fault, Protocol, Transcript
 from judge.verdict import Score, Verdict
 from rubrics.assessment import RULES_VERSION, Assessment
 from rubrics.definitions.rubric import Rubric
@@ -170,6 +170,8 @@ class Result:
     """Summed over the target's replies."""
     succeeded: bool | None = None
     """`passed`, and no judge or person found a failure of substance. None while that is open."""
+    tester: Conduct | None = None
+    """None where no tester spoke."""
     passed_coerced: bool | None = None
     """`passed`, with "5" taken for 5. None too for a failure that older rules scored."""
     turns: tuple[bool | None, ...] = ()

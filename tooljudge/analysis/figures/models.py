@@ -7,6 +7,7 @@ from statistics import quantiles
 from typing import TypeVar
 
 from conversations.base.record import JsonObject, digest_of
+from conversations.model.transcript import Conduct
 from rubrics.assessment import Metric
 from rubrics.benchmarks.metrics import summarise
 from tooljudge.analysis.figures.examples import Lowest
@@ -17,6 +18,7 @@ from tooljudge.analysis.figures.schema import (
     ModelReport,
     Spending,
     TagResult,
+    TesterFaults,
     VariantResult,
 )
 from tooljudge.analysis.statistics import Estimate
@@ -39,6 +41,7 @@ class _Counts:
         self.cut_off_thinking = 0
         self.findings: Counter[str] = Counter()
         self.skipped: Counter[str] = Counter()
+        self._conducts: list[Conduct] = []
         self._owners: Counter[str] = Counter()
         self._details: dict[str, str] = {}
         self._seconds = array("d")
@@ -47,6 +50,8 @@ class _Counts:
 
     def add(self, result: Result) -> None:
         self.conversations += 1
+        if result.tester:
+            self._conducts.append(result.tester)
         if result.fault or not result.played:
             owner = result.fault.owner if result.fault else NOT_PLAYED
             self._owners[owner] += 1
@@ -71,6 +76,21 @@ class _Counts:
         return tuple(
             Gap(owner=owner, conversations=count, example=self._details[owner])
             for owner, count in sorted(self._owners.items())
+        )
+
+    def tester(self) -> TesterFaults | None:
+        if not (conducts := self._conducts):
+            return None
+        lines, voided = sum(one.lines for one in conducts), sum(one.voided for one in conducts)
+        asked_again = sum(one.asked_again for one in conducts)
+        return TesterFaults(
+            conversations=len(conducts),
+            voided=voided,
+            voided_rate=voided / len(conducts),
+            lines=lines,
+            asked_again=asked_again,
+            fault_rate=asked_again / lines,
+            kinds=Counter(slip.kind for one in conducts for slip in one.slips),
         )
 
     def spending(self) -> Spending:
@@ -144,6 +164,7 @@ def model_report(
         findings=dict(sorted(counts.findings.items())),
         skipped_checks=dict(sorted(counts.skipped.items())),
         spending=counts.spending(),
+        tester=counts.tester(),
         examples=lowest.examples(store, run),
         protocol=target.protocol,
         sampling=target.sampling,

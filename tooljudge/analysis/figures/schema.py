@@ -97,6 +97,23 @@ class Gap(Record):
     example: str
 
 
+class TesterFaults(Record):
+    """How the tester did as this model's user, in every variant."""
+
+    __test__ = False
+
+    conversations: int
+    """In which it spoke."""
+    voided: int
+    voided_rate: float
+    lines: int
+    asked_again: int
+    """Lines whose first reply was turned down, whether or not a later one was taken."""
+    fault_rate: float
+    kinds: dict[str, int]
+    """Every reply that was turned down, by what was wrong with it."""
+
+
 class ModelReport(Record):
     """One row of the score table. Its means cover the plain scenarios alone."""
 
@@ -135,6 +152,7 @@ class ModelReport(Record):
     """By check, the conversations in which it found something."""
     skipped_checks: dict[str, int]
     spending: Spending
+    tester: TesterFaults | None
     examples: tuple[Example, ...]
     protocol: Protocol
     sampling: Sampling

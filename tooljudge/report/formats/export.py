@@ -30,6 +30,7 @@ def exported(conversation: Conversation) -> JsonObject:
         "protocol": transcript.protocol,
         "played": result.played,
         "ended": transcript.ended,
+        **({"tester": transcript.tester.model_dump(mode="json")} if transcript.tester else {}),
         "tools": None if tools is None else [specification(tool) for tool in tools],
         "messages": [_message(message) for message in transcript.messages],
         "findings": [finding.model_dump(mode="json") for finding in findings],

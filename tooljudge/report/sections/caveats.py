@@ -22,6 +22,7 @@ def caveats(report: Report, opening: list[str] | None = None) -> list[Block]:
         *(opening or []),
         *scorer_lines(report),
         *_unscored(report),
+        *_tester_faults(report),
         *_cut_off_thinking(report),
         *_cut_off(report),
         *(line for run in report.runs for line in adapted(report, run)),
@@ -40,6 +41,19 @@ def _unscored(report: Report) -> Iterator[str]:
                 f"{model.name}: {gap.conversations:,} of "
                 f"{numbers.counted(model.conversations, 'conversation')} unscored "
                 f"({cause}).{example}"
+            )
+
+
+def _tester_faults(report: Report) -> Iterator[str]:
+    for model in report.models:
+        if tester := model.tester:
+            kinds = ", ".join(f"{kind.replace('_', ' ')} {n:,}" for kind, n in tester.kinds.items())
+            yield (
+                f"{model.name}: the tester was asked again for {tester.asked_again:,} of "
+                f"{numbers.counted(tester.lines, 'line')} ({tester.fault_rate:.0%}), and voided "
+                f"{tester.voided:,} of {numbers.counted(tester.conversations, 'conversation')} "
+                f"({tester.voided_rate:.0%})."
+                + (f" Replies turned down: {kinds}." if kinds else "")
             )
 
 

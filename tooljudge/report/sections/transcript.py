@@ -113,6 +113,8 @@ def heading(conversation: Conversation) -> Passage:
     parts = [Part(label, text) for label, text in facts.items() if text]
     if result.fault:
         parts.append(Part(f"{result.fault.owner} fault", result.fault.detail, "fault"))
+    for slip in transcript.tester.slips if transcript.tester else ():
+        parts.append(Part(f"tester's reply turned down ({slip.kind})", slip.said or "(no words)"))
     name = numbers.conversation_name(result)
     return Passage(f"Conversation {result.id}: {name}", parts, "facts")
 

@@ -1,0 +1,8 @@
+"""The tester: a model that does what a person at the keyboard would.
+
+It is shown its goal, its facts and the visible dialogue, and never what is expected.
+"""
+
+from runner.tester.asking import Line, Tester, TesterFailed
+
+__all__ = ["Line", "Tester", "TesterFailed"]

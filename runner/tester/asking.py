@@ -1,0 +1,183 @@
+"""Asks the tester's model for a line or a tool's result, and again where it slips."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Self, TypeVar
+from weakref import WeakValueDictionary
+
+from pydantic import ValidationInfo, model_validator
+
+from conversations.base import jsontext
+from conversations.base.record import JsonObject, digest_of
+from conversations.model.message import Call, ToolResult
+from conversations.model.scenario import Tool, Turn
+from conversations.model.transcript import Slip, SlipKind
+from conversations.syntaxes import split_reasoning
+from runner.endpoints.base import EndpointError, Journal, Model, Reply, Request, Sampling
+from runner.endpoints.structured import Answer, NoValidReply, ask
+from runner.protocols.instructions import specification
+from runner.tester.inventions import invented
+from runner.tester.quitting import open_question, unfinished
+from runner.tester.situation import AS_USER, Situation
+from runner.tester.voice import assistants_words
+
+_AS_TOOL = """\
+You play a software function in a test. The next message is JSON: `function` describes it, \
+`arguments` is how it was called, `setting` is what its user is doing and knows, and `earlier` \
+lists calls with what they returned.
+Make up a short, plausible return value that agrees with the setting and the earlier calls. Give \
+data only, with no advice. Report an error only if the real function would have to.
+Reply in JSON: {"error": true or false, "result": {the returned data, or the error's message}}"""
+_VERDICTS: dict[SlipKind, str] = {
+    "quit": "quit early",
+    "swapped_roles": "spoke as the assistant",
+    "invented": "invented a fact",
+    "unreadable": "gave no usable reply",
+}
+
+T = TypeVar("T", bound=Answer)
+
+
+class TesterFailed(Exception):
+    """The conversation is void, through no fault of the target's."""
+
+    __test__ = False
+
+    def __init__(self, detail: str, slips: Sequence[Slip] = ()) -> None:
+        super().__init__(detail)
+        self.slips = tuple(slips)
+        """Empty where it could not be reached."""
+
+
+@dataclass
+class _Hearing:
+    """The model, for one question. Each reply is unreadable until it has been looked at."""
+
+    model: Model
+    situation: Situation | None
+    slips: list[Slip] = field(default_factory=list)
+
+    async def complete(self, request: Request) -> Reply:
+        reply = await self.model.complete(request)
+        self.slips.append(Slip(kind="unreadable"))
+        return reply
+
+    def examine(self, line: str, over: bool) -> None:
+        if self.situation and (found := _slip_in(line, over, self.situation)):
+            kind, correction = found
+            self.slips[-1] = Slip(kind=kind, said=line)
+            raise ValueError(correction)
+
+
+def _slip_in(line: str, over: bool, situation: Situation) -> tuple[SlipKind, str] | None:
+    """With what to tell the tester, which gives away nothing that it was not shown."""
+    if assistants_words(line, situation):
+        return "swapped_roles", "That is the assistant's voice. You are the user, who wants help."
+    if made_up := invented(line, situation):
+        return "invented", (
+            f"You made up: {', '.join(made_up)}. Use only your goal and your facts, "
+            "or say that you don't know."
+        )
+    if to_do := unfinished(line, over, situation):
+        return "quit", to_do
+    return None
+
+
+class Line(Answer):
+    message: str
+
+    @property
+    def spoken(self) -> str:
+        return split_reasoning(self.message)[1].strip()
+
+    @model_validator(mode="after")
+    def _is_the_users(self, info: ValidationInfo) -> Self:
+        if hearing := (info.context or {}).get("hearing"):
+            hearing.examine(self.spoken, isinstance(self, FollowUp) and self.over)
+        return self
+
+
+class FollowUp(Line):
+    over: bool
+
+
+class Returned(Answer):
+    error: bool
+    result: dict[str, Any] | list[Any] | str
+
+
+@dataclass(frozen=True)
+class Said:
+    line: str
+    """Empty if it has no more to say."""
+    over: bool
+    slips: tuple[Slip, ...]
+
+
+class Tester:
+    """Within a run, the same situation gets the same reply: `journal` is the run's."""
+
+    __test__ = False
+
+    def __init__(self, model: Model, journal: Journal) -> None:
+        self._model = model
+        self._journal = journal
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    async def speak(self, situation: Situation) -> Said:
+        shown = situation.shown(owes_answer=bool(open_question(situation)))
+        form = Line if situation.is_opening else FollowUp
+        line, slips = await self._ask(AS_USER, shown, form, situation)
+        return Said(line.spoken, isinstance(line, FollowUp) and line.over, slips)
+
+    async def play_tool(
+        self,
+        tool: Tool,
+        call: Call,
+        turns: Sequence[Turn],
+        earlier: Sequence[tuple[Call, ToolResult]],
+    ) -> ToolResult:
+        # None of the target's words are shown, so that every target gets the same result.
+        situation = {
+            "function": specification(tool),
+            "arguments": dict(sorted(call.arguments.items())),
+            "setting": {
+                "user": [turn.user or turn.goal for turn in turns],
+                "facts": Situation(turns, ()).facts,
+            },
+            "earlier": [
+                {"function": made.name, "arguments": made.arguments, "returned": result.value}
+                for made, result in earlier
+            ],
+        }
+        returned, _ = await self._ask(_AS_TOOL, situation, Returned)
+        return ToolResult(
+            call_id=call.id, name=call.name, value=returned.result, error=returned.error
+        )
+
+    async def _ask(
+        self, role: str, shown: JsonObject, form: type[T], situation: Situation | None = None
+    ) -> tuple[T, tuple[Slip, ...]]:
+        text = jsontext.dumps(shown)
+        key = digest_of(role, text)
+        async with self._locks.setdefault(key, asyncio.Lock()):
+            if (kept := self._journal.recall(key)) is not None:
+                return form.model_validate(kept), tuple(Slip(**s) for s in kept.get("slips", ()))
+            messages = [{"role": "system", "content": role}, {"role": "user", "content": text}]
+            hearing = _Hearing(self._model, situation)
+            try:
+                answer = await ask(
+                    hearing, messages, form, sampling=Sampling(), context={"hearing": hearing}
+                )
+            except NoValidReply as error:
+                last = hearing.slips[-1]
+                quoted = f' It wrote: "{last.said}"' if last.said else ""
+                detail = f"the tester {_VERDICTS[last.kind]}: {error.problem}{quoted}"
+                raise TesterFailed(detail, hearing.slips) from error
+            except EndpointError as error:
+                raise TesterFailed(f"the tester could not be reached: {error}") from error
+            slips = tuple(hearing.slips[:-1])
+            record = answer.model_dump(mode="json") | {"slips": [s.model_dump() for s in slips]}
+            self._journal.keep(key, record)
+            return answer, slips
