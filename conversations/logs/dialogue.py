@@ -1,6 +1,7 @@
 """A log's list of messages as a transcript's, each at its own position."""
 
 import re
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -88,7 +89,8 @@ class _Pairing:
 
     def __init__(self) -> None:
         self._waiting: dict[str, Call] = {}
-        self._latest: dict[str, Call] = {}
+        self._latest: dict[str, deque[Call]] = {}
+        """The latest reply's calls under their tool's name, and all of them under no name."""
         self._paired: dict[str, Call] = {}
 
     def made(self, reply: Message, position: int) -> Message:
@@ -98,21 +100,24 @@ class _Pairing:
             named = call if usable else call.replace(id=f"call_{position}_{index}")
             calls[named.id] = named
         if calls:
-            self._latest = dict(calls)
+            self._latest = {"": deque(calls.values())}
+            for call in calls.values():
+                self._latest.setdefault(call.name, deque()).append(call)
             self._waiting.update(calls)
         return reply.replace(calls=tuple(calls.values()))
 
     def answered(self, result: ToolResult) -> ToolResult:
-        by_order = (call for call in self._latest.values() if result.name in ("", call.name))
+        in_order = self._latest.get(result.name, deque())
+        while in_order and in_order[0].id not in self._waiting:
+            in_order.popleft()
         call = (
             self._waiting.get(result.call_id)
-            or next(by_order, None)
+            or next(iter(in_order), None)
             or self._paired.get(result.call_id)
         )
         if call is None:
             return result
         self._waiting.pop(call.id, None)
-        self._latest.pop(call.id, None)
         self._paired[result.call_id] = call
         return result.replace(call_id=call.id, name=call.name)
 

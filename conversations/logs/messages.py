@@ -87,6 +87,8 @@ def _parts(written: list[Json], position: int, warn: Warn) -> Iterator[JsonObjec
                 "in a form that is not known",
                 "Write calls under `tool_calls`, and results as `tool` messages.",
             )
+        elif isinstance(text := folded(part).get("text"), str) and "type" not in folded(part):
+            yield said(text)
         elif kind:
             warn(f"A part '{kind}' of a message is not understood, and was left out.")
 

@@ -172,6 +172,16 @@ class StoreReader:
                 listed.append(Listed._make((*names, *state, tags_of(tags), scores(text), success)))
         return sorted(listed)
 
+    def rewards(self, run: int) -> dict[int, tuple[float, bool]]:
+        """Of each imported log that carries an outcome: that, and whether the rules fail it."""
+        query = (
+            "SELECT c.id, json_extract(t.body, '$.reward') AS reward, "
+            "json_extract(c.summary, '$.provably_failed') AS failed FROM conversations c "
+            "JOIN transcripts t ON t.conversation = c.id WHERE c.run = ? AND reward NOT NULL"
+        )
+        rows = self._file.rows(query, [run])
+        return {row["id"]: (row["reward"], bool(row["failed"])) for row in rows}
+
     def faults(self, run: int) -> list[tuple[str, str, int]]:
         """Each owner and detail, with its number of conversations, the commonest first."""
         query = (

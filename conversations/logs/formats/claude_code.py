@@ -28,15 +28,12 @@ def _entry(entry: JsonObject, warn: Warn) -> list[JsonObject] | None:
     for line in lines:
         message, uuid = inner(line, "message"), label(line, "uuid")
         # The client writes its own error notices as replies of a model "<synthetic>".
-        is_said = (
-            line.get("type") in ("user", "assistant") and message.get("model") != "<synthetic>"
-        )
-        if not is_said or uuid in seen:
+        if "role" not in message or message.get("model") == "<synthetic>" or uuid in seen:
             continue
         seen |= {uuid} - {""}
         if line.get("ismeta"):
             message["role"] = "system"
-        if line["type"] == "assistant" and (identifier := label(message, "id")):
+        if label(message, "role").lower() == "assistant" and (identifier := label(message, "id")):
             message["content"] = list(listed(message.get("content")))
             if (reply := replies.setdefault(identifier, message)) is not message:
                 reply["content"] += message["content"]

@@ -100,7 +100,7 @@ FORMATS = {
             "tools": [{"function_declarations": [TOOL]}, {"google_search": {}}],
         },
         "contents": [
-            {"parts": [{"text": ASK, "function_call": None}]},
+            {"parts": [{"text": ASK, "function_call": None, "part_metadata": {"n": 1}}]},
             {
                 "role": "model",
                 "parts": [

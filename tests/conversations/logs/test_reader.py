@@ -226,6 +226,15 @@ def test_the_gemma_logs_have_their_known_faults_and_no_others():
     }
 
 
+def test_the_react_runs_have_their_calls_results_and_rewards():
+    logs = list(read_logs([shared_data("logs/tau-bench/react-Qwen2.5-7B-Instruct__retail.json")]))
+    messages = [message for log in logs for message in log.messages]
+    assert {len(log.scenario.tools) for log in logs} == {16}
+    assert sum(bool(result.name) for each in messages for result in each.results) == 1454
+    assert "respond" not in {call.name for each in messages for call in each.calls}
+    assert sum(log.reward for log in logs) == 10
+
+
 def test_the_agentrx_runs_import_without_a_finding():
     logs = list(read_logs([shared_data("logs/agentrx/tau_dataset_failed.json")]))
     assert len({log.scenario.id for log in logs}) == 29

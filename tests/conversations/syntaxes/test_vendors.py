@@ -7,7 +7,7 @@ import pytest
 
 from conversations.logs.reader import read_logs
 from conversations.model.scenario import Tool
-from conversations.suite.toolsources.json_file import read_tools_json
+from conversations.suite.toolsources.tools_file import read_tools_file
 from conversations.syntaxes import read_reply
 from conversations.syntaxes.unknown import UNKNOWN_SYNTAX
 from tests.support.shared import shared_data
@@ -294,7 +294,7 @@ def test_words_about_a_call_that_was_made_are_no_second_attempt():
 
 
 def test_no_answer_in_the_public_logs_raises_an_alarm():
-    tools = read_tools_json(shared_data("logs/tau-bench/tools_retail.json"))
+    tools = read_tools_file(shared_data("logs/tau-bench/tools_retail.json"))
     files = [*shared_data("logs").glob("*/*__retail.json"), shared_data("logs/gemma3")]
     replies = [reply for log in read_logs(files, tools) for _, reply in log.replies()]
     assert len(replies) > 4000

@@ -42,6 +42,31 @@ def test_a_bad_record_is_named_and_the_rest_are_imported(cli):
     ]
 
 
+def test_records_that_fail_for_one_cause_share_a_line(cli):
+    cli.write("logs.jsonl", log("get_order") * 2 + "{oops\n" * 500)
+    done = cli("import", "logs.jsonl")
+    assert (done.status, done.err.count("Left out"), "499 more" in done.err) == (3, 1, True)
+
+
+def test_a_logs_own_outcome_is_kept_and_set_beside_ours(cli):
+    plays = [("get_order", 1), ("get_order", 1.0), ("get_order", 0), ("track", 0), ("track", None)]
+    lines = [log(name, reward=reward, tools=[TOOL], model="m") for name, reward in plays]
+    cli.write("logs.jsonl", "".join(lines))
+    assert "own outcome in 75% of 4 conversations" in cli.ok("import", "logs.jsonl").out
+    assert [line.get("reward") for line in cli.export()] == [1, 1, 0, 0, None]
+    cli.serve(fixed_judge(1))
+    cli.ok("judge", "--judge", "wise")
+    [found] = cli.ok("report", "--format", "json").json["runs"][0]["logged_outcomes"]
+    assert found == {
+        "model": "m",
+        "successes": 2,
+        "successes_flagged": 2,
+        "failures": 2,
+        "failures_flagged": 2,
+        "agreement": 0.5,
+    }
+
+
 def test_without_tools_the_checks_that_need_them_are_skipped_and_it_says_so(cli):
     cli.write("logs.jsonl", log("track", id="x") * 2)
     assert "no tool definitions" in cli.ok("import", "logs.jsonl", "--model", "mine").out

@@ -9,6 +9,7 @@ from tooljudge.analysis.comparison.sides import stored_side
 from tooljudge.analysis.figures.families import base_of, build_order
 from tooljudge.analysis.figures.judging import CrossCheck, judge_warnings
 from tooljudge.analysis.figures.models import model_report
+from tooljudge.analysis.figures.outcomes import logged_outcomes
 from tooljudge.analysis.figures.schema import (
     BaseComparison,
     Judging,
@@ -35,7 +36,7 @@ def build_report(store: Store, run_ids: Sequence[int] = ()) -> Report:
             name = target.label if repeats[target.label] == 1 else f"{target.label} (run {run.id})"
             models.append(model_report(store, run, target, name, cross_check))
         judging = cross_check.judging(store)
-        run_reports.append(_run_report(run, judging))
+        run_reports.append(_run_report(store, run, judging))
         warnings += run.warnings
         warnings += judge_warnings(run, judging)
 
@@ -69,13 +70,14 @@ def rubric_titles(runs: Sequence[Run], scored: Iterable[Iterable[str]]) -> dict[
     return {rubric: known.get(rubric, rubric) for rubric in in_rubric_order(used)}
 
 
-def _run_report(run: Run, judging: Judging) -> RunReport:
+def _run_report(store: Store, run: Run, judging: Judging) -> RunReport:
     setup = {name: value for name, value in run.setup if name in RunReport.model_fields}
     roles = {f"the judge {judge.label}": judge for judge in run.setup.judges}
     if tester := run.setup.tester_model:
         roles[f"the tester {tester.label}"] = tester
     setup["settings"] = {role: one.settings for role, one in roles.items() if one.settings}
     setup["adaptations"] = {role: one.adaptations for role, one in roles.items() if one.adaptations}
+    setup["logged_outcomes"] = logged_outcomes(store, run)
     return RunReport(id=run.id, created=run.created, status=run.status, judging=judging, **setup)
 
 

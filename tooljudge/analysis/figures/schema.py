@@ -194,6 +194,17 @@ class Judging(Record):
     """The widest few."""
 
 
+class LoggedOutcomes(Record):
+    """A model's imported logs by their own outcome, and in how many we found a failure."""
+
+    model: str
+    successes: int
+    successes_flagged: int
+    failures: int
+    failures_flagged: int
+    agreement: float
+
+
 class RunReport(Record):
     id: int
     label: str
@@ -209,6 +220,7 @@ class RunReport(Record):
     tester: str | None
     notes: tuple[str, ...]
     judging: Judging
+    logged_outcomes: tuple[LoggedOutcomes, ...]
     settings: dict[str, JsonObject]
     """Of the judges and the tester that have any, as are `adaptations`."""
     adaptations: dict[str, tuple[Adaptation, ...]]

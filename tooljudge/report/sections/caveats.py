@@ -27,6 +27,7 @@ def caveats(report: Report, opening: list[str] | None = None) -> list[Block]:
         *_cut_off(report),
         *(line for run in report.runs for line in adapted(report, run)),
         *_skipped_checks(report),
+        *_logged_outcomes(report),
         *notes,
     ]
     return [*bullets(lines), *([Warnings(report.warnings)] if report.warnings else [])]
@@ -78,6 +79,17 @@ def _cut_off(report: Report) -> Iterator[str]:
         yield (
             f"Replies cut off at the token limit, and scored as they stand: {', '.join(counts)}. "
             "If they were not just running on, raise --max-tokens."
+        )
+
+
+def _logged_outcomes(report: Report) -> Iterator[str]:
+    for one in (one for run in report.runs for one in run.logged_outcomes):
+        yield (
+            f"{one.model}: tooljudge agrees with the logs' own outcome in "
+            f"{numbers.percent(one.agreement)} of "
+            f"{numbers.counted(one.successes + one.failures, 'conversation')}. It finds a failure "
+            f"in {one.failures_flagged:,} of the {one.failures:,} that failed, and in "
+            f"{one.successes_flagged:,} of the {one.successes:,} that succeeded."
         )
 
 
