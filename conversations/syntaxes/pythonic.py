@@ -40,7 +40,7 @@ _MENDED = "tooljudge_key_"
 _FORM = "as Python"
 
 
-def _tool_name(source: Source, written: str) -> str:
+def tool_name(source: Source, written: str) -> str:
     return written if written in source.tools else _NAMESPACE.sub("", written)
 
 
@@ -48,7 +48,7 @@ def _call(source: Source, node: ast.expr) -> Call:
     """Raises ValueError unless the node is a call with literal arguments."""
     if not isinstance(node, ast.Call) or not isinstance(node.func, ast.Name | ast.Attribute):
         raise ValueError("not a call")
-    name = _tool_name(source, ast.unparse(node.func))
+    name = tool_name(source, ast.unparse(node.func))
     if name == "print" and len(node.args) == 1 and name not in source.tools:
         return _call(source, node.args[0])
     positional = [python_literal(argument) for argument in node.args]
@@ -72,7 +72,7 @@ def _as_python(source: Source, written: str) -> str:
     def mend(token: re.Match[str]) -> str:
         nonlocal shape, key
         if token["tool"]:
-            shape = source.shape(_tool_name(source, token["tool"]))
+            shape = source.shape(tool_name(source, token["tool"]))
         elif token["key"]:
             key = token["key"]
         elif digits := token["padded"]:
@@ -128,7 +128,7 @@ def read_bare_python(source: Source, start: int) -> Piece | None:
     """Without a marker, calls stand on lines of their own and have literal arguments."""
     pieces: list[Piece] = []
     while head := _HEAD.match(source.text, pieces[-1].end if pieces else start):
-        offered = _tool_name(source, head["name"]) in source.tools
+        offered = tool_name(source, head["name"]) in source.tools
         has_keywords = _KEYWORD.match(source.text, head.end()) is not None
         if not (offered or (head["list"] and has_keywords)):
             break

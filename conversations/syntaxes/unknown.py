@@ -10,6 +10,7 @@ from collections.abc import Iterator, Set
 from typing import NamedTuple
 
 from conversations.syntaxes.piece import NAME, Piece, Source, lost
+from conversations.syntaxes.pythonic import tool_name
 
 UNKNOWN_SYNTAX = "A call is attempted in an unknown syntax."
 _MOST_LEAD, _MOST_BODY = 10, 400
@@ -72,7 +73,7 @@ def _signs(body: str) -> _Signs:
 def _named(source: Source, body: str, signs: _Signs) -> re.Match[str] | None:
     """The name of an offered tool, if only markup and labels come before it."""
     for count, word in enumerate(_WORD.finditer(body)):
-        if word[0] in source.tools or word[0].rpartition(".")[2] in source.tools:
+        if tool_name(source, word[0]) in source.tools:
             return word
         before, after = body[: word.start()], body[word.end() : word.end() + 1]
         in_markup = signs.markup and (count == 0 or after != " " or before[-1:] in "<|")
@@ -98,7 +99,7 @@ def _is_bound(rest: str, parameters: list[str], signs: _Signs) -> bool:
 
 def _names_a_tool(source: Source, body: str, name: re.Match[str], signs: _Signs) -> bool:
     lead, rest = body[: name.start()], body[name.end() :]
-    shape = source.shape(name[0] if name[0] in source.tools else name[0].rpartition(".")[2])
+    shape = source.shape(tool_name(source, name[0]))
     announced = _is_announced(lead, signs)
     has_symbol = signs.markup or (signs.symbol and len(f"{lead}.".splitlines()) == 1)
     if lead.strip("*_") and not (announced or has_symbol):
@@ -143,7 +144,9 @@ def is_attempt(source: Source, body: str, called: Set[str] = frozenset()) -> boo
     signs = _signs(body)
     if name := _named(source, body, signs):
         # Beside a call that was read, this only tells of it.
-        is_meant = name[0] not in called and _names_a_tool(source, body, name, signs)
+        is_meant = tool_name(source, name[0]) not in called and _names_a_tool(
+            source, body, name, signs
+        )
     else:
         is_meant = not called and _names_no_tool(body, signs)
     return is_meant and not _RUNS_ON.search(_QUOTED.sub("", body.splitlines()[0]))

@@ -271,6 +271,7 @@ def test_an_unknown_syntax_in_a_thought_or_an_example_is_no_attempt(content):
         '<search>\n<form role="search"></form>\n</search>',
         '<tooltip text="hi">Hover</tooltip>\n<action name="save" class="my_app.Save"/>',
         ">>> get_weather\n<function get_weather at 0x7f>",
+        "<re.Match object>\n>>> re.search(query='a')",
         "```bash\nget_weather --city Oslo\n```",
         "```yaml\nname: get_weather\ndescription: The forecast\n```",
         '{"get_weather": {"city": "Oslo", "sky": "clear"}}',
