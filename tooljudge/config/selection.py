@@ -50,7 +50,6 @@ def select(config: Config) -> tuple[list[Scenario], list[SuiteInfo], list[str]]:
     ]
     plain = [scenario for scenarios in chosen for scenario in scenarios]
     _check_distinct(plain)
-    check_must_pass(config, {name for one in plain for name in (one.id, *one.tags)})
     scenarios = with_variants(plain, config)
     counts = Counter(scenario.variant for scenario in scenarios)
     notes = [

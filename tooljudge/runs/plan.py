@@ -16,7 +16,7 @@ from runner.endpoints.connect import Connections
 from runner.play import unplayable
 from runner.protocols.instructions import instructions
 from tooljudge.config.options import Config
-from tooljudge.config.selection import OWN_SYSTEM, select, under_systems
+from tooljudge.config.selection import OWN_SYSTEM, check_must_pass, select, under_systems
 from tooljudge.runs.lineup import Seat, base_server, line_up, seats
 from tooljudge.runs.rows import dropped_keywords, named, overruled, rows_of, unhonoured
 from tooljudge.runs.tuned import adapted
@@ -39,6 +39,7 @@ async def make_plan(
     if not config.models:
         raise InputError("no model was named", "Try: tooljudge run gemma3:4b --suite smoke")
     scenarios, suites, notes = select(config)
+    check_must_pass(config, {name for one in scenarios for name in (one.id, *one.tags)})
     by_system = under_systems(scenarios, config)
     rubrics = load_rubrics(config.rubrics)
     check_rubrics(scenarios, rubrics)

@@ -2,6 +2,7 @@
 
 import json
 import shlex
+from unittest.mock import Mock
 
 import pytest
 from pydantic.fields import FieldInfo
@@ -71,6 +72,9 @@ def test_the_reproduced_command_brings_every_option_to_the_evaluator(cli, monkey
         raise Reached(Config().updated(**options))
 
     monkeypatch.setattr(Evaluator, {"doctor": "diagnose"}.get(command, command), reached)
+    # The names in the gates are looked up in the stored run first.
+    monkeypatch.setattr(Evaluator, "gates", Mock())
+    monkeypatch.setattr(Evaluator, "stored_run", Mock())
     words = shlex.split(Config().updated(**UNUSUAL).command(verb=command))[1:]
     with pytest.raises(Reached) as raised:
         cli(*words, *(["j"] if command == "audit" else []))

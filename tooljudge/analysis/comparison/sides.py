@@ -16,6 +16,7 @@ from tooljudge.store import Store
 from tooljudge.store.records import Result, Run, Target
 
 RULES = "version of the rules"
+_LABELS = {"turns": {"__all__": {"tags"}}}
 
 
 class Facets(Record):
@@ -46,7 +47,8 @@ class Source:
 
 def facets_of(scenario: Scenario) -> Facets:
     def digest(record: Record, *fields: str) -> str:
-        return digest_of(record.model_dump_json(include=set(fields), exclude_defaults=True))[:12]
+        text = record.model_dump_json(include=set(fields), exclude=_LABELS, exclude_defaults=True)
+        return digest_of(text)[:12]
 
     return Facets(
         task=digest(scenario, "history", "turns", "benchmark"),
