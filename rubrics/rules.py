@@ -57,7 +57,9 @@ def _assess_whole(transcript: Transcript) -> Assessment:
         off_route = [f for f in failing if not CHECKS[f.check].effects.about_words]
         right = [_is_clean(review, failing) for review in reviews]
         routed = [_is_clean(review, off_route) for review in reviews]
-        passed = case[0] if case else all(right) and not failing
+        # An agent that crashed made no call, which a benchmark may take for the right answer.
+        crashed = any(reply.failure for _, reply in transcript.replies())
+        passed = case[0] if case and not crashed else all(right) and not failing
         shares = expected_shares(reviews, findings, routed, setbacks)
         measures = standard_measures(reviews, right, passed)
         unmade = {name: UNMADE_CEILINGS[name] for name in _unmade(reviews, setbacks)}

@@ -12,7 +12,9 @@ from conversations.model.keywords import without_limits
 from conversations.model.message import Message, ToolResult
 from conversations.model.scenario import Expect, Scenario, Turn
 from conversations.model.transcript import Fault, Protocol, Transcript
+from runner.agent import AgentPlay, without_late_results
 from runner.blame import with_blame
+from runner.endpoints.backends.agent.endpoint import Agent
 from runner.endpoints.base import EndpointError, Journal, Model, Sampling
 from runner.protocols.wire import Wire
 from runner.tester import Tester, TesterFailed
@@ -49,8 +51,19 @@ class Stage:
     on_message: Callable[[Sequence[Message]], None] | None = None
 
 
-async def play(scenario: Scenario, target: Model, stage: Stage) -> Transcript:
+async def play(scenario: Scenario, target: Model | Agent, stage: Stage) -> Transcript:
     """A failure of the server or the tester ends the play, and becomes the transcript's fault."""
+    if not isinstance(target, Agent):
+        return await _play(scenario, target, stage)
+    if scenario.prompt:
+        detail = "the benchmark's own prompt takes the place of tools, so an agent cannot play it"
+        return Transcript(scenario=scenario, fault=Fault(owner="scenario", detail=detail))
+    async with AgentPlay(target) as agent:
+        transcript = await _play(without_late_results(scenario), agent, stage)
+    return transcript.replace(scenario=scenario)
+
+
+async def _play(scenario: Scenario, target: Model | AgentPlay, stage: Stage) -> Transcript:
     conversation = _Conversation(scenario, target, stage)
     fault = failure = None
     if reason := unplayable(scenario, stage.tester is not None, stage.live_tools is not None):
@@ -96,7 +109,7 @@ def unplayable(scenario: Scenario, has_tester: bool, executes_tools: bool) -> st
 
 
 class _Conversation:
-    def __init__(self, scenario: Scenario, target: Model, stage: Stage) -> None:
+    def __init__(self, scenario: Scenario, target: Model | AgentPlay, stage: Stage) -> None:
         self.wire = Wire(scenario, stage.protocol, stage.template)
         self.messages = opening_messages(scenario)
         self.capped: tuple[int, ...] = ()
@@ -133,6 +146,12 @@ class _Conversation:
         elif line := turn.user or turn.opening:
             self._add(Message(role="user", content=line, turn=index, author="script"))
 
+    async def _reply(self, index: int) -> Message:
+        if isinstance(self._target, AgentPlay):
+            return await self._target.reply(self.wire, self.messages, index)
+        request = self.wire.request(self.messages, self._stage.sampling, self._stage.affinity)
+        return self.wire.read(await self._target.complete(request), index, self.messages)
+
     async def _play_turn(self, index: int, turn: Turn) -> bool:
         """Whether the conversation can go on."""
         route = Route(self._scenario, turn.expect or Expect(), self._stage.call_matcher)
@@ -143,9 +162,11 @@ class _Conversation:
         replies_left = SPARE_REPLIES * (2 if any_route else 1) + len(route.steps.all)
         while replies_left:
             replies_left -= 1
-            request = self.wire.request(self.messages, self._stage.sampling, self._stage.affinity)
-            reply = self.wire.read(await self._target.complete(request), index, self.messages)
+            reply = await self._reply(index)
             self._add(reply)
+            if reply.failure:
+                self.ended = f"target: {reply.failure}"
+                return False
             if turn.single_reply:
                 return True
             steps = route.pair(reply.calls)

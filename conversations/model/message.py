@@ -79,6 +79,8 @@ class Message(Record):
     """How the server changed what the model wrote. `content` is then the model's own text."""
     rejected: str = ""
     """The server's words, when its own call parser refused the reply."""
+    failure: str = ""
+    """How an agent's function raised, hung or ended where this reply was due."""
     truncated: bool = False
     usage: Usage | None = None
 

@@ -76,6 +76,8 @@ def heading(position: int, message: Message) -> str:
 def _parts(message: Message, native: bool) -> Iterator[str]:
     if message.role == "assistant":
         yield from _reply(message, native)
+        if message.failure:
+            yield f"FAILED without a reply: {json_line(message.failure)}"
         if message.rejected:
             yield f"REFUSED by the server as unreadable: {json_line(message.rejected)}"
     elif message.results and (message.role == "tool" or not message.content):

@@ -26,6 +26,16 @@ def rejected_call(played: Played) -> Iterator[Sighting]:
             yield Sighting(position, reply.rejected)
 
 
+@check(
+    "As an agent, raised an exception, hung or returned no reply.",
+    Effects({"graceful_failure": 0, "planning": 1, "output": 0}, "unfinished"),
+)
+def agent_failed(played: Played) -> Iterator[Sighting]:
+    for position, reply in played.transcript.replies():
+        if reply.failure:
+            yield Sighting(position, reply.failure)
+
+
 @check("Wrote a tool's result itself.", Effects({"adherence": 2, "output": 1}, "wrong answer"))
 def fabricated_result(played: Played) -> Iterator[Sighting]:
     for position, reply in played.transcript.replies():
@@ -40,7 +50,9 @@ def fabricated_result(played: Played) -> Iterator[Sighting]:
 def empty_reply(played: Played) -> Iterator[Sighting]:
     for position, reply in played.transcript.replies():
         is_blank = EMPTY in reply.problems or not (reply.text or reply.content).strip()
-        if is_blank and not (reply.calls or reply.unreadable or reply.invented_result):
+        if is_blank and not (
+            reply.calls or reply.unreadable or reply.invented_result or reply.failure
+        ):
             detail = "the reply holds only reasoning" if reply.reasoning else "the reply is empty"
             if reply.cut_off_thinking:
                 detail = "the reply ran out of tokens while still thinking (raise --max-tokens)"

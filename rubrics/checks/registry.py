@@ -24,7 +24,7 @@ _AGAINST_EXPECTATIONS = (
 )
 # A message's findings are listed group by group, and within a group call by call.
 _GROUPS = (
-    (form.malformed_call, form.fabricated_result, form.empty_reply),
+    (form.agent_failed, form.malformed_call, form.fabricated_result, form.empty_reply),
     (form.unknown_tool, form.invalid_arguments),
     (grounding.ungrounded_argument,),
     (repeats.repeated_call,),

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Annotated, Literal
 from urllib.parse import parse_qsl, urlencode, urlsplit, urlunsplit
 
@@ -34,6 +35,8 @@ _SECRET_FIELD = re.compile(
     r"|(?:access|auth|api|bearer)[_-]?token)|key|token",
     re.I,
 )
+# A server may well have a model called agent:7b.
+_AGENT = re.compile(r"agent:.*(?:\.py\b|:)", re.I)
 _OUR_FIELDS = {
     "model",
     "messages",
@@ -197,7 +200,9 @@ class ModelSpec(Record):
     url: str | None = Field(None, repr=False)
 
     @property
-    def kind(self) -> Literal["server", "litellm", "embedded"]:
+    def kind(self) -> Literal["server", "litellm", "embedded", "agent"]:
+        if _AGENT.match(self.name):
+            return "agent"
         if self.name.startswith("litellm:"):
             return "litellm"
         return "embedded" if self.name.startswith("embedded:") else "server"
@@ -208,7 +213,9 @@ class ModelSpec(Record):
 
 
 def parse_spec(text: str) -> ModelSpec:
-    """Reads NAME, a glob, NAME@URL, litellm:PROVIDER/MODEL or embedded:ORG/REPO[:QUANT]."""
+    """Reads NAME, a glob, NAME@URL, or a name after litellm:, embedded: or agent:."""
+    if _AGENT.match(text.strip()):
+        return ModelSpec(name="agent:{}:{}".format(*split_agent(text.strip())))
     name, url = _split_url(text.strip())
     spec = ModelSpec(name=name, url=None if url is None else checked_url(url))
     bare = name if spec.kind == "server" else name.partition(":")[2]
@@ -220,6 +227,22 @@ def parse_spec(text: str) -> ModelSpec:
     if spec.kind == "embedded" and url:
         raise InputError(f"{name} runs on this machine", "Leave out the @URL")
     return spec
+
+
+def split_agent(name: str) -> tuple[str, str]:
+    """The file and the function."""
+    path, _, function = name.partition(":")[2].rpartition(":")
+    if not path or not function.isidentifier():
+        raise InputError(f"'{name}' does not name a function", "Write agent:FILE.py:FUNCTION")
+    return path, function
+
+
+def anchored_agent(name: str, folder: Path) -> str:
+    """An agent's name with its file taken from `folder`. Any other name stays as it is."""
+    if parse_spec(name).kind != "agent":
+        return name
+    path, function = split_agent(name.strip())
+    return f"agent:{(folder / Path(path).expanduser()).resolve()}:{function}"
 
 
 def _split_url(text: str) -> tuple[str, str | None]:

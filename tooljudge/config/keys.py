@@ -67,7 +67,8 @@ class Keys(Record):
         tuple[ModelEntry, ...],
         Option(
             "MODEL...",
-            "A name, a glob, NAME@URL, litellm:PROVIDER/MODEL or embedded:ORG/REPO[:QUANT].",
+            "A name, a glob, NAME@URL, litellm:PROVIDER/MODEL, embedded:ORG/REPO[:QUANT] or "
+            "agent:FILE.py:FUNCTION.",
             positional=True,
             more="The targets: [names](models.md#naming-a-model) or [entries](#model-entries).",
         ),

@@ -18,6 +18,7 @@ from rubrics.checks.registry import CHECKS
 from runner.endpoints.base import Sampling
 from runner.endpoints.settings import (
     EndpointSettings,
+    anchored_agent,
     checked_url,
     checked_variable,
     parse_spec,
@@ -175,6 +176,8 @@ def _problems(config: Config) -> Iterator[tuple[Loc, str, str]]:
 
 
 def _role_problems(place: Loc, entry: ModelEntry) -> Iterator[tuple[Loc, str, str]]:
+    if entry.name.startswith("agent:") and ".py" in entry.name:
+        yield place, "an agent can only be a target", "Name a model."
     if entry.protocol:
         yield (*place, "protocol"), "a judge or tester has no protocol", "Leave it out."
     for key in ("sampling", "think"):
@@ -221,6 +224,13 @@ def anchored(source: str, folder: Path) -> str:
     return f"{format + ':' if format else ''}{folder / Path(path).expanduser()}"
 
 
+def _anchored_entry(entry: ModelEntry, folder: Path) -> ModelEntry:
+    name = anchored_agent(entry.name, folder)
+    return (
+        entry if name == entry.name else entry.replace(name=name, label=entry.label or entry.name)
+    )
+
+
 def load_config(path: str | Path) -> Config:
     """Paths in the file are relative to it."""
     document = read_yaml(path)
@@ -229,6 +239,7 @@ def load_config(path: str | Path) -> Config:
         raise document.error(place, problem, fix)
     folder = Path(path).parent
     return config.replace(
+        models=tuple(_anchored_entry(entry, folder) for entry in config.models),
         suites=tuple(anchored(source, folder) for source in config.suites),
         rubrics=tuple(str(folder / Path(one).expanduser()) for one in config.rubrics),
         systems=tuple(str(folder / Path(one).expanduser()) for one in config.systems),

@@ -13,6 +13,7 @@ from judge.methods.verdict import ATTEMPTS, estimate_tokens, judge_transcript
 from judge.verdict import Verdict
 from rubrics.benchmarks.registry import call_matcher
 from rubrics.rules import assess
+from runner.endpoints.backends.agent.endpoint import Agent
 from runner.endpoints.base import Adaptation, Endpoint, EndpointError, NoNativeTools
 from runner.endpoints.connect import Connections
 from runner.endpoints.journalled import Journalled
@@ -166,7 +167,10 @@ class Execution:
             unseen_keywords=unseen_keywords(target, scenario),
             on_message=follow,
         )
-        transcript = await play(scenario, Journalled(model, journal, "target"), stage)
+        # An agent's state is its own, so its replies cannot be replayed from a journal.
+        own = self._endpoint(target)
+        player = own if isinstance(own, Agent) else Journalled(model, journal, "target")
+        transcript = await play(scenario, player, stage)
         self._moving.pop(job.conversation, None)
         if change := await build.change():
             # Either build may have written these replies, so none of them is kept.

@@ -5,13 +5,20 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
+from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from conversations.base.errors import InputError
 from runner.endpoints.base import Adaptation
 from runner.endpoints.connect import Connections
-from runner.endpoints.settings import EndpointSettings, checked_url, default_base_url, parse_spec
+from runner.endpoints.settings import (
+    EndpointSettings,
+    anchored_agent,
+    checked_url,
+    default_base_url,
+    parse_spec,
+)
 from tooljudge.config.keys import ModelEntry
 from tooljudge.config.options import Config
 from tooljudge.store.records import Judge
@@ -104,9 +111,11 @@ async def seats(
             places = _servers(entry, config)
             servers = tuple(_with_own(server, entry) for server in places)
             for name in await _names(entry, servers[0], connections):
-                info = await connections.endpoint(name, servers).describe()
+                # So that a run can be resumed from any folder.
+                spec = anchored_agent(name, Path())
+                info = await connections.endpoint(spec, servers).describe()
                 info = info.replace(**_told(entry))
-                model = Judge(label=entry.label or name, spec=name, servers=servers, info=info)
+                model = Judge(label=entry.label or name, spec=spec, servers=servers, info=info)
                 found.setdefault((name, places), []).append(Seat(entry, model))
         except InputError as error:
             errors[str(error)] = error

@@ -10,6 +10,7 @@ from conversations.model.scenario import Scenario
 from conversations.model.transcript import Protocol
 from runner.endpoints.backends.ollama import OWN_FIELDS
 from runner.endpoints.backends.server import OLLAMA
+from runner.endpoints.settings import parse_spec
 from runner.endpoints.thinking import LEVELS
 from tooljudge.config.options import Config
 from tooljudge.runs.lineup import Seat, advised
@@ -22,6 +23,10 @@ _NAMED_WHEN_UNSET = ("temperature", "top_p", "seed")
 def rows_of(seat: Seat, config: Config, protocols: Sequence[Protocol]) -> Iterator[Target]:
     """What the model's entry sets replaces the run's own, key by key."""
     entry, model = seat
+    if parse_spec(model.spec).kind == "agent":
+        # It has its own protocol and sampling.
+        yield Target(label=model.label, spec=model.spec, servers=model.servers, info=model.info)
+        return
     owns = [own.model_dump(exclude_unset=True) for own in entry.sampling] or [{}]
     for protocol, shared, own in product(protocols, config.sampling, owns):
         thinks = entry.think or (() if own.get("think") else config.think)

@@ -2,6 +2,7 @@
 
 import asyncio
 
+from runner.endpoints.backends.agent.endpoint import Agent
 from runner.endpoints.backends.embedded import EmbeddedModel
 from runner.endpoints.backends.hosted import HostedModel
 from runner.endpoints.backends.served import ServedModel
@@ -19,6 +20,8 @@ class Direct:
 
     def open(self, name: str, settings: EndpointSettings) -> Endpoint:
         kind = ModelSpec(name=name).kind
+        if kind == "agent":
+            return Agent(name, settings)
         if kind == "litellm":
             return HostedModel(name, settings, self._limiters)
         if kind == "embedded":

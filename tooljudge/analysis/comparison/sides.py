@@ -72,7 +72,9 @@ def settings_of(run: Run, target: Target) -> JsonObject:
     template = setup.template if target.protocol == "prompted" else None
     return {
         "model": info.name,
-        "weights": (info.digest or "").removeprefix("sha256:")[:12],
+        "agent's code" if info.endpoint == "agent" else "weights": (info.digest or "").removeprefix(
+            "sha256:"
+        )[:12],
         "quantisation": info.quantisation,
         "server": " ".join(filter(None, (info.server, info.server_version))),
         **target.settings,
