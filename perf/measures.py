@@ -13,6 +13,7 @@ from typing import NamedTuple
 import stores
 from contenders import BareLoop, Contender, Inspect, Size, Tooljudge
 from processes import Cost, Launcher, mock_server
+from service import CALLERS, service_on_one_core
 
 LATENCY = 0.5
 REPEATS = 3
@@ -157,6 +158,22 @@ def scaling(bench: Bench) -> Iterator[Row]:
         )
 
 
+def service(bench: Bench) -> Iterator[Row]:
+    first, further = bench.conversations, 10 * bench.conversations
+    with service_on_one_core(bench.folder()) as served:
+        warm = served.load(first, 1)
+        crowd = served.load(further, CALLERS)
+    _require("the service, answers", warm.answered, first)
+    rate, growth = further / crowd.wall, crowd.megabytes / warm.megabytes
+    cpu = f"{crowd.cpu / further * 1000:.1f} ms of CPU each"
+    yield Row("Service, one core", [f"{rate:.0f} requests/s"], cpu, "at least 200/s", rate >= 200)
+    sizes = [f"{warm.megabytes:.0f} MB, then {crowd.megabytes:.0f} MB"]
+    measure = f"Service memory, over {further:,} requests"
+    yield Row(measure, sizes, f"{growth:.2f} times", "at most 1.2", growth <= 1.2)
+    lost, answered = further - crowd.answered, [f"{crowd.answered:,} answered"]
+    yield Row(f"Service, {CALLERS} callers at once", answered, f"{lost} lost", "0 lost", not lost)
+
+
 MEASURES = {
     "cpu": cpu,
     "help": help_time,
@@ -164,6 +181,7 @@ MEASURES = {
     "memory": memory,
     "throughput": throughput,
     "scaling": scaling,
+    "service": service,
 }
 
 

@@ -25,7 +25,7 @@ _HARDWARE = "from tooljudge.runs.plan import hardware; print(hardware())"
 def main() -> None:
     options = _options()
     inspect = Inspect(options.inspect_env.resolve())
-    if set(options.only or MEASURES) - {"throughput", "scaling"}:
+    if set(options.only or MEASURES) - {"throughput", "scaling", "service"}:
         print(f"Inspect AI's environment: {options.inspect_env}", file=sys.stderr)
         inspect.install()
     load = os.getloadavg()[0]

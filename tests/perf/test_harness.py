@@ -1,6 +1,7 @@
 """The speed benchmark still fits the product, and refuses to time a job that was not done."""
 
 import importlib
+import sys
 from pathlib import Path
 
 import pytest
@@ -31,3 +32,8 @@ def test_a_contender_that_skips_conversations_gets_no_figure(measures, bench):
 
     with pytest.raises(SystemExit, match="call: 1, and not 2"):
         bench.done(Shirker(), measures.Size(2))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it pins a process and reads /proc")
+def test_the_service_answers_every_caller(measures, bench):
+    assert list(measures.service(bench))[-1].figures == ["20 answered"]

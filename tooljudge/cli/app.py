@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from tooljudge.cli import authoring, playing, reading
+from tooljudge.cli import authoring, playing, reading, serving
 from tooljudge.version import VERSION
 
 _COMMANDS: dict[str, Callable[..., None]] = {
@@ -23,6 +23,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "compare": reading.compare,
     "export": reading.export,
     "override": reading.override,
+    "serve": serving.serve,
     "check": authoring.check,
     "init": authoring.init,
     "schema": authoring.schema,

@@ -1,0 +1,67 @@
+"""The route that scores one log."""
+
+import json
+from functools import partial
+from typing import Annotated
+
+from anyio import CapacityLimiter, to_thread
+from fastapi import APIRouter, Query, Request, Response
+
+from conversations.base import jsontext
+from conversations.base.errors import InputError
+from conversations.base.record import Json
+from tooljudge.config.options import Config
+from tooljudge.evaluator import Evaluator
+from tooljudge.report.formats.export import exported
+from tooljudge.service import limits
+from tooljudge.service.bodies import body_schema, json_of, validated
+from tooljudge.service.guard import busy
+from tooljudge.service.menu import Menu
+from tooljudge.service.schemas import ExportLine, Log
+
+_OURS = ("expect", "judge")
+
+
+def scoring_routes(evaluator: Evaluator, menu: Menu) -> APIRouter:
+    routes = APIRouter()
+    # Threads of their own, so that those who wait for a judge never take the others'.
+    ruling, judging = CapacityLimiter(4), CapacityLimiter(limits.JUDGINGS_AT_ONCE)
+    waiting_for_judges = 0
+
+    def line(log: Json, expect: Json, config: Config, suite: str | None) -> Response:
+        against = None if suite is None else menu.suite(suite)
+        with evaluator:
+            scored = evaluator.score(log, expect=expect, suite=against, config=config)
+        fields = exported(scored.conversation) | {"warnings": scored.warnings}
+        return Response(json.dumps(fields), media_type="application/json")
+
+    def read(request: Request, judges: list[str] | None) -> tuple[Json, Json, Config]:
+        log = json_of(request)
+        ours = {key: log.pop(key) for key in _OURS if key in log} if isinstance(log, dict) else {}
+        asked = validated(Log, ours)
+        # Python cannot interrupt a regular expression, and one can take years.
+        if any("$pattern" in path for path, _ in jsontext.leaves(asked.expect)):
+            raise InputError("`expect` cannot hold a $pattern", "Put it in a suite of the service.")
+        return log, asked.expect, menu.judging(judges or asked.judge)
+
+    @routes.post("/v1/score", response_model=ExportLine, openapi_extra=body_schema(Log))
+    async def score(
+        request: Request,
+        judge: Annotated[list[str] | None, Query(description="`none`, or configured ones.")] = None,
+        suite: Annotated[str | None, Query(description="Holds the log's scenario.")] = None,
+    ) -> Response:
+        """Scores one log. Nothing is stored."""
+        nonlocal waiting_for_judges
+        log, expect, config = await to_thread.run_sync(read, request, judge, limiter=ruling)
+        work = partial(line, log, expect, config, suite)
+        if not config.judges:
+            return await to_thread.run_sync(work, limiter=ruling)
+        if waiting_for_judges >= limits.OPEN_JUDGINGS:
+            raise busy(f"{limits.OPEN_JUDGINGS} requests for a judge")
+        waiting_for_judges += 1
+        try:
+            return await to_thread.run_sync(work, limiter=judging, abandon_on_cancel=True)
+        finally:
+            waiting_for_judges -= 1
+
+    return routes
