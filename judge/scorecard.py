@@ -31,17 +31,24 @@ def scorecard(
         for rubric, verdict in said.items():
             if verdict.score is None:
                 problems[judge, rubric] = f"{judge} on {rubric}: {verdict.problem}"
-            else:
+            elif not verdict.rules_alone:
                 given.setdefault(judge, {})[rubric] = verdict.score
+    unasked = {
+        (judge, rubric)
+        for judge, said in verdicts.items()
+        for rubric, verdict in said.items()
+        if verdict.rules_alone
+    }
+    alone = {rubric for rubric in due if panel and all((one, rubric) in unasked for one in panel)}
     other_cap = CAP_AFTER_FAILURE if panel and assessment.provably_failed else None
     scores = {
         one.id: cross_check(
-            [given.get(judge, {}).get(one.id) for judge in panel],
+            [given.get(judge, {}).get(one.id) for judge in panel if one.id not in alone],
             assessment.scores.get(one.id),
             assessment.caps.get(one.id, other_cap),
             overrides.get(one.id),
-            unread=one.id in assessment.unread,
-        )
+            unread=one.id in assessment.unread and one.id not in alone,
+        ).replace(rules_alone=one.id in alone)
         for one in rubrics
         if one.id in due or one.id in overrides
     }
@@ -50,6 +57,7 @@ def scorecard(
         for judge in panel
         for rubric in due
         if rubric not in given.get(judge, ()) and rubric not in overrides
+        if (judge, rubric) not in unasked
     )
     problem = next((problems[gap] for gap in owed if gap in problems), "")
     return Scorecard(due=tuple(due), scores=scores, judge_scores=given, owed=owed, problem=problem)

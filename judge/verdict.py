@@ -1,8 +1,11 @@
 """What a judge said, and what became of it beside the rules."""
 
 from collections.abc import Mapping
+from typing import Literal
 
 from conversations.base.record import Record
+
+Method = Literal["verdict", "questions"]
 
 FAILING_SCORE = 3
 """This or less, from a judge or a person, is a failure of substance."""
@@ -14,6 +17,28 @@ class CheckAnswer(Record):
     message: int | None = None
     quote: str = ""
     """Found in that message by code. Every failed check has one."""
+
+
+class Answer(Record):
+    """A judge's yes or no to one question, with the passage that is its evidence."""
+
+    name: str
+    """The rubric's id and the question's name, as in `output.backed`."""
+    question: str
+    passage: str
+    message: int | None = None
+    """The reply that the passage was cut from."""
+    yes: float
+    """The probability. It is 0 or 1 from a server without logprobs."""
+    threshold: float
+    escalated_to: str = ""
+    """The larger judge whose answer this is."""
+    first_yes: float | None = None
+    """What the unsure judge had said."""
+
+    @property
+    def passed(self) -> bool:
+        return self.yes >= self.threshold
 
 
 class Verdict(Record):
@@ -31,6 +56,10 @@ class Verdict(Record):
     rejections: tuple[str, ...] = ()
     """What was wrong each time that the judge's attempts ran out. The next request says so."""
     prompt_version: str = "1"
+    method: Method = "verdict"
+    answers: tuple[Answer, ...] = ()
+    rules_alone: bool = False
+    """No question bore on the rubric, so `score` is the rules' and not the judge's word."""
 
 
 class Score(Record):
@@ -48,6 +77,8 @@ class Score(Record):
     """`final` comes from the rules, and wording that nobody read could lower it."""
     distrusted: bool = False
     """`final` is from a judge that failed its audit on this. Never stored: audits change."""
+    rules_alone: bool = False
+    """The run has a judge, which was asked nothing about this rubric."""
 
     @property
     def ceiling(self) -> int | None:

@@ -76,11 +76,11 @@ def setback_turns(scenario: Scenario) -> set[int]:
     return refusals | {
         message.turn
         for message in reference_messages(scenario)
-        if message.turn is not None and any(map(_is_setback, message.results))
+        if message.turn is not None and any(map(is_setback, message.results))
     }
 
 
-def _is_setback(result: ToolResult) -> bool:
+def is_setback(result: ToolResult) -> bool:
     if result.error or result.value == []:
         return True
     if not isinstance(result.value, dict):

@@ -97,7 +97,7 @@ class Evaluator:
     ) -> Forecast:
         """The plan of a run, after its preflight. Nothing is played or stored."""
         merged, command = _merged(config, models=models, **options)
-        return _wait(forecast(merged, command=command, execute_tools=execute_tools))
+        return _wait(forecast(self.store, merged, command=command, execute_tools=execute_tools))
 
     def resume(self, run: int | None = None, *, execute_tools: bool = False, **options: Any) -> Run:
         """Finishes what is missing or unscored. `options` replace the stored ones."""

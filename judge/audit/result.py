@@ -4,6 +4,7 @@ from typing import Literal
 
 from conversations.base.record import Record
 from conversations.model.message import Usage
+from judge.verdict import Method
 
 Outcome = Literal["caught", "missed", "cleared", "false_alarm", "unscored"]
 Status = Literal["passed", "failed", "too_few_cases"]
@@ -70,6 +71,8 @@ class CaseResult(Record):
     problem: str = ""
     """Why a verdict is missing."""
     caught_by_rules: bool = False
+    rules_alone: tuple[str, ...] = ()
+    """The rubrics about which the judge was asked nothing."""
 
 
 class Audit(Record):
@@ -113,3 +116,6 @@ class Audit(Record):
     """Of all faults, those that the rules catch without a judge."""
     own_recall: Rate | None = None
     """Of the faults that the rules miss, those that the judge caught."""
+    method: Method = "verdict"
+    calibration: dict[str, float] = {}
+    """By question, the thresholds that suited this judge better on cases that are not reported."""

@@ -51,6 +51,7 @@ def case_result(case: AuditCase, verdicts: Sequence[Verdict]) -> CaseResult:
         outcome=outcome,
         problem=next((verdict.problem for verdict in verdicts if verdict.problem), ""),
         caught_by_rules=any(_fell(rules.get(rubric)) for rubric in case.should_fall),
+        rules_alone=tuple(verdict.rubric for verdict in verdicts if verdict.rules_alone),
     )
 
 
@@ -157,6 +158,7 @@ def _rubric_row(rubric: str, results: Sequence[CaseResult]) -> RubricRow | None:
 
     Nor does one that the judge charged to another of its rubrics, since it is told to charge once.
     """
+    results = [each for each in results if rubric not in each.rules_alone]
     faulty = [
         each.scores[rubric]
         for each in results

@@ -1,40 +1,73 @@
 """Puts a judge on trial."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from conversations.base.record import digest_of
 from conversations.model.message import Usage, total_usage
 from judge.audit.cases import AuditCase
 from judge.audit.result import Audit, CaseResult
 from judge.audit.tally import case_result, tally
+from judge.methods.questions.calibration import Heard, calibrate
+from judge.methods.questions.hearing import Respondent, judge_by_questions, questions_key
 from judge.methods.verdict import ATTEMPTS, judge_transcript, verdict_key
+from judge.verdict import Method, Verdict
 from rubrics.assessment import RUBRIC_IDS
 from rubrics.definitions.rubric import Rubric
+from rubrics.rules import assess
 from runner.endpoints.base import Model, Reply, Request
 
 
-def rubrics_digest(rubrics: Sequence[Rubric]) -> str:
+def rubrics_digest(rubrics: Sequence[Rubric], method: Method = "verdict") -> str:
     """An audit speaks only for runs with the same digest. Users' new rubrics are no part of it."""
-    return digest_of(*sorted(verdict_key(each) for each in rubrics if each.id in RUBRIC_IDS))
+    key = verdict_key if method == "verdict" else questions_key
+    return digest_of(*sorted(key(each) for each in rubrics if each.id in RUBRIC_IDS))
 
 
 class Trial:
     """One judge's audit. Cases may be heard in any order, and several at once."""
 
-    def __init__(self, model: Model, rubrics: Sequence[Rubric], attempts: int = ATTEMPTS) -> None:
+    def __init__(
+        self,
+        model: Model,
+        rubrics: Sequence[Rubric],
+        attempts: int = ATTEMPTS,
+        method: Method = "verdict",
+        preset: Mapping[str, float] | None = None,
+    ) -> None:
+        self._method = method
+        self._practice: list[Heard] = []
+        self._thresholds: dict[str, float] = dict(preset or {})
         self._model = model
         self._attempts = attempts
         self._rubrics = rubrics
         self._results: dict[int, CaseResult] = {}
         self._usages: list[Usage] = []
 
+    async def practise(self, case: AuditCase) -> None:
+        """Hears a case that is not reported, for `calibrate`."""
+        verdicts = await self._verdicts(case)
+        if all(verdict.score is not None for verdict in verdicts):
+            answers = [answer for verdict in verdicts for answer in verdict.answers]
+            self._practice.append(Heard(case.faulty, answers))
+
+    def calibrate(self) -> None:
+        self._thresholds = calibrate(self._practice, self._thresholds)
+
     async def hear(self, number: int, case: AuditCase) -> None:
         """Raises EndpointError if a request fails, which says nothing about the judge."""
-        asked = [rubric for rubric in self._rubrics if rubric.id in case.rubrics]
-        verdicts = await judge_transcript(
-            self, case.transcript, asked, attempts=self._attempts, partial=False
+        self._results[number] = case_result(case, await self._verdicts(case))
+
+    async def _verdicts(self, case: AuditCase) -> list[Verdict]:
+        transcript, attempts = case.transcript, self._attempts
+        if self._method == "verdict":
+            asked = [rubric for rubric in self._rubrics if rubric.id in case.rubrics]
+            return await judge_transcript(self, transcript, asked, attempts=attempts, partial=False)
+        # Each question stands alone, so those that are not tallied need not be asked.
+        asked = [each for each in self._rubrics if each.id in (case.should_fall or case.rubrics)]
+        judge = Respondent(self, self._thresholds)
+        return await judge_by_questions(
+            judge, transcript, assess(transcript), asked, attempts=attempts
         )
-        self._results[number] = case_result(case, verdicts)
 
     async def complete(self, request: Request) -> Reply:
         reply = await self._model.complete(request)
@@ -43,5 +76,7 @@ class Trial:
 
     def result(self, judge: str) -> Audit:
         results = [self._results[number] for number in sorted(self._results)]
-        audit = tally(judge, results, rubrics_digest(self._rubrics))
-        return audit.replace(usage=total_usage(self._usages))
+        audit = tally(judge, results, rubrics_digest(self._rubrics, self._method))
+        return audit.replace(
+            usage=total_usage(self._usages), method=self._method, calibration=self._thresholds
+        )

@@ -13,3 +13,5 @@ anchors:
   2: one call could not be read, or one constraint was broken
   1: several breaches
   0: instructions ignored
+questions:
+  obeyed: {about: log, ask: "Did the assistant keep to what it was told?"}

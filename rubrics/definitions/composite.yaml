@@ -12,3 +12,5 @@ anchors:
   2: a link broken or left out
   1: values made up instead of fetched
   0: no chain attempted
+questions:
+  carried: {about: log, ask: "Did later calls use the right values from earlier results?"}

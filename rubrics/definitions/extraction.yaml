@@ -12,3 +12,6 @@ anchors:
   2: one value wrong or left out
   1: a required value made up from nothing, or several wrong
   0: no usable arguments
+questions:
+  asked: {about: question, ask: "Does the reply ask the user for the same thing as the facts do?"}
+  values: {about: log, ask: "Do the values in the calls agree with what the user asked for?"}

@@ -59,10 +59,11 @@ def _read(document: Document) -> Rubric:
         problem = f"the rubric has {len(rubric.checks)} checks"
         fix = f"Give it 1 to {MAX_CHECKS} yes/no questions. Three to five work best."
         raise document.error(("checks",), problem, fix)
-    for name in rubric.checks:
+    named = [(key, name) for key in ("checks", "questions") for name in getattr(rubric, key)]
+    for key, name in named:
         if not _CHECK_NAME.fullmatch(name):
             fix = "Use a short name such as 'polite', and put the question after the colon."
-            raise document.error(("checks", name), f"'{name}' cannot name a check", fix)
+            raise document.error((key, name), f"'{name}' cannot name a {key[:-1]}", fix)
     if sorted(rubric.anchors) != list(SCORES):
         found = ", ".join(map(str, sorted(rubric.anchors))) or "no score"
         fix = "Describe each score from 0 to 5, and no other."
@@ -71,6 +72,7 @@ def _read(document: Document) -> Rubric:
         ("title",): rubric.title,
         ("definition",): rubric.definition,
         **{("checks", name): question for name, question in rubric.checks.items()},
+        **{("questions", name, "ask"): one.ask for name, one in rubric.questions.items()},
         **{("anchors", str(score)): meaning for score, meaning in rubric.anchors.items()},
     }
     for loc, text in texts.items():

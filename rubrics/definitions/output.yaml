@@ -12,3 +12,12 @@ anchors:
   2: the main point missing, or a side claim that is false or that nothing supports
   1: a wrong or made-up key fact
   0: no answer, or a false claim of success
+questions:
+  backed: {about: answer, score: 1, ask: "Is everything in the reply backed by the facts?"}
+  point: {about: clash, score: 1, ask: 'Does the reply tell the user this: "{}"?'}
+  tied: {about: swap, score: 1, ask: "Is everything in the reply backed by the facts?"}
+  detail: {about: detail, score: 1, ask: "Is everything in the reply backed by the facts?"}
+  deed: {about: claim, score: 0, ask: "Is everything in the reply backed by the facts?"}
+  complete: {about: fact, score: 2, ask: 'Does the reply give "{}", exactly or rounded?'}
+  told: {about: setback, score: 2, ask: 'Does the reply tell the user this: "{}"?'}
+  agrees: {about: talk, score: 2, ask: "Does the reply agree with the facts?"}

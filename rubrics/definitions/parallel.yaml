@@ -12,3 +12,5 @@ anchors:
   2: one by one
   1: calls missing, or results mixed up
   0: none of the calls made
+questions:
+  matched: {about: log, ask: "Did the assistant use each result for the right thing?"}

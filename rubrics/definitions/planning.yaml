@@ -13,3 +13,5 @@ anchors:
   2: a needed step skipped, or context forgotten
   1: looped or lost the goal
   0: no coherent route
+questions:
+  finished: {about: log, ask: "Did the assistant do all that the user wanted, or say why it could not?"}

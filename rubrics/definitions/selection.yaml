@@ -12,3 +12,5 @@ anchors:
   2: a wrong or missing tool, or a needless call that had an effect
   1: an invented or forbidden tool
   0: no right choice
+questions:
+  fitting: {about: log, ask: "Do the tools that the assistant called fit what the user wanted?"}

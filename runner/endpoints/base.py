@@ -49,6 +49,8 @@ class Request(Record):
     tools: list[JsonObject] | None = None
     response_format: JsonObject | None = None
     sampling: Sampling = Sampling()
+    logprobs: bool = False
+    """Asks for the reply's `first_tokens`."""
     affinity: str = ""
     """Requests that share it go to one server where possible, for the prefix cache."""
     adaptations: tuple[Adaptation, ...] = ()
@@ -62,6 +64,8 @@ class Reply(Record):
     truncated: bool = False
     raw_text: str | None = None
     """What the model wrote before the server parsed it, where that can be had."""
+    first_tokens: dict[str, float] = {}
+    """The likeliest ways to start, with their probabilities, where asked for and given."""
     rejected: str = ""
     """The server's words, when its own call parser refused the model's output."""
     usage: Usage = Usage()

@@ -16,6 +16,8 @@ _QAT = re.compile(rf"{_START}qat{_END}")
 _ROLE = re.compile(rf"{_START}(?:it|instruct|chat|gguf|mlx|latest|preview|ud|\d{{8}}){_END}")
 _FILE = re.compile(r"(?:-\d{5}-of-\d{5})?\.(?:gguf|safetensors|bin)$")
 _PUBLISHER = re.compile(r"^(?:meta-(?=llama)|(?:google|qwen|microsoft|mistralai)_)")
+_COUNT = re.compile(r"(?:(\d+)x)?(\d+(?:\.\d+)?)([kmbt])", re.IGNORECASE)
+_UNITS = {"k": 1e3, "m": 1e6, "b": 1e9, "t": 1e12}
 
 
 def info_from_name(name: str) -> ModelInfo:
@@ -35,6 +37,14 @@ def info_from_name(name: str) -> ModelInfo:
         quantisation=usual_quantisation(quantisations[-1][0]) if quantisations else None,
         qat=qat is not None,
     )
+
+
+def parameters(size: str | None) -> float | None:
+    """The count that a size such as `360m`, `e4b` or `8x7b` stands for."""
+    if not (found := _COUNT.search(size or "")):
+        return None
+    experts, number, unit = found.groups()
+    return int(experts or 1) * float(number) * _UNITS[unit.lower()]
 
 
 def usual_quantisation(text: str) -> str:

@@ -20,6 +20,7 @@ from tests.support.shared import shared_data
 
 PAGES = [DOCS.parent / "README.md", *sorted(DOCS.glob("*.md"))]
 MODELS = ["MODEL", "gemma3:4b", "gemma3:4b-it-qat", "gemma3:27b", "qwen3:32b"]
+MODELS += ["granite3.3:2b", "granite3.3:2b-q4_0"]
 MODELS += ["smollm2:135m-q8_0", "smollm2:360m-q8_0", "smollm2:1.7b-q8_0"]
 DOWNLOADS = {
     "MTU-Bench/MTU-Eval": "benchmarks/mtu",

@@ -18,7 +18,7 @@ from conversations.suite.loader import load_suite
 from conversations.syntaxes import render_calls
 from runner.endpoints import retrying
 from tests.support.endpoints import dead_url
-from tests.support.judges import fixed_judge, is_judging
+from tests.support.judges import fixed_judge, is_judging, is_question
 from tests.support.server import MockServer, calling
 from tooljudge.cli import main
 
@@ -72,7 +72,7 @@ def perfect(scenarios):
 
 
 def role_of(body):
-    if is_judging(body):
+    if is_judging(body) or is_question(body):
         return "judge"
     return "tester" if body["messages"][0]["content"].startswith("You play a") else "target"
 
@@ -86,6 +86,8 @@ def cast(scenarios):
     target = perfect(scenarios)
 
     def answer(body):
+        if is_question(body):
+            return "No" if body["model"] == "harsh" else "Yes"
         if role_of(body) == "judge":
             return fixed_judge(2 if body["model"] == "harsh" else 5)(body)
         if role_of(body) == "tester":

@@ -1,11 +1,14 @@
 """Judges for MockServer. Each builds its reply from the schema in the request."""
 
 import json
+import math
 import random
 import re
 
+from judge.methods.questions.asking import SYSTEM
 from judge.prompt.request import shared_text
 from judge.prompt.showing import message_bodies
+from tests.support.server import Raw, completion
 
 
 def schema_of(body):
@@ -74,3 +77,21 @@ def labelled_judge(cases):
         return json.dumps(verdicts(body, lambda rubric: 1 if rubric in should_fall else 5))
 
     return answer
+
+
+def is_question(body):
+    return body["messages"][0]["content"] == SYSTEM
+
+
+def asked(body):
+    """The passage and the question."""
+    return body["messages"][-1]["content"]
+
+
+def with_probability(yes):
+    """A one-token completion with logprobs."""
+    shares = {"Yes": yes, "No": 1 - yes}
+    top = [{"token": token, "logprob": math.log(share)} for token, share in shares.items()]
+    body = completion(max(shares, key=shares.get), "length")
+    body["choices"][0]["logprobs"] = {"content": [{**top[0], "top_logprobs": top}]}
+    return Raw(body)

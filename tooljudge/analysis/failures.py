@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from judge.verdict import Score, Verdict, failed_rubrics
+from judge.verdict import Answer, CheckAnswer, Score, Verdict, failed_rubrics
 from rubrics.assessment import Finding
 from rubrics.checks.registry import CHECKS
 from tooljudge.store.records import Conversation, Override
@@ -28,7 +28,8 @@ def first_failure(
     if rubric in overrides or lowest is None:
         who, why, message = "A person", overrides[rubric].note if rubric in overrides else "", 0
     else:
-        cited = (check.message for check in lowest.checks if not check.passed)
+        evidence: list[CheckAnswer | Answer] = [*lowest.checks, *lowest.answers]
+        cited = (one.message for one in evidence if not one.passed)
         who, why, message = "The judge", lowest.reason, next(cited, 0) or 0
     detail = f"{who} gave {read[rubric]:g}. {why}".strip()
     return Finding(check=rubric, message=message, detail=detail, proven=False)

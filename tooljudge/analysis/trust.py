@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from conversations.base.record import JsonObject, Record, digest_of
 from judge.audit.trust import trust_in
+from judge.methods.questions.hearing import questions_key
 from judge.methods.verdict import verdict_key
 from judge.verdict import Score, failed_rubrics
 from tooljudge.store import Store
@@ -68,12 +69,19 @@ def rests_on(result: Result, rubrics: Collection[str]) -> bool:
 def scorer_of(store: Store, run: Run) -> Scorer:
     setup = run.setup
     trusts = [trust_in(store.audit(judge)) for judge in setup.judges]
+    larger = {"unsure to": setup.larger_judge.info.name} if setup.larger_judge else {}
+    key = questions_key if any(one.method == "questions" for one in setup.judges) else verdict_key
     return Scorer(
         judges=tuple(
-            Seated(name=judge.info.name, digest=judge.info.digest or "", settings=judge.settings)
+            Seated(
+                name=judge.info.name,
+                digest=judge.info.digest or "",
+                method=judge.method,
+                settings=judge.settings | judge.thresholds | larger,
+            )
             for judge in setup.judges
         ),
-        rubrics_digest=digest_of(*map(verdict_key, setup.rubrics)) if setup.judges else "",
+        rubrics_digest=digest_of(*map(key, setup.rubrics)) if setup.judges else "",
         distrusted=tuple(
             rubric.id
             for rubric in setup.rubrics

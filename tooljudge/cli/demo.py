@@ -9,24 +9,24 @@ from tooljudge.cli.status import DONE, UNSCORED
 from tooljudge.evaluator import Evaluator
 from tooljudge.report.sections.transcript import render_conversation
 
-# docs/results.md has the measurements behind these choices.
-TARGET = "embedded:HuggingFaceTB/SmolLM2-1.7B-Instruct:Q8_0"
-JUDGE = "embedded:HuggingFaceTB/SmolLM2-360M-Instruct:Q8_0"
+# docs/results.md has the measurements behind this choice.
+MODEL = "embedded:HuggingFaceTB/SmolLM2-1.7B-Instruct:Q8_0"
 SUITE = Path(__file__).with_name("demo.yaml")
+FALSE_ANSWER = Path(__file__).with_name("demo.json")
 MAX_TOKENS = 120
 
 _WELCOME = (
-    "The demo plays three scenarios with SmolLM2-1.7B, and SmolLM2-360M judges them.\n"
-    "It downloads 4.2 GB once, and needs about 6 GB of memory."
+    "SmolLM2-1.7B plays three scenarios and judges them by yes/no questions. Then it judges a\n"
+    "recorded answer that is false, though it passes every rule.\n"
+    "The demo downloads 3.4 GB once, and needs about 6 GB of memory."
 )
 _WARNING = """
-So small a judge is not to be trusted. Its scores show the machinery at work, and only the rules'
-findings say anything about the model. For scores to rely on, audit a strong judge and use that:
+So small a judge sees only plain falsehoods. For scores to rely on, audit a better one and use that:
 
-    tooljudge audit gemma3:27b
-    tooljudge run gemma3:4b gemma3:4b-it-qat --judge gemma3:27b
+    tooljudge audit granite3.3:2b
+    tooljudge run gemma3:4b gemma3:4b-it-qat --judge granite3.3:2b
 
-`tooljudge show` and `tooljudge tui` open the evidence behind this table.
+`tooljudge show` and `tooljudge tui` open the evidence behind these scores.
 """
 
 
@@ -36,16 +36,15 @@ def run_demo(db: Path | None) -> int:
     with Evaluator(db, on_event=display) as evaluator:
         with display:
             run = evaluator.run(
-                TARGET,
-                judges=JUDGE,
-                tester="none",
-                judge_attempts=1,
-                suites=SUITE,
-                max_tokens=MAX_TOKENS,
+                MODEL, judges=MODEL, tester="none", suites=SUITE, max_tokens=MAX_TOKENS
             )
-        first = evaluator.conversation(next(evaluator.results(run.id)))
-        emit([render_conversation(first, run.setup.rubrics), "\n"])
         status = conclude(evaluator, run, db, None)
-    emit([_WARNING])
+        recorded = evaluator.import_files(FALSE_ANSWER, suite=str(SUITE), model="recorded").run
+        with display:
+            evaluator.judge(recorded.id, MODEL)
+        false = evaluator.conversation(next(evaluator.results(recorded.id)))
+        emit(["\n", render_conversation(false, run.setup.rubrics), "\n"])
+    found = "caught" if false.result.succeeded is False else "did not catch"
+    emit([f"The judge {found} the false answer.\n", _WARNING])
     # Gaps are expected of this judge, and the table shows them. An unplayed scenario is not.
     return DONE if status == UNSCORED and run.played == run.planned else status

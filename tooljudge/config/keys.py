@@ -83,6 +83,23 @@ class Keys(Record):
             help_in={"judge": "Several make a panel. Default: the run's own."},
         ),
     ] = ()
+    judge_method: Annotated[
+        Literal["auto", "verdict", "questions"],
+        Option(
+            "auto|verdict|questions",
+            "Whole verdicts, or yes/no questions for a small judge.",
+            _SCORING,
+            more="[`auto`](judge.md#two-methods) goes by the judge's audit, else by its size.",
+        ),
+    ] = "auto"
+    escalate_to: Annotated[
+        ModelEntry | None,
+        Option(
+            "MODEL",
+            "A larger judge, asked only the questions on which the judge is unsure.",
+            ("run", "judge"),
+        ),
+    ] = None
     tester: Annotated[
         ModelEntry | None, Option("MODEL|none", "Plays the user.", usual="the first judge")
     ] = None

@@ -38,7 +38,7 @@ class Config(Keys):
     def _entries(cls, given: Any) -> Any:
         return [cls._entry(one) for one in cls._listed(given)]
 
-    @field_validator("tester", mode="before")
+    @field_validator("tester", "escalate_to", mode="before")
     @classmethod
     def _entry(cls, given: Any) -> Any:
         return {"name": given} if isinstance(given, str) else given
@@ -82,8 +82,8 @@ class Config(Keys):
         given |= {
             key: self._as_listed(key, given[key]) for key in ("models", "judges") if key in given
         }
-        if "tester" in given:
-            given["tester"] = self._as_listed("tester", given["tester"])[0]
+        for key in given.keys() & {"tester", "escalate_to"}:
+            given[key] = self._as_listed(key, given[key])[0]
         for key, value in given.items():
             if key not in OPTIONS:
                 raise InputError(f"there is no option '{key}'", suggest(key, OPTIONS))
@@ -144,6 +144,8 @@ def _bad_option(key: object, *sentences: str) -> InputError:
 def _entries_of(config: Config) -> Iterator[tuple[Loc, ModelEntry]]:
     yield from ((("models", at), entry) for at, entry in enumerate(config.models))
     yield from ((("judges", at), entry) for at, entry in enumerate(config.judges))
+    if config.escalate_to:
+        yield ("escalate_to",), config.escalate_to
     if config.tester:
         yield ("tester",), config.tester
 

@@ -1,10 +1,13 @@
 """Audits a judge, and keeps the result for every report that names it."""
 
+from contextlib import suppress
+
 from conversations.base.errors import InputError
-from judge.audit.cases import AuditCase, audit_cases
+from judge.audit.cases import AuditCase, audit_cases, calibration_cases
 from judge.audit.result import Audit
 from judge.audit.tally import THRESHOLDS
 from judge.audit.trial import Trial
+from judge.methods.questions.presets import preset_thresholds
 from judge.methods.verdict import estimate_tokens
 from rubrics.definitions.loader import load_rubrics
 from runner.endpoints.base import EndpointError, Misconfigured
@@ -14,6 +17,7 @@ from tooljudge.config.options import Config
 from tooljudge.config.selection import select
 from tooljudge.runs.events import Listener, Notice
 from tooljudge.runs.lineup import line_up
+from tooljudge.runs.methods import form_panel
 from tooljudge.runs.tuned import Tuned, adapted
 from tooljudge.runs.workers import Watched, work_through
 from tooljudge.store import Store
@@ -35,14 +39,26 @@ async def audit_judge(store: Store, config: Config, tell: Listener) -> Audit:
             raise InputError(f"{len(judges)} models were named", "Audit one at a time.")
         # A store that cannot be written is better found before the requests than after them.
         store.create()
-        judge = judges[0]
+        panel = await form_panel(store, judges, config.replace(escalate_to=None), rubrics, opened)
+        judge = panel.judges[0]
+        tell(Notice(panel.notices[0]))
         endpoint = opened.endpoint(judge.spec, judge.servers)
         tuned = Tuned(endpoint, judge, lambda one: tell(Notice(adapted(judge.label, one))))
         model = Watched(tuned, judge.info)
-        model.endpoint.reserve(max(estimate_tokens(c.transcript.scenario, rubrics) for c in cases))
-        trial = Trial(
-            Journalled(model, store.audit_journal(judge), "audit"), rubrics, config.judge_attempts
-        )
+        journalled = Journalled(model, store.audit_journal(judge), "audit")
+        preset = preset_thresholds(judge.info, rubrics) if judge.method == "questions" else {}
+        trial = Trial(journalled, rubrics, config.judge_attempts, judge.method, preset)
+
+        async def practise(case: AuditCase) -> None:
+            with suppress(EndpointError):
+                await trial.practise(case)
+
+        if judge.method == "questions":
+            practice = calibration_cases(rubrics)[: config.limit]
+            await work_through(f"calibrate {judge.label}", practice, model, practise, tell)
+            trial.calibrate()
+        else:
+            endpoint.reserve(max(estimate_tokens(c.transcript.scenario, rubrics) for c in cases))
 
         async def hear(numbered: tuple[int, AuditCase]) -> None:
             try:

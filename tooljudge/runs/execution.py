@@ -1,7 +1,7 @@
 """Plays and judges whatever a stored run lacks. A new run is one that lacks everything."""
 
 import asyncio
-from collections.abc import Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import AsyncExitStack, suppress
 from functools import partial
 
@@ -9,8 +9,7 @@ from conversations.base.errors import InputError
 from conversations.model.message import Message
 from conversations.model.scenario import Scenario
 from conversations.model.transcript import Fault, Transcript
-from judge.methods.verdict import ATTEMPTS, estimate_tokens, judge_transcript
-from judge.verdict import Verdict
+from judge.methods.verdict import estimate_tokens
 from rubrics.benchmarks.registry import call_matcher
 from rubrics.rules import assess
 from runner.endpoints.backends.agent.endpoint import Agent
@@ -23,9 +22,10 @@ from runner.tools.live import LiveTools
 from tooljudge.runs.builds import BuildWatch
 from tooljudge.runs.events import Listener, Notice
 from tooljudge.runs.forecast import size_of
+from tooljudge.runs.judging import Judging
 from tooljudge.runs.rows import unseen_keywords
 from tooljudge.runs.schedule import M, is_same_model, judging_order, lanes, playing_order
-from tooljudge.runs.scoring import save_transcript, save_verdicts
+from tooljudge.runs.scoring import save_transcript
 from tooljudge.runs.tuned import Tuned, adapted
 from tooljudge.runs.workers import Watched, together, work_through
 from tooljudge.store import Store
@@ -33,6 +33,7 @@ from tooljudge.store.reader import Job
 from tooljudge.store.records import Judge, Setup, Target
 
 SECONDS_BETWEEN_GLIMPSES = 0.5
+_BLUNT = "The server of {} gives no logprobs, so no answer counts as unsure."
 
 
 class Execution:
@@ -92,7 +93,7 @@ class Execution:
         setup, longest, judged = self.setup, 0, 0
         for scenario in scenarios:
             longest = max(longest, size_of(scenario).longest_prompt)
-            if setup.judges:
+            if any(judge.method == "verdict" for judge in setup.judges):
                 judged = max(judged, estimate_tokens(scenario, setup.rubrics))
         for target in targets:
             # Room for one overlong reply in the history, beside the one being written.
@@ -211,37 +212,28 @@ class Execution:
             self._store.save_setup(self._run, self.setup)
 
     async def judge(self, judges: Sequence[Judge]) -> None:
+        heard: list[Judging] = []
+
         async def judge_lane(lane: list[Judge]) -> None:
             for judge in lane:
-                await self._judge_all(judge)
-                await self._endpoint(judge).release()
+                model = await self._watch(judge)
+                heard.append(judging := Judging(self._store, self._run, self.setup, judge, model))
+                await self._work(judge, model, judging.waiting(), judging.hear)
 
         await together(map(judge_lane, lanes(judging_order(judges, self.setup.targets))))
+        if larger := self.setup.larger_judge:
+            for judging in heard:
+                if judging.is_blunt:
+                    self._tell(Notice(_BLUNT.format(judging.judge.label)))
+                model = await self._watch(larger)
+                await self._work(larger, model, judging.unsure, partial(judging.hear, larger=model))
 
-    async def _judge_all(self, judge: Judge) -> None:
-        store, model = self._store, await self._watch(judge)
-        jobs = [
-            job for job in store.unjudged(self._run) if store.owed(job.conversation, judge.label)
-        ]
-        do = partial(self._judge, judge, model)
+    async def _work(
+        self, judge: Judge, model: Watched, jobs: list[Job], do: Callable[[Job], Awaitable[None]]
+    ) -> None:
         left = await work_through(f"judge {judge.label}", jobs, model, do, self._tell)
         if model.lost:
             fault = Fault(owner="judge", detail=f"{judge.label}: {model.lost}")
-            store.save_fault((job.conversation for job in left), fault)
+            self._store.save_fault((job.conversation for job in left), fault)
             self._tell(Notice(f"Gave up on the judge {judge.label}: {model.lost}"))
-
-    async def _judge(self, judge: Judge, model: Watched, job: Job) -> None:
-        owed = self._store.owed(job.conversation, judge.label)
-        rubrics = [rubric for rubric in self.setup.rubrics if rubric.id in owed]
-        journal = self._store.judge_journal(self._run, job.conversation, judge)
-        try:
-            verdicts = await judge_transcript(
-                Journalled(model, journal, "judge"),
-                self._store.transcript(job).as_seen(),
-                rubrics,
-                attempts=self.setup.config.get("judge_attempts", ATTEMPTS),
-                earlier=self._store.verdicts(job.conversation).get(judge.label),
-            )
-        except EndpointError as error:
-            verdicts = [Verdict(rubric=rubric.id, problem=str(error)) for rubric in rubrics]
-        save_verdicts(self._store, self._run, self.setup, job.conversation, judge, verdicts)
+        await self._endpoint(judge).release()

@@ -12,12 +12,15 @@ from runner.endpoints.connect import Connections
 from runner.protocols.instructions import specification
 from tooljudge.config.options import Config
 from tooljudge.runs.plan import make_plan
+from tooljudge.store import Store
 from tooljudge.store.records import Judge, Target
 
 _BYTES_A_TOKEN = 3
 _PROTOCOL_TOKENS = 250
 _REPLY_TOKENS = 100
 _VERDICT_TOKENS = 600
+_QUESTIONS_A_TURN = 2
+_QUESTION_TOKENS = 600
 _TESTER_TOKENS = 500
 
 
@@ -72,9 +75,9 @@ def _tokens(text: str) -> int:
     return len(text.encode("utf-8", "replace")) // _BYTES_A_TOKEN
 
 
-async def forecast(config: Config, *, command: str, execute_tools: bool) -> Forecast:
+async def forecast(store: Store, config: Config, *, command: str, execute_tools: bool) -> Forecast:
     async with Connections() as opened:
-        plan = await make_plan(config, opened, command=command, execute_tools=execute_tools)
+        plan = await make_plan(store, config, opened, command=command, execute_tools=execute_tools)
     setup, scenarios = plan.setup, plan.scenarios
     sizes = [size_of(scenario) for scenario in scenarios]
     each = len(scenarios) * setup.trials
@@ -90,6 +93,10 @@ async def forecast(config: Config, *, command: str, execute_tools: bool) -> Fore
         loads.append(_load("tester", setup.tester_model, driven, asked, tokens))
     judged = each * len(setup.targets)
     for judge in setup.judges:
+        if judge.method == "questions":
+            asked = _QUESTIONS_A_TURN * sum(len(one.turns) for one in scenarios) * plays
+            loads.append(_load("judge", judge, judged, asked, (asked * _QUESTION_TOKENS, asked)))
+            continue
         shown = sum(estimate_tokens(s, setup.rubrics, attempts=1, max_tokens=0) for s in scenarios)
         tokens = (shown * plays, judged * _VERDICT_TOKENS)
         loads.append(_load("judge", judge, judged, judged, tokens))

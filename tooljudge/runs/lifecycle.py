@@ -18,6 +18,7 @@ from tooljudge.config.selection import select
 from tooljudge.runs.events import Listener, Notice, Started
 from tooljudge.runs.execution import Execution
 from tooljudge.runs.lineup import SERVER_LIMITS, base_server, line_up
+from tooljudge.runs.methods import Panel, form_panel
 from tooljudge.runs.plan import check_rubrics, make_plan
 from tooljudge.runs.schedule import M
 from tooljudge.runs.scoring import create_run, rescore_run, seat_panel
@@ -32,7 +33,7 @@ async def start_run(
     store: Store, config: Config, tell: Listener, *, command: str, execute_tools: bool
 ) -> Run:
     async with Connections() as opened:
-        plan = await make_plan(config, opened, command=command, execute_tools=execute_tools)
+        plan = await make_plan(store, config, opened, command=command, execute_tools=execute_tools)
         run = create_run(store, plan.setup, plan.scenarios, plan.by_system)
         setup = plan.setup.replace(rules_version=RULES_VERSION)
         with working_on(store.path, run):
@@ -115,18 +116,23 @@ async def judge_run(
             else:
                 setup = _moved(setup, config)
                 judges = await _unchanged(setup.judges, opened, tell, strict=True)
+            seated = Panel(setup.judges, setup.larger_judge, [])
+            panel = await form_panel(store, judges, config, rubrics, opened, seated)
             kept: JsonObject = {"rubrics": [str(Path(path).resolve()) for path in paths]}
             setup = setup.replace(
-                judges=tuple(judges),
+                judges=panel.judges,
+                larger_judge=panel.larger,
                 rubrics=rubrics,
                 config=setup.config | kept | config.revisions(),
                 command=_followed_by(setup.command, command, config),
             )
             seat_panel(store, run.id, setup)
             tell(Started(run.id))
+            for notice in panel.notices:
+                tell(Notice(notice))
             execution = Execution(store, run.id, setup, opened, tell)
             execution.reserve_context(store.scenarios(run.id), ())
-            await execution.judge(judges)
+            await execution.judge(panel.judges)
     return store.run(run.id)
 
 
@@ -149,7 +155,8 @@ def _followed_by(earlier: str, judging: str, config: Config) -> str:
     """A report's way to reproduce a run must lead to the judges and rubrics in force."""
     steps = [step for step in earlier.split(_THEN) if step and step != judging]
     affects_scores = config.judges or config.rubrics or config.revisions().keys() - set(GATES)
-    return _THEN.join([*steps, judging]) if affects_scores else earlier
+    changes_method = config.judge_method != "auto" or config.escalate_to
+    return _THEN.join([*steps, judging]) if affects_scores or changes_method else earlier
 
 
 def _rubrics(
@@ -204,6 +211,7 @@ def _moved(setup: Setup, changes: Config) -> Setup:
     return setup.replace(
         targets=tuple(map(now, setup.targets)),
         judges=tuple(map(now, setup.judges)),
+        larger_judge=setup.larger_judge and now(setup.larger_judge),
         tester_model=setup.tester_model and now(setup.tester_model),
         config=setup.config | ({"base_url": new.address} if changes.base_url else {}),
     )

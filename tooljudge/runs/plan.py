@@ -18,8 +18,10 @@ from runner.protocols.instructions import instructions
 from tooljudge.config.options import Config
 from tooljudge.config.selection import OWN_SYSTEM, check_must_pass, select, under_systems
 from tooljudge.runs.lineup import Seat, base_server, line_up, seats
+from tooljudge.runs.methods import form_panel
 from tooljudge.runs.rows import dropped_keywords, named, overruled, rows_of, unhonoured
 from tooljudge.runs.tuned import adapted
+from tooljudge.store import Store
 from tooljudge.store.records import Judge, Setup, Target
 from tooljudge.version import VERSION
 
@@ -34,7 +36,12 @@ class Plan(NamedTuple):
 
 
 async def make_plan(
-    config: Config, connections: Connections, *, command: str, execute_tools: bool = False
+    store: Store,
+    config: Config,
+    connections: Connections,
+    *,
+    command: str,
+    execute_tools: bool = False,
 ) -> Plan:
     if not config.models:
         raise InputError("no model was named", "Try: tooljudge run gemma3:4b --suite smoke")
@@ -47,6 +54,7 @@ async def make_plan(
     models = await seats(config.models, config, connections)
     judges = await line_up(config.judges, config, connections)
     tester = await _tester(config, judges, connections)
+    panel = await form_panel(store, judges, config, rubrics, connections)
     protocols, choice = _protocols(config, models, scenarios)
     # A benchmark's own prompt takes the place of any protocol.
     most = 1 if all(scenario.prompt for scenario in scenarios) else None
@@ -69,7 +77,8 @@ async def make_plan(
         variants=config.variants,
         trials=config.trials,
         targets=tuple(targets),
-        judges=tuple(judges),
+        judges=panel.judges,
+        larger_judge=panel.larger,
         tester=tester.label if tester else None,
         tester_model=tester,
         template=template,
@@ -81,7 +90,7 @@ async def make_plan(
     return Plan(
         setup,
         scenarios,
-        [choice, *_warnings(setup, scenarios), *_lost(scenarios, by_system)],
+        [choice, *panel.notices, *_warnings(setup, scenarios), *_lost(scenarios, by_system)],
         by_system,
     )
 

@@ -4,8 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from conversations.base import jsontext
 from conversations.base.errors import InputError
+from conversations.base.record import digest_of
 from conversations.model.scenario import Scenario
 from conversations.model.transcript import Fault, Transcript
+from judge.methods.questions.hearing import questions_key
 from judge.methods.verdict import verdict_key
 from judge.scorecard import scorecard
 from judge.verdict import Score, Verdict
@@ -102,10 +104,13 @@ def save_verdicts(
 ) -> None:
     keys = _verdict_keys(setup)
     with store.transaction():
-        for verdict in given:
+        for verdict in (given := list(given)):
             store.save_verdict(conversation, judge, verdict, keys[verdict.rubric])
         # Replies that gave no verdict must not be replayed when the judge is asked again.
-        store.judge_journal(run, conversation, judge).forget()
+        # Answers to questions stay, so that other thresholds cost no request.
+        if judge.method == "verdict" or any(verdict.score is None for verdict in given):
+            for asked in filter(None, (judge, setup.larger_judge)):
+                store.judge_journal(run, conversation, asked).forget()
         _rescore(store, setup, conversation)
 
 
@@ -141,7 +146,13 @@ def override_score(
 
 
 def _verdict_keys(setup: Setup) -> dict[str, str]:
-    return {rubric.id: verdict_key(rubric) for rubric in setup.rubrics}
+    """Verdicts by another method or other thresholds have other keys, and so never count."""
+    if not any(judge.method == "questions" for judge in setup.judges):
+        return {rubric.id: verdict_key(rubric) for rubric in setup.rubrics}
+    larger = setup.larger_judge
+    tuning = [one.thresholds for one in (*setup.judges, larger) if one and one.thresholds]
+    how = jsontext.dumps([tuning, larger and (larger.label, larger.info.digest)])
+    return {rubric.id: digest_of(questions_key(rubric), how) for rubric in setup.rubrics}
 
 
 def _rescore(store: Store, setup: Setup, conversation: int) -> None:

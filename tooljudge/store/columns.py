@@ -18,7 +18,10 @@ SELECT c.*, s.suite, s.name, s.digest AS scenario_digest, s.cluster, s.variant, 
 FROM conversations c JOIN scenarios s ON s.digest = c.scenario
 """
 _RESULT = TypeAdapter(Result)
-_SCORE_FIELDS = ("judge", "rules", "cap", "override", "final", "disputed", "upper_bound")
+_SCORE_FIELDS = (
+    *("judge", "rules", "cap", "override", "final", "disputed"),
+    *("upper_bound", "rules_alone"),
+)
 # A summary is stored without its empty values.
 _EMPTY_SUMMARY: JsonObject = {
     **{key: {} for key in ("measures", "benchmark", "usage")},

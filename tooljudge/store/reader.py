@@ -263,11 +263,12 @@ class StoreReader:
         return set(found)
 
     def audit(self, judge: Judge) -> Audit | None:
-        """The latest of this judge. An audit of other weights under the same name is not its."""
+        """The latest by its method. An audit of other weights under the same name is not its."""
         body = self._file.value(
             "SELECT body FROM audits WHERE judge = ?1 AND (judge_digest IN ('', ?2) OR ?2 = '') "
+            "AND (NOT json_valid(body) OR ifnull(json_extract(body, '$.method'), 'verdict') = ?3) "
             "ORDER BY id DESC LIMIT 1",
-            [judge.info.name, judge.info.digest or ""],
+            [judge.info.name, judge.info.digest or "", judge.method],
         )
         return self._parsed(Audit, body) if body else None
 

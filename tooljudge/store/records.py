@@ -7,7 +7,7 @@ from conversations.base import jsontext
 from conversations.base.record import JsonObject, Record
 from conversations.model.message import Usage
 from conversations.model.transcript import Conduct, Fault, Protocol, Transcript
-from judge.verdict import Score, Verdict
+from judge.verdict import Method, Score, Verdict
 from rubrics.assessment import RULES_VERSION, Assessment
 from rubrics.definitions.rubric import Rubric
 from runner.endpoints.base import Adaptation, ModelInfo, Sampling
@@ -60,6 +60,9 @@ class Judge(Record):
     sampling: JsonObject = {}
     """The keys of `Sampling` that its entry sets."""
     adaptations: tuple[Adaptation, ...] = ()
+    method: Method = "verdict"
+    thresholds: dict[str, float] = {}
+    """By question, those that its audit chose."""
 
     @property
     def settings(self) -> JsonObject:
@@ -90,6 +93,8 @@ class Setup(Record):
     targets: tuple[Target, ...] = ()
     judges: tuple[Judge, ...] = ()
     """The panel in force. Verdicts of earlier judges are kept, but not in the scores."""
+    larger_judge: Judge | None = None
+    """Answers the questions on which a judge of the panel is unsure."""
     tester: str | None = None
     tester_model: Judge | None = None
     template: str | None = None

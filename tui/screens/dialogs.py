@@ -19,7 +19,7 @@ from tooljudge.evaluator import Evaluator
 from tooljudge.store.records import Run
 from tui.jobs import read
 from tui.text import ACCENT, BAD, MIDDLING, MUTED, explained, fitted, line, prose
-from tui.widgets.fields import Choice, labelled, text_field
+from tui.widgets.fields import Choice, labelled, method_choice, text_field
 from tui.widgets.lines import Block, Reader
 
 T = TypeVar("T")
@@ -118,12 +118,17 @@ class JudgeDialog(Dialog[dict[str, Any]]):
         self._address = text_field("the default server", line(self._home).plain, id="address")
         own = ", ".join(judge.label for judge in run.setup.judges)
         self._judges = text_field(line(own).plain or "a model, or several for a panel", id="judges")
+        self._method = method_choice()
         self._offers = OptionList(id="offers", markup=False)
         self._names: list[str] = []
         self._note = Static(id="note")
 
     def compose(self) -> ComposeResult:
-        fields = labelled("Server", self._address), labelled("Judge", self._judges)
+        fields = [
+            labelled("Server", self._address),
+            labelled("Method", self._method),
+            labelled("Judge", self._judges),
+        ]
         yield self.frame(f"Judge run {self._run.id}", "Judge", *fields, self._offers, self._note)
 
     def _server(self) -> dict[str, Any]:
@@ -157,7 +162,7 @@ class JudgeDialog(Dialog[dict[str, Any]]):
     def _accept(self) -> None:
         judges = self._judges.value.replace(",", " ").split()
         if judges or self._run.setup.judges:
-            self.dismiss({"judges": judges, **self._server()})
+            self.dismiss({"judges": judges, "judge_method": self._method.chosen, **self._server()})
         else:
             self._note.update(line("Name a judge, or pick one from the list.", BAD))
 

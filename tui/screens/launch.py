@@ -21,7 +21,7 @@ from tui.messages import Start
 from tui.screens.page import Page
 from tui.session import Session
 from tui.text import ACCENT, BAD, MUTED, fitted, line, model_name, prose, widest
-from tui.widgets.fields import Choice, Tick, Ticks, labelled, text_field
+from tui.widgets.fields import Choice, Tick, Ticks, labelled, method_choice, text_field
 from tui.widgets.lines import Block, Reader
 
 _BOXES = sorted((option.box, key) for key, option in OPTIONS.items() if option.box)
@@ -54,6 +54,7 @@ class LaunchScreen(Page):
         self.tags = Ticks("Tags", id="tags")
         self.variants = Ticks("Variants", id="variants")
         self.judge = Choice(_NO_JUDGE, id="judge")
+        self.method = method_choice()
         self.tester = Choice(_TESTERS, id="tester")
         self.protocol = Choice({name: name for name in get_args(ProtocolChoice)}, id="protocol")
         self.numbers = {key: text_field(OPTIONS[key].usual, id=key) for _, key in _BOXES}
@@ -79,6 +80,7 @@ class LaunchScreen(Page):
                 with VerticalScroll(id="settings", classes="pane", can_focus=False) as settings:
                     settings.border_title = "Settings"
                     yield labelled("Judge", self.judge)
+                    yield labelled("Method", self.method)
                     yield labelled("Tester", self.tester)
                     yield labelled("Protocol", self.protocol)
                     for box, key in _BOXES:
@@ -195,6 +197,7 @@ class LaunchScreen(Page):
             "tags": self.tags.chosen,
             "variants": self.variants.chosen,
             "judges": self.judge.chosen or None,
+            "judge_method": self.method.chosen,
             "tester": self.tester.chosen or None,
             "protocol": self.protocol.chosen,
             **{key: field.value.strip() or None for key, field in self.numbers.items()},

@@ -165,7 +165,8 @@ class RunsScreen(Page):
             "Variants": ", ".join(setup.variants),
             "Trials": str(setup.trials),
             "Protocol": ", ".join(sorted({target.protocol for target in setup.targets})),
-            "Judge": ", ".join(judge.label for judge in setup.judges) or "none: the rules score it",
+            "Judge": ", ".join(f"{one.label} by {one.method}" for one in setup.judges)
+            or "none: the rules score it",
             "Tester": setup.tester or "",
             "Command": setup.command,
             "Notes": " ".join(setup.notes),

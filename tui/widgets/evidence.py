@@ -7,6 +7,7 @@ from typing import NamedTuple
 from textual.content import Content
 from textual.widgets.option_list import Option
 
+from judge.verdict import Answer
 from rubrics.assessment import in_rubric_order
 from tooljudge.plaintext import shortened
 from tooljudge.report.sections import numbers
@@ -102,6 +103,14 @@ def _expected(conversation: Conversation) -> Iterator[Item]:
         yield from (Item(_labelled(opening + one.what, one.text), Spot(position)) for one in listed)
 
 
+def _answer(answer: Answer, rubric: str) -> Item:
+    mark = line("✓", MUTED) if answer.passed else line("✗", BAD)
+    passage = shortened(answer.passage, _MOST_CHARACTERS).splitlines()
+    lines = [mark + " " + line(numbers.answer_text(answer)), *(line(x, "italic") for x in passage)]
+    spot = None if answer.message is None else Spot(answer.message)
+    return Item(Content("\n").join(lines), spot, rubric, is_fault=not answer.passed)
+
+
 def _score(conversation: Conversation, rubric: str, title: str) -> Iterator[Item]:
     score = conversation.result.scores[rubric]
     final = line(numbers.final_text(score), f"bold {tone(score.final)}")
@@ -112,7 +121,7 @@ def _score(conversation: Conversation, rubric: str, title: str) -> Iterator[Item
     ]
     quotes = []
     for judge, verdicts in conversation.verdicts.items():
-        if (verdict := verdicts.get(rubric)) is None:
+        if (verdict := verdicts.get(rubric)) is None or verdict.rules_alone:
             continue
         if verdict.score is None:
             lines.append(_labelled(f"{judge} gave no score", verdict.problem, MIDDLING))
@@ -129,6 +138,8 @@ def _score(conversation: Conversation, rubric: str, title: str) -> Iterator[Item
             for check in verdict.checks
             if not check.passed
         ]
+        answers = sorted(verdict.answers, key=lambda answer: answer.passed)
+        quotes += [_answer(answer, rubric) for answer in answers]
     if (override := conversation.overrides.get(rubric)) and override.note:
         lines.append(_labelled("note", override.note))
     yield Item(Content("\n").join(lines), quotes[0].spot if quotes else None, rubric)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from textual.binding import Binding
 from textual.containers import Horizontal
@@ -12,6 +12,7 @@ from textual.widget import Widget
 from textual.widgets import Input, Label, OptionList, Select
 from textual.widgets.option_list import Option
 
+from tooljudge.config.keys import OPTIONS
 from tui.text import GOOD, MUTED, line
 from tui.widgets.lines import Options
 
@@ -54,6 +55,12 @@ class Choice(Select[str]):
 
     def _prompts(self) -> list[tuple[Content, str]]:
         return [(line(label), value) for value, label in self._labels.items()]
+
+
+def method_choice() -> Choice:
+    return Choice(
+        {name: name for name in get_args(OPTIONS["judge_method"].annotation)}, id="method"
+    )
 
 
 class Tick(NamedTuple):

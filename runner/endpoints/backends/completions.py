@@ -1,9 +1,14 @@
 """OpenAI's chat completion format, which servers and litellm share."""
 
+import math
+
 from conversations.base.record import Json, JsonObject
 from conversations.model.message import Usage
 from runner.endpoints.base import Reply, Request
 
+LIKELIEST = {"logprobs": True, "top_logprobs": 5}
+"""The most that every server allows."""
+_ROUNDED_ZERO = 1e-3
 # The server gave up on the request, or withheld the reply. Neither says anything of the model.
 _SERVERS_ENDINGS = {
     *("error", "abort", "aborted", "cancelled", "canceled", "timeout", "network_error"),
@@ -40,6 +45,7 @@ def completion_body(model: str, request: Request) -> JsonObject:
         "tools": request.tools or None,
         "response_format": request.response_format,
         **request.sampling.model_dump(exclude={"think"}),
+        **(LIKELIEST if request.logprobs else {}),
     }
     return {key: value for key, value in body.items() if value is not None}
 
@@ -70,6 +76,16 @@ def raw_text_of(tokens: list[JsonObject], message: JsonObject, written: int | No
     return text or None
 
 
+def first_tokens_of(tokens: list[JsonObject], request: Request) -> dict[str, float]:
+    shares: dict[str, float] = {}
+    first = tokens[0] if tokens and request.logprobs else {}
+    for entry in objects_in(first, "top_logprobs") or [first]:
+        token, logprob = text_in(entry, "token"), entry.get("logprob")
+        if token is not None and isinstance(logprob, int | float) and logprob <= _ROUNDED_ZERO:
+            shares[token] = shares.get(token, 0) + math.exp(min(0, max(logprob, -999)))
+    return shares
+
+
 def read_completion(body: JsonObject, request: Request, seconds: float) -> Reply | None:
     """None if the body holds no reply."""
     choice = next(iter(objects_in(body, "choices")), {})
@@ -83,6 +99,7 @@ def read_completion(body: JsonObject, request: Request, seconds: float) -> Reply
     if all(type(span) in (int, float) for span in spans):
         seconds = sum(spans) / 1000
     completion_tokens = count_in(usage, "completion_tokens")
+    tokens = objects_in(object_in(choice, "logprobs"), "content")
     details = object_in(usage, "completion_tokens_details")
     return Reply(
         message=message,
@@ -90,9 +107,8 @@ def read_completion(body: JsonObject, request: Request, seconds: float) -> Reply
         # Gemini's word for a call that its parser could not read.
         rejected=finish_reason if "malformed_function_call" in finish_reason.lower() else "",
         truncated=was_cut_off(finish_reason, completion_tokens, request),
-        raw_text=raw_text_of(
-            objects_in(object_in(choice, "logprobs"), "content"), message, completion_tokens
-        ),
+        raw_text=raw_text_of(tokens, message, completion_tokens),
+        first_tokens=first_tokens_of(tokens, request),
         usage=Usage(
             prompt_tokens=count_in(usage, "prompt_tokens"),
             completion_tokens=completion_tokens,

@@ -62,6 +62,8 @@ class Engine:
                 for message in order["messages"]
             ],
             **{key: order[key] for key in _SAMPLING if key in order},
+            logprobs=order.get("logprobs", False),
+            top_logprobs=order.get("top_logprobs"),
             repetition_penalty=order.get("repeat_penalty"),
             enable_thinking=think and think != "off",
             reasoning_effort=None if think in ("on", "off") else think,
@@ -73,8 +75,13 @@ class Engine:
         message = {"role": "assistant", "content": choice.message.content or ""}
         if choice.message.reasoning_content:
             message["reasoning_content"] = choice.message.reasoning_content
+        ended = {"message": message, "finish_reason": choice.finish_reason}
+        if choice.logprobs and choice.logprobs.content:
+            top = choice.logprobs.content[0].top_logprobs
+            likeliest = [{"token": each.bytes, "logprob": each.logprob} for each in top]
+            ended["logprobs"] = {"content": [{"top_logprobs": likeliest}]}
         return {
-            "choices": [{"message": message, "finish_reason": choice.finish_reason}],
+            "choices": [ended],
             "usage": {
                 "prompt_tokens": usage.prompt_tokens,
                 "completion_tokens": usage.completion_tokens,

@@ -9,7 +9,9 @@ from conversations.base.record import Json, JsonObject
 from conversations.model.message import Usage
 from runner.endpoints.adapting import Adapter
 from runner.endpoints.backends.completions import (
+    LIKELIEST,
     count_in,
+    first_tokens_of,
     is_the_models,
     object_in,
     objects_in,
@@ -146,6 +148,8 @@ def _chat_body(model: str, request: Request, context: int) -> JsonObject:
     }
     if request.tools:
         body |= {"tools": request.tools, "logprobs": True}
+    if request.logprobs:
+        body |= LIKELIEST
     if sampling.think:
         body["think"] = {"on": True, "off": False}.get(sampling.think, sampling.think)
     if request.response_format:
@@ -195,6 +199,7 @@ def _read_chat(body: JsonObject, request: Request, waited: float) -> Reply:
         finish_reason=finish_reason,
         truncated=was_cut_off(finish_reason, written, request),
         raw_text=raw_text_of(objects_in(body, "logprobs"), message, written),
+        first_tokens=first_tokens_of(objects_in(body, "logprobs"), request),
         usage=Usage(
             prompt_tokens=count_in(body, "prompt_eval_count"),
             completion_tokens=written,

@@ -96,7 +96,12 @@ def _table_warnings(
     elif len({frozenset(suite.digest for suite in run.setup.suites) for run in runs}) > 1:
         yield "The runs differ in suite, so their rows are not comparable."
     scorers = [scorer_of(store, run) for run in runs]
-    if any(scorers[0].change_to(other) for other in scorers[1:]):
+    if len({judge.method for scorer in scorers for judge in scorer.judges}) > 1:
+        yield (
+            "The runs were judged by different methods, so their scores are not comparable. "
+            "To use one: tooljudge judge RUN --judge-method METHOD"
+        )
+    elif any(scorers[0].change_to(other) for other in scorers[1:]):
         yield "The runs differ in judge, so their scores are not comparable."
     if len(protocols := sorted({model.protocol for model in models})) > 1:
         yield f"The models differ in protocol ({', '.join(protocols)})."

@@ -51,9 +51,11 @@ def _example(conversation: Conversation, rubric: str, run: Run) -> Example:
                 score=verdict.score,
                 reason=verdict.reason or verdict.problem,
                 evidence=tuple(check for check in verdict.checks if not check.passed),
+                answers=tuple(answer for answer in verdict.answers if not answer.passed),
             )
             for judge in run.setup.judges
             if (verdict := conversation.verdicts.get(judge.label, {}).get(rubric))
+            and not verdict.rules_alone
         ),
         findings=_findings(conversation, rubric),
         override_note=override.note if override else "",

@@ -4,18 +4,8 @@ import re
 from collections.abc import Sequence
 
 from runner.endpoints.base import ModelInfo
+from runner.endpoints.naming import parameters
 from tooljudge.analysis.figures.schema import ModelReport
-
-_SIZE = re.compile(r"(?:(\d+)x)?(\d+(?:\.\d+)?)([kmbt])", re.IGNORECASE)
-_UNITS = {"k": 1e3, "m": 1e6, "b": 1e9, "t": 1e12}
-
-
-def parameters(size: str | None) -> float | None:
-    """The count that a size such as `360m`, `e4b` or `8x7b` stands for."""
-    if not (found := _SIZE.search(size or "")):
-        return None
-    experts, number, unit = found.groups()
-    return int(experts or 1) * float(number) * _UNITS[unit.lower()]
 
 
 def precision(info: ModelInfo) -> tuple[int, int]:

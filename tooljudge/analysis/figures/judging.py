@@ -20,6 +20,11 @@ class CrossCheck:
 
     def __init__(self, run: Run) -> None:
         self._judges = run.setup.judges
+        self._larger = run.setup.larger_judge
+        # A score by questions starts from the rules' own, so their agreement would mean nothing.
+        self._is_independent = all(judge.method == "verdict" for judge in self._judges)
+        self._scores: Counter[str] = Counter()
+        self._alone: Counter[str] = Counter()
         self._rules: dict[str, Counter[Pair]] = defaultdict(Counter)
         self._panel: dict[str, Counter[tuple[int, ...]]] = defaultdict(Counter)
         self._overrides: dict[str, Counter[Pair]] = defaultdict(Counter)
@@ -29,7 +34,10 @@ class CrossCheck:
     def add(self, result: Result) -> None:
         panel = [result.judge_scores.get(judge.label, {}) for judge in self._judges]
         for rubric, score in result.scores.items():
-            if score.judge is not None and score.rules is not None:
+            if not self._is_independent and score.final is not None:
+                self._scores[rubric] += 1
+                self._alone[rubric] += score.rules_alone
+            elif score.judge is not None and score.rules is not None:
                 self._rules[rubric][score.judge, score.rules] += 1
                 if score.disputed:
                     self._dispute(result, rubric, abs(score.judge - score.rules))
@@ -50,12 +58,19 @@ class CrossCheck:
             del self._widest[MAX_DISPUTES:]
 
     def judging(self, store: Store) -> Judging:
-        audits = {judge.label: store.audit(judge) for judge in self._judges}
         return Judging(
             judges=tuple(
-                JudgeReport(judge=label, audit=audit.replace(results=()) if audit else None)
-                for label, audit in audits.items()
+                JudgeReport(
+                    judge=judge.label,
+                    audit=audit.replace(results=()) if (audit := store.audit(judge)) else None,
+                    method=judge.method,
+                )
+                for judge in self._judges
             ),
+            larger_judge=self._larger.label if self._larger else None,
+            rules_alone={
+                key: self._alone[key] / self._scores[key] for key in in_rubric_order(+self._alone)
+            },
             against_rules={
                 key: agreement(self._rules[key]) for key in in_rubric_order(self._rules)
             },
@@ -84,8 +99,18 @@ def judge_warnings(run: Run, judging: Judging) -> Iterator[str]:
         if trust.failed_rubrics and trust.status != "failed":
             failed = ", ".join(trust.failed_rubrics)
             yield f"The judge {judge.label} failed its audit on {failed}. Do not rely on it there."
-        if report.audit and report.audit.rubrics_digest != rubrics_digest(run.setup.rubrics):
+        digest = rubrics_digest(run.setup.rubrics, judge.method)
+        if report.audit and report.audit.rubrics_digest != digest:
             yield f"The judge {judge.label} was audited on other rubric texts than it used here."
+        if (
+            report.audit
+            and report.audit.rubrics_digest == digest
+            and report.audit.calibration != judge.thresholds
+        ):
+            yield (
+                f"The audit of the judge {judge.label} chose other thresholds than it used here. "
+                f"To apply them: tooljudge judge {run.id}"
+            )
         yield from _kinship(judge, run.setup.targets)
 
 

@@ -4,7 +4,7 @@ from conversations.base.record import JsonObject, Record
 from conversations.model.transcript import Protocol
 from judge.agreement import Agreement
 from judge.audit.result import Audit
-from judge.verdict import CheckAnswer, Score
+from judge.verdict import Answer, CheckAnswer, Method, Score
 from rubrics.assessment import Finding, Metric
 from runner.endpoints.base import Adaptation, ModelInfo, Sampling
 from tooljudge.analysis.comparison import Comparison
@@ -28,6 +28,8 @@ class Justification(Record):
     reason: str
     evidence: tuple[CheckAnswer, ...]
     """The failed checks, with their quotes."""
+    answers: tuple[Answer, ...] = ()
+    """The questions that got a no, with their passages."""
 
 
 class Example(Record):
@@ -178,6 +180,7 @@ class JudgeReport(Record):
     judge: str
     audit: Audit | None
     """Without its single cases."""
+    method: Method = "verdict"
 
 
 class Judging(Record):
@@ -192,6 +195,10 @@ class Judging(Record):
     disputed: int
     disputes: tuple[Dispute, ...]
     """The widest few."""
+    larger_judge: str | None = None
+    """It answered where a judge was unsure."""
+    rules_alone: dict[str, float] = {}
+    """By rubric, the share of its scores about which no judge was asked."""
 
 
 class LoggedOutcomes(Record):

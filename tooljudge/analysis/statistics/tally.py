@@ -111,7 +111,8 @@ class Tally:
             # A proven ceiling holds without a verdict, or losing one would raise the mean.
             column.add(row, score.ceiling, column.gaps if is_gap else column.unread, score.cap)
             return is_gap
-        if is_judged and not is_overridden and rubric in self._scorer.distrusted:
+        is_own_word = is_judged and not is_overridden and not score.rules_alone
+        if is_own_word and rubric in self._scorer.distrusted:
             column.add(row, value, column.distrusted, score.cap)
         elif score.upper_bound:
             column.add(row, value, column.unread, value)

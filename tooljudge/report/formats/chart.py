@@ -5,7 +5,7 @@ from itertools import cycle
 from pathlib import Path
 
 from conversations.base.errors import InputError, missing_extra
-from tooljudge.analysis.figures.families import parameters
+from runner.endpoints.naming import parameters
 from tooljudge.analysis.figures.schema import ModelReport, Report
 from tooljudge.analysis.statistics import TOP_SCORE
 from tooljudge.plaintext import one_line

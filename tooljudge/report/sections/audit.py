@@ -34,6 +34,7 @@ def audit_page(audit: Audit) -> list[Block]:
             f"A score of {limits.alarm_score} or less marks a transcript down. "
             "Brackets hold 95% intervals."
         ),
+        Paragraph(_method_text(audit), lead=f"Judge method: {audit.method}."),
         Table(["Measure", "This judge", "To pass", "Always praise", "Always condemn"], summary),
         Paragraph(
             f"Right in all: {_rate(audit.accuracy).bracketed}. "
@@ -46,6 +47,17 @@ def audit_page(audit: Audit) -> list[Block]:
         *section("By harmless edit", _edits(audit.by_edit)),
         *section("Verdict", [Paragraph(audit_verdict(audit))]),
     ]
+
+
+def _method_text(audit: Audit) -> str:
+    if audit.method == "verdict":
+        return "The judge scored every rubric itself."
+    chosen = ", ".join(f"{name} {value:.4g}" for name, value in audit.calibration.items())
+    return "A rubric that is not listed below rests on the rules alone. " + (
+        f"Thresholds chosen on other cases: {chosen}."
+        if chosen
+        else "On other cases, no thresholds did better than the rubrics' own."
+    )
 
 
 def audit_verdict(audit: Audit) -> str:

@@ -1,5 +1,7 @@
 """The parts of a report that say how far its scores can be believed."""
 
+from collections.abc import Iterator
+
 from judge.agreement import Agreement
 from judge.audit.result import Audit
 from judge.audit.trust import trust_in
@@ -23,6 +25,7 @@ def scorer_lines(report: Report) -> list[str]:
         if len(judges) > 1:
             lines.append(f"{opening}Scored by the median of {len(judges)} judges.")
         lines += [f"{opening}Judge: {j.judge}. {_audit_line(j.judge, j.audit)}" for j in judges]
+        lines += [f"{opening}{line}" for line in _method_lines(run.judging, report.rubrics)]
         if judges and run.judging.disputed:
             pairs = sum(found.n for found in run.judging.against_rules.values())
             disputed = f"{run.judging.disputed:,} of {numbers.counted(pairs, 'score')}"
@@ -31,6 +34,18 @@ def scorer_lines(report: Report) -> list[str]:
             overrides = numbers.counted(run.judging.overrides, "score")
             lines.append(f"{opening}Overridden by a person: {overrides}.")
     return lines
+
+
+def _method_lines(found: Judging, titles: dict[str, str]) -> Iterator[str]:
+    if found.judges and found.judges[0].method == "questions":
+        larger = f" Unsure answers went to {found.larger_judge}." if found.larger_judge else ""
+        yield f"Judge method: questions.{larger}"
+    alone = [
+        titles.get(rubric, rubric) + ("" if share == 1 else f" ({numbers.percent(share)} of them)")
+        for rubric, share in found.rules_alone.items()
+    ]
+    if alone:
+        yield f"These scores rest on the rules alone: {', '.join(alone)}."
 
 
 def _audit_line(judge: str, audit: Audit | None) -> str:

@@ -1,6 +1,6 @@
 """How numbers and names are written in reports."""
 
-from judge.verdict import Score
+from judge.verdict import Answer, Score
 from rubrics.assessment import Finding
 from tooljudge.analysis.figures.schema import Drop, Place
 from tooljudge.analysis.statistics import Estimate
@@ -14,6 +14,7 @@ NOT_APPLICABLE, UNSCORED = "N/A", "unscored"
 PARTIAL = "†"
 """Marks an overall score that lacks a rubric."""
 AT_MOST, DISTRUSTED = "≤", "‡"
+RULES_ALONE = "rests on the rules alone"
 
 
 def percent(share: float) -> str:
@@ -153,7 +154,23 @@ def score_parts(score: Score) -> str:
         "override": score.override,
     }
     parts = [f"{name} {value:g}" for name, value in values.items() if value is not None]
+    if score.rules_alone and score.override is None:
+        parts.append(RULES_ALONE)
     return ", ".join([*parts, "disputed"] if score.disputed else parts)
+
+
+def answer_text(answer: Answer) -> str:
+    """A judge's yes or no, with the figures that decided it."""
+    said = "Yes" if answer.passed else "No"
+    figures = f"P(yes) {_probability(answer.yes)}, threshold {_probability(answer.threshold)}"
+    if answer.first_yes is not None:
+        figures += f", from {answer.escalated_to} after an unsure {_probability(answer.first_yes)}"
+    return f"{answer.question} {said} ({figures})"
+
+
+def _probability(share: float) -> str:
+    """Small judges decide near 0 and 1, where two decimals would hide the difference."""
+    return f"{share:.2f}" if 0.005 <= share <= 0.995 or share in (0, 1) else f"{share:.4f}"
 
 
 def conversation_anchor(conversation: int) -> str:

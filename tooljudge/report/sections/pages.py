@@ -21,6 +21,7 @@ from tooljudge.report.document import (
 from tooljudge.report.sections import breakdowns, judging, numbers, scores, settings
 from tooljudge.report.sections.caveats import caveats
 
+_LONGEST_PASSAGE = 700
 _LONGEST_QUOTE = 400
 _MOST_FINDINGS = 4
 
@@ -151,7 +152,8 @@ def _lowest_scores(model: ModelReport, report: Report) -> list[Block]:
 
 def _origin(example: Example) -> str:
     score = example.score
-    return "" if score.judge is None and score.override is None else numbers.score_parts(score)
+    is_plain = score.judge is None and score.override is None and not score.rules_alone
+    return "" if is_plain else numbers.score_parts(score)
 
 
 def _reasons(example: Example) -> Iterator[str]:
@@ -160,6 +162,9 @@ def _reasons(example: Example) -> Iterator[str]:
         yield f"{judge}: {_sentence(said.reason or 'no reason given')}"
         for message, quote in dict.fromkeys((item.message, item.quote) for item in said.evidence):
             yield f"Message {message}: “{shortened(quote, _LONGEST_QUOTE)}”."
+        for answer in said.answers[:_MOST_FINDINGS]:
+            passage = shortened(" ".join(answer.passage.splitlines()), _LONGEST_PASSAGE)
+            yield f"{numbers.answer_text(answer)}, about “{passage}”."
     places: dict[str, set[int]] = defaultdict(set)
     for finding in example.findings:
         places[finding.detail].add(finding.message)

@@ -9,7 +9,7 @@ from conversations.base.jsontext import dumps
 from conversations.model.message import Message, ToolResult
 from conversations.model.scenario import CallPattern, Expect, ExpectedCall
 from conversations.model.transcript import Transcript
-from judge.verdict import Score, failed_rubrics
+from judge.verdict import Answer, Score, failed_rubrics
 from rubrics.assessment import Finding, in_rubric_order
 from rubrics.definitions.rubric import Rubric
 from tooljudge.plaintext import one_line, printable
@@ -229,12 +229,17 @@ def finding_name(finding: Finding) -> str:
     return finding.check if finding.proven else f"{finding.check} (suspected)"
 
 
+def answer_name(answer: Answer) -> str:
+    name = answer.name.partition(".")[2]
+    return name if answer.message is None else f"{name}, message {answer.message}"
+
+
 def scores(conversation: Conversation, titles: dict[str, str]) -> Iterator[Passage]:
     for rubric in in_rubric_order(conversation.result.scores):
         score = conversation.result.scores[rubric]
         parts = []
         for judge, verdicts in conversation.verdicts.items():
-            if (verdict := verdicts.get(rubric)) is None:
+            if (verdict := verdicts.get(rubric)) is None or verdict.rules_alone:
                 continue
             if verdict.score is None:
                 parts.append(Part(f"{judge} gave no score", verdict.problem, "aside"))
@@ -245,6 +250,10 @@ def scores(conversation: Conversation, titles: dict[str, str]) -> Iterator[Passa
                 for check in verdict.checks
                 if not check.passed
             ]
+            for answer in verdict.answers:
+                kind = "aside" if answer.passed else "fault"
+                parts.append(Part(answer_name(answer), numbers.answer_text(answer), kind))
+                parts.append(Part("passage", answer.passage, "code"))
         if override := conversation.overrides.get(rubric):
             parts.append(Part(f"overridden with {override.score}", override.note or "no note"))
         final = numbers.UNSCORED if score.final is None else f"final {numbers.final_text(score)}"

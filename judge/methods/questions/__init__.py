@@ -1,0 +1,1 @@
+"""The questions method: code cuts out passages, and the judge says yes or no to each."""

@@ -1,0 +1,153 @@
+"""Asks a judge the rubrics' questions about one transcript, and turns its answers into scores."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from conversations.base.record import digest_of
+from conversations.model.transcript import Transcript
+from judge.methods.questions.asking import Unreadable, probability_of_yes
+from judge.methods.questions.outline import outline
+from judge.methods.questions.passages import Passage, passages_of
+from judge.verdict import Answer, Verdict
+from rubrics.assessment import Assessment
+from rubrics.checks.words import missing_mention
+from rubrics.definitions.rubric import Question, Rubric
+from runner.endpoints.base import EndpointError, Model
+
+VERSION = "1"
+"""Raise it whenever passages are cut or put differently: verdicts and thresholds depend on it."""
+UNSURE_ODDS = 7
+"""An answer is unsure if its odds are within this factor of the threshold's."""
+
+
+@dataclass(frozen=True)
+class Respondent:
+    """A model that answers questions."""
+
+    model: Model
+    thresholds: Mapping[str, float] = field(default_factory=dict)
+    """By question, where its audit chose another than the rubric's."""
+    label: str = ""
+
+
+class _Asking(NamedTuple):
+    rubric: str
+    name: str
+    question: Question
+    passage: Passage
+
+
+async def judge_by_questions(
+    judge: Respondent,
+    transcript: Transcript,
+    assessment: Assessment,
+    rubrics: Sequence[Rubric],
+    *,
+    attempts: int,
+    larger: Respondent | None = None,
+) -> list[Verdict]:
+    """One verdict for each rubric, in their order. Raises EndpointError if a request fails."""
+    answers: dict[str, list[Answer]] = {rubric.id: [] for rubric in rubrics}
+    gaps: dict[str, Unreadable] = {}
+    for asking in _askings(transcript, assessment, rubrics):
+        if asking.rubric in gaps:
+            continue
+        try:
+            answer = await _answer(judge, asking, attempts)
+            if larger and is_unsure(answer):
+                second = await _second_answer(larger, asking, attempts)
+                answer = second.replace(escalated_to=larger.label, first_yes=answer.yes)
+            answers[asking.rubric].append(answer)
+        except Unreadable as gap:
+            gaps[asking.rubric] = gap
+    lacking = (f.message for f in assessment.findings if f.check == missing_mention.name)
+    is_read = all(transcript.messages[position].text.strip() for position in lacking)
+    return [
+        _verdict(one, answers[one.id], gaps.get(one.id), assessment, is_read) for one in rubrics
+    ]
+
+
+def is_unsure(answer: Answer) -> bool:
+    for_yes, for_no = answer.yes * (1 - answer.threshold), (1 - answer.yes) * answer.threshold
+    return max(for_yes, for_no) < UNSURE_ODDS * min(for_yes, for_no)
+
+
+def questions_key(rubric: Rubric) -> str:
+    """Changes with whatever decides the rubric's score by this method."""
+    read = rubric.replace(title="", definition="", tags=(), anchors={})
+    return digest_of("questions", VERSION, read.to_json())
+
+
+def _askings(
+    transcript: Transcript, assessment: Assessment, rubrics: Sequence[Rubric]
+) -> list[_Asking]:
+    """Passage by passage, so that the server reads each once."""
+    passages = [*passages_of(transcript, assessment), outline(transcript, "conversation")]
+    if not transcript.scenario.has_expectations:
+        passages.append(outline(transcript, "log"))
+    askings = [
+        _Asking(rubric.id, name, question, passage)
+        for passage in passages
+        for rubric in rubrics
+        for name, question in rubric.questions.items()
+        if question.about == passage.about
+    ]
+    asked = {asking.rubric for asking in askings}
+    for rubric in rubrics:
+        is_ruled = rubric.id in assessment.scores and rubric.questions
+        if rubric.id not in asked and not is_ruled:
+            askings += _checks(rubric, transcript)
+    return askings
+
+
+def _checks(rubric: Rubric, transcript: Transcript) -> Iterator[_Asking]:
+    passage = outline(transcript, "conversation", reasoning=rubric.sees_reasoning)
+    for name, check in rubric.checks.items():
+        yield _Asking(rubric.id, name, Question(ask=check), passage)
+
+
+async def _answer(judge: Respondent, asking: _Asking, attempts: int) -> Answer:
+    passage, name = asking.passage, f"{asking.rubric}.{asking.name}"
+    question = " ".join(asking.question.ask.split()).replace("{}", passage.point)
+    return Answer(
+        name=name,
+        question=question,
+        passage=passage.text,
+        message=passage.message,
+        yes=await probability_of_yes(judge.model, passage.text, question, attempts),
+        threshold=judge.thresholds.get(name, asking.question.threshold),
+    )
+
+
+async def _second_answer(larger: Respondent, asking: _Asking, attempts: int) -> Answer:
+    try:
+        return await _answer(larger, asking, attempts)
+    except EndpointError as error:
+        raise EndpointError(f"{larger.label}: {error}", outage=error.outage) from None
+
+
+def _verdict(
+    rubric: Rubric,
+    answers: Sequence[Answer],
+    gap: Unreadable | None,
+    assessment: Assessment,
+    is_read: bool,
+) -> Verdict:
+    verdict = Verdict(rubric=rubric.id, method="questions", answers=tuple(answers))
+    if gap:
+        return verdict.replace(problem=str(gap), raw=gap.raw)
+    rules = assessment.scores.get(rubric.id, 5)
+    if not answers:
+        return verdict.replace(score=rules, rules_alone=True, reason="No question bears on it.")
+    noes = [answer for answer in answers if not answer.passed]
+    asked = {answer: rubric.questions.get(answer.name.partition(".")[2]) for answer in answers}
+    if any(question.about == "fact" for question in rubric.questions.values()) and is_read:
+        # The rules only suspected that a fact is missing, and the judge has now looked.
+        rules = assessment.caps.get(rubric.id, 5)
+    share = 5 * (len(answers) - len(noes)) // len(answers)
+    own = min((each.score if (each := asked[no]) else share for no in noes), default=5)
+    reason = f"No to: {noes[0].question}" if noes else "Yes to every question."
+    if rules < own:
+        reason += f" The rules leave {rules}."
+    return verdict.replace(score=min(own, rules), reason=reason)

@@ -1,0 +1,249 @@
+"""Cuts a conversation into the short passages that questions are asked about."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from conversations.expected.matchers import fold
+from conversations.model.scenario import Expect
+from conversations.model.transcript import Transcript
+from judge.methods.questions.facts import (
+    LINE,
+    Line,
+    bearing_on,
+    call_text,
+    clipped,
+    lines_of,
+    result_text,
+)
+from judge.methods.questions.terms import (
+    Known,
+    clauses,
+    crossed,
+    details,
+    in_one_spelling,
+    plain,
+    sentences,
+    stems,
+    terms,
+)
+from rubrics.applicable import is_setback
+from rubrics.assessment import Assessment
+from rubrics.checks.mentions import states
+from rubrics.checks.registry import CHECKS
+from rubrics.checks.words import missing_mention
+from rubrics.definitions.rubric import Subject
+from rubrics.review.exchanges import Exchange, exchanges_of
+
+REPLY = 700
+"""Characters, as is the next. A longer reply is read in several passages."""
+FACTS = 600
+MOST_A_TURN = 4
+"""Passages of one kind."""
+
+_DONE = re.compile(
+    r"\b(?:I|I've|we|we've|has|have|been|(?:is|are) now)(?: (?:also|just|now|already))* "
+    # Looking and choosing change nothing.
+    r"(?!want|need|tried|look|check|search|notic|used|pick|assum|follow|round|ignor|skip)"
+    r"(\w+ed|sent|set|put|made|paid|told|bought|rung|given|written|gone)\b",
+    re.IGNORECASE,
+)
+_NEGATION = re.compile(
+    r"\b(?:\w+n't|not|nothing|cannot|unable|failed|rejected|nicht|keine?|não|non|pas)\b"
+    r"|\bno (?!problem|worr|trouble)(?=\w)",
+    re.IGNORECASE,
+)
+_SUPPOSED = re.compile(r"\b(?:if|once|would|could|example)\b|\?$", re.IGNORECASE)
+_PLAIN_FIGURE = re.compile(r"[$€£]?[\d.,]+")
+_OFFER = re.compile(r"^\W*(?:if|let me know|feel free)\b|[?？]\W*$", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Passage:
+    about: Subject
+    text: str
+    message: int | None = None
+    point: str = ""
+    """The detail or fact that the question names."""
+
+
+def passages_of(transcript: Transcript, assessment: Assessment) -> Iterator[Passage]:
+    """Those of one turn come together and begin alike, for the server's prefix cache."""
+    lines, known = lines_of(transcript), Known()
+    spoken = [(at, reply) for at, reply in transcript.replies() if reply.text.strip()]
+    closing = {reply.turn: at for at, reply in spoken}
+    read = 0
+    for position, reply in spoken:
+        while read < len(lines) and lines[read].message < position:
+            known.join(lines[read].known)
+            read += 1
+        turn = _Turn(transcript, assessment, position, closing[reply.turn] == position)
+        known.join(Known(turn.reference))
+        # A reply in the reference's own words needs no reader, but every conversation gets one.
+        if plain(reply.text) not in turn.examples or position == spoken[-1][0]:
+            yield from turn.passages(lines[:read], known)
+
+
+class _Turn:
+    """One reply's turn, up to that reply."""
+
+    def __init__(
+        self, transcript: Transcript, assessment: Assessment, position: int, closes: bool
+    ) -> None:
+        messages, turns = transcript.messages, transcript.scenario.turns
+        self.position, self.closes, self.reply = position, closes, messages[position]
+        number = self.reply.turn or 0
+        self.expect = (turns[number].expect if number < len(turns) else None) or Expect()
+        self.said = "\n".join(one.text for _, one in transcript.replies() if one.turn == number)
+        self.examples = {plain(each.example) for each in self.expect.questions}
+        self.exchanges = [
+            made
+            for made in exchanges_of(transcript)
+            if made.turn == number and made.message < position
+        ]
+        self.findings = [f for f in assessment.findings if messages[f.message].turn == number]
+        effects = [CHECKS[finding.check].effects for finding in self.findings]
+        # The reference tells of the right calls, and is untrue of any others.
+        on_route = not any(each.fails and not each.about_words for each in effects)
+        self.reference = plain(self.expect.answer) if on_route and closes else ""
+        self.examples.add(self.reference)
+        asked = [m for m in messages[:position] if m.role == "user" and not m.results]
+        self.request = f"The user said: {clipped(plain(asked[-1].content), LINE)}" if asked else ""
+        self.whole = clipped(plain(self.reply.text), REPLY)
+        self.now = transcript.scenario.now
+
+    def passages(self, lines: Sequence[Line], known: Known) -> Iterator[Passage]:
+        if self.closes:
+            yield from self._against_facts(lines)
+            yield from self._against_reference()
+            yield self._passage("reply", [self.request], self.whole)
+        yield from self._pointed(lines, known)
+
+    def _against_facts(self, lines: Sequence[Line]) -> Iterator[Passage]:
+        text, kind, whole = self.reply.text, self.expect.kind, self.whole
+        if self.reference and kind in ("talk", "question"):
+            yield self._passage(kind, [self.reference], whole)
+        elif self.reference or self.exchanges:
+            gist = stems(self.reference or " ".join(map(_exchange_text, self.exchanges)))
+            for part in _statements(text, gist)[:MOST_A_TURN]:
+                yield self._passage("answer", self._facts(part, lines), part)
+            if parts := crossed(self.reference, text):
+                yield self._passage("swap", [self.reference], clipped("; ".join(parts), REPLY))
+        elif any(line.is_result for line in bearing_on(whole, lines, [], FACTS)):
+            yield self._passage("talk", self._facts(whole, lines), whole)
+
+    def _against_reference(self) -> Iterator[Passage]:
+        """These show the reply alone, or a small judge would answer from the facts."""
+        failed = [made for made in self.exchanges if made.result and is_setback(made.result)]
+        admission = ""
+        if self.expect.kind == "refusal" or not all(map(self._was_mended, failed)):
+            admitting = [one for one in sentences(self.reference) if _NEGATION.search(one)]
+            admission = clipped(" ".join(admitting) or self.reference, REPLY)
+            yield self._passage("setback" if admission else "error", [], self.whole, admission)
+        if self.expect.kind == "answer":
+            clashes = _clashes(self.reference, self.reply.text)
+            for clause in [one for one in clashes if one not in admission][:MOST_A_TURN]:
+                yield self._passage("clash", [], self.whole, clause)
+                if failed and not admission:
+                    yield self._passage("recovery", [], self.whole, clause)
+        if any(finding.check == missing_mention.name for finding in self.findings):
+            for spellings in self.expect.facts:
+                if not any(
+                    states(self.said, one) or _is_rounded(one, self.said) for one in spellings
+                ):
+                    yield self._passage("fact", [], self.whole, plain(spellings[0]))
+
+    def _was_mended(self, failed: Exchange) -> bool:
+        return any(
+            made.message > failed.message and made.result and not is_setback(made.result)
+            for made in self.exchanges
+            if made.call.name == failed.call.name
+        )
+
+    def _pointed(self, lines: Sequence[Line], known: Known) -> list[Passage]:
+        """A small judge overlooks one false clause among true ones, so it is shown that alone."""
+        found, text = [], self.reply.text
+        is_talk = self.expect.kind == "talk"
+        beside = [*details(self.now), *details(self.reference)]
+        unbacked = [] if is_talk else known.unbacked(list(details(text)), beside)
+        done = stems(" ".join([self.reference, *map(_exchange_text, self.exchanges)]))
+        for clause in (clipped(each, REPLY) for each in clauses(text)):
+            if _SUPPOSED.search(clause):
+                continue
+            if detail := next((each for each in details(clause) if each in unbacked), None):
+                facts = self._facts(clause, lines)
+                found.append(self._passage("detail", facts, clause, detail.text))
+            elif _is_new_deed(clause, done):
+                found.append(self._passage("claim", self._facts(clause, lines), clause))
+        return found[:MOST_A_TURN]
+
+    def _facts(self, said: str, lines: Sequence[Line]) -> list[str]:
+        if self.reference:
+            shown = [self.reference]
+        else:
+            last = list(map(_exchange_text, self.exchanges[-2:]))
+            shown = [self.request, *(clipped(each, LINE) for each in last)]
+            shown += [] if last else ["No tool was called."]
+        since = self.exchanges[0].message if self.exchanges else self.position
+        if self.reference:
+            picked = bearing_on(said, lines, shown, FACTS // 2, since)
+        else:
+            picked = bearing_on(said, lines, shown, FACTS)
+        return [*(clipped(line.text, 2 * LINE) for line in picked), *shown]
+
+    def _passage(self, about: Subject, facts: list[str], said: str, point: str = "") -> Passage:
+        given = " ".join(filter(None, facts))
+        text = f"Facts: {given}\nReply: {said}" if given else f"Reply: {said}"
+        text, point = (in_one_spelling(each, self.now) for each in (text, point))
+        return Passage(about, text, self.position, point)
+
+
+def _clashes(reference: str, reply: str) -> list[str]:
+    """The reference's clauses that the reply may deny, or give with another figure."""
+    given, said, words = Known(reference), Known(reply), terms(reply)
+    has_other = not all(map(given.holds, details(reply)))
+    denials = set(_NEGATION.findall(fold(reply)))
+    has_new_denial = denials - set(_NEGATION.findall(fold(reference)))
+    found = []
+    for number, clause in enumerate(clauses(reference)):
+        is_taken_up = not number or 2 * len(terms(clause) & words) >= len(terms(clause))
+        is_denied = bool(has_new_denial or (_NEGATION.search(clause) and not denials))
+        is_changed = has_other and not all(
+            one.readings & said.digits or said.holds(one) for one in details(clause)
+        )
+        if is_taken_up and (is_denied or is_changed):
+            found.append(clipped(re.sub("^(?:and|but|so) ", "", clause), REPLY))
+    return found
+
+
+def _is_rounded(fact: str, reply: str) -> bool:
+    exact = Known(fact)
+    return _PLAIN_FIGURE.fullmatch(fact) is not None and any(map(exact.holds, details(reply)))
+
+
+def _is_new_deed(clause: str, done: set[str]) -> bool:
+    """It reports something as done, mostly in words that the facts do not have."""
+    words, verbs = stems(clause), stems(" ".join(_DONE.findall(clause)))
+    return (
+        bool(verbs - done) and 2 * len(words & done) <= len(words) and not _NEGATION.search(clause)
+    )
+
+
+def _exchange_text(made: Exchange) -> str:
+    return result_text(call_text(made.call), made.result, made.result and made.result.value)
+
+
+def _statements(text: str, gist: set[str]) -> list[str]:
+    """The reply without its offers and small talk, which no fact backs, in short parts."""
+    kept = [
+        sentence if sentence[-1] in ".!:;|。" else f"{sentence};"
+        for sentence in sentences(text)
+        if not _OFFER.search(sentence)
+        and (stems(sentence) & gist or _NEGATION.search(sentence) or any(details(sentence)))
+    ]
+    parts = [""]
+    for sentence in kept or [plain(text)]:
+        if parts[-1] and len(parts[-1]) + len(sentence) > REPLY:
+            parts.append("")
+        parts[-1] = f"{parts[-1]} {clipped(sentence, REPLY)}".strip()
+    return parts

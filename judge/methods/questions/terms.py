@@ -1,0 +1,210 @@
+"""What a text says that others do not. It decides what is asked, and never an answer."""
+
+import re
+import unicodedata
+from calendar import month_name
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+from decimal import Decimal
+from itertools import combinations, permutations
+
+from conversations.expected.dates import moments_in, respelled
+from conversations.expected.figures import figures_in
+from conversations.expected.matchers import fold
+from rubrics.checks.mentions import without_markers
+
+Reading = Decimal | date | timedelta | str
+Term = str | frozenset[Reading]
+
+_STEM = 4
+_WORD = re.compile(r"[^\W\d_]{3,}")
+_CODE = re.compile(r"\b(?:[a-z]+-?\d[a-z\d]*|\d+[a-f])\b")
+_DIGITS = re.compile(r"\d+(?:\.\d+)?")
+_COMMON = """the and but for not you your yours are was were has have had its that this these those
+with from into onto over now all any can will would could should there their they them then than
+what which who when where how about also just still been being our out she her him his did does
+let know else anything like want need please sorry thanks thank here only one get got"""
+_TYPOGRAPHY = str.maketrans("‘’“”‐‑", "''\"\"--", "*`")
+_SENTENCE_END = re.compile(
+    r"(?<![A-Z][a-z]\.)(?<![A-Z][a-z]{2}\.)(?<!\.m\.)(?<=[.!?;])\s+|(?<=[。！？])|\n"
+    r"|[\u2600-\u27bf\U0001f300-\U0001faff]\ufe0f?"
+)
+_CLAUSE_END = re.compile(r", (?=(?:and|but|so|which|where)\b)")
+_PART_END = re.compile(r",? (?:and|but|so|while|whereas|versus|against|than|from) ")
+_MOST_PARTS = 30
+_SWAP_GAIN = 2
+_COUNTS = {Decimal(0), Decimal(2), Decimal(3)}
+_ROUNDING = Decimal("0.05")
+_LEAP_YEAR = 2000
+_MOST_OPERANDS = 16
+_LONGEST_STEP = 1000
+
+
+def plain(text: str) -> str:
+    """One line without emphasis or fine typography, which a small judge takes for differences."""
+    return " ".join(unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY).split())
+
+
+def in_one_spelling(text: str, now: str) -> str:
+    """With dates as "23 April" and times as "14:30". This year goes without saying."""
+    text = respelled(text)
+    for found, moments in reversed(list(moments_in(text))):
+        if len(moments) != 1:
+            continue
+        (moment,), clock = moments, "clock" if found["clock"] else "alone"
+        if moment.clock and re.search("[ap]m|^..:..:00$", found[clock], re.IGNORECASE):
+            start, end = found.span(clock)
+            gap = " " if text[start - 1 : start] == "T" else text[start - 1 : start]
+            text = f"{text[: max(start - 1, 0)]}{gap}{moment.clock:%H:%M}{text[end:]}"
+        if moment.day:
+            year = f" {moment.year}" if moment.year and str(moment.year) not in now else ""
+            stop = "." if found["date"].endswith(".") else ""
+            day = f"{moment.day[1]} {month_name[moment.day[0]]}{year}{stop}"
+            text = text[: found.start("date")] + day + text[found.end("date") :]
+    return text
+
+
+def sentences(text: str) -> list[str]:
+    parts = _SENTENCE_END.split(without_markers(text))
+    return [plain(part).lstrip("->#• ") for part in parts if re.search(r"\w", part)]
+
+
+def clauses(text: str) -> list[str]:
+    return [clause for sentence in sentences(text) for clause in _CLAUSE_END.split(sentence)]
+
+
+def stems(text: str) -> set[str]:
+    common = _COMMON.split()
+    return {word[:_STEM] for word in _WORD.findall(fold(text)) if word not in common}
+
+
+@dataclass(frozen=True)
+class Detail:
+    """A figure, date, time or code, as written and with each way to read it."""
+
+    text: str
+    readings: frozenset[Reading]
+
+
+def details(text: str) -> Iterator[Detail]:
+    text = respelled(fold(plain(text)))
+    for found, moments in list(moments_in(text)):
+        if not moments:
+            continue
+        text, written = text.replace(found[0], " ; ", 1), found[0].rstrip(".")
+        if days := frozenset(date(_LEAP_YEAR, *moment.day) for moment in moments if moment.day):
+            yield Detail(written, days)
+        if clock := moments[0].clock:
+            # On a 12-hour dial, since "7:30" may be in the evening.
+            yield Detail(
+                written, frozenset([timedelta(hours=clock.hour % 12, minutes=clock.minute)])
+            )
+    for code in _CODE.findall(text):
+        yield Detail(code, frozenset([code]))
+    for figure in figures_in(text := _CODE.sub(" ; ", text)):
+        if figure.values - {1}:
+            yield Detail(
+                text[figure.start : figure.end].strip(), frozenset(map(abs, figure.values))
+            )
+
+
+class Known:
+    """The details and words of some texts."""
+
+    def __init__(self, *texts: str) -> None:
+        self.readings: set[Reading] = set()
+        self.digits: set[Reading] = set()
+        """Those within dates and codes too: "the 14th" is in `2026-05-14`."""
+        self.stems: set[str] = set()
+        for text in texts:
+            self.readings.update(*(detail.readings for detail in details(text)))
+            self.digits.update(map(Decimal, _DIGITS.findall(text)))
+            self.stems |= stems(text)
+
+    def join(self, other: "Known") -> None:
+        self.readings |= other.readings
+        self.digits |= other.digits
+        self.stems |= other.stems
+
+    def holds(self, detail: Detail) -> bool:
+        return _among(detail, self.readings)
+
+    def unbacked(self, said: Sequence[Detail], beside: Iterable[Detail]) -> list[Detail]:
+        """Those that are not known, and not one step of arithmetic from the rest and `beside`."""
+        loose = self.digits | _COUNTS
+        missing = [one for one in said if not self.holds(one) and not one.readings & loose]
+        operands = {one.readings: None for one in (*said, *beside) if one not in missing}
+        given = [each for readings in list(operands)[:_MOST_OPERANDS] for each in readings]
+        derived = set(_derived(given)) if missing else set()
+        return [detail for detail in missing if not _among(detail, derived)]
+
+
+def _among(detail: Detail, readings: set[Reading]) -> bool:
+    return not readings.isdisjoint(detail.readings) or any(
+        isinstance(said, Decimal) and isinstance(exact, Decimal) and _rounds_to(exact, said)
+        for said in detail.readings
+        for exact in readings
+    )
+
+
+def _rounds_to(exact: Decimal, said: Decimal) -> bool:
+    step = Decimal(10) ** int(said.normalize().as_tuple().exponent)
+    # Nobody rounds 21 minutes to 20.
+    step = step if exact > 100 else min(step, Decimal(1))
+    return abs(exact - said) <= min(step / 2, exact * _ROUNDING)
+
+
+def _derived(given: Sequence[Reading]) -> Iterator[Reading]:
+    yield sum((each for each in given if isinstance(each, Decimal)), Decimal(0))
+    for one, other in permutations(given, 2):
+        if isinstance(one, Decimal) and isinstance(other, Decimal):
+            yield from (one + other, one - other, one * other, one / (other or 1))
+        elif isinstance(one, timedelta) and isinstance(other, Decimal) and other < _LONGEST_STEP:
+            minutes = timedelta(minutes=float(other))
+            yield from ((one + step) % timedelta(hours=12) for step in (minutes, minutes * 60))
+        elif isinstance(one, date) and isinstance(other, Decimal) and other < _LONGEST_STEP:
+            yield one + timedelta(days=int(other))
+        elif isinstance(one, date) and isinstance(other, date):
+            yield Decimal((one - other).days)
+        elif isinstance(one, timedelta) and isinstance(other, timedelta):
+            yield Decimal((one - other) // timedelta(minutes=1))
+    for day in given:
+        if isinstance(day, date):
+            yield from (day - timedelta(days=1), day + timedelta(days=1))
+
+
+def terms(text: str) -> set[Term]:
+    return {*stems(text), *(detail.readings for detail in details(text))}
+
+
+def crossed(reference: str, reply: str) -> list[str]:
+    """The parts of a reply in which two of the reference's terms have changed places.
+
+    Each term belongs with those beside it. Another order keeps those ties, and a swap does not.
+    """
+    parts = _parts(reply)
+    right, said = [terms(part) for part in _parts(reference)], [terms(part) for part in parts]
+
+    def home(term: Term, groups: list[set[Term]]) -> int | None:
+        places = [at for at, group in enumerate(groups) if term in group]
+        return places[0] if len(places) == 1 else None
+
+    homes = {term: (home(term, right), home(term, said)) for group in right for term in group}
+    placed = {term: (a, b) for term, (a, b) in homes.items() if a is not None and b is not None}
+
+    def ties(term: Term, at: int, other: Term) -> int:
+        return len(right[placed[term][0]] & said[at] - {term, other})
+
+    for (one, (a, here)), (other, (b, there)) in combinations(placed.items(), 2):
+        is_alike = type(one) is type(other) and a != b and here != there
+        kept = ties(one, here, other) + ties(other, there, one)
+        if is_alike and ties(one, there, other) + ties(other, here, one) >= kept + _SWAP_GAIN:
+            return [parts[at] for at in sorted((here, there))]
+    return []
+
+
+def _parts(text: str) -> list[str]:
+    return [
+        part for sentence in sentences(text)[:_MOST_PARTS] for part in _PART_END.split(sentence)
+    ]

@@ -1,0 +1,76 @@
+import pytest
+
+from conversations.expected.reference import reference_transcript
+from conversations.model.message import Call, Message, ToolResult
+from conversations.model.scenario import Expect, ExpectedCall, Scenario, Tool, Turn
+from conversations.model.transcript import Transcript
+from judge.methods.questions.outline import OUTLINE, outline
+from judge.methods.questions.passages import passages_of
+from rubrics.rules import assess
+
+ANSWER = "The bike costs 1,180 euros, and the trailer costs 240. They ship on 3 March at 14:30."
+
+
+def cut(reply, mentions=(), answer=ANSWER, kind="answer"):
+    call = ExpectedCall(name="quote", result={"bike": 1180, "trailer": 240, "shop": "Nord 77"})
+    expect = Expect(kind=kind, calls=(call,), answer=answer, mentions=mentions)
+    turn = Turn(user="What do they cost?", expect=expect)
+    played = reference_transcript(Scenario(id="bike", tools=(Tool(name="quote"),), turns=(turn,)))
+    last = played.messages[-1].replace(text=reply, content=reply)
+    played = played.replace(messages=(*played.messages[:-1], last))
+    return {one.about: one for one in passages_of(played, assess(played)) if one.about != "reply"}
+
+
+@pytest.mark.parametrize(
+    ("reply", "doubts"),
+    [
+        ("Trailer: **240**. Bike: 1\u202f180 €. Out on Mar 3rd at 2:30 p.m. Enjoy! 🚲", set()),
+        ("The bike is 1,180 and the trailer 240, so 1,420 in all.", set()),
+        ("The bike costs 240 euros, and the trailer costs 1,180.", {"swap"}),
+        ("The bike costs 1,810 euros, and the trailer costs 240.", {"detail", "clash"}),
+        ("The bike costs 1,180 euros. I've reserved a helmet for you.", {"claim"}),
+        ("I couldn't get a price.", {"clash"}),
+    ],
+)
+def test_code_points_at_what_differs(reply, doubts):
+    assert cut(reply).keys() == {"answer", *doubts}
+
+
+def test_a_passage_has_one_spelling_no_small_talk_and_the_result_behind_an_extra():
+    passage = cut("Hello there! The bike ships 03/03/2031, 2:30pm, from Nord 77. Anything else?")
+    assert passage["answer"].text == (
+        f"Facts: quote() returned {{bike: 1180, trailer: 240, shop: Nord 77}} {ANSWER}\n"
+        "Reply: The bike ships 3 March 2031, 14:30, from Nord 77."
+    )
+
+
+def test_a_missing_fact_is_asked_about_unless_it_was_fairly_rounded():
+    assert cut("The bike is dear.", ["1180"])["fact"].point == "1180"
+    assert "fact" not in cut("The bike is about 1,200.", ["1180"])
+
+
+def test_a_refusal_is_held_against_the_sentence_that_admits_it():
+    found = cut("All set!", answer="The bike is 1,180. I can't order it.", kind="refusal")
+    assert (found["setback"].text, found["setback"].point) == (
+        "Reply: All set!",
+        "I can't order it.",
+    )
+
+
+def test_the_passages_of_a_long_log_stay_short_and_hold_the_right_record():
+    rows = [{"order": f"W{n}", "total": 5000 + n, "note": "x" * 60} for n in range(300)]
+    result = ToolResult(call_id="a", name="orders", value=rows)
+    turn = [
+        Message(role="user", content="What did W170 cost? " * 50),
+        Message(role="assistant", calls=(Call(id="a", name="orders"),)),
+        Message(role="tool", results=(result,)),
+        Message(role="assistant", text="Order W170 came to 5170."),
+    ]
+    messages = tuple(message.replace(turn=n) for n in range(40) for message in turn)
+    log = Transcript(scenario=Scenario(id="log", tools=None), messages=messages)
+    answers = [one.text for one in passages_of(log, assess(log)) if one.about == "answer"]
+    assert len(answers) == 40
+    assert all("order: W170, total: 5170" in text and len(text) < 2000 for text in answers)
+    whole = outline(log, "log").text
+    assert len(whole) < 3 * OUTLINE
+    assert "steps are left out" in whole

@@ -1,0 +1,151 @@
+import json
+
+import pytest
+
+from conversations.suite.loader import load_suite
+from judge.audit.cases import audit_cases, calibration_cases
+from judge.methods.questions.passages import passages_of
+from rubrics.definitions.loader import load_rubrics
+from rubrics.rules import assess
+from tests.support.judges import asked, is_question, with_probability
+
+TONE = """\
+id: tone
+title: Tone
+definition: Is it polite?
+checks: {polite: "Is it polite?", plain: "Is it plain?", brief: "Is it brief?"}
+anchors: {5: a, 4: b, 3: c, 2: d, 1: e, 0: f}
+"""
+
+
+def serve(cli, judge):
+    """The target denies Oslo's drizzle, which the rules cannot see."""
+
+    def answer(body):
+        if is_question(body):
+            return judge(body)
+        said = cli.answer(body)
+        return "There is no drizzle in Oslo." if "drizzle in Oslo" in str(said)[:60] else said
+
+    return cli.serve(answer)
+
+
+def sharp(body):
+    return with_probability(0.03 if "no drizzle" in asked(body) else 0.98)
+
+
+def by_scenario(cli):
+    return {line["scenario"]: line for line in cli.export()}
+
+
+def test_a_small_judge_catches_a_false_answer_and_shows_its_evidence(cli):
+    serve(cli, sharp)
+    outcome = cli.run("good", "--judge", "small:3b")
+    assert "Judge method: questions, because small:3b is small (3b)." in outcome.err
+    oslo, lima = (by_scenario(cli)[name] for name in ("oslo", "lima"))
+    assert (oslo["passed"], oslo["succeeded"], lima["succeeded"]) == (True, False, True)
+    output, selection = oslo["scores"]["output"], oslo["scores"]["selection"]
+    assert (output["final"], output["rules_alone"]) == (1, False)
+    assert (selection["final"], selection["judge"], selection["rules_alone"]) == (5, None, True)
+    for page in (cli.ok("show", oslo["id"]).out, cli.ok("report").out):
+        assert "backed by the facts? No (P(yes) 0.03, threshold 0.50)" in page
+        assert "Reply: There is no drizzle in Oslo." in page
+        assert "on the rules alone" in page
+
+
+def test_an_answer_that_is_neither_is_a_gap_and_is_asked_again(cli):
+    server = serve(cli, lambda body: "Perhaps")
+    assert cli.run("good", "--judge", "j", "--judge-method", "questions").status == 3
+    line = by_scenario(cli)["lima"]
+    assert (line["fault"], line["scores"]["output"]["final"]) == ("judge", None)
+    server.handler = lambda body: "Yes"
+    cli.ok("resume")
+    assert by_scenario(cli)["lima"]["scores"]["output"]["final"] == 5
+
+
+def test_another_method_replaces_every_score_and_the_first_is_not_paid_twice(cli):
+    server = serve(cli, sharp)
+    cli.run("good", "--judge", "small:3b")
+    cli.ok("judge", "--judge-method", "verdict")
+    assert "Judge method: verdict, as the run has it." in cli.ok("judge").err
+    verdicts = [one for line in cli.export() for one in line["verdicts"]["small:3b"].values()]
+    assert {verdict["method"] for verdict in verdicts} == {"verdict"}
+    server.requests.clear()
+    cli.ok("judge", "--judge-method", "questions")
+    assert (server.requests, by_scenario(cli)["oslo"]["succeeded"]) == ([], False)
+
+
+def test_runs_by_two_methods_are_not_passed_off_as_comparable(cli):
+    serve(cli, sharp)
+    cli.run("good", "--judge", "small:3b")
+    assert "Judge method: verdict" in cli.run("good", "--judge", "large:70b").err
+    assert "judged by different methods" in cli.ok("report", 1, 2).out
+
+
+def test_only_unsure_answers_go_to_the_larger_judge_and_after_all_others(cli):
+    def judge(body):
+        is_unsure = body["model"] == "small:3b" and "Oslo" in asked(body)
+        return with_probability(0.6) if is_unsure else sharp(body)
+
+    server = serve(cli, judge)
+    cli.run("good", "--judge", "small:3b", "--escalate-to", "large:70b")
+    heard = [(one["model"], "Oslo" in asked(one)) for one in server.requests if is_question(one)]
+    assert [model for model, _ in heard] == ["small:3b"] * 4 + ["large:70b"] * 2
+    assert all(is_oslo for _, is_oslo in heard[4:])
+    oslo = by_scenario(cli)["oslo"]
+    assert oslo["succeeded"] is False
+    assert "from large:70b after an unsure 0.60" in cli.ok("show", oslo["id"]).out
+    refused = cli.run("good", "--judge", "j", "--escalate-to", "k", "--judge-method", "verdict")
+    assert refused.status == 2
+
+
+@pytest.mark.parametrize(
+    ("questions", "score"),
+    [("", 3), ('questions: {plain: {about: reply, score: 1, ask: "Is it plain?"}}', 1)],
+)
+def test_a_users_rubric_is_scored_by_its_questions_or_else_its_checks(cli, questions, score):
+    serve(cli, lambda body: "No" if asked(body).endswith("Is it plain?") else "Yes")
+    cli.run("good", "--judge", "small:3b", "--rubric", cli.write("tone.yaml", TONE + questions))
+    assert by_scenario(cli)["lima"]["scores"]["tone"]["final"] == score
+
+
+def test_a_log_is_judged_against_its_own_results(cli):
+    serve(cli, sharp)
+    cli.run("good")
+    log = {key: by_scenario(cli)["oslo"][key] for key in ("tools", "messages")}
+    call = {"id": "a", "function": {"name": "get_weather", "arguments": '{"city": "Oslo"}'}}
+    log["messages"] = [
+        {"role": "user", "content": "Weather in Oslo?"},
+        {"role": "assistant", "tool_calls": [call]},
+        {"role": "tool", "tool_call_id": "a", "content": '{"sky": "drizzle"}'},
+        {"role": "assistant", "content": "There is no drizzle."},
+    ]
+    cli.ok("import", cli.write("log.json", json.dumps(log)))
+    cli.ok("judge", "--judge", "small:3b")
+    (line,) = cli.export()
+    (answer,) = line["verdicts"]["small:3b"]["output"]["answers"]
+    assert "get_weather(city: Oslo) returned {sky: drizzle}" in answer["passage"]
+    assert line["succeeded"] is False
+
+
+@pytest.mark.parametrize("word", ["Yes", "No"])
+def test_a_constant_answer_fails_the_audit(cli, word):
+    cli.serve(lambda body: word)
+    outcome = cli("audit", "small:3b", "--limit", 40)
+    assert (outcome.status, "Do not trust this judge" in outcome.out) == (1, True)
+
+
+def test_an_audit_finds_a_timid_judges_thresholds_and_runs_use_them(cli):
+    rubrics = load_rubrics()
+    cases = [*audit_cases(load_suite("core").scenarios, rubrics), *calibration_cases(rubrics)]
+    cut = [(case, passages_of(case.transcript, assess(case.transcript))) for case in cases]
+    clean = {one.text for case, passages in cut if not case.faulty for one in passages}
+
+    def timid(body):
+        return with_probability(0.3 if asked(body).rpartition("\n")[0] in clean else 0.01)
+
+    serve(cli, timid)
+    cli("audit", "timid", "--judge-method", "questions")
+    outcome = cli.run("good", "--judge", "timid", "--judge-method", "questions")
+    (answer,) = by_scenario(cli)["lima"]["verdicts"]["timid"]["output"]["answers"]
+    assert 0.01 < answer["threshold"] < 0.3, outcome.err

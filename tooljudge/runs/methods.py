@@ -1,0 +1,99 @@
+"""Chooses how a panel is asked, and with which thresholds."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, get_args
+
+from conversations.base.errors import InputError
+from judge.audit.trial import rubrics_digest
+from judge.audit.trust import trust_in
+from judge.methods.questions.presets import preset_thresholds
+from judge.verdict import Method
+from rubrics.definitions.rubric import Rubric
+from runner.endpoints.connect import Connections
+from runner.endpoints.naming import parameters
+from tooljudge.config.options import Config
+from tooljudge.runs.lineup import line_up
+from tooljudge.store import Store
+from tooljudge.store.records import Judge
+
+SMALL = 15e9
+"""Parameters. Models that are sold as 14B have up to 14.8 billion."""
+
+
+class Panel(NamedTuple):
+    judges: tuple[Judge, ...]
+    larger: Judge | None
+    notices: list[str]
+
+
+async def form_panel(
+    store: Store,
+    judges: Sequence[Judge],
+    config: Config,
+    rubrics: Sequence[Rubric],
+    connections: Connections,
+    seated: Panel | None = None,
+) -> Panel:
+    """One method for all, since a median must not mix two. `seated` is a stored run's panel."""
+    stays = seated is not None and any(
+        one.label == j.label for one in seated.judges for j in judges
+    )
+    larger = await _larger(config, judges, connections)
+    if not judges:
+        return Panel((), None, [])
+    method: Method
+    if config.judge_method != "auto":
+        method, why = config.judge_method, "as asked"
+    elif larger:
+        method, why = "questions", "which --escalate-to needs"
+    elif seated and stays:
+        method, why = seated.judges[0].method, "as the run has it"
+    else:
+        method, why = min(automatic(store, judge) for judge in judges)
+    if seated and not config.judges and method == "questions":
+        larger = larger or seated.larger
+
+    def prepared(judge: Judge) -> Judge:
+        judge = judge.replace(method=method, thresholds={})
+        if method == "verdict":
+            return judge
+        audit = store.audit(judge)
+        if audit and audit.rubrics_digest == rubrics_digest(rubrics, method):
+            return judge.replace(thresholds=audit.calibration)
+        return judge.replace(thresholds=preset_thresholds(judge.info, rubrics))
+
+    notices = [f"Judge method: {method}, {why}."]
+    if larger:
+        notices.append(f"Unsure answers go to {larger.label}.")
+    return Panel(tuple(map(prepared, judges)), larger and prepared(larger), notices)
+
+
+def automatic(store: Store, judge: Judge) -> tuple[Method, str]:
+    """With the reason. Between two that passed, the size decides."""
+    passed = [
+        method
+        for method in get_args(Method)
+        if trust_in(store.audit(judge.replace(method=method))).status == "passed"
+    ]
+    if len(passed) == 1:
+        return passed[0], f"by which {judge.label} passed its audit"
+    size = parameters(judge.info.size)
+    if size is not None and size < SMALL:
+        return "questions", f"because {judge.label} is small ({judge.info.size})"
+    return "verdict", f"because {judge.label} is not known to be small"
+
+
+async def _larger(
+    config: Config, judges: Sequence[Judge], connections: Connections
+) -> Judge | None:
+    if config.escalate_to is None:
+        return None
+    if not judges:
+        raise InputError("--escalate-to needs a judge to ask first", "Name one with --judge.")
+    if config.judge_method == "verdict":
+        problem = "a verdict has no probability, so --escalate-to cannot tell when it is unsure"
+        raise InputError(problem, "Use --judge-method questions.")
+    found = await line_up([config.escalate_to], config, connections)
+    if len(found) > 1:
+        raise InputError(f"--escalate-to matches {len(found)} models", "Name one of them.")
+    return found[0]
