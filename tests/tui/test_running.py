@@ -42,7 +42,7 @@ async def test_a_run_is_planned_launched_and_scored(drive, store, server):
         assert store.run().setup.command == command
         await user.press("s")
         rows = user.screen.scores.board.tiles
-        assert [row["=passed"].text for row in rows.values()] == ["100%", "0%"]
+        assert [row["=success"].text for row in rows.values()] == ["100%", "0%"]
 
 
 async def test_every_setting_reaches_the_command(drive):
