@@ -27,7 +27,7 @@ from tooljudge.config.selection import open_suite
 from tooljudge.report import Report, build_report, render
 from tooljudge.report.formats.export import exported
 from tooljudge.runs.auditing import audit_judge
-from tooljudge.runs.doctor import Diagnosis, diagnose
+from tooljudge.runs.doctor import Diagnosis, diagnose, examine
 from tooljudge.runs.events import Listener, ignore
 from tooljudge.runs.forecast import Forecast, forecast
 from tooljudge.runs.importing import Imported, import_files
@@ -188,9 +188,14 @@ class Evaluator:
     def suite_schema() -> JsonObject:
         return suite_json_schema()
 
-    def diagnose(self, **options: Any) -> Diagnosis:
-        """What the server at `base_url` offers, and what to fix."""
-        return _wait(diagnose(base_server(Config().updated(**options))))
+    def diagnose(
+        self, model: str | None = None, *, config: ConfigSource = None, **options: Any
+    ) -> Diagnosis:
+        """What the server at `base_url` offers, and what to fix. A `model` is tried as well."""
+        merged = _merged(config, **options)[0]
+        if model is None:
+            return _wait(diagnose(base_server(merged)))
+        return _wait(examine(merged.updated(models=model)))
 
     def runs(self) -> list[Run]:
         return self.store.runs()

@@ -2,6 +2,8 @@
 
 from typing import Literal, Protocol
 
+from pydantic import Field
+
 from conversations.base.errors import InputError
 from conversations.base.record import Json, JsonObject, Record
 from conversations.model.message import Usage
@@ -94,6 +96,8 @@ class ModelInfo(Record):
     """Whether native tools work. None where the server does not say."""
     thinking: Literal["none", "switch", "levels"] | None = None
     """What `think` can set. None where the server does not say."""
+    template: str = Field(default="", exclude=True, repr=False)
+    """The chat template, where the server shows it. It is long, and is never stored."""
     input_price: float | None = None
     """US dollars a token, as is `output_price`."""
     output_price: float | None = None

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from typer import Argument, Exit
 
 from tooljudge.cli.console import emit, say
+from tooljudge.cli.options import ConfigFile
 from tooljudge.cli.status import BAD_INPUT, DONE
 from tooljudge.plaintext import visible
 
@@ -52,11 +53,17 @@ def schema() -> None:
     emit([json.dumps(Evaluator.suite_schema(), indent=2) + "\n"])
 
 
-def doctor(**options: Any) -> None:
-    """List a server's models, their tool support and context, and what to fix."""
+def doctor(
+    model: Annotated[
+        str | None, Argument(metavar="[MODEL]", help="Try its template and call parser.")
+    ] = None,
+    config: ConfigFile = None,
+    **options: Any,
+) -> None:
+    """List a server's models and what to fix, or tell a model's broken set-up from weakness."""
     from tooljudge.evaluator import Evaluator
     from tooljudge.runs.doctor import render_diagnosis
 
-    diagnosis = Evaluator().diagnose(**options)
+    diagnosis = Evaluator().diagnose(model, config=config, **options)
     emit([render_diagnosis(diagnosis).rstrip("\n") + "\n"])
     raise Exit(DONE if diagnosis.healthy else BAD_INPUT)

@@ -20,6 +20,7 @@ from runner.play import Stage, play
 from runner.tester import Tester
 from runner.tools.live import LiveTools
 from tooljudge.runs.builds import BuildWatch
+from tooljudge.runs.doctor.signs import warnings_of
 from tooljudge.runs.events import Listener, Notice
 from tooljudge.runs.forecast import size_of
 from tooljudge.runs.judging import Judging
@@ -130,6 +131,7 @@ class Execution:
                 await self._endpoint(target).release()
 
     async def _play_target(self, target: Target) -> None:
+        self._warn(warnings_of(target))
         model = await self._watch(target)
         jobs = self._store.unplayed(self._run, target.label)
         do = partial(self._play_job, target, model, BuildWatch(target, self._connections))
@@ -179,12 +181,21 @@ class Execution:
             journal.forget()
             self._store.save_fault([job.conversation], Fault(owner="server", detail=str(change)))
             return
+        self._warn(warnings_of(target, transcript))
         # A benchmark puts the cases of one dialogue together again by their trial.
         transcript = transcript.replace(trial=job.trial)
         assessment = assess(transcript)
         save_transcript(
             self._store, self._run, self.setup, job.conversation, transcript, assessment
         )
+
+    def _warn(self, warnings: Iterable[str]) -> None:
+        """Once each, and in every report of the run."""
+        for warning in warnings:
+            if warning not in self.setup.notes:
+                self.setup = self.setup.replace(notes=(*self.setup.notes, warning))
+                self._store.save_setup(self._run, self.setup)
+                self._tell(Notice(warning))
 
     async def _give_glimpses(self, finished: asyncio.Event) -> None:
         """Stores the conversation that moved last, so that another process can watch."""

@@ -56,6 +56,7 @@ class OllamaChat:
             max_context=self._max_context(),
             tools="tools" in capabilities if isinstance(capabilities, list) else None,
             thinking=self.thinking,
+            template=text_in(self._shown or {}, "template") or "",
         )
 
     @property

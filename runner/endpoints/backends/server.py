@@ -201,6 +201,7 @@ class Server:
             max_context=count_in(meta, "n_ctx_train") or count_in(entry, "context_length"),
             tools=self.identity.tools,
             thinking=_thinking_of(self.identity.template),
+            template=self.identity.template,
         )
 
 

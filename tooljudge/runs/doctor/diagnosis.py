@@ -1,17 +1,24 @@
 """What a server has, and what to fix before a run."""
 
+import textwrap
 from collections.abc import Iterator, Sequence
 
 from conversations.base.errors import InputError
 from conversations.base.record import Record
-from runner.endpoints.base import ModelInfo, NoModelList
+from runner.endpoints.base import EndpointError, ModelInfo, NoModelList
 from runner.endpoints.connect import Connections
 from runner.endpoints.faults import CONTEXT_SETTINGS, one_line
 from runner.endpoints.settings import EndpointSettings
+from tooljudge.config.options import Config
 from tooljudge.plaintext import table
+from tooljudge.runs.doctor.examination import examine_model
+from tooljudge.runs.doctor.findings import TITLES, Examination
+from tooljudge.runs.lineup import seats
 
 COMFORTABLE_CONTEXT = 8192
 _HEADINGS = ("Model", "Size", "Quantisation", "Tools", "Context")
+_STATUSES = {"broken": "BROKEN", "unknown": "could not tell", "absent": "none"}
+_WIDTH = 100
 
 
 class Diagnosis(Record):
@@ -22,10 +29,12 @@ class Diagnosis(Record):
     problems: tuple[str, ...] = ()
     """What stops any run, each with its fix."""
     advice: tuple[str, ...] = ()
+    examinations: tuple[Examination, ...] = ()
+    """Of the models that were named."""
 
     @property
     def healthy(self) -> bool:
-        return not self.problems
+        return not (self.problems or any(one.broken for one in self.examinations))
 
 
 async def diagnose(server: EndpointSettings) -> Diagnosis:
@@ -50,17 +59,53 @@ async def diagnose(server: EndpointSettings) -> Diagnosis:
     )
 
 
+async def examine(config: Config) -> Diagnosis:
+    """Tries each of the config's models on its first server. Raises InputError if one is absent."""
+    examinations, problems = [], []
+    async with Connections() as opened:
+        models = [seat.model for seat in await seats(config.models, config, opened)]
+        for model in models:
+            endpoint = opened.endpoint(model.spec, model.servers[:1])
+            try:
+                examinations.append(await examine_model(model.label, endpoint, model.info))
+            except EndpointError as error:
+                problems.append(f"{model.label} could not be examined. {error}")
+    first = models[0].info
+    return Diagnosis(
+        address=first.endpoint,
+        server=first.server,
+        version=first.server_version,
+        models=tuple(model.info for model in models),
+        problems=tuple(problems),
+        advice=tuple(_context_advice([model.info for model in models])),
+        examinations=tuple(examinations),
+    )
+
+
 def render_diagnosis(diagnosis: Diagnosis) -> str:
     server = " ".join(filter(None, (diagnosis.server, diagnosis.version)))
     lines = [one_line(f"Server: {diagnosis.address}" + (f" ({server})" if server else "")), ""]
     if diagnosis.models:
         rows = [_HEADINGS, *(tuple(map(one_line, _row(model))) for model in diagnosis.models)]
         lines.append(table(rows))
+    for examination in diagnosis.examinations:
+        lines += _examined(examination)
     lines += [f"Problem: {_printable(problem)}" for problem in diagnosis.problems]
     lines += [f"Note: {_printable(advice)}" for advice in diagnosis.advice]
-    if not (diagnosis.problems or diagnosis.advice):
+    if not (diagnosis.problems or diagnosis.advice or diagnosis.examinations):
         lines.append("Nothing to fix.")
     return "\n".join(lines) + "\n"
+
+
+def _examined(examination: Examination) -> Iterator[str]:
+    name = one_line(examination.model)
+    yield f"{name}, after {examination.requests} requests:"
+    for finding in examination.findings:
+        yield f"  {TITLES[finding.check]}: {_STATUSES.get(finding.status, finding.status)}"
+        for text in filter(None, (finding.evidence, finding.fix and f"Fix: {finding.fix}")):
+            lines = textwrap.wrap(_printable(one_line(text)), _WIDTH, break_on_hyphens=False)
+            yield from (f"    {line}" for line in lines)
+    yield f"\n{name}: {examination.verdict}\n"
 
 
 def _printable(text: str) -> str:
@@ -91,6 +136,10 @@ def _advice(models: Sequence[ModelInfo]) -> Iterator[str]:
             "The server does not say which models support tools. "
             "If one refuses them, use --protocol prompted"
         )
+    yield from _context_advice(models)
+
+
+def _context_advice(models: Sequence[ModelInfo]) -> Iterator[str]:
     for model in models:
         context = _usable_context(model)
         if context and context < COMFORTABLE_CONTEXT:

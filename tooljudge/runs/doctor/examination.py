@@ -1,0 +1,65 @@
+"""Tells a broken set-up from a weak model, with a few short requests."""
+
+from runner.endpoints.base import Model, ModelInfo, NoNativeTools
+from tooljudge.runs.doctor.behaviour import Attempt, Behaviour
+from tooljudge.runs.doctor.findings import TITLES, Check, Examination, Finding, template_fix
+from tooljudge.runs.doctor.probes import Patient, asking_for
+from tooljudge.runs.doctor.template import counted_findings, unknown
+
+Findings = dict[Check, Finding]
+
+
+async def examine_model(label: str, model: Model, info: ModelInfo) -> Examination:
+    """Raises EndpointError if the server goes down, or fails the plainest request."""
+    patient = Patient(model, info)
+    behaviour = Behaviour(patient)
+    await patient.greet()
+    found = _by_check([await behaviour.thinking()])
+    first = Attempt()
+    try:
+        if info.tools is False:
+            raise NoNativeTools("The server says that this model's template takes no tools.")
+        found |= _by_check(await counted_findings(patient))
+        first = await behaviour.attempt([asking_for("Pune")])
+        found["logprobs"] = behaviour.logprobs(first)
+        found |= await _by_replies(behaviour, found, first)
+    except NoNativeTools as error:
+        fix = template_fix("tools", info)
+        found["tools"] = Finding(check="tools", status="broken", evidence=str(error), fix=fix)
+    untried = "Not tried, because of what is broken."
+    return Examination(
+        model=label,
+        info=info,
+        findings=tuple(
+            found.get(check) or Finding(check=check, status="unknown", evidence=untried)
+            for check in TITLES
+        ),
+        requests=patient.requests,
+        made_the_call=None if first.is_silent else bool(first.returned) and first.asks_for("Pune"),
+    )
+
+
+def _by_check(findings: list[Finding]) -> Findings:
+    return {finding.check: finding for finding in findings}
+
+
+async def _by_replies(behaviour: Behaviour, counted: Findings, first: Attempt) -> Findings:
+    """A reply can prove that something reached the model, but never that it did not."""
+    found = dict(counted)
+    if first.written and first.returned and found["tools"].status in ("broken", "unknown"):
+        if found["tools"].status == "broken":
+            found |= _by_check(unknown("The server's prompt token counts leave the tools out."))
+        found["tools"] = _proven("tools", "The model called a tool that only the tools name.")
+    if found["tools"].status == "broken":
+        return found
+    found["parser"] = await behaviour.parser(first)
+    if first.returned and "parallel" in found and found["parallel"].status != "broken":
+        found["parallel"] = await behaviour.parallel(found["parallel"])
+    for check in ("calls", "results"):
+        if found[check].status == "unknown" and await behaviour.recalls(check):
+            found[check] = _proven(check, "The model repeated a word that stood only there.")
+    return found
+
+
+def _proven(check: Check, evidence: str) -> Finding:
+    return Finding(check=check, status="ok", evidence=evidence)

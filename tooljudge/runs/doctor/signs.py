@@ -1,0 +1,75 @@
+"""Signs of a broken set-up that cost a run no request: its template, and its own token counts."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+from conversations.base import jsontext
+from conversations.model.message import Message
+from conversations.model.transcript import Transcript
+from runner.endpoints.backends.server import LLAMA_SERVER, OLLAMA
+from tooljudge.runs.doctor.findings import Check, template_fix
+from tooljudge.store.records import Target
+
+_SIGNS: dict[Check, str] = {
+    "tools": "its prompts have too few tokens to hold its tools",
+    "calls": "its chat template never shows its earlier calls",
+    "results": "its prompts grow too little to hold both its tools and each call and result",
+    "parser": "its server returned as text a whole call in the form that its template shows",
+}
+_CALL_TAG = re.compile(r"<\|?(?:tool|function)_calls?\|?>|\[TOOL_CALLS\]")
+
+
+def warnings_of(target: Target, transcript: Transcript | None = None) -> Iterator[str]:
+    """Without a transcript, those that show before the run."""
+    # These two count the whole prompt, cached or not. Others may estimate, or leave some out.
+    if target.protocol != "native" or target.info.server not in (OLLAMA, LLAMA_SERVER):
+        return
+    signs = _in_play(transcript, target.info.template) if transcript else _in_template(target)
+    for check in dict.fromkeys(signs):
+        yield (
+            f"{target.label} looks wrongly set up: {_SIGNS[check]}. "
+            f"{template_fix(check, target.info)} To be sure, run: tooljudge doctor {target.spec}"
+        )
+
+
+def _in_template(target: Target) -> Iterator[Check]:
+    """Ollama's built-in renderers show a stub for a template, which names no tools."""
+    template = target.info.template
+    tools, calls = (
+        (".Tools", ".ToolCalls") if target.info.server == OLLAMA else ("tools", "tool_calls")
+    )
+    if tools in template and calls not in template:
+        yield "calls"
+
+
+def _in_play(transcript: Transcript, template: str) -> Iterator[Check]:
+    if transcript.protocol != "native":
+        return
+    replies = list(transcript.replies())
+    tools = _fewest_tokens(f"{t.name} {t.description}" for t in transcript.scenario.tools or ())
+    if replies and 0 < _prompt_tokens(replies[0][1]) < tools:
+        yield "tools"
+    for (start, earlier), (end, later) in pairwise(replies):
+        before, after = _prompt_tokens(earlier), _prompt_tokens(later)
+        added = transcript.messages[start + 1 : end]
+        # After a user's message, a template may rightly drop earlier reasoning.
+        if before and after and earlier.calls and all(one.role == "tool" for one in added):
+            results = (result.value for one in added for result in one.results)
+            if after - before < _fewest_tokens(map(jsontext.dumps, results)):
+                yield "results"
+    for _, reply in replies:
+        tag = _CALL_TAG.search(reply.content)
+        is_whole = reply.calls and not (reply.unreadable or reply.truncated or reply.rejected)
+        is_offered = all(transcript.scenario.tool(call.name) for call in reply.calls)
+        is_unread = not (reply.received or {}).get("tool_calls")
+        if tag and tag[0] in template and is_whole and is_offered and is_unread:
+            yield "parser"
+
+
+def _prompt_tokens(reply: Message) -> int:
+    return (reply.usage and reply.usage.prompt_tokens) or 0
+
+
+def _fewest_tokens(texts: Iterable[str]) -> int:
+    return sum(len(re.findall(r"[^\W_]+", text)) for text in texts)
