@@ -38,6 +38,8 @@ class Usage(Record):
     """In US dollars."""
     reasoning_tokens: int | None = None
     """Estimated where the server does not count them. None for a reply without reasoning."""
+    writing_seconds: float | None = None
+    """The part of `seconds` after the prompt was read, where the server tells them apart."""
 
 
 def total_usage(usages: Sequence[Usage]) -> Usage:

@@ -87,6 +87,8 @@ class ModelInfo(Record):
     qat: bool = False
     digest: str | None = None
     file_bytes: int | None = None
+    memory_bytes: int | None = None
+    """What the server reported while the model was loaded for these requests."""
     server: str | None = None
     server_version: str | None = None
     context: int | None = None

@@ -76,6 +76,7 @@ class Pool:
         return found[0].replace(
             endpoint=", ".join(dict.fromkeys(info.endpoint for info in found)),
             context=min((info.context for info in found if info.context), default=None),
+            memory_bytes=max((i.memory_bytes for i in found if i.memory_bytes), default=None),
             tools=False if any(info.tools is False for info in found) else found[0].tools,
         )
 

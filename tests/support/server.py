@@ -68,7 +68,7 @@ class MockServer:
     """`handler(body)`, sync or async, returns content, an assistant message or a `Raw`.
 
     `models` are names, or a dict from name to `{"tools", "thinking", "max_context", "num_ctx",
-    "quantisation"}`. Without them there is no model list, and any name is served.
+    "quantisation", "memory"}`. Without them there is no model list, and any name is served.
     With `ollama=True` it also speaks /api/*. There the handler gets Ollama's request and still
     answers in OpenAI's format; the message's `raw` key, if any, is what logprobs give back.
     `routes` maps further paths to a JSON value, a `Raw` or a handler.
@@ -177,8 +177,7 @@ class MockServer:
         if self.ollama and path == "/api/show":
             return self._unknown(body) or self._show(body["model"])
         if self.ollama and path == "/api/ps":
-            loaded = [self._loaded] if self._loaded else []
-            return {"models": [{"name": name, "context_length": size} for name, size in loaded]}
+            return {"models": [self._running(*self._loaded)] if self._loaded else []}
         return Raw("404 page not found", 404, {"Content-Type": "text/plain"})
 
     async def _ask_handler(self, body):
@@ -214,6 +213,10 @@ class MockServer:
         level = (self._facts(name) or {}).get("quantisation", "Q4_K_M")
         details = {"family": "llama", "parameter_size": "4.3B", "quantization_level": level}
         return {"name": name, "model": name, "size": 1000, "digest": "ab" * 32, "details": details}
+
+    def _running(self, name, context):
+        memory = (self._facts(name) or {}).get("memory", 0)
+        return {"name": name, "context_length": context, "size": memory}
 
     def _show(self, name):
         facts = self._facts(name) or {}

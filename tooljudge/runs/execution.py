@@ -13,6 +13,7 @@ from judge.methods.verdict import estimate_tokens
 from rubrics.benchmarks.registry import call_matcher
 from rubrics.rules import assess
 from runner.endpoints.backends.agent.endpoint import Agent
+from runner.endpoints.backends.server import OLLAMA
 from runner.endpoints.base import Adaptation, Endpoint, EndpointError, NoNativeTools
 from runner.endpoints.connect import Connections
 from runner.endpoints.journalled import Journalled
@@ -51,6 +52,7 @@ class Execution:
         self._tester: Tester | None = None
         self._tester_model: Watched | None = None
         self._watched: list[Watched] = []
+        self._noted: set[str] = set()
         self._live_tools: LiveTools | None = None
         self._moving: dict[int, tuple[Job, Target, tuple[Message, ...]]] = {}
 
@@ -142,7 +144,7 @@ class Execution:
             self._store.save_fault((job.conversation for job in left), fault)
             self._tell(Notice(f"Gave up on {target.label}: {model.lost}"))
         elif jobs:
-            await self._note_context(target, model.endpoint)
+            await self._note_load(target)
         if self._tester_model and (loss := self._tester_model.lost):
             self._tell(Notice(f"Gave up on the tester for {target.label}: {loss}"))
             self._tester_model.try_again()
@@ -188,6 +190,10 @@ class Execution:
         save_transcript(
             self._store, self._run, self.setup, job.conversation, transcript, assessment
         )
+        # At once, so that a run which is cut short has its memory too.
+        if target.info.server == OLLAMA and target.label not in self._noted:
+            self._noted.add(target.label)
+            await self._note_load(target)
 
     def _warn(self, warnings: Iterable[str]) -> None:
         """Once each, and in every report of the run."""
@@ -212,13 +218,19 @@ class Execution:
             with suppress(TimeoutError):
                 await asyncio.wait_for(finished.wait(), SECONDS_BETWEEN_GLIMPSES)
 
-    async def _note_context(self, target: Target, endpoint: Endpoint) -> None:
-        """The context is only known for sure once it has been used."""
+    async def _note_load(self, target: Target) -> None:
+        """Its context and its memory are only known for sure once it has been used."""
         with suppress(InputError):
-            info = target.info.replace(context=(await endpoint.describe()).context)
-            targets = (
-                t.replace(info=info) if t.label == target.label else t for t in self.setup.targets
-            )
+            found = await self._endpoint(target).describe()
+
+            def noted(one: Target) -> Target:
+                # The most that it took, as a resumed run may need a smaller context.
+                if (one.info.memory_bytes or 0) > (found.memory_bytes or 0):
+                    return one
+                info = one.info.replace(context=found.context, memory_bytes=found.memory_bytes)
+                return one.replace(info=info)
+
+            targets = (noted(t) if t.label == target.label else t for t in self.setup.targets)
             self.setup = self.setup.replace(targets=tuple(targets))
             self._store.save_setup(self._run, self.setup)
 

@@ -96,8 +96,9 @@ def read_completion(body: JsonObject, request: Request, seconds: float) -> Reply
     usage, timings = object_in(body, "usage"), object_in(body, "timings")
     # llama-server's own clock leaves out the wait for a slot.
     spans: list[Json] = [timings.get("prompt_ms"), timings.get("predicted_ms")]
+    writing = None
     if all(type(span) in (int, float) for span in spans):
-        seconds = sum(spans) / 1000
+        seconds, writing = sum(spans) / 1000, round(spans[1] / 1000, 4)
     completion_tokens = count_in(usage, "completion_tokens")
     tokens = objects_in(object_in(choice, "logprobs"), "content")
     details = object_in(usage, "completion_tokens_details")
@@ -114,5 +115,6 @@ def read_completion(body: JsonObject, request: Request, seconds: float) -> Reply
             completion_tokens=completion_tokens,
             reasoning_tokens=count_in(details, "reasoning_tokens") or None,
             seconds=round(seconds, 4),
+            writing_seconds=writing or None,
         ),
     )

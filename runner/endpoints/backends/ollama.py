@@ -2,6 +2,8 @@
 
 import re
 import time
+from collections import Counter
+from contextlib import suppress
 from typing import Literal
 
 from conversations.base import jsontext
@@ -21,6 +23,7 @@ from runner.endpoints.backends.completions import (
 )
 from runner.endpoints.backends.transport import Transport
 from runner.endpoints.base import ContextExceeded, ModelInfo, Refused, Reply, Request
+from runner.endpoints.faults import Transient
 from runner.endpoints.rejections import rejected_call
 from runner.endpoints.truncation import characters_in, refuse_if_full
 
@@ -28,6 +31,8 @@ SMALLEST_CONTEXT = 4096
 CONTEXT_STEP = 2048
 # Fewer than prose has, since versions before 0.12 cut whatever they are told.
 CHARACTERS_A_TOKEN = 3
+# Another client's model can push ours out between its reply and our look.
+LOOKS_AT_MEMORY = 3
 OWN_FIELDS = {"options", "keep_alive", "logprobs", "top_logprobs"}
 """The further fields that its chat route reads."""
 
@@ -41,6 +46,8 @@ class OllamaChat:
         self._shown: JsonObject | None = None
         self._reserved = 0
         self._loaded_context: int | None = None
+        self._memory: int | None = None
+        self._looks: Counter[int | None] = Counter()
         self._adapter = Adapter(transport.settings.extra_body)
 
     def reserve(self, tokens: int) -> None:
@@ -57,7 +64,22 @@ class OllamaChat:
             tools="tools" in capabilities if isinstance(capabilities, list) else None,
             thinking=self.thinking,
             template=text_in(self._shown or {}, "template") or "",
+            memory_bytes=self._memory,
         )
+
+    async def note_memory(self) -> None:
+        """For just after a reply, when it is loaded. Each context takes its own amount."""
+        context, name = self._loaded_context, self._name.lower()
+        if self._looks[context] >= LOOKS_AT_MEMORY:
+            return
+        self._looks[context] += 1
+        with suppress(Transient):
+            listed = await self._transport.look(f"{self._transport.root}/api/ps")
+            for model in objects_in(listed.fields, "models"):
+                called = text_in(model, "name") or text_in(model, "model") or ""
+                if called.lower() in (name, f"{name}:latest") and (size := count_in(model, "size")):
+                    self._memory = size
+                    self._looks[context] = LOOKS_AT_MEMORY
 
     @property
     def thinking(self) -> Literal["none", "switch", "levels"] | None:
@@ -205,6 +227,7 @@ def _read_chat(body: JsonObject, request: Request, waited: float) -> Reply:
             prompt_tokens=count_in(body, "prompt_eval_count"),
             completion_tokens=written,
             seconds=round(working / 1e9 or waited, 4),
+            writing_seconds=round((count_in(body, "eval_duration") or 0) / 1e9, 4) or None,
         ),
     )
 

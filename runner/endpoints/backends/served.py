@@ -57,6 +57,8 @@ class ServedModel:
             await self._retrier.run(self._server.identify)
         async with self._server.limiter:
             reply = await self._retrier.run(lambda: self._attempt(request))
+            if self._server.identity.kind == OLLAMA and self._has_ollama_chat:
+                await self._ollama.note_memory()
             # Replies that came together go on a few at a time. Otherwise no next request would
             # be sent until all were checked and stored, and they would come together again.
             async with self._turnstile:

@@ -109,7 +109,7 @@ class _Counts:
             unmeasured={
                 name: self.played - n
                 for name, n in sorted(self._measured.items())
-                if name != "reasoning_tokens"
+                if name not in ("reasoning_tokens", "writing_seconds")
             },
         )
 
