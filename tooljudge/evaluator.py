@@ -155,7 +155,7 @@ class Evaluator:
 
     def score(self, messages: object, tools: object = None, **options: Any) -> Scored:
         """As the function `score`, with what this store's audits say of the judge."""
-        return score(messages, tools, audits=self, **options)
+        return score(messages, tools, audits=self.store, **options)
 
     def models(self, **options: Any) -> list[ModelInfo]:
         """The chat models of the server at `base_url`."""
@@ -272,36 +272,46 @@ class Evaluator:
 
 
 def score(messages: object, tools: object = None, **options: Any) -> Scored:
-    """The findings and scores of one conversation. `score_async` lists the arguments."""
-    return _wait(score_async(messages, tools, **options))
+    """Scores a list of messages, or one log in any format that `import` reads. Nothing is stored.
+
+    `expect` is a suite's `expect` for the last turn, or a list with one for each turn. `suite`
+    holds the log's scenario instead. `judge` is a model or several, and `model` names the target.
+    `config` and other options, such as `base_url`, are those of `Evaluator.judge`.
+    """
+    scored = _scoring(messages, tools, **options)
+    return scored if isinstance(scored, Scored) else _wait(scored)
 
 
-async def score_async(
+async def score_async(messages: object, tools: object = None, **options: Any) -> Scored:
+    """As `score`."""
+    scored = _scoring(messages, tools, **options)
+    return scored if isinstance(scored, Scored) else await scored
+
+
+def _scoring(
     messages: object,
-    tools: object = None,
+    tools: object,
     *,
     expect: object = None,
     suite: str | Path | Suite | None = None,
     judge: Models = (),
     model: str | None = None,
     config: ConfigSource = None,
-    audits: Evaluator | None = None,
+    audits: Store | None = None,
     **options: Any,
-) -> Scored:
-    """Scores a list of messages, or one log in any format that `import` reads. Nothing is stored.
-
-    `expect` is a suite's `expect` for the last turn, or a list with one for each turn.
-    `config` and `options`, such as `base_url`, are those of `Evaluator.judge`.
-    """
+) -> Scored | Coroutine[Any, Any, Scored]:
+    """The rules alone need no event loop, which would add a fifth to their time."""
     merged = _loaded(config)
     if judge or options:
         merged = merged.updated(**{"judges": judge} | options)
     found = open_suite(str(suite)) if isinstance(suite, str | Path) else suite
     scenarios = found.scenarios if found else ()
     transcript, warnings = read_conversation(messages, tools, expect, scenarios, model)
-    if not merged.judges:
-        return Scored(by_rules(transcript, merged), warnings)
-    return Scored(await by_judges(transcript, merged, audits.store if audits else None), warnings)
+
+    async def judged() -> Scored:
+        return Scored(await by_judges(transcript, merged, audits), warnings)
+
+    return judged() if merged.judges else Scored(by_rules(transcript, merged), warnings)
 
 
 def _loaded(config: ConfigSource) -> Config:

@@ -122,10 +122,10 @@ class Shape:
                 parts[id(schema)] = schema
                 schemas += [part for word in _BRANCHES for part in _listed(schema.get(word))]
                 if "$ref" in schema:
-                    schemas.append(self._referred(str(schema["$ref"])))
+                    schemas.append(self.referred(str(schema["$ref"])))
         return Shape(tuple(parts.values()), self.root)
 
-    def _referred(self, reference: str) -> Json:
+    def referred(self, reference: str) -> Json:
         start, *path = unquote(reference).split("/")
         target = self.root if start == "#" else None
         for step in path:

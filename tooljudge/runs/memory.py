@@ -1,6 +1,6 @@
 """Scores one conversation and keeps nothing."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from pydantic_core import to_jsonable_python
@@ -11,6 +11,7 @@ from conversations.base.record import Json
 from conversations.logs.expectations import expected_scenario
 from conversations.logs.log import logged_tools
 from conversations.logs.reader import read_log
+from conversations.model.effort import is_checkable
 from conversations.model.scenario import Scenario
 from conversations.model.transcript import Transcript
 from judge.audit.result import Audit
@@ -64,13 +65,16 @@ def read_conversation(
         raise InputError("both expectations and a suite were given", "Keep one of them.")
     if isinstance(log, str | bytes):
         raise InputError("the messages are text", "Give a list of messages, or a decoded log.")
-    given = logged_tools(_as_json(tools, "tools"))
+    given = logged_tools(_as_json(tools, "tools", jsontext.storable))
     if given is None and scenarios:
         given = tuple({tool.name: tool for one in scenarios for tool in one.tools or ()}.values())
     warnings: list[str] = []
     transcript = read_log(_as_json(log, "messages"), given, model, warnings.append)
+    _refuse_endless_checks(transcript)
     if expect is not None:
-        scenarios = [expected_scenario(transcript, _as_json(expect, "expectations"))]
+        scenarios = [
+            expected_scenario(transcript, _as_json(expect, "expectations", jsontext.storable))
+        ]
     if not scenarios:
         return transcript, tuple(warnings)
     (play,) = as_plays([transcript], scenarios)
@@ -79,10 +83,18 @@ def read_conversation(
     return play, tuple(warnings)
 
 
-def _as_json(value: object, what: str) -> Json:
+def _refuse_endless_checks(transcript: Transcript) -> None:
+    for call in (call for message in transcript.messages for call in message.calls):
+        tool = transcript.scenario.tool(call.name)
+        if tool and not is_checkable(tool.parameters, call.arguments):
+            problem = f"the references in the schema of {call.name[:80]} multiply or go in a circle"
+            raise InputError(problem, "Simplify the schema.")
+
+
+def _as_json(value: object, what: str, then: Callable[[Json], Json] = lambda json: json) -> Json:
     """An SDK's messages are pydantic models or dataclasses."""
     try:
-        return jsontext.storable(to_jsonable_python(value, inf_nan_mode="null"))
+        return then(to_jsonable_python(value, inf_nan_mode="null"))
     except ValueError as error:
         raise InputError(f"the {what} are not JSON: {error}", "Give lists and dicts.") from None
 

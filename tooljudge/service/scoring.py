@@ -1,6 +1,7 @@
 """The route that scores one log."""
 
 import json
+from collections.abc import Callable
 from functools import partial
 from typing import Annotated
 
@@ -19,6 +20,8 @@ from tooljudge.service.guard import busy
 from tooljudge.service.menu import Menu
 from tooljudge.service.schemas import ExportLine, Log
 
+Later = Callable[[], Response]
+"""What is left to do when a judge is to be asked."""
 _OURS = ("expect", "judge")
 
 
@@ -35,14 +38,16 @@ def scoring_routes(evaluator: Evaluator, menu: Menu) -> APIRouter:
         fields = exported(scored.conversation) | {"warnings": scored.warnings}
         return Response(json.dumps(fields), media_type="application/json")
 
-    def read(request: Request, judges: list[str] | None) -> tuple[Json, Json, Config]:
+    def answer(request: Request, judges: list[str] | None, suite: str | None) -> Response | Later:
         log = json_of(request)
         ours = {key: log.pop(key) for key in _OURS if key in log} if isinstance(log, dict) else {}
         asked = validated(Log, ours)
         # Python cannot interrupt a regular expression, and one can take years.
         if any("$pattern" in path for path, _ in jsontext.leaves(asked.expect)):
             raise InputError("`expect` cannot hold a $pattern", "Put it in a suite of the service.")
-        return log, asked.expect, menu.judging(judges or asked.judge)
+        config = menu.judging(judges or asked.judge)
+        work = partial(line, log, asked.expect, config, suite)
+        return work if config.judges else work()
 
     @routes.post("/v1/score", response_model=ExportLine, openapi_extra=body_schema(Log))
     async def score(
@@ -52,10 +57,9 @@ def scoring_routes(evaluator: Evaluator, menu: Menu) -> APIRouter:
     ) -> Response:
         """Scores one log. Nothing is stored."""
         nonlocal waiting_for_judges
-        log, expect, config = await to_thread.run_sync(read, request, judge, limiter=ruling)
-        work = partial(line, log, expect, config, suite)
-        if not config.judges:
-            return await to_thread.run_sync(work, limiter=ruling)
+        work = await to_thread.run_sync(answer, request, judge, suite, limiter=ruling)
+        if isinstance(work, Response):
+            return work
         if waiting_for_judges >= limits.OPEN_JUDGINGS:
             raise busy(f"{limits.OPEN_JUDGINGS} requests for a judge")
         waiting_for_judges += 1

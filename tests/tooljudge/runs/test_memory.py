@@ -90,3 +90,19 @@ def test_an_sdks_objects_stand_for_dicts():
 def test_bad_input_names_its_cause(given, cause):
     with pytest.raises(InputError, match=cause):
         score(**{"messages": weather_messages(), "tools": TOOLS} | given)
+
+
+@pytest.mark.parametrize("name", ["#/$defs/{}", "#{}"])
+def test_references_that_multiply_are_refused_and_a_recursive_schema_is_checked(name):
+    def tools(definitions):
+        named = {key: one | {"$anchor": key} for key, one in definitions.items()}
+        schema = {"properties": {"city": {"$ref": name.format("d0")}}, "$defs": named}
+        return [{"name": "get_weather", "parameters": schema}]
+
+    doubling = {f"d{at}": {"anyOf": [{"$ref": name.format(f"d{at + 1}")}] * 2} for at in range(14)}
+    for definitions in (doubling | {"d14": {}}, {"d0": {"allOf": [{"$ref": name.format("d0")}]}}):
+        with pytest.raises(InputError, match="multiply or go in a circle"):
+            score(weather_messages(), tools(definitions))
+    tree = tools({"d0": {"type": "array", "items": {"$ref": name.format("d0")}}})
+    assert score(weather_messages([[], [[]]]), tree).findings == ()
+    assert score(weather_messages([[7]]), tree).findings[0].check == "invalid_arguments"
