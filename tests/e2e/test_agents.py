@@ -102,6 +102,25 @@ def test_a_failure_is_the_agents_own_and_the_run_goes_on(cli, misdeed, check, de
     assert any(one["check"] == check and detail in one["detail"] for one in lines[1]["findings"])
 
 
+def test_later_turns_get_the_history_and_a_late_result_is_waited_for(cli):
+    suite = (
+        cli.suite(()).read_text().replace("- result: {sky: drizzle}", "- {result: 7, late: true}")
+    )
+    turns = [{"user": "Oslo?"}, {"user": "And before?", "expect": {"mentions": ["7"]}}]
+    cli.write("weather.yaml", f"{suite}  - {json.dumps({'id': 'two', 'turns': turns})}")
+    agent(
+        cli,
+        """
+        def run(messages, tools):
+            if len(messages) == 1:
+                return tools["get_weather"](city="Oslo") + 1
+            return " ".join(one["content"] or one["role"] for one in messages)
+        """,
+    )
+    cli.run(AGENT)
+    assert cli.export()[0]["messages"][-1]["content"] == "Oslo? assistant 7 8 And before?"
+
+
 def test_a_call_that_was_only_written_down_is_not_made(cli):
     said = '<tool_call>{"name": "get_weather", "arguments": {"city": "Oslo"}}</tool_call>'
     agent(cli, f"run = lambda messages, tools: {said!r}")

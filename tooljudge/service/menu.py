@@ -38,7 +38,9 @@ class Menu:
 
     def judging(self, judges: Sequence[str] | None) -> Config:
         chosen = () if judges == [NO_JUDGE] else _picked("judge", judges, self._judges)
-        return self._config.replace(judges=chosen)
+        return self._config.replace(
+            judges=chosen, escalate_to=self._config.escalate_to if chosen else None
+        )
 
     def running(self, asked: RunRequest) -> Config:
         if not self._models:
@@ -52,9 +54,14 @@ class Menu:
     def check_resumable(self, run: Run) -> None:
         """The store is shared, so a run may call on models and code that were never offered."""
         config, setup = self._config, run.setup
-        entries = [*config.models, *config.judges, *filter(None, [config.tester])]
+        entries = [
+            *config.models,
+            *config.judges,
+            *filter(None, [config.tester, config.escalate_to]),
+        ]
         names = [parse_spec(entry.name).name.casefold() for entry in entries]
-        for model in filter(None, [*setup.targets, *setup.judges, setup.tester_model]):
+        helpers = (setup.tester_model, setup.larger_judge)
+        for model in filter(None, [*setup.targets, *setup.judges, *helpers]):
             spec = model.spec.casefold()
             is_served = spec and parse_spec(spec).kind == "server"
             if spec and not any(spec == n or (is_served and fnmatchcase(spec, n)) for n in names):

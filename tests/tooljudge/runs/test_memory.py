@@ -106,3 +106,15 @@ def test_references_that_multiply_are_refused_and_a_recursive_schema_is_checked(
     tree = tools({"d0": {"type": "array", "items": {"$ref": name.format("d0")}}})
     assert score(weather_messages([[], [[]]]), tree).findings == ()
     assert score(weather_messages([[7]]), tree).findings[0].check == "invalid_arguments"
+
+
+def test_by_questions_too_it_gives_what_a_stored_run_gives(cli):
+    cli.serve(lambda body: "No")
+    log = {"messages": weather_messages(), "tools": TOOLS}
+    scored = score(log, judge="small:2b")
+    cli.ok("import", cli.write("log.json", json.dumps(log)))
+    cli("judge", "--judge", "small:2b")
+    with Evaluator() as evaluator:
+        stored = evaluator.conversation(1)
+    assert (scored.scores, scored.conversation.verdicts) == (stored.result.scores, stored.verdicts)
+    assert stored.verdicts["small:2b"]["output"].answers
