@@ -121,6 +121,16 @@ def test_later_turns_get_the_history_and_a_late_result_is_waited_for(cli):
     assert cli.export()[0]["messages"][-1]["content"] == "Oslo? assistant 7 8 And before?"
 
 
+def test_it_stands_beside_a_model_and_is_given_each_system_prompt(cli):
+    cli.serve(lambda body: "Sunny.")
+    agent(cli, "run = lambda messages, tools: messages[0]['content']")
+    prompts = [word for name in "ab" for word in ("--system", cli.write(f"{name}.txt", name))]
+    assert cli.run(AGENT, "good", "--scenario", "oslo", *prompts).status == 0
+    said = [line["messages"][-1]["content"] for line in cli.export()]
+    assert said == ["a", "b", "Sunny.", "Sunny."]
+    cli.ok("report")
+
+
 def test_a_call_that_was_only_written_down_is_not_made(cli):
     said = '<tool_call>{"name": "get_weather", "arguments": {"city": "Oslo"}}</tool_call>'
     agent(cli, f"run = lambda messages, tools: {said!r}")
@@ -159,6 +169,7 @@ def test_compare_names_a_changed_file_and_a_config_finds_it_beside_itself(cli):
         cli.ok("run", "--config", "team/t.yaml")
     assert "Agent's code" in cli("compare", "1", "2").out
     assert list(cli.models()) == [AGENT]
+    assert "temperature" not in cli.ok("report").out
 
 
 @pytest.mark.parametrize(

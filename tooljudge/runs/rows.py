@@ -61,7 +61,7 @@ def _name(row: Target, alike: Sequence[Target]) -> str:
     words = [
         value if name == "protocol" else f"{name} {value}"
         for name, value in row.settings.items()
-        if any(other.settings[name] != value for other in alike)
+        if any(other.settings.get(name) != value for other in alike)
         and (value is not None or name in _NAMED_WHEN_UNSET)
     ]
     return f"{row.label} ({', '.join(map(str, words))})" if words else row.label

@@ -32,10 +32,12 @@ class Target(Record):
     @property
     def settings(self) -> JsonObject:
         """All that it was asked with, None for what was not set. Rows are named by these."""
+        # An agent samples its model as it likes.
+        sampling = {} if self.info.endpoint == "agent" else dict(self.sampling)
         return {
             "protocol": self.protocol,
             "system": self.system,
-            **dict(self.sampling),
+            **sampling,
             **_own(self.servers),
         }
 
