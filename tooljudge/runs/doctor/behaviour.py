@@ -21,6 +21,7 @@ from tooljudge.runs.doctor.probes import (
     said,
     weather_tool,
 )
+from tooljudge.runs.doctor.signs import unread_tag
 
 _ROOM_TO_CALL = 96
 _ROOM_TO_THINK = 1024
@@ -114,6 +115,9 @@ class Behaviour:
         """`first` answers a bare request. A weak model may still copy the calls of a history."""
         if first.returned:
             return self._finding("parser", "ok", "It returned the model's call as a call.")
+        if tag := unread_tag(self._info):
+            evidence = f"The template asks for {tag}, but writes .ToolCalls without that tag."
+            return self._finding("parser", "broken", evidence)
         copied = await self.attempt([*history(), said("assistant", "Wet."), asking_for("Pune")])
         for attempt in (first, copied):
             if attempt.written and attempt.mark and not attempt.returned:

@@ -8,6 +8,7 @@ from conversations.base import jsontext
 from conversations.model.message import Message
 from conversations.model.transcript import Transcript
 from runner.endpoints.backends.server import LLAMA_SERVER, OLLAMA
+from runner.endpoints.base import ModelInfo
 from tooljudge.runs.doctor.findings import Check, template_fix
 from tooljudge.store.records import Target
 
@@ -15,7 +16,7 @@ _SIGNS: dict[Check, str] = {
     "tools": "its prompts have too few tokens to hold its tools",
     "calls": "its chat template never shows its earlier calls",
     "results": "its prompts grow too little to hold both its tools and each call and result",
-    "parser": "its server returned as text a whole call in the form that its template shows",
+    "parser": "its server does not read calls in the form that its template asks for",
 }
 _CALL_TAG = re.compile(r"<\|?(?:tool|function)_calls?\|?>|\[TOOL_CALLS\]")
 
@@ -41,6 +42,20 @@ def _in_template(target: Target) -> Iterator[Check]:
     )
     if tools in template and calls not in template:
         yield "calls"
+    if unread_tag(target.info):
+        yield "parser"
+
+
+def unread_tag(info: ModelInfo) -> str | None:
+    """The tag that a template asks for, where Ollama's parser looks for another.
+
+    Ollama takes its parser's tag from where the template writes out earlier calls.
+    """
+    instructions, found, rest = info.template.partition(".ToolCalls")
+    asked = _CALL_TAG.findall(instructions)
+    if info.server != OLLAMA or not found or any(tag in rest for tag in asked):
+        return None
+    return next(iter(asked), None)
 
 
 def _in_play(transcript: Transcript, template: str) -> Iterator[Check]:

@@ -25,7 +25,8 @@ _PLACES: dict[Check, tuple[str, int]] = {
     "calls": ("two earlier calls", 2),
     "results": ("two results", 2),
 }
-_LIMITS = {"default": PADDING, "pattern": PADDING, "format": PADDING}
+# llama-server refuses a pattern without anchors.
+_LIMITS = {"default": PADDING, "pattern": f"^{PADDING}$"}
 
 
 class _Uncountable(Exception):
@@ -152,10 +153,10 @@ class _Scale:
         if not count:
             evidence = f"The server gave no count for a tool with {keywords}."
         else:
-            share = "some" if count - base > self._padding / 2 else "none"
+            share = "one" if count - base > self._padding / 2 else "none"
             evidence = f"An enum reaches the model, and {share} of {keywords}."
         if self._patient.info.server == OLLAMA:
-            evidence += " Ollama drops minimum, maximum and $ref too."
+            evidence += " Ollama drops minimum, maximum, format and $ref too."
         fix = "State such limits in the descriptions, or use --protocol prompted."
         status: Status = "limited" if count else "unknown"
         return Finding(check="schema", status=status, evidence=evidence, fix=fix)

@@ -128,6 +128,14 @@ def test_logprobs_show_a_call_that_ollama_swallowed(cli):
     assert having(examination, "broken") == {"parser"} and "logprobs" in having(examination, "ok")
 
 
+@pytest.mark.parametrize(("tag", "is_broken"), [("[TOOL_CALLS]", True), ("<tool_call>", False)])
+def test_a_template_with_two_call_tags_is_broken_whatever_the_model_writes(cli, tag, is_broken):
+    template = "{{ .Tools }} Write <tool_call>. {{ if .ToolCalls }}" + tag + "{{ end }}"
+    cli.serve(weak, ["m"], ollama=True, routes={"/api/show": {"template": template}})
+    assert ("The server reads its calls: BROKEN" in cli("doctor", "m").out) == is_broken
+    assert ("wrongly set up" in cli.run("m", "--limit", 1).err) == is_broken
+
+
 @pytest.mark.parametrize("status", [400, 500])
 def test_a_refused_history_is_broken(cli, status):
     def answer(body):

@@ -28,7 +28,7 @@ def test_a_sound_setup_gets_no_warning(cli):
         (("{{ tools }}", (90, 130)), "never shows its earlier calls"),
         ((SOUND, (5, 45)), "too few tokens to hold its tools"),
         ((SOUND, (90, 91)), "grow too little"),
-        ((SOUND, (90, 130), WRITTEN), "returned as text a whole call"),
+        ((SOUND, (90, 130), WRITTEN), "does not read calls in the form"),
     ],
 )
 def test_a_run_warns_once_without_a_request_of_its_own(cli, setup, sign):
