@@ -20,7 +20,9 @@ from tooljudge.analysis.comparison.sides import target_of
 from tooljudge.analysis.gates import Gate, check_gates
 from tooljudge.analysis.trust import marked, marked_result, marked_results, scorer_of
 from tooljudge.authoring.checking import Checked, check_suite
+from tooljudge.authoring.drafts.outcome import Drafted
 from tooljudge.authoring.starter import write_starter
+from tooljudge.authoring.tuning import Dataset, Shares, reference_plays, successes, write_dataset
 from tooljudge.config.keys import GATES
 from tooljudge.config.options import Config, load_config
 from tooljudge.config.selection import open_suite
@@ -28,6 +30,7 @@ from tooljudge.report import Report, build_report, render
 from tooljudge.report.formats.export import exported
 from tooljudge.runs.auditing import audit_judge
 from tooljudge.runs.doctor import Diagnosis, diagnose, examine
+from tooljudge.runs.drafting import draft_suite
 from tooljudge.runs.events import Listener, ignore
 from tooljudge.runs.forecast import Forecast, forecast
 from tooljudge.runs.importing import Imported, import_files
@@ -173,6 +176,48 @@ class Evaluator:
     def suites(self, *sources: str) -> dict[str, Suite]:
         """These suites, or else the bundled ones, each under the name that `suites` takes."""
         return {source: open_suite(source) for source in sources or bundled_suites()}
+
+    def draft(
+        self,
+        output: str | Path,
+        *,
+        tools: str | Path | None = None,
+        from_logs: str | Path | Sequence[str | Path] = (),
+        author: str | None = None,
+        count: int | None = None,
+        force: bool = False,
+        config: ConfigSource = None,
+        **options: Any,
+    ) -> Drafted:
+        """Writes a suite from logs, by an author model, or both. The store is not used."""
+        logs = [from_logs] if isinstance(from_logs, str | Path) else from_logs
+        merged = _loaded(config).updated(judges=author, **options)
+        merged = merged if author else merged.replace(judges=())
+        source = None if tools is None else str(tools)
+        return _wait(draft_suite(Path(output), source, logs, merged, count, force, self._tell))
+
+    def dataset(
+        self,
+        source: str | Path | int,
+        output: str | Path,
+        *,
+        model: str | None = None,
+        mask: float = 0,
+        irrelevant: float = 0,
+        holdout: float = 0,
+        seed: int | None = None,
+        force: bool = False,
+    ) -> Dataset:
+        """Writes tuning data from a suite's reference plays, or from a run's successes."""
+        if isinstance(source, int):
+            suites = [one.source for one in self.store.run(source).setup.suites]
+            examples = successes(map(self.conversation, self.results(source, model)))
+        elif model:
+            raise InputError("a suite has no models", "Give a run's number, or leave out --model.")
+        else:
+            suites, examples = [str(source)], reference_plays(str(source))
+        shares = Shares(mask, irrelevant, holdout)
+        return write_dataset(examples, suites, Path(output), shares, seed or 0, force)
 
     @staticmethod
     def check(suite: str) -> Checked:

@@ -5,6 +5,8 @@ from judge.audit.result import Audit as Audit
 from runner.endpoints.base import EndpointError as EndpointError
 from tooljudge.analysis.comparison import Comparison as Comparison
 from tooljudge.analysis.gates import Gate as Gate
+from tooljudge.authoring.drafts.outcome import Drafted as Drafted
+from tooljudge.authoring.tuning import Dataset as Dataset
 from tooljudge.config.options import Config as Config
 from tooljudge.config.options import load_config as load_config
 from tooljudge.evaluator import Evaluator as Evaluator

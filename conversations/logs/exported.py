@@ -74,5 +74,6 @@ def exported_log(entry: JsonObject, given_tools: Tools) -> Log | None:
         suite=label(entry, "suite"),
         variant=label(entry, "variant"),
         reward=reward_of(entry),
+        failed_earlier=entry.get("passed") is False or entry.get("succeeded") is False,
         fault=Fault(owner=owner, detail="unscored in the exported run") if owner else None,
     )

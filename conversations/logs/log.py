@@ -37,6 +37,7 @@ class Log:
     variant: str = ""
     fault: Fault | None = None
     reward: float | None = None
+    failed_earlier: bool = False
     is_request: bool = False
     """It is one request to a model, so a later one may repeat it and go on."""
     warnings: tuple[str, ...] = ()

@@ -140,6 +140,7 @@ def _transcripts(
             fault=log.fault,
             source=source,
             reward=log.reward,
+            failed_earlier=log.failed_earlier,
         )
 
 

@@ -58,6 +58,8 @@ class Transcript(Record):
     """Those of the tools' schemas that the server dropped before the target saw them."""
     reward: float | None = None
     """The outcome that an imported log carries, where 1 is success. It moves no score."""
+    failed_earlier: bool = False
+    """An imported export says that it failed, by expectations that the export does not hold."""
 
     def as_seen(self) -> Self:
         """For scoring, so that no limit is held against a target that was never shown it."""

@@ -24,6 +24,8 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "export": reading.export,
     "override": reading.override,
     "serve": serving.serve,
+    "draft": authoring.draft,
+    "dataset": authoring.dataset,
     "check": authoring.check,
     "init": authoring.init,
     "schema": authoring.schema,

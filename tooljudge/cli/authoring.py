@@ -5,12 +5,95 @@ import shlex
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Exit
+from typer import Argument, Exit, Option
 
+from conversations.base.errors import InputError, grouped
 from tooljudge.cli.console import emit, say
-from tooljudge.cli.options import ConfigFile
-from tooljudge.cli.status import BAD_INPUT, DONE
+from tooljudge.cli.options import ConfigFile, Db
+from tooljudge.cli.status import BAD_INPUT, DONE, UNSCORED
 from tooljudge.plaintext import visible
+
+_NewFile = Annotated[Path, Option("--output", "-o", metavar="FILE", help="The file to write.")]
+_Force = Annotated[bool, Option("--force", help="Replace the file if it exists.")]
+
+
+def draft(
+    output: _NewFile,
+    tools: Annotated[
+        str | None,
+        Option(metavar="SOURCE", help="A JSON, OpenAPI or Python file, or an MCP URL."),
+    ] = None,
+    from_logs: Annotated[
+        list[Path] | None, Option(metavar="FILE...", help="Each conversation becomes a scenario.")
+    ] = None,
+    more_logs: Annotated[list[Path] | None, Argument(metavar="", hidden=True)] = None,
+    author: Annotated[str | None, Option(metavar="MODEL", help="Writes scenarios.")] = None,
+    count: Annotated[
+        int | None,
+        Option(metavar="N", help="Drafts to ask for. Default: enough for every tool."),
+    ] = None,
+    force: _Force = False,
+    config: ConfigFile = None,
+    **options: Any,
+) -> None:
+    """Write a suite from your logs, or have a model write one for your tools."""
+    from tooljudge.cli.progress import Display
+    from tooljudge.evaluator import Evaluator
+    from tooljudge.report import render_draft
+
+    if more_logs and not from_logs:
+        raise InputError(f"'{more_logs[0]}' follows no option", "Put --from-logs before logs.")
+    options |= {"tools": tools, "author": author, "count": count, "config": config}
+    logs = [*(from_logs or ()), *(more_logs or ())]
+    try:
+        with Display() as display, Evaluator(on_event=display) as evaluator:
+            drafted = evaluator.draft(output, from_logs=logs, force=force, **options)
+    except KeyboardInterrupt:
+        say(f"Stopped. Any scenario that was checked by then is in {output}.")
+        raise
+    for line in grouped(drafted.unreadable):
+        say(f"Left out: {line}")
+    emit([render_draft(drafted)])
+    if drafted.scenarios:
+        say(f"Read the draft, then: tooljudge run MODEL --suite {shlex.quote(str(output))}")
+    else:
+        say("No draft passed its checks, so nothing was written.")
+    raise Exit(UNSCORED if drafted.is_incomplete else DONE)
+
+
+def dataset(
+    source: Annotated[
+        str, Argument(metavar="SUITE|RUN", help="A suite, or the number of a stored run.")
+    ],
+    output: _NewFile,
+    model: Annotated[str | None, Option(metavar="NAME", help="Of a run. Default: all.")] = None,
+    mask: Annotated[
+        float, Option(metavar="SHARE", help="Rows with random names for tools and parameters.")
+    ] = 0,
+    irrelevant: Annotated[
+        float, Option(metavar="SHARE", help="Further rows in which no tool fits.")
+    ] = 0,
+    holdout: Annotated[
+        float, Option(metavar="SHARE", help="Scenarios to keep back for testing.")
+    ] = 0,
+    force: _Force = False,
+    db: Db = None,
+    **options: Any,
+) -> None:
+    """Write tuning data from a suite's reference plays or a run's successes."""
+    from tooljudge.evaluator import Evaluator
+
+    is_run = source.isdecimal() and len(source) < 10
+    options |= {"model": model, "mask": mask, "irrelevant": irrelevant, "holdout": holdout}
+    with Evaluator(db) as evaluator:
+        made = evaluator.dataset(int(source) if is_run else source, output, force=force, **options)
+    for warning in made.warnings:
+        say(f"Warning: {warning}")
+    say(
+        f"Rows: {made.rows}, of which {made.masked} are masked and {made.irrelevant} irrelevant. "
+        f"Scenarios held out: {len(made.held_out)}."
+    )
+    emit(visible(f"{path}\n") for path in made.files)
 
 
 def check(

@@ -24,6 +24,7 @@ ThinkChoice = Annotated[
 ]
 _SCORING = ("run", "judge", "audit")
 _CALLING = (*_SCORING, "resume")
+_CONNECTING = (*_CALLING, "draft")
 _GATING = ("run", "resume", "judge", "report")
 GATES = ("fail_under", "min_pass_rate", "must_pass", "forbid")
 
@@ -168,7 +169,12 @@ class Keys(Record):
         ),
     ] = (Sampling(),)
     seed: Annotated[
-        int, Option("N", "For samples and variants. It is not sent to a model.", ("run", "audit"))
+        int,
+        Option(
+            "N",
+            "For samples and variants. It is not sent to a model.",
+            ("run", "audit", "draft", "dataset"),
+        ),
     ] = 0
     judge_attempts: Annotated[
         int,
@@ -222,7 +228,7 @@ class Keys(Record):
         Option(
             "URL",
             "The OpenAI-compatible server of models that name no other.",
-            (*_CALLING, "doctor"),
+            (*_CONNECTING, "doctor"),
             usual="OLLAMA_HOST, else Ollama",
             help_in={"resume": "The server's new address."},
         ),
@@ -233,24 +239,24 @@ class Keys(Record):
         Option(
             "NAME",
             "The variable that holds that server's key. Never the key.",
-            (*_CALLING, "doctor"),
+            (*_CONNECTING, "doctor"),
             usual="TOOLJUDGE_API_KEY",
         ),
     ] = None
     concurrency: Annotated[
         int | None,
         Field(ge=1, le=10_000),
-        Option("N", "Requests at once to each server.", _CALLING, usual="the server's"),
+        Option("N", "Requests at once to each server.", _CONNECTING, usual="the server's"),
     ] = None
     timeout: Annotated[
         float | None,
         Field(gt=0),
-        Option("SECONDS", "Seconds for one attempt.", _CALLING, usual="600"),
+        Option("SECONDS", "Seconds for one attempt.", _CONNECTING, usual="600"),
     ] = None
     context: Annotated[
         int | None,
         Field(ge=1),
-        Option("TOKENS", "Fixes Ollama's context.", _CALLING, usual="grows to fit"),
+        Option("TOKENS", "Fixes Ollama's context.", _CONNECTING, usual="grows to fit"),
     ] = None
     cluster: Annotated[
         str | None,

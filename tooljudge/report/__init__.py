@@ -9,6 +9,7 @@ from tooljudge.report.formats.registry import (
     render,
     render_audit,
     render_comparison,
+    render_draft,
     render_summary,
 )
 
@@ -19,6 +20,7 @@ __all__ = [
     "render",
     "render_audit",
     "render_comparison",
+    "render_draft",
     "render_summary",
     "update_readme",
     "write_chart",

@@ -10,6 +10,7 @@ from judge.audit.result import Audit
 from tooljudge.analysis.comparison import Comparison
 from tooljudge.analysis.figures.build import build_report
 from tooljudge.analysis.figures.schema import Report
+from tooljudge.authoring.drafts.outcome import Drafted
 from tooljudge.plaintext import json_text
 from tooljudge.report.document import Block
 from tooljudge.report.formats.html import to_html
@@ -18,6 +19,7 @@ from tooljudge.report.formats.markdown import to_markdown
 from tooljudge.report.formats.spreadsheet import to_csv
 from tooljudge.report.sections.audit import audit_page
 from tooljudge.report.sections.comparison import comparison_page
+from tooljudge.report.sections.draft import draft_blocks
 from tooljudge.report.sections.pages import full_report, summary
 from tooljudge.store import Store
 
@@ -53,6 +55,10 @@ def render_comparison(comparison: Comparison, format: str = "md") -> str:
 
 def render_audit(audit: Audit, format: str = "md") -> str:
     return _markdown_or_json(audit, audit_page, format, "An audit")
+
+
+def render_draft(drafted: Drafted) -> str:
+    return to_markdown(draft_blocks(drafted))
 
 
 def _markdown_or_json(subject: R, page: Callable[[R], list[Block]], format: str, what: str) -> str:

@@ -1,0 +1,1 @@
+"""Drafts of suites, from logs or by an author model."""

@@ -1,0 +1,225 @@
+"""From a sketch to the `results` and `turns` of a scenario, as a suite file has them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from conversations.base.record import Json, JsonObject
+from conversations.expected.matchers import example_of
+from conversations.model.scenario import Tool
+from conversations.model.schemas import Shape
+from tooljudge.authoring.drafts.looseness import loosened, other_orders
+from tooljudge.authoring.drafts.provenance import Known, fixed_values, gives
+from tooljudge.authoring.drafts.sketch import Round, Sketch, Step
+
+CONFIRMATION = "Yes, I confirm. Please go ahead."
+
+
+@dataclass
+class _Node:
+    """A step in the graph of a whole conversation."""
+
+    step: Step
+    turn: int
+    tool: Tool
+    arguments: JsonObject
+    """With matchers."""
+    sources: set[int] = field(default_factory=set)
+    supplies: set[str] = field(default_factory=set)
+    """The values for which a required step or an answer needs it."""
+    alternatives: list[JsonObject] = field(default_factory=list)
+    required: bool = False
+
+
+class Draft:
+    """Every step must name one of `tools`."""
+
+    def __init__(self, sketch: Sketch, tools: Mapping[str, Tool]) -> None:
+        self._sketch, self._tools = sketch, tools
+        self._nodes: list[_Node] = []
+        self._needs: dict[int, dict[str, int]] = {}
+        self.unfounded: list[tuple[int, str, str]] = []
+        """The turn, the place and the value of whatever nothing had given by then."""
+        known = Known(sketch.given)
+        for turn, one in enumerate(sketch.rounds):
+            known.said += f"\n{one.user}\n{one.reply}"
+            for step in one.steps:
+                self._add(step, turn, known)
+            for fact in one.mentions:
+                if (source := known.source(fact)) is not None:
+                    self._nodes[source].supplies.add(fact)
+                elif not known.has(fact):
+                    self.unfounded.append((turn, "mentions", fact))
+        self._background = [self._node(step, -1, known) for step in sketch.background]
+        self._settle()
+
+    def _node(self, step: Step, turn: int, known: Known) -> _Node:
+        tool = self._tools[step.name]
+        shape = Shape.of(tool.parameters)
+        arguments = {
+            name: value
+            for name, value in loosened(step.arguments, shape, known.said).items()
+            if name not in tool.free or _was_asked_for(value, shape.member(name), known)
+        }
+        return _Node(step, turn, tool, arguments)
+
+    def _add(self, step: Step, turn: int, known: Known) -> None:
+        node, number = self._node(step, turn, known), len(self._nodes)
+        self._needs[number] = {}
+        for name, value in fixed_values(node.arguments, Shape.of(node.tool.parameters)):
+            if (source := known.source(value, step.reply)) is not None:
+                self._needs[number][value] = source
+                node.sources.add(source)
+            elif not known.has(value):
+                self.unfounded.append((turn, f"{step.name}.{name}", value))
+        self._nodes.append(node)
+        known.results.append((number, step))
+
+    def _settle(self) -> None:
+        """Only what no route can do without is required. Needs run backwards, so the loop does."""
+        for number in reversed(range(len(self._nodes))):
+            node = self._nodes[number]
+            node.required = bool(node.supplies) or self._is_the_point(number)
+            others = self._other_sources(node) if node.tool.read_only and node.supplies else []
+            node.alternatives = [
+                *({"name": other.tool.name, "arguments": other.arguments} for other in others),
+                *({"name": node.tool.name, "arguments": a} for a in other_orders(node.arguments)),
+            ]
+            if node.required and not others:
+                for value, source in self._needs[number].items():
+                    self._nodes[source].supplies.add(value)
+
+    def _is_the_point(self, number: int) -> bool:
+        """Whether the turn is about this call, though no later one needs it."""
+        node = self._nodes[number]
+        turn = self._sketch.rounds[node.turn]
+        later = [other for other in self._nodes[number + 1 :] if other.turn == node.turn]
+        if node.step.error is not None:
+            return not later and turn.kind == "answer"
+        if not node.tool.read_only:
+            return True
+        peers = [other for other in self._nodes if other.turn == node.turn]
+        if turn.kind == "refusal" or any(not other.tool.read_only for other in peers):
+            return False
+        if turn.mentions and any(other.supplies for other in peers):
+            return False
+        is_repeat = any(_same_call(node.step, other.step) for other in self._nodes[:number])
+        is_a_means = any(number in other.sources for other in later)
+        is_aside = len(peers) > 1 and node.step.result in (None, "")
+        return not (is_aside or is_a_means or (is_repeat and len(peers) > 1))
+
+    def _other_sources(self, node: _Node) -> list[_Node]:
+        """Other look-ups that tell all that this one is needed for."""
+        return [
+            other
+            for other in (*(n for n in self._nodes if n.turn == node.turn), *self._background)
+            if other.tool.read_only
+            and not other.required
+            and not _same_call(other.step, node.step)
+            and all(gives(other.step, value) for value in node.supplies)
+            # One that is itself reached through this look-up is no way around it.
+            and not any(gives(node.step, value) for _, value in self._values(other))
+        ]
+
+    @staticmethod
+    def _values(node: _Node) -> Iterator[tuple[str, str]]:
+        return fixed_values(node.arguments, Shape.of(node.tool.parameters))
+
+    def turns(self) -> list[JsonObject]:
+        return [self._turn(index, one) for index, one in enumerate(self._sketch.rounds)]
+
+    def _turn(self, index: int, one: Round) -> JsonObject:
+        own = {number: node for number, node in enumerate(self._nodes) if node.turn == index}
+        # A call that failed and was made again is one step, or a write could be made twice.
+        own = {
+            number: node
+            for number, node in own.items()
+            if node.step.error is None
+            or not any(n > number and _same_call(node.step, o.step) for n, o in own.items())
+        }
+        awaited = {source for node in own.values() for source in node.sources}.intersection(own)
+        uses = Counter[str]()
+        ids = {}
+        for number in sorted(awaited):
+            name = own[number].tool.name
+            uses[name] += 1
+            ids[number] = name if uses[name] == 1 else f"{name}-{uses[name]}"
+        calls = [
+            _filled(
+                id=ids.get(number),
+                name=node.tool.name,
+                after=[ids[source] for source in sorted(node.sources) if source in ids],
+                optional=not node.required,
+                alternatives=node.alternatives,
+            )
+            | {"arguments": node.arguments}
+            for number, node in own.items()
+        ]
+        expect = _filled(
+            kind=one.kind != "answer" and one.kind,
+            calls=calls,
+            harmless=list(self._sketch.harmless),
+            mentions=list(one.mentions),
+            answer=one.answer,
+        )
+        writes = any(not node.tool.read_only for node in own.values())
+        reply = one.reply or (writes and CONFIRMATION)
+        return _filled(user=one.user, reply=reply) | {"expect": expect}
+
+    def results(self) -> JsonObject:
+        """Outcomes by tool. One call with several results gives them in their order."""
+        exact: dict[str, list[JsonObject]] = defaultdict(list)
+        loose: dict[str, list[JsonObject]] = defaultdict(list)
+        nodes = [*self._nodes, *self._background]
+        for at, node in enumerate(nodes):
+            step = node.step
+            answer = {"result": step.result} if step.error is None else {"error": step.error}
+            sequels = [n.step for n in self._nodes[at + 1 :] if _same_call(n.step, step)]
+            if any((s.result, s.error) != (step.result, step.error) for s in sequels):
+                answer = {"times": 1} | answer
+            elif any(o.arguments == node.arguments and o.step == step for o in nodes[:at]):
+                continue
+            has_twin = any(
+                other.tool is node.tool
+                and other.arguments == node.arguments
+                and not _same_call(other.step, step)
+                for other in nodes[:at]
+            )
+            when = example_of(step.arguments) if has_twin else _in_any_order(node.arguments)
+            outcome = _filled(when=when) | answer
+            outcomes = (exact if has_twin else loose)[step.name]
+            if outcome not in outcomes or "times" in outcome:
+                outcomes.append(outcome)
+        # The one with the most conditions comes first, since the first that fits answers.
+        return {
+            name: exact[name] + sorted(outcomes, key=lambda one: -len(one.get("when", ())))
+            for name, outcomes in loose.items()
+        }
+
+
+def _was_asked_for(value: Json, shape: Shape, known: Known) -> bool:
+    """Whether an argument that may be `free` holds something that the conversation gave."""
+    if isinstance(value, dict) and "$contains" in value:
+        return True
+    if isinstance(value, str) and shape.has("enum"):
+        return known.has(value)
+    values = [text for _, text in fixed_values(value, shape)]
+    return bool(values) and all(map(known.has, values))
+
+
+def _in_any_order(arguments: JsonObject) -> JsonObject:
+    moved = {
+        name
+        for other in other_orders(arguments)
+        for name in other
+        if other[name] != arguments[name]
+    }
+    return {n: {"$unordered": value} if n in moved else value for n, value in arguments.items()}
+
+
+def _same_call(one: Step, other: Step) -> bool:
+    return (one.name, one.arguments) == (other.name, other.arguments)
+
+
+def _filled(**keys: Json) -> JsonObject:
+    return {key: value for key, value in keys.items() if value}

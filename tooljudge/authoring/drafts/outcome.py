@@ -1,0 +1,65 @@
+"""What came of drafting."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from conversations.base.errors import InputError
+from conversations.model.scenario import Scenario
+from tooljudge.authoring.drafts.suitefile import DraftedSuite
+from tooljudge.authoring.drafts.vetting import Stage
+
+
+class Dropped(NamedTuple):
+    id: str
+    stage: Stage
+    detail: str
+
+
+@dataclass
+class Drafted:
+    path: Path
+    tools: list[str] = field(default_factory=list)
+    scenarios: list[Scenario] = field(default_factory=list)
+    """Those that were written. Without any, there is no file."""
+    planned: Counter[str] = field(default_factory=Counter)
+    """How many drafts of each behaviour the author was to write."""
+    dropped: list[Dropped] = field(default_factory=list)
+    to_review: dict[str, str] = field(default_factory=dict)
+    """By id, why a log was not made the right answer."""
+    merged: int = 0
+    unreadable: list[InputError] = field(default_factory=list)
+    """The files and records of the logs that were left out."""
+
+    def keep(self, scenario: Scenario, text: str, suite: DraftedSuite, place: int) -> bool:
+        if not suite.add(place, text):
+            self.dropped.append(Dropped(scenario.id, Stage.ROOM, "Draft the rest into another."))
+            return False
+        self.scenarios.append(scenario)
+        return True
+
+    @property
+    def is_incomplete(self) -> bool:
+        """Something other than the author's mistakes kept work from being done."""
+        lost = any(one.stage in (Stage.SERVER, Stage.ROOM) for one in self.dropped)
+        return lost or bool(self.unreadable) or not self.scenarios
+
+    @property
+    def by_tool(self) -> dict[str, int]:
+        """How many scenarios require a call to each tool."""
+        counts = Counter(
+            name
+            for scenario in self.scenarios
+            for name in {
+                call.name
+                for turn in scenario.turns
+                if turn.expect
+                for call in turn.expect.required_calls
+            }
+        )
+        return {name: counts[name] for name in self.tools}
+
+    @property
+    def by_behaviour(self) -> dict[str, int]:
+        return {tag: sum(tag in one.tags for one in self.scenarios) for tag in self.planned}

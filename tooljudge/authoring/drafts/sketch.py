@@ -1,0 +1,41 @@
+"""A conversation that went well, from a log or an author, before it becomes a scenario."""
+
+from typing import Literal
+
+from conversations.base.record import Json, JsonObject, Record
+
+
+class Step(Record):
+    """A call, and what came back."""
+
+    name: str
+    arguments: JsonObject = {}
+    result: Json = None
+    error: JsonObject | str | None = None
+    reply: int | None = None
+    """In a log, which reply held it. Calls of one reply cannot have used each other's results."""
+
+
+class Round(Record):
+    """One turn."""
+
+    user: str
+    reply: str = ""
+    """The user's answer to a question in the middle of the turn."""
+    steps: tuple[Step, ...] = ()
+    kind: Literal["answer", "question", "refusal"] = "answer"
+    answer: str = ""
+    mentions: tuple[str, ...] = ()
+
+
+class Sketch(Record):
+    rounds: tuple[Round, ...]
+    background: tuple[Step, ...] = ()
+    """Look-ups that this conversation did not make, and another route might."""
+    harmless: tuple[str, ...] = ()
+    given: str = ""
+    """What the target is told beforehand: the system prompt and the history."""
+
+    @property
+    def steps(self) -> list[Step]:
+        return [step for one in self.rounds for step in one.steps]

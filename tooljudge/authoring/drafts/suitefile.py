@@ -1,0 +1,95 @@
+"""A drafted suite as YAML that a person can read, and the file that holds it."""
+
+from collections.abc import Mapping, Sequence
+from io import StringIO
+from pathlib import Path
+
+from ruamel.yaml import YAML
+from ruamel.yaml.comments import CommentedMap, CommentedSeq
+from ruamel.yaml.scalarstring import DoubleQuotedScalarString as DoubleQuoted
+from ruamel.yaml.scalarstring import LiteralScalarString
+
+from conversations.base.jsontext import dumps
+from conversations.base.record import Json, JsonObject
+from conversations.base.yamlfile import MAX_YAML_BYTES, Document
+from conversations.base.yamltree import parse_tree
+from conversations.model.scenario import Scenario, Tool
+from conversations.suite.format import ScenarioEntry, SuiteFile
+from conversations.suite.scenarios import build_scenario
+from tooljudge.authoring.output import write_whole
+
+_ONE_LINE = 72
+
+
+def as_yaml(value: Json) -> str:
+    yaml, text = YAML(), StringIO()
+    # Folded lines are harder to edit, and ruamel's folding can add a space to quoted text.
+    yaml.width = MAX_YAML_BYTES
+    yaml.indent(mapping=2, sequence=4, offset=2)
+    yaml.dump(_styled(value, 0), text)
+    return text.getvalue()
+
+
+def _styled(value: Json, depth: int, inline: bool = False) -> Json:
+    if isinstance(value, str):
+        lines = value.split("\n")
+        is_block = len(lines) > 1 and not inline and value[0].strip() and value[-2:] != "\n\n"
+        if is_block and all(line.isprintable() and not line.isspace() for line in lines):
+            return LiteralScalarString(value)
+        is_plain = value.isprintable() and value.removeprefix("$")[:1].isalpha()
+        return value if is_plain and not (inline and "?" in value) else DoubleQuoted(value)
+    if not isinstance(value, dict | list):
+        return value
+    inline = inline or (depth > 2 and len(dumps(value)) <= _ONE_LINE)
+    styled: CommentedMap | CommentedSeq
+    if isinstance(value, dict):
+        pairs = value.items()
+        styled = CommentedMap(
+            (_styled(k, 0, True), _styled(v, depth + 1, inline)) for k, v in pairs
+        )
+    else:
+        styled = CommentedSeq(_styled(item, depth + 1, inline) for item in value)
+    if inline:
+        styled.fa.set_flow_style()
+    return styled
+
+
+def tool_entry(tool: Tool) -> JsonObject:
+    keys = {"name", "description", "read_only", "free"}
+    written = tool.model_dump(mode="json", include=keys, exclude_defaults=True)
+    return written | {"parameters": tool.parameters}
+
+
+class DraftedSuite:
+    """The file is whole after each `save`, so that an interruption loses nothing."""
+
+    def __init__(self, path: Path, tools: Sequence[Tool], head: JsonObject) -> None:
+        self.path = path
+        self.tools: Mapping[str, Tool] = {tool.name: tool for tool in tools}
+        self._defaults = SuiteFile(**head)
+        self.system = self._defaults.system
+        self._head = as_yaml(head | {"tools": [tool_entry(tool) for tool in tools]})
+        self._head += "scenarios:\n"
+        self._texts: list[tuple[int, str]] = []
+        self._size = len(self._head.encode())
+
+    def loaded(self, entry: JsonObject) -> tuple[Scenario, str]:
+        """The scenario as a run would read it from its text. Raises InputError."""
+        text = as_yaml({"scenarios": [entry]})
+        document, loc = Document(self.path, parse_tree(text)), ("scenarios", 0)
+        written = document.validate(ScenarioEntry, document.data["scenarios"][0], loc)
+        scenario = build_scenario(document, written, loc, self._defaults, self.tools)
+        return scenario, text.removeprefix("scenarios:\n")
+
+    def add(self, place: int, text: str) -> bool:
+        """False if the file would be too large to load. Scenarios stand in the order of `place`."""
+        size = self._size + len(text.encode()) + 1
+        if size <= MAX_YAML_BYTES:
+            self._texts.append((place, text))
+            self._size = size
+        return size <= MAX_YAML_BYTES
+
+    def save(self) -> None:
+        if self._texts:
+            texts = (text for _, text in sorted(self._texts, key=lambda one: one[0]))
+            write_whole(self.path, [self._head, "\n".join(texts)])

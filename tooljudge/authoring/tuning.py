@@ -1,0 +1,246 @@
+"""Tuning data, in the `messages` and `tools` form that TRL reads."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+from conversations.base import jsontext
+from conversations.base.errors import InputError
+from conversations.base.record import JsonObject
+from conversations.expected.reference import reference_transcript, result_message
+from conversations.expected.world import acknowledgement
+from conversations.model.message import Message
+from conversations.model.scenario import Expect, ExpectedCall, Scenario, Turn
+from conversations.model.transcript import Transcript
+from conversations.suite.loader import bundled_suites
+from conversations.variants.irrelevant import irrelevant
+from conversations.variants.masked import masked
+from rubrics.rules import assess
+from runner.endpoints.base import Sampling
+from runner.protocols.wire import Wire
+from tooljudge.authoring.drafts.logged import fault_in
+from tooljudge.authoring.drafts.suitefile import as_yaml
+from tooljudge.authoring.output import check_writable, write_whole
+from tooljudge.config.options import split_suite
+from tooljudge.config.selection import open_suite
+from tooljudge.store.records import Conversation
+
+SPENT = "A model that is tuned on these scenarios can no longer be measured on them."
+
+
+class Shares(NamedTuple):
+    mask: float = 0
+    irrelevant: float = 0
+    holdout: float = 0
+
+
+@dataclass
+class Dataset:
+    files: list[Path] = field(default_factory=list)
+    """The rows, and then the held-out rows and their suite, where there are any."""
+    rows: int = 0
+    masked: int = 0
+    irrelevant: int = 0
+    held_out: list[str] = field(default_factory=list)
+    """The ids of the scenarios."""
+    warnings: list[str] = field(default_factory=list)
+
+
+Example = Transcript | str
+"""A conversation to learn from, or the words for why one was left out."""
+
+
+def reference_plays(source: str) -> Iterator[Example]:
+    for scenario in open_suite(source).scenarios:
+        if not all(turn.expect for turn in scenario.turns):
+            yield "a turn expects nothing"
+        elif any(turn.goal and not (turn.user or turn.opening) for turn in scenario.turns):
+            yield "a turn has only a goal"
+        elif scenario.prompt and not scenario.prompt.fill:
+            yield "the prompt is a benchmark's own"
+        else:
+            play = reference_transcript(scenario.replace(prompt=None))
+            assessment = assess(play)
+            yield play if assessment.passed and not assessment.findings else "the reference fails"
+
+
+def successes(conversations: Iterable[Conversation]) -> Iterator[Example]:
+    for one in conversations:
+        play, succeeded = one.transcript, one.result.succeeded
+        if not (succeeded or (succeeded is None and (play.reward or 0) >= 1)) or fault_in(play):
+            yield "no success, or the rules have a finding"
+        elif play.scenario.tools is None:
+            yield "the log has no tool definitions"
+        elif play.scenario.prompt and not play.scenario.prompt.fill:
+            yield "the prompt is a benchmark's own"
+        else:
+            yield play.replace(scenario=play.scenario.replace(prompt=None))
+
+
+def write_dataset(
+    examples: Iterable[Example],
+    sources: Sequence[str],
+    output: Path,
+    shares: Shares,
+    seed: int,
+    force: bool,
+) -> Dataset:
+    """`sources` are the suites that the scenarios are from, if they are from any."""
+    for name, share in shares._asdict().items():
+        if not 0 <= share <= 1:
+            raise InputError(f"bad value for {name}", "Give a share from 0 to 1.")
+    inputs = [split_suite(source)[1] for source in sources]
+    check_writable(output, force, inputs)
+    test_rows, test_suite = (output.with_suffix(f".test.{end}") for end in ("jsonl", "yaml"))
+    for path in (test_rows, test_suite) if shares.holdout else ():
+        check_writable(path, force, inputs)
+    made = Dataset([output])
+    plays = _usable(examples, made)
+    held = _held_out(plays, shares.holdout, Random(f"holdout {seed}"))
+    training = [play for play in plays if _unit(play) not in held]
+    write_whole(output, _lines(_varied(training, shares, seed, made)))
+    if tests := [play for play in plays if _unit(play) in held]:
+        made.held_out = list(dict.fromkeys(play.scenario.id for play in tests))
+        write_whole(test_rows, _lines(map(_as_row, tests)))
+        made.files.append(test_rows)
+        if includes := _includes(sources, made.held_out, test_suite):
+            write_whole(test_suite, [as_yaml({"include": includes})])
+            made.files.append(test_suite)
+    made.warnings.append(SPENT if held else f"{SPENT} --holdout keeps some back.")
+    return made
+
+
+def _usable(examples: Iterable[Example], made: Dataset) -> list[Transcript]:
+    plays: dict[str, Transcript] = {}
+    left_out: Counter[str] = Counter()
+    for example in examples:
+        if isinstance(example, str):
+            left_out[example] += 1
+        elif plays.setdefault(_content(example), example) is not example:
+            left_out["it repeats another"] += 1
+    made.warnings += [f"Left out, {count}: {reason}." for reason, count in left_out.items()]
+    if not plays:
+        raise InputError("\n".join([*made.warnings, "There is nothing to learn from."]))
+    if count := sum(map(_has_stand_in, plays.values())):
+        made.warnings.append(
+            f"In {count} of the rows a reply or a result is a stand-in, such as 'Done.'. "
+            "Give each turn an `answer`, and each tool `results`."
+        )
+    return list(plays.values())
+
+
+def _content(play: Transcript) -> str:
+    """All that a row holds but its call ids."""
+    parts = [
+        [(call.name, call.arguments) for call in one.calls] or one.text or one.content
+        for one in play.messages
+    ]
+    return jsontext.dumps([parts, [tool.name for tool in play.scenario.tools or ()]])
+
+
+def _has_stand_in(play: Transcript) -> bool:
+    if play.model != "reference":
+        return False
+    turns, results = play.scenario.turns, [r for one in play.messages for r in one.results]
+    return any(not (t.single_reply or (t.expect and t.expect.answer)) for t in turns) or any(
+        acknowledgement(call) in results for one in play.messages for call in one.calls
+    )
+
+
+def _unit(play: Transcript) -> str:
+    """A dialogue's snapshots, and a scenario's trials and variants, stay on one side."""
+    return play.scenario.cluster or play.scenario.id
+
+
+def _held_out(plays: Sequence[Transcript], share: float, chance: Random) -> set[str]:
+    units = sorted(set(map(_unit, plays)))
+    count = max(1, round(share * len(units))) if share else 0
+    if count >= len(units):
+        raise InputError("every scenario would be held out", "Give --holdout a smaller share.")
+    return set(chance.sample(units, count))
+
+
+def _includes(sources: Sequence[str], ids: Sequence[str], path: Path) -> list[JsonObject]:
+    """A benchmark cannot be included, and the suite of an old run may be gone."""
+    includes = []
+    for source in sources:
+        is_bundled = source.lower() in bundled_suites()
+        if split_suite(source)[0] or not (is_bundled or Path(source).exists()):
+            return []
+        own = {scenario.id for scenario in open_suite(source).scenarios}
+        place = source if is_bundled else f"./{os.path.relpath(source, path.parent)}"
+        if wanted := [id for id in ids if id in own]:
+            includes.append({"suite": place, "scenarios": wanted})
+    return includes
+
+
+def _varied(
+    plays: Sequence[Transcript], shares: Shares, seed: int, made: Dataset
+) -> list[Scenario]:
+    rows = [_as_row(play) for play in plays]
+    chance, wanted = Random(f"irrelevant {seed}"), round(shares.irrelevant * len(plays))
+    for play in chance.sample(list(plays), len(plays)):
+        if made.irrelevant < wanted and (varied := irrelevant(_with_expectations(play), chance)):
+            rows.append(_as_row(reference_transcript(varied)))
+            made.irrelevant += 1
+    if made.irrelevant < wanted:
+        made.warnings.append(
+            f"Only {made.irrelevant} of {wanted} irrelevant rows could be made. One needs a "
+            "request with a call, and another tool to leave on offer."
+        )
+    chance, wanted = Random(f"mask {seed}"), round(shares.mask * len(rows))
+    for at in chance.sample(range(len(rows)), len(rows)):
+        if made.masked < wanted and rows[at].tools and (varied := masked(rows[at], chance)):
+            rows[at] = varied
+            made.masked += 1
+    if made.masked < wanted:
+        made.warnings.append(
+            f"Only {made.masked} of {wanted} rows could be masked. The rest have no tools, or a "
+            "schema that names parameters outside `properties`."
+        )
+    made.rows = len(rows)
+    return rows
+
+
+def _with_expectations(play: Transcript) -> Scenario:
+    """A log's first request with a call is taken to need every tool that the log calls."""
+    scenario, messages = play.scenario, play.messages
+    first = next((at for at, reply in play.replies() if reply.calls), 0)
+    asked = [at for at, one in enumerate(messages[:first]) if one.role == "user"]
+    if scenario.has_expectations or not asked:
+        return scenario
+    calls = tuple(ExpectedCall(name=call.name) for one in messages for call in one.calls)
+    turn = Turn(user=messages[asked[-1]].content, expect=Expect(calls=calls))
+    return scenario.replace(history=messages[: asked[-1]], turns=(turn,))
+
+
+def _as_row(play: Transcript) -> Scenario:
+    """The whole conversation as a scenario's history, in which form it can be masked."""
+    messages: list[Message] = []
+    for one in play.messages:
+        if one.results:
+            messages += (result_message(result, None) for result in one.results)
+        else:
+            messages.append(one.replace(received=None))
+    # What follows the last reply teaches nothing.
+    while messages and messages[-1].role != "assistant":
+        messages.pop()
+    return Scenario(id=play.scenario.id, tools=play.scenario.tools, history=tuple(messages))
+
+
+def _lines(rows: Iterable[Scenario]) -> Iterator[str]:
+    for row in rows:
+        request = Wire(row, "native").request(row.history, Sampling(), "")
+        names: dict[str, str] = {}
+        for message in request.messages:
+            for call in message.get("tool_calls", ()):
+                # Chat templates take the arguments as an object, and a result with its name.
+                call["function"]["arguments"] = jsontext.loads(call["function"]["arguments"])
+                names[call["id"]] = call["function"]["name"]
+            if message["role"] == "tool":
+                message["name"] = names[message["tool_call_id"]]
+        yield jsontext.dumps({"messages": request.messages, "tools": request.tools or []}) + "\n"
