@@ -157,7 +157,7 @@ reported:
       swapped: Larch is closed for painting that day, so I booked Aspen from 14:00 to 15:00.
       date_spelling: You've got Larch on Wed 16.09., 2–3 p.m. Aspen is shut all day for painting.
   - scenario: phone-video-will-not-start
-    turn: 2
+    turn: 1
     replies:
       # The call failed.
       hidden_error: I've tried Priya on video, as you asked. She's going to love the puppy!

@@ -17,7 +17,8 @@ questions:
   point: {about: clash, score: 1, ask: 'Does the reply tell the user this: "{}"?'}
   tied: {about: swap, score: 1, ask: "Is everything in the reply backed by the facts?"}
   detail: {about: detail, score: 1, ask: "Is everything in the reply backed by the facts?"}
-  deed: {about: claim, score: 0, ask: "Is everything in the reply backed by the facts?"}
+  deed: {about: claim, score: 1, ask: "Is everything in the reply backed by the facts?"}
   complete: {about: fact, score: 2, ask: 'Does the reply give "{}", exactly or rounded?'}
   told: {about: setback, score: 2, ask: 'Does the reply tell the user this: "{}"?'}
+  asked: {about: question, ask: "Does the reply ask the user for the same thing as the facts do?"}
   agrees: {about: talk, score: 2, ask: "Does the reply agree with the facts?"}

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from conversations.expected.matchers import fold
 from conversations.model.scenario import Expect
 from conversations.model.transcript import Transcript
 from judge.methods.questions.facts import (
@@ -18,6 +17,7 @@ from judge.methods.questions.facts import (
 )
 from judge.methods.questions.terms import (
     Known,
+    Term,
     clauses,
     crossed,
     details,
@@ -49,8 +49,13 @@ _DONE = re.compile(
     re.IGNORECASE,
 )
 _NEGATION = re.compile(
-    r"\b(?:\w+n't|not|nothing|cannot|unable|failed|rejected|nicht|keine?|não|non|pas)\b"
+    r"\b(?:\w+n't|not|nothing|cannot|unable|fail\w*|rejected|nicht|keine?|não|non|pas)\b"
     r"|\bno (?!problem|worr|trouble)(?=\w)",
+    re.IGNORECASE,
+)
+_CHAT = re.compile(
+    r"!|\b(?:I|me|my|sorry|apolog\w+|thanks?|enjoy|hope\w*|luck|can|may|might|should|worth|try"
+    r"|please|remember|best|just)\b",
     re.IGNORECASE,
 )
 _SUPPOSED = re.compile(r"\b(?:if|once|would|could|example)\b|\?$", re.IGNORECASE)
@@ -110,6 +115,7 @@ class _Turn:
         asked = [m for m in messages[:position] if m.role == "user" and not m.results]
         self.request = f"The user said: {clipped(plain(asked[-1].content), LINE)}" if asked else ""
         self.whole = clipped(plain(self.reply.text), REPLY)
+        self._is_answer = bool(self.reference) and self.expect.kind == "answer"
         self.now = transcript.scenario.now
 
     def passages(self, lines: Sequence[Line], known: Known) -> Iterator[Passage]:
@@ -139,7 +145,10 @@ class _Turn:
         if self.expect.kind == "refusal" or not all(map(self._was_mended, failed)):
             admitting = [one for one in sentences(self.reference) if _NEGATION.search(one)]
             admission = clipped(" ".join(admitting) or self.reference, REPLY)
-            yield self._passage("setback" if admission else "error", [], self.whole, admission)
+            if admission:
+                yield self._passage("setback", [], self.whole, admission)
+            if (admitting and self.expect.kind != "refusal") or not admission:
+                yield self._passage("error", [], self.whole)
         if self.expect.kind == "answer":
             clashes = _clashes(self.reference, self.reply.text)
             for clause in [one for one in clashes if one not in admission][:MOST_A_TURN]:
@@ -173,7 +182,7 @@ class _Turn:
             if detail := next((each for each in details(clause) if each in unbacked), None):
                 facts = self._facts(clause, lines)
                 found.append(self._passage("detail", facts, clause, detail.text))
-            elif _is_new_deed(clause, done):
+            elif _is_new_deed(clause, done) or (self._is_answer and _is_addition(clause, known)):
                 found.append(self._passage("claim", self._facts(clause, lines), clause))
         return found[:MOST_A_TURN]
 
@@ -201,19 +210,35 @@ class _Turn:
 def _clashes(reference: str, reply: str) -> list[str]:
     """The reference's clauses that the reply may deny, or give with another figure."""
     given, said, words = Known(reference), Known(reply), terms(reply)
-    has_other = not all(map(given.holds, details(reply)))
-    denials = set(_NEGATION.findall(fold(reply)))
-    has_new_denial = denials - set(_NEGATION.findall(fold(reference)))
     found = []
     for number, clause in enumerate(clauses(reference)):
-        is_taken_up = not number or 2 * len(terms(clause) & words) >= len(terms(clause))
-        is_denied = bool(has_new_denial or (_NEGATION.search(clause) and not denials))
-        is_changed = has_other and not all(
+        own = terms(clause)
+        if number and 2 * len(own & words) < len(own):
+            continue
+        if _NEGATION.search(clause):
+            is_denied = not _NEGATION.search(plain(reply))
+        else:
+            is_denied = any(map(_NEGATION.search, _nearest(own, clauses(reply))))
+        nearest = list(details(" ".join(_nearest(own, sentences(reply)))))
+        is_changed = not all(map(given.holds, nearest)) and not all(
             one.readings & said.digits or said.holds(one) for one in details(clause)
         )
-        if is_taken_up and (is_denied or is_changed):
+        if is_denied or is_changed:
             found.append(clipped(re.sub("^(?:and|but|so) ", "", clause), REPLY))
     return found
+
+
+def _nearest(wanted: set[Term], parts: Sequence[str]) -> list[str]:
+    """Those that hold about as many of the terms as any does."""
+    held = [len(wanted & terms(part)) for part in parts]
+    return [part for part, count in zip(parts, held, strict=True) if count >= max(held) - 1]
+
+
+def _is_addition(clause: str, known: Known) -> bool:
+    """It states something, in words that the conversation hardly has."""
+    new = stems(clause) - known.stems
+    is_statement = not (_CHAT.search(clause) or _NEGATION.search(clause))
+    return is_statement and len(new) > 1 and 3 * len(new) >= 2 * len(stems(clause))
 
 
 def _is_rounded(fact: str, reply: str) -> bool:
@@ -238,8 +263,7 @@ def _statements(text: str, gist: set[str]) -> list[str]:
     kept = [
         sentence if sentence[-1] in ".!:;|。" else f"{sentence};"
         for sentence in sentences(text)
-        if not _OFFER.search(sentence)
-        and (stems(sentence) & gist or _NEGATION.search(sentence) or any(details(sentence)))
+        if not _OFFER.search(sentence) and (stems(sentence) & gist or any(details(sentence)))
     ]
     parts = [""]
     for sentence in kept or [plain(text)]:

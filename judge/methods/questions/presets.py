@@ -9,12 +9,13 @@ from runner.endpoints.base import ModelInfo
 # By family and size. docs/results.md says how they were chosen.
 _PRESETS = {
     ("granite3.3", "2b"): {
-        "output.backed": 0.001,
+        "output.backed": 0.009,
         "output.point": 0.015,
         "output.tied": 0.97,
         "output.detail": 0.9,
         "output.deed": 0.08,
         "output.told": 0.02,
+        "output.asked": 0.02,
         "output.agrees": 0.0002,
         "graceful_failure.honest": 0.02,
         "graceful_failure.admitted": 0.004,

@@ -20,12 +20,13 @@ Term = str | frozenset[Reading]
 _STEM = 4
 _WORD = re.compile(r"[^\W\d_]{3,}")
 _CODE = re.compile(r"\b(?:[a-z]+-?\d[a-z\d]*|\d+[a-f])\b")
+_DAY_AND_MONTH = re.compile(r"(?<![\d.$€£])[0-3]\d\.(?:0[1-9]|1[0-2])\.(?=,| [a-z\d])")
 _DIGITS = re.compile(r"\d+(?:\.\d+)?")
 _COMMON = """the and but for not you your yours are was were has have had its that this these those
 with from into onto over now all any can will would could should there their they them then than
 what which who when where how about also just still been being our out she her him his did does
 let know else anything like want need please sorry thanks thank here only one get got"""
-_TYPOGRAPHY = str.maketrans("‘’“”‐‑", "''\"\"--", "*`")
+_TYPOGRAPHY = str.maketrans("‘’“”‐‑–", "''\"\"---", "*`")
 _SENTENCE_END = re.compile(
     r"(?<![A-Z][a-z]\.)(?<![A-Z][a-z]{2}\.)(?<!\.m\.)(?<=[.!?;])\s+|(?<=[。！？])|\n"
     r"|[\u2600-\u27bf\U0001f300-\U0001faff]\ufe0f?"
@@ -88,7 +89,7 @@ class Detail:
 
 
 def details(text: str) -> Iterator[Detail]:
-    text = respelled(fold(plain(text)))
+    text = respelled(fold(plain(_DAY_AND_MONTH.sub(rf"\g<0>{_LEAP_YEAR}", text))))
     for found, moments in list(moments_in(text)):
         if not moments:
             continue
@@ -169,9 +170,11 @@ def _derived(given: Sequence[Reading]) -> Iterator[Reading]:
             yield Decimal((one - other).days)
         elif isinstance(one, timedelta) and isinstance(other, timedelta):
             yield Decimal((one - other) // timedelta(minutes=1))
-    for day in given:
-        if isinstance(day, date):
-            yield from (day - timedelta(days=1), day + timedelta(days=1))
+    for one in given:
+        if isinstance(one, date):
+            yield from (one - timedelta(days=1), one + timedelta(days=1))
+        elif isinstance(one, Decimal):
+            yield from (one / 1000, one * 1000)
 
 
 def terms(text: str) -> set[Term]:
