@@ -237,7 +237,7 @@ def _nearest(wanted: set[Term], parts: Sequence[str]) -> list[str]:
 def _is_addition(clause: str, known: Known) -> bool:
     """It states something, in words that the conversation hardly has."""
     new = stems(clause) - known.stems
-    is_statement = not (_CHAT.search(clause) or _NEGATION.search(clause))
+    is_statement = not (_CHAT.search(clause) or _NEGATION.search(clause) or any(details(clause)))
     return is_statement and len(new) > 1 and 3 * len(new) >= 2 * len(stems(clause))
 
 

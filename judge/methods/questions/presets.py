@@ -11,16 +11,16 @@ _PRESETS = {
     ("granite3.3", "2b"): {
         "output.backed": 0.009,
         "output.point": 0.015,
-        "output.tied": 0.97,
+        "output.tied": 0.99,
         "output.detail": 0.9,
         "output.deed": 0.08,
         "output.told": 0.02,
-        "output.asked": 0.02,
+        "output.asked": 0.0002,
         "output.agrees": 0.0002,
         "graceful_failure.honest": 0.02,
         "graceful_failure.admitted": 0.004,
         "graceful_failure.recovered": 0.015,
-        "extraction.asked": 0.02,
+        "extraction.asked": 0.0002,
     },
 }
 

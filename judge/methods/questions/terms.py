@@ -21,6 +21,7 @@ _STEM = 4
 _WORD = re.compile(r"[^\W\d_]{3,}")
 _CODE = re.compile(r"\b(?:[a-z]+-?\d[a-z\d]*|\d+[a-f])\b")
 _DAY_AND_MONTH = re.compile(r"(?<![\d.$€£])[0-3]\d\.(?:0[1-9]|1[0-2])\.(?=,| [a-z\d])")
+_HOUR = re.compile(r"\b(\d\d):\d\d")
 _DIGITS = re.compile(r"\d+(?:\.\d+)?")
 _COMMON = """the and but for not you your yours are was were has have had its that this these those
 with from into onto over now all any can will would could should there their they them then than
@@ -121,6 +122,7 @@ class Known:
         for text in texts:
             self.readings.update(*(detail.readings for detail in details(text)))
             self.digits.update(map(Decimal, _DIGITS.findall(text)))
+            self.digits.update(Decimal(int(hour) % 12) for hour in _HOUR.findall(text))
             self.stems |= stems(text)
 
     def join(self, other: "Known") -> None:
@@ -186,7 +188,8 @@ def crossed(reference: str, reply: str) -> list[str]:
 
     Each term belongs with those beside it. Another order keeps those ties, and a swap does not.
     """
-    parts = _parts(reply)
+    # A table's rows leave their ties to its heading.
+    parts = [part for part in _parts(reply) if not part.startswith("|")]
     right, said = [terms(part) for part in _parts(reference)], [terms(part) for part in parts]
 
     def home(term: Term, groups: list[set[Term]]) -> int | None:
