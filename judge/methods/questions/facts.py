@@ -107,7 +107,9 @@ def bearing_on(
     def weight(line: Line) -> int:
         held = _DETAIL_WEIGHT * sum(map(line.known.holds, wanted))
         if held or (line.is_result and line.message >= since):
-            return held + len(words & line.known.stems)
+            # Of many records with like figures, the one that has the very figure.
+            exact = sum(not line.known.readings.isdisjoint(one.readings) for one in wanted)
+            return held + exact + len(words & line.known.stems)
         return 0
 
     while lines and room > 0:
