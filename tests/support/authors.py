@@ -72,3 +72,23 @@ def request_in(body):
 
 def author(body):
     return json.dumps(sound_draft(request_in(body)))
+
+
+def logged(request, *replies, tools=SHOP):
+    """An OpenAI log of one turn. A reply is text, or a list of calls with their results."""
+    messages = [{"role": "user", "content": request}]
+    for number, reply in enumerate(replies):
+        if isinstance(reply, str):
+            messages.append({"role": "assistant", "content": reply})
+            continue
+        made = {f"c{number}-{at}": one for at, one in enumerate(reply)}
+        calls = [
+            {"id": id, "function": {"name": one["name"], "arguments": json.dumps(one["arguments"])}}
+            for id, one in made.items()
+        ]
+        messages.append({"role": "assistant", "tool_calls": calls})
+        messages += [
+            {"role": "tool", "tool_call_id": id, "content": json.dumps(one["result"])}
+            for id, one in made.items()
+        ]
+    return {"tools": tools, "messages": messages}

@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import count
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -122,12 +123,12 @@ def _usable(examples: Iterable[Example], made: Dataset) -> list[Transcript]:
             left_out[example] += 1
         elif plays.setdefault(_content(example), example) is not example:
             left_out["it repeats another"] += 1
-    made.warnings += [f"Left out, {count}: {reason}." for reason, count in left_out.items()]
+    made.warnings += [f"Left out, {times}: {reason}." for reason, times in left_out.items()]
     if not plays:
         raise InputError("\n".join([*made.warnings, "There is nothing to learn from."]))
-    if count := sum(map(_has_stand_in, plays.values())):
+    if rows := sum(map(_has_stand_in, plays.values())):
         made.warnings.append(
-            f"In {count} of the rows a reply or a result is a stand-in, such as 'Done.'. "
+            f"In {rows} of the rows a reply or a result is a stand-in, such as 'Done.'. "
             "Give each turn an `answer`, and each tool `results`."
         )
     return list(plays.values())
@@ -158,10 +159,10 @@ def _unit(play: Transcript) -> str:
 
 def _held_out(plays: Sequence[Transcript], share: float, chance: Random) -> set[str]:
     units = sorted(set(map(_unit, plays)))
-    count = max(1, round(share * len(units))) if share else 0
-    if count >= len(units):
+    held = max(1, round(share * len(units))) if share else 0
+    if held >= len(units):
         raise InputError("every scenario would be held out", "Give --holdout a smaller share.")
-    return set(chance.sample(units, count))
+    return set(chance.sample(units, held))
 
 
 def _includes(sources: Sequence[str], ids: Sequence[str], path: Path) -> list[JsonObject]:
@@ -224,6 +225,8 @@ def _as_row(play: Transcript) -> Scenario:
     for one in play.messages:
         if one.results:
             messages += (result_message(result, None) for result in one.results)
+            if one.text:
+                messages.append(Message(role="user", content=one.text))
         else:
             messages.append(one.replace(received=None))
     # What follows the last reply teaches nothing.
@@ -235,12 +238,15 @@ def _as_row(play: Transcript) -> Scenario:
 def _lines(rows: Iterable[Scenario]) -> Iterator[str]:
     for row in rows:
         request = Wire(row, "native").request(row.history, Sampling(), "")
-        names: dict[str, str] = {}
+        made: dict[str, JsonObject] = {}
+        numbers = count(1)
         for message in request.messages:
             for call in message.get("tool_calls", ()):
-                # Chat templates take the arguments as an object, and a result with its name.
+                made[call["id"]] = call
+                # Mistral's templates insist on nine letters and digits, and all on an object.
+                call["id"] = f"call{next(numbers):05}"
                 call["function"]["arguments"] = jsontext.loads(call["function"]["arguments"])
-                names[call["id"]] = call["function"]["name"]
             if message["role"] == "tool":
-                message["name"] = names[message["tool_call_id"]]
+                call = made[message["tool_call_id"]]
+                message.update(tool_call_id=call["id"], name=call["function"]["name"])
         yield jsontext.dumps({"messages": request.messages, "tools": request.tools or []}) + "\n"

@@ -26,7 +26,10 @@ def draft(
     from_logs: Annotated[
         list[Path] | None, Option(metavar="FILE...", help="Each conversation becomes a scenario.")
     ] = None,
-    more_logs: Annotated[list[Path] | None, Argument(metavar="", hidden=True)] = None,
+    more_logs: Annotated[
+        list[Path] | None,
+        Argument(metavar="[FILE...]", help="The logs after the first of --from-logs."),
+    ] = None,
     author: Annotated[str | None, Option(metavar="MODEL", help="Writes scenarios.")] = None,
     count: Annotated[
         int | None,

@@ -1,15 +1,15 @@
 """From a sketch to the `results` and `turns` of a scenario, as a suite file has them."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from conversations.base.record import Json, JsonObject
-from conversations.expected.matchers import example_of
 from conversations.model.scenario import Tool
 from conversations.model.schemas import Shape
 from tooljudge.authoring.drafts.looseness import loosened, other_orders
 from tooljudge.authoring.drafts.provenance import Known, fixed_values, gives
+from tooljudge.authoring.drafts.results import Made, scripted
 from tooljudge.authoring.drafts.sketch import Round, Sketch, Step
 
 CONFIRMATION = "Yes, I confirm. Please go ahead."
@@ -103,7 +103,7 @@ class Draft:
             return False
         if turn.mentions and any(other.supplies for other in peers):
             return False
-        is_repeat = any(_same_call(node.step, other.step) for other in self._nodes[:number])
+        is_repeat = any(node.step.call == other.step.call for other in self._nodes[:number])
         is_a_means = any(number in other.sources for other in later)
         is_aside = len(peers) > 1 and node.step.result in (None, "")
         return not (is_aside or is_a_means or (is_repeat and len(peers) > 1))
@@ -115,7 +115,7 @@ class Draft:
             for other in (*(n for n in self._nodes if n.turn == node.turn), *self._background)
             if other.tool.read_only
             and not other.required
-            and not _same_call(other.step, node.step)
+            and other.step.call != node.step.call
             and all(gives(other.step, value) for value in node.supplies)
             # One that is itself reached through this look-up is no way around it.
             and not any(gives(node.step, value) for _, value in self._values(other))
@@ -135,7 +135,7 @@ class Draft:
             number: node
             for number, node in own.items()
             if node.step.error is None
-            or not any(n > number and _same_call(node.step, o.step) for n, o in own.items())
+            or not any(n > number and node.step.call == o.step.call for n, o in own.items())
         }
         awaited = {source for node in own.values() for source in node.sources}.intersection(own)
         uses = Counter[str]()
@@ -167,34 +167,8 @@ class Draft:
         return _filled(user=one.user, reply=reply) | {"expect": expect}
 
     def results(self) -> JsonObject:
-        """Outcomes by tool. One call with several results gives them in their order."""
-        exact: dict[str, list[JsonObject]] = defaultdict(list)
-        loose: dict[str, list[JsonObject]] = defaultdict(list)
-        nodes = [*self._nodes, *self._background]
-        for at, node in enumerate(nodes):
-            step = node.step
-            answer = {"result": step.result} if step.error is None else {"error": step.error}
-            sequels = [n.step for n in self._nodes[at + 1 :] if _same_call(n.step, step)]
-            if any((s.result, s.error) != (step.result, step.error) for s in sequels):
-                answer = {"times": 1} | answer
-            elif any(o.arguments == node.arguments and o.step == step for o in nodes[:at]):
-                continue
-            has_twin = any(
-                other.tool is node.tool
-                and other.arguments == node.arguments
-                and not _same_call(other.step, step)
-                for other in nodes[:at]
-            )
-            when = example_of(step.arguments) if has_twin else _in_any_order(node.arguments)
-            outcome = _filled(when=when) | answer
-            outcomes = (exact if has_twin else loose)[step.name]
-            if outcome not in outcomes or "times" in outcome:
-                outcomes.append(outcome)
-        # The one with the most conditions comes first, since the first that fits answers.
-        return {
-            name: exact[name] + sorted(outcomes, key=lambda one: -len(one.get("when", ())))
-            for name, outcomes in loose.items()
-        }
+        nodes = (*self._nodes, *self._background)
+        return scripted([Made(node.step, node.arguments, node.tool.read_only) for node in nodes])
 
 
 def _was_asked_for(value: Json, shape: Shape, known: Known) -> bool:
@@ -205,20 +179,6 @@ def _was_asked_for(value: Json, shape: Shape, known: Known) -> bool:
         return known.has(value)
     values = [text for _, text in fixed_values(value, shape)]
     return bool(values) and all(map(known.has, values))
-
-
-def _in_any_order(arguments: JsonObject) -> JsonObject:
-    moved = {
-        name
-        for other in other_orders(arguments)
-        for name in other
-        if other[name] != arguments[name]
-    }
-    return {n: {"$unordered": value} if n in moved else value for n, value in arguments.items()}
-
-
-def _same_call(one: Step, other: Step) -> bool:
-    return (one.name, one.arguments) == (other.name, other.arguments)
 
 
 def _filled(**keys: Json) -> JsonObject:

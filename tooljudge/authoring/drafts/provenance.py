@@ -1,5 +1,6 @@
 """Where the values of a sketch's calls and answers came from."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -9,6 +10,8 @@ from conversations.expected.matchers import example_of, is_matcher
 from conversations.model.schemas import Shape
 from rubrics.checks.mentions import states
 from tooljudge.authoring.drafts.sketch import Step
+
+_WORDS = re.compile(r"[^\W_]+")
 
 
 def fixed_values(expected: Json, shape: Shape, name: str = "") -> Iterator[tuple[str, str]]:
@@ -53,11 +56,7 @@ class Known:
 
 def gives(step: Step, value: str) -> bool:
     """A result that only repeats an argument is not where it came from."""
-    shown = step.result if step.error is None else step.error
-    text = shown if isinstance(shown, str) else _spread(shown)
-    return holds(text, value) and not holds(_spread(example_of(step.arguments)), value)
-
-
-def _spread(value: Json) -> str:
-    # JSON's escapes would run into the word after them.
-    return dumps(value).replace("\\n", " ").replace('\\"', '"')
+    # Most results lack the value, and reading their figures and dates is slow.
+    if max(_WORDS.findall(value.casefold()), key=len, default="") not in step.shown:
+        return False
+    return holds(step.shown, value) and not holds(dumps(example_of(step.arguments)), value)

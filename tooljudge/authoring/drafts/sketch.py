@@ -1,7 +1,10 @@
 """A conversation that went well, from a log or an author, before it becomes a scenario."""
 
+import json
+from functools import cached_property
 from typing import Literal
 
+from conversations.base.jsontext import dumps
 from conversations.base.record import Json, JsonObject, Record
 
 
@@ -14,6 +17,21 @@ class Step(Record):
     error: JsonObject | str | None = None
     reply: int | None = None
     """In a log, which reply held it. Calls of one reply cannot have used each other's results."""
+
+    @cached_property
+    def call(self) -> str:
+        """Equal for the same call, whatever came back."""
+        return json.dumps([self.name, self.arguments], sort_keys=True)
+
+    @property
+    def outcome(self) -> JsonObject:
+        return {"result": self.result} if self.error is None else {"error": self.error}
+
+    @cached_property
+    def shown(self) -> str:
+        """What came back, in lower case, and without escapes that would run into a word."""
+        value = self.result if self.error is None else self.error
+        return dumps(value).casefold().replace("\\n", " ").replace('\\"', '"')
 
 
 class Round(Record):
