@@ -44,6 +44,8 @@ def user(cli):
     perfect = cast(load_suite("shop").scenarios)
 
     def answer(body):
+        if body["messages"][0]["content"].startswith("You write one test scenario"):
+            return json.dumps({"turns": [{"user": "Order lunch.", "answer": "I can't do that."}]})
         if role_of(body) == "tester":
             goal = json.loads(body["messages"][1]["content"]).get("goal")
             return json.dumps({"message": goal, "over": True})
@@ -70,7 +72,7 @@ def user(cli):
 )
 def test_a_pages_commands_run_in_order(page, user, monkeypatch):
     for before, language, text in blocks(page):
-        if language != "sh" and (named := re.search(r"`(\w+\.(?:py|yaml|txt))`", before)):
+        if language != "sh" and (named := re.search(r"`(\w+\.(?:py|yaml|txt|json))`", before)):
             Path(named[1]).write_text(text, "utf-8")
         for words in (
             shlex.split(line, comments=True) for line in text.splitlines() if language == "sh"
