@@ -63,7 +63,7 @@ def _answers(
             run.pop()
         if [made[at].step.outcome for at in run] == [lasting]:
             continue
-        condition = {"if_state": {_flag(made, write): True}} if lasting else {}
+        condition: JsonObject = {"if_state": {_flag(made, write): True}} if lasting else {}
         for at in run:
             yield at, condition | ({} if at == run[-1] else {"times": 1}) | made[at].step.outcome
         lasting = made[run[-1]].step.outcome
