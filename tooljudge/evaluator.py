@@ -291,13 +291,15 @@ class Evaluator:
             for result in self.results(run)
         )
 
-    def report(self, *runs: int) -> Report:
-        """The figures of these runs, or of the latest."""
-        return build_report(self.store, runs)
+    def report(self, *runs: int, **limits: Any) -> Report:
+        """Of these runs, or of the latest. `max_memory` and `min_pass_rate` limit its choice."""
+        return build_report(self.store, runs, Config().updated(**limits))
 
-    def render(self, *runs: int, format: str = "md", chart: str | None = None) -> str:
+    def render(
+        self, *runs: int, format: str = "md", chart: str | None = None, **limits: Any
+    ) -> str:
         """The report as md, json, csv, html or junit. Markdown links the image at `chart`."""
-        return render(self.store, runs, format, chart=chart)
+        return render(self.store, runs, format, chart=chart, asked=Config().updated(**limits))
 
     def compare(
         self, a: str | int | Path, b: str | int | Path, *, margin: float | None = None

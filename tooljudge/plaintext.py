@@ -47,6 +47,22 @@ def shortened(text: str, limit: int) -> str:
     return text if len(text) <= limit else f"{text[: limit - 1].rstrip()}…"
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def percent(share: float) -> str:
+    return f"{whole_percent(share)}%"
+
+
+def whole_percent(share: float) -> str:
+    """Never rounds to all or nothing."""
+    text = f"{share * 100:.0f}"
+    if text in ("0", "100") and 1e-6 < share < 1 - 1e-6:
+        return f"{min(max(share * 100, 0.1), 99.9):.1f}"
+    return text
+
+
 def markdown_text(text: str) -> str:
     """One line that Markdown shows as it is, in a table cell or at the start of a block."""
     # As code an address is no link, and unlike an escaped one it can be copied from a terminal.

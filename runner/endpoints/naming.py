@@ -50,3 +50,9 @@ def parameters(size: str | None) -> float | None:
 def usual_quantisation(text: str) -> str:
     """Spelt as Ollama's metadata spells it."""
     return {"FP16": "F16", "FP32": "F32"}.get(text.upper(), text.upper())
+
+
+def bits_a_weight(info: ModelInfo) -> int:
+    """As in `Q4_K_M` or `bf16`. Zero where unknown."""
+    bits = re.search(r"\d{1,2}", info.quantisation or "")
+    return int(bits.group()) if bits else 0

@@ -6,8 +6,11 @@ from conversations.model.message import Usage
 from conversations.model.transcript import Fault
 from judge.verdict import Score
 from rubrics.assessment import RUBRIC_IDS
+from runner.endpoints.naming import info_from_name
 from tooljudge.analysis.comparison import Side, compare
 from tooljudge.analysis.comparison.sides import Facets, Source
+from tooljudge.analysis.footprint import Footprint
+from tooljudge.analysis.ranking import Contender
 from tooljudge.analysis.trust import Scorer, Seated
 from tooljudge.store.records import Result
 
@@ -15,18 +18,37 @@ _IDS = count(1)
 JUDGED = Scorer(judges=[Seated(name="judge")])
 
 
+def side(name, results, scorer=JUDGED, *, is_log=False):
+    """A result's `scenario_digest` stands for its turns."""
+
+    def facets(digest):
+        return None if is_log else Facets(task=digest, system="", world="", tools={})
+
+    return Source(
+        Side(run=1, model=name), {}, scorer, RUBRIC_IDS, lambda: results, facets, lambda _: None
+    )
+
+
 def compared(a, b, *, is_log=False, scorers=(JUDGED, JUDGED), **options):
-    """Two lists of results. A result's `scenario_digest` stands for its turns."""
+    """Two lists of results."""
+    left, right = side("a", a, scorers[0], is_log=is_log), side("b", b, scorers[1], is_log=is_log)
+    return compare(left, right, **options)
 
-    def side(name, results, scorer):
-        def facets(digest):
-            return None if is_log else Facets(task=digest, system="", world="", tools={})
 
-        return Source(
-            Side(run=1, model=name), {}, scorer, RUBRIC_IDS, lambda: results, facets, lambda _: None
-        )
-
-    return compare(side("a", a, scorers[0]), side("b", b, scorers[1]), **options)
+def contender(name, outcomes, gigabytes=None, *, source="loaded", scorer=JUDGED, **fields):
+    """`outcomes` has a mark for each scenario: + success, - failure, ? outage, . never begun."""
+    marks = {
+        "+": {"passed": True},
+        "-": {"passed": False},
+        "?": {"passed": None, "played": False},
+        ".": {"passed": None, "played": False, "fault": None},
+    }
+    if isinstance(outcomes, str):
+        outcomes = [result(at, **marks[mark]) for at, mark in enumerate(outcomes)]
+    size = gigabytes and int(gigabytes * 1e9)
+    footprint = Footprint(memory_bytes=size, memory_source=source if size else None)
+    fields.setdefault("info", info_from_name(name))
+    return Contender(name, side(name, outcomes, scorer), footprint=footprint, **fields)
 
 
 def result(scenario, passed=True, scores=None, **fields):

@@ -53,7 +53,7 @@ def work_on(
 
 
 def conclude(evaluator: Evaluator, run: Run, db: Path | None, gates: JsonObject | None) -> int:
-    report = evaluator.report(run.id)
+    report = evaluator.report(run.id, **(gates or {}))
     emit([render_summary(report)])
     if run.unscored:
         say(f"{run.unscored} of {run.planned} conversations are not fully scored.")

@@ -96,7 +96,7 @@ def report(
         Path | None, Option(metavar="FILE", help="Refresh this file's marked section.")
     ] = None,
     chart: Annotated[
-        Path | None, Option(metavar="FILE.svg", help="Draw score against size, and link it.")
+        Path | None, Option(metavar="FILE.svg", help="Draw the charts, and link them.")
     ] = None,
     db: shared.Db = None,
     **options: Any,
@@ -104,8 +104,10 @@ def report(
     """Write the full report of one or more runs."""
     from tooljudge import report as reports
     from tooljudge.cli.outcome import take_gates, tell_gates
+    from tooljudge.config.keys import LIMITS
     from tooljudge.evaluator import Evaluator
 
+    limits = {key: options[key] for key in LIMITS}
     gates = take_gates(options)
     by_suffix = {".json": "json", ".csv": "csv", ".html": "html", ".xml": "junit"}
     implied = by_suffix.get(output.suffix.lower() if output else "", "md")
@@ -119,9 +121,9 @@ def report(
         checked = evaluator.gates(*runs or (), **gates) if gates else []
         link = None
         if chart:
-            reports.write_chart(evaluator.report(*runs or ()), chart)
+            reports.write_chart(evaluator.report(*runs or (), **limits), chart)
             link = Path(os.path.relpath(chart, (readme or output or Path()).parent)).as_posix()
-        text = evaluator.render(*runs or (), format=format, chart=link)
+        text = evaluator.render(*runs or (), format=format, chart=link, **limits)
         if readme:
             reports.update_readme(readme, text)
         else:

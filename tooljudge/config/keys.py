@@ -1,8 +1,18 @@
 """Every option, declared once."""
 
+from contextlib import suppress
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, Field, field_serializer, field_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    ByteSize,
+    Field,
+    TypeAdapter,
+    field_serializer,
+    field_validator,
+)
+from pydantic_core import PydanticCustomError
 
 from conversations.base.record import Record
 from judge.methods.verdict import ATTEMPTS
@@ -27,6 +37,18 @@ _CALLING = (*_SCORING, "resume")
 _CONNECTING = (*_CALLING, "draft")
 _GATING = ("run", "resume", "judge", "report")
 GATES = ("fail_under", "min_pass_rate", "must_pass", "forbid")
+LIMITS = ("max_memory", "min_pass_rate")
+"""Of the models that may be recommended."""
+_BYTES = TypeAdapter(ByteSize)
+_LEAST_MEMORY = 10**6
+
+
+def _memory(given: Any) -> str:
+    """A bare 8 would be bytes, which nobody means."""
+    with suppress(ValueError):
+        if _BYTES.validate_python(text := str(given).strip()) >= _LEAST_MEMORY and "," not in text:
+            return text
+    raise PydanticCustomError("memory", "Give a size with its unit, such as 8GB, 7.5GiB or 900MB")
 
 
 class ModelEntry(Record):
@@ -293,6 +315,16 @@ class Keys(Record):
             revisable=True,
         ),
     ] = None
+    max_memory: Annotated[
+        Annotated[str, BeforeValidator(_memory)] | None,
+        Option(
+            "SIZE",
+            "Recommend only a model that fits in this, such as 8GB.",
+            _GATING,
+            more="See [Choose a model](choosing.md#memory).",
+            revisable=True,
+        ),
+    ] = None
     must_pass: Annotated[
         tuple[str, ...],
         Option(
@@ -313,6 +345,10 @@ class Keys(Record):
             revisable=True,
         ),
     ] = ()
+
+    @property
+    def max_memory_bytes(self) -> int | None:
+        return int(_BYTES.validate_python(self.max_memory)) if self.max_memory else None
 
 
 # Keys of `Sampling` that have a flag, which sets them in every entry of `sampling`.

@@ -10,10 +10,14 @@ from itertools import pairwise
 
 import pytest
 
+from runner.endpoints.base import ModelInfo
 from tests.support.cli import CITIES, role_of
 from tests.support.judges import prompt_of, verdicts
 from tests.support.server import Raw, calling
 from tooljudge import Evaluator
+from tooljudge.analysis.comparison.sides import stored_side
+from tooljudge.analysis.ranking import Contender, Field
+from tooljudge.analysis.recommendation import recommend
 
 WORSE = {
     "right": ["lying", "vague", "astray"],
@@ -64,6 +68,14 @@ def models_and_judge(models):
     return answer
 
 
+def is_recommended(evaluator, name, rival):
+    contenders = [
+        Contender(one, stored_side(evaluator.store, 1, one), ModelInfo(name=one, size=size))
+        for one, size in ((rival, "8b"), (name, "1b"))
+    ]
+    return recommend(Field(contenders)).model == name
+
+
 @pytest.mark.parametrize(
     ("seed", "judge"), list(enumerate([None, "honest", "flatterer", "honest"]))
 )
@@ -82,6 +94,15 @@ def test_no_mistake_or_mishap_raises_a_rank_mends_a_verdict_or_opens_a_gate(cli,
             standings = [getattr(rows[name], figure).standing for name in models]
             assert all(later <= earlier + 1e-9 for earlier, later in pairwise(standings)), figure
             assert standings[-1] < standings[0]
+
+        ranks = {one.model: one for one in report.ranking}
+        for earlier, later in pairwise(ranks[name] for name in models):
+            assert later.rank >= earlier.rank
+        assert ranks["m0"].rank < ranks[list(models)[-1]].rank
+        # Each is smaller than its rival, so only its faults can keep it from being chosen.
+        chosen = [is_recommended(evaluator, name, rival="m0") for name in list(models)[1:]]
+        assert chosen == sorted(chosen, reverse=True)
+        assert not chosen[-1]
 
         outcomes = {}
         for number, options in enumerate(GATES):

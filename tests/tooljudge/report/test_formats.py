@@ -196,7 +196,7 @@ def test_the_chart_is_the_same_every_time_and_the_markdown_links_it(store, tmp_p
         write_chart(report, path)
     assert paths[0].read_bytes() == paths[1].read_bytes()
     labels = {text.strip() for text in ElementTree.parse(paths[0]).getroot().itertext()}
-    assert {"4b", "gemma3 Q8_0", "gemma3 QAT", "†?"} <= labels
+    assert {"4b", "gemma3 Q8_0", "gemma3 QAT †?"} <= labels
     assert "](my%20chart.svg)" in render(store, [], "md", chart="my chart.svg")
 
 

@@ -18,23 +18,29 @@ from tooljudge.analysis.figures.schema import (
     RunReport,
 )
 from tooljudge.analysis.figures.settings import setting_warnings
+from tooljudge.analysis.ranking import Field, rank
+from tooljudge.analysis.recommendation import recommend
 from tooljudge.analysis.statistics import Estimate
 from tooljudge.analysis.trust import scorer_of
+from tooljudge.config.keys import LIMITS
+from tooljudge.config.options import Config
 from tooljudge.store import Store
 from tooljudge.store.records import Run
 
 
-def build_report(store: Store, run_ids: Sequence[int] = ()) -> Report:
-    """With no ids, of the latest run."""
+def build_report(store: Store, run_ids: Sequence[int] = (), asked: Config | None = None) -> Report:
+    """With no ids, of the latest run. The limits in `asked` replace the runs' own."""
     runs = [store.run(run_id) for run_id in dict.fromkeys(run_ids)] or [store.run(None)]
     repeats = Counter(target.label for run in runs for target in run.setup.targets)
-    models, run_reports = [], []
+    models, contenders, run_reports = [], [], []
     warnings: list[str] = []
     for run in runs:
         cross_check = CrossCheck(run)
         for target in run.setup.targets:
             name = target.label if repeats[target.label] == 1 else f"{target.label} (run {run.id})"
-            models.append(model_report(store, run, target, name, cross_check))
+            model, contender = model_report(store, run, target, name, cross_check)
+            models.append(model)
+            contenders.append(contender)
         judging = cross_check.judging(store)
         run_reports.append(_run_report(store, run, judging))
         warnings += run.warnings
@@ -44,7 +50,16 @@ def build_report(store: Store, run_ids: Sequence[int] = ()) -> Report:
     models.sort(key=lambda model: build_order(model.info))
     blanks = dict.fromkeys(titles, Estimate())
     models = [model.replace(rubrics=blanks | model.rubrics) for model in models]
+    field = Field(contenders)
+    stored = {key: one for run in runs for key in LIMITS if (one := run.setup.config.get(key))}
+    given = asked.model_dump(include=set(LIMITS)) if asked else {}
+    limits = Config().updated(**stored).updated(**given)
+    advice = recommend(field, limits.max_memory_bytes, limits.min_pass_rate)
     return Report(
+        ranking=rank(field),
+        recommended=advice.model,
+        recommended_reason=advice.reason,
+        recommendation=advice,
         models=tuple(models),
         rubrics=titles,
         base_comparisons=tuple(

@@ -1,17 +1,56 @@
-"""The evidence that a report quotes for each of a model's rubrics."""
+"""The evidence that a report quotes for a model's failures, and for each of its rubrics."""
 
+from collections import Counter
+from collections.abc import Sequence
+
+from judge.verdict import failed_rubrics
 from rubrics.assessment import Finding, in_rubric_order
 from rubrics.checks.registry import CHECKS
-from tooljudge.analysis.figures.schema import Example, Justification, Place
+from rubrics.definitions.rubric import Rubric
+from tooljudge.analysis.figures.schema import Example, Failure, Justification, Place
 from tooljudge.analysis.statistics import TOP_SCORE
 from tooljudge.analysis.trust import marked_result
 from tooljudge.store import Store
 from tooljudge.store.records import Conversation, Result, Run
 
+MOST_FAILURES = 3
+
 
 def place_of(result: Result) -> Place:
     where = {name: getattr(result, name) for name in ("model", "scenario", "variant", "trial")}
     return Place(conversation=result.id, **where)
+
+
+class Commonest:
+    """Counts the ways in which plain conversations failed, and keeps the clearest of each."""
+
+    def __init__(self, rubrics: Sequence[Rubric]) -> None:
+        self._titles = {rubric.id: rubric.title for rubric in rubrics}
+        self._counts: Counter[tuple[str, str]] = Counter()
+        self._clearest: dict[tuple[str, str], tuple[int, Place]] = {}
+
+    def add(self, result: Result) -> None:
+        if result.variant or result.succeeded:
+            return
+        # A log has nothing to pass, but what the checks find in it are failures all the same.
+        found = (CHECKS[name] for name in result.checks if name in CHECKS and not result.passed)
+        causes = [(check.name, check.meaning) for check in found if check.effects.fails]
+        for rubric in () if causes else failed_rubrics(result.scores):
+            if not (score := result.scores[rubric]).distrusted:
+                who = "The judge" if score.override is None else "A person"
+                causes.append((rubric, f"{who} faulted its {self._titles.get(rubric, rubric)}."))
+        if not causes and result.passed is False:
+            causes.append(("failed", "Did not give the expected answer."))
+        self._counts.update(causes)
+        for cause in causes:
+            if cause not in self._clearest or len(result.checks) < self._clearest[cause][0]:
+                self._clearest[cause] = (len(result.checks), place_of(result))
+
+    def failures(self) -> tuple[Failure, ...]:
+        return tuple(
+            Failure(cause=key[0], meaning=key[1], conversations=n, example=self._clearest[key][1])
+            for key, n in self._counts.most_common(MOST_FAILURES)
+        )
 
 
 class Lowest:

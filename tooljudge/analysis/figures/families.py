@@ -1,17 +1,15 @@
 """Orders models by family, size and precision, and finds the base of each quantised build."""
 
-import re
 from collections.abc import Sequence
 
 from runner.endpoints.base import ModelInfo
-from runner.endpoints.naming import parameters
+from runner.endpoints.naming import bits_a_weight, parameters
 from tooljudge.analysis.figures.schema import ModelReport
 
 
 def precision(info: ModelInfo) -> tuple[int, int]:
-    """Bits a weight, as in `Q4_K_M` or `bf16`, then the file's size. Zero where unknown."""
-    bits = re.search(r"\d{1,2}", info.quantisation or "")
-    return (int(bits.group()) if bits else 0, info.file_bytes or 0)
+    """Bits a weight, then the file's size. Zero where unknown."""
+    return (bits_a_weight(info), info.file_bytes or 0)
 
 
 def family_and_size(info: ModelInfo) -> tuple[str, str]:

@@ -10,7 +10,8 @@ from conversations.base.record import JsonObject, digest_of
 from conversations.model.transcript import Conduct
 from rubrics.assessment import Metric
 from rubrics.benchmarks.metrics import summarise
-from tooljudge.analysis.figures.examples import Lowest
+from tooljudge.analysis.comparison.sides import stored_side
+from tooljudge.analysis.figures.examples import Commonest, Lowest
 from tooljudge.analysis.figures.judging import CrossCheck
 from tooljudge.analysis.figures.schema import (
     Drop,
@@ -21,6 +22,9 @@ from tooljudge.analysis.figures.schema import (
     TesterFaults,
     VariantResult,
 )
+from tooljudge.analysis.figures.turns import Turns
+from tooljudge.analysis.footprint import Meter
+from tooljudge.analysis.ranking import Contender
 from tooljudge.analysis.statistics import Estimate
 from tooljudge.analysis.statistics.paired import Difference
 from tooljudge.analysis.statistics.tally import Entry, Tally, average, paired
@@ -116,15 +120,20 @@ class _Counts:
 
 def model_report(
     store: Store, run: Run, target: Target, name: str, cross_check: CrossCheck
-) -> ModelReport:
+) -> tuple[ModelReport, Contender]:
     """Holds the rubrics that apply. It also shows each result to the run's cross-check."""
     tally, counts, lowest = Tally((), scorer_of(store, run)), _Counts(), Lowest()
+    commonest, turns, meter = Commonest(run.setup.rubrics), Turns(), Meter()
     cases: dict[str, list[JsonObject]] = defaultdict(list)
     for result in marked_results(store, run.id, target.label):
         tally.add(result)
         counts.add(result)
         lowest.add(result)
+        commonest.add(result)
+        turns.add(tally.entry(result).row, result)
         cross_check.add(result)
+        if result.played and not result.variant:
+            meter.add(result.usage)
         if result.benchmark:
             cases[result.variant].append(result.benchmark)
 
@@ -135,7 +144,16 @@ def model_report(
     trials = max((e.played + e.unplayed for e in plain), default=0)
     variants = sorted({key.variant for key in tally.entries} - {""})
     settings = target.settings if run.setup.kind == "run" else {}
-    return ModelReport(
+    accuracy = turns.accuracy(plain)
+    contender = Contender(
+        name=name,
+        source=stored_side(store, run.id, target.label),
+        info=target.info,
+        footprint=meter.footprint(target.info),
+        turn_accuracy=accuracy.turns if accuracy else Estimate(),
+        tally=tally,
+    )
+    report = ModelReport(
         model=target.label,
         run=run.id,
         name=name,
@@ -171,7 +189,10 @@ def model_report(
         settings={key: value for key, value in settings.items() if value is not None},
         adaptations=target.adaptations,
         info=target.info,
+        failures=commonest.failures(),
+        accuracy=accuracy,
     )
+    return report, contender
 
 
 def _applicable(estimates: Iterable[tuple[K, Estimate]]) -> dict[K, Estimate]:

@@ -8,6 +8,8 @@ from judge.verdict import Answer, CheckAnswer, Method, Score
 from rubrics.assessment import Finding, Metric
 from runner.endpoints.base import Adaptation, ModelInfo, Sampling
 from tooljudge.analysis.comparison import Comparison
+from tooljudge.analysis.ranking import Ranked
+from tooljudge.analysis.recommendation import Recommendation
 from tooljudge.analysis.statistics import Estimate
 from tooljudge.store.records import SuiteInfo
 
@@ -116,6 +118,28 @@ class TesterFaults(Record):
     """Every reply that was turned down, by what was wrong with it."""
 
 
+class Failure(Record):
+    """One way in which a model's plain conversations failed. One may fail in several."""
+
+    cause: str
+    """A check, or the rubric on which a judge or a person found the failure."""
+    meaning: str
+    conversations: int
+    example: Place
+
+
+class TurnAccuracy(Record):
+    """By the rules. Each scenario weighs the same, however many turns it has."""
+
+    turns: Estimate
+    conversations: Estimate
+    """Those that are wholly right."""
+    by_turn: dict[int, Estimate]
+    """From 1."""
+    by_behaviour: dict[str, Estimate]
+    """By the turns' tags."""
+
+
 class ModelReport(Record):
     """One row of the score table. Its means cover the plain scenarios alone."""
 
@@ -162,6 +186,9 @@ class ModelReport(Record):
     """All that was set for it. Empty for a row that was not played here."""
     adaptations: tuple[Adaptation, ...]
     info: ModelInfo
+    failures: tuple[Failure, ...] = ()
+    """The commonest few."""
+    accuracy: TurnAccuracy | None = None
 
 
 class BaseComparison(Record):
@@ -240,3 +267,7 @@ class Report(Record):
     base_comparisons: tuple[BaseComparison, ...]
     runs: tuple[RunReport, ...]
     warnings: tuple[str, ...]
+    ranking: tuple[Ranked, ...]
+    recommended: str | None
+    recommended_reason: str
+    recommendation: Recommendation

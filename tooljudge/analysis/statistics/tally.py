@@ -77,7 +77,7 @@ class Tally:
         return Column() if self._lacks_coerced else self._coerced
 
     def add(self, result: Result) -> None:
-        entry = self._entry(result)
+        entry = self.entry(result)
         row = entry.row
         gaps = [self._add_score(row, result, *scored) for scored in result.scores.items()]
         if any(gaps) or not result.played:
@@ -141,7 +141,7 @@ class Tally:
         if not succeeded and entry.failing is None:
             entry.failing = result.id
 
-    def _entry(self, result: Result) -> Entry:
+    def entry(self, result: Result) -> Entry:
         key = Key(sys.intern(result.suite), result.scenario, sys.intern(result.variant))
         if key not in self.entries:
             tags = self._tag_sets.setdefault(result.tags, result.tags)

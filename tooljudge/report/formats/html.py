@@ -7,7 +7,7 @@ from tooljudge.analysis.figures.schema import Report
 from tooljudge.analysis.trust import marked_results
 from tooljudge.plaintext import printable
 from tooljudge.report.document import Cell, Table, as_cell
-from tooljudge.report.sections import numbers, transcript
+from tooljudge.report.sections import frontier, numbers, transcript
 from tooljudge.report.sections.pages import full_report
 from tooljudge.store import Store
 from tooljudge.store.records import Result
@@ -42,8 +42,11 @@ def to_html(store: Store, report: Report) -> str:
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
     environment.filters |= {"cell": as_cell, "kind": lambda block: type(block).__name__}
+    chart = frontier.frontier_of(report)
     return environment.get_template("report.html").render(
-        blocks=full_report(report),
+        blocks=full_report(report, frontier.TITLE if chart else None),
+        chart=chart,
+        frontier=frontier,
         listings=_listings(store, report),
         readings=_readings(store, report),
     )
@@ -71,9 +74,13 @@ def _listings(store: Store, report: Report) -> Iterator[_Listing]:
             )
 
 
+def _has_transcript(result: Result) -> bool:
+    return result.played or result.passed is False
+
+
 def _line(result: Result, outcome: str | Cell) -> list[str | Cell]:
     name = numbers.conversation_name(result)
-    anchor = numbers.conversation_anchor(result.id) if result.played else ""
+    anchor = numbers.conversation_anchor(result.id) if _has_transcript(result) else ""
     fault = [f"{result.fault.owner}: {result.fault.detail}"] if result.fault else []
     return [Cell(name, anchor=anchor), outcome, ", ".join([*dict.fromkeys(result.checks), *fault])]
 
@@ -81,7 +88,7 @@ def _line(result: Result, outcome: str | Cell) -> list[str | Cell]:
 def _readings(store: Store, report: Report) -> Iterator[_Reading]:
     for row, model in enumerate(report.models):
         for result in marked_results(store, model.run, model.model):
-            if result.played:
+            if _has_transcript(result):
                 conversation = store.conversation(result)
                 yield _Reading(
                     numbers.conversation_anchor(result.id),

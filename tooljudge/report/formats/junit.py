@@ -10,6 +10,7 @@ from tooljudge.plaintext import printable
 from tooljudge.report.sections import numbers
 from tooljudge.report.sections.judging import scorer_lines
 from tooljudge.report.sections.transcript import bound_text, outcome_text
+from tooljudge.report.sections.turns import named_figures
 from tooljudge.store import Store
 from tooljudge.store.records import Result
 
@@ -54,6 +55,8 @@ def _properties(suite: Element, model: ModelReport) -> None:
         _add(properties, "property", name=name, value=numbers.score_cell(found).text)
     if model.overall_lacks:
         _add(properties, "property", name="overall_lacks", value=" ".join(model.overall_lacks))
+    for name, found in named_figures(model.accuracy).items():
+        _add(properties, "property", name=name, value=numbers.rate_cell(found).bracketed)
 
 
 def _case(suite: Element, store: Store, model: ModelReport, result: Result) -> None:

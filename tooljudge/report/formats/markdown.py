@@ -6,28 +6,69 @@ from urllib.parse import quote
 
 from rich.cells import cell_len
 
-from tooljudge.plaintext import markdown_text, printable
+from tooljudge.plaintext import markdown_text, one_line, printable
 from tooljudge.report.document import (
     Block,
     Bullets,
+    Columns,
     Command,
     Heading,
     Image,
     Paragraph,
     Table,
     Warnings,
+    aligned,
     as_cell,
 )
 
 _WIDEST_PADDING = 48
+_TERMINAL = 80
+_NARROW = _TERMINAL - 2
+"""It leaves two columns for a bullet."""
 
 
 def to_markdown(blocks: Iterable[Block]) -> str:
     return "\n\n".join(_block(block) for block in blocks) + "\n"
 
 
+def to_narrow_markdown(blocks: Iterable[Block]) -> str:
+    """Within a terminal's 80 columns."""
+    return "\n\n".join(_narrow(block) for block in blocks) + "\n"
+
+
+def _narrow(block: Block) -> str:
+    match block:
+        case Paragraph(text, lead):
+            if cell_len(lead) > _NARROW - 4:
+                return f"**{markdown_text(lead)}**\n" + "\n".join(_wrapped(text))
+            opening = f"**{markdown_text(lead)}** " if lead else ""
+            return opening + "\n".join(_wrapped(text, cell_len(opening)))
+        case Bullets(items):
+            return "\n".join("- " + "\n  ".join(_wrapped(item)) for item in items)
+    return _block(block)
+
+
+def _wrapped(text: str, indent: int = 0) -> list[str]:
+    """Each line is escaped by itself, as any may start a block."""
+    lines: list[list[str]] = [[]]
+    for word in re.split(" (?!-)", one_line(text)):
+        taken = indent if len(lines) == 1 else 0
+        is_full = taken + cell_len(markdown_text(" ".join([*lines[-1], word]))) > _NARROW
+        if is_full and (lines[-1] or taken):
+            lines.append([])
+        lines[-1].append(word)
+    return [markdown_text(" ".join(words)) for words in lines]
+
+
+def _columns(block: Columns) -> str:
+    lines = aligned(block, _TERMINAL)
+    return "\n".join(["```", *(line for row in lines for line in row), "```"])
+
+
 def _block(block: Block) -> str:
     match block:
+        case Columns():
+            return _columns(block)
         case Heading(level, text):
             return f"{'#' * level} {markdown_text(text)}"
         case Paragraph(text, lead):

@@ -11,12 +11,14 @@ from tooljudge.analysis.comparison import Comparison
 from tooljudge.analysis.figures.build import build_report
 from tooljudge.analysis.figures.schema import Report
 from tooljudge.authoring.drafts.outcome import Drafted
+from tooljudge.config.options import Config
 from tooljudge.plaintext import json_text
 from tooljudge.report.document import Block
 from tooljudge.report.formats.html import to_html
 from tooljudge.report.formats.junit import to_junit
-from tooljudge.report.formats.markdown import to_markdown
+from tooljudge.report.formats.markdown import to_markdown, to_narrow_markdown
 from tooljudge.report.formats.spreadsheet import to_csv
+from tooljudge.report.sections.answer import brief_answer
 from tooljudge.report.sections.audit import audit_page
 from tooljudge.report.sections.comparison import comparison_page
 from tooljudge.report.sections.draft import draft_blocks
@@ -28,13 +30,18 @@ FORMATS = ("md", "json", "csv", "html", "junit")
 
 
 def render(
-    store: Store, run_ids: Sequence[int] = (), format: str = "md", *, chart: str | None = None
+    store: Store,
+    run_ids: Sequence[int] = (),
+    format: str = "md",
+    *,
+    chart: str | None = None,
+    asked: Config | None = None,
 ) -> str:
     """`chart` is the path, seen from the report, of an image for the Markdown to link."""
     format = format.lower()
     if format not in FORMATS:
         raise InputError(f"A report has no format {format!r}", f"Choose {', '.join(FORMATS)}.")
-    report = build_report(store, run_ids)
+    report = build_report(store, run_ids, asked)
     if format == "csv":
         return to_csv(report)
     if format == "html":
@@ -46,7 +53,7 @@ def render(
 
 def render_summary(report: Report) -> str:
     """The short Markdown that `run` prints."""
-    return to_markdown(summary(report))
+    return f"{to_narrow_markdown(brief_answer(report))}\n{to_markdown(summary(report))}"
 
 
 def render_comparison(comparison: Comparison, format: str = "md") -> str:

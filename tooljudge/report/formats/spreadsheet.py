@@ -5,8 +5,11 @@ import io
 
 from tooljudge.analysis.figures.models import STANDARD
 from tooljudge.analysis.figures.schema import ModelReport, Report
+from tooljudge.analysis.footprint import Footprint
+from tooljudge.analysis.ranking import Ranked
 from tooljudge.analysis.statistics import Estimate
 from tooljudge.plaintext import csv_text
+from tooljudge.report.sections.turns import named_figures
 
 _Value = str | float | None
 _ESTIMATE = ("mean", "low", "high", "n", "left_out")
@@ -19,6 +22,11 @@ def to_csv(report: Report) -> str:
     names = list(dict.fromkeys(name for row in rows for name in row))
     # These come last, so that a program that counts columns finds the others in their places.
     later = [_later_columns(model, row) for model, row in zip(report.models, rows, strict=True)]
+    ranking = {one.model: one for one in report.ranking}
+    for model, more in zip(report.models, later, strict=True):
+        more |= _ranking_columns(ranking[model.name], report)
+        for name, found in named_figures(model.accuracy).items():
+            more |= _estimate(name, found, ("mean", "low", "high", "n", "worst", "best"))
     names += dict.fromkeys(name for row in later for name in row)
     rows = [row | more for row, more in zip(rows, later, strict=True)]
     text = io.StringIO()
@@ -85,6 +93,14 @@ def _later_columns(model: ModelReport, earlier: dict[str, _Value]) -> dict[str, 
         name = f"rubric_{rubric}" if f"rubric_{rubric}_n" in earlier else rubric
         row |= _estimate(name, found, _BOUNDS)
     return row
+
+
+def _ranking_columns(one: Ranked, report: Report) -> dict[str, _Value]:
+    columns = one.model_dump(include={"rank", "stopped_early", *Footprint.model_fields})
+    columns |= {"tied_with": "; ".join(one.tied_with)}
+    columns |= {"recommended": one.model == report.recommended}
+    # A user's rubric may have any plain name.
+    return {f"ranking/{name}": value for name, value in columns.items()}
 
 
 def _estimate(name: str, found: Estimate, keys: tuple[str, ...] = _ESTIMATE) -> dict[str, _Value]:

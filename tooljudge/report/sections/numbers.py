@@ -5,7 +5,9 @@ from rubrics.assessment import Finding
 from tooljudge.analysis.figures.schema import Drop, Place
 from tooljudge.analysis.statistics import Estimate
 from tooljudge.analysis.statistics.paired import Difference
-from tooljudge.plaintext import one_line, shortened
+from tooljudge.plaintext import counted as counted
+from tooljudge.plaintext import one_line, shortened, whole_percent
+from tooljudge.plaintext import percent as percent
 from tooljudge.report.document import Cell
 from tooljudge.store.reader import Listed
 from tooljudge.store.records import Result
@@ -15,18 +17,6 @@ PARTIAL = "†"
 """Marks an overall score that lacks a rubric."""
 AT_MOST, DISTRUSTED = "≤", "‡"
 RULES_ALONE = "rests on the rules alone"
-
-
-def percent(share: float) -> str:
-    return f"{_whole(share)}%"
-
-
-def _whole(share: float) -> str:
-    """Never rounds to all or nothing."""
-    text = f"{share * 100:.0f}"
-    if text in ("0", "100") and 1e-6 < share < 1 - 1e-6:
-        return f"{min(max(share * 100, 0.1), 99.9):.1f}"
-    return text
 
 
 def signed(value: float, digits: int) -> str:
@@ -72,7 +62,7 @@ def extremes(found: Estimate, *, points: bool) -> str:
 
 
 def interval_cell(share: float, low: float, high: float) -> Cell:
-    return Cell(percent(share), f"{_whole(low)}–{_whole(high)}")
+    return Cell(percent(share), f"{whole_percent(low)}–{whole_percent(high)}")
 
 
 def gap_cell(gap: Difference | Drop, *, points: bool) -> Cell:
@@ -117,10 +107,6 @@ def kept(number: int, left_out: int) -> str:
 def count(value: int | None) -> str:
     """Empty for none."""
     return f"{value:,}" if value else ""
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def heading(name: str) -> str:

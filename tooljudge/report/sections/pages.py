@@ -18,7 +18,16 @@ from tooljudge.report.document import (
     section,
     table,
 )
-from tooljudge.report.sections import breakdowns, judging, numbers, scores, settings
+from tooljudge.report.sections import (
+    answer,
+    breakdowns,
+    frontier,
+    judging,
+    numbers,
+    scores,
+    settings,
+    turns,
+)
 from tooljudge.report.sections.caveats import caveats
 
 _LONGEST_PASSAGE = 700
@@ -27,14 +36,21 @@ _MOST_FINDINGS = 4
 
 
 def full_report(report: Report, chart: str | None = None) -> list[Block]:
-    """`chart` is the path of an image to show under the scores."""
+    """`chart` is the path of an image to show under the ranking."""
     pass_hat = " pass^k is the chance that k trials of a scenario all pass."
     return [
         Heading(1, "Function-calling report"),
         *(Paragraph(_run_line(run, report), lead=f"Run {run.id}.") for run in report.runs),
-        *caveats(report),
+        *answer.answer(report),
+        *([Image(f"{frontier.TITLE}, and overall score against size", chart)] if chart else []),
+        *section("How far to trust it", caveats(report)),
         *scores.scores(report),
-        *([Image("Overall score against model size", chart)] if chart else []),
+        *section(
+            "Accuracy by turn and by behaviour",
+            turns.by_turn(report),
+            "The share that the rules pass. A turn that never came, after a loop, counts as wrong. "
+            "A behaviour is a tag of the turns that call for it.",
+        ),
         *section(
             "Thinking",
             settings.thinking(report),
@@ -106,6 +122,7 @@ def summary(report: Report) -> list[Block]:
         *(Paragraph(f"Run {run.id}: {_run_line(run, report)}") for run in report.runs),
         *scores.brief_scores(report),
         *scores.pass_rates(report),
+        *turns.by_turn(report),
         *settings.thinking(report),
         *scores.variants(report),
         *breakdowns.benchmarks(report),
@@ -162,9 +179,9 @@ def _reasons(example: Example) -> Iterator[str]:
         yield f"{judge}: {_sentence(said.reason or 'no reason given')}"
         for message, quote in dict.fromkeys((item.message, item.quote) for item in said.evidence):
             yield f"Message {message}: “{shortened(quote, _LONGEST_QUOTE)}”."
-        for answer in said.answers[:_MOST_FINDINGS]:
-            passage = shortened(" ".join(answer.passage.splitlines()), _LONGEST_PASSAGE)
-            yield f"{numbers.answer_text(answer)}, about “{passage}”."
+        for reply in said.answers[:_MOST_FINDINGS]:
+            passage = shortened(" ".join(reply.passage.splitlines()), _LONGEST_PASSAGE)
+            yield f"{numbers.answer_text(reply)}, about “{passage}”."
     places: dict[str, set[int]] = defaultdict(set)
     for finding in example.findings:
         places[finding.detail].add(finding.message)

@@ -1,0 +1,64 @@
+"""What a model takes to run: memory, time and money."""
+
+from typing import Literal
+
+from conversations.base.record import Record
+from conversations.model.message import Usage
+from runner.endpoints.base import ModelInfo
+
+
+class Footprint(Record):
+    """None for whatever was not measured."""
+
+    memory_bytes: int | None = None
+    memory_source: Literal["loaded", "file"] | None = None
+    tokens_per_second: float | None = None
+    """Those written."""
+    speed_includes_prompt: bool = False
+    """The server does not time the writing apart, so reading the prompt slows the figure."""
+    seconds_per_conversation: float | None = None
+    cost_per_conversation: float | None = None
+    """In US dollars."""
+
+
+def memory_text(size: float) -> str:
+    return f"{size / 1e9:.1f} GB" if size >= 999.5e6 else f"{size / 1e6:.0f} MB"
+
+
+class _Ratio:
+    def __init__(self) -> None:
+        self._above = self._below = 0.0
+
+    def add(self, above: float | None, below: float | None) -> None:
+        if above is not None and below:
+            self._above += above
+            self._below += below
+
+    @property
+    def value(self) -> float | None:
+        return self._above / self._below if self._below else None
+
+
+class Meter:
+    """Is given the usage of each played conversation."""
+
+    def __init__(self) -> None:
+        self._writing, self._replying = _Ratio(), _Ratio()
+        self._seconds, self._cost = _Ratio(), _Ratio()
+
+    def add(self, usage: Usage) -> None:
+        self._writing.add(usage.completion_tokens, usage.writing_seconds)
+        self._replying.add(usage.completion_tokens, usage.seconds)
+        self._seconds.add(usage.seconds, 1)
+        self._cost.add(usage.cost, 1)
+
+    def footprint(self, info: ModelInfo) -> Footprint:
+        writing, replying = self._writing.value, self._replying.value
+        return Footprint(
+            memory_bytes=info.memory_bytes or info.file_bytes or None,
+            memory_source="loaded" if info.memory_bytes else "file" if info.file_bytes else None,
+            tokens_per_second=writing or replying,
+            speed_includes_prompt=bool(replying and not writing),
+            seconds_per_conversation=self._seconds.value,
+            cost_per_conversation=self._cost.value,
+        )

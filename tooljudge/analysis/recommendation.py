@@ -1,0 +1,235 @@
+"""The model to run: the smallest that is not shown to be worse than the best."""
+
+import math
+from collections.abc import Collection, Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from conversations.base.record import Record
+from runner.endpoints.naming import bits_a_weight, parameters
+from tooljudge.analysis.footprint import memory_text
+from tooljudge.analysis.ranking import Field
+from tooljudge.plaintext import counted, percent
+
+GOOD_ENOUGH = 0.5
+"""The least success of a model to recommend, unless the user sets a `min_pass_rate`."""
+LEAST_SCENARIOS = 6
+"""With fewer, not even all against none is a difference."""
+WIDEST_DOUBT = 1 / 3
+"""A choice that could be further behind another model is a guess."""
+NARROW_DOUBT = 0.1
+_MOST_NAMES = 3
+_MORE = "on more scenarios (raise --limit, or add a suite)"
+
+Outcome = Literal[
+    "recommended", "no_success", "none_fits", "not_good_enough", "gaps", "unpaired", "too_few"
+]
+
+
+class Recommendation(Record):
+    outcome: Outcome
+    reason: str
+    model: str | None = None
+    next_step: str = ""
+    best: str | None = None
+    """The first in the ranking of those that fit."""
+    could_be_worse_by: float | None = None
+    """In success, than any model that fits: the end of a 95% interval, with gaps against it."""
+    max_memory_bytes: int | None = None
+    good_enough: float = GOOD_ENOUGH
+    notes: tuple[str, ...] = ()
+    """What the ranking rests on, where that is not plain success."""
+
+
+def recommend(
+    field: Field, max_memory: int | None = None, good_enough: float | None = None
+) -> Recommendation:
+    floor = GOOD_ENOUGH if good_enough is None else good_enough
+    found = _Adviser(field, max_memory, floor).advice()
+    return found.replace(max_memory_bytes=max_memory, good_enough=floor, notes=tuple(_basis(field)))
+
+
+def _basis(field: Field) -> Iterator[str]:
+    if field.judges_differ:
+        yield "The runs differ in judge, so the ranking is by the rules alone."
+    elif field.set_aside:
+        yield "The ranking leaves out the judge's word wherever it failed its audit."
+    elif field.ranked and not field.is_read:
+        yield "The ranking is by the rules alone, which do not read wording."
+
+
+class _Choice(NamedTuple):
+    best: int
+    level: list[int]
+    """Those that are not shown to be worse than the best, from the smallest."""
+    chosen: int | None
+    """The first of them that is good enough."""
+
+
+class _Adviser:
+    def __init__(self, field: Field, limit: int | None, floor: float) -> None:
+        self._field, self._limit, self._floor = field, limit, floor
+        everyone = field.contenders
+        self._memory = {at: everyone[at].footprint.memory_bytes for at in field.ranked}
+        self._fitting = [
+            at for at, size in self._memory.items() if not limit or (size and size <= limit)
+        ]
+        # A file is smaller than the loaded model, so like is compared with like where it can be.
+        sized = [everyone[at] for at in self._fitting if self._memory[at]]
+        self._by_file = any(one.footprint.memory_source == "file" for one in sized) and all(
+            one.info.file_bytes for one in sized
+        )
+        self._within = f" within {memory_text(limit)}" if limit else ""
+
+    def advice(self) -> Recommendation:
+        if not self._field.ranked:
+            reason = "Nothing here has expectations or a verdict to succeed by."
+            step = "Name a judge (tooljudge judge --judge MODEL), or import with a --suite."
+            return Recommendation(outcome="no_success", reason=reason, next_step=step)
+        if not self._fitting:
+            return self._none_fits()
+        choice = self._choice()
+        if self._gaps_could_change(choice):
+            found = self._open(choice)
+        elif choice.chosen is None:
+            found = self._not_good_enough(choice.best)
+        else:
+            found = self._weighed(choice, choice.chosen)
+        reason = " ".join([found.reason, *self._left_out(choice.best)])
+        return found.replace(best=self._name(choice.best), reason=reason)
+
+    def _size(self, at: int) -> tuple[float, ...]:
+        """By memory. Where that is unknown or equal, by what the name says, and then by price."""
+        one = self._field.contenders[at]
+        memory = one.info.file_bytes if self._by_file else self._memory[at]
+        weights = (parameters(one.info.size) or 0) * (bits_a_weight(one.info) or 16)
+        sizes = (memory, weights, one.footprint.cost_per_conversation)
+        return tuple(size or math.inf for size in sizes)
+
+    def _choice(self, lucky: Collection[int] = ()) -> _Choice:
+        field = self._field
+        order = sorted(self._fitting, key=self._size)
+        order.sort(key=lambda at: field.merit(at, lucky), reverse=True)
+        best = order[0]
+        level = [at for at in order if at == best or not field.beats(best, at, lucky)]
+        level.sort(key=self._size)
+        good = (at for at in level if field.standing(at, lucky) >= self._floor)
+        return _Choice(best, level, next(good, None))
+
+    def _gaps_could_change(self, choice: _Choice) -> bool:
+        gapped = [at for at in self._field.gapped if at in self._fitting]
+        cases = [[at] for at in gapped] + [[at for at in gapped if at != choice.chosen]]
+        return any(self._choice(lucky).chosen != choice.chosen for lucky in cases if lucky)
+
+    def _open(self, choice: _Choice) -> Recommendation:
+        field = self._field
+        gapped = [at for at in field.gapped if at in self._fitting]
+        count = sum(field.success[at].gaps for at in gapped)
+        reason = (
+            f"Unscored conversations ({count:,}, of {self._names(gapped)}) could change the answer."
+        )
+        if choice.chosen is not None:
+            reason += f" If they all failed, the one to look at is {self._name(choice.chosen)}."
+        runs = dict.fromkeys(field.contenders[at].source.side.run for at in gapped)
+        step = "Finish them: " + "; ".join(f"tooljudge resume {run}" for run in runs)
+        return Recommendation(outcome="gaps", reason=reason, next_step=step)
+
+    def _none_fits(self) -> Recommendation:
+        known = {at: size for at, size in self._memory.items() if size}
+        reason = f"No model is known to fit{self._within}."
+        step = "Leave out --max-memory, as the server does not tell their memory."
+        if known:
+            least = min(known, key=known.__getitem__)
+            reason += f" The smallest, {self._name(least)}, takes {memory_text(known[least])}."
+            step = "Run a smaller model or quantisation, or raise --max-memory."
+        reason = " ".join([reason, *self._left_out(None)])
+        return Recommendation(outcome="none_fits", reason=reason, next_step=step)
+
+    def _not_good_enough(self, best: int) -> Recommendation:
+        verdict, step = "is", "Read its failures, then try a larger model or another --protocol."
+        if (self._field.success[best].high or 0) >= self._floor:
+            verdict, step = "is shown to be", f"Run it {_MORE}, or try a larger model."
+        reason = (
+            f"No model{self._within} {verdict} good enough to use. The best, {self._name(best)}, "
+            f"succeeded in {self._rate(best)}, and the bar is {self._floor * 100:g}%."
+        )
+        return Recommendation(outcome="not_good_enough", reason=reason, next_step=step)
+
+    def _weighed(self, choice: _Choice, chosen: int) -> Recommendation:
+        """A tie is no evidence of being close, so the choice must also be well enough known."""
+        field, name = self._field, self._name(chosen)
+        rivals = [at for at in self._fitting if at != chosen]
+        gaps = {at: field.gap(at, chosen, lucky=[at]) for at in rivals}
+        if strangers := [at for at, gap in gaps.items() if not gap]:
+            reason = f"{name} has no scenario in common with {self._names(strangers)}."
+            step = "Run them on the same scenarios."
+            return Recommendation(outcome="unpaired", reason=reason, next_step=step)
+        behind = {at: max(0.0, -gap.low) for at, gap in gaps.items() if gap}
+        rival = max(behind, key=behind.__getitem__, default=chosen)
+        doubt = behind.get(rival, 0.0)
+        points = counted(math.ceil(round(doubt * 100, 4)), "point")
+        shortfall = f"up to {points} worse than {self._name(rival)}"
+        found = field.success[chosen]
+        more = f"{self._names(list(dict.fromkeys([chosen, choice.best, rival])))} {_MORE}."
+        is_vague = (found.low or 0) < self._floor * (1 - WIDEST_DOUBT)
+        if is_vague or found.n < LEAST_SCENARIOS or doubt > WIDEST_DOUBT:
+            reason = f"The data cannot say. {name} succeeded in {self._rate(chosen)}"
+            is_far = doubt > WIDEST_DOUBT
+            reason += f", and could be {shortfall}." if is_far else ", which leaves much open."
+            return Recommendation(outcome="too_few", reason=reason, next_step=f"Run {more}")
+        sentences = [self._why(choice, chosen)]
+        if doubt:
+            sentences.append(f"It could be {shortfall}.")
+        if weak := choice.level[: choice.level.index(chosen)]:
+            sentences.append(
+                f"Smaller, but under the bar of {self._floor * 100:g}%: {self._names(weak)}."
+            )
+        if self._limit and field.contenders[chosen].footprint.memory_source == "file":
+            sentences.append("Only its file's size is known, and loaded it takes more.")
+        return Recommendation(
+            outcome="recommended",
+            model=name,
+            reason=" ".join(sentences),
+            could_be_worse_by=doubt if rivals else None,
+            next_step=f"To narrow that, run {more}" if doubt > NARROW_DOUBT else "",
+        )
+
+    def _why(self, choice: _Choice, chosen: int) -> str:
+        rate = f"It succeeded in {self._rate(chosen)}."
+        if len(self._fitting) == 1:
+            return f"It is the only model{self._within}. {rate}"
+        if len(choice.level) == 1:
+            return f"Every other model{self._within} is shown to be worse. {rate}"
+        unsized = [at for at in choice.level if self._size(at)[:2] == (math.inf, math.inf)]
+        unknown = f" Of unknown size: {self._names(unsized)}." if unsized else ""
+        if chosen == choice.best:
+            first = f"It ranks first{self._within}, and no usable model that ties with it"
+            return f"{first} is known to be smaller. {rate}{unknown}"
+        least = "cheapest" if chosen in unsized else "smallest"
+        return (
+            f"It is the {least} model that is not shown to be worse than the best{self._within}, "
+            f"{self._name(choice.best)}. {rate}{unknown}"
+        )
+
+    def _left_out(self, best: int | None) -> Iterator[str]:
+        out = [at for at in self._memory if at not in self._fitting]
+        if unknown := [at for at in out if not self._memory[at]]:
+            yield f"Left out, as their memory is unknown: {self._names(unknown)}."
+        if best is not None and (
+            better := [at for at in out if self._memory[at] and self._field.beats(at, best, [best])]
+        ):
+            yield f"Better, but too large: {self._names(better)}."
+
+    def _rate(self, at: int) -> str:
+        found = self._field.success[at]
+        if found.gaps:
+            return f"{percent(found.worst or 0)} to {percent(found.best or 0)} of its scenarios"
+        return f"{percent(found.mean or 0)} of {counted(found.n, 'scenario')}"
+
+    def _name(self, at: int) -> str:
+        return self._field.contenders[at].name
+
+    def _names(self, some: Sequence[int]) -> str:
+        names = [self._name(at) for at in some[:_MOST_NAMES]]
+        if len(some) > _MOST_NAMES:
+            names.append(f"{len(some) - _MOST_NAMES} more")
+        return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
