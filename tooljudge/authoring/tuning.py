@@ -148,7 +148,10 @@ def _has_stand_in(play: Transcript) -> bool:
         return False
     turns, results = play.scenario.turns, [r for one in play.messages for r in one.results]
     return any(not (t.single_reply or (t.expect and t.expect.answer)) for t in turns) or any(
-        acknowledgement(call) in results for one in play.messages for call in one.calls
+        acknowledgement(call) in results
+        for one in play.messages
+        for call in one.calls
+        if (tool := play.scenario.tool(call.name)) and not tool.results
     )
 
 

@@ -64,6 +64,14 @@ async def test_searches_in_other_words_each_get_their_own_result(cli):
     assert await replayed(scenario, two, one) == (True, [["dogs"], ["cats"]])
 
 
+def test_an_option_is_expected_only_if_it_was_asked_for(cli):
+    options = {"city": "string", "sort": "string", "limit": "integer"}
+    tools = [definition("list_shops", "Shops.", optional=options, **options)]
+    made = call("list_shops", ["Nord"], city="Oslo", sort="rating", limit=5)
+    (scenario,), _ = drafted(cli, logged("Oslo's shops, by 5 pm?", [made], "Nord.", tools=tools))
+    assert scenario.turns[0].expect.calls[0].arguments == {"city": "Oslo"}
+
+
 async def test_paired_lists_may_be_reordered_only_together(cli):
     ids = {"type": "array", "items": {"type": "string"}}
     tools = [definition("swap", "Swap.", item_ids=ids, new_item_ids=ids)]
@@ -119,6 +127,13 @@ def test_definitions_are_inferred_where_a_log_has_none(cli):
     (scenario,), outcome = drafted(cli, {"messages": GOOD["messages"]})
     assert "--tools" in outcome.err and scenario.has_expectations
     assert scenario.tool("find_order").parameters["required"] == ["email"]
+
+
+def test_a_built_in_tool_without_a_schema_is_drafted(cli):
+    tools = [{"type": "bash_20250124", "name": "bash"}]
+    log = logged("Run ls.", [call("bash", "a.txt", command="ls")], "One file.", tools=tools)
+    (scenario,), _ = drafted(cli, log)
+    assert scenario.turns[0].expect.calls[0].arguments == {"command": "ls"}
 
 
 def test_logs_with_other_tools_and_prompts_keep_their_own(cli):

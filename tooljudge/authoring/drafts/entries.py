@@ -13,6 +13,7 @@ from tooljudge.authoring.drafts.results import Made, scripted
 from tooljudge.authoring.drafts.sketch import Round, Sketch, Step
 
 CONFIRMATION = "Yes, I confirm. Please go ahead."
+_SMALL = 100
 
 
 @dataclass
@@ -177,6 +178,9 @@ def _was_asked_for(value: Json, shape: Shape, known: Known) -> bool:
         return True
     if isinstance(value, str) and shape.has("enum"):
         return known.has(value)
+    if type(value) is int and abs(value) <= _SMALL:
+        # A `limit` of 5 is found in any text with a 5 in it.
+        return False
     values = [text for _, text in fixed_values(value, shape)]
     return bool(values) and all(map(known.has, values))
 

@@ -33,6 +33,9 @@ _MOST_PERMUTED = 3
 
 def described_for_drafts(tool: Tool) -> Tool:
     """With `read_only` guessed from its verb, and the optional parameters that may be `free`."""
+    if tool.parameters == {"type": "object"}:
+        # A provider's built-in tool takes any arguments, which a suite file has to say.
+        tool = tool.replace(parameters=tool.parameters | {"additionalProperties": True})
     read_only = tool.read_only or _only_reads(tool)
     shape = Shape.of(tool.parameters)
     free = [
