@@ -52,7 +52,8 @@ def draft(
         with Display() as display, Evaluator(on_event=display) as evaluator:
             drafted = evaluator.draft(output, from_logs=logs, force=force, **options)
     except KeyboardInterrupt:
-        say(f"Stopped. Any scenario that was checked by then is in {output}.")
+        kept = f"Any scenario that was checked by then is in {output}."
+        say(f"Stopped. {kept if output.exists() else 'No scenario had passed its checks yet.'}")
         raise
     for line in grouped(drafted.unreadable):
         say(f"Left out: {line}")
