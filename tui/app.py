@@ -59,7 +59,7 @@ class TooljudgeApp(App[None]):
     BINDINGS = [
         Binding("n", "go('launch')", "New run", show=False, tooltip="Pick models and start a run"),
         Binding("l", "go('live')", "Live", show=False, tooltip="Watch the run"),
-        Binding("s", "go('scoreboard')", "Scores", show=False, tooltip="Models by rubrics"),
+        Binding("s", "go('scoreboard')", "Scores", show=False, tooltip="The ranking and scores"),
         Binding("r", "go('review')", "Review", show=False, tooltip="Read the conversations"),
         Binding("c", "go('compare')", "Compare", show=False, tooltip="One model against another"),
         Binding("escape", "leave", "Back", show=False, tooltip="Back, as far as the list of runs"),

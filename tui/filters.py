@@ -29,6 +29,8 @@ class Filter:
     tag: str = ""
     variant: str = ""
     search: str = ""
+    conversation: int | None = None
+    """Where the cursor starts."""
 
 
 class Entry(NamedTuple):

@@ -1,5 +1,6 @@
 """Styled text. All of it is built from plain strings, so no name or reply is read as markup."""
 
+import re
 from datetime import datetime
 
 from rich.cells import cell_len
@@ -22,6 +23,7 @@ STATUS = {
     "incomplete": ("○ incomplete", MIDDLING),
 }
 VERDICT_STYLES = {"worse": BAD, "better": GOOD, "equivalent": ACCENT}
+_FILLER = re.compile(r"[-_:](?:(?:it|instruct|chat|gguf)[-_:])+", re.IGNORECASE)
 _SHORT_TITLES = {
     "adherence": "Adher",
     "selection": "Selct",
@@ -51,9 +53,11 @@ def fitted(text: str | Content, width: int, style: str = "", *, right: bool = Fa
 
 
 def model_name(name: str, width: int, style: str = "") -> Content:
-    """Cut in the middle, because builds of one model differ at the end."""
+    """Cut in the middle, filler first, because builds of one model differ at the end."""
     name = one_line(name)
-    if cell_len(name) > width > 2 and name.isascii():
+    if cell_len(name) > width:
+        name = _FILLER.sub("…", name)
+    if cell_len(name) > width > 2 and name.replace("…", "").isascii():
         head = (width - 1) // 3
         name = f"{name[:head]}…{name[head + 1 - width :]}"
     return fitted(name, width, style)

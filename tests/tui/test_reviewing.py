@@ -67,12 +67,45 @@ def test_a_gap_lifts_no_model_in_the_order(store):
 async def test_sorting_puts_a_model_without_a_score_last_either_way(drive, store):
     stored(store, [outage("down", "s"), played("weak", "s", False), played("strong", "s")])
     async with drive() as user:
-        await user.press("enter", "o")
+        await user.press("enter", "v", "o")
         assert user.screen.scores.models == ["strong", "weak", "down"]
         await user.press("o")
         assert user.screen.scores.models == ["weak", "strong", "down"]
         await user.click("#scores", offset=(3, 1))
         assert user.screen.scores.models == ["down", "strong", "weak"]
+
+
+async def test_eight_builds_fit_a_small_screen_in_both_views(drive, store):
+    builds = [f"gemma3:{size}b-it-{bits}" for size in (1, 4, 12, 27) for bits in ("q8_0", "q4_K_M")]
+    stored(store, [played(build, f"s{at}") for build in builds for at in range(20)])
+    async with drive((80, 24)) as user:
+        await user.press("enter")
+        assert "Recommended: gemma3:1b-it-q4_K_M." in user.text()
+        assert all(re.search(rf"1= +{build} ", user.text()) for build in builds)
+        await user.press("v")
+        assert (
+            len(set(re.findall(r"gemma3:\d+b(?:…|-it-)(?:q8_0|q4_K_M) +█100%", user.text()))) == 8
+        )
+
+
+async def test_a_common_failure_opens_its_example(drive, store):
+    wrong, assessment = played("m", "s2", False, city="Narvik")
+    worse = played("m", "s1", False)[0], assessment.replace(findings=(), scores={"selection": 0})
+    stored(store, [played("m", "s0"), worse, (wrong, assessment)])
+    async with drive() as user:
+        await user.press("enter")
+        assert "1× Called the right tool with other values. s2" in user.text()
+        await user.press("tab", "down", "enter")
+        assert user.screen.list.current.listed.scenario == "s2"
+        assert listed(user)[0] == ("m", "s1")
+
+
+async def test_a_failure_that_only_a_person_found_is_marked_in_a_comparison(drive, store):
+    run = stored(store, [played("a", "s"), played("b", "s")])
+    override_score(store, next(iter(store.results(run, "b"))).id, "output", 1)
+    async with drive() as user:
+        await user.press("c")
+        assert "B ✗ failed" in user.text()
 
 
 async def test_a_failed_audit_is_in_view_on_a_small_screen(drive, store):
@@ -97,7 +130,7 @@ async def test_a_failed_judge_s_scores_are_marked_in_the_review(drive, store):
 async def test_a_cell_lists_the_conversations_behind_it_worst_first(drive, store):
     sweep(store)
     async with drive() as user:
-        await user.press("enter", "down", "right", "right", "right", "enter")
+        await user.press("enter", "v", "down", "right", "right", "right", "enter")
         assert listed(user) == [(QAT, "first"), (QAT, "second"), (QAT, "third")]
         assert highlighted(user) == ["Bergen"]
         await user.press("escape")
@@ -197,7 +230,7 @@ async def test_a_key_scores_nothing_until_a_rubric_is_chosen(drive, store):
 async def test_an_override_shows_on_the_scoreboard_and_can_be_taken_back(drive, store):
     stored(store, [played("m", "s")])
     async with drive() as user:
-        await user.press("enter", "right", "right", "enter", "2", "escape")
+        await user.press("enter", "v", "right", "right", "enter", "2", "escape")
         assert user.screen.scores.board.tiles["m"]["selection"].text == "2.00"
         await user.press("enter", "delete", "escape")
         assert user.screen.scores.board.tiles["m"]["selection"].text == "5.00"

@@ -16,6 +16,7 @@ SHOWN = "[/b][@click=app.quit]\\x1b]0;x\\x07"
 _KEYS = {
     "live": ["l"],
     "scoreboard": ["s"],
+    "scores": ["v"],
     "review": ["r", "e"],
     "disputes": ["d"],
     "compare": ["c"],
@@ -107,7 +108,7 @@ async def test_a_small_screen_scrolls_through_many_runs_and_models(drive, store)
     async with drive((80, 24)) as user:
         await user.press("end")
         assert "▌1 " in user.text()
-        await user.press("home", "enter", "pagedown", "pagedown", "pagedown")
+        await user.press("home", "enter", "v", "pagedown", "pagedown", "pagedown")
         assert "▸model-11" in user.text()
         await user.press("l")
         assert user.screen.progress.show_vertical_scrollbar

@@ -1,5 +1,6 @@
 """Every option, declared once."""
 
+import re
 from contextlib import suppress
 from typing import Annotated, Any, Literal
 
@@ -40,13 +41,15 @@ GATES = ("fail_under", "min_pass_rate", "must_pass", "forbid")
 LIMITS = ("max_memory", "min_pass_rate")
 """Of the models that may be recommended."""
 _BYTES = TypeAdapter(ByteSize)
+_SIZE = re.compile(r"[\d.]+ ?([kmgt](i?b)?|b)?", re.IGNORECASE)
 _LEAST_MEMORY = 10**6
 
 
 def _memory(given: Any) -> str:
-    """A bare 8 would be bytes, which nobody means."""
+    """pydantic alone would take 8 for bytes, and read only the start of 7,5GB."""
     with suppress(ValueError):
-        if _BYTES.validate_python(text := str(given).strip()) >= _LEAST_MEMORY and "," not in text:
+        text = str(given).strip()
+        if _SIZE.fullmatch(text) and _BYTES.validate_python(text) >= _LEAST_MEMORY:
             return text
     raise PydanticCustomError("memory", "Give a size with its unit, such as 8GB, 7.5GiB or 900MB")
 

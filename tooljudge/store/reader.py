@@ -237,6 +237,18 @@ class StoreReader:
             found.setdefault(row["judge"], {})[row["rubric"]] = self._parsed(Verdict, row["body"])
         return found
 
+    def prompt_versions(self, run: int) -> list[tuple[str, str, int]]:
+        """Each judge and version of the verdict prompt, with how many scores in force it gave."""
+        rows = self._file.rows(
+            "SELECT judge, coalesce(json_extract(body, '$.prompt_version'), '1'), count(*) "
+            "FROM verdicts JOIN conversations c ON c.id = conversation WHERE run = ? AND in_force "
+            "AND score NOT NULL "
+            "AND coalesce(json_extract(body, '$.method'), 'verdict') = 'verdict' "
+            "GROUP BY 1, 2 ORDER BY 1, 2",
+            [run],
+        )
+        return [tuple(row.values()) for row in rows]
+
     def overrides(self, conversation: int) -> dict[str, Override]:
         rows = self._file.rows("SELECT * FROM overrides WHERE conversation = ?", [conversation])
         return {row["rubric"]: Override(score=row["score"], note=row["note"]) for row in rows}

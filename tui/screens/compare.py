@@ -13,6 +13,7 @@ from tooljudge.analysis.comparison import Comparison, Flip
 from tooljudge.analysis.statistics.paired import Difference
 from tooljudge.report.sections import numbers
 from tooljudge.report.sections.comparison import change_lines, headlines
+from tooljudge.report.sections.transcript import standing
 from tooljudge.store.records import Conversation, Run
 from tui import text
 from tui.screens.page import ZOOM, Page
@@ -143,7 +144,7 @@ class CompareScreen(Page):
     def _show_pair(self, pair: list[Conversation]) -> None:
         for letter, reader, conversation in zip("AB", self.transcripts, pair, strict=True):
             result = conversation.result
-            mark, word, style = text.outcome(result.played, result.passed)
+            mark, word, style = text.outcome(result.played, standing(result))
             title = [line(letter), line(f"{mark} {word}", style), line(result.model)]
             reader.border_title = Content(" ").join(title)
             reader.show(transcript_blocks(conversation, _parting(conversation, pair)), rewind=True)

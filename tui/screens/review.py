@@ -161,7 +161,8 @@ class ReviewScreen(Page):
             found = self.evaluator.search(shelf.run.id, wanted.search) if wanted.search else ()
             shown = entries(listing, wanted, found)
             same = (at for at, entry in enumerate(shown) if _key(entry) == _key(place))
-            return shown, next(same, 0) if place else 0
+            asked = (at for at, entry in enumerate(shown) if entry.listed.id == wanted.conversation)
+            return shown, next(same if place else asked, 0)
 
         self.fetch("entries", query, self._show_entries, after=after)
 
@@ -278,7 +279,9 @@ class ReviewScreen(Page):
         key = next(key for key, choice in self.choices.items() if choice is event.select)
         # A choice also reports the value that it starts with.
         if self._shelf and self.choices[key].chosen != getattr(self.wanted, key):
-            self.narrow_to(replace(self.wanted, **{key: self.choices[key].chosen}))
+            self.narrow_to(
+                replace(self.wanted, conversation=None, **{key: self.choices[key].chosen})
+            )
             self.list.focus()
 
     @on(Input.Changed)

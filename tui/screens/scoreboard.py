@@ -1,4 +1,4 @@
-"""A run's scores, and how far they can be believed."""
+"""A run's answer, its scores, and how far they can be believed."""
 
 import threading
 from functools import partial
@@ -21,6 +21,7 @@ from tui.messages import Review
 from tui.screens.page import DISPUTES, EXPORT, JUDGE, RESUME, Page
 from tui.session import Session
 from tui.text import ACCENT, MIDDLING, MUTED, VERDICT_STYLES, fitted, line, widest
+from tui.widgets.answer import Answer
 from tui.widgets.chart import chart_blocks
 from tui.widgets.heatmap import (
     MODEL,
@@ -40,15 +41,25 @@ _ONE_REPORT_AT_A_TIME = threading.Lock()
 class ScoreboardScreen(Page):
     PAGE = "scoreboard"
     ABOUT = (
+        "It opens on the ranking, with the failures of the cursor's model. Enter opens a model's "
+        "conversations, or a failure's example. v turns to the scores by rubric, and back. "
         "Each score is a mean over the plain scenarios, from 0 to 5, as in the report. The chart "
         "shows the cursor's column with its 95% intervals; n counts scenarios. Overall is the "
         f"mean of the rubric means. N/A: no scenario tests this. {NO_SCORE} or unscored: it "
         "applies but has no score, which is not a zero. ≤ marks an upper bound, and ‡ a judge that "
         "failed its audit. A model with gaps, or with such a judge, is sorted by its worst case."
     )
-    AUTO_FOCUS = "#scores"
+    AUTO_FOCUS = "#ranking"
     BINDINGS = [
-        Binding("enter", "open", "Open", priority=True, tooltip="Its conversations, worst first"),
+        Binding(
+            "enter",
+            "open",
+            "Open",
+            show=False,
+            priority=True,
+            tooltip="Its conversations, worst first",
+        ),
+        Binding("v", "view", "View", tooltip="The ranking, or the scores by rubric"),
         Binding("o", "sort", "Sort", tooltip="Sort by this column: down, up, then by family"),
         DISPUTES,
         JUDGE,
@@ -58,6 +69,7 @@ class ScoreboardScreen(Page):
 
     def __init__(self, session: Session, run: int) -> None:
         super().__init__(session, run)
+        self.answer = Answer()
         self.scores = HeatMap("Scores", id="scores", has_cursor=True)
         self.chart = Reader(id="chart")
         self.notes = Reader("How far to trust it", id="notes")
@@ -66,6 +78,7 @@ class ScoreboardScreen(Page):
         self._seen: tuple[Run, dict[str, Means], int] | None = None
 
     def body(self) -> ComposeResult:
+        yield self.answer
         yield self.scores
         with Container(id="below"):
             yield self.chart
@@ -105,6 +118,7 @@ class ScoreboardScreen(Page):
         if report is None:
             return
         self.report = report
+        self.answer.show(report)
         self.scores.show(board_of_report(report))
         self.notes.show(_notes(report))
         self._show_chart()
@@ -123,6 +137,14 @@ class ScoreboardScreen(Page):
             # The axis follows the last model.
             self.chart.keep_in_view(row + (row == len(column) - 1))
 
+    def action_view(self) -> None:
+        self.toggle_class("detailed")
+        (self.scores if self.has_class("detailed") else self.answer.ranking).focus()
+        self.refresh_bindings()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "sort" or self.has_class("detailed")
+
     def action_sort(self) -> None:
         if place := self.scores.place:
             self.scores.sort_by(place[1])
@@ -130,6 +152,9 @@ class ScoreboardScreen(Page):
 
     @on(DataTable.CellSelected)
     def action_open(self) -> None:
+        if not self.has_class("detailed"):
+            self.answer.on_rows_chosen()
+            return
         if not (place := self.scores.place) or not self._seen:
             return
         model, key = place

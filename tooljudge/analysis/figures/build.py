@@ -7,7 +7,7 @@ from rubrics.assessment import RUBRIC_IDS, in_rubric_order
 from tooljudge.analysis.comparison import compare
 from tooljudge.analysis.comparison.sides import stored_side
 from tooljudge.analysis.figures.families import base_of, build_order
-from tooljudge.analysis.figures.judging import CrossCheck, judge_warnings
+from tooljudge.analysis.figures.judging import CrossCheck, judge_warnings, prompt_warnings
 from tooljudge.analysis.figures.models import model_report
 from tooljudge.analysis.figures.outcomes import logged_outcomes
 from tooljudge.analysis.figures.schema import (
@@ -45,6 +45,7 @@ def build_report(store: Store, run_ids: Sequence[int] = (), asked: Config | None
         run_reports.append(_run_report(store, run, judging))
         warnings += run.warnings
         warnings += judge_warnings(run, judging)
+        warnings += prompt_warnings(store, run)
 
     titles = rubric_titles(runs, (model.rubrics for model in models))
     models.sort(key=lambda model: build_order(model.info))

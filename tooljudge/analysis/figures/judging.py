@@ -84,6 +84,21 @@ class CrossCheck:
         )
 
 
+def prompt_warnings(store: Store, run: Run) -> Iterator[str]:
+    """Verdicts outlive an upgrade, so a run that was finished after one holds both kinds."""
+    panel = {judge.label for judge in run.setup.judges}
+    counts: Counter[str] = Counter()
+    for judge, version, count in store.prompt_versions(run.id) if panel else ():
+        if judge in panel:
+            counts[version] += count
+    if len(counts) > 1:
+        parts = ", ".join(f"{count:,} by version {one}" for one, count in sorted(counts.items()))
+        yield (
+            f"The verdicts of run {run.id} mix versions of the judge's prompt ({parts}), "
+            "so a difference in scores may be the prompt's. A new run has only the latest."
+        )
+
+
 def judge_warnings(run: Run, judging: Judging) -> Iterator[str]:
     for judge, report in zip(run.setup.judges, judging.judges, strict=True):
         trust = trust_in(report.audit)

@@ -1,0 +1,114 @@
+"""Which model to run: the recommendation, the ranking, and the failures of the cursor's model."""
+
+from functools import partial
+
+from textual.app import ComposeResult
+from textual.containers import Container
+from textual.content import Content
+
+from tooljudge.analysis.figures.schema import Failure, Report
+from tooljudge.analysis.footprint import memory_text
+from tooljudge.analysis.ranking import Ranked
+from tooljudge.report.document import Table, aligned, as_cell
+from tooljudge.report.sections import answer, frontier, numbers
+from tui.filters import PLAIN, Filter
+from tui.messages import Review
+from tui.text import GOOD, MIDDLING, MUTED, line, model_name
+from tui.widgets.chart import chart_blocks
+from tui.widgets.heatmap import Tile
+from tui.widgets.lines import Block, Reader, Rows
+
+_SHORTEST_NAME = 12
+
+
+class Answer(Container):
+    def __init__(self) -> None:
+        super().__init__(id="answer")
+        self.advice = Reader(id="advice")
+        self.ranking: Rows[Ranked] = Rows("Ranking", self._row, self._header, id="ranking")
+        self.failures = Rows("Commonest failures", _failure, id="failures")
+        self.chart = Reader(f"{frontier.TITLE} (◆ on the frontier)", id="frontier")
+        self._report: Report | None = None
+        self._lines: dict[int, list[str]] = {}
+        """The ranking's, by the width that they fit."""
+
+    def compose(self) -> ComposeResult:
+        yield from (self.advice, self.ranking, self.failures, self.chart)
+
+    def on_mount(self) -> None:
+        self.advice.show([Block(line("Working out the ranking…", MUTED))])
+
+    def show(self, report: Report) -> None:
+        chosen = self.ranking.current.model if self.ranking.current else report.recommended
+        self._report, self._lines = report, {}
+        style = f"bold {GOOD if report.recommended else MIDDLING}"
+        first, *rest = (line(p.lead, style) + " " + line(p.text) for p in answer.advice(report))
+        texts = [
+            first,
+            *(line(f"! {warning}", f"bold {MIDDLING}") for warning in report.warnings),
+            *rest,
+            line(" ".join(answer.legend(report)), MUTED),
+        ]
+        self.advice.show([Block(text) for text in texts])
+        names = [one.model for one in report.ranking]
+        self.ranking.show(report.ranking, names.index(chosen) if chosen in names else 0)
+        self._follow_cursor()
+
+    def on_rows_moved(self) -> None:
+        self._follow_cursor()
+
+    def on_rows_chosen(self) -> None:
+        if self.failures.has_focus and (failure := self.failures.current):
+            place = failure.example
+            wanted = Filter(model=place.model, variant=PLAIN, conversation=place.conversation)
+            self.post_message(Review(wanted))
+        elif self.ranking.current:
+            self.post_message(Review(Filter(model=self.ranking.current.model)))
+
+    def _follow_cursor(self) -> None:
+        if not (self._report and (chosen := self.ranking.current)):
+            return
+        failures = next(one.failures for one in self._report.models if one.name == chosen.model)
+        self.failures.border_subtitle = line(chosen.model)
+        if failures is not self.failures.rows:
+            self.failures.show(failures, empty="None found.")
+        chart = frontier.frontier_of(self._report)
+        points = sorted(chart.points if chart else (), key=lambda point: point.gigabytes)
+        column = {point.name: _tile(point) for point in points}
+        self.chart.set_class(not points, "empty")
+        self.chart.show(partial(chart_blocks, column, chosen.model, is_rate=True))
+
+    def _header(self, width: int) -> Content:
+        return Content(self._fitted(width)[0]) if self._report else Content()
+
+    def _row(self, one: Ranked, width: int) -> Content:
+        text = Content(self._fitted(width)[1 + self.ranking.rows.index(one)])
+        is_chosen = self._report and one.model == self._report.recommended
+        return text.stylize(f"bold {GOOD}") if is_chosen else text
+
+    def _fitted(self, width: int) -> list[str]:
+        """Each row has one line, so a name that is too long loses its middle."""
+        if self._report and width not in self._lines:
+            table = answer.ranking_table(self._report)
+            for room in range(max(width, _SHORTEST_NAME), _SHORTEST_NAME - 1, -1):
+                rows = [
+                    [rank, model_name(as_cell(name).text, room).plain.rstrip(), *figures]
+                    for rank, name, *figures in table.rows
+                ]
+                lines = aligned(Table(table.header, rows), width)
+                if len(lines[0]) == 1:
+                    break
+            self._lines[width] = [row[0] for row in lines]
+        return self._lines[width]
+
+
+def _failure(failure: Failure, width: int) -> Content:
+    example = numbers.conversation_name(failure.example)
+    count = Content.styled(f"{failure.conversations:>4,}× ", "bold")
+    return count + line(failure.meaning) + " " + line(example, MUTED)
+
+
+def _tile(point: frontier.Point) -> Tile:
+    size = (answer.FILE if point.is_file else "") + memory_text(point.gigabytes * 1e9)
+    note = numbers.percent(point.success) + (" ◆" if point.on_frontier else "")
+    return Tile(size, point.success, note, point.low, point.high)
