@@ -1,5 +1,6 @@
 """Runs the script of a tool: Jinja in its sandbox. docs/worlds.md describes what it may use."""
 
+import json
 import math
 import re
 import traceback
@@ -180,7 +181,7 @@ class Scripts:
 
     def run(self, source: str, arguments: JsonObject, state: JsonObject) -> Ending:
         """Changes neither `arguments` nor `state`. The ending has the new state."""
-        ids, changed = dict(self._last_ids), _as_json(state)
+        ids, changed = dict(self._last_ids), json.loads(json.dumps(state))
 
         def new_id(prefix: str) -> str:
             ids[prefix] = (ids.get(prefix) or self._highest_id(prefix)) + 1
@@ -195,7 +196,10 @@ class Scripts:
                 ending = Ending({"status": "ok"})
             except Ending as raised:
                 ending = raised
-            value, after = _as_json(ending.value), _as_json(changed)
+            value = _as_json(ending.value)
+            # Most calls change little of a large state, and only that part needs checking.
+            altered = {k: v for k, v in changed.items() if k not in state or v != state[k]}
+            after = {key: state.get(key) for key in changed} | _as_json(altered)
         except Exception as error:
             raise _script_error(error, source) from None
         if not ending.keeps_changes:
