@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Coroutine, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -18,6 +19,7 @@ from tooljudge.analysis.comparison.baseline import stamper
 from tooljudge.analysis.comparison.naming import named_sides
 from tooljudge.analysis.comparison.sides import target_of
 from tooljudge.analysis.gates import Gate, check_gates
+from tooljudge.analysis.settling import stops_at
 from tooljudge.analysis.trust import marked, marked_result, marked_results, scorer_of
 from tooljudge.authoring.checking import Checked, check_suite
 from tooljudge.authoring.drafts.outcome import Drafted
@@ -59,6 +61,7 @@ class Evaluator:
         self.store = Store(db)
         self.path = self.store.path
         self._tell = on_event
+        self._rule = partial(stops_at, self.store)
 
     def __enter__(self) -> Self:
         return self
@@ -87,7 +90,7 @@ class Evaluator:
     ) -> Run:
         merged, command = _merged(config, models=models, **options)
         return await start_run(
-            self.store, merged, self._tell, command=command, execute_tools=execute_tools
+            self.store, merged, self._tell, self._rule, command=command, execute_tools=execute_tools
         )
 
     def forecast(
@@ -103,14 +106,16 @@ class Evaluator:
         return _wait(forecast(self.store, merged, command=command, execute_tools=execute_tools))
 
     def resume(self, run: int | None = None, *, execute_tools: bool = False, **options: Any) -> Run:
-        """Finishes what is missing or unscored. `options` replace the stored ones."""
+        """Finishes what is missing, unscored or set aside. `options` replace the stored ones."""
         return _wait(self.resume_async(run, execute_tools=execute_tools, **options))
 
     async def resume_async(
         self, run: int | None = None, *, execute_tools: bool = False, **options: Any
     ) -> Run:
         changes = Config().updated(**options)
-        return await resume_run(self.store, run, changes, self._tell, execute_tools=execute_tools)
+        return await resume_run(
+            self.store, run, changes, self._tell, self._rule, execute_tools=execute_tools
+        )
 
     def judge(
         self,
@@ -285,9 +290,11 @@ class Evaluator:
         return marked_result(self.store, conversation)
 
     def export(self, run: int | None = None) -> Iterator[JsonObject]:
-        stamp = stamper(self.store, self.store.run(run))
+        stamp = stamper(self.store, found := self.store.run(run))
+        stopped = {target.label for target in found.setup.targets if target.stopped}
         return (
-            exported(self.store.conversation(result)) | {"baseline": stamp(result)}
+            exported(self.store.conversation(result))
+            | {"stopped_early": result.model in stopped, "baseline": stamp(result)}
             for result in self.results(run)
         )
 

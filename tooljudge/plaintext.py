@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Sequence
+from datetime import timedelta
 
 # Controls, marks that reorder or break lines, and the code points that XML forbids.
 _HIDDEN = re.compile(
@@ -93,3 +94,7 @@ def table(rows: Sequence[Sequence[object]]) -> str:
     cells = [[visible(" ".join(str(cell).split())) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return "".join("  ".join(map(str.ljust, row, widths)).rstrip() + "\n" for row in cells)
+
+
+def clock(seconds: float) -> str:
+    return str(timedelta(seconds=round(seconds)))

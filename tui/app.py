@@ -174,7 +174,7 @@ class TooljudgeApp(App[None]):
 
     def action_resume(self) -> None:
         def resume(run: Run) -> None:
-            if run.status == "incomplete":
+            if run.status == "incomplete" or (run.status == "done" and run.set_aside):
                 self._start(lambda evaluator: evaluator.resume_async(run.id), run.id)
             else:
                 self.notify(f"Run {run.id} is {run.status}, so there is nothing to resume.")

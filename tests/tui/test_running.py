@@ -51,11 +51,12 @@ async def test_every_setting_reaches_the_command(drive):
         screen = user.screen
         screen.judge.value, screen.tester.value, screen.protocol.value = JUDGE, "none", "prompted"
         screen.numbers["trials"].value = "3"
+        screen.numbers["budget"].value, screen.switches["until_settled"].value = "2h", "yes"
         await user.click("#variants", offset=(2, 1))
         await user.click("#tags", offset=(2, 1))
         assert (
             f"--judge {JUDGE} --tester none --suite smoke --tag {screen.tags.chosen[0]} "
-            "--variant masked --protocol prompted --trials 3"
+            "--until-settled --budget 2h --variant masked --protocol prompted --trials 3"
         ) in " ".join(line.plain.strip() for line in screen.plan.lines)
 
 

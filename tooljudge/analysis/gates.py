@@ -43,8 +43,8 @@ class Gate(Record):
 
 
 def check_gates(store: Store, report: Report, config: Config) -> list[Gate]:
-    listed = [one for run in report.runs for one in store.listing(run.id) if config.must_pass]
-    check_must_pass(config, {name for one in listed for name in (one.scenario, *one.tags)})
+    if config.must_pass:
+        check_must_pass(config, {name for run in report.runs for name in store.names(run.id)})
     return [gate for model in report.models for gate in _Model(store, model).gates(config)]
 
 
@@ -54,6 +54,7 @@ class _Model:
         run = store.run(model.run)
         self._scorer = scorer_of(store, run)
         self._unreadable = run.setup.unreadable
+        self._aside = store.count_set_aside(model.run, model.model) if model.stopped else 0
 
     def gates(self, config: Config) -> Iterator[Gate]:
         if config.fail_under is not None:
@@ -121,7 +122,7 @@ class _Model:
         if found.worst is None or found.best is None:
             return self._gate(option, "undecided", "has no score, so the gate cannot tell.")
         # Any of the logs that could not be imported may be this model's.
-        known = self._model.scenarios / (self._model.scenarios + self._unreadable)
+        known = self._model.scenarios / (self._model.scenarios + self._unreadable + self._aside)
         worst, best = found.worst * known, found.best * known + top * (1 - known)
         low, high = (f"{round(value, 4):g}" for value in (worst, best))
         plain = (one for one in self._results() if not one.variant)
@@ -136,6 +137,7 @@ class _Model:
         causes = {
             "unscored conversations": found.gaps,
             "logs that could not be imported": self._unreadable,
+            "stopping early": self._aside,
             "wording that nobody read": is_unread,
             _DISTRUSTED: found.distrusted,
         }
@@ -184,7 +186,10 @@ class _Model:
         """For a gate that a single conversation can trip, and none did."""
         if self._unreadable:
             reason = f"{reason} But some logs could not be imported, so the gate cannot tell."
-        return self._gate(option, "undecided" if self._unreadable else "passed", reason)
+        elif self._model.stopped:
+            reason = f"{reason} But it was stopped early, so the gate cannot tell."
+        is_open = self._unreadable or self._model.stopped
+        return self._gate(option, "undecided" if is_open else "passed", reason)
 
 
 def _share(some: Sequence[Result], total: int) -> str:

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
-from statistics import fmean
 
 from runner.endpoints.base import ModelInfo
 from tooljudge.analysis.comparison.pairing import pair
@@ -11,6 +10,7 @@ from tooljudge.analysis.comparison.sides import Source
 from tooljudge.analysis.footprint import Footprint
 from tooljudge.analysis.statistics import Estimate
 from tooljudge.analysis.statistics.column import Range
+from tooljudge.analysis.statistics.intervals import Sample, sample_of
 from tooljudge.analysis.statistics.paired import ALPHA, HEADLINE_SHARE, Difference, difference
 from tooljudge.analysis.statistics.tally import Tally, average
 
@@ -49,6 +49,11 @@ class Ranked(Footprint):
     """No model succeeds more in as little memory, or as much in less."""
 
 
+def level_among(models: int) -> float:
+    """Each model is in a test against every other. None is laxer than a comparison's own."""
+    return ALPHA * min(HEADLINE_SHARE, 1 / max(models - 1, 1))
+
+
 class Field:
     """The contenders on one scale. Each is named by its place in `contenders`.
 
@@ -74,8 +79,8 @@ class Field:
         self.ranked = [at for at, found in enumerate(self.success) if found.applies]
         """Those to which success applies."""
         self.gapped = [at for at in self.ranked if self.success[at].gaps]
-        # Each model is in a test against every other. None is laxer than a comparison's own.
-        self._level = ALPHA * min(HEADLINE_SHARE, 1 / max(len(self.ranked) - 1, 1))
+        self.level = level_among(len(self.ranked))
+        self.played = [len(tally.entries) for tally in self._tallies]
         self._ranges = [
             [tally.succeeded.range(row, gaps_alone=True) for row in range(len(tally.entries))]
             for tally in self._tallies
@@ -108,19 +113,28 @@ class Field:
             self._gaps[key] = difference([values], 1.0, len(values))
         return self._gaps[key]
 
+    def sample(self, at: int, lucky: Collection[int] = ()) -> Sample | None:
+        """Its success in each plain scenario."""
+        pairs = self._pairs(at, at)
+        return sample_of([[(name, x.best if at in lucky else x.worst) for name, x, _ in pairs]])
+
+    def is_dropped(self, at: int, among: Collection[int], lucky: Collection[int] = ()) -> bool:
+        """Whether it played less than others because one of them, maybe not the best, beat it."""
+        is_behind = self.contenders[at].stopped_early and self.played[at] < max(self.played)
+        return is_behind and any(self.beats(one, at, lucky) for one in among if one != at)
+
     def beats(self, a: int, b: int, lucky: Collection[int] = ()) -> bool:
         """Whether B is shown to be worse than A."""
         gap = self.gap(min(a, b), max(a, b), lucky)
-        return bool(gap and gap.p <= self._level and (gap.difference < 0) == (a < b))
+        return bool(gap and gap.p <= self.level and (gap.difference < 0) == (a < b))
 
     def standing(self, at: int, lucky: Collection[int] = ()) -> float:
         """One that was stopped early stands where its own scenarios put it against the leader."""
         if self.contenders[at].stopped_early:
-            sizes = [len(tally.entries) for tally in self._tallies]
-            leader = max(self.ranked, key=lambda one: (sizes[one], self.success[one].worst or 0))
-            if pairs := self._pairs(leader, at):
-                ahead = fmean((y.best if at in lucky else y.worst) - x.worst for _, x, y in pairs)
-                return round((self.success[leader].worst or 0) + ahead, _DIGITS)
+            worst = [found.worst or 0 for found in self.success]
+            leader = max(self.ranked, key=lambda one: (self.played[one], worst[one]))
+            if leader != at and (gap := self.gap(leader, at, [at] if at in lucky else [])):
+                return round(worst[leader] + gap.difference, _DIGITS)
         found = self.success[at]
         return round((found.best if at in lucky else found.worst) or 0, _DIGITS)
 

@@ -43,9 +43,10 @@ class Recommendation(Record):
 def recommend(
     field: Field, max_memory: int | None = None, good_enough: float | None = None
 ) -> Recommendation:
-    floor = GOOD_ENOUGH if good_enough is None else good_enough
-    found = _Adviser(field, max_memory, floor).advice()
-    return found.replace(max_memory_bytes=max_memory, good_enough=floor, notes=tuple(_basis(field)))
+    adviser = Adviser(field, max_memory, good_enough)
+    return adviser.advice().replace(
+        max_memory_bytes=max_memory, good_enough=adviser.floor, notes=tuple(_basis(field))
+    )
 
 
 def _basis(field: Field) -> Iterator[str]:
@@ -65,16 +66,17 @@ class _Choice(NamedTuple):
     """The first of them that is good enough."""
 
 
-class _Adviser:
-    def __init__(self, field: Field, limit: int | None, floor: float) -> None:
-        self._field, self._limit, self._floor = field, limit, floor
+class Adviser:
+    def __init__(self, field: Field, limit: int | None, floor: float | None) -> None:
+        self._field, self._limit = field, limit
+        self.floor = GOOD_ENOUGH if floor is None else floor
         everyone = field.contenders
         self._memory = {at: everyone[at].footprint.memory_bytes for at in field.ranked}
-        self._fitting = [
+        self.fitting = [
             at for at, size in self._memory.items() if not limit or (size and size <= limit)
         ]
         # A file is smaller than the loaded model, so like is compared with like where it can be.
-        sized = [everyone[at] for at in self._fitting if self._memory[at]]
+        sized = [everyone[at] for at in self.fitting if self._memory[at]]
         self._by_file = any(one.footprint.memory_source == "file" for one in sized) and all(
             one.info.file_bytes for one in sized
         )
@@ -85,7 +87,7 @@ class _Adviser:
             reason = "Nothing here has expectations or a verdict to succeed by."
             step = "Name a judge (tooljudge judge --judge MODEL), or import with a --suite."
             return Recommendation(outcome="no_success", reason=reason, next_step=step)
-        if not self._fitting:
+        if not self.fitting:
             return self._none_fits()
         choice = self._choice()
         if self._gaps_could_change(choice):
@@ -97,7 +99,7 @@ class _Adviser:
         reason = " ".join([found.reason, *self._left_out(choice.best)])
         return found.replace(best=self._name(choice.best), reason=reason)
 
-    def _size(self, at: int) -> tuple[float, ...]:
+    def size(self, at: int) -> tuple[float, ...]:
         """By memory. Where that is unknown or equal, by what the name says, and then by price."""
         one = self._field.contenders[at]
         memory = one.info.file_bytes if self._by_file else self._memory[at]
@@ -107,22 +109,23 @@ class _Adviser:
 
     def _choice(self, lucky: Collection[int] = ()) -> _Choice:
         field = self._field
-        order = sorted(self._fitting, key=self._size)
+        running = [at for at in self.fitting if not field.is_dropped(at, self.fitting, lucky)]
+        order = sorted(running or self.fitting, key=self.size)
         order.sort(key=lambda at: field.merit(at, lucky), reverse=True)
         best = order[0]
         level = [at for at in order if at == best or not field.beats(best, at, lucky)]
-        level.sort(key=self._size)
-        good = (at for at in level if field.standing(at, lucky) >= self._floor)
+        level.sort(key=self.size)
+        good = (at for at in level if field.standing(at, lucky) >= self.floor)
         return _Choice(best, level, next(good, None))
 
     def _gaps_could_change(self, choice: _Choice) -> bool:
-        gapped = [at for at in self._field.gapped if at in self._fitting]
+        gapped = [at for at in self._field.gapped if at in self.fitting]
         cases = [[at] for at in gapped] + [[at for at in gapped if at != choice.chosen]]
         return any(self._choice(lucky).chosen != choice.chosen for lucky in cases if lucky)
 
     def _open(self, choice: _Choice) -> Recommendation:
         field = self._field
-        gapped = [at for at in field.gapped if at in self._fitting]
+        gapped = [at for at in field.gapped if at in self.fitting]
         count = sum(field.success[at].gaps for at in gapped)
         reason = (
             f"Unscored conversations ({count:,}, of {self._names(gapped)}) could change the answer."
@@ -146,18 +149,18 @@ class _Adviser:
 
     def _not_good_enough(self, best: int) -> Recommendation:
         verdict, step = "is", "Read its failures, then try a larger model or another --protocol."
-        if (self._field.success[best].high or 0) >= self._floor:
+        if (self._field.success[best].high or 0) >= self.floor:
             verdict, step = "is shown to be", f"Run it {_MORE}, or try a larger model."
         reason = (
             f"No model{self._within} {verdict} good enough to use. The best, {self._name(best)}, "
-            f"succeeded in {self._rate(best)}, and the bar is {self._floor * 100:g}%."
+            f"succeeded in {self._rate(best)}, and the bar is {self.floor * 100:g}%."
         )
         return Recommendation(outcome="not_good_enough", reason=reason, next_step=step)
 
     def _weighed(self, choice: _Choice, chosen: int) -> Recommendation:
         """A tie is no evidence of being close, so the choice must also be well enough known."""
         field, name = self._field, self._name(chosen)
-        rivals = [at for at in self._fitting if at != chosen]
+        rivals = [at for at in self.fitting if at != chosen]
         gaps = {at: field.gap(at, chosen, lucky=[at]) for at in rivals}
         if strangers := [at for at, gap in gaps.items() if not gap]:
             reason = f"{name} has no scenario in common with {self._names(strangers)}."
@@ -170,7 +173,7 @@ class _Adviser:
         shortfall = f"up to {points} worse than {self._name(rival)}"
         found = field.success[chosen]
         more = f"{self._names(list(dict.fromkeys([chosen, choice.best, rival])))} {_MORE}."
-        is_vague = (found.low or 0) < self._floor * (1 - WIDEST_DOUBT)
+        is_vague = (found.low or 0) < self.floor * (1 - WIDEST_DOUBT)
         if is_vague or found.n < LEAST_SCENARIOS or doubt > WIDEST_DOUBT:
             reason = f"The data cannot say. {name} succeeded in {self._rate(chosen)}"
             is_far = doubt > WIDEST_DOUBT
@@ -181,7 +184,7 @@ class _Adviser:
             sentences.append(f"It could be {shortfall}.")
         if weak := choice.level[: choice.level.index(chosen)]:
             sentences.append(
-                f"Smaller, but under the bar of {self._floor * 100:g}%: {self._names(weak)}."
+                f"Smaller, but under the bar of {self.floor * 100:g}%: {self._names(weak)}."
             )
         if self._limit and field.contenders[chosen].footprint.memory_source == "file":
             sentences.append("Only its file's size is known, and loaded it takes more.")
@@ -195,11 +198,11 @@ class _Adviser:
 
     def _why(self, choice: _Choice, chosen: int) -> str:
         rate = f"It succeeded in {self._rate(chosen)}."
-        if len(self._fitting) == 1:
+        if len(self.fitting) == 1:
             return f"It is the only model{self._within}. {rate}"
         if len(choice.level) == 1:
             return f"Every other model{self._within} is shown to be worse. {rate}"
-        unsized = [at for at in choice.level if self._size(at)[:2] == (math.inf, math.inf)]
+        unsized = [at for at in choice.level if self.size(at)[:2] == (math.inf, math.inf)]
         unknown = f" Of unknown size: {self._names(unsized)}." if unsized else ""
         if chosen == choice.best:
             first = f"It ranks first{self._within}, and no usable model that ties with it"
@@ -211,7 +214,7 @@ class _Adviser:
         )
 
     def _left_out(self, best: int | None) -> Iterator[str]:
-        out = [at for at in self._memory if at not in self._fitting]
+        out = [at for at in self._memory if at not in self.fitting]
         if unknown := [at for at in out if not self._memory[at]]:
             yield f"Left out, as their memory is unknown: {self._names(unknown)}."
         if best is not None and (

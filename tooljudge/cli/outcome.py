@@ -16,10 +16,10 @@ from tooljudge.cli.status import DONE, GATE_FAILED, INTERRUPTED, UNSCORED
 from tooljudge.config.keys import GATES
 from tooljudge.config.options import Config
 from tooljudge.evaluator import Evaluator
-from tooljudge.plaintext import one_line, table
+from tooljudge.plaintext import clock, one_line, table
 from tooljudge.report import render_summary
 from tooljudge.report.sections import numbers
-from tooljudge.runs.forecast import Forecast
+from tooljudge.runs.forecast import Forecast, Load
 from tooljudge.store import StoreError
 from tooljudge.store.records import Run
 
@@ -46,6 +46,8 @@ def work_on(
             if display.run:
                 command = _resume(display.run, db, executes_tools)
                 say(f"Stopped. What was stored is kept. To finish: {command}")
+                if display.has_rounds:
+                    say("That plays everything, unless you add --until-settled or --budget.")
             if isinstance(error, StoreError):
                 raise
             raise typer.Exit(INTERRUPTED) from None
@@ -118,16 +120,26 @@ def forecast_text(forecast: Forecast) -> Iterable[str]:
     variants = ", ".join(forecast.variants) or "none"
     yield table([["Suites:", suites], ["Variants:", variants], ["Trials:", forecast.trials]])
     rows = [
-        [one.role, one.model, one.endpoint, one.conversations, one.requests, _dollars(one.cost)]
+        [
+            *(one.role, one.model, one.endpoint, one.conversations, one.requests),
+            *(_time(one), _dollars(one.cost)),
+        ]
         for one in forecast.loads
     ]
-    yield "\n" + table([["Role", "Model", "Endpoint", "Conversations", "Requests", "Cost"], *rows])
+    head = ["Role", "Model", "Endpoint", "Conversations", "Requests", "Time", "Cost"]
+    yield "\n" + table([head, *rows])
     costs = [load.cost for load in forecast.loads if load.cost is not None]
     priced = f", and roughly {_dollars(sum(costs))} where prices are known" if costs else ""
     yield (
         f"\n{forecast.conversations} conversations take about {forecast.requests} requests"
-        f"{priced}, if every target takes the shortest route.\n"
+        f"{priced}, if every target takes the shortest route.\n{forecast.timing}\n"
     )
+
+
+def _time(load: Load) -> str:
+    if load.role == "tester":
+        return "in the targets'"
+    return "not measured" if load.seconds is None else clock(load.seconds)
 
 
 def _dollars(cost: float | None) -> str:

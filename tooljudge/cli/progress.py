@@ -2,11 +2,10 @@
 
 import sys
 import time
-from datetime import timedelta
 from typing import TYPE_CHECKING, Self
 
 from tooljudge.cli.console import say
-from tooljudge.plaintext import visible
+from tooljudge.plaintext import clock, visible
 from tooljudge.runs.events import Event, Notice, Progress, Started
 
 if TYPE_CHECKING:
@@ -16,9 +15,17 @@ if TYPE_CHECKING:
 SECONDS_BETWEEN_LINES = 15
 
 
+def _whole_run(event: Progress, label: str) -> str:
+    if not event.seconds_left:
+        return "(speed not measured yet)" if event.unmeasured else ""
+    more = f" + {event.unmeasured} not measured" if event.unmeasured else ""
+    return f"({label}{clock(event.seconds_left)}{more})"
+
+
 class Display:
     def __init__(self) -> None:
         self.run: int | None = None
+        self.has_rounds = False
         self._bars: Bars | None = None
         self._ids: dict[str, TaskID] = {}
         self._began: dict[str, float] = {}
@@ -33,7 +40,7 @@ class Display:
 
     def __call__(self, event: Event) -> None:
         if isinstance(event, Started):
-            self.run = event.run
+            self.run, self.has_rounds = event.run, event.has_rounds
             say(f"Run {event.run}.")
         elif isinstance(event, Notice):
             say(event.text)
@@ -46,13 +53,19 @@ class Display:
             self._began[event.task] = now
         spent, finished = now - self._began[event.task], event.done == event.total
         left = spent / event.done * (event.total - event.done) if event.done else None
-        timing = "" if left is None else f"{timedelta(seconds=round(left))} left"
-        timing = f"took {timedelta(seconds=round(spent))}" if finished else timing
+        timing = "" if left is None else f"{clock(left)} left"
+        timing = f"took {clock(spent)}" if finished else timing
+        whole = (
+            ""
+            if finished
+            else _whole_run(event, "if all is played: " if self.has_rounds else "run: ")
+        )
         if sys.stderr.isatty():
-            self._draw(event, timing)
+            self._draw(event, f"{timing} {whole}".strip())
         elif finished or not event.done or now - self._last_line > SECONDS_BETWEEN_LINES:
             self._last_line = now
-            say(f"{event.task}: {event.done}/{event.total}{', ' if timing else ''}{timing}")
+            count = f"{event.task}: {event.done}/{event.total}"
+            say(f"{count}{', ' if timing else ''}{timing} {whole}".strip())
 
     def _draw(self, event: Progress, timing: str) -> None:
         if self._bars is None:

@@ -23,8 +23,8 @@ def runs(db: shared.Db = None) -> None:
             [
                 f"{run.id} {run.setup.label}",
                 run.created,
-                run.status,
-                f"{run.planned - run.unscored}/{run.planned}",
+                f"{run.status}, stopped early" if run.set_aside else run.status,
+                f"{run.planned - run.unscored}/{run.planned + run.set_aside}",
                 ", ".join(suite.name for suite in run.setup.suites) or run.setup.kind,
                 ", ".join(judge.label for judge in run.setup.judges) or "rules",
                 ", ".join(target.label for target in run.setup.targets),

@@ -26,6 +26,7 @@ from runner.endpoints.settings import (
     public_url,
 )
 from tooljudge.config.declaration import Box, Option
+from tooljudge.config.duration import checked_duration, seconds_in
 
 ProtocolChoice = Literal["auto", "native", "prompted"]
 VariantName = Literal["masked", "irrelevant", "crowded", "flaky"]
@@ -158,6 +159,26 @@ class Keys(Record):
             "one. A larger limit holds all of a smaller one.",
             help_in={"audit": "A balanced sample of cases."},
             box=Box(2, "Limit"),
+        ),
+    ] = None
+    until_settled: Annotated[
+        bool,
+        Option(
+            "",
+            "Stop models that are clearly out of the running, and the run once it is decided.",
+            ("run", "resume"),
+            more="See [saving time](time.md#stop-when-it-is-settled).",
+            box=Box(5, "Settle"),
+        ),
+    ] = False
+    budget: Annotated[
+        Annotated[str, BeforeValidator(checked_duration)] | None,
+        Option(
+            "DURATION",
+            "Play and judge for this long at most, such as 2h, with every model on equal terms.",
+            ("run", "resume"),
+            more="See [saving time](time.md#set-a-budget).",
+            box=Box(6, "Budget"),
         ),
     ] = None
     variants: Annotated[
@@ -348,6 +369,14 @@ class Keys(Record):
             revisable=True,
         ),
     ] = ()
+
+    @property
+    def budget_seconds(self) -> float | None:
+        return seconds_in(self.budget) if self.budget else None
+
+    @property
+    def has_rounds(self) -> bool:
+        return self.until_settled or bool(self.budget)
 
     @property
     def max_memory_bytes(self) -> int | None:

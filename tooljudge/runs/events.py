@@ -1,12 +1,14 @@
 """What a run tells whoever is watching."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True, slots=True)
 class Started:
     run: int
+    has_rounds: bool = False
+    """Whether it may stop early."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +17,10 @@ class Progress:
     """Such as `gemma3:4b` or `judge gemma3:27b`."""
     done: int
     total: int
+    seconds_left: float = field(default=0, compare=False)
+    """In the whole run if all of it is played, for the models whose speed is known."""
+    unmeasured: int = field(default=0, compare=False)
+    """The models with work left whose speed is not known."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,8 +1,9 @@
 """Plays and judges whatever a stored run lacks. A new run is one that lacks everything."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Collection, Iterable, Sequence
 from contextlib import AsyncExitStack, suppress
+from dataclasses import replace
 from functools import partial
 
 from conversations.base.errors import InputError
@@ -22,9 +23,10 @@ from runner.tester import Tester
 from runner.tools.live import LiveTools
 from tooljudge.runs.builds import BuildWatch
 from tooljudge.runs.doctor.signs import warnings_of
-from tooljudge.runs.events import Listener, Notice
+from tooljudge.runs.events import Event, Listener, Notice, Progress
 from tooljudge.runs.forecast import size_of
 from tooljudge.runs.judging import Judging
+from tooljudge.runs.pace import Stopwatch, task_of
 from tooljudge.runs.rows import unseen_keywords
 from tooljudge.runs.schedule import M, is_same_model, judging_order, lanes, playing_order
 from tooljudge.runs.scoring import save_transcript
@@ -32,8 +34,9 @@ from tooljudge.runs.tuned import Tuned, adapted
 from tooljudge.runs.workers import Watched, together, work_through
 from tooljudge.store import Store
 from tooljudge.store.reader import Job
-from tooljudge.store.records import Judge, Setup, Target
+from tooljudge.store.records import Judge, Setup, Stop, Target
 
+Do = Callable[[Job], Awaitable[None]]
 SECONDS_BETWEEN_GLIMPSES = 0.5
 _BLUNT = "The server of {} gives no logprobs, so no answer counts as unsure."
 
@@ -45,6 +48,10 @@ class Execution:
         self.setup = setup
         self.losses: list[EndpointError] = []
         """Why targets had to be given up."""
+        self.only: Collection[int] | None = None
+        """The conversations of the present round, in a run that has rounds."""
+        self._given_up: set[str] = set()
+        self._stopwatch = Stopwatch(setup.paces, store.paces())
         self._store = store
         self._run = run
         self._connections = connections
@@ -55,6 +62,47 @@ class Execution:
         self._noted: set[str] = set()
         self._live_tools: LiveTools | None = None
         self._moving: dict[int, tuple[Job, Target, tuple[Message, ...]]] = {}
+
+    def stop(self, label: str, stop: Stop, conversations: Sequence[int]) -> None:
+        """Marks a target as stopped early, and sets aside what it will not play."""
+        stop = stop.replace(set_aside=len(conversations))
+        targets = (t.replace(stopped=stop) if t.label == label else t for t in self.setup.targets)
+        self.setup = self.setup.replace(targets=tuple(targets))
+        with self._store.transaction():
+            self._store.set_aside(conversations)
+            self._store.save_setup(self._run, self.setup)
+        self._tell(Notice(f"Stopped {label}: {stop.why}."))
+
+    def _count_what_is_left(self) -> None:
+        counts, left = self._store.counts(self._run), self._stopwatch.left
+        for label, one in counts.items():
+            left[label] = 0 if label in self._given_up else one.planned - one.played
+        for judge in self.setup.judges:
+            unplayed = sum(left[label] for label in counts)
+            left[task_of(judge)] = unplayed + sum(
+                one.played - one.scored for one in counts.values()
+            )
+
+    async def _timed(
+        self, who: Judge | Target, jobs: list[Job], model: Watched, do: Do
+    ) -> list[Job]:
+        """Does those of the present round. Returns those that a lost model never started."""
+        watch = self._stopwatch
+
+        def tell(event: Event) -> None:
+            if isinstance(event, Progress):
+                watch.tick(who, done=event.done, is_answered=model.has_answered)
+                seconds, unmeasured = watch.outlook(self.setup)
+                event = replace(event, seconds_left=seconds, unmeasured=unmeasured)
+            self._tell(event)
+
+        jobs = [job for job in jobs if self.only is None or job.conversation in self.only]
+        try:
+            return await work_through(task_of(who), jobs, model, do, tell)
+        finally:
+            if watch.measured != self.setup.paces:
+                self.setup = self.setup.replace(paces=dict(watch.measured))
+                self._store.save_setup(self._run, self.setup)
 
     def _endpoint(self, model: Judge | Target) -> Endpoint:
         return self._connections.endpoint(model.spec, model.servers)
@@ -94,10 +142,14 @@ class Execution:
     def reserve_context(self, scenarios: Iterable[Scenario], targets: Sequence[Target]) -> None:
         """Changing a context reloads the model, so each is sized once for all its roles."""
         setup, longest, judged = self.setup, 0, 0
+        replies = []
         for scenario in scenarios:
-            longest = max(longest, size_of(scenario).longest_prompt)
+            size = size_of(scenario)
+            replies.append(size.replies)
+            longest = max(longest, size.longest_prompt)
             if any(judge.method == "verdict" for judge in setup.judges):
                 judged = max(judged, estimate_tokens(scenario, setup.rubrics))
+        self._stopwatch.replies_each = sum(replies) / len(replies) if any(replies) else 1
         for target in targets:
             # Room for one overlong reply in the history, beside the one being written.
             self._endpoint(target).reserve(longest + 2 * target.sampling.max_tokens)
@@ -108,6 +160,8 @@ class Execution:
 
     async def play(self, targets: Sequence[Target], *, while_native: bool = False) -> None:
         """`while_native` starts no further target once one has refused native tools."""
+        self._count_what_is_left()
+        targets = [target for target in targets if target.label not in self._given_up]
         async with AsyncExitStack() as stack:
             if self.setup.executes_tools:
                 self._live_tools = await stack.enter_async_context(LiveTools())
@@ -129,6 +183,9 @@ class Execution:
                 return
             await self._play_target(target)
             needed = [*lane[position + 1 :], *self.setup.judges, self.setup.tester_model]
+            # One that has its server to itself would only be loaded again for the next round.
+            if self.only is not None and len(lane) == 1 and not self.setup.judges:
+                continue
             if not any(model and is_same_model(target, model) for model in needed):
                 await self._endpoint(target).release()
 
@@ -137,9 +194,10 @@ class Execution:
         model = await self._watch(target)
         jobs = self._store.unplayed(self._run, target.label)
         do = partial(self._play_job, target, model, BuildWatch(target, self._connections))
-        left = await work_through(target.label, jobs, model, do, self._tell)
+        left = await self._timed(target, jobs, model, do)
         if model.lost:
             self.losses.append(model.lost)
+            self._given_up.add(target.label)
             fault = Fault(owner="server", detail=str(model.lost))
             self._store.save_fault((job.conversation for job in left), fault)
             self._tell(Notice(f"Gave up on {target.label}: {model.lost}"))
@@ -236,6 +294,7 @@ class Execution:
 
     async def judge(self, judges: Sequence[Judge]) -> None:
         heard: list[Judging] = []
+        self._count_what_is_left()
 
         async def judge_lane(lane: list[Judge]) -> None:
             for judge in lane:
@@ -251,10 +310,8 @@ class Execution:
                 model = await self._watch(larger)
                 await self._work(larger, model, judging.unsure, partial(judging.hear, larger=model))
 
-    async def _work(
-        self, judge: Judge, model: Watched, jobs: list[Job], do: Callable[[Job], Awaitable[None]]
-    ) -> None:
-        left = await work_through(f"judge {judge.label}", jobs, model, do, self._tell)
+    async def _work(self, judge: Judge, model: Watched, jobs: list[Job], do: Do) -> None:
+        left = await self._timed(judge, jobs, model, do)
         if model.lost:
             fault = Fault(owner="judge", detail=f"{judge.label}: {model.lost}")
             self._store.save_fault((job.conversation for job in left), fault)

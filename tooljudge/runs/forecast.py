@@ -11,6 +11,8 @@ from runner.endpoints.base import ModelInfo
 from runner.endpoints.connect import Connections
 from runner.protocols.instructions import specification
 from tooljudge.config.options import Config
+from tooljudge.plaintext import clock, counted
+from tooljudge.runs.pace import outlook, seconds_for, task_of
 from tooljudge.runs.plan import make_plan
 from tooljudge.store import Store
 from tooljudge.store.records import Judge, Target
@@ -40,6 +42,8 @@ class Load(Record):
     requests: int
     cost: float | None
     """A rough figure in US dollars, where prices are known."""
+    seconds: float | None = None
+    """At the speed that an earlier run in the store measured. A tester's is in its targets'."""
 
 
 class Forecast(Record):
@@ -54,6 +58,25 @@ class Forecast(Record):
     variants: tuple[str, ...]
     trials: int
     notices: tuple[str, ...]
+    seconds: float | None = None
+    """For all of it, but the `unmeasured`. None if no speed is known."""
+    unmeasured: int = 0
+    """The targets and judges whose speed no run in the store has measured."""
+    budget_seconds: float | None = None
+    until_settled: bool = False
+
+    @property
+    def timing(self) -> str:
+        if self.seconds is None:
+            text = "The time is unknown, as no run in this store has measured these models."
+        elif self.unmeasured:
+            others = counted(self.unmeasured, "model")
+            text = f"All of it takes at least {clock(self.seconds)}, with {others} not measured."
+        else:
+            text = f"All of it takes about {clock(self.seconds)} at the speed of earlier runs."
+        if self.budget_seconds:
+            text += f" The budget stops it after {clock(self.budget_seconds)}."
+        return f"{text} It stops sooner if the answer is settled." if self.until_settled else text
 
 
 def size_of(scenario: Scenario) -> Size:
@@ -100,7 +123,17 @@ async def forecast(store: Store, config: Config, *, command: str, execute_tools:
         shown = sum(estimate_tokens(s, setup.rubrics, attempts=1, max_tokens=0) for s in scenarios)
         tokens = (shown * plays, judged * _VERDICT_TOKENS)
         loads.append(_load("judge", judge, judged, judged, tokens))
+    work: list[tuple[Judge | Target, int]] = [(target, replies) for target in setup.targets]
+    work += [(judge, replies * len(setup.targets)) for judge in setup.judges]
+    paces = store.paces()
+    times = iter([seconds_for(model, amount, paces) for model, amount in work])
+    loads = [one if one.role == "tester" else one.replace(seconds=next(times)) for one in loads]
+    ahead = outlook(setup, {task_of(model): amount for model, amount in work}, paces)
     return Forecast(
+        seconds=ahead.seconds or None,
+        unmeasured=ahead.unmeasured,
+        budget_seconds=config.budget_seconds,
+        until_settled=config.until_settled,
         command=setup.command,
         scenarios=len(scenarios),
         conversations=judged,

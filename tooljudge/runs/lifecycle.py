@@ -20,6 +20,7 @@ from tooljudge.runs.execution import Execution
 from tooljudge.runs.lineup import SERVER_LIMITS, base_server, line_up
 from tooljudge.runs.methods import Panel, form_panel
 from tooljudge.runs.plan import check_rubrics, make_plan
+from tooljudge.runs.rounds import Rounds, Rule
 from tooljudge.runs.schedule import M
 from tooljudge.runs.scoring import create_run, rescore_run, seat_panel
 from tooljudge.store import Store
@@ -30,14 +31,14 @@ _THEN = " && "
 
 
 async def start_run(
-    store: Store, config: Config, tell: Listener, *, command: str, execute_tools: bool
+    store: Store, config: Config, tell: Listener, rule: Rule, *, command: str, execute_tools: bool
 ) -> Run:
     async with Connections() as opened:
         plan = await make_plan(store, config, opened, command=command, execute_tools=execute_tools)
         run = create_run(store, plan.setup, plan.scenarios, plan.by_system)
         setup = plan.setup.replace(rules_version=RULES_VERSION)
         with working_on(store.path, run):
-            tell(Started(run))
+            tell(Started(run, config.has_rounds))
             for notice in plan.notices:
                 tell(Notice(notice))
             execution = Execution(store, run, setup, opened, tell)
@@ -52,10 +53,14 @@ async def start_run(
                 and any(target.protocol == "native" for target in setup.targets)
                 and not any("native" in entry.protocol for entry in config.models)
             )
-            await execution.play(setup.targets, while_native=may_switch)
+            if config.has_rounds:
+                rounds = Rounds(store, run, execution, config, tell)
+                await rounds.play(setup.targets, setup.judges, rule, while_native=may_switch)
+            else:
+                await execution.play(setup.targets, while_native=may_switch)
             refusals = [loss for loss in execution.losses if isinstance(loss, Misconfigured)]
             needs_prompted = may_switch and execution.lacks_native_tools
-            if not needs_prompted:
+            if not needs_prompted and not config.has_rounds:
                 await execution.judge(setup.judges)
     is_empty = bool(refusals) and store.discard_if_empty(run)
     if needs_prompted:
@@ -63,14 +68,22 @@ async def start_run(
         kept = "" if is_empty else f" Run {run} keeps what was played natively."
         tell(Notice(f"A model has no native tools, so all start again, prompted.{kept}"))
         prompted = config.replace(protocol=("prompted",))
-        return await start_run(store, prompted, tell, command=command, execute_tools=execute_tools)
+        return await start_run(
+            store, prompted, tell, rule, command=command, execute_tools=execute_tools
+        )
     if is_empty:
         raise InputError("\n".join(dict.fromkeys(map(str, refusals))))
     return store.run(run)
 
 
 async def resume_run(
-    store: Store, run_id: int | None, changes: Config, tell: Listener, *, execute_tools: bool
+    store: Store,
+    run_id: int | None,
+    changes: Config,
+    tell: Listener,
+    rule: Rule,
+    *,
+    execute_tools: bool,
 ) -> Run:
     """`changes` holds the server settings and revisable options that replace the stored ones."""
     run = store.run(run_id)
@@ -80,20 +93,26 @@ async def resume_run(
         targets = [
             target
             for target in setup.targets
-            if target.spec and counts[target.label].played < counts[target.label].planned
+            if target.spec
+            and (target.stopped or counts[target.label].played < counts[target.label].planned)
         ]
         if targets and setup.executes_tools and not execute_tools:
             raise InputError(f"run {run.id} executes real tools", "Resume it with --execute-tools.")
-        setup = setup.replace(config=setup.config | changes.revisions())
-        store.save_setup(run.id, setup)
-        tell(Started(run.id))
+        setup = _taken_up(store, run.id, setup.replace(config=setup.config | changes.revisions()))
+        tell(Started(run.id, changes.has_rounds))
         if targets and setup.kind == "run":
             _warn_of_edits(setup, tell)
         async with Connections() as opened:
             execution = Execution(store, run.id, setup, opened, tell)
             execution.reserve_context(store.scenarios(run.id), targets)
-            await execution.play(await _unchanged(targets, opened, tell))
-            if store.unjudged(run.id):
+            targets = await _unchanged(targets, opened, tell)
+            if changes.has_rounds:
+                rounds = Rounds(store, run.id, execution, changes, tell)
+                judges = await _unchanged(setup.judges, opened, tell)
+                await rounds.play(targets, judges, rule, while_native=False)
+            else:
+                await execution.play(targets)
+            if not changes.has_rounds and store.unjudged(run.id):
                 await execution.judge(await _unchanged(setup.judges, opened, tell))
     return store.run(run.id)
 
@@ -141,6 +160,19 @@ def rescore(store: Store, run_id: int | None) -> Run:
     with working_on(store.path, run.id):
         rescore_run(store, run.id)
     return store.run(run.id)
+
+
+def _taken_up(store: Store, run: int, setup: Setup) -> Setup:
+    """With what it had set aside."""
+    was_stopped = any(target.stopped for target in setup.targets)
+    setup = setup.replace(targets=tuple(one.replace(stopped=None) for one in setup.targets))
+    with store.transaction():
+        store.take_up(run)
+        store.save_setup(run, setup)
+        if was_stopped:
+            # A round that was cut off holds scores, which other rules or judges may have given.
+            rescore_run(store, run)
+    return setup
 
 
 def _up_to_date(store: Store, run: int, tell: Listener) -> Setup:

@@ -15,6 +15,7 @@ from rubrics.definitions.rubric import Rubric
 from runner.endpoints.connect import Connections
 from runner.play import unplayable
 from runner.protocols.instructions import instructions
+from tooljudge.config.keys import GATES
 from tooljudge.config.options import Config
 from tooljudge.config.selection import OWN_SYSTEM, check_must_pass, select, under_systems
 from tooljudge.runs.lineup import Seat, base_server, line_up, seats
@@ -167,6 +168,8 @@ def _warnings(setup: Setup, scenarios: Sequence[Scenario]) -> list[str]:
     warnings += [adapted(model.label, one) for model in models for one in model.adaptations]
     if not setup.judges:
         warnings.append("There is no --judge, so the run is scored by the rules.")
+    if setup.config.keys() & {"until_settled", "budget"} and setup.config.keys() & set(GATES):
+        warnings.append("A gate stays undecided where what is left unplayed could overturn it.")
     if setup.trials > 1 and any(target.sampling.temperature == 0 for target in setup.targets):
         warnings.append("At temperature 0 trials mostly repeat each other. Set --temperature.")
     if setup.template and all(target.protocol == "native" for target in setup.targets):

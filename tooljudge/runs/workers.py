@@ -23,6 +23,12 @@ class Watched:
         self.outages = 0
         """Since the last reply."""
         self._info = info
+        self._replies = 0
+
+    @property
+    def has_answered(self) -> bool:
+        """Whether it is at work, so that the time spent on it says something of its speed."""
+        return bool(self._replies) and not self.outages and not self.lost
 
     def try_again(self) -> None:
         self.lost, self.outages = None, 0
@@ -37,7 +43,7 @@ class Watched:
             if isinstance(error, Misconfigured) or self.outages >= OUTAGES_BEFORE_GIVING_UP:
                 self.lost = error
             raise
-        self.outages = 0
+        self.outages, self._replies = 0, self._replies + 1
         usage = reply.usage
         cost = price_of(self._info, usage.prompt_tokens, usage.completion_tokens)
         if usage.cost is None and cost is not None:

@@ -95,3 +95,13 @@ def _audit_journal(database: Database) -> None:
     PRIMARY KEY (scope, key)
 ) WITHOUT ROWID"""
     )
+
+
+@MIGRATIONS(name="003_set_aside")
+def _set_aside(database: Database) -> None:
+    """What a run that stopped early leaves out is no gap, and waits for `resume`."""
+    database.execute("ALTER TABLE conversations ADD COLUMN set_aside INTEGER NOT NULL DEFAULT 0")
+    database.execute("DROP INDEX conversations_by_state")
+    database.execute(
+        "CREATE INDEX conversations_by_state ON conversations (run, played, unscored, set_aside)"
+    )

@@ -19,11 +19,12 @@ from rubrics.assessment import Assessment
 from tooljudge.store.columns import RESULT_QUERY, result_of, scores_of, success_of, tags_of
 from tooljudge.store.database import StoreFile
 from tooljudge.store.locks import is_running
-from tooljudge.store.records import Conversation, Judge, Override, Result, Run, Setup
+from tooljudge.store.records import Conversation, Judge, Override, Pace, Result, Run, Setup
 
 R = TypeVar("R", bound=Record)
 _JOBS = """SELECT c.id, c.scenario, c.trial FROM conversations c
-JOIN scenarios s ON s.digest = c.scenario WHERE c.run = ?"""
+JOIN scenarios s ON s.digest = c.scenario WHERE c.run = ? AND NOT c.set_aside"""
+_RUNS_FOR_PACES = 100
 
 
 class Job(NamedTuple):
@@ -31,6 +32,16 @@ class Job(NamedTuple):
     scenario: str
     """Its digest."""
     trial: int
+
+
+class Outstanding(NamedTuple):
+    """A conversation that is still to be played or judged."""
+
+    conversation: int
+    model: str
+    cluster: str
+    is_new: bool
+    """Nothing has come of it yet, not even a fault."""
 
 
 class Counts(NamedTuple):
@@ -110,7 +121,7 @@ class StoreReader:
         (row,) = self._file.rows(
             "SELECT id, created, setup, planned, played, unscored FROM runs, (SELECT count(*) "
             "AS planned, total(played) AS played, total(unscored) AS unscored "
-            "FROM conversations WHERE run = ?1) WHERE id = ?1",
+            "FROM conversations WHERE run = ?1 AND NOT set_aside) WHERE id = ?1",
             [found],
         )
         row["setup"] = self._parsed(Setup, row["setup"])
@@ -122,7 +133,7 @@ class StoreReader:
         """For each model."""
         rows = self._file.rows(
             "SELECT model, count(*), sum(played), sum(NOT unscored), count(fault_owner) "
-            "FROM conversations WHERE run = ? GROUP BY model",
+            "FROM conversations WHERE run = ? AND NOT set_aside GROUP BY model",
             [run],
         )
         return {model: Counts(*counts) for model, *counts in map(dict.values, rows)}
@@ -135,7 +146,7 @@ class StoreReader:
             "SELECT model, trials, count(*) AS alike FROM ("
             "SELECT c.model, group_concat(c.scores, char(10)) AS trials FROM conversations c "
             "JOIN scenarios s ON s.digest = c.scenario WHERE c.run = ? AND s.variant = '' "
-            "GROUP BY c.model, s.suite, s.name) GROUP BY 1, 2)",
+            "AND NOT c.set_aside GROUP BY c.model, s.suite, s.name) GROUP BY 1, 2)",
             [run],
         )
         values: dict[str, dict[str, list[float]]] = {}
@@ -161,7 +172,7 @@ class StoreReader:
             "SELECT json_group_array(json_array(c.id, c.model, s.name, s.variant, c.trial, "
             "c.played, c.unscored, c.passed, s.tags, c.scores, "
             "json_extract(c.summary, '$.provably_failed'))) FROM conversations c "
-            "JOIN scenarios s ON s.digest = c.scenario WHERE c.run = ?",
+            "JOIN scenarios s ON s.digest = c.scenario WHERE c.run = ? AND NOT c.set_aside",
             [run],
         )
         scores, listed = cache(scores_of), []
@@ -186,20 +197,22 @@ class StoreReader:
         """Each owner and detail, with its number of conversations, the commonest first."""
         query = (
             "SELECT fault_owner, fault_detail, count(*) FROM conversations "
-            "WHERE run = ? AND fault_owner NOT NULL GROUP BY 1, 2 ORDER BY 3 DESC, 1, 2"
+            "WHERE run = ? AND fault_owner NOT NULL AND NOT set_aside "
+            "GROUP BY 1, 2 ORDER BY 3 DESC, 1, 2"
         )
         return [tuple(row.values()) for row in self._file.rows(query, [run])]
 
     def results(self, run_id: int, model: str | None = None) -> Iterator[Result]:
-        """In the order in which they were planned, unplayed ones too."""
+        """In the order planned, unplayed ones too, but none that is set aside."""
         if model is None:
             # The plus keeps SQLite from using an index, after which it would sort every row.
             return self._results(
                 "c.id BETWEEN (SELECT min(id) FROM conversations WHERE run = ?1) "
-                "AND (SELECT max(id) FROM conversations WHERE run = ?1) AND +c.run = ?1",
+                "AND (SELECT max(id) FROM conversations WHERE run = ?1) AND +c.run = ?1 "
+                "AND NOT c.set_aside",
                 run_id,
             )
-        return self._results("c.run = ? AND c.model = ?", run_id, model)
+        return self._results("c.run = ? AND c.model = ? AND NOT c.set_aside", run_id, model)
 
     def _results(self, condition: str, *parameters: object) -> Iterator[Result]:
         rows = self._file.rows(f"{RESULT_QUERY} WHERE {condition} ORDER BY c.id", parameters)
@@ -306,6 +319,47 @@ class StoreReader:
             [run],
         )
         return [Job(*row.values()) for row in rows]
+
+    def outstanding(self, run: int) -> list[Outstanding]:
+        rows = self._file.rows(
+            "SELECT c.id, c.model, s.cluster, NOT c.played AND c.fault_owner IS NULL "
+            "FROM conversations c JOIN scenarios s ON s.digest = c.scenario "
+            "WHERE c.run = ? AND c.unscored",
+            [run],
+        )
+        return [Outstanding(*row.values()) for row in rows]
+
+    def clusters(self, run: int) -> list[str]:
+        return self._file.values(
+            "SELECT DISTINCT s.cluster FROM conversations c "
+            "JOIN scenarios s ON s.digest = c.scenario WHERE c.run = ?",
+            [run],
+        )
+
+    def names(self, run: int) -> list[str]:
+        """The ids and tags of its scenarios, of those that are set aside too."""
+        return self._file.values(
+            "SELECT DISTINCT value FROM scenarios, json_each(json_insert(tags, '$[#]', name)) "
+            "WHERE digest IN (SELECT scenario FROM conversations WHERE run = ?)",
+            [run],
+        )
+
+    def count_set_aside(self, run: int, model: str) -> int:
+        """Plain scenarios."""
+        query = (
+            "SELECT count(DISTINCT digest) FROM conversations JOIN scenarios ON digest = scenario "
+            "WHERE run = ? AND model = ? AND set_aside AND variant = ''"
+        )
+        return int(self._file.value(query, [run, model]))
+
+    def paces(self) -> dict[str, Pace]:
+        """For each model, the latest that a recent run measured."""
+        rows = self._file.rows(
+            "SELECT key, value FROM (SELECT id, setup FROM runs WHERE json_valid(setup) "
+            "ORDER BY id DESC LIMIT ?) recent, json_each(setup, '$.paces') ORDER BY recent.id",
+            [_RUNS_FOR_PACES],
+        )
+        return {row["key"]: self._parsed(Pace, row["value"]) for row in rows}
 
     def scenarios(self, run: int) -> Iterator[Scenario]:
         query = "SELECT DISTINCT scenario FROM conversations WHERE run = ?"

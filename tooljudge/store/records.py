@@ -14,6 +14,32 @@ from runner.endpoints.base import Adaptation, ModelInfo, Sampling
 from runner.endpoints.settings import EndpointSettings
 
 
+class Stop(Record):
+    """Why a target was stopped before it had played everything."""
+
+    reason: Literal["worse", "too_large", "settled", "budget"]
+    than: str | None = None
+    """The label of a target that is clearly better."""
+    set_aside: int = 0
+    """Conversations."""
+
+    @property
+    def why(self) -> str:
+        return {
+            "worse": f"clearly worse than {self.than}",
+            "too_large": "not known to fit in --max-memory",
+            "settled": "the answer is settled",
+            "budget": "the budget is spent",
+        }[self.reason]
+
+
+class Pace(Record):
+    """Time by the clock, for conversations whose reference plays have so many replies."""
+
+    seconds: float
+    replies: float
+
+
 class Target(Record):
     """A model with its settings: one row of the score table."""
 
@@ -28,6 +54,7 @@ class Target(Record):
     system: str | None = None
     """The file whose text is the system prompt of this row's stored scenarios."""
     adaptations: tuple[Adaptation, ...] = ()
+    stopped: Stop | None = None
 
     @property
     def settings(self) -> JsonObject:
@@ -109,6 +136,8 @@ class Setup(Record):
     unreadable: int = 0
     """Files or records that an import had to leave out."""
     rules_version: int = 1
+    paces: dict[str, Pace] = {}
+    """Of its targets and judges, for estimates."""
 
     @property
     def has_older_scores(self) -> bool:
@@ -124,6 +153,11 @@ class Run(Record):
     played: int
     unscored: int
     """Conversations that are unplayed, or lack a verdict that the panel owes."""
+
+    @property
+    def set_aside(self) -> int:
+        """Conversations that it left out by stopping early. They are not among `planned`."""
+        return sum(target.stopped.set_aside for target in self.setup.targets if target.stopped)
 
     @property
     def warnings(self) -> list[str]:

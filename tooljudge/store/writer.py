@@ -96,6 +96,19 @@ class Store(StoreReader):
         with self._file.writing() as db:
             db.table("runs").update(run, {"setup": setup.to_json()})
 
+    def set_aside(self, conversations: Iterable[int]) -> None:
+        """They keep their evidence, and count for nothing until they are taken up."""
+        with self._file.writing() as db:
+            db.execute(
+                "UPDATE conversations SET set_aside = 1 "
+                "WHERE id IN (SELECT value FROM json_each(?))",
+                [json.dumps(list(conversations))],
+            )
+
+    def take_up(self, run: int) -> None:
+        with self._file.writing() as db:
+            db.execute("UPDATE conversations SET set_aside = 0 WHERE run = ? AND set_aside", [run])
+
     def save_progress(self, run: int, conversation: int, transcript: Transcript) -> None:
         """An unfinished transcript, for whoever is watching."""
         with self._file.writing() as db:

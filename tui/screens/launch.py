@@ -27,6 +27,7 @@ from tui.widgets.lines import Block, Reader
 _BOXES = sorted((option.box, key) for key, option in OPTIONS.items() if option.box)
 _NO_JUDGE = {"": "rules only"}
 _TESTERS = {"": "the judge", "none": "none"}
+_SWITCH = {"": "no", "yes": "yes"}
 _DEFAULT_SUITE = OPTIONS["suites"].usual
 _TYPING_SECONDS = 0.2
 _TICK_CELLS = 5
@@ -57,7 +58,14 @@ class LaunchScreen(Page):
         self.method = method_choice()
         self.tester = Choice(_TESTERS, id="tester")
         self.protocol = Choice({name: name for name in get_args(ProtocolChoice)}, id="protocol")
-        self.numbers = {key: text_field(OPTIONS[key].usual, id=key) for _, key in _BOXES}
+        self.switches = {
+            key: Choice(_SWITCH, id=key) for _, key in _BOXES if OPTIONS[key].annotation is bool
+        }
+        self.numbers = {
+            key: text_field(OPTIONS[key].usual, id=key)
+            for _, key in _BOXES
+            if key not in self.switches
+        }
         self.plan = Reader("Plan", id="plan")
         self.start = Button("Start", "primary", id="start", compact=True, disabled=True)
         self._base_url: str | None = None
@@ -84,7 +92,7 @@ class LaunchScreen(Page):
                     yield labelled("Tester", self.tester)
                     yield labelled("Protocol", self.protocol)
                     for box, key in _BOXES:
-                        yield labelled(box.label, self.numbers[key])
+                        yield labelled(box.label, (self.numbers | self.switches)[key])
                 yield self.variants
         with Horizontal(id="go"):
             yield self.plan
@@ -201,6 +209,7 @@ class LaunchScreen(Page):
             "tester": self.tester.chosen or None,
             "protocol": self.protocol.chosen,
             **{key: field.value.strip() or None for key, field in self.numbers.items()},
+            **{key: switch.chosen or None for key, switch in self.switches.items()},
         }
 
     @on(Ticks.Changed, "#models, #tags, #variants")
@@ -243,6 +252,7 @@ class LaunchScreen(Page):
             line(f"$ {forecast.command}{self.session.db_option}", ACCENT),
             *(line(notice, MUTED) for notice in forecast.notices),
             *loads,
+            line(forecast.timing, MUTED),
         ]
         self.plan.show([Block(one) for one in lines], rewind=True)
 

@@ -169,6 +169,9 @@ class LiveScreen(Page):
         if run.status == "running":
             owner = "" if job and job.active else " Another process is playing it."
             return line("Running.", f"bold {ACCENT}") + f" {played}{owner}"
+        if run.status == "done" and run.set_aside:
+            rest = f" {played} Press s for the scores, or R for the other {run.set_aside:,}."
+            return line("Done early.", f"bold {GOOD}") + rest
         if run.status == "done":
             return line("Done.", f"bold {GOOD}") + f" {played} Press s for the scores."
         word = "Stopped." if job and job.stopped else "Incomplete."

@@ -19,6 +19,8 @@ UNUSUAL = {
     "suites": ["smoke", "shop"],
     "tags": ["x", "y"],
     "limit": 2,
+    "until_settled": True,
+    "budget": "1h 30m",
     "variants": ["masked", "flaky"],
     "protocol": ["native", "prompted"],
     "trials": 2,

@@ -73,6 +73,11 @@ def compare(a: Source, b: Source, *, margin: float = MARGIN) -> Comparison:
         warnings=(
             *_set_aside(change, distrusted & left.rubrics.keys(), is_read),
             *_older_rules(a, b),
+            *(
+                f"{one.side.model} was stopped early, so only what both played is compared."
+                for one in (a, b)
+                if one.stopped_early
+            ),
             *_warnings(left, right, pairing, len(plain) - played),
         ),
     )

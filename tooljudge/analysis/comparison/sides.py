@@ -43,6 +43,7 @@ class Source:
     """By a result's `scenario_digest`. None where only its name can identify a scenario."""
     failure: Callable[[int], Finding | None]
     """By a result's id."""
+    stopped_early: bool = False
 
 
 def facets_of(scenario: Scenario) -> Facets:
@@ -106,4 +107,5 @@ def stored_side(store: Store, run_id: int, label: str) -> Source:
         results=lambda: store.results(run.id, label),
         facets=cache(lambda digest: None if is_log else facets_of(store.scenario(digest))),
         failure=lambda conversation: failure_of(store.conversation(conversation)),
+        stopped_early=bool(target_of(run, label).stopped),
     )

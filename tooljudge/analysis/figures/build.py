@@ -1,6 +1,6 @@
 """Builds a report's figures from the store."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from rubrics.assessment import RUBRIC_IDS, in_rubric_order
@@ -97,6 +97,19 @@ def _run_report(store: Store, run: Run, judging: Judging) -> RunReport:
     return RunReport(id=run.id, created=run.created, status=run.status, judging=judging, **setup)
 
 
+def _stopped_early(run: Run) -> Iterator[str]:
+    names = defaultdict(list)
+    for target in run.setup.targets:
+        if target.stopped:
+            names[target.stopped.why].append(target.label)
+    if names:
+        reasons = "; ".join(f"{', '.join(some)} ({why})" for why, some in names.items())
+        yield (
+            f"Stopped early, after {run.planned:,} of {run.planned + run.set_aside:,} "
+            f"conversations: {reasons}. To play the rest: tooljudge resume {run.id}"
+        )
+
+
 def _table_warnings(
     store: Store, runs: Sequence[Run], models: Sequence[ModelReport]
 ) -> Iterator[str]:
@@ -107,7 +120,11 @@ def _table_warnings(
                 f"Run {run.id} is incomplete, with {run.unscored} of {run.planned} conversations "
                 f"unscored. To finish it: tooljudge resume {run.id}"
             )
-    if len({model.scenarios_digest for model in models}) > 1:
+        yield from _stopped_early(run)
+    is_uneven = len({model.scenarios_digest for model in models}) > 1
+    if is_uneven and len(runs) == 1 and runs[0].set_aside:
+        yield "The ranking compares models on what both played. Other figures are each model's own."
+    elif is_uneven:
         yield "The models did not all take the same scenarios, so their rows are not comparable."
     elif len({frozenset(suite.digest for suite in run.setup.suites) for run in runs}) > 1:
         yield "The runs differ in suite, so their rows are not comparable."

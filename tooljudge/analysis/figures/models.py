@@ -151,6 +151,7 @@ def model_report(
         info=target.info,
         footprint=meter.footprint(target.info),
         turn_accuracy=accuracy.turns if accuracy else Estimate(),
+        stopped_early=bool(target.stopped),
         tally=tally,
     )
     report = ModelReport(
@@ -191,6 +192,7 @@ def model_report(
         info=target.info,
         failures=commonest.failures(),
         accuracy=accuracy,
+        stopped=target.stopped,
     )
     return report, contender
 

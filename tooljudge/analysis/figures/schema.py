@@ -11,7 +11,7 @@ from tooljudge.analysis.comparison import Comparison
 from tooljudge.analysis.ranking import Ranked
 from tooljudge.analysis.recommendation import Recommendation
 from tooljudge.analysis.statistics import Estimate
-from tooljudge.store.records import SuiteInfo
+from tooljudge.store.records import Stop, SuiteInfo
 
 
 class Place(Record):
@@ -189,6 +189,8 @@ class ModelReport(Record):
     failures: tuple[Failure, ...] = ()
     """The commonest few."""
     accuracy: TurnAccuracy | None = None
+    stopped: Stop | None = None
+    """Set where it was stopped early. Its figures are then of what it played."""
 
 
 class BaseComparison(Record):

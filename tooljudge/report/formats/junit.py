@@ -53,6 +53,8 @@ def _properties(suite: Element, model: ModelReport) -> None:
     _add(properties, "property", name="run", value=str(model.run))
     for name, found in [("overall", model.overall_estimate), *model.rubrics.items()]:
         _add(properties, "property", name=name, value=numbers.score_cell(found).text)
+    if model.stopped:
+        _add(properties, "property", name="stopped_early", value=model.stopped.why)
     if model.overall_lacks:
         _add(properties, "property", name="overall_lacks", value=" ".join(model.overall_lacks))
     for name, found in named_figures(model.accuracy).items():

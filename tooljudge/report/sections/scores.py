@@ -8,6 +8,7 @@ from tooljudge.analysis.figures.schema import Drop, ModelReport, Report
 from tooljudge.analysis.statistics import Estimate
 from tooljudge.report.document import Block, Cell, Row, bullets, section, table
 from tooljudge.report.sections import numbers
+from tooljudge.report.sections.answer import STOPPED
 from tooljudge.report.sections.numbers import count, coverage, heading, rate_cell, score_cell
 
 
@@ -100,7 +101,7 @@ def scores(report: Report) -> list[Block]:
         repeated = row and group == groups[row - 1]
         label = "" if repeated else group or ("other" if any(groups) else "")
         cells = (_with_gaps(*figure) for figure in _figures(report, row))
-        rows.append([label, model.name, *cells])
+        rows.append([label, _marked(model), *cells])
     return section(
         "Scores",
         table(["Family", "Model", "Success", *report.rubrics.values(), "Overall"], rows)
@@ -111,12 +112,16 @@ def scores(report: Report) -> list[Block]:
     )
 
 
+def _marked(model: ModelReport) -> str:
+    return f"{model.name} {STOPPED}" if model.stopped else model.name
+
+
 def brief_scores(report: Report) -> list[Block]:
     """For a terminal, where intervals and gaps take rows of their own to keep the table narrow."""
     rows: list[Row] = []
     for row, model in enumerate(report.models):
         figures = _figures(report, row)
-        rows.append([model.name, *(one.cell.text for one in figures)])
+        rows.append([_marked(model), *(one.cell.text for one in figures)])
         below = {
             "95% interval": [one.cell.detail for one in figures],
             "unread": [count(one.found.unread) for one in figures],

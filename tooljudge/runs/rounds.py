@@ -1,0 +1,148 @@
+"""Plays a run in a few large rounds, until its answer is settled or its time is up."""
+
+import asyncio
+import time
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+from conversations.base.record import digest_of
+from tooljudge.config.options import Config
+from tooljudge.plaintext import clock
+from tooljudge.runs.events import Listener, Notice
+from tooljudge.runs.execution import Execution
+from tooljudge.store import Store
+from tooljudge.store.records import Judge, Stop, Target
+
+LOOKS = (1 / 8, 1 / 4, 2 / 5, 2 / 3)
+"""The shares of the clusters after which the results are looked at."""
+LEAST_CLUSTERS = 16
+"""A look at fewer could decide next to nothing, and would still use up some of the error rate."""
+_GROWTH = 8
+"""A speed is trusted for this many times the work on which it was measured."""
+_SHARE_OF_TIME = 0.6
+"""Of the time left, for one round, so that a round that is slower than the last still ends."""
+_SHARE_TO_FINISH = 0.85
+_WORTH_LOADING = 0.05
+"""The least that a round must add to what was played."""
+
+
+class Look(NamedTuple):
+    run: int
+    clusters: frozenset[str]
+    """Those of the rounds so far."""
+    running: Sequence[str]
+    share: float
+    """Of the run's clusters."""
+    looks: int
+    """How many the run has in all."""
+
+
+Rule = Callable[[Look], dict[str, Stop]]
+"""Says which of the running targets to stop, by label."""
+
+
+def looks_at(clusters: int) -> list[int]:
+    """Fixed before anything is played, or bounds would not hold."""
+    sizes = {max(round(clusters * share), LEAST_CLUSTERS) for share in LOOKS}
+    return sorted(size for size in sizes if size <= round(clusters * LOOKS[-1]))
+
+
+def affordable(work: Sequence[int], done: int, spent: float, left: float) -> int:
+    """How many of the next clusters to play, given each one's work and the seconds so far."""
+    if not done:
+        return next((at for at, amount in enumerate(work, 1) if amount), len(work))
+    room = left * done / spent
+    if sum(work) <= min(room * _SHARE_TO_FINISH, done * _GROWTH):
+        return len(work)
+    most = min(room * _SHARE_OF_TIME, max(done * _GROWTH, work[0]))
+    totals = [total for total in accumulate(work) if total <= most]
+    return len(totals) if totals and totals[-1] >= done * _WORTH_LOADING else 0
+
+
+class Rounds:
+    """Every running target plays the same clusters, which come in a seeded random order."""
+
+    def __init__(
+        self, store: Store, run: int, execution: Execution, asked: Config, tell: Listener
+    ) -> None:
+        self._store, self._run, self._execution, self._tell = store, run, execution, tell
+        self._asked = asked
+        self._rows = defaultdict(list)
+        for row in store.outstanding(run):
+            self._rows[row.cluster].append(row)
+        seed = str(execution.setup.config.get("seed", 0))
+        self._order = sorted(store.clusters(run), key=lambda one: digest_of("rounds", seed, one))
+        self._running = [target.label for target in execution.setup.targets]
+        self._reach = 0
+        """How many clusters the running targets have played."""
+
+    async def play(
+        self, targets: Sequence[Target], judges: Sequence[Judge], rule: Rule, *, while_native: bool
+    ) -> None:
+        execution, total, budget = self._execution, len(self._order), self._asked.budget_seconds
+        looks = looks_at(total) if self._asked.until_settled else []
+        if self._asked.until_settled and not looks:
+            self._tell(Notice("There are too few scenarios to settle anything early."))
+        began, done, number = time.monotonic(), 0, 0
+        while self._running and self._reach < total:
+            end = next((look for look in looks if look > self._reach), total)
+            spent, work = time.monotonic() - began, list(self._work(end))
+            if budget:
+                work = work[: affordable(work, done, spent, budget - spent)]
+            if not work:
+                break
+            end = self._reach + len(work)
+            if any(work):
+                number += 1
+                playing = [target for target in targets if target.label in self._running]
+                self._tell(Notice(self._heading(number, end, spent)))
+                try:
+                    async with asyncio.timeout(budget - spent if budget else None) as limit:
+                        await self._round(playing, judges, end, while_native)
+                except TimeoutError:
+                    if not limit.expired():
+                        raise
+                    if not self._reach:
+                        self._tell(Notice("The budget ran out before one scenario was finished."))
+                        self._reach = end
+                    break
+                if while_native and execution.lacks_native_tools:
+                    return
+            done, self._reach = done + sum(work), end
+            if end in looks:
+                played = frozenset(self._order[:end])
+                self._stop(rule(Look(self._run, played, self._running, end / total, len(looks))))
+        self._stop(dict.fromkeys(self._running, Stop(reason="budget")))
+
+    def _work(self, end: int) -> Iterator[int]:
+        """For each further cluster, the most conversations that a target has left in it."""
+        for cluster in self._order[self._reach : end]:
+            left = Counter(row.model for row in self._rows[cluster])
+            yield max(left[label] for label in self._running)
+
+    def _heading(self, number: int, end: int, spent: float) -> str:
+        count = len(self._running)
+        text = f"Round {number}: {count} in the running, to {end:,} of {len(self._order):,}"
+        if budget := self._asked.budget_seconds:
+            return f"{text} dialogues, with {clock(budget - spent)} of the budget left."
+        return f"{text} dialogues."
+
+    async def _round(
+        self, targets: Sequence[Target], judges: Sequence[Judge], end: int, while_native: bool
+    ) -> None:
+        execution = self._execution
+        rows = (row for one in self._order[self._reach : end] for row in self._rows[one])
+        execution.only = {row.conversation for row in rows if row.model in self._running}
+        await execution.play(targets, while_native=while_native)
+        if not (while_native and execution.lacks_native_tools):
+            await execution.judge(judges)
+
+    def _stop(self, stops: dict[str, Stop]) -> None:
+        """A gap stays a gap: only what had not been tried before this command is set aside."""
+        later = [row for one in self._order[self._reach :] for row in self._rows[one]]
+        for label, stop in stops.items():
+            if aside := [row.conversation for row in later if row.model == label and row.is_new]:
+                self._execution.stop(label, stop, aside)
+        self._running = [label for label in self._running if label not in stops]
