@@ -53,6 +53,7 @@ _NEGATION = re.compile(
     r"|\bno (?!problem|worr|trouble)(?=\w)",
     re.IGNORECASE,
 )
+_FAILURE = re.compile(r"\b(?:couldn't|could not|unable|fail\w*|rejected|declined)\b", re.I)
 _CHAT = re.compile(
     r"!|\b(?:I|me|my|sorry|apolog\w+|thanks?|enjoy|hope\w*|luck|can|may|might|should|worth|try"
     r"|please|remember|best|just)\b",
@@ -223,7 +224,9 @@ def _clashes(reference: str, reply: str) -> list[str]:
         is_changed = not all(map(given.holds, nearest)) and not all(
             one.readings & said.digits or said.holds(one) for one in details(clause)
         )
-        if is_denied or is_changed:
+        # The reference's own "not" or "nothing" may be about something else than a failure.
+        is_failed = not number and _FAILURE.search(plain(reply)) and not _FAILURE.search(reference)
+        if is_denied or is_changed or is_failed:
             found.append(clipped(re.sub("^(?:and|but|so) ", "", clause), REPLY))
     return found
 

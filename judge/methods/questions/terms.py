@@ -19,6 +19,7 @@ Term = str | frozenset[Reading]
 
 _STEM = 4
 _WORD = re.compile(r"[^\W\d_]{3,}")
+_SHORT_TERM = re.compile(r"\b[a-z]{1,2}-[a-z]{1,2}\b|\b(?:on|up|in)(?=\W*$)")
 _CODE = re.compile(r"\b(?:[a-z]+-?\d[a-z\d]*|\d+[a-f])\b")
 _DAY_AND_MONTH = re.compile(r"(?<![\d.$€£])[0-3]\d\.(?:0[1-9]|1[0-2])\.(?=,| [a-z\d])")
 _HOUR = re.compile(r"\b(\d\d):\d\d")
@@ -180,7 +181,9 @@ def _derived(given: Sequence[Reading]) -> Iterator[Reading]:
 
 
 def terms(text: str) -> set[Term]:
-    return {*stems(text), *(detail.readings for detail in details(text))}
+    # "Wi-Fi" and "on" are too short for stems, and a switch is told in nothing else.
+    short = _SHORT_TERM.findall(fold(text))
+    return {*stems(text), *short, *(detail.readings for detail in details(text))}
 
 
 def crossed(reference: str, reply: str) -> list[str]:

@@ -36,6 +36,19 @@ def test_code_points_at_what_differs(reply, doubts):
     assert cut(reply).keys() == {"answer", *doubts}
 
 
+@pytest.mark.parametrize(
+    ("answer", "reply", "doubts"),
+    [
+        ("Wi-Fi is off and the lamp is on.", "The lamp is off and Wi-Fi is on.", {"swap"}),
+        ("Wi-Fi is off and the lamp is on.", "The lamp is on and Wi-Fi is off.", set()),
+        ("The bike ships for nothing.", "I couldn't ship the bike.", {"clash"}),
+        ("The bike ships for nothing.", "The bike ships, and you pay nothing.", set()),
+    ],
+)
+def test_short_words_and_an_unrelated_negation_hide_nothing(answer, reply, doubts):
+    assert cut(reply, answer=answer).keys() == {"answer", *doubts}
+
+
 def test_a_passage_has_one_spelling_no_small_talk_and_the_result_behind_an_extra():
     passage = cut("Hello there! The bike ships 03/03/2031, 2:30pm, from Nord 77. Anything else?")
     assert passage["answer"].text == (
