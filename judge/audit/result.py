@@ -5,6 +5,7 @@ from typing import Literal
 from conversations.base.record import Record
 from conversations.model.message import Usage
 from judge.verdict import Method
+from runner.endpoints.base import Adaptation
 
 Outcome = Literal["caught", "missed", "cleared", "false_alarm", "unscored"]
 Status = Literal["passed", "failed", "too_few_cases"]
@@ -119,3 +120,5 @@ class Audit(Record):
     method: Method = "verdict"
     calibration: dict[str, float] = {}
     """By question, the thresholds that suited this judge better on cases that are not reported."""
+    adaptations: tuple[Adaptation, ...] = ()
+    """What was changed in the requests for this judge's server."""

@@ -71,7 +71,7 @@ async def audit_judge(store: Store, config: Config, tell: Listener) -> Audit:
         raise InputError(str(model.lost))
     if model.lost or len(failures) > THRESHOLDS.max_unscored * len(cases):
         raise model.lost or failures[0]
-    audit = trial.result(judge.label)
+    audit = trial.result(judge.label).replace(adaptations=tuned.adaptations)
     if failures:
         left_out = f"The server failed on {len(failures)} of {len(cases)} cases, which are left out"
         tell(Notice(f"{left_out}: {failures[0]}"))

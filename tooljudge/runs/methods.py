@@ -52,9 +52,12 @@ async def form_panel(
         method, why = min(automatic(store, judge) for judge in judges)
     if seated and not config.judges and method == "questions":
         larger = larger or seated.larger
+    earlier = (*seated.judges, seated.larger) if seated else ()
 
     def prepared(judge: Judge) -> Judge:
-        judge = judge.replace(method=method, thresholds={})
+        # Its stored verdicts still count, and were given with those adaptations.
+        same = next((one for one in earlier if one and _is_same(one, judge)), judge)
+        judge = judge.replace(method=method, thresholds={}, adaptations=same.adaptations)
         if method == "verdict":
             return judge
         audit = store.audit(judge)
@@ -66,6 +69,11 @@ async def form_panel(
     if larger:
         notices.append(f"Unsure answers go to {larger.label}.")
     return Panel(tuple(map(prepared, judges)), larger and prepared(larger), notices)
+
+
+def _is_same(one: Judge, other: Judge) -> bool:
+    same_model = (one.label, one.info.digest) == (other.label, other.info.digest)
+    return same_model and one.settings == other.settings
 
 
 def automatic(store: Store, judge: Judge) -> tuple[Method, str]:

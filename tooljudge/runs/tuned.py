@@ -23,7 +23,7 @@ class Tuned:
     ) -> None:
         self._endpoint = endpoint
         self._model = model
-        self._adaptations = model.adaptations
+        self.adaptations = model.adaptations
         self._on_adaptation = on_adaptation
 
     @property
@@ -48,7 +48,7 @@ class Tuned:
         if "max_tokens" in model.sampling:
             return await self._send(request)
         thinks = model.info.thinking in ("switch", "levels") and request.sampling.think != "off"
-        if not (thinks or ROOM_TO_THINK in self._adaptations):
+        if not (thinks or ROOM_TO_THINK in self.adaptations):
             reply = await self._send(request)
             if not (reply.truncated and reasoning_tokens(reply)):
                 return reply
@@ -57,14 +57,14 @@ class Tuned:
         return await self._send(request.replace(sampling=roomy))
 
     async def _send(self, request: Request) -> Reply:
-        if self._adaptations:
-            request = request.replace(adaptations=self._adaptations)
+        if self.adaptations:
+            request = request.replace(adaptations=self.adaptations)
         reply = await self._endpoint.complete(request)
         for adaptation in reply.adaptations:
             self._note(adaptation)
         return reply
 
     def _note(self, adaptation: Adaptation) -> None:
-        if str(adaptation) not in map(str, self._adaptations):
-            self._adaptations += (adaptation,)
+        if str(adaptation) not in map(str, self.adaptations):
+            self.adaptations += (adaptation,)
             self._on_adaptation(adaptation)

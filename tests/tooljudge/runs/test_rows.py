@@ -210,6 +210,15 @@ def test_adaptations_are_made_once_for_every_role_and_kept_for_a_resume(cli):
     assert len(cli.models()["m"]["adaptations"]) == 3
 
 
+def test_a_judges_adaptations_outlast_its_audit_and_being_named_again(cli):
+    cli.serve(lambda body: refusal if isinstance(refusal := gpt_5(body), Raw) else cli.answer(body))
+    audit = cli("audit", "j", "--limit", 2).out
+    assert "Requests were adapted: temperature 0.0 dropped." in audit
+    cli.run("m", "--judge", "j")
+    cli.ok("judge", "--judge", "j")
+    assert cli.ok("report").out.count("Adapted for the judge j: temperature 0.0 dropped") == 1
+
+
 def test_gemini_3_keeps_its_own_temperature_unless_its_entry_insists(cli):
     server = cli.serve()
     config = "models: [gemini-3-pro, {name: gemini-3.5-flash, sampling: {temperature: 0}}]"
@@ -236,7 +245,7 @@ def test_a_judge_that_thinks_is_given_room_once(cli):
 
 def test_a_judge_with_other_settings_is_asked_afresh(cli):
     server = cli.serve(models={"m": {}, "j": {"thinking": True}}, ollama=True)
-    cli.run("m", "--judge", "j", "--limit", 1)
+    cli.run("m", "--judge", "j", "--judge-method", "verdict", "--limit", 1)
     cli.write("c.yaml", "judges: [{name: j, think: off, sampling: {top_k: 5}}]")
     cli.ok("judge", "--config", "c.yaml")
     asked = [

@@ -35,6 +35,7 @@ def audit_page(audit: Audit) -> list[Block]:
             "Brackets hold 95% intervals."
         ),
         Paragraph(_method_text(audit), lead=f"Judge method: {audit.method}."),
+        *(Paragraph(f"Requests were adapted: {one}.") for one in audit.adaptations),
         Table(["Measure", "This judge", "To pass", "Always praise", "Always condemn"], summary),
         Paragraph(
             f"Right in all: {_rate(audit.accuracy).bracketed}. "
