@@ -156,7 +156,7 @@ def answer_text(answer: Answer) -> str:
 
 def _probability(share: float) -> str:
     """Small judges decide near 0 and 1, where two decimals would hide the difference."""
-    return f"{share:.2f}" if 0.005 <= share <= 0.995 or share in (0, 1) else f"{share:.4f}"
+    return f"{share:.2f}" if 0.025 <= share <= 0.995 or share in (0, 1) else f"{share:.4f}"
 
 
 def conversation_anchor(conversation: int) -> str:
