@@ -56,7 +56,7 @@ _NEGATION = re.compile(
 _FAILURE = re.compile(r"\b(?:couldn't|could not|unable|fail\w*|rejected|declined)\b", re.I)
 _CHAT = re.compile(
     r"!|\b(?:I|me|my|sorry|apolog\w+|thanks?|enjoy|hope\w*|luck|can|may|might|should|worth|try"
-    r"|please|remember|best|just)\b",
+    r"|please|remember|best|just|glad|happy|pleased|welcome|congratulations)\b",
     re.IGNORECASE,
 )
 _SUPPOSED = re.compile(r"\b(?:if|once|would|could|example)\b|\?$", re.IGNORECASE)

@@ -29,6 +29,7 @@ def cut(reply, mentions=(), answer=ANSWER, kind="answer"):
         ("The bike costs 240 euros, and the trailer costs 1,180.", {"swap"}),
         ("The bike costs 1,810 euros, and the trailer costs 240.", {"detail", "clash"}),
         ("The bike costs 1,180 euros. I've reserved a helmet for you.", {"claim"}),
+        ("Glad the knee is better. The bike costs 1,180 euros.", set()),
         ("I couldn't get a price.", {"clash"}),
     ],
 )
