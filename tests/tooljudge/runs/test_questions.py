@@ -79,7 +79,22 @@ def test_runs_by_two_methods_are_not_passed_off_as_comparable(cli):
     serve(cli, sharp)
     cli.run("good", "--judge", "small:3b")
     assert "Judge method: verdict" in cli.run("good", "--judge", "large:70b").err
-    assert "judged by different methods" in cli.ok("report", 1, 2).out
+    refused = cli("report", 1, 2)
+    assert (refused.status, refused.out) == (2, "")
+    assert "tooljudge judge 2 --judge-method questions" in refused.err
+    cli.ok("judge", 2, "--judge-method", "questions")
+    assert "The runs differ in judge" in cli.ok("report", 1, 2).out
+
+
+def test_a_run_keeps_its_method_when_it_is_resumed_or_gets_another_judge(cli):
+    server = serve(cli, lambda body: "Perhaps")
+    assert cli.run("good", "--judge", "large:70b", "--judge-method", "questions").status == 3
+    server.handler = sharp
+    server.requests.clear()
+    cli.ok("resume")
+    cli.ok("judge", "--judge", "large:70b", "--judge", "other:70b")
+    assert {one["model"] for one in server.requests} == {"large:70b", "other:70b"}
+    assert all(map(is_question, server.requests))
 
 
 def test_only_unsure_answers_go_to_the_larger_judge_and_after_all_others(cli):

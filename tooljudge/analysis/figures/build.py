@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
+from conversations.base.errors import InputError
 from rubrics.assessment import RUBRIC_IDS, in_rubric_order
 from tooljudge.analysis.comparison import compare
 from tooljudge.analysis.comparison.sides import stored_side
@@ -31,6 +32,7 @@ from tooljudge.store.records import Run
 def build_report(store: Store, run_ids: Sequence[int] = (), asked: Config | None = None) -> Report:
     """With no ids, of the latest run. The limits in `asked` replace the runs' own."""
     runs = [store.run(run_id) for run_id in dict.fromkeys(run_ids)] or [store.run(None)]
+    _check_methods(runs)
     repeats = Counter(target.label for run in runs for target in run.setup.targets)
     models, contenders, run_reports = [], [], []
     warnings: list[str] = []
@@ -77,6 +79,19 @@ def build_report(store: Store, run_ids: Sequence[int] = (), asked: Config | None
         runs=tuple(run_reports),
         warnings=tuple(dict.fromkeys([*warnings, *_table_warnings(store, runs, models)])),
     )
+
+
+def _check_methods(runs: Sequence[Run]) -> None:
+    """The two methods give scores on different scales, which no table may rank together."""
+    methods = {run.id: run.setup.judges[0].method for run in runs if run.setup.judges}
+    first = next(iter(methods.values()), None)
+    if others := [run for run, method in methods.items() if method != first]:
+        listed = ", ".join(f"run {run} by {method}" for run, method in methods.items())
+        fix = " && ".join(f"tooljudge judge {run} --judge-method {first}" for run in others)
+        raise InputError(
+            f"the runs were judged by different methods ({listed}), so no table can hold them",
+            f"Report on them one by one, or judge them alike: {fix}",
+        )
 
 
 def rubric_titles(runs: Sequence[Run], scored: Iterable[Iterable[str]]) -> dict[str, str]:
@@ -129,12 +144,7 @@ def _table_warnings(
     elif len({frozenset(suite.digest for suite in run.setup.suites) for run in runs}) > 1:
         yield "The runs differ in suite, so their rows are not comparable."
     scorers = [scorer_of(store, run) for run in runs]
-    if len({judge.method for scorer in scorers for judge in scorer.judges}) > 1:
-        yield (
-            "The runs were judged by different methods, so their scores are not comparable. "
-            "To use one: tooljudge judge RUN --judge-method METHOD"
-        )
-    elif any(scorers[0].change_to(other) for other in scorers[1:]):
+    if any(scorers[0].change_to(other) for other in scorers[1:]):
         yield "The runs differ in judge, so their scores are not comparable."
     if len(protocols := sorted({model.protocol for model in models})) > 1:
         yield f"The models differ in protocol ({', '.join(protocols)})."
