@@ -118,7 +118,10 @@ class Execution:
                 self.setup = setup.replace(tester_model=revised(setup.tester_model))
             else:
                 targets, judges = map(revised, setup.targets), map(revised, setup.judges)
-                self.setup = setup.replace(targets=tuple(targets), judges=tuple(judges))
+                larger = setup.larger_judge and revised(setup.larger_judge)
+                self.setup = setup.replace(
+                    targets=tuple(targets), judges=tuple(judges), larger_judge=larger
+                )
             self._store.save_setup(self._run, self.setup)
             self._tell(Notice(adapted(model.label, adaptation)))
 
