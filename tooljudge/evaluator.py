@@ -41,7 +41,8 @@ from tooljudge.runs.lineup import base_server
 from tooljudge.runs.memory import Scored, by_judges, by_rules, read_conversation
 from tooljudge.runs.scoring import override_score
 from tooljudge.store import Store
-from tooljudge.store.reader import Counts, Listed, Means
+from tooljudge.store.means import Means
+from tooljudge.store.reader import Counts, Listed
 from tooljudge.store.records import Conversation, Result, Run
 
 T = TypeVar("T")

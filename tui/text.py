@@ -11,7 +11,7 @@ from runner.endpoints.base import EndpointError
 from tooljudge.analysis.statistics import TOP_SCORE, Estimate
 from tooljudge.plaintext import one_line, printable
 from tooljudge.report.sections import numbers
-from tooljudge.store.reader import Means
+from tooljudge.store.means import Means
 
 MUTED = "$foreground 65%"
 FAINT = "$foreground 30%"

@@ -54,6 +54,16 @@ def test_the_first_paint_has_the_figures_of_the_report(store, seed):
     }
 
 
+@pytest.mark.parametrize("judges", [[], ["silent"]])
+def test_the_first_paint_makes_no_mean_of_one_failures_ceiling(store, judges):
+    transcript, assessment = played("m", "bad", False)
+    unscored = assessment.replace(scores={}, caps={})
+    rest = [(played("m", name)[0], unscored) for name in ("a", "b")]
+    run = stored(store, [(transcript, unscored.replace(caps={"selection": 1})), *rest], judges)
+    assert store.means(run)["m"].rubrics["selection"] is None
+    assert build_report(store, [run]).models[0].rubrics["selection"].mean is None
+
+
 def test_a_gap_lifts_no_model_in_the_order(store):
     plays = [played("lucky", "s0"), outage("lucky", "s1"), outage("lucky", "s2")]
     plays += [played("steady", f"s{number}", number > 0) for number in range(3)]

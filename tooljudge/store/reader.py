@@ -1,9 +1,7 @@
 """Reading runs, results and their evidence."""
 
 import json
-import math
 import os
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from pathlib import Path
@@ -19,6 +17,7 @@ from rubrics.assessment import Assessment
 from tooljudge.store.columns import RESULT_QUERY, result_of, scores_of, success_of, tags_of
 from tooljudge.store.database import StoreFile
 from tooljudge.store.locks import is_running
+from tooljudge.store.means import Alike, Means, means_of
 from tooljudge.store.records import Conversation, Judge, Override, Pace, Result, Run, Setup
 
 R = TypeVar("R", bound=Record)
@@ -65,23 +64,6 @@ class Listed(NamedTuple):
     tags: tuple[str, ...]
     scores: dict[str, Score]
     succeeded: bool | None
-
-
-class Means(NamedTuple):
-    """A model's row of the report's score table, without the intervals."""
-
-    rubrics: dict[str, float | None]
-    """Those that apply. None where one is wholly unscored."""
-    overall: float | None
-    upper_bounds: frozenset[str] = frozenset()
-    """The rubrics whose mean is only one, as `distrusted` are those of a judge that failed."""
-    distrusted: frozenset[str] = frozenset()
-
-
-def _means(values: dict[str, list[float]], upper_bounds: set[str]) -> Means:
-    rubrics = {key: math.fsum(one) / len(one) if one else None for key, one in values.items()}
-    known = [mean for mean in rubrics.values() if mean is not None]
-    return Means(rubrics, math.fsum(known) / len(known) if known else None, frozenset(upper_bounds))
 
 
 def _storable_id(number: int) -> int:
@@ -144,27 +126,27 @@ class StoreReader:
         packed = self._file.value(
             "SELECT json_group_array(json_array(model, trials, alike)) FROM ("
             "SELECT model, trials, count(*) AS alike FROM ("
-            "SELECT c.model, group_concat(c.scores, char(10)) AS trials FROM conversations c "
+            "SELECT c.model, group_concat(c.played || c.scores, char(10)) AS trials "
+            "FROM conversations c "
             "JOIN scenarios s ON s.digest = c.scenario WHERE c.run = ? AND s.variant = '' "
             "AND NOT c.set_aside GROUP BY c.model, s.suite, s.name) GROUP BY 1, 2)",
             [run],
         )
-        values: dict[str, dict[str, list[float]]] = {}
-        bounds: dict[str, set[str]] = defaultdict(set)
+        is_judged = bool(self.run(run).setup.judges)
+        cells: dict[str, dict[str, list[Alike]]] = {}
         scores = cache(scores_of)
         with self._file.decoding():
             for model, texts, alike in json.loads(packed or "[]"):
-                trials, rubrics = list(map(scores, texts.split("\n"))), values.setdefault(model, {})
-                for rubric in set().union(*trials):
-                    given = [trial[rubric] for trial in trials if rubric in trial]
-                    finals = [one.ceiling if one.final is None else one.final for one in given]
-                    if any(one.upper_bound for one in given) or finals != [s.final for s in given]:
-                        bounds[model].add(rubric)
-                    known = [final for final in finals if final is not None]
-                    found = rubrics.setdefault(rubric, [])
-                    if known:
-                        found += [sum(known) / len(known)] * alike
-        return {model: _means(rubrics, bounds[model]) for model, rubrics in values.items()}
+                trials = [(text[0] == "1", scores(text[1:])) for text in texts.split("\n")]
+                rubrics = cells.setdefault(model, {})
+                for rubric in {rubric for _, given in trials for rubric in given}:
+                    said = [
+                        (given[rubric], is_judged or not played)
+                        for played, given in trials
+                        if rubric in given
+                    ]
+                    rubrics.setdefault(rubric, []).append(Alike(said, alike))
+        return {model: means_of(rubrics) for model, rubrics in cells.items()}
 
     def listing(self, run: int) -> list[Listed]:
         """Every conversation, in the order planned. Much quicker than `results`."""

@@ -13,7 +13,8 @@ from textual.widgets import Static
 
 from tooljudge.evaluator import Evaluator
 from tooljudge.report.sections.numbers import PARTIAL, conversation_name, counted
-from tooljudge.store.reader import Counts, Means
+from tooljudge.store.means import Means
+from tooljudge.store.reader import Counts
 from tooljudge.store.records import Conversation, Run
 from tui import text
 from tui.jobs import Job

@@ -9,7 +9,7 @@ from textual.content import Content
 from textual.widgets import Static
 
 from tooljudge.report.sections.numbers import PARTIAL, counted
-from tooljudge.store.reader import Means
+from tooljudge.store.means import Means
 from tooljudge.store.records import Run
 from tui import text
 from tui.messages import Open

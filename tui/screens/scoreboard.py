@@ -14,7 +14,7 @@ from tooljudge.analysis.figures.schema import Report
 from tooljudge.report.sections import numbers
 from tooljudge.report.sections.judging import scorer_lines
 from tooljudge.report.sections.scores import gap_lines, score_legend
-from tooljudge.store.reader import Means
+from tooljudge.store.means import Means
 from tooljudge.store.records import Run
 from tui.filters import PLAIN, Filter
 from tui.messages import Review

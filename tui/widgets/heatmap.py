@@ -14,7 +14,7 @@ from tooljudge.analysis.figures.build import rubric_titles
 from tooljudge.analysis.figures.schema import Report
 from tooljudge.analysis.statistics import TOP_SCORE, Estimate
 from tooljudge.report.sections import numbers
-from tooljudge.store.reader import Means
+from tooljudge.store.means import Means
 from tooljudge.store.records import Run
 from tui.text import fitted, is_partial, mean_of, model_name, rubric_name, widest
 

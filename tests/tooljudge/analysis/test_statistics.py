@@ -78,6 +78,22 @@ def test_a_gap_is_counted_at_its_proven_ceiling():
     assert (found.worst, found.best, found.standing) == (5 / 3, 11 / 3, 5 / 3)
 
 
+@pytest.mark.parametrize(
+    ("judged", "scores", "mean", "left_out"),
+    [
+        (False, [Score(cap=1), Score(), Score()], None, 3),
+        (True, [Score(cap=1), Score(), Score()], None, 3),
+        (False, [Score(cap=1), Score(), Score(rules=4, final=4)], 4, 2),
+        (False, [Score(cap=1), Score(rules=4, final=4)], 2.5, 0),
+    ],
+)
+def test_the_ceilings_of_failures_do_not_speak_for_the_rest(judged, scores, mean, left_out):
+    results = [replace(result(i), scores={"output": s}) for i, s in enumerate(scores)]
+    tally = Tally(results, JUDGED) if judged else Tally(results)
+    found = average(tally.rubrics["output"], list(tally.entries.values()))
+    assert (found.mean, found.left_out) == (mean, left_out)
+
+
 def test_overall_weighs_rubrics_alike_however_often_they_apply():
     results = [result(i, scores={"selection": 5}) for i in range(9)]
     tally = Tally([*results, result(9, scores={"parallel": 1, "output": None})], JUDGED)

@@ -33,6 +33,11 @@ class Doubt:
         self.fall = Sums()
         """How far they could lower the row's total, as `rise` is how far they could raise it."""
         self.rise = Sums()
+        self.stand_ins = Sums()
+        """Those of the valueless with a proven ceiling, as `ceilings` is the sum of these."""
+        self.ceilings = Sums()
+        self.has_blank = False
+        """Whether any trial has neither a value nor such a ceiling."""
 
 
 class Column:
@@ -49,6 +54,7 @@ class Column:
         self.distrusted = Doubt()
         """Given by a judge that failed its audit."""
         self.in_doubt = False
+        self._has_value = False
 
     def add(
         self,
@@ -61,7 +67,13 @@ class Column:
         if value is None:
             doubt = doubt or self.gaps
             doubt.valueless.add(row)
+            if ceiling is not None and ceiling < self.top:
+                doubt.stand_ins.add(row)
+                doubt.ceilings.add(row, ceiling)
+            else:
+                doubt.has_blank = True
         else:
+            self._has_value = True
             self.totals.add(row, value)
             self.counts.add(row)
         if doubt:
@@ -70,19 +82,35 @@ class Column:
             doubt.fall.add(row, value or 0)
             doubt.rise.add(row, (self.top if ceiling is None else ceiling) - (value or 0))
 
+    def _standing_in(self) -> list[Doubt]:
+        """Those whose proven ceilings count in place of the missing values.
+
+        They count, or losing a verdict would raise the mean. But only failures have ceilings, so
+        they may not speak for the unread successes, nor make a mean by themselves.
+        """
+        if not self.in_doubt:
+            return []
+        gaps = [self.gaps] if self._has_value or not self.gaps.has_blank else []
+        return gaps if self.unread.has_blank else [*gaps, self.unread]
+
     def trials(self, row: int) -> int:
-        """Those with a value."""
-        return int(self.counts[row])
+        """Those in the mean."""
+        return int(self.counts[row] + sum(one.stand_ins[row] for one in self._standing_in()))
+
+    def left_out(self, row: int, doubt: Doubt) -> int:
+        counted = doubt.stand_ins[row] if doubt in self._standing_in() else 0
+        return int(doubt.valueless[row] - counted)
 
     def missing(self, row: int) -> int:
-        return int(self.gaps.valueless[row] + self.unread.valueless[row])
+        return self.left_out(row, self.gaps) + self.left_out(row, self.unread)
 
     def mean(self, row: int) -> float:
-        return self.totals[row] / self.counts[row]
+        ceilings = sum(one.ceilings[row] for one in self._standing_in())
+        return (self.totals[row] + ceilings) / self.trials(row)
 
     def is_upper_bound(self, row: int) -> bool:
         """Whether the row's mean holds a ceiling in place of a score."""
-        return any(doubt.trials[row] > doubt.valueless[row] for doubt in (self.gaps, self.unread))
+        return any(one.trials[row] > self.left_out(row, one) for one in (self.gaps, self.unread))
 
     def range(self, row: int, *, gaps_alone: bool = False) -> Range | None:
         """Of the row's true mean. None where the figure does not apply."""

@@ -108,8 +108,7 @@ class Tally:
         self.is_read |= is_judged or is_overridden
         if value is None or not result.played:
             is_gap = is_judged or not result.played
-            # A proven ceiling holds without a verdict, or losing one would raise the mean.
-            column.add(row, score.ceiling, column.gaps if is_gap else column.unread, score.cap)
+            column.add(row, None, column.gaps if is_gap else column.unread, score.cap)
             return is_gap
         is_own_word = is_judged and not is_overridden and not score.rules_alone
         if is_own_word and rubric in self._scorer.distrusted:
@@ -197,7 +196,7 @@ def _estimate(columns: Sequence[Column], entries: Sequence[Entry], top: float) -
         worst=fmean(fmean(one.worst for one in part) for part in ranges),
         best=fmean(fmean(one.best for one in part) for part in ranges),
         gaps=int(sum(column.gaps.trials[row] for column, row in cells)),
-        unread=int(sum(column.unread.valueless[row] for column, row in cells)),
+        unread=int(sum(column.left_out(row, column.unread) for column, row in cells)),
         upper_bound=any(column.is_upper_bound(row) for column, row in cells),
         distrusted=any(column.distrusted.trials[row] for column, row in cells),
     )
