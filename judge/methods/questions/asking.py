@@ -10,6 +10,8 @@ from runner.endpoints.base import Model, Reply, Request, Sampling
 
 ROOM_TO_THINK = 2048
 _A_FEW_TOKENS = 6
+_LEAST_SHARE = 0.2
+"""Of the likeliest token's probability. After a long passage that can be the start of an essay."""
 _MARKS = " \n\t*_\"'.▁Ġ"
 _ANSWER = re.compile(r"\W*(?:(?:the )?answer(?: is)?\W+)?(yes|no)(?=\s*(?:$|[^\w\s/])|\n)", re.I)
 
@@ -87,12 +89,12 @@ async def probability_of_yes(model: Model, passage: str, question: str, attempts
 
 
 def _weighed(tokens: Mapping[str, float]) -> float | None:
-    """Yes against no in all their spellings, if together they are the likeliest start."""
+    """Yes against no in all their spellings, if together they are a likely start."""
     yes, no = (
         sum(share for token, share in tokens.items() if token.strip(_MARKS).lower() == word)
         for word in ("yes", "no")
     )
-    if not yes + no or yes + no < max(tokens.values()):
+    if not yes + no or yes + no < _LEAST_SHARE * max(tokens.values()):
         return None
     # A word that is not listed has at most what the listed ones leave.
     unlisted = max(0.0, 1 - sum(tokens.values()))

@@ -64,6 +64,11 @@ def test_anything_else_is_no_answer(said):
         ask(said)
 
 
+def test_a_likely_yes_counts_although_a_sentence_was_likelier():
+    yes, bodies = ask(likeliest({"The": 0.6, "Yes": 0.3, "No": 0.1}))
+    assert (yes, len(bodies)) == (pytest.approx(0.75), 1)
+
+
 def test_an_unlikely_yes_among_other_words_is_no_answer():
     with pytest.raises(Unreadable):
         ask(likeliest({"The": 0.9, "Yes": 0.05}))
