@@ -451,8 +451,8 @@ scenarios:
             - {name: grant_late_points, arguments: {order_id: O-704}, after: [d, e, f, g, h, i, j]}
           state:
             grants: {$add: [{order: O-709, points: 200}, {order: O-704, points: 200}]}
-          mentions: ["1300"]
-          answer: I granted points for O-709 and O-704. You have 1300 to spend.
+          mentions: ["1500"]
+          answer: I granted points for O-709 and O-704. You have 1500 to spend.
       - user: >-
           You missed Mum's on the 4th, that was a good hour late. Come on, I've been a customer for nine years. What
           time do you have it down as?
