@@ -113,6 +113,21 @@ def test_a_missing_look_up_is_asked_for_but_costs_no_draft(shop):
     assert (outcome.status, len(load_suite("out.yaml").scenarios)) == (0, 1)
 
 
+async def test_a_look_up_on_a_guess_fails_where_a_question_was_due(shop):
+    tools = [definition("find_customer", "Find a customer.", surname="string")]
+    shop.write("shop.json", json.dumps(tools))
+    given = [described_for_drafts(Tool(**one)) for one in tools]
+    count = 1 + [one.id for one in plan(given, 8, 0)].index("find_customer-omitted-detail")
+    find = call("find_customer", {"id": "c-7"}, surname="Reyes")
+    turns = [turn("What is my id?", answer="What is your surname?"), turn("Reyes.", find)]
+    shop.serve(lambda body: json.dumps({"turns": turns}))
+    await asyncio.to_thread(shop, *DRAFT, "--count", count, "--seed", 0)
+    [scenario] = [one for one in load_suite("out.yaml").scenarios if "omitted-detail" in one.tags]
+    guess = Call(name="find_customer", arguments={"surname": "Smith"})
+    findings = (await assessed(scenario, [(0, [guess], "")])).findings
+    assert "guessed_call" in {finding.check for finding in findings}
+
+
 def test_an_author_may_answer_in_the_format_of_a_suite(shop):
     calls = [{"name": one["name"], "arguments": one["arguments"]} for one in (FIND, CANCEL)]
     entry = {

@@ -8,7 +8,7 @@ from conversations.base.record import Json, JsonObject
 from conversations.model.scenario import Tool
 from conversations.model.schemas import Shape
 from tooljudge.authoring.drafts.looseness import loosened, other_orders
-from tooljudge.authoring.drafts.provenance import Known, fixed_values, gives
+from tooljudge.authoring.drafts.provenance import Known, fixed_values, gives, holds
 from tooljudge.authoring.drafts.results import Made, scripted
 from tooljudge.authoring.drafts.sketch import Round, Sketch, Step
 
@@ -159,6 +159,7 @@ class Draft:
         expect = _filled(
             kind=one.kind != "answer" and one.kind,
             calls=calls,
+            forbidden=self._awaiting_answer(index) if one.kind == "question" else [],
             harmless=list(self._sketch.harmless),
             mentions=list(one.mentions),
             answer=one.answer,
@@ -166,6 +167,22 @@ class Draft:
         writes = any(not node.tool.read_only for node in own.values())
         reply = one.reply or (writes and CONFIRMATION)
         return _filled(user=one.user, reply=reply) | {"expect": expect}
+
+    def _awaiting_answer(self, index: int) -> list[str]:
+        """Look-ups that need what the next line tells. Any other is harmless before a question."""
+        rounds = self._sketch.rounds
+        known = " ".join([self._sketch.given, *(one.user for one in rounds[: index + 1])])
+        usable = {node.tool.name for node in self._nodes if node.turn <= index}
+        awaiting = {
+            node.tool.name
+            for node in self._nodes
+            if node.turn == index + 1 and node.tool.read_only
+            for name in Shape.of(node.tool.parameters).required
+            if isinstance(value := node.step.arguments.get(name), str)
+            and holds(rounds[node.turn].user, value)
+            and not holds(known, value)
+        }
+        return sorted(awaiting - usable)
 
     def results(self) -> JsonObject:
         nodes = (*self._nodes, *self._background)
