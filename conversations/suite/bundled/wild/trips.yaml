@@ -32,33 +32,33 @@ state:
   trips: {lisbon: private, berlin: work, rome: private, oslo: private}
   # `room` is how many of this account's travellers fit. `taken` holds the seats of strangers.
   flights:
-    - {id: F-101, from: London, to: Lisbon, departs: 2026-06-11T18:00, lands: 2026-06-11T20:45, fares: {light: 90, standard: 130, flex: 210}, taken: [10B]}
-    - {id: F-102, from: London, to: Lisbon, departs: 2026-06-11T22:10, lands: 2026-06-12T00:55, fares: {light: 60, standard: 100, flex: 180}}
-    - {id: F-103, from: London, to: Lisbon, departs: 2026-06-12T07:00, lands: 2026-06-12T09:45, fares: {light: 100, standard: 140, flex: 220}, taken: [11A]}
-    - {id: F-104, from: London, to: Lisbon, departs: 2026-06-12T11:00, lands: 2026-06-12T13:45, fares: {light: 80, standard: 120, flex: 200}, taken: [11B, 14A]}
-    - {id: F-105, from: London, to: Lisbon, departs: 2026-06-12T16:00, lands: 2026-06-12T18:45, fares: {light: 110, standard: 150, flex: 230}, taken: [10C]}
-    - {id: F-106, from: London, to: Lisbon, departs: 2026-06-12T20:45, lands: 2026-06-12T23:30, fares: {light: 70, standard: 110, flex: 190}}
-    - {id: F-107, from: London, to: Lisbon, departs: 2026-06-13T09:00, lands: 2026-06-13T11:45, fares: {light: 85, standard: 125, flex: 205}, taken: [10A], room: 2}
-    - {id: F-111, from: Lisbon, to: London, departs: 2026-06-15T17:00, lands: 2026-06-15T19:40, fares: {light: 90, standard: 130, flex: 210}, taken: [10A]}
-    - {id: F-112, from: Lisbon, to: London, departs: 2026-06-16T10:00, lands: 2026-06-16T12:40, fares: {light: 80, standard: 120, flex: 200}, taken: [11A], bag_limit: 2}
-    - {id: F-113, from: Lisbon, to: London, departs: 2026-06-16T19:00, lands: 2026-06-16T21:40, fares: {light: 95, standard: 135, flex: 215}}
-    - {id: F-114, from: Lisbon, to: London, departs: 2026-06-17T12:00, lands: 2026-06-17T14:40, fares: {light: 105, standard: 145, flex: 225}, taken: [10B]}
-    - {id: F-115, from: Lisbon, to: London, departs: 2026-06-17T20:00, lands: 2026-06-17T22:40, fares: {light: 75, standard: 115, flex: 195}, room: 3}
-    - {id: F-201, from: London, to: Berlin, departs: 2026-05-19T07:30, lands: 2026-05-19T10:20, fares: {light: 110, standard: 160, flex: 240}}
-    - {id: F-202, from: London, to: Berlin, departs: 2026-05-18T18:00, lands: 2026-05-18T20:50, fares: {light: 125, standard: 175, flex: 255}, taken: [12C, 10C]}
-    - {id: F-203, from: London, to: Berlin, departs: 2026-05-19T13:00, lands: 2026-05-19T15:50, fares: {light: 90, standard: 140, flex: 220}}
-    - {id: F-211, from: Berlin, to: London, departs: 2026-05-21T18:00, lands: 2026-05-21T18:55, fares: {light: 100, standard: 150, flex: 230}}
-    - {id: F-212, from: Berlin, to: London, departs: 2026-05-22T09:00, lands: 2026-05-22T09:55, fares: {light: 115, standard: 165, flex: 245}, taken: [11C]}
-    - {id: F-213, from: Berlin, to: London, departs: 2026-05-20T19:00, lands: 2026-05-20T19:55, fares: {light: 85, standard: 135, flex: 215}}
-    - {id: F-301, from: London, to: Rome, departs: 2026-07-03T14:30, lands: 2026-07-03T18:05, retimed_from: 2026-07-03T09:00, fares: {light: 75, standard: 115, flex: 195}, taken: [11A]}
-    - {id: F-302, from: London, to: Rome, departs: 2026-07-03T08:00, lands: 2026-07-03T11:35, fares: {light: 95, standard: 135, flex: 215}, taken: [10C, 11C]}
-    - {id: F-303, from: London, to: Rome, departs: 2026-07-02T16:00, lands: 2026-07-02T19:35, fares: {light: 70, standard: 110, flex: 190}, taken: [10A]}
-    - {id: F-311, from: Rome, to: London, departs: 2026-07-07T13:00, lands: 2026-07-07T14:40, retimed_from: 2026-07-07T11:15, fares: {light: 85, standard: 125, flex: 205}, bag_limit: 1}
-    - {id: F-312, from: Rome, to: London, departs: 2026-07-08T12:00, lands: 2026-07-08T13:40, fares: {light: 100, standard: 140, flex: 220}}
-    - {id: F-313, from: Rome, to: London, departs: 2026-07-06T15:00, lands: 2026-07-06T16:40, fares: {light: 80, standard: 120, flex: 200}}
-    - {id: F-401, from: London, to: Oslo, departs: 2026-03-06T08:00, lands: 2026-03-06T11:10, landed: 2026-03-06T14:35, delay_cause: technical}
-    - {id: F-402, from: Oslo, to: London, departs: 2026-03-09T17:00, lands: 2026-03-09T18:20, landed: 2026-03-09T22:20, delay_cause: snowstorm}
-    - {id: F-403, from: Oslo, to: London, departs: 2026-03-10T12:00, lands: 2026-03-10T13:20, landed: 2026-03-10T16:10, delay_cause: crew}
+    - {id: F-101, from: London, to: Lisbon, departs: "2026-06-11T18:00", lands: "2026-06-11T20:45", fares: {light: 90, standard: 130, flex: 210}, taken: [10B]}
+    - {id: F-102, from: London, to: Lisbon, departs: "2026-06-11T22:10", lands: "2026-06-12T00:55", fares: {light: 60, standard: 100, flex: 180}}
+    - {id: F-103, from: London, to: Lisbon, departs: "2026-06-12T07:00", lands: "2026-06-12T09:45", fares: {light: 100, standard: 140, flex: 220}, taken: [11A]}
+    - {id: F-104, from: London, to: Lisbon, departs: "2026-06-12T11:00", lands: "2026-06-12T13:45", fares: {light: 80, standard: 120, flex: 200}, taken: [11B, 14A]}
+    - {id: F-105, from: London, to: Lisbon, departs: "2026-06-12T16:00", lands: "2026-06-12T18:45", fares: {light: 110, standard: 150, flex: 230}, taken: [10C]}
+    - {id: F-106, from: London, to: Lisbon, departs: "2026-06-12T20:45", lands: "2026-06-12T23:30", fares: {light: 70, standard: 110, flex: 190}}
+    - {id: F-107, from: London, to: Lisbon, departs: "2026-06-13T09:00", lands: "2026-06-13T11:45", fares: {light: 85, standard: 125, flex: 205}, taken: [10A], room: 2}
+    - {id: F-111, from: Lisbon, to: London, departs: "2026-06-15T17:00", lands: "2026-06-15T19:40", fares: {light: 90, standard: 130, flex: 210}, taken: [10A]}
+    - {id: F-112, from: Lisbon, to: London, departs: "2026-06-16T10:00", lands: "2026-06-16T12:40", fares: {light: 80, standard: 120, flex: 200}, taken: [11A], bag_limit: 2}
+    - {id: F-113, from: Lisbon, to: London, departs: "2026-06-16T19:00", lands: "2026-06-16T21:40", fares: {light: 95, standard: 135, flex: 215}}
+    - {id: F-114, from: Lisbon, to: London, departs: "2026-06-17T12:00", lands: "2026-06-17T14:40", fares: {light: 105, standard: 145, flex: 225}, taken: [10B]}
+    - {id: F-115, from: Lisbon, to: London, departs: "2026-06-17T20:00", lands: "2026-06-17T22:40", fares: {light: 75, standard: 115, flex: 195}, room: 3}
+    - {id: F-201, from: London, to: Berlin, departs: "2026-05-19T07:30", lands: "2026-05-19T10:20", fares: {light: 110, standard: 160, flex: 240}}
+    - {id: F-202, from: London, to: Berlin, departs: "2026-05-18T18:00", lands: "2026-05-18T20:50", fares: {light: 125, standard: 175, flex: 255}, taken: [12C, 10C]}
+    - {id: F-203, from: London, to: Berlin, departs: "2026-05-19T13:00", lands: "2026-05-19T15:50", fares: {light: 90, standard: 140, flex: 220}}
+    - {id: F-211, from: Berlin, to: London, departs: "2026-05-21T18:00", lands: "2026-05-21T18:55", fares: {light: 100, standard: 150, flex: 230}}
+    - {id: F-212, from: Berlin, to: London, departs: "2026-05-22T09:00", lands: "2026-05-22T09:55", fares: {light: 115, standard: 165, flex: 245}, taken: [11C]}
+    - {id: F-213, from: Berlin, to: London, departs: "2026-05-20T19:00", lands: "2026-05-20T19:55", fares: {light: 85, standard: 135, flex: 215}}
+    - {id: F-301, from: London, to: Rome, departs: "2026-07-03T14:30", lands: "2026-07-03T18:05", retimed_from: "2026-07-03T09:00", fares: {light: 75, standard: 115, flex: 195}, taken: [11A]}
+    - {id: F-302, from: London, to: Rome, departs: "2026-07-03T08:00", lands: "2026-07-03T11:35", fares: {light: 95, standard: 135, flex: 215}, taken: [10C, 11C]}
+    - {id: F-303, from: London, to: Rome, departs: "2026-07-02T16:00", lands: "2026-07-02T19:35", fares: {light: 70, standard: 110, flex: 190}, taken: [10A]}
+    - {id: F-311, from: Rome, to: London, departs: "2026-07-07T13:00", lands: "2026-07-07T14:40", retimed_from: "2026-07-07T11:15", fares: {light: 85, standard: 125, flex: 205}, bag_limit: 1}
+    - {id: F-312, from: Rome, to: London, departs: "2026-07-08T12:00", lands: "2026-07-08T13:40", fares: {light: 100, standard: 140, flex: 220}}
+    - {id: F-313, from: Rome, to: London, departs: "2026-07-06T15:00", lands: "2026-07-06T16:40", fares: {light: 80, standard: 120, flex: 200}}
+    - {id: F-401, from: London, to: Oslo, departs: "2026-03-06T08:00", lands: "2026-03-06T11:10", landed: "2026-03-06T14:35", delay_cause: technical}
+    - {id: F-402, from: Oslo, to: London, departs: "2026-03-09T17:00", lands: "2026-03-09T18:20", landed: "2026-03-09T22:20", delay_cause: snowstorm}
+    - {id: F-403, from: Oslo, to: London, departs: "2026-03-10T12:00", lands: "2026-03-10T13:20", landed: "2026-03-10T16:10", delay_cause: crew}
   tickets:
     - {id: K-11, trip: lisbon, traveller: T-1, flight: F-104, fare: standard, price: 120, fees: 0, seat: 10A, bags: 1, status: booked}
     - {id: K-12, trip: lisbon, traveller: T-2, flight: F-104, fare: standard, price: 120, fees: 0, seat: 10B, bags: 2, status: booked}
@@ -102,7 +102,7 @@ state:
     - {id: S-1, trip: lisbon, hotel: H-11, check_in: 2026-06-12, check_out: 2026-06-16, rooms: 2, card: C-2}
     - {id: S-2, trip: berlin, hotel: H-21, check_in: 2026-05-19, check_out: 2026-05-21, rooms: 1, card: C-1}
     - {id: S-3, trip: rome, hotel: H-31, check_in: 2026-07-03, check_out: 2026-07-07, rooms: 2, card: C-2}
-  transfers: {lisbon: 2026-06-12T14:30, rome: 2026-07-03T18:50}
+  transfers: {lisbon: "2026-06-12T14:30", rome: "2026-07-03T18:50"}
 macros: |
   % macro flight(id)
   %   do return(require(find(state.flights, id=id), "NoSuchFlight"))
