@@ -34,7 +34,7 @@ class Runner:
         content = json.dumps([os.getpid(), self.quantisation, request.grammar])
         message = Object(content=content, reasoning_content=None)
         return Object(
-            choices=[Object(message=message, finish_reason="stop")],
+            choices=[Object(message=message, logprobs=None, finish_reason="stop")],
             usage=Object(prompt_tokens=3, completion_tokens=2),
         )
 """
