@@ -10,7 +10,7 @@ from textual.worker import WorkerCancelled
 
 from conversations.suite.loader import load_suite
 from tests.support.fairness import reference_replies, wire_message
-from tests.support.judges import fixed_judge, is_judging
+from tests.support.judges import fixed_judge, is_judging, is_question, with_probability
 from tests.support.server import MockServer
 from tooljudge.store import Store
 from tui.app import JOB, TooljudgeApp
@@ -20,7 +20,7 @@ PATIENCE_SECONDS = 120
 
 
 class Models:
-    """GOOD takes the reference route, LAZY never calls a tool, and JUDGE gives every rubric 5."""
+    """GOOD takes the reference route, LAZY never calls a tool, and JUDGE finds no fault."""
 
     def __init__(self):
         self.routes = {
@@ -37,6 +37,8 @@ class Models:
             self.holding.set()
             await asyncio.Event().wait()
         self.answered += 1
+        if is_question(body):
+            return with_probability(0.99)
         if is_judging(body):
             return fixed_judge(5)(body)
         if body["model"] == LAZY:

@@ -2,18 +2,46 @@
 
 import asyncio
 import json
+import re
+import threading
 from pathlib import Path
 
+import pytest
+
+from conversations.suite.loader import Suite, load_suite
 from tests.support.server import MockServer, Raw
 from tooljudge.evaluator import Evaluator
+from tooljudge.store.records import Stop
 from tui.pace import Pace, duration
 
 GOOD, LAZY, JUDGE = "gemma3:4b-it-q8_0", "gemma3:4b-it-q4_K_M", "qwen3:14b"
 
 
+@pytest.fixture(autouse=True)
+def suites_read(monkeypatch):
+    """What the screen reads for its tags. The default suite is large, so a small one stands in."""
+    read, real = [], Evaluator.suites
+
+    def suites(self, *sources):
+        read.extend(sources)
+        if sources == ("core",):
+            return {"core": Suite(name="core", scenarios=load_suite("smoke").scenarios[:1])}
+        return real(self, *sources)
+
+    monkeypatch.setattr(Evaluator, "suites", suites)
+    return read
+
+
+async def fill(user, **values):
+    for key, value in values.items():
+        user.screen.settings.fields[key].value = value
+    await user.settle()
+
+
 async def plan_smoke(user):
     """Both builds of gemma3 on the smoke suite, by keyboard."""
-    await user.press("n", "tab", "tab", "space", "end", "space", "shift+tab", "shift+tab", "space")
+    await user.press("n", "tab", "tab", "tab", "space", "end", "up", "space")
+    await user.press("shift+tab", "shift+tab", "shift+tab", "space")
 
 
 async def played(*models, **options):
@@ -47,17 +75,96 @@ async def test_a_run_is_planned_launched_and_scored(drive, store, server):
 
 async def test_every_setting_reaches_the_command(drive):
     async with drive() as user:
+        for name in ("a b.txt", "c.txt"):
+            Path(name).write_text("Be brief.")
         await plan_smoke(user)
         screen = user.screen
-        screen.judge.value, screen.tester.value, screen.protocol.value = JUDGE, "none", "prompted"
-        screen.numbers["trials"].value = "3"
-        screen.numbers["budget"].value, screen.switches["until_settled"].value = "2h", "yes"
         await user.click("#variants", offset=(2, 1))
         await user.click("#tags", offset=(2, 1))
+        tag = screen.tags.chosen[0]
+        values = {
+            "judges": GOOD,
+            "judge_method": "questions",
+            "escalate_to": JUDGE,
+            "tester": "none",
+            "protocol": "prompted",
+            "think": "off",
+            "systems": "a b.txt, c.txt,",
+            "trials": "3",
+            "limit": "9",
+            "temperature": "0.5",
+            "max_tokens": "64",
+            "until_settled": "yes",
+            "budget": "2h",
+            "label": "v2, short",
+            "max_memory": "8GB",
+            "min_pass_rate": "0.9",
+            "must_pass": tag,
+            "forbid": "loop,forbidden_call",
+            "fail_under": "0",
+        }
+        assert list(values) == list(screen.settings.fields)
+        await fill(user, **values)
         assert (
-            f"--judge {JUDGE} --tester none --suite smoke --tag {screen.tags.chosen[0]} "
-            "--until-settled --budget 2h --variant masked --protocol prompted --trials 3"
+            f"--judge {GOOD} --judge-method questions --escalate-to {JUDGE} --tester none "
+            f"--suite smoke --tag {tag} --limit 9 --until-settled --budget 2h --variant masked "
+            "--protocol prompted --think off --trials 3 --system 'a b.txt' --system c.txt "
+            "--label 'v2, short' --fail-under 0.0 --min-pass-rate 0.9 --max-memory 8GB "
+            f"--must-pass {tag} --forbid loop --forbid forbidden_call "
+            "--temperature 0.5 --max-tokens 64"
         ) in " ".join(line.plain.strip() for line in screen.plan.lines)
+
+
+async def test_only_ticked_suites_are_read(drive, suites_read):
+    async with drive() as user:
+        await plan_smoke(user)
+        assert "[ ] wild" in user.text()
+        assert suites_read == ["core", "smoke"]
+
+
+async def test_a_slow_suite_leaves_the_keys_working(drive, monkeypatch):
+    release = threading.Event()
+    monkeypatch.setattr(Evaluator, "suites", lambda self, source: release.wait())
+    try:
+        async with drive() as user:
+            await user.pilot.press("n")
+            assert "[✓] core" in user.text()
+            assert "reading…" in user.text()
+            await user.pilot.press("question_mark")
+            assert type(user.screen).__name__ == "HelpDialog"
+    finally:
+        release.set()
+
+
+async def test_a_finished_run_shows_its_label_and_its_gates(drive):
+    async with drive((80, 24)) as user:
+        await plan_smoke(user)
+        await fill(user, label="[b]v2", min_pass_rate="0.9", forbid="loop")
+        await user.press("ctrl+r")
+        await user.finish()
+        for key in "ls":
+            await user.press(key)
+            assert "done [b]v2" in user.text()
+            assert re.search(r"Gates failed: --min-pass-rate *$", user.text(), re.MULTILINE)
+        advice = " ".join(line.plain.strip() for line in user.screen.answer.advice.lines)
+        assert f"--min-pass-rate failed: {LAZY} succeeded at a rate of 0, under 0.9." in advice
+        assert f"--min-pass-rate passed: {GOOD} " in advice
+        await user.click("#tab-runs")
+        assert f"[b]v2: {GOOD}" in user.text()
+
+
+async def test_a_model_that_was_stopped_early_is_named_and_leaves_its_gate_open(drive, store):
+    run = await played(GOOD, LAZY, forbid="loop")
+    good, lazy = run.setup.targets
+    lazy = lazy.replace(stopped=Stop(reason="worse", than=GOOD))
+    store.save_setup(run.id, run.setup.replace(targets=(good, lazy)))
+    async with drive() as user:
+        assert f"{LAZY} (clearly worse than {GOOD})" in user.text()
+        await user.press("l")
+        assert re.findall(r"(gemma3\S+) .* stopped early", user.text()) == [LAZY]
+        await user.press("s")
+        assert "Gates undecided: --forbid loop" in user.text()
+        assert f"{LAZY} (clearly worse" in user.text()
 
 
 async def test_a_bad_setting_is_explained_and_cannot_be_started(drive, store):
@@ -182,6 +289,20 @@ async def test_a_stored_run_is_judged_without_calling_its_targets(drive, store, 
         assert {request["model"] for request in server.requests} == {JUDGE}
         assert f"judge {JUDGE}" in user.text()
         assert store.run().status == "done"
+
+
+async def test_a_stored_run_is_judged_with_a_larger_judge_to_escalate_to(drive, store):
+    await played(LAZY)
+    async with drive((80, 24)) as user:
+        await user.press("J")
+        assert "Cancel" in user.text()
+        await user.type(GOOD)
+        await user.press("shift+tab")
+        await user.type(JUDGE)
+        await user.press("enter")
+        await user.finish()
+        setup = store.run().setup
+        assert (setup.judges[0].label, setup.larger_judge.label) == (GOOD, JUDGE)
 
 
 async def test_an_export_asks_before_it_replaces_a_file(drive, store):

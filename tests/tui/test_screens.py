@@ -35,7 +35,7 @@ async def test_the_main_screens(drive, store, snapshot, size, monkeypatch):
     # The bundled suites grow, which should move no picture.
     scenario = played("m", "s", tags=["hard"])[0].scenario
     suites = {"core": Suite(name="core", scenarios=(scenario,))}
-    monkeypatch.setattr("tooljudge.evaluator.Evaluator.suites", lambda self: suites)
+    monkeypatch.setattr("tooljudge.evaluator.Evaluator.suites", lambda self, source: suites)
     sweep(store)
     async with drive(size) as user:
         assert steady(user.text()) == snapshot(name="runs")

@@ -8,10 +8,12 @@ from pydantic.fields import FieldInfo
 
 
 class Box(NamedTuple):
-    """A text field among the settings of the launch screen."""
+    """A field among the settings of the launch screen. Its kind follows the option's type."""
 
     row: int
     label: str
+    hint: str = ""
+    """What the empty field says, in place of the default."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -108,6 +108,7 @@ class Keys(Record):
             ("run", "judge"),
             flag="--judge",
             help_in={"judge": "Several make a panel. Default: the run's own."},
+            box=Box(1, "Judge", "rules only"),
         ),
     ] = ()
     judge_method: Annotated[
@@ -117,6 +118,7 @@ class Keys(Record):
             "Whole verdicts, or yes/no questions for a small judge.",
             _SCORING,
             more="[`auto`](judge.md#two-methods) goes by the judge's audit, else by its size.",
+            box=Box(2, "Method"),
         ),
     ] = "auto"
     escalate_to: Annotated[
@@ -125,16 +127,23 @@ class Keys(Record):
             "MODEL",
             "A larger judge, asked only the questions on which the judge is unsure.",
             ("run", "judge"),
+            box=Box(3, "Escalate"),
         ),
     ] = None
     tester: Annotated[
-        ModelEntry | None, Option("MODEL|none", "Plays the user.", usual="the first judge")
+        ModelEntry | None,
+        Option(
+            "MODEL|none",
+            "Plays the user.",
+            usual="the first judge",
+            box=Box(4, "Tester", "the judge"),
+        ),
     ] = None
     suites: Annotated[
         tuple[str, ...],
         Option(
             "SUITE",
-            "core, smoke, shop, a path or FORMAT:PATH.",
+            "core, wild, smoke, shop, a path or FORMAT:PATH.",
             ("run", "audit"),
             flag="--suite",
             more="A path is a file or a folder. [Benchmarks](benchmarks.md) lists the formats.",
@@ -158,7 +167,7 @@ class Keys(Record):
             more="Scenarios of one `cluster`, such as a benchmark dialogue's snapshots, count as "
             "one. A larger limit holds all of a smaller one.",
             help_in={"audit": "A balanced sample of cases."},
-            box=Box(2, "Limit"),
+            box=Box(9, "Limit"),
         ),
     ] = None
     until_settled: Annotated[
@@ -168,7 +177,7 @@ class Keys(Record):
             "Stop models that are clearly out of the running, and the run once it is decided.",
             ("run", "resume"),
             more="See [saving time](time.md#stop-when-it-is-settled).",
-            box=Box(5, "Settle"),
+            box=Box(12, "Settle"),
         ),
     ] = False
     budget: Annotated[
@@ -178,7 +187,7 @@ class Keys(Record):
             "Play and judge for this long at most, such as 2h, with every model on equal terms.",
             ("run", "resume"),
             more="See [saving time](time.md#set-a-budget).",
-            box=Box(6, "Budget"),
+            box=Box(13, "Budget", "such as 2h"),
         ),
     ] = None
     variants: Annotated[
@@ -193,7 +202,11 @@ class Keys(Record):
     protocol: Annotated[
         tuple[ProtocolChoice, ...],
         Field(min_length=1),
-        Option("auto|native|prompted", "How tools are offered. Several are each played."),
+        Option(
+            "auto|native|prompted",
+            "How tools are offered. Several are each played.",
+            box=Box(5, "Protocol"),
+        ),
     ] = ("auto",)
     think: Annotated[
         tuple[ThinkChoice, ...],
@@ -202,10 +215,11 @@ class Keys(Record):
             "Whether the targets think. Several are each played.",
             usual="the model's own",
             more="See [thinking](models.md#thinking).",
+            box=Box(6, "Thinking", "its own"),
         ),
     ] = ()
     trials: Annotated[
-        int, Field(ge=1, le=10_000), Option("N", "Plays of each scenario.", box=Box(1, "Trials"))
+        int, Field(ge=1, le=10_000), Option("N", "Plays of each scenario.", box=Box(8, "Trials"))
     ] = 1
     sampling: Annotated[
         tuple[Sampling, ...],
@@ -262,11 +276,17 @@ class Keys(Record):
             flag="--system",
             usual="the suite's",
             more="See [trying prompts](ci.md#trying-several-prompts).",
+            box=Box(7, "System", "a file"),
         ),
     ] = ()
     label: Annotated[
         str | None,
-        Option("TEXT", "A name for the run, which `compare` takes.", more="It is not a number."),
+        Option(
+            "TEXT",
+            "A name for the run, which `compare` takes.",
+            more="It is not a number.",
+            box=Box(14, "Label"),
+        ),
     ] = None
     base_url: Annotated[
         str | None,
@@ -326,6 +346,7 @@ class Keys(Record):
             _GATING,
             more="A [gate](ci.md#gates), from 0 to 5.",
             revisable=True,
+            box=Box(19, "Fail under", "0 to 5"),
         ),
     ] = None
     min_pass_rate: Annotated[
@@ -337,6 +358,7 @@ class Keys(Record):
             _GATING,
             more="A [gate](ci.md#gates).",
             revisable=True,
+            box=Box(16, "Pass rate", "0 to 1"),
         ),
     ] = None
     max_memory: Annotated[
@@ -347,6 +369,7 @@ class Keys(Record):
             _GATING,
             more="See [Choose a model](choosing.md#memory).",
             revisable=True,
+            box=Box(15, "Max memory", "such as 8GB"),
         ),
     ] = None
     must_pass: Annotated[
@@ -357,6 +380,7 @@ class Keys(Record):
             _GATING,
             more="A [gate](ci.md#gates).",
             revisable=True,
+            box=Box(17, "Must pass", "tags or ids"),
         ),
     ] = ()
     forbid: Annotated[
@@ -367,6 +391,7 @@ class Keys(Record):
             _GATING,
             more="A [gate](ci.md#gates).",
             revisable=True,
+            box=Box(18, "Forbid", "checks"),
         ),
     ] = ()
 
@@ -390,11 +415,11 @@ SAMPLING_OPTIONS = {
         "The targets' temperature.",
         usual="0",
         more="`null` leaves it to the server.",
-        box=Box(3, "Temp."),
         within=(0, 100),
+        box=Box(10, "Temp."),
     ),
     "top_p": Option("P", "From 0 to 1.", usual="the server's", within=(0, 1)),
-    "max_tokens": Option("N", "The longest reply.", box=Box(4, "Max tok."), within=(1, 10**9)),
+    "max_tokens": Option("N", "The longest reply.", within=(1, 10**9), box=Box(11, "Max tokens")),
     "top_k": Option("N", "The tokens to choose among.", usual="the server's", within=(0, 10**9)),
     "min_p": Option("P", "From 0 to 1.", usual="the server's", within=(0, 1)),
     "presence_penalty": Option("", "From -2 to 2.", (), usual="the server's", within=(-2, 2)),

@@ -119,6 +119,7 @@ class JudgeDialog(Dialog[dict[str, Any]]):
         own = ", ".join(judge.label for judge in run.setup.judges)
         self._judges = text_field(line(own).plain or "a model, or several for a panel", id="judges")
         self._method = method_choice()
+        self._larger = text_field("a larger judge for unsure answers", id="larger")
         self._offers = OptionList(id="offers", markup=False)
         self._names: list[str] = []
         self._note = Static(id="note")
@@ -127,6 +128,7 @@ class JudgeDialog(Dialog[dict[str, Any]]):
         fields = [
             labelled("Server", self._address),
             labelled("Method", self._method),
+            labelled("Escalate", self._larger),
             labelled("Judge", self._judges),
         ]
         yield self.frame(f"Judge run {self._run.id}", "Judge", *fields, self._offers, self._note)
@@ -157,12 +159,14 @@ class JudgeDialog(Dialog[dict[str, Any]]):
         self._judges.value = line(self._names[event.option_index]).plain
         self._judges.focus()
 
-    @on(Input.Submitted, "#judges")
+    @on(Input.Submitted, "#judges, #larger")
     @on(Button.Pressed, "#accept")
     def _accept(self) -> None:
         judges = self._judges.value.replace(",", " ").split()
         if judges or self._run.setup.judges:
-            self.dismiss({"judges": judges, "judge_method": self._method.chosen, **self._server()})
+            larger = self._larger.value.strip() or None
+            how = {"judge_method": self._method.chosen, "escalate_to": larger}
+            self.dismiss({"judges": judges, **how, **self._server()})
         else:
             self._note.update(line("Name a judge, or pick one from the list.", BAD))
 

@@ -7,27 +7,24 @@ from typing import Any, get_args
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import Button, Input, Select
 
-from conversations.suite.loader import Suite
+from conversations.suite.loader import Suite, bundled_suites
 from runner.endpoints.base import ModelInfo
 from tooljudge.analysis.figures.families import build_order
-from tooljudge.config.keys import OPTIONS, ProtocolChoice, VariantName
+from tooljudge.config.keys import OPTIONS, VariantName
 from tooljudge.report.sections.numbers import counted
 from tooljudge.runs.forecast import Forecast
 from tui.messages import Start
 from tui.screens.page import Page
 from tui.session import Session
 from tui.text import ACCENT, BAD, MUTED, fitted, line, model_name, prose, widest
-from tui.widgets.fields import Choice, Tick, Ticks, labelled, method_choice, text_field
+from tui.widgets.fields import Tick, Ticks, labelled, text_field
 from tui.widgets.lines import Block, Reader
+from tui.widgets.settings import Settings
 
-_BOXES = sorted((option.box, key) for key, option in OPTIONS.items() if option.box)
-_NO_JUDGE = {"": "rules only"}
-_TESTERS = {"": "the judge", "none": "none"}
-_SWITCH = {"": "no", "yes": "yes"}
 _DEFAULT_SUITE = OPTIONS["suites"].usual
 _TYPING_SECONDS = 0.2
 _TICK_CELLS = 5
@@ -38,8 +35,8 @@ class LaunchScreen(Page):
     ABOUT = (
         "Tick models with Space; a family's line ticks all its builds. Tab moves on. With no tag "
         "ticked, every scenario is played. A model that you add by name, such as NAME@URL or "
-        "litellm:PROVIDER/NAME, can also be the judge or the tester. Nothing is played or stored "
-        "until you start."
+        "litellm:PROVIDER/NAME, can also be the judge or the tester. System, Must pass and Forbid "
+        "take several, with commas between. Nothing is played or stored until you start."
     )
     AUTO_FOCUS = "#models"
     BINDINGS = [
@@ -54,53 +51,35 @@ class LaunchScreen(Page):
         self.suites = Ticks("Suites", id="suites")
         self.tags = Ticks("Tags", id="tags")
         self.variants = Ticks("Variants", id="variants")
-        self.judge = Choice(_NO_JUDGE, id="judge")
-        self.method = method_choice()
-        self.tester = Choice(_TESTERS, id="tester")
-        self.protocol = Choice({name: name for name in get_args(ProtocolChoice)}, id="protocol")
-        self.switches = {
-            key: Choice(_SWITCH, id=key) for _, key in _BOXES if OPTIONS[key].annotation is bool
-        }
-        self.numbers = {
-            key: text_field(OPTIONS[key].usual, id=key)
-            for _, key in _BOXES
-            if key not in self.switches
-        }
+        self.settings = Settings()
         self.plan = Reader("Plan", id="plan")
         self.start = Button("Start", "primary", id="start", compact=True, disabled=True)
         self._base_url: str | None = None
         self._served: list[ModelInfo] = []
         self._named: list[str] = []
-        self._suites: dict[str, Suite] = {}
+        self._suites: dict[str, Suite | None] = dict.fromkeys(bundled_suites())
+        """None until it is read."""
         self._planned: dict[str, Any] | None = None
 
     def body(self) -> ComposeResult:
-        yield labelled("Server", self.address)
-        with Horizontal(id="choices"):
-            with Vertical(id="who"):
-                yield self.models
-                yield text_field("+ a model by name", id="more-models")
-            with Vertical(id="what"):
-                yield self.suites
-                yield self.tags
-                yield text_field("+ a suite's path", id="more-suites")
-            with Vertical(id="how"):
-                with VerticalScroll(id="settings", classes="pane", can_focus=False) as settings:
-                    settings.border_title = "Settings"
-                    yield labelled("Judge", self.judge)
-                    yield labelled("Method", self.method)
-                    yield labelled("Tester", self.tester)
-                    yield labelled("Protocol", self.protocol)
-                    for box, key in _BOXES:
-                        yield labelled(box.label, (self.numbers | self.switches)[key])
-                yield self.variants
-        with Horizontal(id="go"):
-            yield self.plan
-            yield self.start
+        yield labelled("Server", self.address, self.start)
+        with Horizontal(id="form"):
+            with Vertical():
+                with Horizontal(id="choices"):
+                    with Vertical(id="who"):
+                        yield self.models
+                        yield text_field("+ a model by name", id="more-models")
+                        yield self.variants
+                    with Vertical(id="what"):
+                        yield self.suites
+                        yield self.tags
+                        yield text_field("+ a suite's path", id="more-suites")
+                yield self.plan
+            yield self.settings
 
     def on_mount(self) -> None:
         self.variants.offer([Tick(name, line(name)) for name in get_args(VariantName)])
-        self.fetch("suites", self.evaluator.suites, partial(self._show_suites, [_DEFAULT_SUITE]))
+        self._show_suites([_DEFAULT_SUITE], {})
         self._connect()
 
     def load(self) -> None:
@@ -158,9 +137,7 @@ class LaunchScreen(Page):
         ]
         ticks += [Tick(name, line(name), "by name") for name in self._named if name not in listed]
         self.models.offer(ticks, [also] if also else [])
-        everyone = {tick.value: tick.value for tick in ticks}
-        self.judge.offer(_NO_JUDGE | everyone)
-        self.tester.offer(_TESTERS | everyone)
+        self.settings.offer_models([tick.value for tick in ticks])
 
     @on(Input.Submitted, "#more-models")
     def _add_model(self, event: Input.Submitted) -> None:
@@ -184,15 +161,23 @@ class LaunchScreen(Page):
     def _show_suites(self, also: list[str], suites: dict[str, Suite]) -> None:
         self._suites |= suites
         ticks = [
-            Tick(source, _with_count(suite.name, len(suite.scenarios)))
+            Tick(source, _with_count(suite.name, len(suite.scenarios)) if suite else line(source))
             for source, suite in self._suites.items()
         ]
         self.suites.offer(ticks, also)
-        self._offer_tags()
+        self._read_suites()
 
     @on(Ticks.Changed, "#suites")
-    def _offer_tags(self) -> None:
-        chosen = (one for source in self.suites.chosen for one in self._suites[source].scenarios)
+    def _read_suites(self) -> None:
+        """Only those that are ticked, as a large one takes seconds."""
+        unread = [source for source in self.suites.chosen if not self._suites[source]]
+        for source in unread:
+            if not self.is_fetching(topic := f"suite {source}"):
+                query = partial(self.evaluator.suites, source)
+                self.fetch(topic, query, partial(self._show_suites, []))
+        self.tags.border_subtitle = "reading…" if unread else ""
+        suites = filter(None, map(self._suites.get, self.suites.chosen))
+        chosen = (one for suite in suites for one in suite.scenarios)
         counts = Counter(tag for scenario in chosen for tag in set(scenario.tags))
         self.tags.offer([Tick(tag, _with_count(tag, n)) for tag, n in sorted(counts.items())])
         self._replan()
@@ -204,12 +189,7 @@ class LaunchScreen(Page):
             "suites": self.suites.chosen,
             "tags": self.tags.chosen,
             "variants": self.variants.chosen,
-            "judges": self.judge.chosen or None,
-            "judge_method": self.method.chosen,
-            "tester": self.tester.chosen or None,
-            "protocol": self.protocol.chosen,
-            **{key: field.value.strip() or None for key, field in self.numbers.items()},
-            **{key: switch.chosen or None for key, switch in self.switches.items()},
+            **self.settings.options,
         }
 
     @on(Ticks.Changed, "#models, #tags, #variants")

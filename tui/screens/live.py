@@ -11,12 +11,14 @@ from textual.containers import Horizontal
 from textual.content import Content
 from textual.widgets import Static
 
+from tooljudge.analysis.gates import Gate
 from tooljudge.evaluator import Evaluator
 from tooljudge.report.sections.numbers import PARTIAL, conversation_name, counted
 from tooljudge.store.means import Means
 from tooljudge.store.reader import Counts
 from tooljudge.store.records import Conversation, Run
 from tui import text
+from tui.gates import gate_lines, gate_summary, gates_of
 from tui.jobs import Job
 from tui.pace import Pace, duration
 from tui.screens.page import RESUME, ZOOM, Page
@@ -42,6 +44,7 @@ class Lane(NamedTuple):
     faults: int
     total: int
     is_current: bool
+    stopped_early: bool = False
 
 
 def _glimpse(evaluator: Evaluator, run: int) -> Glimpse:
@@ -78,6 +81,8 @@ class LiveScreen(Page):
         self.faults = Reader("Faults and notices", id="faults")
         self._glimpse: Glimpse | None = None
         self._scored: Run | None = None
+        self._gates: list[Gate] = []
+        self._gated: tuple[Run, int] | None = None
         self._current = 0
         self._paces: dict[str, Pace] = defaultdict(Pace)
 
@@ -118,6 +123,9 @@ class LiveScreen(Page):
         if current != self._current:
             self._current = current
             self.progress.keep_in_view(current)
+        if self._gated != (seen := (run, self.session.overrides_made)):
+            self._gated, self._gates = seen, []
+            self.fetch("gates", partial(gates_of, self.evaluator, run), self._show_gates)
         self._show_news()
         if before is None or before.playing != glimpse.playing:
             self._show_playing(glimpse.playing, before and before.playing)
@@ -127,6 +135,10 @@ class LiveScreen(Page):
             self.fetch("means", query, partial(self._show_means, run))
         if before is None or before.run.status != run.status:
             self.refresh_bindings()
+
+    def _show_gates(self, gates: list[Gate]) -> None:
+        self._gates = gates
+        self._show_news()
 
     def _show_means(self, run: Run, means: dict[str, Means]) -> None:
         self.scores.show(board_of_means(run, means))
@@ -147,7 +159,8 @@ class LiveScreen(Page):
 
     def _show_news(self) -> None:
         job, faults = self.job, self._glimpse.faults if self._glimpse else []
-        self.headline.update(self._headline())
+        headlines = [self._headline(), gate_summary(self._gates)]
+        self.headline.update(Content("\n").join(filter(None, headlines)))
         self.complain("job", job.error if job else "")
         lines = [
             line(f"{count:,} × {owner}:", f"bold {BAD}") + " " + prose(detail[:1000])
@@ -155,6 +168,7 @@ class LiveScreen(Page):
         ] or [line("No faults.", MUTED)]
         if len(faults) > _MOST_FAULTS:
             lines.append(line(f"And {len(faults) - _MOST_FAULTS:,} other kinds.", MUTED))
+        lines += gate_lines([gate for gate in self._gates if gate.outcome != "passed"])
         lines += [prose(f"• {notice}", MUTED) for notice in (job.notices if job else ())]
         self.faults.show([Block(one) for one in lines])
 
@@ -199,6 +213,8 @@ class LiveScreen(Page):
     def _state(self, lane: Lane, running: bool) -> Content:
         faults = " " + line(counted(lane.faults, "fault"), BAD) if lane.faults else Content()
         pace = self._paces[lane.name]
+        if lane.stopped_early:
+            return line("stopped early", MIDDLING) + faults
         if lane.done == lane.total:
             return line("✓ done", GOOD) if lane.total else line("nothing to do", MUTED)
         if not running or lane.done + lane.faults >= lane.total:
@@ -233,6 +249,7 @@ def _lanes(glimpse: Glimpse) -> list[Lane]:
             min(counts.faults, counts.planned - counts.played),
             counts.planned,
             is_current=bool(playing and playing.result.model == target.label),
+            stopped_early=bool(target.stopped),
         )
         for target in run.setup.targets
         if (counts := glimpse.counts.get(target.label))

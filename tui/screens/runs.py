@@ -133,7 +133,8 @@ class RunsScreen(Page):
             line(*STATUS[run.status]),
             line(f"{run.played}/{run.planned}"),
             line("…", MUTED) if means is None else known,
-            line(", ".join(target.label for target in setup.targets)),
+            (line(f"{setup.label}:", f"bold {ACCENT}") + " " if setup.label else Content())
+            + line(", ".join(target.label for target in setup.targets)),
             line(", ".join(suite.name for suite in setup.suites) or setup.kind, MUTED),
             line(", ".join(judge.label for judge in setup.judges) or "rules", MUTED),
         )
@@ -160,6 +161,10 @@ class RunsScreen(Page):
             left = f"{run.unscored:,} of {counted(run.planned, 'conversation')} unscored."
             blocks.append(Block(line(f"{left} Press R to resume.", MIDDLING)))
         facts = {
+            "Label": setup.label,
+            "Stopped": "; ".join(
+                f"{one.label} ({one.stopped.why})" for one in setup.targets if one.stopped
+            ),
             "Started": text.local_time(run.created),
             "Suites": ", ".join(f"{suite.name} ({suite.scenarios})" for suite in setup.suites),
             "Variants": ", ".join(setup.variants),
@@ -167,6 +172,7 @@ class RunsScreen(Page):
             "Protocol": ", ".join(sorted({target.protocol for target in setup.targets})),
             "Judge": ", ".join(f"{one.label} by {one.method}" for one in setup.judges)
             or "none: the rules score it",
+            "Escalate": setup.larger_judge.label if setup.larger_judge else "",
             "Tester": setup.tester or "",
             "Command": setup.command,
             "Notes": " ".join(setup.notes),

@@ -11,12 +11,14 @@ from textual.content import Content
 from textual.widgets import DataTable
 
 from tooljudge.analysis.figures.schema import Report
+from tooljudge.analysis.gates import Gate
 from tooljudge.report.sections import numbers
 from tooljudge.report.sections.judging import scorer_lines
 from tooljudge.report.sections.scores import gap_lines, score_legend
 from tooljudge.store.means import Means
 from tooljudge.store.records import Run
 from tui.filters import PLAIN, Filter
+from tui.gates import gates_of
 from tui.messages import Review
 from tui.screens.page import DISPUTES, EXPORT, JUDGE, RESUME, Page
 from tui.session import Session
@@ -106,19 +108,22 @@ class ScoreboardScreen(Page):
             self.scores.show(awaiting_success(board_of_means(run, means)))
             self.notes.show([Block(line("Working out the intervals…", MUTED))])
             self._show_chart()
-        self.fetch("report", partial(self._report, self._seen), self._show_report)
+        self.fetch("report", partial(self._report, run, self._seen), self._show_report)
 
-    def _report(self, seen: object) -> Report | None:
+    def _report(self, run: Run, seen: object) -> tuple[Report, list[Gate]] | None:
         """A report cannot be cancelled, so those that are overtaken while they wait are skipped."""
         with _ONE_REPORT_AT_A_TIME:
-            is_wanted = seen is self._seen and self.is_running
-            return self.evaluator.report(self._run) if is_wanted else None
+            if seen is not self._seen or not self.is_running:
+                return None
+            report = self.evaluator.report(run.id)
+            return report, gates_of(self.evaluator, run, report)
 
-    def _show_report(self, report: Report | None) -> None:
-        if report is None:
+    def _show_report(self, found: tuple[Report, list[Gate]] | None) -> None:
+        if found is None:
             return
+        report, gates = found
         self.report = report
-        self.answer.show(report)
+        self.answer.show(report, gates)
         self.scores.show(board_of_report(report))
         self.notes.show(_notes(report))
         self._show_chart()

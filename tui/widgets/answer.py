@@ -1,5 +1,6 @@
 """Which model to run: the recommendation, the ranking, and the failures of the cursor's model."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from textual.app import ComposeResult
@@ -8,10 +9,12 @@ from textual.content import Content
 
 from tooljudge.analysis.figures.schema import Failure, Report
 from tooljudge.analysis.footprint import memory_text
+from tooljudge.analysis.gates import Gate
 from tooljudge.analysis.ranking import Ranked
 from tooljudge.report.document import Table, aligned, as_cell
 from tooljudge.report.sections import answer, frontier, numbers
 from tui.filters import PLAIN, Filter
+from tui.gates import gate_lines, gate_summary
 from tui.messages import Review
 from tui.text import GOOD, MIDDLING, MUTED, line, model_name
 from tui.widgets.chart import chart_blocks
@@ -38,14 +41,16 @@ class Answer(Container):
     def on_mount(self) -> None:
         self.advice.show([Block(line("Working out the ranking…", MUTED))])
 
-    def show(self, report: Report) -> None:
+    def show(self, report: Report, gates: Sequence[Gate]) -> None:
         chosen = self.ranking.current.model if self.ranking.current else report.recommended
         self._report, self._lines = report, {}
         style = f"bold {GOOD if report.recommended else MIDDLING}"
         first, *rest = (line(p.lead, style) + " " + line(p.text) for p in answer.advice(report))
         texts = [
+            *filter(None, [gate_summary(gates)]),
             first,
             *(line(f"! {warning}", f"bold {MIDDLING}") for warning in report.warnings),
+            *gate_lines(gates),
             *rest,
             line(" ".join(answer.legend(report)), MUTED),
         ]

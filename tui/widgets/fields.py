@@ -22,8 +22,8 @@ def text_field(placeholder: str = "", value: str = "", *, id: str) -> Input:
     return Input(value, placeholder, restrict=r"[^\x00-\x1f\x7f-\x9f]*", compact=True, id=id)
 
 
-def labelled(label: str, field: Widget) -> Horizontal:
-    return Horizontal(Label(label), field, classes="field")
+def labelled(label: str, *fields: Widget) -> Horizontal:
+    return Horizontal(Label(label), *fields, classes="field")
 
 
 class Choice(Select[str]):

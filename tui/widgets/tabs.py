@@ -36,4 +36,5 @@ class TabBar(Horizontal):
         super().__init__(Static("tooljudge", id="brand"), *tabs, self._state)
 
     def show(self, run: Run) -> None:
-        self._state.update(line(f"run {run.id}", "bold") + " " + line(*STATUS[run.status]))
+        parts = [line(f"run {run.id}", "bold"), line(*STATUS[run.status]), line(run.setup.label)]
+        self._state.update(Content(" ").join(filter(None, parts)))

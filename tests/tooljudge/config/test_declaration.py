@@ -15,6 +15,8 @@ from tooljudge.config.keys import GATES, OPTIONS, SAMPLING_OPTIONS
 UNUSUAL = {
     "models": ["a model", "b"],
     "judges": ["j", "k"],
+    "judge_method": "questions",
+    "escalate_to": "large",
     "tester": "none",
     "suites": ["smoke", "shop"],
     "tags": ["x", "y"],
@@ -36,6 +38,7 @@ UNUSUAL = {
     "cluster": "tcp://127.0.0.1:9",
     "fail_under": 0,
     "min_pass_rate": 0.5,
+    "max_memory": "8GB",
     "must_pass": ["x", "y"],
     "forbid": ["loop"],
     "scenarios": ["x", "y"],
