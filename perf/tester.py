@@ -8,11 +8,10 @@ import asyncio
 import json
 import sys
 from collections import Counter
-from dataclasses import dataclass
 
 from conversations.base.record import Json, JsonObject
 from conversations.model.scenario import Expect, ExpectedCall, Scenario, Tool, Turn
-from runner.endpoints.base import Reply, Request
+from perf.script import Script
 from runner.endpoints.connect import Connections
 from runner.endpoints.settings import EndpointSettings
 from runner.play import Stage, play
@@ -61,14 +60,6 @@ CASES = (
 )
 
 
-@dataclass
-class _Script:
-    messages: list[JsonObject]
-
-    async def complete(self, request: Request) -> Reply:
-        return Reply(message=self.messages.pop(0))
-
-
 class _Forgetful:
     def recall(self, key: str) -> Json | None:
         return None
@@ -77,10 +68,10 @@ class _Forgetful:
         pass
 
 
-def _target(questions: list[str]) -> _Script:
+def _target(questions: list[str]) -> Script:
     call = {"id": "call00000", "function": {"name": "act", "arguments": "{}"}}
     asked: list[JsonObject] = [{"content": question} for question in questions]
-    return _Script([*asked, {"content": "", "tool_calls": [call]}, {"content": "Done."}])
+    return Script([*asked, {"content": "", "tool_calls": [call]}, {"content": "Done."}])
 
 
 async def measure(name: str, base_url: str = "http://localhost:11434/v1") -> None:
