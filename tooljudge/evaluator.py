@@ -294,8 +294,8 @@ class Evaluator:
         stamp = stamper(self.store, found := self.store.run(run))
         stopped = {target.label for target in found.setup.targets if target.stopped}
         return (
-            exported(self.store.conversation(result))
-            | {"stopped_early": result.model in stopped, "baseline": stamp(result)}
+            exported(self.store.conversation(result), stopped_early=result.model in stopped)
+            | {"baseline": stamp(result)}
             for result in self.results(run)
         )
 

@@ -10,7 +10,7 @@ from textual.worker import WorkerCancelled
 
 from conversations.suite.loader import load_suite
 from tests.support.fairness import reference_replies, wire_message
-from tests.support.judges import fixed_judge, is_judging, is_question, with_probability
+from tests.support.judges import fixed_judge, is_judging, is_question
 from tests.support.server import MockServer
 from tooljudge.store import Store
 from tui.app import JOB, TooljudgeApp
@@ -38,7 +38,7 @@ class Models:
             await asyncio.Event().wait()
         self.answered += 1
         if is_question(body):
-            return with_probability(0.99)
+            return "Yes"
         if is_judging(body):
             return fixed_judge(5)(body)
         if body["model"] == LAZY:

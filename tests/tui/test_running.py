@@ -303,6 +303,7 @@ async def test_a_stored_run_is_judged_with_a_larger_judge_to_escalate_to(drive, 
         await user.finish()
         setup = store.run().setup
         assert (setup.judges[0].label, setup.larger_judge.label) == (GOOD, JUDGE)
+        assert store.run().status == "done"
 
 
 async def test_an_export_asks_before_it_replaces_a_file(drive, store):

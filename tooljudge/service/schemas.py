@@ -62,6 +62,7 @@ class ExportLine(BaseModel):
     trial: int
     protocol: Protocol
     played: bool
+    stopped_early: bool
     passed: bool | None
     succeeded: bool | None
     fault: Owner | None

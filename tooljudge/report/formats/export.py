@@ -7,7 +7,7 @@ from runner.protocols.instructions import specification
 from tooljudge.store.records import Conversation
 
 
-def exported(conversation: Conversation) -> JsonObject:
+def exported(conversation: Conversation, *, stopped_early: bool = False) -> JsonObject:
     result, transcript = conversation.result, conversation.transcript
     tools = transcript.scenario.tools
     findings = conversation.assessment.findings if conversation.assessment else ()
@@ -29,6 +29,7 @@ def exported(conversation: Conversation) -> JsonObject:
         **({} if transcript.reward is None else {"reward": transcript.reward}),
         "protocol": transcript.protocol,
         "played": result.played,
+        "stopped_early": stopped_early,
         "ended": transcript.ended,
         **({"tester": transcript.tester.model_dump(mode="json")} if transcript.tester else {}),
         "tools": None if tools is None else [specification(tool) for tool in tools],
