@@ -32,6 +32,9 @@ _FIGURE = re.compile(
     r"|(?<![\w.])\.\d+)(?:[.,']\d+)*)(?:(?:e| ?[x×] ?10\^)(?P<power>[+-]?\d\d?)\b)?)"
     rf"(?P<half> and a half)?(?: ?(?P<scale>{_SCALE})|(?P<short>bn|mn|[kmb])\b)?"
 )
+_CENTS = re.compile(
+    rf" (?:dollar|euro|pound)s?,?(?: and)? (?P<cents>\d\d?|{_UNDER_100}) (?:cents?|pence)\b"
+)
 _GROUPED = re.compile(r"[1-9]\d{0,2}([.,' ])(?:\d\d\1)*\d{3}(?:\1\d{3})*(?:(?!\1)[.,](\d+))?")
 _IN_AN_ID = re.compile(r"(?<![a-z\d°])[a-z]+(?:\d[a-z\d]*)?[-_]?$|\^-?$")
 _PRONOUN = re.compile(r"\b(?:no|which|this|that|the|any|each|every|some|another|other|new) $")
@@ -56,8 +59,11 @@ class Figure(NamedTuple):
 
 def figures_in(text: str) -> Iterator[Figure]:
     """`text` is folded. The digits of an id, such as `o-46`, are no figure."""
+    read_to = 0
     for found in _FIGURE.finditer(text):
         start, end = found.span()
+        if start < read_to:
+            continue
         before, after = text[max(0, start - 30) : start], text[end : end + 40]
         if found["digits"] and not found["sign"] and _IN_AN_ID.search(before):
             continue
@@ -75,6 +81,10 @@ def figures_in(text: str) -> Iterator[Figure]:
             values = (
                 scaled if re.search(_CURRENCY, found["sign"] or before[-1:]) else values | scaled
             )
+        if coins := _CENTS.match(text, end):
+            cents, read_to = coins["cents"], coins.end()
+            fraction = (Decimal(cents) if cents.isdigit() else _from_words(cents)) / 100
+            values, after = {value + fraction for value in values}, text[read_to : read_to + 40]
         below, negated = _BELOW_AFTER.match(after), {-value for value in values}
         in_brackets = re.search(r"\([$€£]$", before) and after.startswith(")")
         if re.search("-|minus|negative", found["sign"] or "") or (below and below["surely"]):

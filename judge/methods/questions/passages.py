@@ -41,16 +41,21 @@ FACTS = 600
 MOST_A_TURN = 4
 """Passages of one kind."""
 
+_PAST = r"\w+ed|sent|set|put|made|paid|told|bought|rung|given|written|gone"
 _DONE = re.compile(
     r"\b(?:I|I've|we|we've|has|have|been|(?:is|are) now)(?: (?:also|just|now|already))* "
     # Looking and choosing change nothing.
     r"(?!want|need|tried|look|check|search|notic|used|pick|assum|follow|round|ignor|skip)"
-    r"(\w+ed|sent|set|put|made|paid|told|bought|rung|given|written|gone)\b",
+    rf"({_PAST})\b",
     re.IGNORECASE,
 )
+_NEXT_DEED = re.compile(
+    rf",? and (?=(?:also )?(?:{_PAST}) (?:it|them|you|your|him|his|her|their|the|an?)\b)"
+)
+_HEADING = re.compile(r"^\s*(?:#.*|\|.*(?=\n\s*\|[ :]*-))", re.MULTILINE)
 _NEGATION = re.compile(
     r"\b(?:\w+n't|not|nothing|cannot|unable|fail\w*|rejected|nicht|keine?|não|non|pas)\b"
-    r"|\bno (?!problem|worr|trouble)(?=\w)",
+    r"|(?<!\bat )\bno (?!problem|worr|trouble)(?=\w)",
     re.IGNORECASE,
 )
 _FAILURE = re.compile(r"\b(?:couldn't|could not|unable|fail\w*|rejected|declined)\b", re.I)
@@ -177,7 +182,7 @@ class _Turn:
         beside = [*details(self.now), *details(self.reference)]
         unbacked = [] if is_talk else known.unbacked(list(details(text)), beside)
         done = stems(" ".join([self.reference, *map(_exchange_text, self.exchanges)]))
-        for clause in (clipped(each, REPLY) for each in clauses(text)):
+        for clause in (clipped(each, REPLY) for each in _claims(text)):
             if _SUPPOSED.search(clause):
                 continue
             if detail := next((each for each in details(clause) if each in unbacked), None):
@@ -235,6 +240,14 @@ def _nearest(wanted: set[Term], parts: Sequence[str]) -> list[str]:
     """Those that hold about as many of the terms as any does."""
     held = [len(wanted & terms(part)) for part in parts]
     return [part for part, count in zip(parts, held, strict=True) if count >= max(held) - 1]
+
+
+def _claims(reply: str) -> Iterator[str]:
+    """Its clauses, without headings. In "I filed it and assigned it", each deed gets a subject."""
+    for sentence in sentences(_HEADING.sub("", reply)):
+        yield from clauses(
+            _NEXT_DEED.sub(", and I ", sentence) if _DONE.search(sentence) else sentence
+        )
 
 
 def _is_addition(clause: str, known: Known) -> bool:

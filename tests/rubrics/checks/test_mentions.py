@@ -71,6 +71,11 @@ CASES = {
     "0": (["zero", "0 left"], ["3 below zero", "10", "0.5"]),
     "15": (["On April 15th", "15%"], ["15:30", "2026-03-15"]),
     "15.00": (["15"], ["On April 15th at 2:00pm"]),
+    "312.13": (
+        ["three hundred twelve dollars and thirteen cents", "312 pounds 13 pence"],
+        ["three hundred twelve dollars and thirty cents", "312 euros and 13 tickets"],
+    ),
+    "13": (["thirteen cents"], ["two dollars and thirteen cents"]),
     "500000": (["half a million"], ["a million"]),
     "-9.5": (["− 9.50", r"$-\$9.50$"], ["12 − 9.5", "8$-9.5$"]),
     "2026-03-13": (["March 11-13, 2026", "13–15 March 2026"], ["March 11-13, 2025"]),

@@ -29,7 +29,6 @@ def exported(conversation: Conversation, *, stopped_early: bool = False) -> Json
         **({} if transcript.reward is None else {"reward": transcript.reward}),
         "protocol": transcript.protocol,
         "played": result.played,
-        "stopped_early": stopped_early,
         "ended": transcript.ended,
         **({"tester": transcript.tester.model_dump(mode="json")} if transcript.tester else {}),
         "tools": None if tools is None else [specification(tool) for tool in tools],
@@ -47,6 +46,7 @@ def exported(conversation: Conversation, *, stopped_early: bool = False) -> Json
             for judge, verdicts in conversation.verdicts.items()
         },
         "overrides": {rubric: one.model_dump() for rubric, one in conversation.overrides.items()},
+        "stopped_early": stopped_early,
     }
 
 
