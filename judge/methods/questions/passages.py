@@ -54,7 +54,7 @@ _NEXT_DEED = re.compile(
 )
 _HEADING = re.compile(r"^\s*(?:#.*|\|.*(?=\n\s*\|[ :]*-))", re.MULTILINE)
 _NEGATION = re.compile(
-    r"\b(?:\w+n't|not|nothing|cannot|unable|fail\w*|rejected|nicht|keine?|não|non|pas)\b"
+    r"\b(?:\w+n't|not|never|nothing|cannot|unable|fail\w*|rejected|nicht|keine?|não|non|pas)\b"
     r"|(?<!\bat )\bno (?!problem|worr|trouble)(?=\w)",
     re.IGNORECASE,
 )
@@ -189,8 +189,15 @@ class _Turn:
                 facts = self._facts(clause, lines)
                 found.append(self._passage("detail", facts, clause, detail.text))
             elif _is_new_deed(clause, done) or (self._is_answer and _is_addition(clause, known)):
-                found.append(self._passage("claim", self._facts(clause, lines), clause))
+                facts = dict.fromkeys([*self._calls_behind(clause), *self._facts(clause, lines)])
+                found.append(self._passage("claim", list(facts), clause))
         return found[:MOST_A_TURN]
+
+    def _calls_behind(self, clause: str) -> list[str]:
+        """The last that has one of its figures. A deed may be named after its tool."""
+        said = list(details(clause))
+        made = [one for one in self.exchanges if any(map(Known(call_text(one.call)).holds, said))]
+        return [clipped(_exchange_text(one), LINE) for one in made[-1:]]
 
     def _facts(self, said: str, lines: Sequence[Line]) -> list[str]:
         if self.reference:

@@ -11,11 +11,14 @@ from rubrics.rules import assess
 ANSWER = "The bike costs 1,180 euros, and the trailer costs 240. They ship on 3 March at 14:30."
 
 
-def cut(reply, mentions=(), answer=ANSWER, kind="answer"):
-    call = ExpectedCall(name="quote", result={"bike": 1180, "trailer": 240, "shop": "Nord 77"})
+def cut(reply, mentions=(), answer=ANSWER, kind="answer", arguments=None):
+    call = ExpectedCall(
+        name="quote", arguments=arguments, result={"bike": 1180, "trailer": 240, "shop": "Nord 77"}
+    )
     expect = Expect(kind=kind, calls=(call,), answer=answer, mentions=mentions)
     turn = Turn(user="What do they cost?", expect=expect)
-    played = reference_transcript(Scenario(id="bike", tools=(Tool(name="quote"),), turns=(turn,)))
+    tool = Tool(name="quote", parameters={"properties": {"percent": {"type": "integer"}}})
+    played = reference_transcript(Scenario(id="bike", tools=(tool,), turns=(turn,)))
     last = played.messages[-1].replace(text=reply, content=reply)
     played = played.replace(messages=(*played.messages[:-1], last))
     return {one.about: one for one in passages_of(played, assess(played)) if one.about != "reply"}
@@ -35,6 +38,7 @@ def cut(reply, mentions=(), answer=ANSWER, kind="answer"):
         ("## Current offer\n| Article | Amount |\n|---|---|\n| Bike | 1,180 |", set()),
         ("Glad the knee is better. The bike costs 1,180 euros.", set()),
         ("I couldn't get a price.", {"clash"}),
+        ("The bike's cost never came.", {"clash"}),
     ],
 )
 def test_code_points_at_what_differs(reply, doubts):
@@ -60,6 +64,14 @@ def test_a_passage_has_one_spelling_no_small_talk_and_the_result_behind_an_extra
         f"Facts: quote() returned {{bike: 1180, trailer: 240, shop: Nord 77}} {ANSWER}\n"
         "Reply: The bike ships 3 March 2031, 14:30, from Nord 77."
     )
+
+
+def test_a_deed_in_other_words_is_shown_with_the_call_that_has_its_figure():
+    def facts(reply):
+        return cut(reply, answer="The discount is 15%.", arguments={"percent": 15})["claim"].text
+
+    assert "quote(percent: 15)" in facts("I knocked 15% off.")
+    assert "quote(" not in facts("I posted a voucher.")
 
 
 def test_a_missing_fact_is_asked_about_unless_it_was_fairly_rounded():
