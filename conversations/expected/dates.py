@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 from dateutil import parser
 
+from conversations.expected.figures import NUMBER_WORDS
+
 _NAMES = parser.parserinfo()
 _MONTH = rf"(?:{'|'.join(name for names in _NAMES.MONTHS for name in names)})\b\.?"
 _WEEKDAY = r"(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b\.?"
@@ -50,7 +52,27 @@ _WHOLE = re.compile(
     rf"(?:{_DATE})?(?:(?:^|t|,? |,? at )(?P<clock>{_CLOCK})(?P<zone> ?(?:{_ZONE}))?)?",
     re.IGNORECASE,
 )
+_HOUR = "|".join(word for word, value in NUMBER_WORDS.items() if 1 <= value <= 12)
+_MINUTES = {"half past": 30, "quarter past": 15, "quarter to": -15}
+_MINUTES |= {"fifteen": 15, "thirty": 30, "forty-five": 45}
+
+
+def _spoken_clock(found: re.Match[str]) -> str:
+    hour = int(NUMBER_WORDS.get(found["hour"].lower(), found["hour"]))
+    hours, minutes = divmod(60 * hour + _MINUTES.get((found["minutes"] or "").lower(), 0), 60)
+    return f"{hours or 12}:{minutes:02}"
+
+
 _RESPELLINGS = (
+    (
+        rf"\b(?:a )?(?P<minutes>half past|quarter (?:past|to)) (?P<hour>{_HOUR}|1[0-2]|[1-9])\b",
+        _spoken_clock,
+    ),
+    (
+        rf"\b(?P<hour>{_HOUR})(?:[ -](?P<minutes>fifteen|thirty|forty-five))?"
+        r"(?: o'clock|(?= [ap]\.?m\b| in the (?:morning|afternoon|evening)\b))",
+        _spoken_clock,
+    ),
     (r"(\d{4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日일]", r" \1-\2-\3 "),
     (r"(?<=\d)( ?[ap])\. ?m\b\.?", r"\1m"),
     (r"(?<=\d) o'clock", ":00"),

@@ -10,7 +10,7 @@ _SMALL = (
     "fifteen sixteen seventeen eighteen nineteen"
 )
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_WORDS = {word: value for value, word in enumerate(_SMALL.split())} | {
+NUMBER_WORDS = {word: value for value, word in enumerate(_SMALL.split())} | {
     word: 10 * value for value, word in enumerate(_TENS.split(), 2)
 }
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "lakh": 10**5, "million": 10**6}
@@ -37,6 +37,8 @@ _CENTS = re.compile(
 )
 _GROUPED = re.compile(r"[1-9]\d{0,2}([.,' ])(?:\d\d\1)*\d{3}(?:\1\d{3})*(?:(?!\1)[.,](\d+))?")
 _IN_AN_ID = re.compile(r"(?<![a-z\d°])[a-z]+(?:\d[a-z\d]*)?[-_]?$|\^-?$")
+_TOP_OF_SCALE = re.compile(r"(?<![\d.])\d\.\d\d?(?: ?/ ?| out of )$")
+"""As the 5 in "4.5/5"."""
 _PRONOUN = re.compile(r"\b(?:no|which|this|that|the|any|each|every|some|another|other|new) $")
 _BELOW_BEFORE = re.compile(
     r"\b(?:overdrawn|overdraft|owes?|owing|deficit|loss|lost|debit(?:ed)?|down|fell|fallen|"
@@ -70,6 +72,8 @@ def figures_in(text: str) -> Iterator[Figure]:
         if found[0] == "one" and (_PRONOUN.search(before) or re.match(" (moment|of)\\b", after)):
             continue
         if found[0] == "zero" and before.endswith("below "):
+            continue
+        if _TOP_OF_SCALE.search(before):
             continue
         values = {_from_words(found["words"])} if found["words"] else _readings(found["digits"])
         half = Decimal("0.5") if found["half"] else 0
@@ -114,8 +118,10 @@ def _from_words(words: str) -> Decimal:
     whole, _, fraction = words.partition(" point ")
     total = group = 0
     for word in re.findall("[a-z]+", whole):
-        group += _WORDS.get(word, word == "a")
+        group += NUMBER_WORDS.get(word, word == "a")
         group *= _SCALES.get(word, 1)
         if _SCALES.get(word, 1) > 100:
             total, group = total + group, 0
-    return Decimal(f"{total + group}.{''.join(str(_WORDS[word]) for word in fraction.split())}")
+    return Decimal(
+        f"{total + group}.{''.join(str(NUMBER_WORDS[word]) for word in fraction.split())}"
+    )

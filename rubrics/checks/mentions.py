@@ -30,6 +30,8 @@ _MARKER = re.compile(
     r"|\b(?:step|option) \d\d?(?=[:.)])|(?<=\S)\[\d\d?\]",
     re.MULTILINE | re.IGNORECASE,
 )
+_NUMBERED_TABLE = re.compile(r"^ *\| *(?:#|no\.?|) *\|.*(?:\n *\|.*)+", re.M | re.I)
+_ROW_NUMBER = re.compile(r"^ *\| *(\d\d?)\.? *(?=\|)", re.MULTILINE)
 _PARTS_OF_MOMENTS = re.compile(
     r"\d\d?(?::\d\d)+|(?<=\d{4})[-/.]\d+[-/.]\d+t?|(?<!\d)\d\d?[-/.]\d\d?[-/.]"
 )
@@ -63,6 +65,7 @@ def _plain(text: str, listed: bool = False) -> str:
 
 def without_markers(text: str) -> str:
     """A number is a list's marker if it is one of a series, or a 1 that opens a line."""
+    text = _NUMBERED_TABLE.sub(_without_row_numbers, text)
     numbers = {int(found["number"]) for found in _MARKER.finditer(text) if found["number"]}
 
     def replacement(found: re.Match[str]) -> str:
@@ -79,6 +82,13 @@ def without_markers(text: str) -> str:
     numbers |= {1} if re.search(r": \(?1[.)] \S", text) else set()
     text = _MARKER.sub(replacement, text)
     return re.sub(r": \(?1[.)](?= \S)", ": ", text) if {1, 2} <= numbers else text
+
+
+def _without_row_numbers(table: re.Match[str]) -> str:
+    """A `#` column that does not count from 1 holds ids."""
+    numbers = list(map(int, _ROW_NUMBER.findall(table[0])))
+    counts = numbers == list(range(1, len(numbers) + 1))
+    return _ROW_NUMBER.sub("| ", table[0]) if counts else table[0]
 
 
 def _holds(text: str, wanted: str) -> bool:

@@ -76,6 +76,19 @@ CASES = {
         ["three hundred twelve dollars and thirty cents", "312 euros and 13 tickets"],
     ),
     "13": (["thirteen cents"], ["two dollars and thirteen cents"]),
+    "15:45": (
+        ["at a quarter to four", "Quarter to 4 p.m.", "three forty-five in the afternoon"],
+        ["quarter past four", "quarter to four in the morning"],
+    ),
+    "19:00": (
+        ["seven p.m.", "Seven o'clock in the evening"],
+        ["half past seven pm", "seven seats"],
+    ),
+    "10": (["8/10 passed"], ["It is rated 8.5/10", "8.5 out of 10"]),
+    "12": (
+        ["| # | Title |\n|---|---|\n| 12 | Crash |"],
+        ["| # | Title |\n|---|---|\n" + "".join(f"| {n} | Crash |\n" for n in range(1, 14))],
+    ),
     "500000": (["half a million"], ["a million"]),
     "-9.5": (["− 9.50", r"$-\$9.50$"], ["12 − 9.5", "8$-9.5$"]),
     "2026-03-13": (["March 11-13, 2026", "13–15 March 2026"], ["March 11-13, 2025"]),
