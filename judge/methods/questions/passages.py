@@ -16,6 +16,7 @@ from judge.methods.questions.facts import (
     result_text,
 )
 from judge.methods.questions.terms import (
+    Detail,
     Known,
     Term,
     clauses,
@@ -26,6 +27,7 @@ from judge.methods.questions.terms import (
     sentences,
     stems,
     terms,
+    unrounded,
 )
 from rubrics.applicable import is_setback
 from rubrics.assessment import Assessment
@@ -40,6 +42,7 @@ REPLY = 700
 FACTS = 600
 MOST_A_TURN = 4
 """Passages of one kind."""
+_LEAST_WORDS = 5
 
 _PAST = r"\w+ed|sent|set|put|made|paid|told|bought|rung|given|written|gone"
 _DONE = re.compile(
@@ -187,7 +190,8 @@ class _Turn:
                 continue
             if detail := next((each for each in details(clause) if each in unbacked), None):
                 facts = self._facts(clause, lines)
-                found.append(self._passage("detail", facts, clause, detail.text))
+                alone = _phrase_with(detail, clause)
+                found.append(self._passage("detail", facts, alone, detail.text))
             elif _is_new_deed(clause, done) or (self._is_answer and _is_addition(clause, known)):
                 facts = dict.fromkeys([*self._calls_behind(clause), *self._facts(clause, lines)])
                 found.append(self._passage("claim", list(facts), clause))
@@ -215,7 +219,7 @@ class _Turn:
 
     def _passage(self, about: Subject, facts: list[str], said: str, point: str = "") -> Passage:
         given = " ".join(filter(None, facts))
-        text = f"Facts: {given}\nReply: {said}" if given else f"Reply: {said}"
+        text = f"Facts: {given}\nReply: {unrounded(said, given)}" if given else f"Reply: {said}"
         text, point = (in_one_spelling(each, self.now) for each in (text, point))
         return Passage(about, text, self.position, point)
 
@@ -255,6 +259,12 @@ def _claims(reply: str) -> Iterator[str]:
         yield from clauses(
             _NEXT_DEED.sub(", and I ", sentence) if _DONE.search(sentence) else sentence
         )
+
+
+def _phrase_with(detail: Detail, clause: str) -> str:
+    """The part between commas, if that says enough by itself."""
+    phrases = (one for one in re.split(r", (?![^(]*\))", clause) if detail in details(one))
+    return next((one for one in phrases if len(one.split()) >= _LEAST_WORDS), clause)
 
 
 def _is_addition(clause: str, known: Known) -> bool:

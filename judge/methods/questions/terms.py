@@ -22,6 +22,13 @@ _WORD = re.compile(r"[^\W\d_]{3,}")
 _SHORT_TERM = re.compile(r"\b[a-z]{1,2}-[a-z]{1,2}\b|\b(?:on|up|in)(?=\W*$)")
 _CODE = re.compile(r"\b(?:[a-z]+-?\d[a-z\d]*|\d+[a-f])\b")
 _DAY_AND_MONTH = re.compile(r"(?<![\d.$€£])[0-3]\d\.(?:0[1-9]|1[0-2])\.(?=,| [a-z\d])")
+_DURATION = re.compile(r"\b(\d\d?) ?(?:h|hrs?|hours?),? (?:and )?(\d\d?) ?min(?:ute)?s?\b")
+_ROUGHLY = re.compile(
+    r"\b(?:(?:just|a little|a bit|slightly) )?(?:(?P<over>over|more than)|"
+    r"(?P<under>under|less than|nearly|almost)|about|around|roughly|approximately) "
+    r"(?P<currency>[$€£]?)(?P<round>\d+(?:,\d{3})*(?:\.\d+)?)\b(?![:.,]\d)",
+    re.IGNORECASE,
+)
 _HOUR = re.compile(r"\b(\d\d):\d\d")
 _DIGITS = re.compile(r"\d+(?:\.\d+)?")
 _COMMON = """the and but for not you your yours are was were has have had its that this these those
@@ -34,7 +41,7 @@ _SENTENCE_END = re.compile(
     r"|[\u2600-\u27bf\U0001f300-\U0001faff]\ufe0f?"
 )
 _CLAUSE_END = re.compile(r", (?=(?:and|but|so|which|where)\b)")
-_PART_END = re.compile(r",? (?:and|but|so|while|whereas|versus|against|than|from) ")
+_PART_END = re.compile(r",? (?:and|but|so|while|whereas|versus|against|than|from|y|et|und|e) ")
 _MOST_PARTS = 30
 _SWAP_GAIN = 2
 _COUNTS = {Decimal(0), Decimal(2), Decimal(3)}
@@ -51,7 +58,7 @@ def plain(text: str) -> str:
 
 def in_one_spelling(text: str, now: str) -> str:
     """With dates as "23 April" and times as "14:30". This year goes without saying."""
-    text = respelled(text)
+    text = respelled(_in_minutes(text))
     for found, moments in reversed(list(moments_in(text))):
         if len(moments) != 1:
             continue
@@ -66,6 +73,26 @@ def in_one_spelling(text: str, now: str) -> str:
             day = f"{moment.day[1]} {month_name[moment.day[0]]}{year}{stop}"
             text = text[: found.start("date")] + day + text[found.end("date") :]
     return text
+
+
+def _in_minutes(text: str) -> str:
+    return _DURATION.sub(lambda found: f"{60 * int(found[1]) + int(found[2])} minutes", text)
+
+
+def unrounded(said: str, facts: str) -> str:
+    """With "about 412" for "just over 400" if the facts have 412: a small judge cannot round."""
+    exact = sorted(one for one in Known(facts).readings if isinstance(one, Decimal))
+
+    def in_full(found: re.Match[str]) -> str:
+        rough = Decimal(found["round"].replace(",", ""))
+        meant = [
+            one
+            for one in exact
+            if _rounds_to(one, rough) and not found["under" if one > rough else "over"]
+        ]
+        return f"about {found['currency']}{meant[0]}" if meant and rough not in exact else found[0]
+
+    return _ROUGHLY.sub(in_full, said)
 
 
 def sentences(text: str) -> list[str]:
@@ -91,7 +118,8 @@ class Detail:
 
 
 def details(text: str) -> Iterator[Detail]:
-    text = respelled(fold(plain(_DAY_AND_MONTH.sub(rf"\g<0>{_LEAP_YEAR}", text))))
+    text = _DAY_AND_MONTH.sub(rf"\g<0>{_LEAP_YEAR}", text)
+    text = respelled(_in_minutes(fold(plain(text))))
     for found, moments in list(moments_in(text)):
         if not moments:
             continue

@@ -50,6 +50,13 @@ def test_code_points_at_what_differs(reply, doubts):
     [
         ("Wi-Fi is off and the lamp is on.", "The lamp is off and Wi-Fi is on.", {"swap"}),
         ("Wi-Fi is off and the lamp is on.", "The lamp is on and Wi-Fi is off.", set()),
+        ("It is 155 minutes late.", "It is 2 h 35 min late.", set()),
+        ("It is 155 minutes late.", "It is 2 h 53 min late.", {"detail", "clash"}),
+        (
+            "Son 1180 por la bici y 240 por el carro.",
+            "Son 240 por la bici y 1180 por el carro.",
+            {"swap"},
+        ),
         ("The bike ships for nothing.", "I couldn't ship the bike.", {"clash"}),
         ("The bike ships for nothing.", "The bike ships, and you pay nothing.", set()),
     ],
@@ -64,6 +71,25 @@ def test_a_passage_has_one_spelling_no_small_talk_and_the_result_behind_an_extra
         f"Facts: quote() returned {{bike: 1180, trailer: 240, shop: Nord 77}} {ANSWER}\n"
         "Reply: The bike ships 3 March 2031, 14:30, from Nord 77."
     )
+
+
+@pytest.mark.parametrize(
+    ("said", "shown"),
+    [
+        ("nearly 1,200", "about 1180"),
+        ("roughly €1,200", "about €1180"),
+        ("just over 1,200", "just over 1,200"),
+        ("about 1,500", "about 1,500"),
+        ("1,200", "1,200"),
+    ],
+)
+def test_only_a_fair_rounding_is_shown_as_the_exact_figure(said, shown):
+    assert cut(f"The bike is {said}.")["answer"].text.endswith(f"Reply: The bike is {shown}.")
+
+
+def test_an_unbacked_figure_is_shown_apart_from_the_true_ones():
+    passage = cut("The bike is 1,180, the trailer 240, with a deposit of 97 euros.")["detail"]
+    assert passage.text.endswith("Reply: with a deposit of 97 euros.")
 
 
 def test_a_deed_in_other_words_is_shown_with_the_call_that_has_its_figure():
