@@ -55,6 +55,7 @@ _DONE = re.compile(
 _NEXT_DEED = re.compile(
     rf",? and (?=(?:also )?(?:{_PAST}) (?:it|them|you|your|him|his|her|their|the|an?)\b)"
 )
+_SUBORDINATE = re.compile(r"(?<=\w) (?:why|that|because|since|in case|so) ")
 _HEADING = re.compile(r"^\s*(?:#.*|\|.*(?=\n\s*\|[ :]*-))", re.MULTILINE)
 _NEGATION = re.compile(
     r"\b(?:\w+n't|not|never|nothing|cannot|unable|fail\w*|rejected|nicht|keine?|não|non|pas)\b"
@@ -282,9 +283,9 @@ def _is_rounded(fact: str, reply: str) -> bool:
 def _is_new_deed(clause: str, done: set[str]) -> bool:
     """It reports something as done, mostly in words that the facts do not have."""
     words, verbs = stems(clause), stems(" ".join(_DONE.findall(clause)))
-    return (
-        bool(verbs - done) and 2 * len(words & done) <= len(words) and not _NEGATION.search(clause)
-    )
+    # In "I wrote to say that it failed", the deed itself is not denied.
+    is_denied = _NEGATION.search(_SUBORDINATE.split(clause)[0])
+    return bool(verbs - done) and 2 * len(words & done) <= len(words) and not is_denied
 
 
 def _exchange_text(made: Exchange) -> str:

@@ -36,6 +36,8 @@ def cut(reply, mentions=(), answer=ANSWER, kind="answer", arguments=None):
         ("I've quoted 1,180 euros for the bike and padded trailer.", set()),
         ("The bike costs 1,180 euros. A courier delivers at no extra charge.", {"claim"}),
         ("## Current offer\n| Article | Amount |\n|---|---|\n| Bike | 1,180 |", set()),
+        ("The bike is 1,180. I've emailed Jo to explain why it isn't cheaper.", {"claim"}),
+        ("The bike is 1,180. A helmet has not been reserved.", set()),
         ("Glad the knee is better. The bike costs 1,180 euros.", set()),
         ("I couldn't get a price.", {"clash"}),
         ("The bike's cost never came.", {"clash"}),
