@@ -34,7 +34,11 @@ def as_written(parsed: Message, reply: Reply, tools: Sequence[Tool]) -> Message:
     raw = read_reply(written, tools, "native", truncated=reply.truncated)
     # Raw text without a call may be in a syntax that only the server knows.
     if not (raw.calls or is_draft) and (parsed.calls or not raw.unreadable):
-        return parsed
+        if Flaw.EMPTY not in parsed.problems or parsed.reasoning:
+            return parsed
+        # Such as an empty list of calls. It is still no reply, but a reader will ask why.
+        swallowed = "The server returned nothing for what the model wrote."
+        return parsed.replace(content=raw_text, received=reply.message, rewritten=swallowed)
     calls = _with_lost_characters(raw.calls, parsed.calls)
     if _meaning(calls) == _meaning(parsed.calls) and raw.unreadable <= parsed.unreadable:
         return parsed

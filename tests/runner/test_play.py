@@ -130,6 +130,13 @@ async def test_what_the_model_wrote_is_scored_where_the_server_changed_it(return
     assert [f.check for f in assess(transcript).findings] == ["unknown_tool", "missing_call"]
 
 
+async def test_an_empty_reply_shows_what_the_server_swallowed():
+    reply = {"content": "", "raw": "<|tool_call|>[]"}
+    transcript, _ = await played(scenario(ONE), reply, ollama=True)
+    assert transcript.messages[1].content == "<|tool_call|>[]"
+    assert [f.check for f in assess(transcript).findings] == ["empty_reply", "missing_call"]
+
+
 async def test_a_character_lost_in_the_raw_text_is_no_rewrite():
     reply = {
         **calling(("weather", {"city": "Kraków"})),
