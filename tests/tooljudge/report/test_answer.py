@@ -8,8 +8,9 @@ from xml.etree import ElementTree
 import pytest
 from markdown_it import MarkdownIt
 
+from conversations.suite.loader import load_suite
 from judge.verdict import Verdict
-from tests.support.cli import CITIES
+from tests.support.cli import CITIES, perfect
 from tests.support.reports import outage, played, stored
 from tests.support.stores import store_verdicts
 from tooljudge.report import build_report, render, render_summary
@@ -72,6 +73,14 @@ def test_a_limit_that_is_no_size_is_refused(cli, size):
     assert outcome.status == 2
     assert "max-memory" in outcome.err
     assert "such as 8GB" in outcome.err
+
+
+def test_successes_that_the_server_would_not_have_parsed_are_pointed_out(cli):
+    play = perfect(load_suite(cli.suite()).scenarios)
+    cli.serve(lambda body: play({**body, "tools": []} if body["model"] == "fenced" else body))
+    shown = " ".join(opening(cli.run("fenced", "native").out).split())
+    assert "Pass rate with format: fenced 0%, not 100%." in shown
+    assert "forgives" not in opening(cli.run("native").out)
 
 
 def test_a_files_size_is_marked_and_so_is_a_speed_that_counts_the_prompt(cli):

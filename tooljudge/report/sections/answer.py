@@ -6,6 +6,7 @@ from tooljudge.analysis.figures.schema import Failure, ModelReport, Report
 from tooljudge.analysis.footprint import memory_text
 from tooljudge.analysis.ranking import Ranked
 from tooljudge.analysis.statistics import Estimate
+from tooljudge.plaintext import percent
 from tooljudge.report.document import (
     Block,
     Cell,
@@ -88,7 +89,22 @@ def ranking_table(report: Report) -> Table:
 
 
 def legend(report: Report) -> list[str]:
-    return [*_marks(report.ranking), *report.recommendation.notes]
+    return [*_marks(report.ranking), *report.recommendation.notes, *_format_caveat(report)]
+
+
+def _format_caveat(report: Report) -> Iterator[str]:
+    """An application gets no call that its server cannot parse, however well it was meant."""
+    rates = [
+        (one.name, one.pass_rate_with_format.mean, one.pass_rate.mean) for one in report.models
+    ]
+    gaps = [
+        f"{name} {percent(strict)}, not {percent(lenient)}"
+        for name, strict, lenient in rates
+        if strict is not None and lenient is not None and strict < lenient
+    ]
+    if gaps:
+        warning = "Success forgives a call's format, and your app may not."
+        yield f"{warning} Pass rate with format: {'; '.join(gaps)}."
 
 
 def _marks(ranking: Sequence[Ranked]) -> Iterator[str]:
