@@ -12,8 +12,7 @@ def folded(value: Json) -> JsonObject:
     """An object with its own keys in lower case. Anything else has no keys."""
     if not isinstance(value, dict):
         return {}
-    lowered = ((key.strip().lower(), item) for key, item in value.items())
-    return {_SNAKE_CASE.get(key, key): item for key, item in lowered}
+    return {_SNAKE_CASE.get(low := key.strip().lower(), low): item for key, item in value.items()}
 
 
 def label(fields: JsonObject, *keys: str) -> str:

@@ -1,7 +1,9 @@
 """What a log format is, and what it hands over."""
 
+import json
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from conversations.base.errors import InputError
@@ -76,11 +78,17 @@ def logged_tools(definitions: Json) -> Tools:
     if not isinstance(definitions, list | dict):
         raise InputError("the tools are not a list", "Write a list of tool definitions.")
     try:
-        listed = listed_definitions(definitions) if definitions else ()
-        return tuple(tool for definition in listed for tool in _logged(definition))
+        return _tools_in(json.dumps(definitions)) if definitions else ()
     except ValueError as error:
         fix = "Give each tool a `name`, and a JSON Schema as its `parameters`."
         raise InputError(f"a tool definition {error}", fix) from None
+
+
+@lru_cache(maxsize=8)
+def _tools_in(definitions: str) -> tuple[Tool, ...]:
+    """An application's logs all repeat the same ones."""
+    listed = listed_definitions(json.loads(definitions))
+    return tuple(tool for definition in listed for tool in _logged(definition))
 
 
 def open_tool(name: str, description: str = "") -> Tool:
