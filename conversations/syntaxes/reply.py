@@ -27,6 +27,7 @@ _AFTER_CALL = re.compile(
     r"(?:\s*+(?:`{3,5}+(?!\w)|`(?![\w`])|(?:" + MINIMAX + r")?</[\w:|｜ ]{1,40}>|[;,\]}]"
     r"|<[|｜][\w▁]{1,30}[|｜]>|\[END_TOOL_REQUEST\]|<end_function_call>|<tool_call\|>|<end_of_turn>))*+"
 )
+_BARE_TAG = re.compile(r"<[\w|｜▁]{1,40}>\s*+\Z")
 _BEFORE_CALL = re.compile(r"(?:```\w*+|(?<![^\r\n])(?:function(?:_call)?|tool_code|json))\s*+\Z")
 
 
@@ -54,6 +55,19 @@ def _pieces(source: Source) -> list[tuple[int, Piece]]:
             pieces = [(0, Piece("reasoning", piece.end, source.text[:start]))]
             has_reasoned = True
     return pieces
+
+
+def _with_stray_tag(source: Source, pieces: list[tuple[int, Piece]]) -> list[tuple[int, Piece]]:
+    """A reply that ends on an opening tag after its calls has misplaced a tag, and lost no call.
+
+    Told to send that call again, a small model gives up on the one that worked.
+    """
+    if source.truncated or not any(piece.calls for _, piece in pieces):
+        return pieces
+    start, last = pieces[-1]
+    if not last.unreadable or not _BARE_TAG.match(source.text, start):
+        return pieces
+    return [*pieces[:-1], (start, Piece("calls", last.end, problems=("A tag is left open.",)))]
 
 
 def _with_unknown(
@@ -144,7 +158,7 @@ def read_reply(
     source = Source(content, {tool.name: tool for tool in tools or ()}, protocol, truncated)
     pieces = _pieces(source) if content else []
     native = read_native(source, message)
-    pieces = _with_unknown(source, pieces, native) if content else []
+    pieces = _with_stray_tag(source, _with_unknown(source, pieces, native)) if content else []
     attempts = _attempts(native, [piece for _, piece in pieces if piece.kind == "calls"])
     problems: list[str] = []
     for piece in attempts:
