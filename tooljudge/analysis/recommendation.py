@@ -18,7 +18,6 @@ WIDEST_DOUBT = 1 / 3
 """A choice that could be further behind another model is a guess."""
 NARROW_DOUBT = 0.1
 _MOST_NAMES = 3
-_MORE = "on more scenarios (raise --limit, or add a suite)"
 
 Outcome = Literal[
     "recommended", "no_success", "none_fits", "not_good_enough", "gaps", "unpaired", "too_few"
@@ -150,7 +149,7 @@ class Adviser:
     def _not_good_enough(self, best: int) -> Recommendation:
         verdict, step = "is", "Read its failures, then try a larger model or another --protocol."
         if (self._field.success[best].high or 0) >= self.floor:
-            verdict, step = "is shown to be", f"Run it {_MORE}, or try a larger model."
+            verdict, step = "is shown to be", f"Run it {self._more(best)}, or try a larger model."
         reason = (
             f"No model{self._within} {verdict} good enough to use. The best, {self._name(best)}, "
             f"succeeded in {self._rate(best)}, and the bar is {self.floor * 100:g}%."
@@ -172,7 +171,8 @@ class Adviser:
         points = counted(math.ceil(round(doubt * 100, 4)), "point")
         shortfall = f"up to {points} worse than {self._name(rival)}"
         found = field.success[chosen]
-        more = f"{self._names(list(dict.fromkeys([chosen, choice.best, rival])))} {_MORE}."
+        close = list(dict.fromkeys([chosen, choice.best, rival]))
+        more = f"{self._names(close)} {self._more(chosen)}."
         is_vague = (found.low or 0) < self.floor * (1 - WIDEST_DOUBT)
         if is_vague or found.n < LEAST_SCENARIOS or doubt > WIDEST_DOUBT:
             reason = f"The data cannot say. {name} succeeded in {self._rate(chosen)}"
@@ -195,6 +195,12 @@ class Adviser:
             could_be_worse_by=doubt if rivals else None,
             next_step=f"To narrow that, run {more}" if doubt > NARROW_DOUBT else "",
         )
+
+    def _more(self, at: int) -> str:
+        one = self._field.contenders[at]
+        resume = f"tooljudge resume {one.source.side.run}"
+        how = resume if one.stopped_early else "raise --limit, or add a suite"
+        return f"on more scenarios ({how})"
 
     def _why(self, choice: _Choice, chosen: int) -> str:
         rate = f"It succeeded in {self._rate(chosen)}."

@@ -124,7 +124,11 @@ def test_a_round_that_the_budget_cuts_off_counts_for_nobody(cli, serve):
                 await asyncio.Event().wait()
 
     server = serve(stalls)
-    assert cli.run("good", "slow", "--budget", "8s").status == 0
+    outcome = cli.run("good", "slow", "--budget", "8s")
+    assert outcome.status == 0
+    shown = " ".join(outcome.out.split())
+    assert "on more scenarios (tooljudge resume 1)" in shown
+    assert "(48 scenarios), stopped after 1 of them" in shown
     assert played(cli)["good"] == played(cli)["slow"]
     assert len(played(cli)["good"]) == 1
     server.handler = cast(load_suite(cli.suite(TOWNS)).scenarios)

@@ -138,6 +138,8 @@ def _run_line(run: RunReport, report: Report) -> str:
     parts.append(source.get(run.kind, ""))
     if run.kind != "import":
         parts += [f"{s.name} ({numbers.counted(s.scenarios, 'scenario')})" for s in run.suites]
+        if models and all(model.stopped for model in models):
+            parts.append(f"stopped after {max(model.scenarios for model in models):,} of them")
         parts.append(f"{run.trials} trials" if run.trials > 1 else "")
         parts.append(f"{' and '.join(sorted({model.protocol for model in models}))} protocol")
     return f"{', '.join(filter(None, parts))}."
