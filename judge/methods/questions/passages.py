@@ -199,10 +199,15 @@ class _Turn:
         return found[:MOST_A_TURN]
 
     def _calls_behind(self, clause: str) -> list[str]:
-        """The last that has one of its figures. A deed may be named after its tool."""
-        said = list(details(clause))
-        made = [one for one in self.exchanges if any(map(Known(call_text(one.call)).holds, said))]
-        return [clipped(_exchange_text(one), LINE) for one in made[-1:]]
+        """The last that has its verb or one of its figures: a deed may be named after its tool."""
+        said, verbs = list(details(clause)), stems(" ".join(_DONE.findall(clause)))
+        behind = [
+            clipped(text, LINE)
+            for made in self.exchanges
+            if verbs & stems(text := _exchange_text(made))
+            or any(map(Known(call_text(made.call)).holds, said))
+        ]
+        return behind[-1:]
 
     def _facts(self, said: str, lines: Sequence[Line]) -> list[str]:
         if self.reference:
