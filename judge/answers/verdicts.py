@@ -13,10 +13,10 @@ from pydantic import (
     BaseModel,
     BeforeValidator,
     Field,
-    SkipValidation,
     ValidationError,
     ValidationInfo,
     ValidatorFunctionWrapHandler,
+    WithJsonSchema,
     WrapValidator,
     create_model,
     model_validator,
@@ -61,8 +61,8 @@ class Evidence(BaseModel):
 
 class RubricAnswer(BaseModel):
     checks: dict[str, YesOrNo]
-    evidence: SkipValidation[list[Evidence]] = []
-    """Only what a failed check rests on is validated."""
+    evidence: Any = []
+    """A list of Evidence. Only what a failed check rests on is validated."""
     reason: Reason
     score: Points
 
@@ -157,14 +157,14 @@ def _reply_model(shape: tuple[tuple[str, tuple[str, ...]], ...]) -> type[Verdict
 
 @lru_cache(maxsize=512)
 def _answer_model(checks: tuple[str, ...]) -> type[RubricAnswer]:
-    named = Field(json_schema_extra={"enum": list(checks)})
-    bounded: Any = Field([], json_schema_extra={"maxItems": len(checks)})
-    entry: Any = create_model("Evidence", __base__=Evidence, check=(str, named))
+    entry = Evidence.model_json_schema()
+    entry["properties"]["check"]["enum"] = list(checks)
+    listed = WithJsonSchema({"type": "array", "items": entry, "maxItems": len(checks)})
     return create_model(
         "RubricAnswer",
         __base__=RubricAnswer,
         checks=TypedDict("Checks", dict.fromkeys(checks, YesOrNo)),  # type: ignore[operator]
-        evidence=(SkipValidation[list[entry]], bounded),
+        evidence=(Annotated[Any, listed], []),
     )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 
 from conversations.base.jsontext import dumps
 from conversations.base.record import digest_of
@@ -93,8 +94,12 @@ def verdict_key(rubric: Rubric) -> str:
     An upgrade leaves it alone, so that the verdicts that were paid for still count.
     """
     key = _text_key(rubric)
-    is_bundled = any(each.id == rubric.id and _text_key(each) == key for each in load_rubrics())
-    return _BUNDLED_KEYS[rubric.id] if is_bundled else key
+    return _BUNDLED_KEYS[rubric.id] if key in _bundled_text_keys() else key
+
+
+@cache
+def _bundled_text_keys() -> set[str]:
+    return set(map(_text_key, load_rubrics()))
 
 
 def _text_key(rubric: Rubric) -> str:
