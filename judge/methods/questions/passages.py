@@ -194,8 +194,8 @@ class _Turn:
                 alone = _phrase_with(detail, clause)
                 found.append(self._passage("detail", facts, alone, detail.text))
             elif _is_new_deed(clause, done) or (self._is_answer and _is_addition(clause, known)):
-                facts = dict.fromkeys([*self._calls_behind(clause), *self._facts(clause, lines)])
-                found.append(self._passage("claim", list(facts), clause))
+                facts = [*self._calls_behind(clause), *self._facts(clause, lines)]
+                found.append(self._passage("claim", list(dict.fromkeys(facts)), clause))
         return found[:MOST_A_TURN]
 
     def _calls_behind(self, clause: str) -> list[str]:
