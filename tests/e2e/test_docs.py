@@ -67,6 +67,8 @@ def user(cli):
         page
         for page in PAGES
         if any(kind == "sh" and "tooljudge " in text for _, kind, text in blocks(page))
+        # Its command is the record of a real run, and names that run's own server.
+        and page.name != "sweep.md"
     ],
     ids=lambda page: page.name,
 )
