@@ -200,7 +200,7 @@ class _Turn:
 
     def _calls_behind(self, clause: str) -> list[str]:
         """The last that has its verb or one of its figures: a deed may be named after its tool."""
-        said, verbs = list(details(clause)), stems(" ".join(_DONE.findall(clause)))
+        said, verbs = list(details(clause)), _deed_verbs(clause)
         behind = [
             clipped(text, LINE)
             for made in self.exchanges
@@ -285,9 +285,13 @@ def _is_rounded(fact: str, reply: str) -> bool:
     return _PLAIN_FIGURE.fullmatch(fact) is not None and any(map(exact.holds, details(reply)))
 
 
+def _deed_verbs(clause: str) -> set[str]:
+    return stems(" ".join(_DONE.findall(clause)))
+
+
 def _is_new_deed(clause: str, done: set[str]) -> bool:
     """It reports something as done, mostly in words that the facts do not have."""
-    words, verbs = stems(clause), stems(" ".join(_DONE.findall(clause)))
+    words, verbs = stems(clause), _deed_verbs(clause)
     # In "I wrote to say that it failed", the deed itself is not denied.
     is_denied = _NEGATION.search(_SUBORDINATE.split(clause)[0])
     return bool(verbs - done) and 2 * len(words & done) <= len(words) and not is_denied

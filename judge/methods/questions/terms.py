@@ -81,9 +81,9 @@ def _in_minutes(text: str) -> str:
 
 def unrounded(said: str, facts: str) -> str:
     """With "about 412" for "just over 400" if the facts have 412: a small judge cannot round."""
-    exact = sorted(one for one in Known(facts).readings if isinstance(one, Decimal))
 
     def in_full(found: re.Match[str]) -> str:
+        exact = sorted(one for one in Known(facts).readings if isinstance(one, Decimal))
         rough = Decimal(found["round"].replace(",", ""))
         meant = [
             one
