@@ -70,9 +70,7 @@ async def ask(
     context: JsonObject | None = None,
 ) -> T:
     """Raises NoValidReply after `attempts` replies, or EndpointError. Validators get `context`."""
-    if not _instructor.cache_info().currsize:
-        # The import takes seconds, which would count in the latency of every request in flight.
-        await asyncio.to_thread(_instructor)
+    await load_instructor()
     from instructor.core import InstructorRetryException, ResponseParsingError
 
     request = Request(messages=list(messages), sampling=sampling, affinity=affinity)
@@ -94,10 +92,19 @@ async def ask(
     return answer
 
 
+async def load_instructor() -> None:
+    """In a thread: its import takes over a second, which would hold up every request in flight."""
+    if not _instructor.cache_info().currsize:
+        await asyncio.to_thread(_instructor)
+
+
 @cache
 def _instructor() -> Any:
     with _IMPORTING:
-        import instructor.v2
+        import instructor.core
+
+        # The slow part, which instructor would put off until it is used.
+        import openai.types.chat  # noqa: F401
 
     # It logs each failure that it also raises.
     logging.getLogger("instructor").setLevel(logging.CRITICAL)

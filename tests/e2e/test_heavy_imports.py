@@ -28,3 +28,23 @@ def test_a_judged_run_and_its_closing_table_load_none_and_a_chart_loads_its_own(
     out, heavy = watched(cli, "run", "good:1b", "--suite", "weather.yaml", "--judge", "wise")
     assert ("95% interval" in out, heavy) == (True, set())
     assert watched(cli, "report", "--chart", "scores.svg")[1] == {"matplotlib"}
+
+
+WATCH_THREADS = """
+import sys, threading
+
+def watched(event, arguments):
+    if event == "import" and arguments[0] == "openai":
+        on_the_loop = threading.current_thread() is threading.main_thread()
+        print("openai holds up requests:", on_the_loop, file=sys.stderr)
+
+sys.addaudithook(watched)
+"""
+
+
+def test_the_slow_part_of_instructor_loads_beside_the_requests_in_flight(cli):
+    cli.serve()
+    words = ("run", "good:1b", "--suite", "weather.yaml", "--judge", "wise")
+    outcome = finished(cli.spawn(*words, first=WATCH_THREADS))
+    assert outcome.status == 0, outcome.err[-2000:]
+    assert "openai holds up requests: False" in outcome.err
