@@ -13,11 +13,10 @@ from pydantic import (
     BaseModel,
     BeforeValidator,
     Field,
+    PlainValidator,
     ValidationError,
     ValidationInfo,
-    ValidatorFunctionWrapHandler,
     WithJsonSchema,
-    WrapValidator,
     create_model,
     model_validator,
 )
@@ -147,12 +146,17 @@ def _reply_model(shape: tuple[tuple[str, tuple[str, ...]], ...]) -> type[Verdict
     # A rubric may have the name of one of pydantic's attributes, so its id is an alias.
     fields: dict[str, Any] = {
         f"rubric_{rubric}": (
-            Annotated[_answer_model(checks), WrapValidator(partial(_verdict, rubric, checks))],
+            Annotated[Any, _as_verdict(rubric, checks)],
             Field(None, alias=rubric, validate_default=True),
         )
         for rubric, checks in shape
     }
     return create_model("Verdicts", __base__=Verdicts, **fields)
+
+
+def _as_verdict(rubric: str, checks: tuple[str, ...]) -> PlainValidator:
+    form = _answer_model(checks)
+    return PlainValidator(partial(_verdict, rubric, checks), json_schema_input_type=form)
 
 
 @lru_cache(maxsize=512)
@@ -168,16 +172,10 @@ def _answer_model(checks: tuple[str, ...]) -> type[RubricAnswer]:
     )
 
 
-def _verdict(
-    rubric: str,
-    checks: tuple[str, ...],
-    value: Json,
-    validate: ValidatorFunctionWrapHandler,
-    info: ValidationInfo,
-) -> Verdict:
+def _verdict(rubric: str, checks: tuple[str, ...], value: Json, info: ValidationInfo) -> Verdict:
     assert info.context
     try:
-        answer: RubricAnswer = validate(value)
+        answer = _answer_model(checks).model_validate(value)
         proofs = tuple(answer.proof(name, info.context["bodies"]) for name in checks)
     except ValidationError as error:
         return Verdict(rubric=rubric, problem=_advice(error, checks))
