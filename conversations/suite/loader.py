@@ -1,5 +1,6 @@
 """Finds suites and loads them."""
 
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -147,7 +148,7 @@ class _Loader:
         if len(self.problems) > known_problems:
             # Every scenario that uses a broken tool would only repeat the complaint.
             return found
-        entries = []
+        entries: deque[tuple[Loc, ScenarioEntry]] = deque()
         for index, written in enumerate(head.scenarios):
             loc = ("scenarios", index)
             with self.noting():
@@ -156,7 +157,9 @@ class _Loader:
         # A scenario that could not be read may be the one that defines a name.
         mistakes = world.problems() if len(entries) == len(head.scenarios) else None
         self.problems += mistakes or ()
-        for loc, entry in entries:
+        while entries:
+            # Each is let go once it is built, or a long suite would be held twice.
+            loc, entry = entries.popleft()
             with self.noting():
                 scenario = build_scenario(document, entry, loc, head, tools)
                 if mistakes == []:
