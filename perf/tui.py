@@ -30,7 +30,7 @@ def build(path: Path) -> None:
     from rubrics.definitions.loader import load_rubrics
     from rubrics.rules import assess
     from runner.endpoints.naming import info_from_name
-    from tooljudge.runs.scoring import import_run, save_verdicts
+    from tooljudge.runs.scoring import import_run, save_verdicts, verdict_keys
     from tooljudge.store import Store
     from tooljudge.store.records import Judge, Setup, Target
 
@@ -52,7 +52,7 @@ def build(path: Path) -> None:
                 Verdict(rubric=rubric, score=chance.choice((5, 5, 5, 5, 4, 3, 1)), reason="Drawn.")
                 for rubric in row.scores
             ]
-            save_verdicts(store, run, setup, row.id, judge, verdicts)
+            save_verdicts(store, run, setup, row.id, judge, verdicts, verdict_keys(setup))
 
 
 class Time(NamedTuple):

@@ -11,7 +11,7 @@ from conversations.base.fields import folded, label
 from conversations.base.record import Json, JsonObject
 from conversations.model.dialects import TYPES, standard_parameters
 from conversations.model.scenario import Tool
-from conversations.model.schemas import schema_problem
+from conversations.model.schemas import BRANCHES, schema_problem
 
 _ENVELOPES = ("tools", "functions", "functiondeclarations", "toolconfig", "result", "config")
 _SCHEMA_KEYS = (
@@ -26,9 +26,8 @@ _SCHEMA_KEYS = (
     "params",
 )
 _NOT_PARAMETERS = ("output", "return", "response", "result", "example", "meta", "annotations")
-_BRANCHES = ("anyOf", "oneOf", "allOf")
 _KEYWORD_TYPES = {
-    **dict.fromkeys(("required", "enum", "examples", *_BRANCHES), list),
+    **dict.fromkeys(("required", "enum", "examples", *BRANCHES), list),
     **dict.fromkeys(("items", "properties"), dict),
     **dict.fromkeys(("description", "format", "pattern"), str),
 }
@@ -147,7 +146,7 @@ def json_schema(source: Json) -> JsonObject:
         schema["items"] = json_schema(schema["items"])
     if "required" in schema:
         schema["required"] = list(dict.fromkeys(map(str, schema["required"])))
-    branches = [key for key in _BRANCHES if key in schema]
+    branches = [key for key in BRANCHES if key in schema]
     for key in branches:
         schema[key] = [json_schema(branch) for branch in schema[key]]
     declared = schema.get("type")

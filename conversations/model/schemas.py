@@ -13,8 +13,8 @@ from conversations.model.scenario import Tool
 
 _MOST_NAMED = 40
 _OPEN_ENDED = ("additionalProperties", "patternProperties", "allOf", "anyOf", "oneOf", "$ref")
-_BRANCHES = ("anyOf", "oneOf", "allOf")
-_AGAINST_NULL = ("type", "enum", "const", "$ref", *_BRANCHES)
+BRANCHES = ("anyOf", "oneOf", "allOf")
+_AGAINST_NULL = ("type", "enum", "const", "$ref", *BRANCHES)
 
 
 @lru_cache(maxsize=2048)
@@ -120,7 +120,7 @@ class Shape:
             schema = schemas.pop(0)
             if isinstance(schema, dict) and id(schema) not in parts:
                 parts[id(schema)] = schema
-                schemas += [part for word in _BRANCHES for part in _listed(schema.get(word))]
+                schemas += [part for word in BRANCHES for part in _listed(schema.get(word))]
                 if "$ref" in schema:
                     schemas.append(self.referred(str(schema["$ref"])))
         return Shape(tuple(parts.values()), self.root)

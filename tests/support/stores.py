@@ -4,7 +4,7 @@ from judge.verdict import Verdict
 from rubrics.definitions.loader import load_rubrics
 from rubrics.rules import assess
 from runner.endpoints.naming import info_from_name
-from tooljudge.runs.scoring import import_run, save_verdicts
+from tooljudge.runs.scoring import import_run, save_verdicts, verdict_keys
 from tooljudge.store.records import Judge, Setup, Target
 
 
@@ -27,7 +27,7 @@ def store_verdicts(store, run, decide):
     for result in [result for result in store.results(run) if result.played]:
         for judge in setup.judges:
             verdicts = [_verdict(r, decide(judge.label, result, r)) for r in result.scores]
-            save_verdicts(store, run, setup, result.id, judge, verdicts)
+            save_verdicts(store, run, setup, result.id, judge, verdicts, verdict_keys(setup))
 
 
 def _verdict(rubric, decided):

@@ -67,11 +67,14 @@ class Execution:
         """Marks a target as stopped early, and sets aside what it will not play."""
         stop = stop.replace(set_aside=len(conversations))
         targets = (t.replace(stopped=stop) if t.label == label else t for t in self.setup.targets)
-        self.setup = self.setup.replace(targets=tuple(targets))
         with self._store.transaction():
             self._store.set_aside(conversations)
-            self._store.save_setup(self._run, self.setup)
+            self._revise(targets=tuple(targets))
         self._tell(Notice(f"Stopped {label}: {stop.why}."))
+
+    def _revise(self, **changes: object) -> None:
+        self.setup = self.setup.replace(**changes)
+        self._store.save_setup(self._run, self.setup)
 
     def _count_what_is_left(self) -> None:
         counts, left = self._store.counts(self._run), self._stopwatch.left
@@ -101,8 +104,7 @@ class Execution:
             return await work_through(task_of(who), jobs, model, do, tell)
         finally:
             if watch.measured != self.setup.paces:
-                self.setup = self.setup.replace(paces=dict(watch.measured))
-                self._store.save_setup(self._run, self.setup)
+                self._revise(paces=dict(watch.measured))
 
     def _endpoint(self, model: Judge | Target) -> Endpoint:
         return self._connections.endpoint(model.spec, model.servers)
@@ -115,14 +117,11 @@ class Execution:
 
             setup = self.setup
             if testing and setup.tester_model:
-                self.setup = setup.replace(tester_model=revised(setup.tester_model))
+                self._revise(tester_model=revised(setup.tester_model))
             else:
                 targets, judges = map(revised, setup.targets), map(revised, setup.judges)
                 larger = setup.larger_judge and revised(setup.larger_judge)
-                self.setup = setup.replace(
-                    targets=tuple(targets), judges=tuple(judges), larger_judge=larger
-                )
-            self._store.save_setup(self._run, self.setup)
+                self._revise(targets=tuple(targets), judges=tuple(judges), larger_judge=larger)
             self._tell(Notice(adapted(model.label, adaptation)))
 
         return Tuned(self._endpoint(model), model, keep)
@@ -260,8 +259,7 @@ class Execution:
         """Once each, and in every report of the run."""
         for warning in warnings:
             if warning not in self.setup.notes:
-                self.setup = self.setup.replace(notes=(*self.setup.notes, warning))
-                self._store.save_setup(self._run, self.setup)
+                self._revise(notes=(*self.setup.notes, warning))
                 self._tell(Notice(warning))
 
     async def _give_glimpses(self, finished: asyncio.Event) -> None:
@@ -292,8 +290,7 @@ class Execution:
                 return one.replace(info=info)
 
             targets = (noted(t) if t.label == target.label else t for t in self.setup.targets)
-            self.setup = self.setup.replace(targets=tuple(targets))
-            self._store.save_setup(self._run, self.setup)
+            self._revise(targets=tuple(targets))
 
     async def judge(self, judges: Sequence[Judge]) -> None:
         heard: list[Judging] = []

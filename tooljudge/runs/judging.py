@@ -7,7 +7,7 @@ from rubrics.definitions.rubric import Rubric
 from rubrics.rules import assess
 from runner.endpoints.base import EndpointError, Model
 from runner.endpoints.journalled import Journalled
-from tooljudge.runs.scoring import save_verdicts
+from tooljudge.runs.scoring import save_verdicts, verdict_keys
 from tooljudge.store import Store
 from tooljudge.store.reader import Job
 from tooljudge.store.records import Judge, Setup
@@ -24,6 +24,7 @@ class Judging:
         self._setup = setup
         self.judge = judge
         self._model = model
+        self._keys = verdict_keys(setup)
 
     def waiting(self) -> list[Job]:
         store, label = self._store, self.judge.label
@@ -43,7 +44,13 @@ class Judging:
             self.unsure.append(job)
         else:
             save_verdicts(
-                self._store, self._run, self._setup, job.conversation, self.judge, verdicts
+                self._store,
+                self._run,
+                self._setup,
+                job.conversation,
+                self.judge,
+                verdicts,
+                self._keys,
             )
 
     async def _verdicts(

@@ -1,6 +1,6 @@
 """Stores evidence together with the scores that follow from it, in one transaction."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from conversations.base import jsontext
 from conversations.base.errors import InputError
@@ -100,12 +100,17 @@ def rescore_run(store: Store, run: int) -> None:
 
 
 def save_verdicts(
-    store: Store, run: int, setup: Setup, conversation: int, judge: Judge, given: Iterable[Verdict]
+    store: Store,
+    run: int,
+    setup: Setup,
+    conversation: int,
+    judge: Judge,
+    given: Sequence[Verdict],
+    keys: Mapping[str, str],
 ) -> None:
-    keys = _verdict_keys(setup)
+    """`keys` are the setup's `verdict_keys`."""
     with store.transaction():
-        for verdict in (given := list(given)):
-            store.save_verdict(conversation, judge, verdict, keys[verdict.rubric])
+        store.save_verdicts(conversation, judge, given, keys)
         # Replies that gave no verdict must not be replayed when the judge is asked again.
         # Answers to questions stay, so that other thresholds cost no request.
         if judge.method == "verdict" or any(verdict.score is None for verdict in given):
@@ -118,7 +123,7 @@ def seat_panel(store: Store, run: int, setup: Setup) -> None:
     """Puts the setup's judges and rubrics in force. No verdict is deleted."""
     with store.transaction():
         store.save_setup(run, setup)
-        store.put_in_force(run, setup.judges, _verdict_keys(setup))
+        store.put_in_force(run, setup.judges, verdict_keys(setup))
         played = [listed.id for listed in store.listing(run) if listed.played]
         store.save_fault(played, None)
         for conversation in played:
@@ -145,7 +150,7 @@ def override_score(
         _rescore(store, setup, conversation)
 
 
-def _verdict_keys(setup: Setup) -> dict[str, str]:
+def verdict_keys(setup: Setup) -> dict[str, str]:
     """Verdicts by another method or other thresholds have other keys, and so never count."""
     if not any(judge.method == "questions" for judge in setup.judges):
         return {rubric.id: verdict_key(rubric) for rubric in setup.rubrics}

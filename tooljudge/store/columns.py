@@ -8,6 +8,7 @@ from pydantic import TypeAdapter
 
 from conversations.base.record import JsonObject
 from conversations.model.message import Usage, total_usage
+from conversations.model.scenario import Scenario
 from conversations.model.transcript import Fault, Transcript
 from judge.verdict import Score, Scorecard, succeeded
 from rubrics.assessment import WORDING_RUBRICS, Assessment
@@ -34,7 +35,27 @@ def fault_columns(fault: Fault | None) -> JsonObject:
     return {"fault_owner": fault and fault.owner, "fault_detail": fault and fault.detail}
 
 
-def summary_text(transcript: Transcript, assessment: Assessment) -> str:
+def scenario_columns(scenario: Scenario) -> JsonObject:
+    return {
+        "suite": scenario.suite,
+        "name": scenario.id,
+        "cluster": f"{scenario.suite}/{scenario.cluster or scenario.id}",
+        "variant": scenario.variant,
+        "tags": json.dumps(scenario.tags),
+    }
+
+
+def outcome_columns(transcript: Transcript, assessment: Assessment) -> JsonObject:
+    return {
+        "played": not transcript.fault,
+        "passed": assessment.passed,
+        "well_formed": None if transcript.fault else assessment.well_formed,
+        "summary": _summary_text(transcript, assessment),
+        **fault_columns(transcript.fault),
+    }
+
+
+def _summary_text(transcript: Transcript, assessment: Assessment) -> str:
     replies = [reply for _, reply in transcript.replies()]
     usages = [reply.usage or Usage() for reply in replies]
     summary = {
@@ -111,23 +132,14 @@ def result_of(row: JsonObject) -> Result:
 
 def unstored_result(transcript: Transcript, assessment: Assessment, card: Scorecard) -> Result:
     """What a store would give back for a conversation that no judge has seen."""
-    scenario, fault = transcript.scenario, transcript.fault
     row = {
         **dict.fromkeys(("id", "run"), 0),
-        **fault_columns(fault),
+        **scenario_columns(transcript.scenario),
+        **outcome_columns(transcript, assessment),
         "model": transcript.model,
         "trial": transcript.trial,
-        "suite": scenario.suite,
-        "name": scenario.id,
-        "scenario_digest": scenario.fingerprint(),
-        "cluster": f"{scenario.suite}/{scenario.cluster or scenario.id}",
-        "variant": scenario.variant,
-        "tags": json.dumps(scenario.tags),
-        "played": not fault,
-        "unscored": bool(fault),
-        "passed": assessment.passed,
-        "well_formed": None if fault else assessment.well_formed,
-        "summary": summary_text(transcript, assessment),
+        "scenario_digest": transcript.scenario.fingerprint(),
+        "unscored": bool(transcript.fault),
         "scores": scores_text(card.scores),
         "judge_scores": "{}",
     }

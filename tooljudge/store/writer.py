@@ -1,7 +1,7 @@
 """Writing to the store. Each method is one transaction, so a kill leaves it whole."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from datetime import UTC, datetime
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from conversations.model.transcript import Fault, Transcript
 from judge.audit.result import Audit
 from judge.verdict import Score, Scorecard, Verdict
 from rubrics.assessment import Assessment
-from tooljudge.store.columns import fault_columns, scores_text, summary_text
+from tooljudge.store.columns import fault_columns, outcome_columns, scenario_columns, scores_text
 from tooljudge.store.journal import StoredJournal
 from tooljudge.store.reader import StoreReader
 from tooljudge.store.records import Judge, Override, Setup
@@ -67,16 +67,8 @@ class Store(StoreReader):
         digest = digest_of(body)
         # Short digests of what the prompt starts with, so that sorting groups like prompts.
         opening = [scenario.suite, scenario.system, *(t.name for t in (scenario.tools or ())[:8])]
-        columns = {
-            "digest": digest,
-            "suite": scenario.suite,
-            "name": scenario.id,
-            "cluster": f"{scenario.suite}/{scenario.cluster or scenario.id}",
-            "variant": scenario.variant,
-            "tags": json.dumps(scenario.tags),
-            "prefix": "".join(digest_of(part)[:4] for part in opening),
-            "body": body,
-        }
+        prefix = "".join(digest_of(part)[:4] for part in opening)
+        columns = scenario_columns(scenario) | {"digest": digest, "prefix": prefix, "body": body}
         with self._file.writing() as db:
             db.table("scenarios").insert(columns, ignore=True)
         return digest
@@ -120,7 +112,6 @@ class Store(StoreReader):
         self, conversation: int, transcript: Transcript, assessment: Assessment | None
     ) -> None:
         """With an assessment and no fault it counts as played."""
-        fault = transcript.fault
         evidence = {
             "conversation": conversation,
             "body": transcript.model_dump_json(exclude_defaults=True, exclude={"scenario"}),
@@ -129,38 +120,39 @@ class Store(StoreReader):
         with self._file.writing() as db:
             db.table("transcripts").insert(evidence, replace=True)
             if assessment:
-                outcome = {
-                    "played": not fault,
-                    "passed": assessment.passed,
-                    "well_formed": None if fault else assessment.well_formed,
-                    "summary": summary_text(transcript, assessment),
-                }
-                db.table("conversations").update(conversation, outcome | fault_columns(fault))
+                outcome = outcome_columns(transcript, assessment)
+                db.table("conversations").update(conversation, outcome)
 
     def save_fault(self, conversations: Iterable[int], fault: Fault | None) -> None:
         with self._file.writing() as db:
             for conversation in conversations:
                 db.table("conversations").update(conversation, fault_columns(fault))
 
-    def save_verdict(self, conversation: int, judge: Judge, verdict: Verdict, key: str) -> None:
-        """`key` is the rubric's `verdict_key`."""
-        place = {"conversation": conversation, "judge": judge.label, "rubric": verdict.rubric}
-        columns = {
-            "judge_digest": _identity(judge),
-            "rubric_key": key,
-            "in_force": True,
-            "score": verdict.score,
-            "problem": verdict.problem,
-            "body": verdict.to_json(),
-        }
+    def save_verdicts(
+        self, conversation: int, judge: Judge, verdicts: Sequence[Verdict], keys: Mapping[str, str]
+    ) -> None:
+        """`keys` has each rubric's `verdict_key`."""
+        whose = {"conversation": conversation, "judge": judge.label}
+        shared = whose | {"judge_digest": _identity(judge), "in_force": True}
+        rows = [
+            {
+                **shared,
+                "rubric": verdict.rubric,
+                "rubric_key": keys[verdict.rubric],
+                "score": verdict.score,
+                "problem": verdict.problem,
+                "body": verdict.to_json(),
+            }
+            for verdict in verdicts
+        ]
         with self._file.writing() as db:
             # A gap that an earlier release left has another key, and so is not replaced.
             db.execute(
-                "UPDATE verdicts SET in_force = 0 "
-                "WHERE conversation = :conversation AND judge = :judge AND rubric = :rubric",
-                place,
+                "UPDATE verdicts SET in_force = 0 WHERE conversation = :conversation "
+                "AND judge = :judge AND rubric IN (SELECT value FROM json_each(:rubrics))",
+                whose | {"rubrics": json.dumps([verdict.rubric for verdict in verdicts])},
             )
-            db.table("verdicts").insert(place | columns, replace=True)
+            db.table("verdicts").insert_all(rows, replace=True)
 
     def put_in_force(self, run: int, judges: Iterable[Judge], keys: Mapping[str, str]) -> None:
         """The verdicts of these builds of the judges, on the rubrics with these keys."""
