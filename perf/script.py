@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from conversations.base.record import JsonObject
-from runner.endpoints.base import Reply, Request
+from runner.endpoints.base import EndpointError, Reply, Request
 
 
 @dataclass
@@ -11,4 +11,6 @@ class Script:
     messages: list[JsonObject]
 
     async def complete(self, request: Request) -> Reply:
+        if not self.messages:
+            raise EndpointError("the scenario asks for more replies than the case has")
         return Reply(message=self.messages.pop(0))

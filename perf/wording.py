@@ -45,7 +45,10 @@ async def _played(scenario: Scenario, case: JsonObject) -> Transcript:
         }
         for number, reply in enumerate(replies)
     ]
-    return await play(scenario, Script(messages), Stage())
+    transcript = await play(scenario, Script(messages), Stage())
+    if transcript.fault:
+        raise SystemExit(f"A case of {scenario.id} cannot be played: {transcript.fault.detail}.")
+    return transcript
 
 
 async def _heard(judge: Respondent, transcript: Transcript) -> tuple[bool, bool, list[str]]:
