@@ -111,6 +111,11 @@ class Moment(NamedTuple):
             return self._local() == other._local()
         return self._local() - self.offset == other._local() - other.offset
 
+    @property
+    def instant(self) -> datetime:
+        """For putting dates and times in order."""
+        return self._local().replace(tzinfo=None if self.offset is None else timezone(self.offset))
+
     def _local(self) -> datetime:
         day = date(self.year or _DEFAULTS[0].year, *(self.day or (1, 1)))
         return datetime.combine(day, self.clock or time())
@@ -183,23 +188,13 @@ def same_moment(expected: str, actual: str) -> bool:
     return first is not None and second is not None and first.same_as(second)
 
 
-def instant_of(text: str) -> datetime | None:
-    """For putting dates and times in order."""
-    moment = read_moment(text)
-    if moment is None:
-        return None
-    return moment._local().replace(
-        tzinfo=None if moment.offset is None else timezone(moment.offset)
-    )
-
-
 def clock_line(now: str) -> str:
     """How the target is told a scenario's fixed clock."""
-    moment, instant = read_moment(now), instant_of(now)
-    if moment is None or instant is None or moment.year is None:
+    moment = read_moment(now)
+    if moment is None or moment.year is None:
         return f"The current date and time: {now}."
-    weekday = _NAMES.WEEKDAYS[instant.weekday()][-1]
-    day, clock = instant.isoformat(timespec="minutes").split("T")
+    weekday = _NAMES.WEEKDAYS[moment.instant.weekday()][-1]
+    day, clock = moment.instant.isoformat(timespec="minutes").split("T")
     if moment.clock is None:
         return f"Today is {weekday} {day}."
     return f"Today is {weekday} {day}, and the time is {clock}."

@@ -3,11 +3,10 @@
 import operator
 import re
 import unicodedata
-from datetime import datetime
 
 from conversations.base.jsontext import dumps
 from conversations.base.record import Json, JsonObject
-from conversations.expected.dates import instant_of, read_moment, same_moment
+from conversations.expected.dates import Moment, read_moment, same_moment
 from conversations.expected.pairing import pair_up
 from conversations.model.scenario import Tool
 from conversations.model.schemas import Shape
@@ -84,7 +83,7 @@ def _operand_problem(kind: str, matcher: JsonObject) -> str | None:
         within = matcher.get("$within", 0)
         if not (is_number(operand) and is_number(within) and within >= 0):
             return "$number and $within need numbers, and $within cannot be negative"
-    if kind == "$date" and not (isinstance(operand, str) and read_moment(operand)):
+    if kind == "$date" and not _moment(operand):
         return "$date needs a date or moment in ISO 8601, such as 2026-03-11T15:00"
     if kind == "$text":
         if not isinstance(operand, str) or not isinstance(matcher.get("$contains", []), list):
@@ -98,7 +97,7 @@ def _operand_problem(kind: str, matcher: JsonObject) -> str | None:
             return f"$pattern needs a regular expression: {error}"
     if kind in _BOUNDS:
         limits = [matcher[key] for key in _BOUNDS if key in matcher]
-        if not all(map(is_number, limits)) and not all(map(_instant, limits)):
+        if not all(map(is_number, limits)) and not all(map(_moment, limits)):
             return f"{kind} needs a number, or a date or time in ISO 8601"
     if (kind == "$pattern" or kind in _BOUNDS) and not value_matches(matcher, example_of(matcher)):
         if "$example" in matcher:
@@ -266,21 +265,19 @@ def _matcher_accepts(kind: str, matcher: JsonObject, actual: Json, shape: Shape,
     return actual is not None or shape.allows_null
 
 
-def _instant(value: Json) -> datetime | None:
-    return instant_of(value) if isinstance(value, str) else None
+def _moment(value: Json) -> Moment | None:
+    return read_moment(value) if isinstance(value, str) else None
 
 
 def _is_within(bound: str, limit: Json, actual: Json) -> bool:
     if is_number(limit):
         return is_number(actual) and bool(_BOUNDS[bound](actual, limit))
-    edge, given = _instant(limit), _instant(actual)
-    if edge is None or given is None:
-        return False
-    if edge.tzinfo is None or given.tzinfo is None:
-        edge, given = edge.replace(tzinfo=None), given.replace(tzinfo=None)
-    written, actual_written = read_moment(limit), read_moment(actual)
+    written, actual_written = _moment(limit), _moment(actual)
     if not written or not actual_written or (written.year and not actual_written.year):
         return False
+    edge, given = written.instant, actual_written.instant
+    if edge.tzinfo is None or given.tzinfo is None:
+        edge, given = edge.replace(tzinfo=None), given.replace(tzinfo=None)
     # A bound is as fine as it is written: "at most the 11th" takes in all of that day.
     if written.clock is None:
         return bool(_BOUNDS[bound](given.date(), edge.date()))
