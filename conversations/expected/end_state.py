@@ -6,7 +6,7 @@ from enum import Enum, auto
 from conversations.base.jsontext import dumps
 from conversations.base.record import Json, JsonObject
 from conversations.expected.matchers import described, is_matcher, matcher_problem, value_matches
-from conversations.expected.pairing import pair_up
+from conversations.expected.pairing import pair_fitting
 
 _OPERATORS = ("$add", "$remove", "$change")
 _SHOWN_CHARACTERS = 200
@@ -103,11 +103,8 @@ def _paired(
 ) -> dict[int, Json]:
     """The key of an entry of its own for each pattern that has one."""
     keys = list(entries)
-    options = {
-        number: [at for at, key in enumerate(keys) if _fits(pattern, entries[key], path)]
-        for number, pattern in enumerate(patterns)
-    }
-    return {number: keys[at] for number, at in pair_up(options).items()}
+    pairs = pair_fitting(patterns, keys, lambda pattern, key: _fits(pattern, entries[key], path))
+    return {number: keys[at] for number, at in pairs.items()}
 
 
 def _in_collection(

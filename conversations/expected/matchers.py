@@ -3,11 +3,12 @@
 import operator
 import re
 import unicodedata
+from functools import partial
 
 from conversations.base.jsontext import dumps
 from conversations.base.record import Json, JsonObject
 from conversations.expected.dates import Moment, read_moment, same_moment
-from conversations.expected.pairing import pair_up
+from conversations.expected.pairing import pair_fitting
 from conversations.model.scenario import Tool
 from conversations.model.schemas import Shape
 
@@ -256,12 +257,8 @@ def _matcher_accepts(kind: str, matcher: JsonObject, actual: Json, shape: Shape,
     if kind == "$unordered":
         if not isinstance(actual, list) or len(actual) != len(operand):
             return False
-        items = shape.item()
-        options = {
-            index: [at for at, given in enumerate(actual) if value_matches(one, given, items, name)]
-            for index, one in enumerate(operand)
-        }
-        return len(pair_up(options)) == len(operand)
+        fits = partial(value_matches, shape=shape.item(), name=name)
+        return len(pair_fitting(operand, actual, fits)) == len(operand)
     return actual is not None or shape.allows_null
 
 

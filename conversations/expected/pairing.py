@@ -1,6 +1,18 @@
 """One-to-one pairing. A greedy pass can reject a valid answer."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TypeVar
+
+W = TypeVar("W")
+G = TypeVar("G")
+
+
+def pair_fitting(
+    wanted: Iterable[W], given: Sequence[G], fits: Callable[[W, G], bool]
+) -> dict[int, int]:
+    """From the position of each wanted item to that of a given one of its own, if one fits."""
+    options = ([at for at, item in enumerate(given) if fits(one, item)] for one in wanted)
+    return pair_up(dict(enumerate(options)))
 
 
 def pair_up(options: Mapping[int, Sequence[int]]) -> dict[int, int]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from conversations.base.record import Json
 from conversations.expected.matchers import arguments_match, conditions_hold
-from conversations.expected.pairing import pair_up
+from conversations.expected.pairing import pair_fitting
 from conversations.expected.steps import Steps
 from conversations.model.message import Call
 from conversations.model.scenario import CallPattern, Expect, ExpectedCall, Scenario, Tool
@@ -38,15 +38,8 @@ class Route:
             (number for number in self.steps.calls if number not in self.done),
             key=lambda number: (not self.is_ready(number), self.steps.calls[number].optional),
         )
-        options = {
-            number: [
-                index
-                for index, call in enumerate(calls)
-                if self.fulfils(self.steps.calls[number], call)
-            ]
-            for number in open_steps
-        }
-        return {index: number for number, index in pair_up(options).items()}
+        pairs = pair_fitting([self.steps.calls[n] for n in open_steps], calls, self.fulfils)
+        return {index: open_steps[at] for at, index in pairs.items()}
 
     def is_ready(self, number: int) -> bool:
         return not self.steps.awaited(number, self.done)
