@@ -10,7 +10,7 @@ from conversations.base.fields import folded, label
 from conversations.base.record import Json, JsonObject
 from conversations.logs.fences import fenced_results, fenced_tools, uses_fences
 from conversations.logs.log import Log, Tools, logged_tools, open_tool
-from conversations.logs.parts import RESULT, TEXT, inner, objects
+from conversations.logs.parts import RESULT, TEXT, inner, objects, parts_of
 from conversations.logs.prompts import asked_for, prompts_tools, with_answer, with_observations
 from conversations.model.message import Call, Message, ToolResult
 from conversations.model.transcript import Protocol
@@ -51,10 +51,6 @@ def _protocol(messages: list[JsonObject], has_tools: bool) -> Protocol:
     return asked_for(messages, has_tools) or "native"
 
 
-def _parts(fields: JsonObject, kind: str) -> list[JsonObject]:
-    return [part for part in objects(fields.get("content")) if part.get("type") == kind]
-
-
 def logged_reply(fields: JsonObject, tools: Tools, protocol: Protocol) -> Message:
     message: JsonObject = {"role": "assistant"}
     message.update((key, fields[key]) for key in _REPLY_KEYS if key in fields)
@@ -67,7 +63,7 @@ def logged_reply(fields: JsonObject, tools: Tools, protocol: Protocol) -> Messag
 
 def _tool_result(fields: JsonObject) -> ToolResult:
     value = fields.get("content")
-    if isinstance(value, list) and value and len(_parts(fields, TEXT)) == len(value):
+    if isinstance(value, list) and value and len(parts_of(fields, TEXT)) == len(value):
         value = text_of(value)
     if isinstance(value, str) and value.lstrip().startswith(("{", "[")):
         with suppress(ValueError):
@@ -140,7 +136,7 @@ def dialogue(
         else:
             text = text_of(content)
             results, words = fenced_results(text)
-            results += map(_tool_result, _parts(fields, RESULT))
+            results += map(_tool_result, parts_of(fields, RESULT))
             if not results:
                 turn += 1
             message = Message(

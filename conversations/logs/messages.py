@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Set
+from itertools import groupby
 
 from conversations.base.errors import InputError
 from conversations.base.fields import folded, label
@@ -107,16 +108,11 @@ def _call(entry: Json) -> JsonObject:
 
 def _replies(fields: JsonObject, parts: list[JsonObject]) -> Iterator[JsonObject]:
     """A reply that holds results, as when the provider runs the tools, is cut at each."""
-    steps: list[list[JsonObject]] = [[]]
-    for part in parts:
-        if steps[-1] and (steps[-1][-1]["type"] == RESULT) != (part["type"] == RESULT):
-            steps.append([])
-        steps[-1].append(part)
-    listed_calls = list(map(_call, listed(fields.get("tool_calls") or None)))
-    listed_calls = listed_calls or list(map(_call, listed(fields.get("function_call") or None)))
+    steps = [list(step) for _, step in groupby(parts, lambda part: part["type"] == RESULT)] or [[]]
+    entries = listed(fields.get("tool_calls") or fields.get("function_call") or None)
     # LangChain keeps each call both as a part and in `tool_calls`.
     in_parts = {str(part["id"]) for part in parts if part["type"] == CALL and part["id"]}
-    listed_calls = [call for call in listed_calls if str(call.get("id")) not in in_parts]
+    listed_calls = [call for call in map(_call, entries) if str(call["id"]) not in in_parts]
     for step in steps:
         if step and step[0]["type"] == RESULT:
             yield from ({**part, "role": "tool"} for part in step)

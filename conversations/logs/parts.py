@@ -43,6 +43,10 @@ def objects(value: Json) -> list[JsonObject]:
     return [folded(item) for item in listed(value) if isinstance(item, dict)]
 
 
+def parts_of(message: JsonObject, kind: str) -> list[JsonObject]:
+    return [part for part in objects(message.get("content")) if part.get("type") == kind]
+
+
 def inner(value: Json, *keys: str) -> JsonObject:
     """The object behind a path of keys, with its own folded. Empty if there is none."""
     fields = folded(value)

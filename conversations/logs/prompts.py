@@ -6,7 +6,7 @@ from itertools import takewhile
 from conversations.base.errors import InputError
 from conversations.base.record import Json, JsonObject
 from conversations.logs.log import Tools, logged_tools
-from conversations.logs.parts import RESULT, objects
+from conversations.logs.parts import RESULT, parts_of
 from conversations.model.message import Message
 from conversations.model.transcript import Protocol
 from conversations.syntaxes.piece import Source
@@ -36,11 +36,7 @@ def asked_for(messages: list[JsonObject], has_tools: bool) -> Protocol | None:
     prompt = _prompt(messages)
     if _ACTION.search(prompt) and ("Thought:" in prompt or _LISTING.search(prompt)):
         return "react" if "Action Input:" in prompt else "logged"
-    has_results = any(
-        each["role"] == "tool"
-        or RESULT in (part.get("type") for part in objects(each.get("content")))
-        for each in messages
-    )
+    has_results = any(each["role"] == "tool" or parts_of(each, RESULT) for each in messages)
     return "logged" if (has_results and not has_tools) or _CALL_TAG.search(prompt) else None
 
 

@@ -4,13 +4,9 @@ from conversations.base.errors import InputError
 from conversations.base.fields import folded, label
 from conversations.base.record import JsonObject
 from conversations.logs.formats.otel import warn_of_unseen
+from conversations.logs.formats.responses import input_items
 from conversations.logs.log import LogFormat, Warn
-from conversations.logs.parts import (
-    decoded,
-    inner,
-    listed,
-    objects,
-)
+from conversations.logs.parts import decoded, inner, objects
 
 
 def _is_observation(fields: JsonObject) -> bool:
@@ -22,11 +18,7 @@ def _request(generation: JsonObject) -> JsonObject:
     if isinstance(given, dict) and "role" not in folded(given):
         request = folded(given)
     else:
-        request = {
-            "messages": [{"role": "user", "content": given}]
-            if isinstance(given, str)
-            else listed(given)
-        }
+        request = {"messages": input_items(given)}
     # Its LangChain handler lists each definition as a `tool` message.
     messages = objects(request.get("messages"))
     if tools := [each["content"] for each in messages if _is_definition(each)]:

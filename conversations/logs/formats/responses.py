@@ -9,7 +9,8 @@ from conversations.logs.parts import called, first, inner, listed, objects, retu
 _ITEM_ENDINGS = ("_call", "_call_output")
 
 
-def _items(written: Json) -> list[Json]:
+def input_items(written: Json) -> list[Json]:
+    """A bare text is the user's."""
     return [{"role": "user", "content": written}] if isinstance(written, str) else listed(written)
 
 
@@ -26,7 +27,7 @@ def chained(records: list[JsonObject]) -> dict[int, JsonObject]:
             place, items, length = earlier
             # Only a second continuation of one response needs a copy.
             items = items[:length] if whole.pop(place, None) is None else items
-        items += _items(request["input"]) + listed(folded(response).get("output"))
+        items += input_items(request["input"]) + listed(folded(response).get("output"))
         if earlier:
             rest = {key: request.get(key) for key in ("model", "tools")}
             whole[index] = {**rest, "system": request.get("instructions"), "messages": items}
@@ -50,7 +51,7 @@ def _entry(entry: JsonObject, warn: Warn) -> list[JsonObject] | None:
     if entry.get("previous_response_id"):
         warn("A request continues a response that the file lacks, so its history is missing.")
     response = entry.get("response") or entry.get("output")
-    rewritten = {"messages": _items(entry["input"]), "system": entry.get("instructions")}
+    rewritten = {"messages": input_items(entry["input"]), "system": entry.get("instructions")}
     return [entry | rewritten | {"response": response}]
 
 
