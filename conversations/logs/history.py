@@ -1,7 +1,7 @@
 """Proxies and tracers log each request with all the history before it. These become one log."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import accumulate
 from json import dumps
@@ -47,16 +47,15 @@ def _tools(earlier: Log, later: Log) -> Tools:
     return tuple({tool.name: tool for tool in earlier.tools + later.tools}.values())
 
 
-def joined(logs: Sequence[Log]) -> dict[int, Log]:
+def joined(logs: Mapping[int, Log]) -> dict[int, Log]:
     """The conversations, each under the index of its first request.
 
     A request is continued only once, so two plays that went alike stay two.
     """
-    kept = {index: log for index, log in enumerate(logs) if not log.is_request}
+    kept = {index: log for index, log in logs.items() if not log.is_request}
     open_ended: dict[str, list[int]] = defaultdict(list)
-    requests = [index for index in range(len(logs)) if index not in kept]
-    for index in sorted(requests, key=lambda index: len(_said(logs[index]))):
-        log = logs[index]
+    requests = [(index, log) for index, log in logs.items() if log.is_request]
+    for index, log in sorted(requests, key=lambda request: len(_said(request[1]))):
         *beginnings, whole = accumulate(map(_gist, _said(log)), digest_of, initial=log.model)
         if waiting := next(filter(None, map(open_ended.get, reversed(beginnings[1:]))), None):
             index = waiting.pop()

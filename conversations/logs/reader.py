@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, count
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -96,16 +96,11 @@ def _found_in(
         if isinstance(entry, InputError):
             found.append(_Found(entry))
         else:
-            found += [
-                _Found(log, path, entry.line) for log in conversations_in(entry.fields, tools)
-            ]
+            logs = conversations_in(entry.fields, tools)
+            found += [_Found(log, path, entry.line) for log in logs]
     if not found:
-        fix = "Check that it is a log."
-        return [
-            _Found(
-                InputError(f"the {'file' if path else 'log'} holds no conversation", fix, file=path)
-            )
-        ]
+        problem = f"the {'file' if path else 'log'} holds no conversation"
+        return [_Found(InputError(problem, "Check that it is a log.", file=path))]
     if len(found) == 1:
         return found
     return [each._replace(number=number) for number, each in enumerate(found, 1)]
@@ -114,10 +109,10 @@ def _found_in(
 def _transcripts(
     found: list[_Found], model: str | None, warn: Warn
 ) -> Iterator[Transcript | InputError]:
-    whole = joined([each.log for each in found if isinstance(each.log, Log)])
-    naming, indexes = _Naming(), count()
-    for each in found:
-        log = each.log if isinstance(each.log, InputError) else whole.get(next(indexes))
+    whole = joined({at: each.log for at, each in enumerate(found) if isinstance(each.log, Log)})
+    naming = _Naming()
+    for at, each in enumerate(found):
+        log = each.log if isinstance(each.log, InputError) else whole.get(at)
         if log is None:
             continue
         if isinstance(log, Log) and not (log.fault or _has_reply(log)):

@@ -33,6 +33,7 @@ MAX_MEMBER_BYTES = 128 * MEGABYTE
 _ATTACHMENT = "attachment://"
 _GRADES = {"C": 1.0, "P": 0.5, "I": 0.0, "N": 0.0}
 _WRITE_AGAIN = "Write the log again, or convert it with `inspect log convert --to json`."
+_COMPRESSIONS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_ZSTANDARD)
 _BROKEN_ARCHIVE = (zipfile.BadZipFile, ZstdError, zlib.error, EOFError, RuntimeError, ValueError)
 
 
@@ -81,11 +82,7 @@ def _check_sizes(members: list[zipfile.ZipInfo], path: Path) -> None:
 
 
 def _json(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Json:
-    if member.compress_type not in (
-        zipfile.ZIP_STORED,
-        zipfile.ZIP_DEFLATED,
-        zipfile.ZIP_ZSTANDARD,
-    ):
+    if member.compress_type not in _COMPRESSIONS:
         raise zipfile.BadZipFile("Inspect does not use its method of compression")
     content = BytesIO()
     with archive.open(member) as stream:
