@@ -2,16 +2,15 @@
 
 from conversations.base.record import Json, JsonObject
 from conversations.base.yamlfile import Document, Loc
+from conversations.model.dialects import NAMED_SUBSCHEMAS, SUBSCHEMAS
 from conversations.model.schemas import Shape
 
-_SUBSCHEMAS = ("items", "additionalProperties", "not", "anyOf", "oneOf", "allOf", "prefixItems")
-_NAMED_SUBSCHEMAS = ("properties", "patternProperties", "$defs", "definitions")
 _OTHER_KEYWORDS = (
     "type description title required enum const default format pattern minimum maximum "
     "exclusiveMinimum exclusiveMaximum minLength maxLength minItems maxItems uniqueItems multipleOf"
 )
 _KEYWORDS = {
-    word.casefold(): word for word in (*_SUBSCHEMAS, *_NAMED_SUBSCHEMAS, *_OTHER_KEYWORDS.split())
+    word.casefold(): word for word in (*SUBSCHEMAS, *NAMED_SUBSCHEMAS, *_OTHER_KEYWORDS.split())
 }
 
 
@@ -29,9 +28,9 @@ def spelled_schema(document: Document, schema: Json, loc: Loc) -> Json:
         mended["type"] = _type_name(mended["type"])
     for word, value in mended.items():
         place = (*loc, written[word])
-        if word in _SUBSCHEMAS:
+        if word in SUBSCHEMAS:
             mended[word] = spelled_schema(document, value, place)
-        elif word in _NAMED_SUBSCHEMAS and isinstance(value, dict):
+        elif word in NAMED_SUBSCHEMAS and isinstance(value, dict):
             mended[word] = {
                 name: spelled_schema(document, part, (*place, name)) for name, part in value.items()
             }

@@ -7,14 +7,8 @@ from typing import TypeVar
 
 from conversations.base.yamlfile import Document, Loc, suggest
 from conversations.expected.matchers import conditions_hold, example_of, lacks_example
-from conversations.model.scenario import (
-    CallPattern,
-    Expect,
-    ExpectedCall,
-    ExpectedQuestion,
-    Tool,
-    Turn,
-)
+from conversations.expected.steps import Step
+from conversations.model.scenario import CallPattern, Expect, ExpectedCall, Tool, Turn
 from conversations.model.schemas import argument_problems
 from conversations.suite.tools import checked_arguments
 
@@ -104,7 +98,7 @@ class TurnReader:
         return pattern
 
     def _check_order(self, expect: Expect, loc: Loc) -> None:
-        steps: list[tuple[ExpectedCall | ExpectedQuestion, Loc]] = [
+        steps: list[tuple[Step, Loc]] = [
             *((call, (*loc, "calls", at)) for at, call in enumerate(expect.calls)),
             *((asked, (*loc, "questions", at)) for at, asked in enumerate(expect.questions)),
         ]
@@ -132,8 +126,7 @@ class TurnReader:
         withheld = {fact.casefold() for fact in expect.withholds}
         if any(not fact.strip() for fact in withheld):
             raise self.document.error((*loc, "withholds"), "a fact is empty", "Remove it.")
-        for index, fact in enumerate(expect.mentions):
-            spellings = (fact,) if isinstance(fact, str) else fact
+        for index, spellings in enumerate(expect.facts):
             place = (*loc, "mentions", index)
             if not spellings or not all(each.strip() for each in spellings):
                 raise self.document.error(place, "a fact is empty", "Remove it.")
