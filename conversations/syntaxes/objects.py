@@ -88,12 +88,12 @@ def _read_item(source: Source, item: Json) -> Piece:
             keyed = with_arguments(name, item[name])
             return keyed._replace(problems=("A call has its tool's name as a key.",))
         return lost(0, "A call names no tool.")
-    key = next((key for key in _ARGUMENT_KEYS if key in item), None)
-    if key is not None:
-        return with_arguments(name, item[key], call_id(item.get("id")))
+    identifier = call_id(item.get("id"))
+    for key in _ARGUMENT_KEYS:
+        if key in item:
+            return with_arguments(name, item[key], identifier)
     beside = {key: value for key, value in item.items() if key not in _CALL_KEYS}
-    call = Call(id=call_id(item.get("id")), name=name, arguments=beside)
-    return Piece("calls", 0, calls=(call,), problems=(NO_ARGUMENTS,))
+    return with_arguments(name, beside, identifier)._replace(problems=(NO_ARGUMENTS,))
 
 
 def calls_in(source: Source, value: Value) -> Piece:

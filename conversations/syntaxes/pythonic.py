@@ -44,7 +44,7 @@ def tool_name(source: Source, written: str) -> str:
     return written if written in source.tools else _NAMESPACE.sub("", written)
 
 
-def _call(source: Source, node: ast.expr) -> Call:
+def _call(source: Source, node: ast.expr | None) -> Call:
     """Raises ValueError unless the node is a call with literal arguments."""
     if not isinstance(node, ast.Call) or not isinstance(node.func, ast.Name | ast.Attribute):
         raise ValueError("not a call")
@@ -100,15 +100,12 @@ def _read_one(source: Source, head: re.Match[str]) -> Piece:
         return lost(span.end, CUT_OFF)
     written = source.text[head.start("code") : span.end]
     node = python_expression(written) or python_expression(_as_python(source, written))
-    if node is None:
-        return lost(span.end)
+    items = node.elts if isinstance(node, ast.List) else [node]
     try:
-        calls = [
-            _call(source, item) for item in (node.elts if isinstance(node, ast.List) else [node])
-        ]
+        calls = tuple(_call(source, item) for item in items)
     except (ValueError, RecursionError):
         return lost(span.end)
-    return Piece("calls", span.end, calls=tuple(calls))
+    return Piece("calls", span.end, calls=calls)
 
 
 def read_python(source: Source, start: int) -> Piece | None:

@@ -37,7 +37,7 @@ def text_of(content: Json) -> str:
         parts = (part.get("text") if isinstance(part, dict) else part for part in content)
         content = "\n".join(part for part in parts if isinstance(part, str))
     elif not isinstance(content, str):
-        content = "" if content is None else json.dumps(content, ensure_ascii=False)
+        content = "" if content is None else jsontext.dumps(content)
     return str(jsontext.storable(content))
 
 
