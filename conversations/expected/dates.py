@@ -52,7 +52,8 @@ _WHOLE = re.compile(
     rf"(?:{_DATE})?(?:(?:^|t|,? |,? at )(?P<clock>{_CLOCK})(?P<zone> ?(?:{_ZONE}))?)?",
     re.IGNORECASE,
 )
-_HOUR = "|".join(word for word, value in NUMBER_WORDS.items() if 1 <= value <= 12)
+# These words are looked up, so `(?a:` keeps `ı`, `İ` and `ſ` from matching as `i` and `s`.
+_HOUR = f"(?a:{'|'.join(word for word, value in NUMBER_WORDS.items() if 1 <= value <= 12)})"
 _MINUTES = {"half past": 30, "quarter past": 15, "quarter to": -15}
 _MINUTES |= {"fifteen": 15, "thirty": 30, "forty-five": 45}
 
@@ -65,11 +66,12 @@ def _spoken_clock(found: re.Match[str]) -> str:
 
 _RESPELLINGS = (
     (
-        rf"\b(?:a )?(?P<minutes>half past|quarter (?:past|to)) (?P<hour>{_HOUR}|1[0-2]|[1-9])\b",
+        r"\b(?:a )?(?P<minutes>(?a:half past|quarter (?:past|to))) "
+        rf"(?P<hour>{_HOUR}|1[0-2]|[1-9])\b",
         _spoken_clock,
     ),
     (
-        rf"\b(?P<hour>{_HOUR})(?:[ -](?P<minutes>fifteen|thirty|forty-five))?"
+        rf"\b(?P<hour>{_HOUR})(?:[ -](?P<minutes>(?a:fifteen|thirty|forty-five)))?"
         r"(?: o'clock|(?= [ap]\.?m\b| in the (?:morning|afternoon|evening)\b))",
         _spoken_clock,
     ),
