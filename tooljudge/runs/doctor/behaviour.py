@@ -11,7 +11,7 @@ from runner.endpoints.base import EndpointError, Reply
 from runner.endpoints.thinking import reasoning_tokens
 from runner.protocols.rewrites import as_written
 from tooljudge.plaintext import one_line, shortened
-from tooljudge.runs.doctor.findings import Check, Finding, Status, template_fix
+from tooljudge.runs.doctor.findings import Check, Finding, template_fix
 from tooljudge.runs.doctor.probes import (
     SKY,
     Patient,
@@ -58,40 +58,33 @@ class Behaviour:
         self._info = patient.info
         self._room = _ROOM_TO_CALL
 
-    def _finding(self, check: Check, status: Status, evidence: str) -> Finding:
-        fix = template_fix(check, self._info) if status in ("broken", "limited") else ""
-        return Finding(check=check, status=status, evidence=evidence, fix=fix)
-
     def logprobs(self, attempt: Attempt) -> Finding:
         if attempt.has_raw_text:
-            return self._finding("logprobs", "ok", "They show each call as the model wrote it.")
+            return Finding.of("logprobs", "ok", "They show each call as the model wrote it.")
         if not self._info.server or attempt.is_silent:
             evidence = "They are read from a reply with tools, on Ollama and llama-server alone."
-            return self._finding("logprobs", "unknown", evidence)
-        return Finding(
-            check="logprobs",
-            status="limited",
-            evidence="The server gave none, so a call that it rewrites or swallows goes unseen.",
-            fix="Update the server, or use --protocol prompted.",
-        )
+            return Finding.of("logprobs", "unknown", evidence)
+        evidence = "The server gave none, so a call that it rewrites or swallows goes unseen."
+        fix = "Update the server, or use --protocol prompted."
+        return Finding.of("logprobs", "limited", evidence, fix)
 
     async def thinking(self) -> Finding:
         if self._info.thinking == "none":
-            return self._finding("thinking", "absent", "The server says that it does not think.")
+            return Finding.of("thinking", "absent", "The server says that it does not think.")
         question = [said("user", "What is 17 times 23?")]
         on = await self._patient.ask(question, max_tokens=_ROOM_TO_BEGIN, think="on")
         off = await self._patient.ask(question, max_tokens=_ROOM_TO_BEGIN, think="off")
         if isinstance(on, EndpointError) or isinstance(off, EndpointError):
-            return self._finding("thinking", "unknown", "The server refused the request.")
+            return Finding.of("thinking", "unknown", "The server refused the request.")
         if reasoning_tokens(off):
             self._room = _ROOM_TO_THINK
-            return self._finding("thinking", "limited", "It thinks even with --think off.")
+            return Finding.of("thinking", "limited", "It thinks even with --think off.")
         if reasoning_tokens(on):
-            return self._finding("thinking", "ok", "It thinks with --think on, and not with off.")
+            return Finding.of("thinking", "ok", "It thinks with --think on, and not with off.")
         if self._info.thinking:
             evidence = "The template has a switch, but the model showed no thought with it on."
-            return self._finding("thinking", "unknown", evidence)
-        return self._finding("thinking", "absent", "It showed no thought with --think on.")
+            return Finding.of("thinking", "unknown", evidence)
+        return Finding.of("thinking", "absent", "It showed no thought with --think on.")
 
     async def _reply(self, messages: list[JsonObject]) -> Reply | EndpointError:
         return await self._patient.ask(messages, weather_tool(), max_tokens=self._room, think="off")
@@ -114,10 +107,10 @@ class Behaviour:
     async def parser(self, first: Attempt) -> Finding:
         """`first` answers a bare request. A weak model may still copy the calls of a history."""
         if first.returned:
-            return self._finding("parser", "ok", "It returned the model's call as a call.")
+            return Finding.of("parser", "ok", "It returned the model's call as a call.")
         if tag := unread_tag(self._info):
             evidence = f"The template asks for {tag}, but writes .ToolCalls without that tag."
-            return self._finding("parser", "broken", evidence)
+            return Finding.of("parser", "broken", evidence)
         copied = await self.attempt([*history(), said("assistant", "Wet."), asking_for("Pune")])
         for attempt in (first, copied):
             if attempt.written and attempt.mark and not attempt.returned:
@@ -125,15 +118,15 @@ class Behaviour:
                 is_own = self._info.template and attempt.mark not in self._info.template
                 if not (is_own and copied.returned):
                     evidence = f"The server returned no call for a whole one: {_quoted(attempt)}"
-                    return self._finding("parser", "broken", evidence)
+                    return Finding.of("parser", "broken", evidence)
         if copied.returned and first.written:
             evidence = (
                 "It reads a call that copies earlier ones. Without an example the model wrote "
                 f"another form, so the template may not show it one: {_quoted(first)}"
             )
-            return self._finding("parser", "limited", evidence)
+            return Finding.of("parser", "limited", evidence)
         if copied.returned:
-            return self._finding("parser", "ok", "It read a call that copied earlier ones.")
+            return Finding.of("parser", "ok", "It read a call that copied earlier ones.")
         shown = first if first.written or not copied.written else copied
         if shown.written:
             evidence = f"The model's call has no tag, and came back as text: {_quoted(shown)}"
@@ -141,7 +134,7 @@ class Behaviour:
         else:
             evidence = f"The model wrote no whole call, even after two examples: {_quoted(shown)}"
             fix = "Try a larger model with the same template."
-        return Finding(check="parser", status="unknown", evidence=evidence, fix=fix)
+        return Finding.of("parser", "unknown", evidence, fix)
 
     async def parallel(self, counted: Finding) -> Finding:
         """Of a server that reads single calls."""
@@ -150,8 +143,7 @@ class Behaviour:
             shown = "The model made two calls at once, and the server returned both."
         elif attempt.returned and len(attempt.written) > 1:
             evidence = f"The server returned one of two calls: {_quoted(attempt)}"
-            fix = template_fix("parser", self._info)
-            return Finding(check="parallel", status="broken", evidence=evidence, fix=fix)
+            return Finding.of("parallel", "broken", evidence, template_fix("parser", self._info))
         else:
             shown = "No two calls came back at once, so the parser was not tried on them."
         return counted.replace(evidence=f"{counted.evidence} {shown}")

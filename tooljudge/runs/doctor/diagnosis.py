@@ -103,7 +103,7 @@ def _examined(examination: Examination) -> Iterator[str]:
     for finding in examination.findings:
         yield f"  {TITLES[finding.check]}: {_STATUSES.get(finding.status, finding.status)}"
         for text in filter(None, (finding.evidence, finding.fix and f"Fix: {finding.fix}")):
-            lines = textwrap.wrap(_printable(one_line(text)), _WIDTH, break_on_hyphens=False)
+            lines = textwrap.wrap(one_line(text), _WIDTH, break_on_hyphens=False)
             yield from (f"    {line}" for line in lines)
     yield f"\n{name}: {examination.verdict}\n"
 

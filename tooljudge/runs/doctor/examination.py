@@ -24,16 +24,13 @@ async def examine_model(label: str, model: Model, info: ModelInfo) -> Examinatio
         found["logprobs"] = behaviour.logprobs(first)
         found |= await _by_replies(behaviour, found, first)
     except NoNativeTools as error:
-        fix = template_fix("tools", info)
-        found["tools"] = Finding(check="tools", status="broken", evidence=str(error), fix=fix)
+        found["tools"] = Finding.of("tools", "broken", str(error))
     untried = "Not tried, because of what is broken."
+    findings = (found.get(check) or Finding.of(check, "unknown", untried) for check in TITLES)
     return Examination(
         model=label,
         info=info,
-        findings=tuple(
-            found.get(check) or Finding(check=check, status="unknown", evidence=untried)
-            for check in TITLES
-        ),
+        findings=tuple(_with_fix(finding, info) for finding in findings),
         requests=patient.requests,
         made_the_call=None if first.is_silent else bool(first.returned) and first.asks_for("Pune"),
     )
@@ -49,7 +46,8 @@ async def _by_replies(behaviour: Behaviour, counted: Findings, first: Attempt) -
     if first.written and first.returned and found["tools"].status in ("broken", "unknown"):
         if found["tools"].status == "broken":
             found |= _by_check(unknown("The server's prompt token counts leave the tools out."))
-        found["tools"] = _proven("tools", "The model called a tool that only the tools name.")
+        evidence = "The model called a tool that only the tools name."
+        found["tools"] = Finding.of("tools", "ok", evidence)
     if found["tools"].status == "broken":
         return found
     found["parser"] = await behaviour.parser(first)
@@ -57,9 +55,12 @@ async def _by_replies(behaviour: Behaviour, counted: Findings, first: Attempt) -
         found["parallel"] = await behaviour.parallel(found["parallel"])
     for check in ("calls", "results"):
         if found[check].status == "unknown" and await behaviour.recalls(check):
-            found[check] = _proven(check, "The model repeated a word that stood only there.")
+            evidence = "The model repeated a word that stood only there."
+            found[check] = Finding.of(check, "ok", evidence)
     return found
 
 
-def _proven(check: Check, evidence: str) -> Finding:
-    return Finding(check=check, status="ok", evidence=evidence)
+def _with_fix(finding: Finding, info: ModelInfo) -> Finding:
+    if finding.fix or finding.status not in ("broken", "limited"):
+        return finding
+    return finding.replace(fix=template_fix(finding.check, info))

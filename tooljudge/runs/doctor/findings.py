@@ -1,6 +1,6 @@
 """What the doctor finds out about one model."""
 
-from typing import Literal
+from typing import Literal, Self
 
 from conversations.base.record import Record
 from runner.endpoints.backends.server import LLAMA_SERVER, OLLAMA
@@ -43,6 +43,11 @@ class Finding(Record):
     status: Status
     evidence: str
     fix: str = ""
+
+    @classmethod
+    def of(cls, check: Check, status: Status, evidence: str, fix: str = "") -> Self:
+        """The examination gives the template's fix to a flaw that has none of its own."""
+        return cls(check=check, status=status, evidence=evidence, fix=fix)
 
 
 class Examination(Record):

@@ -8,7 +8,7 @@ from conversations.base.record import JsonObject
 from conversations.model.scenario import Tool
 from runner.endpoints.backends.server import OLLAMA
 from runner.endpoints.base import EndpointError
-from tooljudge.runs.doctor.findings import Check, Finding, Status, template_fix
+from tooljudge.runs.doctor.findings import Check, Finding, Status
 from tooljudge.runs.doctor.probes import (
     PADDING,
     PADDING_WORDS,
@@ -45,17 +45,15 @@ async def counted_findings(patient: Patient) -> list[Finding]:
 
 def unknown(reason: str) -> list[Finding]:
     fix = "Read the prompt in the server's log, or compare a run with --protocol prompted."
-    return [Finding(check=check, status="unknown", evidence=reason, fix=fix) for check in COUNTED]
+    return [Finding.of(check, "unknown", reason, fix) for check in COUNTED]
 
 
 async def _without_history(patient: Patient, refusal: EndpointError) -> list[Finding]:
-    takes_tools = not isinstance(
-        await patient.ask([asking_for("Oslo")], weather_tool()), EndpointError
-    )
+    reply = await patient.ask([asking_for("Oslo")], weather_tool())
+    takes_tools = not isinstance(reply, EndpointError)
     check: Check = "calls" if takes_tools else "tools"
     what = "a conversation with calls and results" if takes_tools else "a request with tools"
-    evidence, fix = f"The server refuses {what}: {refusal}", template_fix(check, patient.info)
-    broken = Finding(check=check, status="broken", evidence=evidence, fix=fix)
+    broken = Finding.of(check, "broken", f"The server refuses {what}: {refusal}")
     rest = unknown("There is no count for a request that is refused.")
     return [broken, *(finding for finding in rest if finding.check != check)]
 
@@ -94,20 +92,13 @@ class _Scale:
             raise _Uncountable("The server gave no count for one of the requests.")
         return reply.usage.prompt_tokens
 
-    def _finding(self, check: Check, status: Status, evidence: str) -> Finding:
-        fix = "" if status == "ok" else template_fix(check, self._patient.info)
-        return Finding(check=check, status=status, evidence=evidence, fix=fix)
-
     def _weighed(self, check: Check, place: str, gained: int, paddings: int) -> Finding:
         due = paddings * self._padding
         status: Status = "ok" if gained > due - self._padding / 2 else "broken"
         dropped = "part of them" if gained > self._padding / 2 else "it"
         conclusion = "" if status == "ok" else f", so the template drops {dropped}"
-        return self._finding(
-            check,
-            status,
-            f"{due} tokens put into {place} added {gained} to the prompt{conclusion}.",
-        )
+        evidence = f"{due} tokens put into {place} added {gained} to the prompt{conclusion}."
+        return Finding.of(check, status, evidence)
 
     async def _tools(self) -> Finding:
         padded, opening = weather_tool(PADDING), [asking_for("Oslo")]
@@ -119,7 +110,7 @@ class _Scale:
             evidence = (
                 "The template shows the tools after a user's message, but not after a result."
             )
-            return self._finding("tools", "limited", evidence)
+            return Finding.of("tools", "limited", evidence)
         return finding
 
     async def _place(self, check: Check) -> Finding:
@@ -131,7 +122,7 @@ class _Scale:
         reply = await self._patient.ask(opening + exchange(cities), weather_tool())
         if isinstance(reply, EndpointError):
             evidence = f"The server refuses two calls in one message: {reply}"
-            return self._finding("parallel", "broken", evidence)
+            return Finding.of("parallel", "broken", evidence)
         if not reply.usage.prompt_tokens:
             raise _Uncountable("The server gave no count for one of the requests.")
         padded = await self._count(opening + exchange(cities, ("calls", "results")))
@@ -142,14 +133,12 @@ class _Scale:
         opening = [asking_for("Oslo")]
         base = await self._count(opening)
         if await self._count(opening, weather_tool(enum=[PADDING])) - base < self._padding / 2:
-            return self._finding(
-                "schema", "limited", "A parameter's enum does not reach the model."
-            )
+            return Finding.of("schema", "limited", "A parameter's enum does not reach the model.")
         reply = await self._patient.ask(opening, weather_tool(**_LIMITS))
         count = None if isinstance(reply, EndpointError) else reply.usage.prompt_tokens
         keywords = ", ".join(_LIMITS)
         if count and count - base > (len(_LIMITS) - 0.5) * self._padding:
-            return self._finding("schema", "ok", f"These reach the model: enum, {keywords}.")
+            return Finding.of("schema", "ok", f"These reach the model: enum, {keywords}.")
         if not count:
             evidence = f"The server gave no count for a tool with {keywords}."
         else:
@@ -158,5 +147,4 @@ class _Scale:
         if self._patient.info.server == OLLAMA:
             evidence += " Ollama drops minimum, maximum, format and $ref too."
         fix = "State such limits in the descriptions, or use --protocol prompted."
-        status: Status = "limited" if count else "unknown"
-        return Finding(check="schema", status=status, evidence=evidence, fix=fix)
+        return Finding.of("schema", "limited" if count else "unknown", evidence, fix)
