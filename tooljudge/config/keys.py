@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from functools import partial
 from typing import Annotated, Any, Literal
 
 from pydantic import (
@@ -44,6 +45,7 @@ LIMITS = ("max_memory", "min_pass_rate")
 _BYTES = TypeAdapter(ByteSize)
 _SIZE = re.compile(r"[\d.]+ ?([kmgt](i?b)?|b)?", re.IGNORECASE)
 _LEAST_MEMORY = 10**6
+_gate = partial(Option, commands=_GATING, more="A [gate](ci.md#gates).", revisable=True)
 
 
 def _memory(given: Any) -> str:
@@ -340,24 +342,19 @@ class Keys(Record):
     fail_under: Annotated[
         float | None,
         Field(ge=0, le=5),
-        Option(
+        _gate(
             "SCORE",
             "Exit 1 if a model's overall score is below this.",
-            _GATING,
             more="A [gate](ci.md#gates), from 0 to 5.",
-            revisable=True,
             box=Box(19, "Fail under", "0 to 5"),
         ),
     ] = None
     min_pass_rate: Annotated[
         float | None,
         Field(ge=0, le=1),
-        Option(
+        _gate(
             "SHARE",
             "Exit 1 if a model succeeds less often than this, from 0 to 1.",
-            _GATING,
-            more="A [gate](ci.md#gates).",
-            revisable=True,
             box=Box(16, "Pass rate", "0 to 1"),
         ),
     ] = None
@@ -374,23 +371,17 @@ class Keys(Record):
     ] = None
     must_pass: Annotated[
         tuple[str, ...],
-        Option(
+        _gate(
             "TAG|ID",
             "Exit 1 if a model fails this scenario, or one with this tag.",
-            _GATING,
-            more="A [gate](ci.md#gates).",
-            revisable=True,
             box=Box(17, "Must pass", "tags or ids"),
         ),
     ] = ()
     forbid: Annotated[
         tuple[str, ...],
-        Option(
+        _gate(
             "CHECK",
             "Exit 1 if this check finds anything, such as forbidden_call.",
-            _GATING,
-            more="A [gate](ci.md#gates).",
-            revisable=True,
             box=Box(18, "Forbid", "checks"),
         ),
     ] = ()

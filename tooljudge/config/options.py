@@ -4,7 +4,7 @@ import math
 import shlex
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, get_origin
 
 from pydantic import ValidationError, field_serializer, field_validator
 
@@ -28,6 +28,7 @@ from tooljudge.config.keys import OPTIONS, SAMPLING_OPTIONS, Keys, ModelEntry
 
 # How a model is sampled belongs to its role, unlike where it is and what it is.
 _NO_SETTINGS = dict.fromkeys(("sampling", "think", "protocol"), ())
+_LISTS = [key for key, option in OPTIONS.items() if get_origin(option.annotation) is tuple]
 
 
 class Config(Keys):
@@ -43,17 +44,7 @@ class Config(Keys):
     def _entry(cls, given: Any) -> Any:
         return {"name": given} if isinstance(given, str) else given
 
-    @field_validator(
-        "suites",
-        "tags",
-        "scenarios",
-        "systems",
-        "must_pass",
-        "forbid",
-        "rubrics",
-        "sampling",
-        mode="before",
-    )
+    @field_validator(*_LISTS, mode="before")
     @classmethod
     def _listed(cls, given: Any) -> Any:
         many = given if isinstance(given, list | tuple) else [given]
@@ -79,9 +70,8 @@ class Config(Keys):
         A key of `sampling`, such as `temperature`, is set in each of its entries.
         """
         given = {key: value for key, value in options.items() if value not in (None, [], ())}
-        given |= {
-            key: self._as_listed(key, given[key]) for key in ("models", "judges") if key in given
-        }
+        for key in given.keys() & {"models", "judges"}:
+            given[key] = self._as_listed(key, given[key])
         for key in given.keys() & {"tester", "escalate_to"}:
             given[key] = self._as_listed(key, given[key])[0]
         for key, value in given.items():
@@ -108,7 +98,7 @@ class Config(Keys):
         # A file may have several entries for a name, and a reproduced command then repeats it.
         listed: list[Any] = []
         for one in self._listed(given):
-            known = [entry for place, entry in _entries_of(self) if entry.name == one]
+            known = [entry for place, entry in entries_of(self) if entry.name == one]
             own = [entry for entry in self._listed(getattr(self, key)) if entry in known]
             facts = [entry.replace(**_NO_SETTINGS) for entry in known[-1:]]
             listed += [entry for entry in own or facts or [one] if entry not in listed]
@@ -141,7 +131,7 @@ def _bad_option(key: object, *sentences: str) -> InputError:
     return InputError(f"bad value for {name}", ". ".join(sentences))
 
 
-def _entries_of(config: Config) -> Iterator[tuple[Loc, ModelEntry]]:
+def entries_of(config: Config) -> Iterator[tuple[Loc, ModelEntry]]:
     yield from ((("models", at), entry) for at, entry in enumerate(config.models))
     yield from ((("judges", at), entry) for at, entry in enumerate(config.judges))
     if config.escalate_to:
@@ -152,7 +142,7 @@ def _entries_of(config: Config) -> Iterator[tuple[Loc, ModelEntry]]:
 
 def _problems(config: Config) -> Iterator[tuple[Loc, str, str]]:
     """What the types cannot say, each with its place and its fix. None repeats a secret."""
-    for place, entry in _entries_of(config):
+    for place, entry in entries_of(config):
         yield from _refused(place, parse_spec, entry.name)
         for name in entry.endpoints:
             if name not in config.endpoints:
@@ -228,9 +218,9 @@ def anchored(source: str, folder: Path) -> str:
 
 def _anchored_entry(entry: ModelEntry, folder: Path) -> ModelEntry:
     name = anchored_agent(entry.name, folder)
-    return (
-        entry if name == entry.name else entry.replace(name=name, label=entry.label or entry.name)
-    )
+    if name == entry.name:
+        return entry
+    return entry.replace(name=name, label=entry.label or entry.name)
 
 
 def load_config(path: str | Path) -> Config:

@@ -106,9 +106,7 @@ async def _body(request: Request) -> bytes:
     except TimeoutError:
         raise HTTPException(408, f"The body took over {limits.SECONDS_FOR_A_BODY} s.") from None
     # A page can send a form or plain text without the browser asking first, but not JSON.
-    if (body or media_type(request)) and media_type(request) not in (
-        "application/json",
-        *JSON_LINES,
-    ):
+    kind = media_type(request)
+    if (body or kind) and kind not in ("application/json", *JSON_LINES):
         raise HTTPException(400, "Send JSON, with `Content-Type: application/json`.")
     return bytes(body)

@@ -9,7 +9,7 @@ from conversations.base.errors import InputError
 from conversations.suite.loader import Suite
 from runner.endpoints.settings import parse_spec
 from tooljudge.config.keys import ModelEntry
-from tooljudge.config.options import Config
+from tooljudge.config.options import Config, entries_of
 from tooljudge.evaluator import Evaluator
 from tooljudge.service.schemas import Choices, RunRequest
 from tooljudge.store.records import Run
@@ -53,13 +53,8 @@ class Menu:
 
     def check_resumable(self, run: Run) -> None:
         """The store is shared, so a run may call on models and code that were never offered."""
-        config, setup = self._config, run.setup
-        entries = [
-            *config.models,
-            *config.judges,
-            *filter(None, [config.tester, config.escalate_to]),
-        ]
-        names = [parse_spec(entry.name).name.casefold() for entry in entries]
+        setup = run.setup
+        names = [parse_spec(entry.name).name.casefold() for _, entry in entries_of(self._config)]
         helpers = (setup.tester_model, setup.larger_judge)
         for model in filter(None, [*setup.targets, *setup.judges, *helpers]):
             spec = model.spec.casefold()
