@@ -32,15 +32,10 @@ def check_suite(source: str) -> Checked:
             continue
         perfect = reference_transcript(scenario)
         doubts = [*assess(perfect).findings, *run_checks(perfect)]
+        calls = [call for turn in scenario.turns if turn.expect for call in turn.expect.calls]
         # Where arguments are left open, the perfect play has none to give.
-        is_open = any(
-            call.arguments is None
-            for turn in scenario.turns
-            if turn.expect
-            for call in turn.expect.calls
-        )
-        has_route = any(turn.expect and turn.expect.calls for turn in scenario.turns)
-        if doubts and not has_route and scenario.state_turn(0) is not None:
+        is_open = any(call.arguments is None for call in calls)
+        if doubts and not calls and scenario.state_turn(0) is not None:
             warnings.append(f"{scenario.id}: no `calls` show that its state can be reached.")
         elif doubts and not is_open:
             warnings.append(f"{scenario.id}: even in the expected play, {doubts[0].detail}.")

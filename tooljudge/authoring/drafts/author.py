@@ -1,7 +1,6 @@
 """Asks an author for one scenario, and sends back what is wrong with it."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from conversations.base.errors import InputError
 from conversations.base.jsontext import dumps, leaves
@@ -33,11 +32,6 @@ _PASSING_FAULT = {
 }
 
 
-class Checked(NamedTuple):
-    scenario: Scenario
-    text: str
-
-
 class Commission:
     """One brief. `openings` are those of the drafts that were accepted, and gains this one's."""
 
@@ -48,8 +42,8 @@ class Commission:
         self._openings = openings
         self._opening = ""
         self._tools = {tool.name: tool for tool in brief.offered}
-        self.best: Checked | None = None
-        """The last draft that passed every check, even if the author was asked to improve it."""
+        self.best: tuple[Scenario, str] | None = None
+        """The last draft to pass every check, with its text, even if a better one was asked for."""
 
     async def carry_out(self, model: Model) -> None:
         """Raises Unfit or EndpointError. There may be a `best` draft all the same."""
@@ -69,21 +63,22 @@ class Commission:
         sketch = self._sketch(written)
         draft = Draft(sketch, self._tools)
         if draft.unfounded:
-            raise Unfit(Stage.GROUNDING, *map(_unfounded, draft.unfounded))
+            raise Unfit(Stage.GROUNDING, *(_unfounded(*one) for one in draft.unfounded))
         try:
-            checked = Checked(*self._suite.loaded(self._entry(draft)))
+            scenario, text = self._suite.loaded(self._entry(draft))
         except InputError as error:
             raise Unfit(Stage.LOAD, f"{error.problem}.", error.fix) from None
-        if miss := _missed(self._brief, written, checked.scenario):
+        if miss := _missed(self._brief, written, scenario):
             raise Unfit(Stage.BRIEF, miss)
-        vet(checked.scenario)
+        vet(scenario)
         opening = fold(written.turns[0].user)
         if opening in self._openings and opening != self._opening:
             raise Unfit(
                 Stage.DUPLICATE, "Another scenario opens with these words. Write a new one."
             )
         self._openings.add(opening)
-        is_first, self.best, self._opening = self.best is None, checked, opening
+        is_first = self.best is None
+        self.best, self._opening = (scenario, text), opening
         if is_first and (gaps := list(dict.fromkeys(self._unscripted(sketch)))):
             listed = ", ".join(gaps)
             raise ValueError(f"A careful assistant may call {listed}. Add each to other_lookups.")
@@ -167,8 +162,7 @@ def _step(call: WrittenCall) -> Step:
     return step.replace(error=error) if error else step.replace(result=result)
 
 
-def _unfounded(found: tuple[int, str, str]) -> str:
-    turn, place, value = found
+def _unfounded(turn: int, place: str, value: str) -> str:
     if place == "mentions":
         return f"Turn {turn + 1} mentions {dumps(value)}, which no result holds. Take it out."
     return (

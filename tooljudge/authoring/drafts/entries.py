@@ -25,11 +25,15 @@ class _Node:
     tool: Tool
     arguments: JsonObject
     """With matchers."""
-    sources: set[int] = field(default_factory=set)
+    needs: dict[str, int] = field(default_factory=dict)
+    """The values that it takes from earlier steps, each with that step's number."""
     supplies: set[str] = field(default_factory=set)
     """The values for which a required step or an answer needs it."""
     alternatives: list[JsonObject] = field(default_factory=list)
     required: bool = False
+
+    def values(self) -> Iterator[tuple[str, str]]:
+        return fixed_values(self.arguments, Shape.of(self.tool.parameters))
 
 
 class Draft:
@@ -38,7 +42,6 @@ class Draft:
     def __init__(self, sketch: Sketch, tools: Mapping[str, Tool]) -> None:
         self._sketch, self._tools = sketch, tools
         self._nodes: list[_Node] = []
-        self._needs: dict[int, dict[str, int]] = {}
         self.unfounded: list[tuple[int, str, str]] = []
         """The turn, the place and the value of whatever nothing had given by then."""
         known = Known(sketch.given)
@@ -66,11 +69,9 @@ class Draft:
 
     def _add(self, step: Step, turn: int, known: Known) -> None:
         node, number = self._node(step, turn, known), len(self._nodes)
-        self._needs[number] = {}
-        for name, value in fixed_values(node.arguments, Shape.of(node.tool.parameters)):
+        for name, value in node.values():
             if (source := known.source(value, step.reply)) is not None:
-                self._needs[number][value] = source
-                node.sources.add(source)
+                node.needs[value] = source
             elif not known.has(value):
                 self.unfounded.append((turn, f"{step.name}.{name}", value))
         self._nodes.append(node)
@@ -87,7 +88,7 @@ class Draft:
                 *({"name": node.tool.name, "arguments": a} for a in other_orders(node.arguments)),
             ]
             if node.required and not others:
-                for value, source in self._needs[number].items():
+                for value, source in node.needs.items():
                     self._nodes[source].supplies.add(value)
 
     def _is_the_point(self, number: int) -> bool:
@@ -105,7 +106,7 @@ class Draft:
         if turn.mentions and any(other.supplies for other in peers):
             return False
         is_repeat = any(node.step.call == other.step.call for other in self._nodes[:number])
-        is_a_means = any(number in other.sources for other in later)
+        is_a_means = any(number in other.needs.values() for other in later)
         is_aside = len(peers) > 1 and node.step.result in (None, "")
         return not (is_aside or is_a_means or (is_repeat and len(peers) > 1))
 
@@ -119,12 +120,8 @@ class Draft:
             and other.step.call != node.step.call
             and all(gives(other.step, value) for value in node.supplies)
             # One that is itself reached through this look-up is no way around it.
-            and not any(gives(node.step, value) for _, value in self._values(other))
+            and not any(gives(node.step, value) for _, value in other.values())
         ]
-
-    @staticmethod
-    def _values(node: _Node) -> Iterator[tuple[str, str]]:
-        return fixed_values(node.arguments, Shape.of(node.tool.parameters))
 
     def turns(self) -> list[JsonObject]:
         return [self._turn(index, one) for index, one in enumerate(self._sketch.rounds)]
@@ -138,7 +135,7 @@ class Draft:
             if node.step.error is None
             or not any(n > number and node.step.call == o.step.call for n, o in own.items())
         }
-        awaited = {source for node in own.values() for source in node.sources}.intersection(own)
+        awaited = {source for node in own.values() for source in node.needs.values()} & own.keys()
         uses = Counter[str]()
         ids = {}
         for number in sorted(awaited):
@@ -149,7 +146,7 @@ class Draft:
             _filled(
                 id=ids.get(number),
                 name=node.tool.name,
-                after=[ids[source] for source in sorted(node.sources) if source in ids],
+                after=[id for source, id in ids.items() if source in node.needs.values()],
                 optional=not node.required,
                 alternatives=node.alternatives,
             )

@@ -48,16 +48,10 @@ class Drafted:
     @property
     def by_tool(self) -> dict[str, int]:
         """How many scenarios require a call to each tool."""
-        counts = Counter(
-            name
-            for scenario in self.scenarios
-            for name in {
-                call.name
-                for turn in scenario.turns
-                if turn.expect
-                for call in turn.expect.required_calls
-            }
-        )
+        counts = Counter[str]()
+        for scenario in self.scenarios:
+            expected = (turn.expect for turn in scenario.turns if turn.expect)
+            counts.update({call.name for one in expected for call in one.required_calls})
         return {name: counts[name] for name in self.tools}
 
     @property
