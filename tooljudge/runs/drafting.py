@@ -26,7 +26,7 @@ from tooljudge.authoring.drafts.vetting import Stage, Unfit
 from tooljudge.authoring.output import check_writable
 from tooljudge.config.options import Config
 from tooljudge.runs.events import Listener, Notice, Progress
-from tooljudge.runs.lineup import line_up
+from tooljudge.runs.lineup import at_most_one, line_up
 from tooljudge.runs.tuned import Tuned, adapted
 from tooljudge.runs.workers import Watched, work_through
 from tooljudge.store.records import Judge
@@ -65,11 +65,9 @@ async def draft_suite(
         head["system"] = systems[0][0]
     suite = DraftedSuite(output, tools, head)
     async with Connections() as opened:
-        authors = await line_up(config.judges, config, opened)
-        if len(authors) > 1:
-            raise InputError(f"the author matches {len(authors)} models", "Name one of them.")
+        author = at_most_one(await line_up(config.judges, config, opened), "the author")
         await _from_logs(logs, suite, drafted, tell)
-        for author in authors:
+        if author:
             taken = {scenario.id for scenario in drafted.scenarios}
             briefs = plan(tools, count or usual_count(tools), config.seed, taken)
             await _by_author(author, briefs, now, suite, drafted, opened, tell)

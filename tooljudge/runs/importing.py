@@ -2,7 +2,7 @@
 
 import shlex
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -59,12 +59,11 @@ def import_files(
         read, notes = logs(None), [_NO_EXPECTATIONS]
     elif format := split_suite(suite)[0]:
         scenarios = list(open_suite(suite).scenarios)
-        read = _predictions(paths, format, scenarios, model)
+        read = list(_predictions(paths, format, scenarios, model))
         notes = _coverage(read, len(scenarios), "predictions")
     else:
         scenarios, suites, _ = select(Config(suites=(suite,)))
-        offered = {tool.name: tool for one in scenarios for tool in one.tools or ()}
-        read = as_plays(logs(tuple(offered.values())), scenarios)
+        read = list(_as_plays(logs(offered_tools(scenarios)), scenarios))
         notes = _coverage(read, len(scenarios), "logs")
     errors = [one for one in read if isinstance(one, InputError)]
     transcripts = [one for one in read if isinstance(one, Transcript)]
@@ -106,37 +105,39 @@ def import_files(
 
 def _predictions(
     paths: Sequence[str | Path], format: str, scenarios: Sequence[Scenario], model: str | None
-) -> list[Transcript | InputError]:
-    read: list[Transcript | InputError] = []
+) -> Iterator[Transcript | InputError]:
     trials = Trials()
     for path in paths:
         try:
             for one in read_predictions(format, path, scenarios):
                 name = model or one.model or model_in_name(Path(path))
-                read.append(_numbered(one.replace(model=name), trials))
+                yield _numbered(one.replace(model=name), trials)
         except InputError as error:
-            read.append(error)
-    return read
+            yield error
 
 
-def as_plays(
+def _as_plays(
     logs: Sequence[Transcript | InputError], scenarios: Sequence[Scenario]
-) -> list[Transcript | InputError]:
-    read: list[Transcript | InputError] = []
+) -> Iterator[Transcript | InputError]:
     matcher, trials = Matcher(scenarios), Trials()
     for log in logs:
-        if isinstance(log, InputError):
-            read.append(log)
-            continue
         try:
-            read.append(_numbered(_with_gap(matcher.matched(log)), trials))
+            yield log if isinstance(log, InputError) else _numbered(as_play(log, matcher), trials)
         except InputError as error:
-            read.append(error)
-    return read
+            yield error
 
 
-def _with_gap(play: Transcript) -> Transcript:
-    """A turn that the logged user never began is not the model's failure, unless it had failed."""
+def offered_tools(scenarios: Sequence[Scenario]) -> Tools:
+    """For logs of these scenarios that hold no definitions."""
+    return tuple({tool.name: tool for one in scenarios for tool in one.tools or ()}.values())
+
+
+def as_play(log: Transcript, matcher: Matcher) -> Transcript:
+    """The log as a play of its scenario. Raises InputError if it has none.
+
+    A turn that the logged user never began is not the model's failure, unless it had failed.
+    """
+    play = matcher.matched(log)
     turns = play.scenario.turns
     begun = 1 + max((one.turn for one in play.messages if one.turn is not None), default=-1)
     if play.fault or begun >= len(turns) or not is_foreign(play):

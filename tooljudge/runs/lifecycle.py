@@ -18,7 +18,7 @@ from tooljudge.config.selection import select
 from tooljudge.runs.events import Listener, Notice, Started
 from tooljudge.runs.execution import Execution
 from tooljudge.runs.lineup import SERVER_LIMITS, base_server, line_up
-from tooljudge.runs.methods import Panel, form_panel
+from tooljudge.runs.methods import form_panel
 from tooljudge.runs.plan import check_rubrics, make_plan
 from tooljudge.runs.rounds import Rounds, Rule
 from tooljudge.runs.schedule import M
@@ -112,8 +112,8 @@ async def resume_run(
                 await rounds.play(targets, judges, rule, while_native=False)
             else:
                 await execution.play(targets)
-            if not changes.has_rounds and store.unjudged(run.id):
-                await execution.judge(await _unchanged(setup.judges, opened, tell))
+                if store.unjudged(run.id):
+                    await execution.judge(await _unchanged(setup.judges, opened, tell))
     return store.run(run.id)
 
 
@@ -135,8 +135,7 @@ async def judge_run(
             else:
                 setup = _moved(setup, config)
                 judges = await _unchanged(setup.judges, opened, tell, strict=True)
-            seated = Panel(setup.judges, setup.larger_judge, [])
-            panel = await form_panel(store, judges, config, rubrics, opened, seated)
+            panel = await form_panel(store, judges, config, rubrics, opened, seated=setup)
             kept: JsonObject = {"rubrics": [str(Path(path).resolve()) for path in paths]}
             setup = setup.replace(
                 judges=panel.judges,

@@ -100,6 +100,12 @@ async def line_up(
     return list(found.values())
 
 
+def at_most_one(found: Sequence[Judge], role: str) -> Judge | None:
+    if len(found) > 1:
+        raise InputError(f"{role} matches {len(found)} models", "Name one of them.")
+    return found[0] if found else None
+
+
 async def seats(
     entries: Sequence[ModelEntry], config: Config, connections: Connections
 ) -> list[Seat]:

@@ -10,6 +10,7 @@ from conversations.base.errors import InputError
 from conversations.base.record import Json
 from conversations.logs.expectations import expected_scenario
 from conversations.logs.log import logged_tools
+from conversations.logs.matching import Matcher
 from conversations.logs.reader import read_log
 from conversations.model.effort import is_checkable
 from conversations.model.scenario import Scenario
@@ -23,7 +24,7 @@ from rubrics.rules import assess
 from runner.endpoints.naming import info_from_name
 from tooljudge.config.options import Config
 from tooljudge.runs.events import ignore
-from tooljudge.runs.importing import as_plays
+from tooljudge.runs.importing import as_play, offered_tools
 from tooljudge.runs.lifecycle import judge_run
 from tooljudge.runs.scoring import import_run
 from tooljudge.store import Store
@@ -67,7 +68,7 @@ def read_conversation(
         raise InputError("the messages are text", "Give a list of messages, or a decoded log.")
     given = logged_tools(_as_json(tools, "tools", jsontext.storable))
     if given is None and scenarios:
-        given = tuple({tool.name: tool for one in scenarios for tool in one.tools or ()}.values())
+        given = offered_tools(scenarios)
     warnings: list[str] = []
     transcript = read_log(_as_json(log, "messages"), given, model, warnings.append)
     _refuse_endless_checks(transcript)
@@ -75,12 +76,9 @@ def read_conversation(
         scenarios = [
             expected_scenario(transcript, _as_json(expect, "expectations", jsontext.storable))
         ]
-    if not scenarios:
-        return transcript, tuple(warnings)
-    (play,) = as_plays([transcript], scenarios)
-    if isinstance(play, InputError):
-        raise play
-    return play, tuple(warnings)
+    if scenarios:
+        transcript = as_play(transcript, Matcher(scenarios))
+    return transcript, tuple(warnings)
 
 
 def _refuse_endless_checks(transcript: Transcript) -> None:

@@ -12,9 +12,9 @@ from rubrics.definitions.rubric import Rubric
 from runner.endpoints.connect import Connections
 from runner.endpoints.naming import parameters
 from tooljudge.config.options import Config
-from tooljudge.runs.lineup import line_up
+from tooljudge.runs.lineup import at_most_one, line_up
 from tooljudge.store import Store
-from tooljudge.store.records import Judge
+from tooljudge.store.records import Judge, Setup
 
 SMALL = 15e9
 """Parameters. Models that are sold as 14B have up to 14.8 billion."""
@@ -32,12 +32,9 @@ async def form_panel(
     config: Config,
     rubrics: Sequence[Rubric],
     connections: Connections,
-    seated: Panel | None = None,
+    seated: Setup | None = None,
 ) -> Panel:
-    """One method for all, since a median must not mix two. `seated` is a stored run's panel."""
-    stays = seated is not None and any(
-        one.label == j.label for one in seated.judges for j in judges
-    )
+    """One method for all, since a median must not mix two. `seated` is of a stored run."""
     larger = await _larger(config, judges, connections)
     if not judges:
         return Panel((), None, [])
@@ -46,13 +43,13 @@ async def form_panel(
         method, why = config.judge_method, "as asked"
     elif larger:
         method, why = "questions", "which --escalate-to needs"
-    elif seated and stays:
+    elif seated and {one.label for one in seated.judges} & {one.label for one in judges}:
         method, why = seated.judges[0].method, "as the run has it"
     else:
         method, why = min(automatic(store, judge) for judge in judges)
     if seated and not config.judges and method == "questions":
-        larger = larger or seated.larger
-    earlier = (*seated.judges, seated.larger) if seated else ()
+        larger = larger or seated.larger_judge
+    earlier = (*seated.judges, seated.larger_judge) if seated else ()
 
     def prepared(judge: Judge) -> Judge:
         # Its stored verdicts still count, and were given with those adaptations.
@@ -101,7 +98,4 @@ async def _larger(
     if config.judge_method == "verdict":
         problem = "a verdict has no probability, so --escalate-to cannot tell when it is unsure"
         raise InputError(problem, "Use --judge-method questions.")
-    found = await line_up([config.escalate_to], config, connections)
-    if len(found) > 1:
-        raise InputError(f"--escalate-to matches {len(found)} models", "Name one of them.")
-    return found[0]
+    return at_most_one(await line_up([config.escalate_to], config, connections), "--escalate-to")

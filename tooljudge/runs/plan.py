@@ -18,7 +18,7 @@ from runner.protocols.instructions import instructions
 from tooljudge.config.keys import GATES
 from tooljudge.config.options import Config
 from tooljudge.config.selection import OWN_SYSTEM, check_must_pass, select, under_systems
-from tooljudge.runs.lineup import Seat, base_server, line_up, seats
+from tooljudge.runs.lineup import Seat, at_most_one, base_server, line_up, seats
 from tooljudge.runs.methods import form_panel
 from tooljudge.runs.rows import dropped_keywords, named, overruled, rows_of, unhonoured
 from tooljudge.runs.tuned import adapted
@@ -37,12 +37,7 @@ class Plan(NamedTuple):
 
 
 async def make_plan(
-    store: Store,
-    config: Config,
-    connections: Connections,
-    *,
-    command: str,
-    execute_tools: bool = False,
+    store: Store, config: Config, connections: Connections, *, command: str, execute_tools: bool
 ) -> Plan:
     if not config.models:
         raise InputError("no model was named", "Try: tooljudge run gemma3:4b --suite smoke")
@@ -88,12 +83,8 @@ async def make_plan(
         config=_stored(config),
         notes=tuple(notes),
     )
-    return Plan(
-        setup,
-        scenarios,
-        [choice, *panel.notices, *_warnings(setup, scenarios), *_lost(scenarios, by_system)],
-        by_system,
-    )
+    notices = [choice, *panel.notices, *_warnings(setup, scenarios), *_lost(scenarios, by_system)]
+    return Plan(setup, scenarios, notices, by_system)
 
 
 def _stored(config: Config) -> dict[str, object]:
@@ -132,10 +123,7 @@ async def _tester(config: Config, judges: list[Judge], connections: Connections)
         return judges[0] if judges else None
     if config.tester.name.lower() == "none":
         return None
-    found = await line_up([config.tester], config, connections)
-    if len(found) > 1:
-        raise InputError(f"the tester matches {len(found)} models", "Name one of them.")
-    return found[0]
+    return at_most_one(await line_up([config.tester], config, connections), "the tester")
 
 
 def _protocols(
@@ -154,7 +142,7 @@ def _protocols(
     automatic: Literal["native", "prompted"] = "prompted" if without else "native"
     protocols = list(dict.fromkeys(automatic if one == "auto" else one for one in config.protocol))
     if own_prompts:
-        return protocols[:1], "Protocol: the benchmark's own prompt."
+        return protocols, "Protocol: the benchmark's own prompt."
     why = f", because native tools are not supported by {without}" if without else ""
     reason = why if "auto" in config.protocol else ""
     if any(entry.protocol for entry, _ in models):
