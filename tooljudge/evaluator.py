@@ -146,9 +146,8 @@ class Evaluator:
 
     def audit(self, judge: str, *, config: ConfigSource = None, **options: Any) -> Audit:
         """Puts a judge on trial. After an EndpointError, the same call goes on where it stopped."""
-        return _wait(
-            audit_judge(self.store, _merged(config, judges=judge, **options)[0], self._tell)
-        )
+        merged = _loaded(config).updated(judges=judge, **options)
+        return _wait(audit_judge(self.store, merged, self._tell))
 
     def import_files(
         self,
@@ -243,7 +242,7 @@ class Evaluator:
         self, model: str | None = None, *, config: ConfigSource = None, **options: Any
     ) -> Diagnosis:
         """What the server at `base_url` offers, and what to fix. A `model` is tried as well."""
-        merged = _merged(config, **options)[0]
+        merged = _loaded(config).updated(**options)
         if model is None:
             return _wait(diagnose(base_server(merged)))
         return _wait(examine(merged.updated(models=model)))

@@ -15,11 +15,12 @@ if TYPE_CHECKING:
 SECONDS_BETWEEN_LINES = 15
 
 
-def _whole_run(event: Progress, label: str) -> str:
+def _whole_run(event: Progress, has_rounds: bool) -> str:
     if not event.seconds_left:
         return "(speed not measured yet)" if event.unmeasured else ""
     more = f" + {event.unmeasured} not measured" if event.unmeasured else ""
-    return f"({label}{clock(event.seconds_left)}{more})"
+    label = "if all is played" if has_rounds else "run"
+    return f"({label}: {clock(event.seconds_left)}{more})"
 
 
 class Display:
@@ -52,14 +53,11 @@ class Display:
         if event.done == 0:
             self._began[event.task] = now
         spent, finished = now - self._began[event.task], event.done == event.total
-        left = spent / event.done * (event.total - event.done) if event.done else None
-        timing = "" if left is None else f"{clock(left)} left"
-        timing = f"took {clock(spent)}" if finished else timing
-        whole = (
-            ""
-            if finished
-            else _whole_run(event, "if all is played: " if self.has_rounds else "run: ")
-        )
+        timing, whole = "", _whole_run(event, self.has_rounds)
+        if finished:
+            timing, whole = f"took {clock(spent)}", ""
+        elif event.done:
+            timing = f"{clock(spent / event.done * (event.total - event.done))} left"
         if sys.stderr.isatty():
             self._draw(event, f"{timing} {whole}".strip())
         elif finished or not event.done or now - self._last_line > SECONDS_BETWEEN_LINES:
