@@ -199,7 +199,10 @@ class Evaluator:
         merged = _loaded(config).updated(judges=author, **options)
         merged = merged if author else merged.replace(judges=())
         source = None if tools is None else str(tools)
-        return _wait(draft_suite(Path(output), source, logs, merged, count, force, self._tell))
+        file = _file_of(config)
+        return _wait(
+            draft_suite(Path(output), source, logs, merged, file, count, force, self._tell)
+        )
 
     def dataset(
         self,
@@ -222,7 +225,7 @@ class Evaluator:
         else:
             suites, examples = [str(source)], reference_plays(str(source))
         shares = Shares(mask, irrelevant, holdout)
-        return write_dataset(examples, suites, Path(output), shares, seed or 0, force)
+        return write_dataset(examples, suites, self.path, Path(output), shares, seed or 0, force)
 
     @staticmethod
     def check(suite: str) -> Checked:
@@ -372,10 +375,13 @@ def _loaded(config: ConfigSource) -> Config:
     return config if isinstance(config, Config) else load_config(config) if config else Config()
 
 
+def _file_of(config: ConfigSource) -> str | Path | None:
+    return config if isinstance(config, str | Path) else None
+
+
 def _merged(config: ConfigSource, verb: str = "run", /, **options: Any) -> tuple[Config, str]:
-    file = config if isinstance(config, str | Path) else None
     merged = _loaded(config).updated(**options)
-    return merged, merged.command(file, verb)
+    return merged, merged.command(_file_of(config), verb)
 
 
 def _wait(work: Coroutine[Any, Any, T]) -> T:

@@ -85,6 +85,7 @@ def successes(conversations: Iterable[Conversation]) -> Iterator[Example]:
 def write_dataset(
     examples: Iterable[Example],
     sources: Sequence[str],
+    store: Path,
     output: Path,
     shares: Shares,
     seed: int,
@@ -94,7 +95,7 @@ def write_dataset(
     for name, share in shares._asdict().items():
         if not 0 <= share <= 1:
             raise InputError(f"bad value for {name}", "Give a share from 0 to 1.")
-    inputs = [split_suite(source)[1] for source in sources]
+    inputs = [str(store), *(split_suite(source)[1] for source in sources)]
     check_writable(output, force, inputs)
     test_rows, test_suite = (output.with_suffix(f".test.{end}") for end in ("jsonl", "yaml"))
     for path in (test_rows, test_suite) if shares.holdout else ():

@@ -44,14 +44,17 @@ async def draft_suite(
     source: str | None,
     paths: Sequence[str | Path],
     config: Config,
+    config_file: str | Path | None,
     count: int | None,
     force: bool,
     tell: Listener,
 ) -> Drafted:
     """The config's one judge, if it has one, is the author."""
     _check_request(output, source, paths, config, count)
-    check_writable(output, force, inputs=[*paths, *filter(None, [source])])
-    given = imported_tools(named_source(source), Path()) if source else None
+    named = named_source(source) if source else None
+    tools_file = (named.json_file or named.python) if named else None
+    check_writable(output, force, inputs=filter(None, [*paths, tools_file, config_file]))
+    given = imported_tools(named, Path()) if named else None
     drafted = Drafted(output)
     logs = merged_logs(_read(paths, given, drafted, tell), drafted) if paths else []
     tools = _tools_of(logs, given or ())

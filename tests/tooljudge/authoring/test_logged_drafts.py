@@ -165,3 +165,20 @@ async def test_rewarded_tau_bench_logs_pass_when_replayed(tmp_path):
     for scenario, log in zip(scenarios, read_logs([path]), strict=True):
         play = await played(scenario, [(m.turn, list(m.calls), m.text) for _, m in log.replies()])
         assert assess(play).passed is True
+
+
+@pytest.mark.parametrize(
+    ("flag", "value", "text"),
+    [
+        ("--tools", "in.yaml", json.dumps(SHOP)),
+        ("--tools", "in.yaml#find_order", json.dumps(SHOP)),
+        ("--config", "in.yaml", "seed: 1"),
+    ],
+    ids=["tools", "chosen tools", "config"],
+)
+def test_no_input_is_replaced(cli, flag, value, text):
+    cli.write("logs.json", json.dumps(GOOD))
+    cli.write("in.yaml", text)
+    outcome = cli("draft", "--from-logs", "logs.json", flag, value, "-o", "in.yaml", "--force")
+    assert outcome.status == 2 and "also an input" in outcome.err
+    assert (cli.folder / "in.yaml").read_text() == text

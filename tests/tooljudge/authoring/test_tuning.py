@@ -138,3 +138,12 @@ def test_a_bad_request_writes_nothing(cli, words, message):
     outcome = cli("dataset", "weather.yaml", *words)
     assert outcome.status == 2 and message in outcome.err
     assert {path: path.read_bytes() for path in cli.folder.iterdir()} == before
+
+
+@pytest.mark.parametrize("source", ["weather.yaml", 1])
+def test_the_store_is_never_replaced(cli, source):
+    cli.write("logs.json", json.dumps(logged("Hi", "Hello.") | {"reward": 1}))
+    cli.ok("import", "logs.json", "--db", "runs.db")
+    outcome = cli("dataset", source, "--db", "runs.db", "-o", "runs.db", "--force")
+    assert outcome.status == 2 and "also an input" in outcome.err
+    assert "done" in cli.ok("runs", "--db", "runs.db").out
