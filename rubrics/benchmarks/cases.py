@@ -11,6 +11,7 @@ from conversations.model.scenario import Expect, ExpectedCall, Scenario, Tool, T
 from conversations.model.transcript import Protocol, Transcript
 from conversations.syntaxes import read_reply
 from rubrics.benchmarks.entries import Entry, Shape
+from rubrics.benchmarks.scorer import gold_calls
 
 
 class Line(Shape):
@@ -58,8 +59,7 @@ def single_reply_turn(user: str, gold: Sequence[Call], *, refusal: bool = True) 
 
 def flag_unanswerable(scenario: Scenario, reason: str = "") -> Scenario:
     """Tags a case that cannot be passed fairly. It still counts, as in the published figures."""
-    expect = scenario.turns[0].expect
-    absent = [c.name for c in (expect.calls if expect else ()) if scenario.tool(c.name) is None]
+    absent = [call.name for call in gold_calls(scenario) if scenario.tool(call.name) is None]
     if absent and scenario.tools is not None:
         reason = f"the expected tool {absent[0]} is not offered"
     if not reason:

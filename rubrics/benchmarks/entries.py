@@ -4,6 +4,7 @@ import ast
 import json
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -59,13 +60,10 @@ def read_entries(file: Path) -> Iterator[Entry]:
 
 def read_literal(text: str) -> Json:
     """The value of some JSON or of a Python literal. Anything else comes back as it is."""
-    try:
+    with suppress(ValueError):
         return loads(text)
-    except ValueError:
-        pass
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # about escapes such as \d
+        with warnings.catch_warnings(action="ignore"):  # about escapes such as \d
             return loads(json.dumps(ast.literal_eval(text.strip()), default=str))
     except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError, OverflowError):
         return text

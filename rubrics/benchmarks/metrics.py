@@ -37,19 +37,15 @@ def score_case(transcript: Transcript) -> tuple[bool, JsonObject] | None:
 
 def summarise(cases: Iterable[JsonObject]) -> tuple[Metric, ...]:
     """The metrics of one model and variant. A case's trials are averaged first."""
-    by_benchmark: dict[str, list[JsonObject]] = defaultdict(list)
-    for case in cases:
-        if case:
-            by_benchmark[case["benchmark"]].append(case)
+    scored = [case for case in cases if case]
     return tuple(
-        metric
-        for name, benchmark in BENCHMARKS.items()
-        for mode in MODES
-        for metric in _metrics(name, mode, benchmark.scorer, by_benchmark[name])
+        metric for name in BENCHMARKS for mode in MODES for metric in _metrics(name, mode, scored)
     )
 
 
-def _metrics(benchmark: str, mode: str, scorer: Scorer, cases: list[JsonObject]) -> list[Metric]:
+def _metrics(benchmark: str, mode: str, scored: list[JsonObject]) -> list[Metric]:
+    scorer = BENCHMARKS[benchmark].scorer
+    cases = [case for case in scored if case["benchmark"] == benchmark]
     tallies: dict[tuple[str, str], _Tally] = defaultdict(lambda: defaultdict(list))
     for case, position, figures in _units(scorer, cases, mode):
         for name in figures.keys() & scorer.metrics:

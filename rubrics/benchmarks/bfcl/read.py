@@ -1,6 +1,6 @@
 """BFCL's single-turn Python categories, whose answers sit in a `possible_answer` folder."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -136,30 +136,31 @@ def _arguments(candidates: dict[str, list[Json]], declared: JsonObject) -> JsonO
         kind = declared.get(key, {}).get("type")
         if any(option != "" for option in options):
             if key in declared or "" not in options:
-                arguments[key] = _matcher([_with_matchers(option) for option in options])
+                arguments[key] = _matcher([_by_key(option, _matcher) for option in options])
         elif options and kind in ("string", "array"):
             arguments[key] = {"$optional": "" if kind == "string" else []}
     return arguments
 
 
-def _matcher(options: list[Json]) -> Json:
+def _matcher(candidates: Json) -> Json:
+    options = candidates if isinstance(candidates, list) else [candidates]
     values = [option for option in options if option != ""] or [""]
     matcher = values[0] if len(values) == 1 else {"$any_of": values}
     return {"$optional": matcher} if "" in options else matcher
 
 
-def _with_matchers(candidate: Json) -> Json:
+def _by_key(value: Json, convert: Callable[[Json], Json]) -> Json:
     """In an object, and in each object of an array, every key has candidates of its own."""
-    if isinstance(candidate, list):
-        return [_with_matchers(item) if isinstance(item, dict) else item for item in candidate]
-    if isinstance(candidate, dict):
-        return {k: _matcher(v if isinstance(v, list) else [v]) for k, v in candidate.items()}
-    return candidate
+    if isinstance(value, list):
+        return [_by_key(item, convert) if isinstance(item, dict) else item for item in value]
+    if isinstance(value, dict):
+        return {key: convert(item) for key, item in value.items()}
+    return value
 
 
 def candidates_of(expected: Json) -> list[Json]:
     """BFCL's list of candidates for an expected argument, with "" if it may be omitted."""
-    return [_with_candidates(option) for option in _options(expected)]
+    return [_by_key(option, _options) for option in _options(expected)]
 
 
 def _options(expected: Json) -> list[Json]:
@@ -168,14 +169,6 @@ def _options(expected: Json) -> list[Json]:
     if isinstance(expected, dict) and expected.keys() == {"$any_of"}:
         return list(expected["$any_of"])
     return [expected]
-
-
-def _with_candidates(option: Json) -> Json:
-    if isinstance(option, list):
-        return [_with_candidates(item) if isinstance(item, dict) else item for item in option]
-    if isinstance(option, dict):
-        return {key: _options(value) for key, value in option.items()}
-    return option
 
 
 def _impossibility(scenario: Scenario, gold: Sequence[Call]) -> str:

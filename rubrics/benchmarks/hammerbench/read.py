@@ -68,8 +68,8 @@ class _Snapshot:
     position: int
     history: tuple[Message, ...]
     request: str
-    gold: Call | None
-    tools: tuple[Tool, ...] | None
+    gold: list[Call]
+    tools: tuple[Tool, ...]
 
 
 def has_gold_call(first: JsonObject) -> bool:
@@ -115,24 +115,24 @@ def _snapshots(entry: Entry) -> list[_Snapshot]:
     conversation = conversation if conversation.isdecimal() else str(entry.index)
     offered = _tools(entry, case.multiple_tools)
     chosen = _tools(entry, case.single_tool) if case.single_tool else offered
+    # An ir- entry still carries the call whose tool was taken away.
+    wants_call = kind != "IS" and not kind.startswith("ir-")
     history: list[Message] = []
     snapshots: list[_Snapshot] = []
     for at, line in enumerate(case.messages):
-        if line.role not in ("user", "assistant"):
-            continue
+        said = str(line.content)
         if line.role == "user":
             following = case.messages[at + 1 : at + 2]
-            calls = [one.content for one in following if one.role.startswith("function")]
-            if not calls and kind != "IS" and not kind.startswith("ir-"):
+            calls = [_gold(entry, m.content) for m in following if m.role.startswith("function")]
+            if wants_call and not calls:
                 raise entry.error(f"message {at + 1} is not followed by a 'function call'")
-            gold = _gold(entry, calls[0]) if calls else None
-            position = len(snapshots)
-            tools = chosen if position else offered
-            said = str(line.content)
+            gold = calls if wants_call else []
+            tools = chosen if snapshots else offered
             snapshots.append(
-                _Snapshot(kind, conversation, position, tuple(history), said, gold, tools)
+                _Snapshot(kind, conversation, len(snapshots), tuple(history), said, gold, tools)
             )
-        history.append(spoken(line.role, str(line.content)))
+        if line.role in ("user", "assistant"):
+            history.append(spoken(line.role, said))
     if not snapshots:
         raise entry.error("'messages' has no user message")
     return snapshots[-1:] if numbered else snapshots
@@ -152,15 +152,13 @@ def _tools(entry: Entry, definitions: Sequence[JsonObject]) -> tuple[Tool, ...]:
 
 
 def _scenario(snapshot: _Snapshot, length: int, chinese: bool) -> Scenario:
-    kind = snapshot.kind
+    kind, gold = snapshot.kind, snapshot.gold
     single = "ST-" in kind
-    # An ir- entry still carries the call whose tool was taken away.
-    gold = [snapshot.gold] if snapshot.gold and kind != "IS" and not kind.startswith("ir-") else []
     prefix, suffix = ("zh-", " zh") if chinese else ("", "")
     dialogue = f"{prefix}{kind}_{snapshot.conversation}"
     turns = "single-turn" if single else "multi-turn"
     details: JsonObject = {"length": length, "chinese": chinese}
-    if any(_has_typed_parameter(tool) for tool in snapshot.tools or () if gold):
+    if gold and any(map(_has_typed_parameter, snapshot.tools)):
         details["waived"] = [invalid_arguments.name]  # the prompt has "" stand for an open value
     return flag_unanswerable(
         Scenario(

@@ -29,6 +29,8 @@ _NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eigh
 _SPELT_DIGITS = str.maketrans({str(digit): _NUMBERS[digit] for digit in range(10)})
 _SYNONYMS = {word: str(number) for number, word in enumerate(_NUMBERS)} | {"today": "monday"}
 
+_Made = Sequence[Call | CallPattern]
+
 
 def parse_calls(text: str) -> list[CallPattern]:
     """The calls of a reply. One whose arguments cannot be read stands, with None for them."""
@@ -90,7 +92,7 @@ def _matches(_: Scenario, gold: CallPattern, call: Call) -> bool:
     return _hits(gold, call, "corrected", single_tool=False)
 
 
-def _selection(gold: Sequence[CallPattern], calls: Sequence[CallPattern], mode: str) -> Figures:
+def _selection(gold: Sequence[CallPattern], calls: _Made, mode: str) -> Figures:
     if not gold or not calls:
         return dict.fromkeys(("TS", "PS"), int(not gold and not calls))
     return {
@@ -99,9 +101,7 @@ def _selection(gold: Sequence[CallPattern], calls: Sequence[CallPattern], mode: 
     }
 
 
-def _number_and_order(
-    gold: Sequence[CallPattern], calls: Sequence[CallPattern], mode: str
-) -> Figures:
+def _number_and_order(gold: Sequence[CallPattern], calls: _Made, mode: str) -> Figures:
     if not gold or not calls:
         return dict.fromkeys(("TN", "TO"), int(not gold and not calls))
     if mode == "paper":
@@ -135,11 +135,8 @@ def _is_right(figures: Json) -> bool:
 def _score(transcript: Transcript) -> tuple[bool, dict[str, Figures]]:
     scenario = transcript.scenario
     split = scenario.benchmark.slices["split"] if scenario.benchmark else ""
-    if (text := written_text(transcript)) is None:
-        made = first_reply(transcript).calls
-        calls = [CallPattern(name=call.name, arguments=call.arguments) for call in made]
-    else:
-        calls = parse_calls(text)
+    text = written_text(transcript)
+    calls = first_reply(transcript).calls if text is None else parse_calls(text)
     measure = _selection if split in ("S-S", "M-S") else _number_and_order
     # The authors released no scorer for OOD, so there is no paper mode to follow.
     modes = ("corrected",) if split == "OOD" else MODES

@@ -4,11 +4,11 @@ import logging
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from functools import partial
-from graphlib import TopologicalSorter
 from itertools import takewhile
 
 from conversations.base.record import Json, JsonObject
 from conversations.expected.pairing import pair_up
+from conversations.expected.steps import Steps
 from conversations.model.message import Call
 from conversations.model.scenario import CallPattern, Expect, Scenario
 from conversations.model.transcript import Transcript
@@ -127,10 +127,9 @@ def _replay(transcript: Transcript, expect: Expect, mode: str) -> tuple[bool, in
             )
             if len(pairs) < len(reply.calls) or reply.unreadable:
                 break
-            continue
-        if reply.unreadable or not reply.text.strip():
+        elif reply.unreadable or not reply.text.strip():
             break
-        if due := [q for q in expect.questions if q.id not in done and done >= set(q.after)]:
+        elif due := [q for q in expect.questions if q.id not in done and done >= set(q.after)]:
             done.add(due[0].id)
         elif len(done) == len(expect.calls) + len(expect.questions):
             return True, len(done) + 1, steps
@@ -141,12 +140,8 @@ def _replay(transcript: Transcript, expect: Expect, mode: str) -> tuple[bool, in
 
 def _fewest_steps(expect: Expect) -> int:
     """A step for each question, for each call of the longest chain, and for the closing reply."""
-    calls = {call.id: call.after for call in expect.calls}
-    graph = calls | {question.id: question.after for question in expect.questions}
-    depth: dict[str, int] = {}
-    for node in TopologicalSorter(graph).static_order():
-        depth[node] = (node in calls) + max((depth[one] for one in graph[node]), default=0)
-    return len(expect.questions) + max(depth.values(), default=0) + 1
+    steps = Steps(expect)
+    return len(steps.questions) + steps.fewest_replies(steps.calls) + 1
 
 
 def _score(transcript: Transcript) -> tuple[bool, dict[str, Figures]]:
