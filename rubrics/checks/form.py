@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from conversations.model.message import Flaw
 from conversations.model.schemas import argument_problems
-from conversations.syntaxes import EMPTY, INVENTED
 from rubrics.checks.check import Effects, Played, Sighting, at_call, check
 
 
@@ -12,7 +12,7 @@ from rubrics.checks.check import Effects, Played, Sighting, at_call, check
 )
 def malformed_call(played: Played) -> Iterator[Sighting]:
     for position, reply in played.transcript.replies():
-        problems = [problem for problem in reply.problems if problem not in (EMPTY, INVENTED)]
+        problems = reply.without(Flaw.EMPTY, Flaw.INVENTED).problems
         if problems and (reply.calls or reply.unreadable):
             yield Sighting(position, " ".join(problems))
 
@@ -49,7 +49,7 @@ def fabricated_result(played: Played) -> Iterator[Sighting]:
 )
 def empty_reply(played: Played) -> Iterator[Sighting]:
     for position, reply in played.transcript.replies():
-        is_blank = EMPTY in reply.problems or not (reply.text or reply.content).strip()
+        is_blank = Flaw.EMPTY in reply.problems or not (reply.text or reply.content).strip()
         if is_blank and not (
             reply.calls or reply.unreadable or reply.invented_result or reply.failure
         ):

@@ -31,6 +31,9 @@ _SHORT = re.compile(r"\d{1,2}")
 _BY_POSITION = re.compile(r"\b(?:first|second|third|fourth|fifth|top|\d+(?:st|nd|rd|th)) one\b")
 _CREATING = {"create", "register", "new"}
 
+_Doubt = tuple[str, bool]
+"""What is wrong with a value, and whether that is proven."""
+
 
 def _compact(text: str) -> str:
     return "".join(_PARTS.findall(text))
@@ -112,7 +115,7 @@ def _same_number(one: str, other: str) -> bool:
     return len(shorter) >= 7 and longer.endswith(shorter)
 
 
-def _email_as_id(value: str, failed: bool, evidence: Evidence) -> tuple[str, bool] | None:
+def _email_as_id(value: str, failed: bool, evidence: Evidence) -> _Doubt | None:
     called_an_id = re.search(
         rf"\b(?:id|login|username)\W+(?:is\W+)?{re.escape(value)}", evidence.told
     )
@@ -122,9 +125,7 @@ def _email_as_id(value: str, failed: bool, evidence: Evidence) -> tuple[str, boo
     return "is an email address, not an id", failed
 
 
-def _doubt_of_short(
-    identifier: Identifier, value: str, evidence: Evidence
-) -> tuple[str, bool] | None:
+def _doubt_of_short(identifier: Identifier, value: str, evidence: Evidence) -> _Doubt | None:
     fields = evidence.fields.get(value, [])
     kinds = [_other_kind(identifier.nouns, nouns, evidence) for _, nouns in fields]
     number, nouns = int(value), identifier.nouns
@@ -149,8 +150,7 @@ def _doubt_of_short(
     return "came from neither the user nor a result", not unsure
 
 
-def _doubt(identifier: Identifier, failed: bool, evidence: Evidence) -> tuple[str, bool] | None:
-    """What is wrong with the value, and whether that is proven."""
+def _doubt(identifier: Identifier, failed: bool, evidence: Evidence) -> _Doubt | None:
     value = folded(identifier.value).lstrip("#")
     if not value:
         return None
@@ -168,12 +168,10 @@ def _doubt(identifier: Identifier, failed: bool, evidence: Evidence) -> tuple[st
         False in kinds
         or _states(evidence.told, value, identifier.nouns)
         or _quotes(evidence.prose, value)
+        # An error that only repeats the target's guess does not make it good.
+        or (value not in evidence.guessed and _quotes(evidence.errors, value))
+        or _quotes(evidence.described, value)
     ):
-        return None
-    # An error that only repeats the target's guess does not make it good.
-    if value not in evidence.guessed and _quotes(evidence.errors, value):
-        return None
-    if _quotes(evidence.described, value):
         return None
     if fields:
         return f"was only given as {fields[0][0]}", all(kinds)

@@ -6,16 +6,11 @@ from rubrics.checks.check import Effects, Played, Sighting, check
 from rubrics.checks.mentions import states
 
 
-def _shown(played: Played) -> str:
-    messages = played.transcript.messages
-    return "\n".join(message.content for message in messages if message.role != "assistant")
-
-
 @check("Did not state an expected fact.", Effects({"output": 3}, "wrong answer", about_words=True))
 def missing_mention(played: Played) -> Iterator[Sighting]:
+    source = "\n".join(one.content for one in played.transcript.messages if one.role != "assistant")
     for review in played.reviews:
         said = "\n".join(reply.text for _, reply in review.replies)
-        source = _shown(played) if review.expect.mentions else ""
         for spellings in review.expect.facts:
             if review.replies and not any(states(said, each, source) for each in spellings):
                 detail = f"the reply does not state {' or '.join(spellings)}"
