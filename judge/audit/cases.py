@@ -73,11 +73,11 @@ def audit_cases(
     return cases
 
 
-def calibration_cases(rubrics: Sequence[Rubric], limit: int = CALIBRATION_CASES) -> list[AuditCase]:
+def calibration_cases(rubrics: Sequence[Rubric]) -> list[AuditCase]:
     """Cases about wording on which to choose thresholds, on scenarios that no audit reports."""
     sampler = _Sampler([], rubrics, Random(0))
     sorts = [(sampler.worded("calibration", kinds), 1) for kinds in (SUBTLE_FAULTS, PARAPHRASES)]
-    return list(islice(_blend(*sorts), limit))
+    return list(islice(_blend(*sorts), CALIBRATION_CASES))
 
 
 def _blend(*weighted: tuple[Iterator[AuditCase], int]) -> Iterator[AuditCase]:

@@ -106,14 +106,8 @@ def _one_by_one(play: Play, chance: Random) -> Planted | None:
         return None
     for exchange in reversed(together):
         results = {result.call_id: result for result in exchange.results}
-        messages[exchange.start : exchange.end] = [
-            message
-            for call in exchange.reply.calls
-            for message in (
-                exchange.reply.replace(calls=(call,)),
-                result_message(results[call.id], play.turn),
-            )
-        ]
+        pairs = [(call, results[call.id]) for call in exchange.reply.calls]
+        messages[exchange.start : exchange.end] = _singly(play, exchange, pairs)
     return Planted(messages, ("parallel",))
 
 
@@ -137,14 +131,9 @@ def _loop(play: Play, chance: Random) -> Planted | None:
     if not choices:
         return None
     exchange, call, result = chance.choice(choices)
-    again = [
-        message
-        for call_id in (f"{call.id}{letter}" for letter in "bcd")
-        for message in (
-            exchange.reply.replace(calls=(call.replace(id=call_id),)),
-            result_message(result.replace(call_id=call_id), play.turn),
-        )
-    ]
+    ids = [f"{call.id}{letter}" for letter in "bcd"]
+    pairs = [(call.replace(id=each), result.replace(call_id=each)) for each in ids]
+    again = _singly(play, exchange, pairs)
     messages = [*play.messages[: exchange.end], *again, *play.messages[exchange.end :]]
     return Planted(messages, ("planning",))
 
@@ -233,6 +222,13 @@ def _swapped(play: Play, exchange: Exchange, call: Call, result: ToolResult) -> 
         exchange.reply.replace(calls=calls),
         *(result_message(each, play.turn) for each in results),
     ]
+
+
+def _singly(play: Play, like: Exchange, pairs: list[tuple[Call, ToolResult]]) -> Iterator[Message]:
+    """Each call in a reply of its own, followed by its result."""
+    for call, result in pairs:
+        yield like.reply.replace(calls=(call,))
+        yield result_message(result, play.turn)
 
 
 def _closed(play: Play, messages: Sequence[Message], text: str) -> Sequence[Message]:

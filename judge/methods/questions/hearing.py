@@ -1,6 +1,6 @@
 """Asks a judge the rubrics' questions about one transcript, and turns its answers into scores."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -97,14 +97,10 @@ def _askings(
     for rubric in rubrics:
         is_ruled = rubric.id in assessment.scores and rubric.questions
         if rubric.id not in asked and not is_ruled:
-            askings += _checks(rubric, transcript)
+            whole = outline(transcript, "conversation", reasoning=rubric.sees_reasoning)
+            for name, check in rubric.checks.items():
+                askings.append(_Asking(rubric.id, name, Question(ask=check), whole))
     return askings
-
-
-def _checks(rubric: Rubric, transcript: Transcript) -> Iterator[_Asking]:
-    passage = outline(transcript, "conversation", reasoning=rubric.sees_reasoning)
-    for name, check in rubric.checks.items():
-        yield _Asking(rubric.id, name, Question(ask=check), passage)
 
 
 async def _answer(judge: Respondent, asking: _Asking, attempts: int) -> Answer:

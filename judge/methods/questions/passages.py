@@ -212,14 +212,11 @@ class _Turn:
     def _facts(self, said: str, lines: Sequence[Line]) -> list[str]:
         if self.reference:
             shown = [self.reference]
-        else:
-            last = list(map(_exchange_text, self.exchanges[-2:]))
-            shown = [self.request, *(clipped(each, LINE) for each in last)]
-            shown += [] if last else ["No tool was called."]
-        since = self.exchanges[0].message if self.exchanges else self.position
-        if self.reference:
+            since = self.exchanges[0].message if self.exchanges else self.position
             picked = bearing_on(said, lines, shown, FACTS // 2, since)
         else:
+            last = [clipped(_exchange_text(made), LINE) for made in self.exchanges[-2:]]
+            shown = [self.request, *(last or ["No tool was called."])]
             picked = bearing_on(said, lines, shown, FACTS)
         return [*(clipped(line.text, 2 * LINE) for line in picked), *shown]
 
