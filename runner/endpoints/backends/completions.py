@@ -50,11 +50,6 @@ def completion_body(model: str, request: Request) -> JsonObject:
     return {key: value for key, value in body.items() if value is not None}
 
 
-def was_cut_off(finish_reason: str, completion_tokens: int | None, request: Request) -> bool:
-    """Servers say `stop` or `tool_calls` even when the cap ended the reply."""
-    return finish_reason == "length" or (completion_tokens or 0) >= request.sampling.max_tokens
-
-
 def is_the_models(message: JsonObject, finish_reason: str) -> bool:
     """An empty reply is the model's if the server says that the model ended it."""
     if finish_reason.lower() in _SERVERS_ENDINGS:
@@ -64,7 +59,7 @@ def is_the_models(message: JsonObject, finish_reason: str) -> bool:
     return was_ended or any(value not in (None, []) for value in said)
 
 
-def raw_text_of(tokens: list[JsonObject], message: JsonObject, written: int | None) -> str | None:
+def _raw_text(tokens: list[JsonObject], message: JsonObject, written: int | None) -> str | None:
     """What the model wrote, from its logprobs. None if the server evidently left some out."""
     text = "".join(text_in(token, "token") or "" for token in tokens)
     # Fewer entries than tokens proves nothing alone: the pieces of one character may be joined.
@@ -76,7 +71,7 @@ def raw_text_of(tokens: list[JsonObject], message: JsonObject, written: int | No
     return text or None
 
 
-def first_tokens_of(tokens: list[JsonObject], request: Request) -> dict[str, float]:
+def _first_tokens(tokens: list[JsonObject], request: Request) -> dict[str, float]:
     shares: dict[str, float] = {}
     first = tokens[0] if tokens and request.logprobs else {}
     for entry in objects_in(first, "top_logprobs") or [first]:
@@ -84,6 +79,22 @@ def first_tokens_of(tokens: list[JsonObject], request: Request) -> dict[str, flo
         if token is not None and isinstance(logprob, int | float) and logprob <= _ROUNDED_ZERO:
             shares[token] = shares.get(token, 0) + math.exp(min(0, max(logprob, -999)))
     return shares
+
+
+def reply_of(
+    request: Request, message: JsonObject, ending: str, tokens: list[JsonObject], usage: Usage
+) -> Reply:
+    """`tokens` are the entries of its logprobs."""
+    written = usage.completion_tokens
+    return Reply(
+        message=message,
+        finish_reason=ending,
+        # Servers say `stop` or `tool_calls` even when the cap ended the reply.
+        truncated=ending == "length" or (written or 0) >= request.sampling.max_tokens,
+        raw_text=_raw_text(tokens, message, written),
+        first_tokens=_first_tokens(tokens, request),
+        usage=usage,
+    )
 
 
 def read_completion(body: JsonObject, request: Request, seconds: float) -> Reply | None:
@@ -99,22 +110,16 @@ def read_completion(body: JsonObject, request: Request, seconds: float) -> Reply
     writing = None
     if all(type(span) in (int, float) for span in spans):
         seconds, writing = sum(spans) / 1000, round(spans[1] / 1000, 4)
-    completion_tokens = count_in(usage, "completion_tokens")
-    tokens = objects_in(object_in(choice, "logprobs"), "content")
     details = object_in(usage, "completion_tokens_details")
-    return Reply(
-        message=message,
-        finish_reason=finish_reason,
-        # Gemini's word for a call that its parser could not read.
-        rejected=finish_reason if "malformed_function_call" in finish_reason.lower() else "",
-        truncated=was_cut_off(finish_reason, completion_tokens, request),
-        raw_text=raw_text_of(tokens, message, completion_tokens),
-        first_tokens=first_tokens_of(tokens, request),
-        usage=Usage(
-            prompt_tokens=count_in(usage, "prompt_tokens"),
-            completion_tokens=completion_tokens,
-            reasoning_tokens=count_in(details, "reasoning_tokens") or None,
-            seconds=round(seconds, 4),
-            writing_seconds=writing or None,
-        ),
+    used = Usage(
+        prompt_tokens=count_in(usage, "prompt_tokens"),
+        completion_tokens=count_in(usage, "completion_tokens"),
+        reasoning_tokens=count_in(details, "reasoning_tokens") or None,
+        seconds=round(seconds, 4),
+        writing_seconds=writing or None,
     )
+    tokens = objects_in(object_in(choice, "logprobs"), "content")
+    reply = reply_of(request, message, finish_reason, tokens, used)
+    # Gemini's word for a call that its parser could not read.
+    is_malformed = "malformed_function_call" in finish_reason.lower()
+    return reply.replace(rejected=finish_reason) if is_malformed else reply

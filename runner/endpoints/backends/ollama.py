@@ -13,13 +13,11 @@ from runner.endpoints.adapting import Adapter
 from runner.endpoints.backends.completions import (
     LIKELIEST,
     count_in,
-    first_tokens_of,
     is_the_models,
     object_in,
     objects_in,
-    raw_text_of,
+    reply_of,
     text_in,
-    was_cut_off,
 )
 from runner.endpoints.backends.transport import Transport
 from runner.endpoints.base import ContextExceeded, ModelInfo, Refused, Reply, Request
@@ -43,7 +41,7 @@ class OllamaChat:
     def __init__(self, name: str, transport: Transport) -> None:
         self._name = name
         self._transport = transport
-        self._shown: JsonObject | None = None
+        self._shown: JsonObject = {}
         self._reserved = 0
         self._loaded_context: int | None = None
         self._memory: int | None = None
@@ -55,7 +53,8 @@ class OllamaChat:
 
     async def enrich(self, info: ModelInfo) -> ModelInfo | None:
         """None for a model that cannot chat."""
-        capabilities = (await self._show()).get("capabilities")
+        await self._show()
+        capabilities = self._shown.get("capabilities")
         if isinstance(capabilities, list) and "completion" not in capabilities:
             return None
         return info.replace(
@@ -63,7 +62,7 @@ class OllamaChat:
             max_context=self._max_context(),
             tools="tools" in capabilities if isinstance(capabilities, list) else None,
             thinking=self.thinking,
-            template=text_in(self._shown or {}, "template") or "",
+            template=text_in(self._shown, "template") or "",
             memory_bytes=self._memory,
         )
 
@@ -83,7 +82,7 @@ class OllamaChat:
 
     @property
     def thinking(self) -> Literal["none", "switch", "levels"] | None:
-        shown = self._shown or {}
+        shown = self._shown
         if not isinstance(shown.get("capabilities"), list):
             return None
         if "thinking" not in shown["capabilities"]:
@@ -109,15 +108,13 @@ class OllamaChat:
                     raise self._too_long(context) from None
                 self._loaded_context = max(self._loaded_context, larger)
 
-    async def _show(self) -> JsonObject:
-        if self._shown is None:
+    async def _show(self) -> None:
+        if not self._shown:
             path = f"{self._transport.root}/api/show"
             response = await self._transport.look(path, {"model": self._name})
-            if response.status in (0, 429, 502, 503):
-                return {}
-            kept = ("capabilities", "model_info", "parameters", "template")
-            self._shown = {key: response.fields.get(key) for key in kept}
-        return self._shown
+            if response.status not in (0, 429, 502, 503):
+                kept = ("capabilities", "model_info", "parameters", "template")
+                self._shown = {key: response.fields.get(key) for key in kept}
 
     def _max_context(self) -> int | None:
         facts = object_in(self._shown, "model_info")
@@ -129,7 +126,7 @@ class OllamaChat:
         return self._loaded_context or self._fitting(self._reserved)
 
     def _fitting(self, tokens: int) -> int:
-        own = re.search(r"^num_ctx\s+(\d+)", text_in(self._shown or {}, "parameters") or "", re.M)
+        own = re.search(r"^num_ctx\s+(\d+)", text_in(self._shown, "parameters") or "", re.M)
         context = self._transport.settings.context or max(
             -(-tokens // CONTEXT_STEP) * CONTEXT_STEP, int(own[1]) if own else 0, SMALLEST_CONTEXT
         )
@@ -216,20 +213,14 @@ def _read_chat(body: JsonObject, request: Request, waited: float) -> Reply:
         message["tool_calls"] = [_as_openai_call(call) for call in calls]
     # total_duration would include loading the model, and waiting behind other clients.
     working = sum(count_in(body, key) or 0 for key in ("prompt_eval_duration", "eval_duration"))
-    finish_reason, written = text_in(body, "done_reason") or "", count_in(body, "eval_count")
-    return Reply(
-        message=message,
-        finish_reason=finish_reason,
-        truncated=was_cut_off(finish_reason, written, request),
-        raw_text=raw_text_of(objects_in(body, "logprobs"), message, written),
-        first_tokens=first_tokens_of(objects_in(body, "logprobs"), request),
-        usage=Usage(
-            prompt_tokens=count_in(body, "prompt_eval_count"),
-            completion_tokens=written,
-            seconds=round(working / 1e9 or waited, 4),
-            writing_seconds=round((count_in(body, "eval_duration") or 0) / 1e9, 4) or None,
-        ),
+    usage = Usage(
+        prompt_tokens=count_in(body, "prompt_eval_count"),
+        completion_tokens=count_in(body, "eval_count"),
+        seconds=round(working / 1e9 or waited, 4),
+        writing_seconds=round((count_in(body, "eval_duration") or 0) / 1e9, 4) or None,
     )
+    ending = text_in(body, "done_reason") or ""
+    return reply_of(request, message, ending, objects_in(body, "logprobs"), usage)
 
 
 def _as_openai_call(call: JsonObject) -> JsonObject:
