@@ -38,8 +38,10 @@ class Pool:
         self._members = [_Member(endpoint) for endpoint in endpoints]
         self._homes: dict[str, _Member] = {}
         self._changed = asyncio.Event()
+        self._reserved = 0
 
     def add(self, endpoint: Endpoint) -> None:
+        endpoint.reserve(self._reserved)
         self._members.append(_Member(endpoint))
         self._changed.set()
 
@@ -48,6 +50,7 @@ class Pool:
         return sum(member.endpoint.concurrency for member in self._members if member.serving) or 1
 
     def reserve(self, tokens: int) -> None:
+        self._reserved = max(self._reserved, tokens)
         for member in self._members:
             member.endpoint.reserve(tokens)
 

@@ -8,6 +8,7 @@ import os
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import cache
+from operator import methodcaller
 from typing import Any, TypeVar
 
 from conversations.base.errors import InputError, missing_extra
@@ -17,6 +18,7 @@ from runner.endpoints.pool import Pool
 from runner.endpoints.settings import EndpointSettings, checked_url, public_url
 
 T = TypeVar("T")
+_Job = Callable[[Endpoint], Awaitable[T]]
 
 WORKER_URL = "TOOLJUDGE_WORKER_URL"
 CONNECT_SECONDS = 10.0
@@ -142,15 +144,16 @@ class _WorkerModel:
         return info.replace(endpoint=f"{info.endpoint} through {self._cluster.address}")
 
     async def complete(self, request: Request) -> Reply:
-        return await self._run(_complete, request)
+        reply: Reply = await self._run(methodcaller("complete", request))
+        return reply
 
     async def release(self) -> None:
         if self._worker in self._cluster.threads:
             with suppress(EndpointError, TimeoutError):
-                await asyncio.wait_for(self._run(_release), CONNECT_SECONDS / 5)
+                await asyncio.wait_for(self._run(methodcaller("release")), CONNECT_SECONDS / 5)
 
-    async def _run(self, job: Callable[..., Awaitable[T]], *arguments: object) -> T:
-        return await self._cluster.run(self._worker, job, *self._target, self._reserved, *arguments)
+    async def _run(self, job: _Job[T]) -> T:
+        return await self._cluster.run(self._worker, _use, *self._target, self._reserved, job)
 
 
 class _ClusterModel(Pool):
@@ -161,13 +164,8 @@ class _ClusterModel(Pool):
         self._cluster = cluster
         self._target = (name, server)
         self._workers: set[str] = set()
-        self._reserved = 0
         self._info: ModelInfo | None = None
         self._describing = asyncio.Lock()
-
-    def reserve(self, tokens: int) -> None:
-        self._reserved = max(self._reserved, tokens)
-        super().reserve(tokens)
 
     async def describe(self) -> ModelInfo:
         for model in self._newcomers(await self._cluster.join()):
@@ -191,10 +189,7 @@ class _ClusterModel(Pool):
     def _newcomers(self, workers: list[str]) -> list[_WorkerModel]:
         new = [worker for worker in workers if worker not in self._workers]
         self._workers.update(new)
-        models = [_WorkerModel(self._cluster, worker, *self._target) for worker in new]
-        for model in models:
-            model.reserve(self._reserved)
-        return models
+        return [_WorkerModel(self._cluster, worker, *self._target) for worker in new]
 
 
 # The rest runs on a worker, whose connections last as long as its process.
@@ -216,24 +211,15 @@ def _local(server: EndpointSettings) -> EndpointSettings:
     return server.replace(cluster=None, url=checked_url(own) if own else server.url)
 
 
-def _endpoint(name: str, server: EndpointSettings, reserved: int) -> Endpoint:
-    endpoint = _opened(name, _local(server))
-    endpoint.reserve(reserved)
-    return endpoint
-
-
 async def _list(server: EndpointSettings) -> list[ModelInfo]:
     return await _direct.list_models(_local(server))
 
 
-async def _describe(name: str, server: EndpointSettings, reserved: int) -> tuple[ModelInfo, int]:
-    endpoint = _endpoint(name, server, reserved)
+async def _use(name: str, server: EndpointSettings, reserved: int, job: _Job[T]) -> T:
+    endpoint = _opened(name, _local(server))
+    endpoint.reserve(reserved)
+    return await job(endpoint)
+
+
+async def _describe(endpoint: Endpoint) -> tuple[ModelInfo, int]:
     return await endpoint.describe(), endpoint.concurrency
-
-
-async def _complete(name: str, server: EndpointSettings, reserved: int, request: Request) -> Reply:
-    return await _endpoint(name, server, reserved).complete(request)
-
-
-async def _release(name: str, server: EndpointSettings, reserved: int) -> None:
-    await _endpoint(name, server, reserved).release()
