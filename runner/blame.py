@@ -20,15 +20,21 @@ _STORED_REFUSAL = re.compile(r"answered 4(?:00|22):")
 
 def with_blame(transcript: Transcript, error: EndpointError) -> Transcript:
     """Of a transcript that `error` cut off. If that is the target's doing, it has no fault."""
-    replies = [reply for _, reply in transcript.replies()]
-    if isinstance(error, ContextExceeded) and replies and _filled_the_context(transcript):
-        is_overlong = any(reply.truncated for reply in replies)
-        why = f"its {'overlong replies' if is_overlong else 'own output'} filled the context"
-    elif isinstance(error, Refused) and replies and _last_reply_was_broken(transcript):
+    replies = dict(transcript.replies())
+    if not replies:
+        return transcript
+    last = max(replies)
+    if isinstance(error, ContextExceeded) and any(reply.truncated for reply in replies.values()):
+        why = "its overlong replies filled the context"
+    elif isinstance(error, ContextExceeded) and _filled_the_context(transcript, last):
+        why = "its own output filled the context"
+    elif isinstance(error, Refused) and _was_broken(transcript, last):
         why = "the server would not take its broken call back"
     else:
         return transcript
-    return transcript.replace(fault=None, capped_turns=(replies[-1].turn,), ended=f"target: {why}")
+    return transcript.replace(
+        fault=None, capped_turns=(replies[last].turn,), ended=f"target: {why}"
+    )
 
 
 def stored_error(detail: str) -> EndpointError:
@@ -38,21 +44,19 @@ def stored_error(detail: str) -> EndpointError:
     return Refused(detail) if _STORED_REFUSAL.search(detail) else EndpointError(detail)
 
 
-def _last_reply_was_broken(transcript: Transcript) -> bool:
+def _was_broken(transcript: Transcript, last_reply: int) -> bool:
     """The server took all that came before it, so only this reply can be what it refuses."""
-    position, reply = max(transcript.replies(), key=lambda one: one[0])
-    results = [result for message in transcript.messages[position:] for result in message.results]
+    reply, *later = transcript.messages[last_reply:]
+    results = [result for message in later for result in message.results]
     is_call = bool(reply.calls or reply.unreadable or reply.rejected)
     return is_call and (not reply.well_formed or any(result.rejected for result in results))
 
 
-def _filled_the_context(transcript: Transcript) -> bool:
+def _filled_the_context(transcript: Transcript, last_reply: int) -> bool:
     """Without its surplus the request would have been one that fitted, or half as long at most."""
-    if any(reply.truncated for _, reply in transcript.replies()):
-        return True
     tools = len(jsontext.dumps([specification(tool) for tool in transcript.scenario.tools or ()]))
     sizes = list(map(_size, transcript.messages))
-    fitted = sum(sizes[: max(position for position, _ in transcript.replies())])
+    fitted = sum(sizes[:last_reply])
     surplus = sum(_surplus(transcript))
     needed = sum(sizes) - surplus
     return surplus > 0 and (needed <= fitted or surplus >= tools + needed)
