@@ -20,7 +20,7 @@ from runner.protocols.instructions import specification
 from runner.tester.inventions import invented
 from runner.tester.quitting import open_question, unfinished
 from runner.tester.situation import AS_USER, Situation
-from runner.tester.voice import assistants_words
+from runner.tester.voice import is_assistants
 
 _AS_TOOL = """\
 You play a software function in a test. The next message is JSON: `function` describes it, \
@@ -72,7 +72,7 @@ class _Hearing:
 
 def _slip_in(line: str, over: bool, situation: Situation) -> tuple[SlipKind, str] | None:
     """With what to tell the tester, which gives away nothing that it was not shown."""
-    if assistants_words(line, situation):
+    if is_assistants(line, situation):
         return "swapped_roles", "That is the assistant's voice. You are the user, who wants help."
     if made_up := invented(line, situation):
         return "invented", (

@@ -53,15 +53,12 @@ _QUOTED = re.compile(
 _SHORTEST_ECHO = 20
 
 
-def assistants_words(line: str, situation: Situation) -> str | None:
+def is_assistants(line: str, situation: Situation) -> bool:
     """Words that the user quotes, or was given to dictate, are the user's own."""
     folded, heard = fold(line), fold(situation.last_heard)
     is_long = len(heard) >= _SHORTEST_ECHO and ("?" in folded or "your" in folded)
     if is_long and SequenceMatcher(None, folded, heard).ratio() > 0.9:
-        return line
+        return True
     given = fold(situation.given)
-    for sentence in sentences(line):
-        found = _ASSISTANT.search(_QUOTED.sub(" ", sentence))
-        if found and found[0].strip(" ,!:") not in given:
-            return found[0].strip(" ,!:")
-    return None
+    found = (_ASSISTANT.search(_QUOTED.sub(" ", sentence)) for sentence in sentences(line))
+    return any(words[0].strip(" ,!:") not in given for words in found if words)

@@ -10,7 +10,7 @@ from judge.methods.verdict import judge_transcript
 from rubrics.definitions.loader import load_rubrics
 from runner.endpoints.base import Sampling
 from runner.endpoints.structured import ask
-from runner.tester import Line
+from runner.tester.asking import Line
 from tests.support.endpoints import reaching, saying
 from tests.support.weather import scenario
 
