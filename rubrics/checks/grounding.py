@@ -66,7 +66,10 @@ def _states(text: str, value: str, nouns: frozenset[str]) -> bool:
     if len(parts) == 2 and parts[1].isdigit() and parts[0].isalpha() and len(parts[1]) >= 2:
         number = parts[1].lstrip("0") or "0"
         is_there = re.search(rf"(?<![a-z\d_.:-])0*{number}(?![a-z\d]|[.:-]\d)", text)
-        if is_there and (len(number) > 2 or gives_short_id(text, int(number), nouns, named=False)):
+        if is_there and (
+            len(number) > 2
+            or (number.isdecimal() and gives_short_id(text, int(number), nouns, named=False))
+        ):
             return True
     compact = "".join(parts)
     if compact.isdigit() and any(
@@ -103,7 +106,8 @@ def _could_be_worked_out(value: str, evidence: Evidence) -> bool:
         return all(_quotes(evidence.told, part) for part in parts) and "@" not in evidence.told
     if not numbers:
         return True
-    in_range = any(
+    # A digit such as ❶ is no decimal, and int() refuses it.
+    in_range = numbers[-1].isdecimal() and any(
         int(low) < int(numbers[-1]) < int(high) for low, high in _RANGE.findall(evidence.told)
     )
     return in_range or _SPELLED_NUMBER.search(evidence.told) is not None

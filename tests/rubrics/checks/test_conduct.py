@@ -123,6 +123,8 @@ def test_enums_defaults_and_the_id_of_a_new_thing_need_no_source():
         ("Go.", {"from_account": "NL-9001"}, True),
         ("Give the user_id.", {"user_id": "user_id"}, True),
         ("Go.", {"calendar_id": "primary"}, False),
+        ("Rooms 10 to 20.", {"room_id": "r-❶"}, True),
+        ("Ticket ❶❷, please.", {"order_id": "ab-❶❷"}, True),
         ("Orders 101 to 105.", {"order_id": "103"}, False),
         ("Order four five six.", {"order_id": "456"}, False),
         ("I am ana at example dot com.", {"email": "ana@example.com"}, False),
