@@ -8,7 +8,10 @@ from conversations.base.record import Record
 from runner.endpoints.naming import bits_a_weight, parameters
 from tooljudge.analysis.footprint import memory_text
 from tooljudge.analysis.ranking import Field
+from tooljudge.config.keys import LIMITS
+from tooljudge.config.options import Config
 from tooljudge.plaintext import counted, percent
+from tooljudge.store.records import Run
 
 GOOD_ENOUGH = 0.5
 """The least success of a model to recommend, unless the user sets a `min_pass_rate`."""
@@ -37,6 +40,14 @@ class Recommendation(Record):
     good_enough: float = GOOD_ENOUGH
     notes: tuple[str, ...] = ()
     """What the ranking rests on, where that is not plain success."""
+
+
+def limits_of(runs: Sequence[Run]) -> Config:
+    """Those that are stored with the runs. Where they differ, the last one's."""
+    limits = Config()
+    for run in runs:
+        limits = limits.updated(**{key: run.setup.config.get(key) for key in LIMITS})
+    return limits
 
 
 def recommend(

@@ -9,10 +9,8 @@ from statistics import NormalDist
 from tooljudge.analysis.comparison.sides import stored_side
 from tooljudge.analysis.footprint import Meter
 from tooljudge.analysis.ranking import Contender, Field
-from tooljudge.analysis.recommendation import Adviser
+from tooljudge.analysis.recommendation import Adviser, limits_of
 from tooljudge.analysis.statistics.paired import ALPHA
-from tooljudge.config.keys import LIMITS
-from tooljudge.config.options import Config
 from tooljudge.runs.rounds import Look
 from tooljudge.store import Store
 from tooljudge.store.records import Result, Stop
@@ -22,13 +20,13 @@ _LEAST_P = 1e-15
 
 def stops_at(store: Store, look: Look) -> dict[str, Stop]:
     """The rule of `--until-settled`, on a stored run."""
-    setup = store.run(look.run).setup
+    run = store.run(look.run)
 
     def results(label: str) -> Iterator[Result]:
         return (one for one in store.results(look.run, label) if one.cluster in look.clusters)
 
     contenders = []
-    for target in setup.targets:
+    for target in run.setup.targets:
         source = replace(
             stored_side(store, look.run, target.label), results=partial(results, target.label)
         )
@@ -41,7 +39,7 @@ def stops_at(store: Store, look: Look) -> dict[str, Stop]:
         contenders.append(
             Contender(target.label, source, target.info, footprint, stopped_early=is_out)
         )
-    limits = Config().updated(**{key: setup.config.get(key) for key in LIMITS})
+    limits = limits_of([run])
     field = Field(contenders)
     adviser = Adviser(field, limits.max_memory_bytes, limits.min_pass_rate)
     return stops(field, adviser, look.share, look.looks)

@@ -67,6 +67,14 @@ def test_a_memory_limit_is_kept_with_its_run_and_a_report_can_set_another(field)
         assert found["recommended"] == "small"
 
 
+def test_a_bar_of_zero_is_kept_with_its_run(field):
+    field.run("bad", "--min-pass-rate", 0)
+    kept = field.ok("report", "--format", "json").json["recommendation"]
+    given = field.ok("report", "--format", "json", "--min-pass-rate", 0).json["recommendation"]
+    assert kept["good_enough"] == 0
+    assert kept == given
+
+
 @pytest.mark.parametrize("size", ["8", "lots", "-1GB", "0GB", "7,5GB", "8GB RAM", "8Gbit", ""])
 def test_a_limit_that_is_no_size_is_refused(cli, size):
     outcome = cli.run("m", f"--max-memory={size}")

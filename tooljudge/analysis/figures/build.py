@@ -20,7 +20,7 @@ from tooljudge.analysis.figures.schema import (
 )
 from tooljudge.analysis.figures.settings import setting_warnings
 from tooljudge.analysis.ranking import Field, rank
-from tooljudge.analysis.recommendation import recommend
+from tooljudge.analysis.recommendation import limits_of, recommend
 from tooljudge.analysis.statistics import Estimate
 from tooljudge.analysis.trust import scorer_of
 from tooljudge.config.keys import LIMITS
@@ -54,9 +54,8 @@ def build_report(store: Store, run_ids: Sequence[int] = (), asked: Config | None
     blanks = dict.fromkeys(titles, Estimate())
     models = [model.replace(rubrics=blanks | model.rubrics) for model in models]
     field = Field(contenders)
-    stored = {key: one for run in runs for key in LIMITS if (one := run.setup.config.get(key))}
     given = asked.model_dump(include=set(LIMITS)) if asked else {}
-    limits = Config().updated(**stored).updated(**given)
+    limits = limits_of(runs).updated(**given)
     advice = recommend(field, limits.max_memory_bytes, limits.min_pass_rate)
     return Report(
         ranking=rank(field),
