@@ -1,7 +1,7 @@
 """Gates for CI. One opens only if it holds in the worst case, and fails only in the best."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from conversations.base.record import Record
 from rubrics.assessment import Finding
@@ -42,6 +42,12 @@ class Gate(Record):
     """The first few conversations that tripped it, or that left it open."""
 
 
+class _Ruling(NamedTuple):
+    outcome: GateOutcome
+    reason: str
+    results: Sequence[Result] = ()
+
+
 def check_gates(store: Store, report: Report, config: Config) -> list[Gate]:
     if config.must_pass:
         check_must_pass(config, {name for run in report.runs for name in store.names(run.id)})
@@ -58,23 +64,18 @@ class _Model:
 
     def gates(self, config: Config) -> Iterator[Gate]:
         if config.fail_under is not None:
-            yield self._fail_under(config.fail_under)
+            yield self._gate("--fail-under", self._fail_under(config.fail_under))
         if config.min_pass_rate is not None:
-            yield self._min_pass_rate(config.min_pass_rate)
-        yield from map(self._must_pass, config.must_pass)
-        yield from map(self._forbid, config.forbid)
+            yield self._gate("--min-pass-rate", self._min_pass_rate(config.min_pass_rate))
+        for name in config.must_pass:
+            yield self._gate(f"--must-pass {name}", self._must_pass(name))
+        for check in config.forbid:
+            yield self._gate(f"--forbid {check}", self._forbid(check), check)
 
     def _results(self) -> Iterator[Result]:
         return self._store.results(self._model.run, self._model.model)
 
-    def _gate(
-        self,
-        option: str,
-        outcome: GateOutcome,
-        reason: str,
-        results: Sequence[Result] = (),
-        check: str = "",
-    ) -> Gate:
+    def _gate(self, option: str, ruling: _Ruling, check: str = "") -> Gate:
         def culprit(result: Result) -> Culprit:
             conversation = self._store.conversation(result)
             findings = conversation.assessment.findings if conversation.assessment else ()
@@ -87,40 +88,32 @@ class _Model:
             option=option,
             model=self._model.name,
             run=self._model.run,
-            outcome=outcome,
-            reason=reason,
-            culprits=tuple(map(culprit, results[:MOST_CULPRITS])),
+            outcome=ruling.outcome,
+            reason=ruling.reason,
+            culprits=tuple(map(culprit, ruling.results[:MOST_CULPRITS])),
         )
 
-    def _fail_under(self, least: float) -> Gate:
-        found, option = self._model.overall_estimate, "--fail-under"
+    def _fail_under(self, least: float) -> _Ruling:
         is_unread = not self._scorer.judges and any(
             one.upper_bound or one.unread for one in self._model.rubrics.values()
         )
         advice = _BY_RULES if self._model.pass_rate.applies else "Name a --judge."
-        gate = self._threshold(option, "scored", found, least, TOP_SCORE, is_unread=is_unread)
-        needs_advice = is_unread and gate.outcome == "undecided"
-        return gate.replace(reason=f"{gate.reason} {advice}") if needs_advice else gate
+        found = self._model.overall_estimate
+        ruling = self._threshold("scored", found, least, TOP_SCORE, is_unread=is_unread)
+        needs_advice = is_unread and ruling.outcome == "undecided"
+        return ruling._replace(reason=f"{ruling.reason} {advice}") if needs_advice else ruling
 
-    def _min_pass_rate(self, least: float) -> Gate:
-        found, option = self._model.success_rate, "--min-pass-rate"
+    def _min_pass_rate(self, least: float) -> _Ruling:
+        found = self._model.success_rate
         if not found.applies:
-            reason = "has no expectations to pass or fail. Name a --judge."
-            return self._gate(option, "undecided", reason)
-        return self._threshold(option, "succeeded at a rate of", found, least, 1.0)
+            return _Ruling("undecided", "has no expectations to pass or fail. Name a --judge.")
+        return self._threshold("succeeded at a rate of", found, least, 1.0)
 
     def _threshold(
-        self,
-        option: str,
-        verb: str,
-        found: Estimate,
-        least: float,
-        top: float,
-        *,
-        is_unread: bool = False,
-    ) -> Gate:
+        self, verb: str, found: Estimate, least: float, top: float, *, is_unread: bool = False
+    ) -> _Ruling:
         if found.worst is None or found.best is None:
-            return self._gate(option, "undecided", "has no score, so the gate cannot tell.")
+            return _Ruling("undecided", "has no score, so the gate cannot tell.")
         # Any of the logs that could not be imported may be this model's.
         known = self._model.scenarios / (self._model.scenarios + self._unreadable + self._aside)
         worst, best = found.worst * known, found.best * known + top * (1 - known)
@@ -129,11 +122,9 @@ class _Model:
         if best < least - _ROUNDING:
             reason = f"{verb} {high}{'' if low == high else ' at best'}, under {least:g}."
             failed = [one for one in plain if self._success(one) is False]
-            return self._gate(option, "failed", reason, failed)
+            return _Ruling("failed", reason, failed)
         if worst >= least - _ROUNDING:
-            return self._gate(
-                option, "passed", f"{verb} {low}{'' if low == high else ' at worst'}."
-            )
+            return _Ruling("passed", f"{verb} {low}{'' if low == high else ' at worst'}.")
         causes = {
             "unscored conversations": found.gaps,
             "logs that could not be imported": self._unreadable,
@@ -143,32 +134,30 @@ class _Model:
         }
         why = " and ".join(cause for cause, applies in causes.items() if applies)
         reason = f"{verb} between {low} and {high}, and needs {least:g}. That is open due to {why}."
-        return self._gate(option, "undecided", reason, [one for one in plain if one.fault])
+        return _Ruling("undecided", reason, [one for one in plain if one.fault])
 
     def _success(self, result: Result) -> bool | None:
         return None if rests_on(result, self._scorer.distrusted) else result.succeeded
 
-    def _must_pass(self, name: str) -> Gate:
-        option = f"--must-pass {name}"
+    def _must_pass(self, name: str) -> _Ruling:
         chosen = [
             one for one in self._results() if not one.variant and name in (one.scenario, *one.tags)
         ]
         if not chosen:
-            return self._gate(option, "undecided", "was not given it, so the gate cannot tell.")
+            return _Ruling("undecided", "was not given it, so the gate cannot tell.")
         if failed := [one for one in chosen if self._success(one) is False]:
-            return self._gate(option, "failed", f"failed {_share(failed, len(chosen))}.", failed)
+            return _Ruling("failed", f"failed {_share(failed, len(chosen))}.", failed)
         if unknown := [one for one in chosen if self._success(one) is None]:
             is_unfit = any(rests_on(one, self._scorer.distrusted) for one in unknown)
             lack = f"only the word of {_DISTRUSTED}" if is_unfit else "no result"
             reason = f"has {lack} for {_share(unknown, len(chosen))}, so the gate cannot tell."
-            return self._gate(option, "undecided", reason, unknown)
-        return self._clean(option, f"succeeded in {_share(chosen, len(chosen))}.")
+            return _Ruling("undecided", reason, unknown)
+        return self._clean(f"succeeded in {_share(chosen, len(chosen))}.")
 
-    def _forbid(self, check: str) -> Gate:
-        option, total = f"--forbid {check}", self._model.conversations
+    def _forbid(self, check: str) -> _Ruling:
+        total = self._model.conversations
         if found := [one for one in self._results() if check in one.checks]:
-            reason = f"has that finding in {_share(found, total)}."
-            return self._gate(option, "failed", reason, found, check)
+            return _Ruling("failed", f"has that finding in {_share(found, total)}.", found)
         lacks: dict[str, Callable[[Result], bool]] = {
             "they were not played to the end": lambda one: not one.played,
             "they have no tool definitions": lambda one: check in one.skipped,
@@ -179,17 +168,15 @@ class _Model:
         for why, is_unchecked in lacks.items():
             if unknown := list(filter(is_unchecked, self._results())):
                 reason = f"was not checked in {_share(unknown, total)}, as {why}."
-                return self._gate(option, "undecided", reason, unknown, check)
-        return self._clean(option, f"has that finding in {_share((), total)}.")
+                return _Ruling("undecided", reason, unknown)
+        return self._clean(f"has that finding in {_share((), total)}.")
 
-    def _clean(self, option: str, reason: str) -> Gate:
+    def _clean(self, reason: str) -> _Ruling:
         """For a gate that a single conversation can trip, and none did."""
-        if self._unreadable:
-            reason = f"{reason} But some logs could not be imported, so the gate cannot tell."
-        elif self._model.stopped:
-            reason = f"{reason} But it was stopped early, so the gate cannot tell."
-        is_open = self._unreadable or self._model.stopped
-        return self._gate(option, "undecided" if is_open else "passed", reason)
+        if not (self._unreadable or self._model.stopped):
+            return _Ruling("passed", reason)
+        why = "some logs could not be imported" if self._unreadable else "it was stopped early"
+        return _Ruling("undecided", f"{reason} But {why}, so the gate cannot tell.")
 
 
 def _share(some: Sequence[Result], total: int) -> str:
