@@ -72,10 +72,7 @@ class Field:
         """The rubrics on which the rules' word stands in for a judge's."""
         self._tallies = [self._tally(one) for one in contenders]
         self.is_read = any(tally.is_read for tally in self._tallies)
-        self.success = [
-            average(tally.succeeded, [e for key, e in tally.entries.items() if not key.variant])
-            for tally in self._tallies
-        ]
+        self.success = [average(tally.succeeded, tally.plain) for tally in self._tallies]
         self.ranked = [at for at, found in enumerate(self.success) if found.applies]
         """Those to which success applies."""
         self.gapped = [at for at in self.ranked if self.success[at].gaps]

@@ -85,6 +85,7 @@ class Adviser:
         self.fitting = [
             at for at, size in self._memory.items() if not limit or (size and size <= limit)
         ]
+        self._gapped = [at for at in field.gapped if at in self.fitting]
         # A file is smaller than the loaded model, so like is compared with like where it can be.
         sized = [everyone[at] for at in self.fitting if self._memory[at]]
         self._by_file = any(one.footprint.memory_source == "file" for one in sized) and all(
@@ -129,13 +130,11 @@ class Adviser:
         return _Choice(best, level, next(good, None))
 
     def _gaps_could_change(self, choice: _Choice) -> bool:
-        gapped = [at for at in self._field.gapped if at in self.fitting]
-        cases = [[at] for at in gapped] + [[at for at in gapped if at != choice.chosen]]
+        cases = [[at] for at in self._gapped] + [[at for at in self._gapped if at != choice.chosen]]
         return any(self._choice(lucky).chosen != choice.chosen for lucky in cases if lucky)
 
     def _open(self, choice: _Choice) -> Recommendation:
-        field = self._field
-        gapped = [at for at in field.gapped if at in self.fitting]
+        field, gapped = self._field, self._gapped
         count = sum(field.success[at].gaps for at in gapped)
         reason = (
             f"Unscored conversations ({count:,}, of {self._names(gapped)}) could change the answer."

@@ -8,6 +8,7 @@ from judge.audit.trust import trust_in
 from judge.methods.questions.hearing import questions_key
 from judge.methods.verdict import verdict_key
 from judge.verdict import Score, failed_rubrics
+from tooljudge.plaintext import short_digest
 from tooljudge.store import Store
 from tooljudge.store.records import Result, Run
 
@@ -21,7 +22,7 @@ class Seated(Record):
     settings: JsonObject = {}
 
     def __str__(self) -> str:
-        details = filter(None, (self.digest.removeprefix("sha256:")[:12], f"by {self.method}"))
+        details = filter(None, (short_digest(self.digest), f"by {self.method}"))
         settings = (f"{name} {value}" for name, value in self.settings.items())
         return f"{self.name} ({', '.join([*details, *settings])})"
 

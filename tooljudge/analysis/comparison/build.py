@@ -72,12 +72,7 @@ def compare(a: Source, b: Source, *, margin: float = MARGIN) -> Comparison:
         },
         warnings=(
             *_set_aside(change, distrusted & left.rubrics.keys(), is_read),
-            *_older_rules(a, b),
-            *(
-                f"{one.side.model} was stopped early, so only what both played is compared."
-                for one in (a, b)
-                if one.stopped_early
-            ),
+            *_side_warnings(a, b),
             *_warnings(left, right, pairing, len(plain) - played),
         ),
     )
@@ -90,12 +85,15 @@ def _set_aside(change: str, distrusted: set[str], is_read: bool) -> Iterator[str
         yield f"{cause} The rules' scores are compared instead."
 
 
-def _older_rules(a: Source, b: Source) -> Iterator[str]:
+def _side_warnings(a: Source, b: Source) -> Iterator[str]:
     if len({side.settings[RULES] for side in (a, b) if RULES in side.settings}) > 1:
         yield (
             "The sides were scored by different versions of the rules, which can pass for a "
             "change in the model. Bring the older up to date: tooljudge rescore RUN"
         )
+    for one in (a, b):
+        if one.stopped_early:
+            yield f"{one.side.model} was stopped early, so only what both played is compared."
 
 
 def _warnings(left: Tally, right: Tally, pairing: Pairing, unplayed: int) -> Iterator[str]:

@@ -12,6 +12,7 @@ from rubrics.assessment import Finding
 from tooljudge.analysis.comparison.schema import Side
 from tooljudge.analysis.failures import failure_of
 from tooljudge.analysis.trust import Scorer, scorer_of
+from tooljudge.plaintext import short_digest
 from tooljudge.store import Store
 from tooljudge.store.records import Result, Run, Target
 
@@ -73,9 +74,7 @@ def settings_of(run: Run, target: Target) -> JsonObject:
     template = setup.template if target.protocol == "prompted" else None
     return {
         "model": info.name,
-        "agent's code" if info.endpoint == "agent" else "weights": (info.digest or "").removeprefix(
-            "sha256:"
-        )[:12],
+        "agent's code" if info.endpoint == "agent" else "weights": short_digest(info.digest),
         "quantisation": info.quantisation,
         "server": " ".join(filter(None, (info.server, info.server_version))),
         **target.settings,
@@ -97,15 +96,16 @@ def target_of(run: Run, label: str) -> Target:
 
 def stored_side(store: Store, run_id: int, label: str) -> Source:
     run = store.run(run_id)
+    target = target_of(run, label)
     # A log's scenario is rebuilt from the log, so it differs with every reply.
     is_log = run.setup.kind == "import"
     return Source(
         side=Side(run=run.id, model=label, label=run.setup.label),
-        settings=settings_of(run, target_of(run, label)),
+        settings=settings_of(run, target),
         scorer=scorer_of(store, run),
         rubrics=[rubric.id for rubric in run.setup.rubrics],
         results=lambda: store.results(run.id, label),
         facets=cache(lambda digest: None if is_log else facets_of(store.scenario(digest))),
         failure=lambda conversation: failure_of(store.conversation(conversation)),
-        stopped_early=bool(target_of(run, label).stopped),
+        stopped_early=bool(target.stopped),
     )

@@ -22,7 +22,6 @@ from tooljudge.analysis.figures.settings import setting_warnings
 from tooljudge.analysis.ranking import Field, rank
 from tooljudge.analysis.recommendation import limits_of, recommend
 from tooljudge.analysis.statistics import Estimate
-from tooljudge.analysis.trust import scorer_of
 from tooljudge.config.keys import LIMITS
 from tooljudge.config.options import Config
 from tooljudge.store import Store
@@ -76,7 +75,7 @@ def build_report(store: Store, run_ids: Sequence[int] = (), asked: Config | None
             if (base := base_of(model, models))
         ),
         runs=tuple(run_reports),
-        warnings=tuple(dict.fromkeys([*warnings, *_table_warnings(store, runs, models)])),
+        warnings=tuple(dict.fromkeys([*warnings, *_table_warnings(runs, models, field)])),
     )
 
 
@@ -125,7 +124,7 @@ def _stopped_early(run: Run) -> Iterator[str]:
 
 
 def _table_warnings(
-    store: Store, runs: Sequence[Run], models: Sequence[ModelReport]
+    runs: Sequence[Run], models: Sequence[ModelReport], field: Field
 ) -> Iterator[str]:
     """Why rows that stand side by side may not be comparable."""
     for run in runs:
@@ -142,8 +141,7 @@ def _table_warnings(
         yield "The models did not all take the same scenarios, so their rows are not comparable."
     elif len({frozenset(suite.digest for suite in run.setup.suites) for run in runs}) > 1:
         yield "The runs differ in suite, so their rows are not comparable."
-    scorers = [scorer_of(store, run) for run in runs]
-    if any(scorers[0].change_to(other) for other in scorers[1:]):
+    if field.judges_differ:
         yield "The runs differ in judge, so their scores are not comparable."
     if len(protocols := sorted({model.protocol for model in models})) > 1:
         yield f"The models differ in protocol ({', '.join(protocols)})."

@@ -101,7 +101,7 @@ def prompt_warnings(store: Store, run: Run) -> Iterator[str]:
 
 def judge_warnings(run: Run, judging: Judging) -> Iterator[str]:
     for judge, report in zip(run.setup.judges, judging.judges, strict=True):
-        trust = trust_in(report.audit)
+        audit, trust = report.audit, trust_in(report.audit)
         if trust.status == "failed":
             yield f"The judge {judge.label} failed its audit. Do not rely on its scores."
         elif trust.status == "outdated":
@@ -114,14 +114,9 @@ def judge_warnings(run: Run, judging: Judging) -> Iterator[str]:
         if trust.failed_rubrics and trust.status != "failed":
             failed = ", ".join(trust.failed_rubrics)
             yield f"The judge {judge.label} failed its audit on {failed}. Do not rely on it there."
-        digest = rubrics_digest(run.setup.rubrics, judge.method)
-        if report.audit and report.audit.rubrics_digest != digest:
+        if audit and audit.rubrics_digest != rubrics_digest(run.setup.rubrics, judge.method):
             yield f"The judge {judge.label} was audited on other rubric texts than it used here."
-        if (
-            report.audit
-            and report.audit.rubrics_digest == digest
-            and report.audit.calibration != judge.thresholds
-        ):
+        elif audit and audit.calibration != judge.thresholds:
             yield (
                 f"The audit of the judge {judge.label} chose other thresholds than it used here. "
                 f"To apply them: tooljudge judge {run.id}"

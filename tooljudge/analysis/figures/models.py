@@ -28,7 +28,7 @@ from tooljudge.analysis.ranking import Contender
 from tooljudge.analysis.statistics import Estimate
 from tooljudge.analysis.statistics.paired import Difference
 from tooljudge.analysis.statistics.tally import Entry, Tally, average, paired
-from tooljudge.analysis.trust import marked_results, scorer_of
+from tooljudge.analysis.trust import marked_results
 from tooljudge.store import Store
 from tooljudge.store.records import Result, Run, Target
 
@@ -122,7 +122,8 @@ def model_report(
     store: Store, run: Run, target: Target, name: str, cross_check: CrossCheck
 ) -> tuple[ModelReport, Contender]:
     """Holds the rubrics that apply. It also shows each result to the run's cross-check."""
-    tally, counts, lowest = Tally((), scorer_of(store, run)), _Counts(), Lowest()
+    source = stored_side(store, run.id, target.label)
+    tally, counts, lowest = Tally((), source.scorer), _Counts(), Lowest()
     commonest, turns, meter = Commonest(run.setup.rubrics), Turns(), Meter()
     cases: dict[str, list[JsonObject]] = defaultdict(list)
     for result in marked_results(store, run.id, target.label):
@@ -137,7 +138,7 @@ def model_report(
         if result.benchmark:
             cases[result.variant].append(result.benchmark)
 
-    plain = [entry for key, entry in tally.entries.items() if not key.variant]
+    plain = tally.plain
     rubrics = _applicable((key, average(column, plain)) for key, column in tally.rubrics.items())
     measures = _applicable((key, average(column, plain)) for key, column in tally.measures.items())
     overall = tally.overall(plain)
@@ -147,7 +148,7 @@ def model_report(
     accuracy = turns.accuracy(plain)
     contender = Contender(
         name=name,
-        source=stored_side(store, run.id, target.label),
+        source=source,
         info=target.info,
         footprint=meter.footprint(target.info),
         turn_accuracy=accuracy.turns if accuracy else Estimate(),

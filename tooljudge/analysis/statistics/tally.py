@@ -72,6 +72,10 @@ class Tally:
             self.add(result)
 
     @property
+    def plain(self) -> list[Entry]:
+        return [entry for key, entry in self.entries.items() if not key.variant]
+
+    @property
     def passed_coerced(self) -> Column:
         """Empty where older rules scored a failure, as the passes alone would make it 100%."""
         return Column() if self._lacks_coerced else self._coerced
@@ -80,9 +84,10 @@ class Tally:
         entry = self.entry(result)
         row = entry.row
         gaps = [self._add_score(row, result, *scored) for scored in result.scores.items()]
-        if any(gaps) or not result.played:
+        has_gaps = any(gaps) or not result.played
+        if has_gaps:
             self.unscored[row] += 1
-        self._add_outcome(entry, result, any(gaps) or not result.played)
+        self._add_outcome(entry, result, has_gaps)
         self.well_formed.add(row, result.well_formed)
         if not result.played:
             entry.unplayed += 1

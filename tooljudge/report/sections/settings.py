@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from tooljudge.analysis.figures.schema import ModelReport, Report, RunReport
 from tooljudge.analysis.figures.settings import differing
-from tooljudge.plaintext import shortened
+from tooljudge.plaintext import short_digest, shortened
 from tooljudge.report.document import Block, Row, bullets, table
 from tooljudge.report.sections import numbers
 
@@ -58,7 +58,7 @@ def _row(model: ModelReport, played_here: bool) -> Row:
     return [
         model.name,
         " ".join(filter(None, (model.quantisation, "QAT" if model.qat else ""))),
-        (info.digest or "").removeprefix("sha256:")[:12],
+        short_digest(info.digest),
         " ".join(filter(None, (info.server, info.server_version))),
         numbers.count(info.context),
         model.protocol,
