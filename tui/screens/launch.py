@@ -15,7 +15,7 @@ from conversations.suite.loader import Suite, bundled_suites
 from runner.endpoints.base import ModelInfo
 from tooljudge.analysis.figures.families import build_order
 from tooljudge.config.keys import OPTIONS, VariantName
-from tooljudge.report.sections.numbers import counted
+from tooljudge.plaintext import counted
 from tooljudge.runs.forecast import Forecast
 from tui.messages import Start
 from tui.screens.page import Page

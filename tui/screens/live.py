@@ -13,7 +13,8 @@ from textual.widgets import Static
 
 from tooljudge.analysis.gates import Gate
 from tooljudge.evaluator import Evaluator
-from tooljudge.report.sections.numbers import PARTIAL, conversation_name, counted
+from tooljudge.plaintext import counted
+from tooljudge.report.sections.numbers import PARTIAL, conversation_name
 from tooljudge.store.means import Means
 from tooljudge.store.reader import Counts
 from tooljudge.store.records import Conversation, Run

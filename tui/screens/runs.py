@@ -8,7 +8,8 @@ from textual.binding import Binding
 from textual.content import Content
 from textual.widgets import Static
 
-from tooljudge.report.sections.numbers import PARTIAL, counted
+from tooljudge.plaintext import counted
+from tooljudge.report.sections.numbers import PARTIAL
 from tooljudge.store.means import Means
 from tooljudge.store.records import Run
 from tui import text

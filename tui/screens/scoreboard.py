@@ -12,6 +12,7 @@ from textual.widgets import DataTable
 
 from tooljudge.analysis.figures.schema import Report
 from tooljudge.analysis.gates import Gate
+from tooljudge.plaintext import percent
 from tooljudge.report.sections import numbers
 from tooljudge.report.sections.judging import scorer_lines
 from tooljudge.report.sections.scores import gap_lines, score_legend
@@ -196,7 +197,7 @@ def _notes(report: Report) -> list[Block]:
     names = widest(list(report.rubrics.values()), 24) + 1
     for rubric, found in judging.against_rules.items():
         kappa = numbers.kappa_text(found.kappa)
-        equal = "" if found.exact is None else f", {numbers.percent(found.exact)} equal"
+        equal = "" if found.exact is None else f", {percent(found.exact)} equal"
         title = fitted(report.rubrics.get(rubric, rubric), names)
         lines.append(title + line(f"kappa {kappa}{equal}, n={found.n:,}", MUTED))
     return [Block(one) for one in lines]

@@ -11,6 +11,7 @@ from tooljudge.analysis.figures.schema import Failure, Report
 from tooljudge.analysis.footprint import memory_text
 from tooljudge.analysis.gates import Gate
 from tooljudge.analysis.ranking import Ranked
+from tooljudge.plaintext import percent
 from tooljudge.report.document import Table, aligned, as_cell
 from tooljudge.report.sections import answer, frontier, numbers
 from tui.filters import PLAIN, Filter
@@ -115,5 +116,5 @@ def _failure(failure: Failure, width: int) -> Content:
 
 def _tile(point: frontier.Point) -> Tile:
     size = (answer.FILE if point.is_file else "") + memory_text(point.gigabytes * 1e9)
-    note = numbers.percent(point.success) + (" ◆" if point.on_frontier else "")
+    note = percent(point.success) + (" ◆" if point.on_frontier else "")
     return Tile(size, point.success, note, point.low, point.high)

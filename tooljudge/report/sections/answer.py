@@ -6,7 +6,7 @@ from tooljudge.analysis.figures.schema import Failure, ModelReport, Report
 from tooljudge.analysis.footprint import memory_text
 from tooljudge.analysis.ranking import Ranked
 from tooljudge.analysis.statistics import Estimate
-from tooljudge.plaintext import percent
+from tooljudge.plaintext import counted, percent
 from tooljudge.report.document import (
     Block,
     Cell,
@@ -158,7 +158,7 @@ def _ties(one: Ranked, ranking: Sequence[Ranked]) -> str:
 def _success_cell(one: Ranked) -> Cell:
     found, mark = one.success_rate, STOPPED if one.stopped_early else ""
     if found.gaps:
-        return Cell(_share(found) + mark, numbers.counted(found.gaps, "gap"))
+        return Cell(_share(found) + mark, counted(found.gaps, "gap"))
     cell = numbers.rate_cell(found)
     return Cell((cell.text or numbers.NOT_APPLICABLE) + mark, cell.detail)
 

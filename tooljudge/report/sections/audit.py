@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 
 from judge.audit.result import Audit, KindRow, Rate
 from judge.audit.trust import has_failed, trust_in
+from tooljudge.plaintext import counted, percent
 from tooljudge.report.document import Block, Cell, Heading, Paragraph, Row, Table, section, table
 from tooljudge.report.sections import numbers
-from tooljudge.report.sections.numbers import percent
 
 _TRUST = {"passed": "passed", "failed": "failed", "too_few_cases": "too few cases", None: ""}
 
@@ -74,7 +74,7 @@ def own_catches(audit: Audit) -> list[Block]:
     rules, own = audit.rules_recall, audit.own_recall
     if not rules or not own:
         return []
-    text = f"The rules alone catch {rules.count} of the {numbers.counted(rules.n, 'fault')}."
+    text = f"The rules alone catch {rules.count} of the {counted(rules.n, 'fault')}."
     if own.value is not None:
         share = numbers.interval_cell(own.value, own.low, own.high).bracketed
         text += f" Of the other {own.n} the judge caught {own.count}: {share}."
@@ -97,7 +97,7 @@ def rubric_table(audit: Audit, titles: Mapping[str, str]) -> list[Block]:
 
 
 def _faults(kinds: Sequence[KindRow]) -> list[Block]:
-    rows = [[*_kind(row), numbers.count(row.caught_by_rules or 0)] for row in kinds]
+    rows = [[*_kind(row), numbers.count(row.caught_by_rules)] for row in kinds]
     return table(["Fault", "What it is", "Caught", "Unscored", "The rules catch"], rows)
 
 

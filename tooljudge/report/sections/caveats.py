@@ -1,25 +1,19 @@
 """What a reader must know before trusting the scores."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from tooljudge.analysis.figures.models import NOT_PLAYED
 from tooljudge.analysis.figures.schema import Report
-from tooljudge.plaintext import shortened
+from tooljudge.plaintext import counted, percent, shortened
 from tooljudge.report.document import Block, Warnings, bullets
-from tooljudge.report.sections import numbers
-from tooljudge.report.sections.judging import scorer_lines
+from tooljudge.report.sections.judging import in_run, scorer_lines
 from tooljudge.report.sections.settings import adapted
 
 
-def caveats(report: Report, opening: list[str] | None = None) -> list[Block]:
-    notes = [
-        f"Run {run.id}: {note}" if len(report.runs) > 1 else note
-        for run in report.runs
-        for note in run.notes
-    ]
+def caveats(report: Report, opening: Sequence[str] = ()) -> list[Block]:
     lines = [
-        *(opening or []),
+        *opening,
         *scorer_lines(report),
         *_unscored(report),
         *_tester_faults(report),
@@ -28,7 +22,7 @@ def caveats(report: Report, opening: list[str] | None = None) -> list[Block]:
         *(line for run in report.runs for line in adapted(report, run)),
         *_skipped_checks(report),
         *_logged_outcomes(report),
-        *notes,
+        *(in_run(note, run, report) for run in report.runs for note in run.notes),
     ]
     return [*bullets(lines), *([Warnings(report.warnings)] if report.warnings else [])]
 
@@ -40,7 +34,7 @@ def _unscored(report: Report) -> Iterator[str]:
             example = f" First: {shortened(gap.example, 200)}" if gap.example else ""
             yield (
                 f"{model.name}: {gap.conversations:,} of "
-                f"{numbers.counted(model.conversations, 'conversation')} unscored "
+                f"{counted(model.conversations, 'conversation')} unscored "
                 f"({cause}).{example}"
             )
 
@@ -51,8 +45,8 @@ def _tester_faults(report: Report) -> Iterator[str]:
             kinds = ", ".join(f"{kind.replace('_', ' ')} {n:,}" for kind, n in tester.kinds.items())
             yield (
                 f"{model.name}: the tester was asked again for {tester.asked_again:,} of "
-                f"{numbers.counted(tester.lines, 'line')} ({tester.fault_rate:.0%}), and voided "
-                f"{tester.voided:,} of {numbers.counted(tester.conversations, 'conversation')} "
+                f"{counted(tester.lines, 'line')} ({tester.fault_rate:.0%}), and voided "
+                f"{tester.voided:,} of {counted(tester.conversations, 'conversation')} "
                 f"({tester.voided_rate:.0%})."
                 + (f" Replies turned down: {kinds}." if kinds else "")
             )
@@ -86,8 +80,8 @@ def _logged_outcomes(report: Report) -> Iterator[str]:
     for one in (one for run in report.runs for one in run.logged_outcomes):
         yield (
             f"{one.model}: tooljudge agrees with the logs' own outcome in "
-            f"{numbers.percent(one.agreement)} of "
-            f"{numbers.counted(one.successes + one.failures, 'conversation')}. It finds a failure "
+            f"{percent(one.agreement)} of "
+            f"{counted(one.successes + one.failures, 'conversation')}. It finds a failure "
             f"in {one.failures_flagged:,} of the {one.failures:,} that failed, and in "
             f"{one.successes_flagged:,} of the {one.successes:,} that succeeded."
         )
@@ -97,7 +91,7 @@ def _skipped_checks(report: Report) -> list[str]:
     names: dict[tuple[str, ...], list[str]] = defaultdict(list)
     for model in report.models:
         if model.skipped_checks:
-            most = numbers.counted(max(model.skipped_checks.values()), "conversation")
+            most = counted(max(model.skipped_checks.values()), "conversation")
             names[tuple(model.skipped_checks)].append(f"{model.name} ({most})")
     return [
         f"Checks skipped for lack of tool definitions: {', '.join(checks)}. "

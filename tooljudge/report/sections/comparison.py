@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from tooljudge.analysis.comparison import Comparison, Flip
 from tooljudge.analysis.statistics import TOP_SCORE
 from tooljudge.analysis.statistics.paired import Difference
+from tooljudge.plaintext import counted, percent
 from tooljudge.report.document import (
     Block,
     Bullets,
@@ -120,13 +121,13 @@ def _flips(found: Comparison) -> list[Block]:
     if found.flip_rate is None:
         return []
     text = (
-        f"B fails {numbers.counted(len(found.lost), 'scenario')} that A passes, and passes "
+        f"B fails {counted(len(found.lost), 'scenario')} that A passes, and passes "
         f"{len(found.gained):,} that A fails. A trial of A and one of B disagree on "
-        f"{numbers.percent(found.flip_rate)} of scenarios."
+        f"{percent(found.flip_rate)} of scenarios."
     )
     for letter, side in (("A", found.a), ("B", found.b)):
         if side.trial_flip_rate is not None:
-            text += f" Two trials of {letter} disagree on {numbers.percent(side.trial_flip_rate)}."
+            text += f" Two trials of {letter} disagree on {percent(side.trial_flip_rate)}."
     return [Paragraph(text)]
 
 

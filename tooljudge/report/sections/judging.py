@@ -6,6 +6,7 @@ from judge.agreement import Agreement
 from judge.audit.result import Audit
 from judge.audit.trust import trust_in
 from tooljudge.analysis.figures.schema import Judging, Report, RunReport
+from tooljudge.plaintext import counted, percent
 from tooljudge.report.document import Block, Cell, Paragraph, Row, section, table
 from tooljudge.report.sections import numbers
 from tooljudge.report.sections.audit import audit_verdict, own_catches, rubric_table
@@ -13,39 +14,41 @@ from tooljudge.report.sections.audit import audit_verdict, own_catches, rubric_t
 
 def scorer_lines(report: Report) -> list[str]:
     """Who scored each run, with each judge's audit or the lack of one."""
-    lines = []
-    for run in report.runs:
-        opening = f"Run {run.id}: " if len(report.runs) > 1 else ""
-        judges = run.judging.judges
-        if not judges:
-            lines.append(
-                f"{opening}No judge: scored by the rules. They do not read wording, so any reply "
-                "without a call passes where a refusal or a question is due."
-            )
-        if len(judges) > 1:
-            lines.append(f"{opening}Scored by the median of {len(judges)} judges.")
-        lines += [f"{opening}Judge: {j.judge}. {_audit_line(j.judge, j.audit)}" for j in judges]
-        lines += [f"{opening}{line}" for line in _method_lines(run.judging, report.rubrics)]
-        if judges and run.judging.disputed:
-            pairs = sum(found.n for found in run.judging.against_rules.values())
-            disputed = f"{run.judging.disputed:,} of {numbers.counted(pairs, 'score')}"
-            lines.append(f"{opening}Judge and rules are two or more apart on {disputed}.")
-        if run.judging.overrides:
-            overrides = numbers.counted(run.judging.overrides, "score")
-            lines.append(f"{opening}Overridden by a person: {overrides}.")
-    return lines
+    return [
+        in_run(line, run, report)
+        for run in report.runs
+        for line in _scorers(run.judging, report.rubrics)
+    ]
 
 
-def _method_lines(found: Judging, titles: dict[str, str]) -> Iterator[str]:
+def in_run(line: str, run: RunReport, report: Report) -> str:
+    return f"Run {run.id}: {line}" if len(report.runs) > 1 else line
+
+
+def _scorers(found: Judging, titles: dict[str, str]) -> Iterator[str]:
+    if not found.judges:
+        yield (
+            "No judge: scored by the rules. They do not read wording, so any reply "
+            "without a call passes where a refusal or a question is due."
+        )
+    if len(found.judges) > 1:
+        yield f"Scored by the median of {len(found.judges)} judges."
+    for one in found.judges:
+        yield f"Judge: {one.judge}. {_audit_line(one.judge, one.audit)}"
     if found.judges and found.judges[0].method == "questions":
         larger = f" Unsure answers went to {found.larger_judge}." if found.larger_judge else ""
         yield f"Judge method: questions.{larger}"
     alone = [
-        titles.get(rubric, rubric) + ("" if share == 1 else f" ({numbers.percent(share)} of them)")
+        titles.get(rubric, rubric) + ("" if share == 1 else f" ({percent(share)} of them)")
         for rubric, share in found.rules_alone.items()
     ]
     if alone:
         yield f"These scores rest on the rules alone: {', '.join(alone)}."
+    if found.judges and found.disputed:
+        pairs = counted(sum(one.n for one in found.against_rules.values()), "score")
+        yield f"Judge and rules are two or more apart on {found.disputed:,} of {pairs}."
+    if found.overrides:
+        yield f"Overridden by a person: {counted(found.overrides, 'score')}."
 
 
 def _audit_line(judge: str, audit: Audit | None) -> str:
@@ -60,12 +63,12 @@ def _audit_line(judge: str, audit: Audit | None) -> str:
     rates = []
     if audit.recall is not None:
         cell = numbers.interval_cell(audit.recall, audit.recall_low, audit.recall_high)
-        faults = numbers.counted(audit.faulty, "planted fault")
+        faults = counted(audit.faulty, "planted fault")
         rates.append(f"caught {cell.bracketed} of {faults}")
     if (share := audit.false_alarm_rate) is not None:
         cell = numbers.interval_cell(share, audit.false_alarm_low, audit.false_alarm_high)
         scored = audit.clean - sum(edit.unscored for edit in audit.by_edit)
-        clean = numbers.counted(scored, "clean transcript")
+        clean = counted(scored, "clean transcript")
         rates.append(f"false alarms on {cell.bracketed} of {clean}")
     return f"{outcome[trust_in(audit).status]}: {', '.join(rates)}."
 
@@ -102,7 +105,7 @@ def _agreements(
             f"{found.n:,}",
             numbers.kappa_text(found.kappa),
             "" if found.mean_gap is None else f"{found.mean_gap:.2f}",
-            "" if found.exact is None else numbers.percent(found.exact),
+            "" if found.exact is None else percent(found.exact),
             "" if found.bias is None else numbers.signed(found.bias, 2),
         ]
         for name, found in agreements.items()
@@ -127,7 +130,7 @@ def _disputes(found: Judging, titles: dict[str, str]) -> list[Block]:
         for dispute in found.disputes
         for place, score in [(dispute.place, dispute.score)]
     ]
-    text = f"Judge and rules are two or more apart on {numbers.counted(found.disputed, 'score')}."
+    text = f"Judge and rules are two or more apart on {counted(found.disputed, 'score')}."
     if len(rows) < found.disputed:
         text += f" These are the {len(rows)} widest."
     header = ["Conversation", "Model", "Scenario", "Rubric", "Judge", "Rules", "Final"]

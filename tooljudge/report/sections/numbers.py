@@ -5,9 +5,7 @@ from rubrics.assessment import Finding
 from tooljudge.analysis.figures.schema import Drop, Place
 from tooljudge.analysis.statistics import Estimate
 from tooljudge.analysis.statistics.paired import Difference
-from tooljudge.plaintext import counted as counted
-from tooljudge.plaintext import one_line, shortened, whole_percent
-from tooljudge.plaintext import percent as percent
+from tooljudge.plaintext import one_line, percent, shortened, whole_percent
 from tooljudge.report.document import Cell
 from tooljudge.store.reader import Listed
 from tooljudge.store.records import Result
@@ -67,9 +65,8 @@ def interval_cell(share: float, low: float, high: float) -> Cell:
 
 def gap_cell(gap: Difference | Drop, *, points: bool) -> Cell:
     """A difference in score, or in percentage points."""
-    scale, digits = (100, 1) if points else (1, 2)
     size = gap.drop if isinstance(gap, Drop) else gap.difference
-    text, low, high = (signed(value * scale, digits) for value in (size, gap.low, gap.high))
+    text, low, high = (_change(value, points) for value in (size, gap.low, gap.high))
     return Cell(text, f"{low} to {high}")
 
 
@@ -84,8 +81,11 @@ def bounded(value: float, is_upper_bound: bool, *, points: bool) -> str:
 def gap_extremes(gap: Difference, *, points: bool) -> str:
     if gap.worst is None or gap.best is None or gap.worst == gap.best:
         return ""
-    scale, digits = (100, 1) if points else (1, 2)
-    return f"{signed(gap.worst * scale, digits)} to {signed(gap.best * scale, digits)}"
+    return f"{_change(gap.worst, points)} to {_change(gap.best, points)}"
+
+
+def _change(value: float, points: bool) -> str:
+    return signed(value * 100, 1) if points else signed(value, 2)
 
 
 def finding_text(finding: Finding | None) -> str:

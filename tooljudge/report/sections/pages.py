@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from tooljudge.analysis.figures.schema import Example, ModelReport, Report, RunReport
-from tooljudge.plaintext import shortened
+from tooljudge.plaintext import counted, shortened
 from tooljudge.report.document import (
     Block,
     Cell,
@@ -132,12 +132,12 @@ def summary(report: Report) -> list[Block]:
 
 def _run_line(run: RunReport, report: Report) -> str:
     models = [model for model in report.models if model.run == run.id]
-    conversations = numbers.counted(sum(model.conversations for model in models), "conversation")
+    conversations = counted(sum(model.conversations for model in models), "conversation")
     source = {"import": "imported from logs", "predictions": "from recorded predictions"}
-    parts = [run.label, numbers.counted(len(models), "model"), conversations]
+    parts = [run.label, counted(len(models), "model"), conversations]
     parts.append(source.get(run.kind, ""))
     if run.kind != "import":
-        parts += [f"{s.name} ({numbers.counted(s.scenarios, 'scenario')})" for s in run.suites]
+        parts += [f"{s.name} ({counted(s.scenarios, 'scenario')})" for s in run.suites]
         if models and all(model.stopped for model in models):
             parts.append(f"stopped after {max(model.scenarios for model in models):,} of them")
         parts.append(f"{run.trials} trials" if run.trials > 1 else "")
@@ -191,7 +191,7 @@ def _reasons(example: Example) -> Iterator[str]:
         noun = "messages" if len(messages) > 1 else "message"
         yield f"Rules, {noun} {', '.join(map(str, sorted(messages)))}: {_sentence(detail)}"
     if (more := len(places) - _MOST_FINDINGS) > 0:
-        yield f"And {numbers.counted(more, 'more finding')}."
+        yield f"And {counted(more, 'more finding')}."
     if example.override_note:
         yield f"Override: {_sentence(example.override_note)}"
 
@@ -207,8 +207,7 @@ def _recipe(run: RunReport, report: Report) -> list[Block]:
         "tooljudge": run.version,
         "Hardware": run.hardware,
         **{
-            f"Suite {suite.name}": f"{numbers.counted(suite.scenarios, 'scenario')}, "
-            f"digest {suite.digest}"
+            f"Suite {suite.name}": f"{counted(suite.scenarios, 'scenario')}, digest {suite.digest}"
             for suite in run.suites
         },
         "Variants": ", ".join(run.variants),

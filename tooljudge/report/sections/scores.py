@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from tooljudge.analysis.figures.schema import Drop, ModelReport, Report
 from tooljudge.analysis.statistics import Estimate
+from tooljudge.plaintext import counted
 from tooljudge.report.document import Block, Cell, Row, bullets, section, table
 from tooljudge.report.sections import numbers
 from tooljudge.report.sections.answer import STOPPED
@@ -16,10 +17,6 @@ class _Figure(NamedTuple):
     cell: Cell
     found: Estimate
     extremes: str
-
-
-def _estimates(model: ModelReport) -> list[Estimate]:
-    return [*model.rubrics.values(), model.overall_estimate]
 
 
 def _figures(report: Report, row: int) -> list[_Figure]:
@@ -46,7 +43,8 @@ def score_legend(report: Report, unscored_as: str = numbers.UNSCORED) -> list[st
     for model in report.models:
         if model.overall_lacks and model.overall is not None:
             lacking[model.overall_lacks].append(model.name)
-    shown = [found for model in report.models for found in _estimates(model)]
+    shown = [found for model in report.models for found in model.rubrics.values()]
+    shown += [model.overall_estimate for model in report.models]
     marked = [*shown, *(model.success_rate for model in report.models)]
     notes = [
         f"{numbers.PARTIAL} Leaves out {', '.join(rubrics)} (unscored) for "
@@ -89,7 +87,7 @@ def gap_lines(report: Report) -> list[str]:
             "overall": numbers.extremes(model.overall_estimate, points=False),
         }
         if open_to := ", ".join(f"{name} {text}" for name, text in ranges.items() if text):
-            gaps = numbers.counted(model.overall_estimate.gaps, "gap")
+            gaps = counted(model.overall_estimate.gaps, "gap")
             lines.append(f"{model.name} has {gaps}. From worst to best: {open_to}.")
     return lines
 
@@ -139,15 +137,10 @@ def pass_rates(report: Report) -> list[Block]:
         [
             model.name,
             coverage(model.pass_rate if model.pass_rate.applies else model.well_formed),
-            *(
-                _with_gaps(rate_cell(found), found, numbers.extremes(found, points=True))
-                for found in (
-                    model.pass_rate,
-                    model.pass_rate_coerced,
-                    model.pass_rate_with_format,
-                    model.well_formed,
-                )
-            ),
+            rate_with_gaps(model.pass_rate),
+            rate_with_gaps(model.pass_rate_coerced),
+            rate_with_gaps(model.pass_rate_with_format),
+            rate_with_gaps(model.well_formed),
             *(_pass_hat(model.pass_hat_k.get(k)) for k in steps),
         ]
         for model in report.models
@@ -163,11 +156,15 @@ def _pass_hat(found: Estimate | None) -> Cell:
     )
 
 
+def rate_with_gaps(found: Estimate) -> Cell:
+    return _with_gaps(rate_cell(found), found, numbers.extremes(found, points=True))
+
+
 def _with_gaps(cell: Cell, found: Estimate, extremes: str) -> Cell:
     if found.n and found.unread:
         cell = cell.noting(f"{found.unread} unread")
     if found.n and extremes:
-        cell = cell.noting(f"{numbers.counted(found.gaps, 'gap')}: {extremes}")
+        cell = cell.noting(f"{counted(found.gaps, 'gap')}: {extremes}")
     return cell
 
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from tooljudge.analysis.figures.schema import Report, TurnAccuracy
 from tooljudge.analysis.statistics import Estimate
-from tooljudge.report.document import Block, Cell, Row, table
-from tooljudge.report.sections import numbers
+from tooljudge.report.document import Block, Row, table
+from tooljudge.report.sections.scores import rate_with_gaps
 
 
 def named_figures(accuracy: TurnAccuracy | None) -> dict[str, Estimate]:
@@ -40,11 +40,4 @@ def by_turn(report: Report) -> list[Block]:
 def _row(name: str, figures: Sequence[Estimate | None]) -> Row:
     counts = sorted({one.n for one in figures if one})
     scenarios = "–".join(dict.fromkeys(map(str, counts[:1] + counts[-1:])))
-    return [name, scenarios, *map(_cell, figures)]
-
-
-def _cell(found: Estimate | None) -> Cell:
-    cell = numbers.rate_cell(found)
-    if found and found.n and (extremes := numbers.extremes(found, points=True)):
-        return cell.noting(f"{numbers.counted(found.gaps, 'gap')}: {extremes}")
-    return cell
+    return [name, scenarios, *(rate_with_gaps(one) if one else "" for one in figures)]
