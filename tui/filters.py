@@ -4,6 +4,7 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from judge.verdict import Score
 from tooljudge.report.sections.transcript import standing
 from tooljudge.store.reader import Listed
 
@@ -38,25 +39,18 @@ class Entry(NamedTuple):
     rubric: str
     """The one under review. Empty where the entry is the whole conversation."""
 
+    @property
+    def scores(self) -> list[Score]:
+        """The rubric's, or else all of the conversation's."""
+        return [score for key, score in self.listed.scores.items() if self.rubric in ("", key)]
 
-def shown_score(entry: Entry) -> float | None:
-    """The rubric's final score, or else the conversation's lowest."""
-    if entry.rubric:
-        score = entry.listed.scores.get(entry.rubric)
-        return score.final if score else None
-    finals = [score.final for score in entry.listed.scores.values() if score.final is not None]
-    return min(finals, default=None)
+    @property
+    def lowest(self) -> float | None:
+        return min((score.final for score in self.scores if score.final is not None), default=None)
 
-
-def is_upper_bound(entry: Entry) -> bool:
-    """Of the lowest score too, since any that is unread could turn out lower."""
-    scores = entry.listed.scores
-    return any(score.upper_bound for key, score in scores.items() if entry.rubric in ("", key))
-
-
-def is_disputed(entry: Entry) -> bool:
-    scores = entry.listed.scores
-    return any(score.disputed for key, score in scores.items() if entry.rubric in ("", key))
+    @property
+    def is_disputed(self) -> bool:
+        return any(score.disputed for score in self.scores)
 
 
 def entries(listing: Sequence[Listed], wanted: Filter, found: Container[int]) -> list[Entry]:
@@ -88,15 +82,15 @@ def _is_in(state: str, entry: Entry) -> bool:
         case "failed" | "passed":
             return standing(entry.listed) is (state == "passed")
         case "disputed":
-            return is_disputed(entry)
+            return entry.is_disputed
         case "unscored":
-            return shown_score(entry) is None if entry.rubric else entry.listed.unscored
+            return entry.lowest is None if entry.rubric else entry.listed.unscored
     return True
 
 
 def _badness(entry: Entry) -> tuple[bool, float, bool]:
     """No score is not a low score, so those come last."""
-    score = shown_score(entry)
+    score = entry.lowest
     return score is None, score or 0, standing(entry.listed) is not False
 
 

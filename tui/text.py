@@ -11,7 +11,10 @@ from runner.endpoints.base import EndpointError
 from tooljudge.analysis.statistics import TOP_SCORE, Estimate
 from tooljudge.plaintext import one_line, printable
 from tooljudge.report.sections import numbers
+from tooljudge.report.sections.transcript import standing
 from tooljudge.store.means import Means
+from tooljudge.store.reader import Listed
+from tooljudge.store.records import Result
 
 MUTED = "$foreground 65%"
 FAINT = "$foreground 30%"
@@ -111,12 +114,13 @@ def score_bar(score: float | None, width: int) -> Content:
     return bar((score or 0) / TOP_SCORE, width, tone(score))
 
 
-def outcome(played: bool, passed: bool | None) -> tuple[str, str, str]:
-    """A mark, a word and a style."""
-    if not played and passed is None:
-        return "○", "unplayed", MUTED
+def outcome(result: Result | Listed) -> Content:
+    """A mark of one character, then a word."""
+    passed = standing(result)
+    if not result.played and passed is None:
+        return line("○ unplayed", MUTED)
     mark, style = {True: ("✓", GOOD), False: ("✗", BAD), None: ("·", MUTED)}[passed]
-    return mark, numbers.outcome(passed), style
+    return line(f"{mark} {numbers.outcome(passed)}", style)
 
 
 def local_time(created: str) -> str:

@@ -13,14 +13,13 @@ from tooljudge.analysis.comparison import Comparison, Flip
 from tooljudge.analysis.statistics.paired import Difference
 from tooljudge.report.sections import numbers
 from tooljudge.report.sections.comparison import change_lines, headlines
-from tooljudge.report.sections.transcript import standing
 from tooljudge.store.records import Conversation, Run
 from tui import text
 from tui.screens.page import ZOOM, Page
 from tui.session import Session
 from tui.text import BAD, GOOD, MIDDLING, MUTED, VERDICT_STYLES, fitted, line
 from tui.widgets.fields import Choice
-from tui.widgets.lines import Block, Reader, Rows
+from tui.widgets.lines import Reader, Rows
 from tui.widgets.transcript import Spot, transcript_blocks
 
 _NOBODY = {"": "no model"}
@@ -102,9 +101,9 @@ class CompareScreen(Page):
         if a == b:
             self.drop("comparison")
             hint = "A comparison takes two models. Press a or b to choose, or n to run another."
-            self.verdict.show([Block(line(hint, MUTED))])
+            self.verdict.hint(hint)
         else:
-            self.verdict.show([Block(line("Comparing…", MUTED))])
+            self.verdict.hint("Comparing…")
             self.fetch("comparison", partial(self.evaluator.compare, a, b), self._show)
 
     def _show(self, found: Comparison) -> None:
@@ -117,7 +116,7 @@ class CompareScreen(Page):
         lines = [line(" ".join(change_lines(found)), MUTED)] if found.changes else []
         lines.append(Content(" ").join([badge, line(found.reason), line(f"{counts}.", MUTED)]))
         lines += [line(f"! {warning}", MIDDLING) for warning in found.warnings]
-        self.verdict.show([Block(one) for one in lines])
+        self.verdict.show(lines)
         self.measures.show(partial(_measures, found), rewind=True)
         flips = [(True, one) for one in found.lost] + [(False, one) for one in found.gained]
         self.set_class(not flips, "unflipped")
@@ -144,8 +143,7 @@ class CompareScreen(Page):
     def _show_pair(self, pair: list[Conversation]) -> None:
         for letter, reader, conversation in zip("AB", self.transcripts, pair, strict=True):
             result = conversation.result
-            mark, word, style = text.outcome(result.played, standing(result))
-            title = [line(letter), line(f"{mark} {word}", style), line(result.model)]
+            title = [line(letter), text.outcome(result), line(result.model)]
             reader.border_title = Content(" ").join(title)
             reader.show(transcript_blocks(conversation, _parting(conversation, pair)), rewind=True)
 
@@ -189,12 +187,12 @@ def _flip(row: tuple[bool, Flip], width: int) -> Content:
     return direction + name + (" " + line(flip.finding.check, MUTED) if flip.finding else "")
 
 
-def _measures(found: Comparison, width: int) -> list[Block]:
+def _measures(found: Comparison, width: int) -> list[Content]:
     names = 10 if width < 60 else 18
     gaps = headlines(found)
     gaps += [(text.rubric_name(key, names - 1), gap, False) for key, gap in found.rubrics.items()]
     rows = [_measure(name, gap, points, names) for name, gap, points in gaps]
-    return [Block(fitted(row.rstrip(), width)) for row in rows]
+    return [fitted(row.rstrip(), width) for row in rows]
 
 
 def _measure(name: str, gap: Difference, points: bool, names: int) -> Content:

@@ -13,7 +13,6 @@ from textual.events import Mount
 from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Button, Input, OptionList, Select, Static
-from textual.widgets.option_list import Option
 
 from tooljudge.evaluator import Evaluator
 from tooljudge.store.records import Run
@@ -121,7 +120,6 @@ class JudgeDialog(Dialog[dict[str, Any]]):
         self._method = method_choice()
         self._larger = text_field("a larger judge for unsure answers", id="larger")
         self._offers = OptionList(id="offers", markup=False)
-        self._names: list[str] = []
         self._note = Static(id="note")
 
     def compose(self) -> ComposeResult:
@@ -149,14 +147,13 @@ class JudgeDialog(Dialog[dict[str, Any]]):
             found = await read(self._evaluator, partial(self._evaluator.models, **self._server()))
         except Exception as error:
             found, note = [], prose(explained(error), BAD)
-        self._names = sorted(info.name for info in found)
-        self._offers.set_options([Option(line(name)) for name in self._names])
+        self._offers.set_options(map(line, sorted(info.name for info in found)))
         self._offers.highlighted = 0 if found else None
         self._note.update(note)
 
     @on(OptionList.OptionSelected)
     def _pick(self, event: OptionList.OptionSelected) -> None:
-        self._judges.value = line(self._names[event.option_index]).plain
+        self._judges.value = str(event.option.prompt)
         self._judges.focus()
 
     @on(Input.Submitted, "#judges, #larger")
@@ -179,19 +176,17 @@ class HelpDialog(ModalScreen[None]):
         super().__init__()
         self.reader = Reader(f"Help: {title}", id="help")
         self.reader.border_subtitle = "↑↓ scroll · Esc closes"
-        self._blocks = [Block(line(about))]
+        blocks = [Block(line(about))]
         for group in groups:
             keys = [
                 Block(line(does), fitted(key, 8, f"bold {ACCENT}"), hangs=True)
                 for key, does in group
             ]
-            self._blocks += [Block(), *keys]
+            blocks += [Block(), *keys]
+        self.reader.show(blocks)
 
     def compose(self) -> ComposeResult:
         yield self.reader
-
-    def on_mount(self) -> None:
-        self.reader.show(self._blocks)
 
     def on_click(self) -> None:
         self.dismiss()

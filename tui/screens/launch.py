@@ -22,7 +22,7 @@ from tui.screens.page import Page
 from tui.session import Session
 from tui.text import ACCENT, BAD, MUTED, fitted, line, model_name, prose, widest
 from tui.widgets.fields import Tick, Ticks, labelled, text_field
-from tui.widgets.lines import Block, Reader
+from tui.widgets.lines import Reader
 from tui.widgets.settings import Settings
 
 _DEFAULT_SUITE = OPTIONS["suites"].usual
@@ -44,8 +44,8 @@ class LaunchScreen(Page):
         Binding("a", "address", "Address", tooltip="Use another server, or ask this one again"),
     ]
 
-    def __init__(self, session: Session, run: int | None = None) -> None:
-        super().__init__(session, run)
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
         self.address = text_field(id="address")
         self.models = Ticks("Models", id="models")
         self.suites = Ticks("Suites", id="suites")
@@ -200,14 +200,14 @@ class LaunchScreen(Page):
         options = self._options()
         if lacking := [noun for noun in ("model", "suite") if not options[f"{noun}s"]]:
             self.drop("plan")
-            self.plan.show([Block(line(f"Tick a {lacking[0]} with Space or the mouse.", MUTED))])
+            self.plan.hint(f"Tick a {lacking[0]} with Space or the mouse.")
             return
-        self.plan.show([Block(line("Checking the models and counting the requests…", MUTED))])
+        self.plan.hint("Checking the models and counting the requests…")
         self.fetch(
             "plan",
             partial(self.evaluator.forecast, **options),
             partial(self._show_plan, options),
-            failed=lambda reason: self.plan.show([Block(prose(reason, BAD))]),
+            failed=lambda reason: self.plan.show([prose(reason, BAD)]),
             after=_TYPING_SECONDS,
         )
 
@@ -234,7 +234,7 @@ class LaunchScreen(Page):
             *loads,
             line(forecast.timing, MUTED),
         ]
-        self.plan.show([Block(one) for one in lines], rewind=True)
+        self.plan.show(lines, rewind=True)
 
     @on(Button.Pressed, "#start")
     def action_start(self) -> None:

@@ -26,7 +26,7 @@ from tui.screens.page import RESUME, ZOOM, Page
 from tui.session import Session
 from tui.text import ACCENT, BAD, GOOD, MIDDLING, MUTED, fitted, line, prose
 from tui.widgets.heatmap import HeatMap, board_of_means
-from tui.widgets.lines import Block, Reader
+from tui.widgets.lines import Reader
 from tui.widgets.transcript import transcript_blocks
 
 _MOST_FAULTS = 100
@@ -150,7 +150,7 @@ class LiveScreen(Page):
 
     def _show_playing(self, playing: Conversation | None, before: Conversation | None) -> None:
         if playing is None:
-            self.playing.show([Block(line("No conversation is being played.", MUTED))])
+            self.playing.hint("No conversation is being played.")
             return
         result = playing.result
         name = conversation_name(result)
@@ -171,7 +171,7 @@ class LiveScreen(Page):
             lines.append(line(f"And {len(faults) - _MOST_FAULTS:,} other kinds.", MUTED))
         lines += gate_lines([gate for gate in self._gates if gate.outcome != "passed"])
         lines += [prose(f"• {notice}", MUTED) for notice in (job.notices if job else ())]
-        self.faults.show([Block(one) for one in lines])
+        self.faults.show(lines)
 
     def _headline(self) -> Content:
         job, run = self.job, self._glimpse and self._glimpse.run
@@ -194,11 +194,11 @@ class LiveScreen(Page):
         left = f" {run.unscored:,} of {run.planned:,} unscored. Every reply is kept: R resumes."
         return line(word, f"bold {MIDDLING}") + left
 
-    def _bars(self, lanes: list[Lane], running: bool, width: int) -> list[Block]:
+    def _bars(self, lanes: list[Lane], running: bool, width: int) -> list[Content]:
         names = text.widest([lane.name for lane in lanes], width // 3)
         digits = 2 * len(str(max((lane.total for lane in lanes), default=0))) + 1
         states = 24 if width < 100 else 32
-        blocks = []
+        bars = []
         for lane in lanes:
             share = lane.done / lane.total if lane.total else 0
             colour = GOOD if lane.done == lane.total else ACCENT
@@ -208,8 +208,8 @@ class LiveScreen(Page):
                 fitted(f"{lane.done}/{lane.total}", digits, right=True),
                 self._state(lane, running),
             ]
-            blocks.append(Block(fitted(Content("  ").join(cells), width)))
-        return blocks
+            bars.append(fitted(Content("  ").join(cells), width))
+        return bars
 
     def _state(self, lane: Lane, running: bool) -> Content:
         faults = " " + line(counted(lane.faults, "fault"), BAD) if lane.faults else Content()

@@ -13,29 +13,19 @@ from textual.content import Content
 from textual.widgets import Input, OptionList, Select
 
 from tooljudge.evaluator import Evaluator
-from tooljudge.report.sections.numbers import DISTRUSTED, conversation_name
-from tooljudge.report.sections.transcript import bare_passages, render_conversation, standing
+from tooljudge.report.sections.numbers import AT_MOST, DISTRUSTED, conversation_name
+from tooljudge.report.sections.transcript import bare_passages, render_conversation
 from tooljudge.store.reader import Listed
 from tooljudge.store.records import Conversation, Override, Result, Run
 from tui import text
-from tui.filters import (
-    PLAIN,
-    QUEUE,
-    STATES,
-    Entry,
-    Filter,
-    entries,
-    is_disputed,
-    is_upper_bound,
-    shown_score,
-)
+from tui.filters import PLAIN, QUEUE, STATES, Entry, Filter, entries
 from tui.messages import Overriding
 from tui.screens.page import DISPUTES, ZOOM, Page
 from tui.session import Session
 from tui.text import ACCENT, MIDDLING, MUTED, fitted, line
 from tui.widgets.evidence import Evidence
 from tui.widgets.fields import Choice, text_field
-from tui.widgets.lines import Block, Reader, Rows
+from tui.widgets.lines import Reader, Rows
 from tui.widgets.transcript import Spot, transcript_blocks
 
 _TYPING_SECONDS = 0.25
@@ -179,17 +169,16 @@ class ReviewScreen(Page):
 
     def _row(self, entry: Entry, width: int) -> Content:
         entry = entry._replace(listed=_updated(entry.listed, self._rescored))
-        listed, score = entry.listed, shown_score(entry)
-        mark, _, style = text.outcome(listed.played, standing(listed))
-        scores = [one for key, one in listed.scores.items() if entry.rubric in ("", key)]
+        listed, scores, score = entry.listed, entry.scores, entry.lowest
         is_overridden = any(one.override is not None for one in scores)
         doubt = DISTRUSTED if any(one.distrusted for one in scores) else ""
-        dispute = line(doubt or ("!" if is_disputed(entry) else ""), MIDDLING)
+        dispute = line(doubt or ("!" if entry.is_disputed else ""), MIDDLING)
         flag = line("*", ACCENT) if is_overridden else dispute
-        bound = "≤" if is_upper_bound(entry) else ""
+        # Any score that is unread could turn out the lowest.
+        bound = AT_MOST if any(one.upper_bound for one in scores) else ""
         number = line("–" if score is None else f"{bound}{score:g}", f"bold {text.tone(score)}")
         name = line(conversation_name(listed))
-        lead = line(mark, style) + " " + fitted(number + flag, 4)
+        lead = text.outcome(listed)[0] + " " + fitted(number + flag, 4)
         if self.wanted.state == QUEUE:
             name = line(text.rubric_name(entry.rubric, 11), ACCENT) + " " + name
         labels = [target.label for target in self._shelf.run.setup.targets] if self._shelf else []
@@ -217,7 +206,7 @@ class ReviewScreen(Page):
     def _clear(self, reason: str) -> None:
         self.conversation = self._shown = None
         self.transcript.border_title, self.transcript.border_subtitle = "Transcript", ""
-        self.transcript.show([Block(line(reason, MUTED))])
+        self.transcript.hint(reason)
         self.evidence.show(None, {})
         self.evidence.border_subtitle = ""
 
@@ -227,9 +216,7 @@ class ReviewScreen(Page):
     def _show(self, entry: Entry, rubric: str, conversation: Conversation) -> None:
         is_new = entry is not self._shown
         self.conversation, self._shown, result = conversation, entry, conversation.result
-        mark, word, style = text.outcome(result.played, standing(result))
-        name = conversation_name(result)
-        self.transcript.border_title = line(f"{mark} {word}", style) + " " + line(name)
+        self.transcript.border_title = text.outcome(result) + " " + line(conversation_name(result))
         self.transcript.border_subtitle = line(f"{result.model} · conversation {result.id}")
         with self.evidence.prevent(OptionList.OptionHighlighted):
             self.evidence.show(conversation, self._titles, rubric)

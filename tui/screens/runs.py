@@ -18,7 +18,7 @@ from tui.screens.page import DISPUTES, EXPORT, JUDGE, RESUME, Page
 from tui.session import Session
 from tui.text import ACCENT, MIDDLING, MUTED, STATUS, fitted, line
 from tui.widgets.heatmap import Board, HeatMap, board_of_means
-from tui.widgets.lines import Block, Reader, Rows
+from tui.widgets.lines import Block, Paragraphs, Reader, Rows
 
 _WIDE = 110
 _WELCOME = Content.assemble(
@@ -140,27 +140,23 @@ class RunsScreen(Page):
             line(", ".join(judge.label for judge in setup.judges) or "rules", MUTED),
         )
 
-    def _details(self, run: Run, width: int) -> list[Block]:
+    def _details(self, run: Run, width: int) -> Paragraphs:
         setup, means = run.setup, self._means.get(run.id)
         names = text.widest([target.label for target in setup.targets], width // 2)
-        blocks = [
-            Block(
-                Content("  ").join(
-                    [
-                        text.model_name(target.label, names),
-                        text.score_bar(found and found.overall, min(40, width - names - 13)),
-                        line("…", MUTED) if means is None else text.overall(found),
-                    ]
-                )
-            )
-            for target in setup.targets
-            for found in [(means or {}).get(target.label)]
-        ]
+        lines = []
+        for target in setup.targets:
+            found = (means or {}).get(target.label)
+            cells = [
+                text.model_name(target.label, names),
+                text.score_bar(found and found.overall, min(40, width - names - 13)),
+                line("…", MUTED) if means is None else text.overall(found),
+            ]
+            lines.append(Content("  ").join(cells))
         if means and any(map(text.is_partial, means.values())):
-            blocks.append(Block(line(f"{PARTIAL} leaves out a rubric that has no score.", MUTED)))
+            lines.append(line(f"{PARTIAL} leaves out a rubric that has no score.", MUTED))
         if run.status == "incomplete":
             left = f"{run.unscored:,} of {counted(run.planned, 'conversation')} unscored."
-            blocks.append(Block(line(f"{left} Press R to resume.", MIDDLING)))
+            lines.append(line(f"{left} Press R to resume.", MIDDLING))
         facts = {
             "Label": setup.label,
             "Stopped": "; ".join(
@@ -183,7 +179,7 @@ class RunsScreen(Page):
             for label, value in facts.items()
             if value
         ]
-        return [*blocks, Block(), *listed]
+        return [*lines, Block(), *listed]
 
 
 def _columns(width: int, *cells: Content) -> Content:

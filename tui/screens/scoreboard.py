@@ -25,7 +25,7 @@ from tui.screens.page import DISPUTES, EXPORT, JUDGE, RESUME, Page
 from tui.session import Session
 from tui.text import ACCENT, MIDDLING, MUTED, VERDICT_STYLES, fitted, line, widest
 from tui.widgets.answer import Answer
-from tui.widgets.chart import chart_blocks
+from tui.widgets.chart import chart_lines
 from tui.widgets.heatmap import (
     MODEL,
     NO_SCORE,
@@ -36,7 +36,7 @@ from tui.widgets.heatmap import (
     board_of_means,
     board_of_report,
 )
-from tui.widgets.lines import Block, Reader
+from tui.widgets.lines import Reader
 
 _ONE_REPORT_AT_A_TIME = threading.Lock()
 
@@ -107,7 +107,7 @@ class ScoreboardScreen(Page):
         # While a run goes on, the last report stands until the next, so the table does not blink.
         if self.report is None or run.status != "running":
             self.scores.show(awaiting_success(board_of_means(run, means)))
-            self.notes.show([Block(line("Working out the intervals…", MUTED))])
+            self.notes.hint("Working out the intervals…")
             self._show_chart()
         self.fetch("report", partial(self._report, run, self._seen), self._show_report)
 
@@ -138,7 +138,7 @@ class ScoreboardScreen(Page):
             has_intervals = any(tile.interval for tile in column.values())
             interval = ", with 95% intervals" if has_intervals else ""
             self.chart.border_title = line(board.titles[key] + interval)
-            self.chart.show(partial(chart_blocks, column, model, is_rate=key == SUCCESS))
+            self.chart.show(partial(chart_lines, column, model, is_rate=key == SUCCESS))
             row = self.scores.models.index(model)
             # The axis follows the last model.
             self.chart.keep_in_view(row + (row == len(column) - 1))
@@ -169,7 +169,7 @@ class ScoreboardScreen(Page):
         self.post_message(Review(Filter(model=model, rubric=rubric, variant=variant)))
 
 
-def _notes(report: Report) -> list[Block]:
+def _notes(report: Report) -> list[Content]:
     lines = [line(f"! {warning}", f"bold {MIDDLING}") for warning in report.warnings]
     lines += (line(text, MIDDLING) for text in gap_lines(report))
     lines += map(line, scorer_lines(report))
@@ -200,4 +200,4 @@ def _notes(report: Report) -> list[Block]:
         equal = "" if found.exact is None else f", {percent(found.exact)} equal"
         title = fitted(report.rubrics.get(rubric, rubric), names)
         lines.append(title + line(f"kappa {kappa}{equal}, n={found.n:,}", MUTED))
-    return [Block(one) for one in lines]
+    return lines

@@ -18,9 +18,9 @@ from tui.filters import PLAIN, Filter
 from tui.gates import gate_lines, gate_summary
 from tui.messages import Review
 from tui.text import GOOD, MIDDLING, MUTED, line, model_name
-from tui.widgets.chart import chart_blocks
+from tui.widgets.chart import chart_lines
 from tui.widgets.heatmap import Tile
-from tui.widgets.lines import Block, Reader, Rows
+from tui.widgets.lines import Reader, Rows
 
 _SHORTEST_NAME = 12
 
@@ -29,6 +29,7 @@ class Answer(Container):
     def __init__(self) -> None:
         super().__init__(id="answer")
         self.advice = Reader(id="advice")
+        self.advice.hint("Working out the ranking…")
         self.ranking: Rows[Ranked] = Rows("Ranking", self._row, self._header, id="ranking")
         self.failures = Rows("Commonest failures", _failure, id="failures")
         self.chart = Reader(f"{frontier.TITLE} (◆ on the frontier)", id="frontier")
@@ -38,9 +39,6 @@ class Answer(Container):
 
     def compose(self) -> ComposeResult:
         yield from (self.advice, self.ranking, self.failures, self.chart)
-
-    def on_mount(self) -> None:
-        self.advice.show([Block(line("Working out the ranking…", MUTED))])
 
     def show(self, report: Report, gates: Sequence[Gate]) -> None:
         chosen = self.ranking.current.model if self.ranking.current else report.recommended
@@ -55,13 +53,10 @@ class Answer(Container):
             *rest,
             line(" ".join(answer.legend(report)), MUTED),
         ]
-        self.advice.show([Block(text) for text in texts])
+        self.advice.show(texts)
         names = [one.model for one in report.ranking]
         self.ranking.show(report.ranking, names.index(chosen) if chosen in names else 0)
-        self._follow_cursor()
-
-    def on_rows_moved(self) -> None:
-        self._follow_cursor()
+        self.on_rows_moved()
 
     def on_rows_chosen(self) -> None:
         if self.failures.has_focus and (failure := self.failures.current):
@@ -71,7 +66,7 @@ class Answer(Container):
         elif self.ranking.current:
             self.post_message(Review(Filter(model=self.ranking.current.model)))
 
-    def _follow_cursor(self) -> None:
+    def on_rows_moved(self) -> None:
         if not (self._report and (chosen := self.ranking.current)):
             return
         failures = next(one.failures for one in self._report.models if one.name == chosen.model)
@@ -82,7 +77,7 @@ class Answer(Container):
         points = sorted(chart.points if chart else (), key=lambda point: point.gigabytes)
         column = {point.name: _tile(point) for point in points}
         self.chart.set_class(not points, "empty")
-        self.chart.show(partial(chart_blocks, column, chosen.model, is_rate=True))
+        self.chart.show(partial(chart_lines, column, chosen.model, is_rate=True))
 
     def _header(self, width: int) -> Content:
         return Content(self._fitted(width)[0]) if self._report else Content()

@@ -7,15 +7,14 @@ from textual.content import Content
 from tooljudge.analysis.statistics import TOP_SCORE
 from tui.text import FAINT, MUTED, fitted, line, model_name, tone, widest
 from tui.widgets.heatmap import Tile
-from tui.widgets.lines import Block
 
 _SCORE_TICKS = ("0", "1", "2", "3", "4", "5")
 _RATE_TICKS = ("0", "25", "50", "75", "100")
 
 
-def chart_blocks(
+def chart_lines(
     column: Mapping[str, Tile], chosen: str, width: int, *, is_rate: bool
-) -> list[Block]:
+) -> list[Content]:
     names = widest(list(column), width // 3)
     notes = {name: _note(tile) for name, tile in column.items()}
     after = min(max((note.cell_length for note in notes.values()), default=0), width // 3 + 4)
@@ -36,7 +35,7 @@ def chart_blocks(
     ]
     axis = "".join(tick.ljust(step) for tick in ticks).rstrip() + ("%" if is_rate else "")
     rows.append(" " * (names + 3) + Content.styled(axis, MUTED))
-    return [Block(fitted(row, width)) for row in rows]
+    return [fitted(row, width) for row in rows]
 
 
 def _note(tile: Tile) -> Content:

@@ -36,6 +36,9 @@ class Block(NamedTuple):
         return [self.margin + first, *(margin + text for text in rest)]
 
 
+Paragraphs = Sequence[Content | Block]
+
+
 def _strip(text: Content, width: int, style: Style) -> Strip:
     return Strip(fitted(text, width).render_segments(style), width)
 
@@ -49,21 +52,25 @@ class Reader(ScrollView, can_focus=True):
         super().__init__(id=id, classes="pane")
         self.border_title = line(title)
         self.lines: list[Content] = []
-        self._blocks: Sequence[Block] | Callable[[int], Sequence[Block]] = ()
+        self._paragraphs: Paragraphs | Callable[[int], Paragraphs] = ()
         self._wrapped_at = 0
         self._follows = False
 
     def show(
         self,
-        blocks: Sequence[Block] | Callable[[int], Sequence[Block]],
+        paragraphs: Paragraphs | Callable[[int], Paragraphs],
         *,
         rewind: bool = False,
         follow: bool = False,
     ) -> None:
         """With `follow` the end stays in view, unless the reader has scrolled away from it."""
         self._follows = follow and (rewind or self.scroll_offset.y >= self.max_scroll_y)
-        self._blocks = blocks
+        self._paragraphs = paragraphs
         self._wrap(rewind)
+
+    def hint(self, text: str) -> None:
+        """In place of what there is not yet to show."""
+        self.show([line(text, MUTED)])
 
     def on_resize(self) -> None:
         if self.scrollable_content_region.width != self._wrapped_at:
@@ -78,7 +85,8 @@ class Reader(ScrollView, can_focus=True):
         width = self._wrapped_at = self.scrollable_content_region.width
         if width <= 0:
             return
-        blocks = self._blocks(width) if callable(self._blocks) else self._blocks
+        given = self._paragraphs(width) if callable(self._paragraphs) else self._paragraphs
+        blocks = (one if isinstance(one, Block) else Block(one) for one in given)
         self.lines = [text for block in blocks for text in block.lines(width)]
         self.virtual_size = Size(width, len(self.lines))
         marked = (y for y, text in enumerate(self.lines) if _is_marked(text))
