@@ -69,11 +69,6 @@ class Table:
     rows: Sequence[Row]
 
 
-@dataclass(frozen=True)
-class Columns(Table):
-    """A table that must fit a terminal. Its second column holds names."""
-
-
 Block = Heading | Paragraph | Bullets | Warnings | Command | Image | Table
 
 

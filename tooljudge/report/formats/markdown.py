@@ -10,7 +10,6 @@ from tooljudge.plaintext import markdown_text, one_line, printable
 from tooljudge.report.document import (
     Block,
     Bullets,
-    Columns,
     Command,
     Heading,
     Image,
@@ -32,7 +31,7 @@ def to_markdown(blocks: Iterable[Block]) -> str:
 
 
 def to_narrow_markdown(blocks: Iterable[Block]) -> str:
-    """Within a terminal's 80 columns."""
+    """Within a terminal's 80 columns. A table's second column holds names."""
     return "\n\n".join(_narrow(block) for block in blocks) + "\n"
 
 
@@ -45,6 +44,9 @@ def _narrow(block: Block) -> str:
             return opening + "\n".join(_wrapped(text, cell_len(opening)))
         case Bullets(items):
             return "\n".join("- " + "\n  ".join(_wrapped(item)) for item in items)
+        case Table():
+            lines = (line for row in aligned(block, _TERMINAL) for line in row)
+            return "\n".join(["```", *lines, "```"])
     return _block(block)
 
 
@@ -60,15 +62,8 @@ def _wrapped(text: str, indent: int = 0) -> list[str]:
     return [markdown_text(" ".join(words)) for words in lines]
 
 
-def _columns(block: Columns) -> str:
-    lines = aligned(block, _TERMINAL)
-    return "\n".join(["```", *(line for row in lines for line in row), "```"])
-
-
 def _block(block: Block) -> str:
     match block:
-        case Columns():
-            return _columns(block)
         case Heading(level, text):
             return f"{'#' * level} {markdown_text(text)}"
         case Paragraph(text, lead):

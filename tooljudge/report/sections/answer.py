@@ -10,7 +10,6 @@ from tooljudge.plaintext import counted, percent
 from tooljudge.report.document import (
     Block,
     Cell,
-    Columns,
     Heading,
     Paragraph,
     Row,
@@ -50,10 +49,9 @@ def brief_answer(report: Report) -> list[Block]:
         f"{model.name}: " + " ".join(_failure_cell(one).bracketed for one in model.failures)
         for model in _failing(report)
     ]
-    ranking = ranking_table(report)
     return [
         *advice(report),
-        Columns(ranking.header, ranking.rows),
+        ranking_table(report),
         *([Paragraph(" ".join(notes))] if (notes := legend(report)) else []),
         *([Paragraph(_TO_READ, lead="Commonest failures."), *bullets(lines)] if lines else []),
     ]
