@@ -54,9 +54,6 @@ class Scorer(Record):
         return ""
 
 
-RULES = Scorer()
-
-
 def rests_on(result: Result, rubrics: Collection[str]) -> bool:
     """Whether `succeeded` says more than the rules do, by a judge's word on these rubrics."""
     if not rubrics or result.succeeded in (result.passed, None):

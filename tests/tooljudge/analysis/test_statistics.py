@@ -11,10 +11,13 @@ from tests.support.simulations import estimate
 from tooljudge.analysis.statistics import Estimate
 from tooljudge.analysis.statistics.paired import difference, holm
 from tooljudge.analysis.statistics.tally import Tally, average
+from tooljudge.analysis.trust import Scorer
+
+RULES = Scorer()
 
 
 def pass_rate(results):
-    tally = Tally(results)
+    tally = Tally(results, RULES)
     return average(tally.passed, list(tally.entries.values()))
 
 
@@ -65,7 +68,7 @@ def test_an_outage_is_counted_and_is_not_a_failure():
 
 
 def test_overall_leaves_out_no_conversation_for_a_rubric_that_only_a_judge_can_score():
-    tally = Tally([result(i, scores={"selection": 5, "output": None}) for i in range(4)])
+    tally = Tally([result(i, scores={"selection": 5, "output": None}) for i in range(4)], RULES)
     found = tally.overall(list(tally.entries.values()))
     assert (found.mean, found.left_out, found.gaps, found.worst, found.best) == (5, 0, 0, 2.5, 5)
 
@@ -89,7 +92,7 @@ def test_a_gap_is_counted_at_its_proven_ceiling():
 )
 def test_the_ceilings_of_failures_do_not_speak_for_the_rest(judged, scores, mean, left_out):
     results = [replace(result(i), scores={"output": s}) for i, s in enumerate(scores)]
-    tally = Tally(results, JUDGED) if judged else Tally(results)
+    tally = Tally(results, JUDGED if judged else RULES)
     found = average(tally.rubrics["output"], list(tally.entries.values()))
     assert (found.mean, found.left_out) == (mean, left_out)
 
@@ -104,11 +107,12 @@ def test_overall_weighs_rubrics_alike_however_often_they_apply():
 
 def test_pass_hat_k_leaves_out_scenarios_with_too_few_scored_trials():
     outcomes = {"a": [True, True, False], "b": [True] * 3, "c": [True, None, None]}
-    tally = Tally(
+    results = (
         result(name, passed, played=passed is not None)
         for name, trials in outcomes.items()
         for passed in trials
     )
+    tally = Tally(results, RULES)
     found = tally.pass_hat(2, list(tally.entries.values()))
     assert (found.mean, found.n, found.left_out) == (approx((1 / 3 + 1) / 2), 2, 3)
 

@@ -1,6 +1,7 @@
 """Builds a comparison's figures from its two sides."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from statistics import fmean
 
 from conversations.base.errors import InputError
@@ -27,10 +28,7 @@ def compare(a: Source, b: Source, *, margin: float = MARGIN) -> Comparison:
     entries = list(plain.values())
     (verdict, reason, tests), worst, best, doubt = decide(left, right, entries, margin)
     is_read = left.is_read or right.is_read
-
-    def flips(pairs: Pairs) -> tuple[tuple[Flip, ...], tuple[Flip, ...]]:
-        return _flips(a, left, b, right, pairs)
-
+    flips = partial(_flips, a, left, b, right)
     decided = _decided(left, right, plain).values()
     rates = [(left.succeeded.mean(x.row), right.succeeded.mean(y.row)) for x, y in decided]
     played = sum(bool(x.played and y.played) for x, y in entries)

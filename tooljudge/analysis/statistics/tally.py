@@ -12,7 +12,7 @@ from rubrics.assessment import ERROR_KINDS, MEASURES
 from tooljudge.analysis.statistics.column import Column
 from tooljudge.analysis.statistics.intervals import TOP_SCORE, Estimate, mean_of_means, pass_hat_k
 from tooljudge.analysis.statistics.paired import Difference, difference
-from tooljudge.analysis.trust import RULES, Scorer, rests_on
+from tooljudge.analysis.trust import Scorer, rests_on
 from tooljudge.store.records import Result
 
 Case = Literal["observed", "worst", "best"]
@@ -42,11 +42,7 @@ class Entry:
 
 class Tally:
     def __init__(
-        self,
-        results: Iterable[Result] = (),
-        scorer: Scorer = RULES,
-        *,
-        by_rules: Collection[str] = (),
+        self, results: Iterable[Result], scorer: Scorer, *, by_rules: Collection[str] = ()
     ) -> None:
         """On the rubrics in `by_rules`, the rules' word stands in for the judge's."""
         self._scorer = scorer
