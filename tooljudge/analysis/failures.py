@@ -40,6 +40,7 @@ def _score(verdict: Verdict) -> int:
 
 
 def failure_of(conversation: Conversation) -> Finding | None:
-    findings = conversation.assessment.findings if conversation.assessment else ()
     scores = conversation.result.scores
-    return first_failure(findings, scores, conversation.verdicts, conversation.overrides)
+    return first_failure(
+        conversation.findings, scores, conversation.verdicts, conversation.overrides
+    )

@@ -78,8 +78,7 @@ class _Model:
     def _gate(self, option: str, ruling: _Ruling, check: str = "") -> Gate:
         def culprit(result: Result) -> Culprit:
             conversation = self._store.conversation(result)
-            findings = conversation.assessment.findings if conversation.assessment else ()
-            finding = next((one for one in findings if one.check == check), None)
+            finding = next((one for one in conversation.findings if one.check == check), None)
             if not check and result.succeeded is False:
                 finding = failure_of(conversation)
             return Culprit(place=place_of(result), finding=finding)

@@ -42,8 +42,7 @@ class Scored:
 
     @property
     def findings(self) -> tuple[Finding, ...]:
-        assessment = self.conversation.assessment
-        return assessment.findings if assessment else ()
+        return self.conversation.findings
 
     @property
     def scores(self) -> dict[str, Score]:

@@ -8,7 +8,7 @@ from conversations.base.record import JsonObject, Record
 from conversations.model.message import Usage
 from conversations.model.transcript import Conduct, Fault, Protocol, Transcript
 from judge.verdict import Method, Score, Verdict
-from rubrics.assessment import RULES_VERSION, Assessment
+from rubrics.assessment import RULES_VERSION, Assessment, Finding
 from rubrics.definitions.rubric import Rubric
 from runner.endpoints.base import Adaptation, ModelInfo, Sampling
 from runner.endpoints.settings import EndpointSettings
@@ -238,3 +238,7 @@ class Conversation:
     verdicts: dict[str, dict[str, Verdict]]
     """By judge, earlier ones too, then by rubric."""
     overrides: dict[str, Override]
+
+    @property
+    def findings(self) -> tuple[Finding, ...]:
+        return self.assessment.findings if self.assessment else ()

@@ -72,12 +72,11 @@ class Evidence(Options):
 
 
 def _items(conversation: Conversation, titles: Mapping[str, str]) -> Iterator[Item]:
-    findings = conversation.assessment.findings if conversation.assessment else ()
     sections = {
         "Expected": list(_expected(conversation)),
         "Findings": [
             Item(finding_text(one), Spot(one.message, one.quote, one.call), is_fault=True)
-            for one in findings
+            for one in conversation.findings
         ],
         "Scores": [
             item

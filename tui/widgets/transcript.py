@@ -28,13 +28,14 @@ class Spot(NamedTuple):
 
 
 def transcript_blocks(conversation: Conversation, spot: Spot | None = None) -> list[Block]:
-    findings = conversation.assessment.findings if conversation.assessment else ()
     blocks: list[Block] = []
     for position, passage in enumerate(bare_passages(conversation.transcript)):
         message = conversation.transcript.messages[position]
         blocks += _message(passage, message, spot if spot and spot.message == position else None)
         bar = Content.styled("│ ", _ROLES.get(passage.kind, FAINT))
-        blocks += [Block(finding_text(f), bar) for f in findings if f.message == position]
+        blocks += [
+            Block(finding_text(f), bar) for f in conversation.findings if f.message == position
+        ]
         blocks.append(Block())
     if fault := conversation.result.fault:
         blocks.append(Block(prose(f"Unscored, by the {fault.owner}: {fault.detail}", MIDDLING)))

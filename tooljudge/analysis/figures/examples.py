@@ -103,8 +103,7 @@ def _example(conversation: Conversation, rubric: str, run: Run) -> Example:
 
 def _findings(conversation: Conversation, rubric: str) -> tuple[Finding, ...]:
     """Those that bear on the rubric or, where the rules lowered it without one, all."""
-    findings = conversation.assessment.findings if conversation.assessment else ()
     bearing = {name for name, check in CHECKS.items() if rubric in check.effects.ceilings}
-    own = tuple(finding for finding in findings if finding.check in bearing)
+    own = tuple(finding for finding in conversation.findings if finding.check in bearing)
     rules = conversation.result.scores[rubric].rules
-    return own or (findings if rules is not None and rules < TOP_SCORE else ())
+    return own or (conversation.findings if rules is not None and rules < TOP_SCORE else ())

@@ -10,7 +10,6 @@ from tooljudge.store.records import Conversation
 def exported(conversation: Conversation, *, stopped_early: bool = False) -> JsonObject:
     result, transcript = conversation.result, conversation.transcript
     tools = transcript.scenario.tools
-    findings = conversation.assessment.findings if conversation.assessment else ()
     return {
         "run": result.run,
         "model": result.model,
@@ -33,7 +32,7 @@ def exported(conversation: Conversation, *, stopped_early: bool = False) -> Json
         **({"tester": transcript.tester.model_dump(mode="json")} if transcript.tester else {}),
         "tools": None if tools is None else [specification(tool) for tool in tools],
         "messages": [_message(message) for message in transcript.messages],
-        "findings": [finding.model_dump(mode="json") for finding in findings],
+        "findings": [finding.model_dump(mode="json") for finding in conversation.findings],
         "skipped_checks": list(result.skipped),
         "measures": result.measures,
         **({"turns": list(result.turns)} if result.turns else {}),

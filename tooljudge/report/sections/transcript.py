@@ -143,7 +143,7 @@ def expectations(transcript: Transcript) -> dict[int, list[Expectation]]:
 def messages(conversation: Conversation) -> Iterator[Passage]:
     expected = expectations(conversation.transcript)
     findings: dict[int, list[Part]] = defaultdict(list)
-    for finding in conversation.assessment.findings if conversation.assessment else ():
+    for finding in conversation.findings:
         findings[finding.message].append(Part(finding_name(finding), finding.detail, "fault"))
     for position, passage in enumerate(bare_passages(conversation.transcript)):
         asides = [
