@@ -1,6 +1,10 @@
-"""Users' text files, however their editor saved them."""
+"""Users' text files: read however their editor saved them, and never left half written."""
 
 import json
+import os
+import shutil
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from conversations.base.errors import InputError
@@ -52,3 +56,25 @@ def _read_bytes(path: Path, limit: int) -> bytes:
         problem = f"cannot be read: {error.strerror}"
         raise InputError(problem, "Check the path and its permissions.", file=path) from None
     return bytes(content)
+
+
+def write_whole(
+    path: Path, parts: Iterable[str], encoding: str = "utf-8", errors: str = "strict"
+) -> None:
+    """A file is replaced only once all its new text is on disk, and keeps its mode and links."""
+    draft = draft_of(path)
+    try:
+        with draft.open("w", encoding=encoding, errors=errors, newline="") as file:
+            file.writelines(parts)
+            file.flush()
+            os.fsync(file.fileno())
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path.resolve())
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def draft_of(path: Path) -> Path:
+    return path.resolve().with_name(f".{path.name}.part")

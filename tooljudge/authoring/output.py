@@ -1,9 +1,10 @@
-"""Files that are written for the user to keep. None is replaced unasked, or left half written."""
+"""Files that are written for the user to keep. None is replaced unasked."""
 
 from collections.abc import Iterable
 from pathlib import Path
 
 from conversations.base.errors import InputError
+from conversations.base.files import draft_of
 
 
 def check_writable(path: Path, force: bool, inputs: Iterable[str | Path] = ()) -> None:
@@ -15,21 +16,8 @@ def check_writable(path: Path, force: bool, inputs: Iterable[str | Path] = ()) -
     if path.exists() and not force:
         raise InputError("the file exists", "Name another, or replace it with --force.", file=path)
     try:
-        _part(path).touch()
-        _part(path).unlink()
+        draft_of(path).touch()
+        draft_of(path).unlink()
     except OSError as error:
         fix = "Name a file in a folder that exists."
         raise InputError(f"cannot write it ({error.strerror})", fix, file=path) from None
-
-
-def write_whole(path: Path, parts: Iterable[str]) -> None:
-    try:
-        with _part(path).open("w", encoding="utf-8", newline="") as file:
-            file.writelines(parts)
-        _part(path).replace(path.resolve())
-    finally:
-        _part(path).unlink(missing_ok=True)
-
-
-def _part(path: Path) -> Path:
-    return path.resolve().with_name(f".{path.name}.part")

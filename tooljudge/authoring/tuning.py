@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from conversations.base import jsontext
 from conversations.base.errors import InputError
+from conversations.base.files import write_whole
 from conversations.base.record import JsonObject
 from conversations.expected.reference import reference_transcript, result_message
 from conversations.expected.world import acknowledgement
@@ -25,7 +26,7 @@ from runner.endpoints.base import Sampling
 from runner.protocols.wire import Wire
 from tooljudge.authoring.drafts.logged import fault_in
 from tooljudge.authoring.drafts.suitefile import as_yaml
-from tooljudge.authoring.output import check_writable, write_whole
+from tooljudge.authoring.output import check_writable
 from tooljudge.config.options import split_suite
 from tooljudge.config.selection import open_suite
 from tooljudge.store.records import Conversation

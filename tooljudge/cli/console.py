@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TextIO
 
 from conversations.base.errors import InputError
+from conversations.base.files import write_whole
 from tooljudge.plaintext import visible
 
 
@@ -37,24 +38,19 @@ def _print(parts: Iterable[str]) -> None:
 
 
 def emit(parts: Iterable[str], output: Path | None = None) -> None:
-    """A file is replaced only once all of its new text is written."""
     if output is None:
         _print(parts)
         return
-    in_place = output.exists() and not output.is_file()
-    draft = output if in_place else output.resolve().with_name(f".{output.name}.part")
     try:
-        with draft.open("w", encoding="utf-8", newline="") as file:
-            file.writelines(parts)
-        if not in_place:
-            draft.replace(output.resolve())
+        if output.exists() and not output.is_file():
+            # A pipe or a device cannot be replaced.
+            with output.open("w", encoding="utf-8", newline="") as file:
+                file.writelines(parts)
+        else:
+            write_whole(output, parts)
     except OSError as error:
         fix = "Name a file in a folder that exists and has room."
         raise InputError(f"cannot write it ({error.strerror})", fix, file=output) from None
-    finally:
-        if not in_place:
-            with suppress(OSError):
-                draft.unlink()
 
 
 def check_output(output: Path | None, store: Path) -> None:

@@ -9,6 +9,7 @@ from ruamel.yaml.comments import CommentedMap, CommentedSeq
 from ruamel.yaml.scalarstring import DoubleQuotedScalarString as DoubleQuoted
 from ruamel.yaml.scalarstring import LiteralScalarString
 
+from conversations.base.files import write_whole
 from conversations.base.jsontext import dumps
 from conversations.base.record import Json, JsonObject
 from conversations.base.yamlfile import MAX_YAML_BYTES, Document
@@ -16,7 +17,6 @@ from conversations.base.yamltree import parse_tree
 from conversations.model.scenario import Scenario, Tool
 from conversations.suite.format import ScenarioEntry, SuiteFile
 from conversations.suite.scenarios import build_scenario
-from tooljudge.authoring.output import write_whole
 
 _ONE_LINE = 72
 

@@ -1,17 +1,16 @@
 """Refreshes the marked section of a README."""
 
 import codecs
-import os
 import re
-import shutil
-import tempfile
 from pathlib import Path
 
 from conversations.base.errors import InputError
+from conversations.base.files import write_whole
 
 START, END = "<!-- tooljudge:start -->", "<!-- tooljudge:end -->"
 _MARKER = re.compile(r"<!--\s*tooljudge:(start|end)\s*-->", re.IGNORECASE)
 _FENCE = re.compile(r" {0,3}(`{3,}(?=[^`]*$)|~{3,})(.*)")
+# Not `read_text`: the file is written back, so its byte order and line ends must survive.
 _ENCODINGS = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
 
@@ -21,9 +20,9 @@ def update_readme(path: Path | str, markdown: str) -> None:
         data = Path(path).read_bytes()
         encoding = _ENCODINGS.get(data[:2], "utf-8")
         errors = "surrogateescape" if encoding == "utf-8" else "surrogatepass"
-        text = _with_section(data.decode(encoding, errors), markdown, path)
-        if (updated := text.encode(encoding, errors)) != data:
-            _replace(Path(path).resolve(), updated)
+        text = data.decode(encoding, errors)
+        if (updated := _with_section(text, markdown, path)) != text:
+            write_whole(Path(path), [updated], encoding, errors)
     except UnicodeError:
         raise InputError("Its text is damaged", "Save it as UTF-8.", file=path) from None
     except OSError as error:
@@ -62,14 +61,3 @@ def _markers(lines: list[str]) -> list[tuple[str, int]]:
         elif not fence and (found := _MARKER.fullmatch(line.strip())):
             markers.append((found.group(1).lower(), index))
     return markers
-
-
-def _replace(path: Path, data: bytes) -> None:
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=f".{path.name}.") as folder:
-        draft = Path(folder, path.name)
-        with draft.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        shutil.copymode(path, draft)
-        draft.replace(path)
