@@ -18,7 +18,6 @@ from tooljudge.config.selection import select
 from tooljudge.runs.events import Listener, Notice
 from tooljudge.runs.lineup import line_up
 from tooljudge.runs.methods import form_panel
-from tooljudge.runs.tuned import Tuned, adapted
 from tooljudge.runs.workers import Watched, work_through
 from tooljudge.store import Store
 
@@ -42,9 +41,7 @@ async def audit_judge(store: Store, config: Config, tell: Listener) -> Audit:
         panel = await form_panel(store, judges, config.replace(escalate_to=None), rubrics, opened)
         judge = panel.judges[0]
         tell(Notice(panel.notices[0]))
-        endpoint = opened.endpoint(judge.spec, judge.servers)
-        tuned = Tuned(endpoint, judge, lambda one: tell(Notice(adapted(judge.label, one))))
-        model = Watched(tuned, judge.info)
+        model = Watched(opened, judge, tell)
         journalled = Journalled(model, store.audit_journal(judge), "audit")
         preset = preset_thresholds(judge.info, rubrics) if judge.method == "questions" else {}
         trial = Trial(journalled, rubrics, config.judge_attempts, judge.method, preset)
@@ -58,7 +55,8 @@ async def audit_judge(store: Store, config: Config, tell: Listener) -> Audit:
             await work_through(f"calibrate {judge.label}", practice, model, practise, tell)
             trial.calibrate()
         else:
-            endpoint.reserve(max(estimate_tokens(c.transcript.scenario, rubrics) for c in cases))
+            longest = max(estimate_tokens(case.transcript.scenario, rubrics) for case in cases)
+            model.endpoint.reserve(longest)
 
         async def hear(numbered: tuple[int, AuditCase]) -> None:
             try:
@@ -71,7 +69,7 @@ async def audit_judge(store: Store, config: Config, tell: Listener) -> Audit:
         raise InputError(str(model.lost))
     if model.lost or len(failures) > THRESHOLDS.max_unscored * len(cases):
         raise model.lost or failures[0]
-    audit = trial.result(judge.label).replace(adaptations=tuned.adaptations)
+    audit = trial.result(judge.label).replace(adaptations=model.tuned.adaptations)
     if failures:
         left_out = f"The server failed on {len(failures)} of {len(cases)} cases, which are left out"
         tell(Notice(f"{left_out}: {failures[0]}"))

@@ -27,7 +27,6 @@ from tooljudge.authoring.output import check_writable
 from tooljudge.config.options import Config
 from tooljudge.runs.events import Listener, Notice, Progress
 from tooljudge.runs.lineup import at_most_one, line_up
-from tooljudge.runs.tuned import Tuned, adapted
 from tooljudge.runs.workers import Watched, work_through
 from tooljudge.store.records import Judge
 
@@ -144,11 +143,9 @@ async def _by_author(
     opened: Connections,
     tell: Listener,
 ) -> None:
-    endpoint = opened.endpoint(author.spec, author.servers)
-    tuned = Tuned(endpoint, author, lambda one: tell(Notice(adapted(author.label, one))))
-    model = Watched(tuned, author.info)
+    model = Watched(opened, author, tell)
     longest = max(len(dumps(messages_for(brief, now))) for brief in briefs)
-    tuned.reserve(longest // 3 + SAMPLING.max_tokens)
+    model.endpoint.reserve(longest // 3 + SAMPLING.max_tokens)
     drafted.planned.update(brief.behaviour.tag for brief in briefs)
     openings: set[str] = set()
 

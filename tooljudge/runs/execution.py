@@ -30,7 +30,6 @@ from tooljudge.runs.pace import Stopwatch, task_of
 from tooljudge.runs.rows import unseen_keywords
 from tooljudge.runs.schedule import M, is_same_model, judging_order, lanes, playing_order
 from tooljudge.runs.scoring import save_transcript
-from tooljudge.runs.tuned import Tuned, adapted
 from tooljudge.runs.workers import Watched, together, work_through
 from tooljudge.store import Store
 from tooljudge.store.reader import Job
@@ -109,7 +108,7 @@ class Execution:
     def _endpoint(self, model: Judge | Target) -> Endpoint:
         return self._connections.endpoint(model.spec, model.servers)
 
-    def _tuned(self, model: Judge | Target, *, testing: bool = False) -> Tuned:
+    def _in_role(self, model: Judge | Target, *, testing: bool = False) -> Watched:
         def keep(adaptation: Adaptation) -> None:
             def revised(one: M) -> M:
                 is_it = type(one) is type(model) and one.label == model.label
@@ -122,9 +121,8 @@ class Execution:
                 targets, judges = map(revised, setup.targets), map(revised, setup.judges)
                 larger = setup.larger_judge and revised(setup.larger_judge)
                 self._revise(targets=tuple(targets), judges=tuple(judges), larger_judge=larger)
-            self._tell(Notice(adapted(model.label, adaptation)))
 
-        return Tuned(self._endpoint(model), model, keep)
+        return Watched(self._connections, model, self._tell, keep)
 
     @property
     def lacks_native_tools(self) -> bool:
@@ -132,7 +130,7 @@ class Execution:
 
     async def _watch(self, model: Judge | Target) -> Watched:
         """After an outage a preflight comes first, or each model would sit through its retries."""
-        watched = Watched(self._tuned(model), model.info)
+        watched = self._in_role(model)
         if any(earlier.outages for earlier in self._watched):
             try:
                 await watched.endpoint.describe()
@@ -168,7 +166,7 @@ class Execution:
             if self.setup.executes_tools:
                 self._live_tools = await stack.enter_async_context(LiveTools())
             if (tester := self.setup.tester_model) and targets:
-                self._tester_model = Watched(self._tuned(tester, testing=True), tester.info)
+                self._tester_model = self._in_role(tester, testing=True)
                 self._tester = Tester(self._tester_model, self._store.tester_journal(self._run))
             finished = asyncio.Event()
             ordered = lanes(playing_order(targets, self.setup.judges))

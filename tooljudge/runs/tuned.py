@@ -2,17 +2,13 @@
 
 from collections.abc import Callable
 
-from runner.endpoints.base import Adaptation, Endpoint, ModelInfo, Reply, Request
+from runner.endpoints.base import Adaptation, Endpoint, Reply, Request
 from runner.endpoints.thinking import reasoning_tokens
 from tooljudge.store.records import Judge, Target
 
 ROOM_TO_THINK = Adaptation(
     field="max_tokens", change="raised", to=16_384, reason="The model thinks before it answers"
 )
-
-
-def adapted(name: str, adaptation: Adaptation) -> str:
-    return f"Adapted for {name}: {adaptation}. Why: {adaptation.reason}"
 
 
 class Tuned:
@@ -25,19 +21,6 @@ class Tuned:
         self._model = model
         self.adaptations = model.adaptations
         self._on_adaptation = on_adaptation
-
-    @property
-    def concurrency(self) -> int:
-        return self._endpoint.concurrency
-
-    async def describe(self) -> ModelInfo:
-        return await self._endpoint.describe()
-
-    def reserve(self, tokens: int) -> None:
-        self._endpoint.reserve(tokens)
-
-    async def release(self) -> None:
-        await self._endpoint.release()
 
     async def complete(self, request: Request) -> Reply:
         model = self._model

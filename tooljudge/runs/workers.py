@@ -4,9 +4,18 @@ import asyncio
 from collections.abc import Awaitable, Callable, Coroutine, Iterable, Sequence
 from typing import Any, TypeVar
 
-from runner.endpoints.base import Endpoint, EndpointError, Misconfigured, ModelInfo, Reply, Request
-from tooljudge.runs.events import Listener, Progress
+from runner.endpoints.base import (
+    Adaptation,
+    EndpointError,
+    Misconfigured,
+    Reply,
+    Request,
+)
+from runner.endpoints.connect import Connections
+from tooljudge.runs.events import Listener, Notice, Progress
 from tooljudge.runs.forecast import price_of
+from tooljudge.runs.tuned import Tuned
+from tooljudge.store.records import Judge, Target
 
 OUTAGES_BEFORE_GIVING_UP = 3
 
@@ -14,15 +23,26 @@ T = TypeVar("T")
 
 
 class Watched:
-    """An endpoint whose failures are counted, and whose replies are priced."""
+    """A model in one role, whose failures are counted and whose replies are priced."""
 
-    def __init__(self, endpoint: Endpoint, info: ModelInfo) -> None:
-        self.endpoint = endpoint
+    def __init__(
+        self,
+        opened: Connections,
+        model: Judge | Target,
+        tell: Listener,
+        keep: Callable[[Adaptation], None] = lambda _: None,
+    ) -> None:
+        def note(adaptation: Adaptation) -> None:
+            keep(adaptation)
+            tell(Notice(f"Adapted for {model.label}: {adaptation}. Why: {adaptation.reason}"))
+
+        self.endpoint = opened.endpoint(model.spec, model.servers)
+        self.tuned = Tuned(self.endpoint, model, note)
         self.lost: EndpointError | None = None
         """Why no further job should be started."""
         self.outages = 0
         """Since the last reply."""
-        self._info = info
+        self._info = model.info
         self._replies = 0
 
     @property
@@ -37,7 +57,7 @@ class Watched:
         if self.lost:
             raise EndpointError(str(self.lost), outage=True)
         try:
-            reply = await self.endpoint.complete(request)
+            reply = await self.tuned.complete(request)
         except EndpointError as error:
             self.outages += error.outage
             if isinstance(error, Misconfigured) or self.outages >= OUTAGES_BEFORE_GIVING_UP:
