@@ -19,3 +19,10 @@ def label(fields: JsonObject, *keys: str) -> str:
     """The first of these keys that holds a name or a number."""
     values = (str(fields[key]).strip() for key in keys if type(fields.get(key)) in (str, int))
     return next(filter(None, values), "")
+
+
+def listed(value: Json) -> list[Json]:
+    """One value stands for a list of it, and null for none."""
+    if value is None:
+        return []
+    return value if isinstance(value, list) else [value]

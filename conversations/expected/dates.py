@@ -113,6 +113,10 @@ class Moment(NamedTuple):
             return self._local() == other._local()
         return self._local() - self.offset == other._local() - other.offset
 
+    def shares_day(self, other: "Moment") -> bool:
+        """A year that either leaves out is no difference."""
+        return self.day == other.day and len({self.year, other.year} - {None}) < 2
+
     @property
     def instant(self) -> datetime:
         """For putting dates and times in order."""

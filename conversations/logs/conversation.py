@@ -7,14 +7,14 @@ from pydantic import ValidationError
 
 from conversations.base import jsontext
 from conversations.base.errors import InputError
-from conversations.base.fields import folded, label
+from conversations.base.fields import folded, label, listed
 from conversations.base.record import Json, JsonObject
 from conversations.logs.dialogue import chat_log
 from conversations.logs.exported import exported_log
 from conversations.logs.formats import FORMATS
 from conversations.logs.log import Log, Tools, Warn, reward_of
 from conversations.logs.messages import message_fields, unread_calls
-from conversations.logs.parts import decoded, first, listed, objects
+from conversations.logs.parts import decoded, first, objects
 from conversations.model.transcript import Fault
 
 _EXPECT_UNUSED = (

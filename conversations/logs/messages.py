@@ -5,11 +5,11 @@ from collections.abc import Iterator, Set
 from itertools import groupby
 
 from conversations.base.errors import InputError
-from conversations.base.fields import folded, label
+from conversations.base.fields import folded, label, listed
 from conversations.base.record import Json, JsonObject
 from conversations.logs.formats import FORMATS
 from conversations.logs.log import Warn
-from conversations.logs.parts import CALL, RESULT, TEXT, THOUGHT, first, listed, objects, said
+from conversations.logs.parts import CALL, RESULT, TEXT, THOUGHT, first, objects, said
 
 _ROLES = {
     **dict.fromkeys(("system", "developer"), "system"),

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from conversations.base import jsontext
-from conversations.base.fields import folded
+from conversations.base.fields import folded, listed
 from conversations.base.record import Json, JsonObject
 
 TEXT, THOUGHT, CALL, RESULT = "text", "thinking", "tool_use", "tool_result"
@@ -30,12 +30,6 @@ def returned(identifier: Json, value: Json, name: Json = "", *, failed: bool = F
 def first(fields: JsonObject, *keys: str) -> Json:
     """The value of the first of these keys that has one."""
     return next((fields[key] for key in keys if fields.get(key) is not None), None)
-
-
-def listed(value: Json) -> list[Json]:
-    if value is None:
-        return []
-    return value if isinstance(value, list) else [value]
 
 
 def objects(value: Json) -> list[JsonObject]:

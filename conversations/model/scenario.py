@@ -213,6 +213,11 @@ class Scenario(Record):
         return next((tool for tool in self.tools or () if tool.name == name), None)
 
     @property
+    def unit(self) -> str:
+        """What is sampled, held out and resampled as one: its cluster, or else itself."""
+        return self.cluster or self.id
+
+    @property
     def computes(self) -> bool:
         return any(tool.computes for tool in self.tools or ())
 

@@ -8,6 +8,7 @@ from urllib.parse import unquote
 import jsonschema_rs
 
 from conversations.base import jsontext
+from conversations.base.fields import listed
 from conversations.base.record import Json, JsonObject
 from conversations.model.scenario import Tool
 
@@ -74,7 +75,7 @@ class Shape:
 
         def fits(part: JsonObject) -> bool:
             return all(
-                value[key] in _listed(schema.get("enum", [schema.get("const", value[key])]))
+                value[key] in listed(schema.get("enum", [schema.get("const", value[key])]))
                 for key, schema in properties_of(part).items()
                 if isinstance(schema, dict) and value.get(key) is not None
             )
@@ -96,19 +97,19 @@ class Shape:
 
     @property
     def required(self) -> list[str]:
-        return [name for part in self.parts for name in _listed(part.get("required"))]
+        return [name for part in self.parts for name in listed(part.get("required"))]
 
     @property
     def types(self) -> set[str]:
         """Empty where the schema names none."""
-        names = {str(name) for part in self.parts for name in _listed(part.get("type"))}
+        names = {str(name) for part in self.parts for name in listed(part.get("type"))}
         return names | {"null"} if names and self.get("nullable") is True else names
 
     @property
     def allows_null(self) -> bool:
         """Whether the schema says so, and not merely leaves the type open."""
-        listed = None in _listed(self.get("enum"))
-        return listed or "null" in self.types or self.get("nullable") is True
+        is_choice = None in listed(self.get("enum"))
+        return is_choice or "null" in self.types or self.get("nullable") is True
 
     def allows_spelling(self, text: str) -> bool:
         limits = {word: self.get(word) for word in ("format", "pattern") if self.has(word)}
@@ -120,7 +121,7 @@ class Shape:
             schema = schemas.pop(0)
             if isinstance(schema, dict) and id(schema) not in parts:
                 parts[id(schema)] = schema
-                schemas += [part for word in BRANCHES for part in _listed(schema.get(word))]
+                schemas += [part for word in BRANCHES for part in listed(schema.get(word))]
                 if "$ref" in schema:
                     schemas.append(self.referred(str(schema["$ref"])))
         return Shape(tuple(parts.values()), self.root)
@@ -134,12 +135,6 @@ class Shape:
             key = step.replace("~1", "/").replace("~0", "~")
             target = target.get(key) if isinstance(target, dict) else None
         return target
-
-
-def _listed(value: Json) -> list[Json]:
-    if value is None:
-        return []
-    return value if isinstance(value, list) else [value]
 
 
 def with_defaults(value: Json, shape: Shape) -> Json:

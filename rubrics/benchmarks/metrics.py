@@ -27,7 +27,7 @@ def score_case(transcript: Transcript) -> tuple[bool, JsonObject] | None:
     return passed, {
         "benchmark": scenario.benchmark.name,
         "slices": scenario.benchmark.slices,
-        "dialogue": scenario.cluster or scenario.id,
+        "dialogue": scenario.unit,
         "position": scenario.benchmark.position,
         "length": scenario.benchmark.details.get("length", 1),
         "trial": transcript.trial,

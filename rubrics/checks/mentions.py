@@ -136,10 +136,7 @@ def _states_moment(text: str, wanted: Moment, written: str, source: str) -> bool
     moments = [moment for _, moment in stated]
     if wanted.clock and any(wanted.same_as(moment) for moment in moments):
         return True
-    has_day = wanted.day is None or any(
-        moment.day == wanted.day and len({moment.year, wanted.year} - {None}) < 2
-        for moment in moments
-    )
+    has_day = wanted.day is None or any(map(wanted.shares_day, moments))
     if wanted.clock is None or (wanted.day and wanted.clock == time() and has_day):
         return has_day
     clocks = _clocks(written, wanted.clock)

@@ -16,7 +16,7 @@ from conversations.base import jsontext
 from conversations.base.record import Json, JsonObject
 from conversations.syntaxes import split_reasoning
 from runner.endpoints.base import Model, Refused, Reply, Request, Sampling
-from runner.endpoints.thinking import reasoning_tokens
+from runner.endpoints.thinking import reasoning_in, reasoning_tokens
 
 MAX_REPLAYED = 4000
 MAX_ERRORS = 8
@@ -130,7 +130,7 @@ class _Exchange:
 
     @property
     def raw(self) -> str:
-        return _content_of(self.reply) or _reasoning_of(self.reply) or self.reply.rejected
+        return _content_of(self.reply) or reasoning_in(self.reply.message) or self.reply.rejected
 
     async def create(self, messages: list[JsonObject], response_format: JsonObject) -> Any:
         """The chat completion call that instructor patches. `messages` are its corrections."""
@@ -168,7 +168,7 @@ class _Exchange:
         found = _whole_object(text.strip())
         if found is None:
             reasoning, rest = split_reasoning(text.strip())
-            if not rest.strip() and (reasoning or _reasoning_of(self.reply)):
+            if not rest.strip() and (reasoning or reasoning_in(self.reply.message)):
                 self._change_mode()
                 raise ValueError("The reply holds only reasoning. Give the JSON object after it.")
             found = _last_object(rest)
@@ -204,10 +204,6 @@ def _content_of(reply: Reply) -> str:
     if isinstance(content, list):
         return "".join(str(part.get("text") or "") for part in content if isinstance(part, dict))
     return jsontext.dumps(content) if isinstance(content, dict) else str(content or "")
-
-
-def _reasoning_of(reply: Reply) -> str:
-    return str(reply.message.get("reasoning_content") or reply.message.get("reasoning") or "")
 
 
 def _unambiguous(pairs: list[tuple[str, Json]]) -> JsonObject:

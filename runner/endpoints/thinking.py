@@ -32,6 +32,11 @@ def for_any_server(think: Think, model: str) -> JsonObject:
     return fields
 
 
+def reasoning_in(message: JsonObject) -> str:
+    """What the server gave apart from the content."""
+    return str(message.get("reasoning_content") or message.get("reasoning") or "")
+
+
 def reasoning_tokens(reply: Reply) -> int | None:
     """The server's count, or else the reasoning's share of the reply's tokens. None for none."""
     if reply.usage.reasoning_tokens:
@@ -40,7 +45,7 @@ def reasoning_tokens(reply: Reply) -> int | None:
     leaves = jsontext.leaves(message.get("tool_calls"))
     calls = (str(value) for path, value in leaves if "function" in path)
     said = reply.raw_text or "".join([str(message.get("content") or ""), *calls])
-    apart = str(message.get("reasoning_content") or message.get("reasoning") or "").strip()
+    apart = reasoning_in(message).strip()
     thought = apart or split_reasoning(_ASKED_FOR.split(said, maxsplit=1)[0])[0]
     if not thought:
         return None

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from conversations.base.record import JsonObject
 from runner.endpoints.base import ContextExceeded, Reply, Request
 from runner.endpoints.faults import RAISE_CONTEXT
+from runner.endpoints.thinking import reasoning_in
 
 CHARACTERS_A_TOKEN = 4
 PROSE_CHARACTERS_A_TOKEN = 5.5
@@ -115,9 +116,7 @@ class TruncationWatch:
             return False
         if not added or messages[:known] != before.messages or not self._true_counts - {tokens}:
             return False
-        if any("<think>" in text for text in _texts(messages)) or any(
-            message.get("reasoning_content") or message.get("reasoning") for message in messages
-        ):
+        if any("<think>" in text for text in _texts(messages)) or any(map(reasoning_in, messages)):
             return False
         if gained < 0:
             return True

@@ -100,9 +100,7 @@ class Details:
 
     def has_moment(self, moment: Moment) -> bool:
         dated = [one for one in self.readings if one.day]
-        has_day = moment.day is None or any(
-            one.day == moment.day and len({one.year, moment.year} - {None}) < 2 for one in dated
-        )
+        has_day = moment.day is None or any(map(moment.shares_day, dated))
         # "The 14th" and "at 7" are read as figures.
         bare = {value for _, values in self.figures for value in values}
         has_day = has_day or bool(moment.day and moment.day[1] in bare)

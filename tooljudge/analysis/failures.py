@@ -40,7 +40,5 @@ def _score(verdict: Verdict) -> int:
 
 
 def failure_of(conversation: Conversation) -> Finding | None:
-    scores = conversation.result.scores
-    return first_failure(
-        conversation.findings, scores, conversation.verdicts, conversation.overrides
-    )
+    findings, scores = conversation.findings, conversation.result.scores
+    return first_failure(findings, scores, conversation.verdicts, conversation.overrides)

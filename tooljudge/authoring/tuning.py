@@ -159,7 +159,7 @@ def _has_stand_in(play: Transcript) -> bool:
 
 def _unit(play: Transcript) -> str:
     """A dialogue's snapshots, and a scenario's trials and variants, stay on one side."""
-    return play.scenario.cluster or play.scenario.id
+    return play.scenario.unit
 
 
 def _held_out(plays: Sequence[Transcript], share: float, chance: Random) -> set[str]:

@@ -98,11 +98,9 @@ def _sample(scenarios: Sequence[Scenario], config: Config) -> list[Scenario]:
     tagged = [one for one in tagged if not config.scenarios or one.id in config.scenarios]
     if config.limit is None:
         return tagged
-    dialogues = {scenario.cluster or scenario.id for scenario in tagged}
-    kept = set(
-        sorted(dialogues, key=lambda name: digest_of(str(config.seed), name))[: config.limit]
-    )
-    return [scenario for scenario in tagged if (scenario.cluster or scenario.id) in kept]
+    units = {scenario.unit for scenario in tagged}
+    kept = set(sorted(units, key=lambda name: digest_of(str(config.seed), name))[: config.limit])
+    return [scenario for scenario in tagged if scenario.unit in kept]
 
 
 def _check_distinct(scenarios: Sequence[Scenario]) -> None:

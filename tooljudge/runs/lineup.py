@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
@@ -21,7 +21,7 @@ from runner.endpoints.settings import (
 )
 from tooljudge.config.keys import ModelEntry
 from tooljudge.config.options import Config
-from tooljudge.store.records import Judge
+from tooljudge.store.records import Judge, Target
 
 KEY_VARIABLE = "TOOLJUDGE_API_KEY"
 SERVER_LIMITS = {"concurrency", "timeout", "context", "cluster"}
@@ -94,10 +94,14 @@ async def line_up(
             adaptations=() if "temperature" in own else advised(model.spec),
         )
         found[model.label, model.spec, str(model.settings)] = model
-    for label, count in Counter(model.label for model in found.values()).items():
+    check_labels(found.values())
+    return list(found.values())
+
+
+def check_labels(models: Iterable[Judge | Target]) -> None:
+    for label, count in Counter(model.label for model in models).items():
         if count > 1:
             raise InputError(f"{count} models are called {label}", "Give each its own `label`.")
-    return list(found.values())
 
 
 def at_most_one(found: Sequence[Judge], role: str) -> Judge | None:

@@ -1,6 +1,6 @@
 """The rows of a run: each model under each of its settings, with a name of its own."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 
@@ -13,7 +13,7 @@ from runner.endpoints.backends.server import OLLAMA
 from runner.endpoints.settings import parse_spec
 from runner.endpoints.thinking import LEVELS
 from tooljudge.config.options import Config
-from tooljudge.runs.lineup import Seat, advised
+from tooljudge.runs.lineup import Seat, advised, check_labels
 from tooljudge.store.records import Judge, Target
 
 # Programs select rows by name, and these have always been part of it.
@@ -51,9 +51,7 @@ def named(rows: Iterable[Target]) -> list[Target]:
     for row in distinct:
         alike[row.label].append(row)
     targets = [row.replace(label=_name(row, alike[row.label])) for row in distinct]
-    for label, count in Counter(target.label for target in targets).items():
-        if count > 1:
-            raise InputError(f"{count} models are called {label}", "Give each its own `label`.")
+    check_labels(targets)
     return targets
 
 

@@ -11,6 +11,10 @@ ROOM_TO_THINK = Adaptation(
 )
 
 
+def adapted(name: str, adaptation: Adaptation) -> str:
+    return f"Adapted for {name}: {adaptation}. Why: {adaptation.reason}"
+
+
 class Tuned:
     """`on_adaptation` is told of each change that the model's record does not hold yet."""
 

@@ -14,7 +14,7 @@ from runner.endpoints.base import (
 from runner.endpoints.connect import Connections
 from tooljudge.runs.events import Listener, Notice, Progress
 from tooljudge.runs.forecast import price_of
-from tooljudge.runs.tuned import Tuned
+from tooljudge.runs.tuned import Tuned, adapted
 from tooljudge.store.records import Judge, Target
 
 OUTAGES_BEFORE_GIVING_UP = 3
@@ -34,7 +34,7 @@ class Watched:
     ) -> None:
         def note(adaptation: Adaptation) -> None:
             keep(adaptation)
-            tell(Notice(f"Adapted for {model.label}: {adaptation}. Why: {adaptation.reason}"))
+            tell(Notice(adapted(model.label, adaptation)))
 
         self.endpoint = opened.endpoint(model.spec, model.servers)
         self.tuned = Tuned(self.endpoint, model, note)

@@ -39,7 +39,7 @@ def scenario_columns(scenario: Scenario) -> JsonObject:
     return {
         "suite": scenario.suite,
         "name": scenario.id,
-        "cluster": f"{scenario.suite}/{scenario.cluster or scenario.id}",
+        "cluster": f"{scenario.suite}/{scenario.unit}",
         "variant": scenario.variant,
         "tags": json.dumps(scenario.tags),
     }

@@ -33,9 +33,8 @@ def transcript_blocks(conversation: Conversation, spot: Spot | None = None) -> l
         message = conversation.transcript.messages[position]
         blocks += _message(passage, message, spot if spot and spot.message == position else None)
         bar = Content.styled("│ ", _ROLES.get(passage.kind, FAINT))
-        blocks += [
-            Block(finding_text(f), bar) for f in conversation.findings if f.message == position
-        ]
+        found = (one for one in conversation.findings if one.message == position)
+        blocks += [Block(finding_text(one), bar) for one in found]
         blocks.append(Block())
     if fault := conversation.result.fault:
         blocks.append(Block(prose(f"Unscored, by the {fault.owner}: {fault.detail}", MIDDLING)))

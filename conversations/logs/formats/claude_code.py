@@ -2,12 +2,11 @@
 
 from collections import defaultdict
 
-from conversations.base.fields import label
+from conversations.base.fields import label, listed
 from conversations.base.record import JsonObject
 from conversations.logs.log import LogFormat, Warn
 from conversations.logs.parts import (
     inner,
-    listed,
     objects,
 )
 

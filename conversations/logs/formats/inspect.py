@@ -9,13 +9,12 @@ from pathlib import Path
 from shutil import copyfileobj
 
 from conversations.base.errors import InputError
-from conversations.base.fields import folded, label
+from conversations.base.fields import folded, label, listed
 from conversations.base.files import MAX_FILE_BYTES, MEGABYTE
 from conversations.base.record import Json, JsonObject
 from conversations.logs.log import LogFormat, Warn
 from conversations.logs.parts import (
     inner,
-    listed,
     objects,
 )
 

@@ -3,7 +3,7 @@
 import re
 from html import unescape
 
-from conversations.base.fields import folded, label
+from conversations.base.fields import folded, label, listed
 from conversations.base.record import JsonObject
 from conversations.logs.formats.responses import as_messages
 from conversations.logs.log import LogFormat, Warn
@@ -11,7 +11,6 @@ from conversations.logs.parts import (
     called,
     decoded,
     inner,
-    listed,
     objects,
     returned,
     said,

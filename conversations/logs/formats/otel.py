@@ -5,14 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from conversations.base.errors import InputError
-from conversations.base.fields import folded, label
+from conversations.base.fields import folded, label, listed
 from conversations.base.record import Json, JsonObject
 from conversations.logs.log import LogFormat, Warn
 from conversations.logs.parts import (
     called,
     decoded,
     first,
-    listed,
     objects,
     returned,
 )
