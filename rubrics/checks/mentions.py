@@ -25,6 +25,7 @@ _MARKUP = (
     # Folding would make the first a minus sign, and the others a space between thousands.
     (r"—(?=\W?\d)|(?<=\d)(?:[\n\t]|\s{2,})(?=\d)", " ; "),
 )
+_UNMARK = [(re.compile(pattern, re.IGNORECASE), plain) for pattern, plain in _MARKUP]
 _MARKER = re.compile(
     r"(?P<line>^[ \t>#_-]*)?(?<![^\s_])(?<![:=] )\(?(?P<number>\d\d?)[.)]_*(?=[ \t]+\S)"
     r"|\b(?:step|option) \d\d?(?=[:.)])|(?<=\S)\[\d\d?\]",
@@ -58,13 +59,16 @@ def states(reply: str, fact: str, source: str = "") -> bool:
 
 
 def _plain(text: str, listed: bool = False) -> str:
-    for pattern, plain in _MARKUP:
-        text = re.sub(pattern, plain, text, flags=re.IGNORECASE)
+    for pattern, plain in _UNMARK:
+        text = pattern.sub(plain, text)
     return respelled(fold(without_markers(text) if listed else text))
 
 
 def without_markers(text: str) -> str:
-    """A number is a list's marker if it is one of a series, or a 1 that opens a line."""
+    """Without the numbers of a list's items and of a table's rows.
+
+    A number is a list's marker if it is one of a series, or a 1 that opens a line.
+    """
     text = _NUMBERED_TABLE.sub(_without_row_numbers, text)
     numbers = {int(found["number"]) for found in _MARKER.finditer(text) if found["number"]}
 
