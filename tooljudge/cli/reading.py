@@ -52,6 +52,9 @@ def show(
     from tooljudge.report.sections.transcript import render_conversation
 
     if run and not run.isdecimal():
+        if scenario:
+            fix = "Give a run's number before the scenario. `tooljudge runs` lists them."
+            raise InputError(f"'{run}' is not a run's number", fix)
         run, scenario = None, run
     with Evaluator(db) as evaluator:
         if number is None:

@@ -44,6 +44,7 @@ def test_show_gives_the_chosen_transcripts_with_findings_and_reasons(judged):
     ("words", "message"),
     [
         (["show", "9"], "there is no run 9"),
+        (["show", "lima", "oslo"], "'lima' is not a run's number"),
         (["show", "9" * 30], "there is no run"),
         (["show", "rome"], "no scenario 'rome'"),
         (["show", "--model", "god:4b"], "Did you mean 'good:4b'?"),
