@@ -38,6 +38,7 @@ class Display:
     def __exit__(self, *raised: object) -> None:
         if self._bars:
             self._bars.stop()
+        self._bars, self._ids = None, {}
 
     def __call__(self, event: Event) -> None:
         if isinstance(event, Started):
