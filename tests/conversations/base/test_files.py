@@ -1,7 +1,7 @@
 import pytest
 
 from conversations.base.errors import InputError
-from conversations.base.files import read_text
+from conversations.base.files import read_text, write_whole
 
 
 @pytest.mark.parametrize(
@@ -36,3 +36,25 @@ def test_what_is_not_a_text_file_is_named(tmp_path, name, problem):
     (tmp_path / "bin").write_bytes(b"SQLite format 3\0")
     with pytest.raises(InputError, match=problem):
         read_text(tmp_path / name)
+
+
+def test_a_replaced_file_keeps_its_mode_and_its_link(tmp_path):
+    real, link = tmp_path / "real.md", tmp_path / "link.md"
+    real.write_text("old")
+    real.chmod(0o600)
+    link.symlink_to(real)
+    write_whole(link, ["new\r\n", "text"])
+    assert (real.read_bytes(), real.stat().st_mode & 0o777) == (b"new\r\ntext", 0o600)
+    assert link.is_symlink()
+
+
+def test_a_write_that_breaks_off_leaves_the_old_text_and_no_draft(tmp_path):
+    def parts():
+        yield "new"
+        raise KeyboardInterrupt
+
+    path = tmp_path / "report.md"
+    path.write_text("old")
+    with pytest.raises(KeyboardInterrupt):
+        write_whole(path, parts())
+    assert (path.read_text(), list(tmp_path.iterdir())) == ("old", [path])
