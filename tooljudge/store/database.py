@@ -5,10 +5,11 @@ import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
+from functools import cached_property
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
-from sqlite_utils import Database
+from sqlite_utils.db import Database, Table
 
 from conversations.base.errors import InputError
 from tooljudge.store.migrations import MIGRATIONS
@@ -23,10 +24,27 @@ class StoreError(InputError):
     """The store cannot be read or written."""
 
 
+class _MigratedTable(Table):
+    """The migrations fixed its shape, which sqlite-utils would look up again for each write."""
+
+    @cached_property
+    def pks(self) -> list[str]:
+        return super().pks
+
+    def exists(self) -> bool:
+        """Or an insert would make a lost table anew, which would hide the damage."""
+        return True
+
+
 class _Migrated(Database):
-    def create_table(self, name: str, *args: Any, **kwargs: Any) -> NoReturn:
-        """sqlite-utils would make a lost table anew on an insert, which would hide the damage."""
-        raise sqlite3.OperationalError(f"no such table: {name}")
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        super().__init__(connection, execute_plugins=False)
+        self._tables: dict[str, Table] = {}
+
+    def table(self, table_name: str, **options: Any) -> Table:
+        if table_name not in self._tables:
+            self._tables[table_name] = _MigratedTable(self, table_name, **options)
+        return self._tables[table_name]
 
 
 class StoreFile:
@@ -85,7 +103,7 @@ class StoreFile:
             except BaseException:
                 connection.close()
                 raise
-            db = self._local.db = _Migrated(connection, execute_plugins=False)
+            db = self._local.db = _Migrated(connection)
         return db
 
     def _prepare(self, db: Database) -> None:
