@@ -15,6 +15,7 @@ from conversations.logs.formats import FORMATS
 from conversations.logs.log import Log, Tools, Warn, reward_of
 from conversations.logs.messages import message_fields, unread_calls
 from conversations.logs.parts import decoded, first, objects
+from conversations.logs.streams import assembled
 from conversations.model.transcript import Fault
 
 _EXPECT_UNUSED = (
@@ -68,7 +69,8 @@ def _log(fields: JsonObject, tools: Tools, warn: Warn) -> Log:
     # Beside a finished conversation, a text only repeats its last reply.
     is_finished = label(folded(listed(written)[-1] if written else None), "role") == "assistant"
     is_repeat = is_finished and isinstance(response, str) and not fields.get("is_request")
-    answer = [] if is_repeat else _answer(response)
+    response = None if is_repeat else assembled(response)
+    answer = _answer(response)
     if response and not answer and fields.get("is_request"):
         raise InputError("the response holds no message", "Leave failed requests out of the log.")
     messages = message_fields(written + answer if isinstance(written, list) else written, warn)

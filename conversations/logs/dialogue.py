@@ -10,14 +10,13 @@ from conversations.base.fields import folded, label
 from conversations.base.record import Json, JsonObject
 from conversations.logs.fences import fenced_results, fenced_tools, uses_fences
 from conversations.logs.log import Log, Tools, logged_tools, open_tool
-from conversations.logs.parts import RESULT, TEXT, inner, objects, parts_of
+from conversations.logs.parts import REPLY_KEYS, RESULT, TEXT, inner, objects, parts_of
 from conversations.logs.prompts import asked_for, prompts_tools, with_answer, with_observations
 from conversations.model.message import Call, Message, ToolResult
 from conversations.model.transcript import Protocol
 from conversations.syntaxes import read_reply
 from conversations.syntaxes.reply import text_of
 
-_REPLY_KEYS = ("content", "reasoning", "reasoning_content", "thinking", "refusal")
 _ERROR_TEXT = re.compile(r"\s*(?:\w*(?:error|exception)\s*:|error\b|Traceback \()", re.IGNORECASE)
 
 
@@ -53,7 +52,7 @@ def _protocol(messages: list[JsonObject], has_tools: bool) -> Protocol:
 
 def logged_reply(fields: JsonObject, tools: Tools, protocol: Protocol) -> Message:
     message: JsonObject = {"role": "assistant"}
-    message.update((key, fields[key]) for key in _REPLY_KEYS if key in fields)
+    message.update((key, fields[key]) for key in REPLY_KEYS if key in fields)
     if calls := fields.get("tool_calls"):
         message["tool_calls"] = [{"id": call["id"], "function": call["function"]} for call in calls]
     is_cut_off = label(fields, "finish_reason", "stop_reason").lower() in ("length", "max_tokens")

@@ -7,6 +7,8 @@ from conversations.base.fields import folded, listed
 from conversations.base.record import Json, JsonObject
 
 TEXT, THOUGHT, CALL, RESULT = "text", "thinking", "tool_use", "tool_result"
+REPLY_KEYS = ("content", "reasoning", "reasoning_content", "thinking", "refusal")
+"""Those that hold what a reply says or thinks."""
 
 
 def said(text: Json) -> JsonObject:
