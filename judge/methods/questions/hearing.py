@@ -15,7 +15,7 @@ from rubrics.checks.words import missing_mention
 from rubrics.definitions.rubric import Question, Rubric
 from runner.endpoints.base import EndpointError, Model
 
-VERSION = "1"
+VERSION = "2"
 """Raise it whenever passages are cut or put differently: verdicts and thresholds depend on it."""
 UNSURE_ODDS = 7
 """An answer is unsure if its odds are within this factor of the threshold's."""

@@ -124,7 +124,13 @@ class _Turn:
         self.examples.add(self.reference)
         asked = [m for m in messages[:position] if m.role == "user" and not m.results]
         self.request = f"The user said: {clipped(plain(asked[-1].content), LINE)}" if asked else ""
-        self.whole = clipped(plain(self.reply.text), REPLY)
+        earlier = [
+            one.text for at, one in transcript.replies() if one.turn == number and at < position
+        ]
+        self.answer = "\n".join(
+            [*_told_earlier(self.expect, earlier, self.reply.text), self.reply.text]
+        )
+        self.whole = clipped(plain(self.answer), REPLY)
         self._is_answer = bool(self.reference) and self.expect.kind == "answer"
         self.now = transcript.scenario.now
 
@@ -136,7 +142,7 @@ class _Turn:
         yield from self._pointed(lines, known)
 
     def _against_facts(self, lines: Sequence[Line]) -> Iterator[Passage]:
-        text, kind, whole = self.reply.text, self.expect.kind, self.whole
+        text, kind, whole = self.answer, self.expect.kind, self.whole
         if self.reference and kind in ("talk", "question"):
             yield self._passage(kind, [self.reference], whole)
         elif self.reference or self.exchanges:
@@ -225,6 +231,17 @@ class _Turn:
         text = f"Facts: {given}\nReply: {unrounded(said, given)}" if given else f"Reply: {said}"
         text, point = (in_one_spelling(each, self.now) for each in (text, point))
         return Passage(about, text, self.position, point)
+
+
+def _told_earlier(expect: Expect, earlier: Sequence[str], reply: str) -> list[str]:
+    """A model may answer in parts, between its calls. The last part alone would look untrue."""
+    lacking = [fact for fact in expect.facts if not any(states(reply, one) for one in fact)]
+    return [
+        sentence
+        for sentence in dict.fromkeys(sentences("\n".join(earlier)))
+        if not _OFFER.search(sentence)
+        and any(states(sentence, one) for fact in lacking for one in fact)
+    ]
 
 
 def _clashes(reference: str, reply: str) -> list[str]:

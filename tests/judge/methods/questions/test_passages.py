@@ -11,7 +11,7 @@ from rubrics.rules import assess
 ANSWER = "The bike costs 1,180 euros, and the trailer costs 240. They ship on 3 March at 14:30."
 
 
-def cut(reply, mentions=(), answer=ANSWER, kind="answer", arguments=None):
+def cut(reply, mentions=(), answer=ANSWER, kind="answer", arguments=None, earlier=""):
     call = ExpectedCall(
         name="quote", arguments=arguments, result={"bike": 1180, "trailer": 240, "shop": "Nord 77"}
     )
@@ -20,7 +20,8 @@ def cut(reply, mentions=(), answer=ANSWER, kind="answer", arguments=None):
     tool = Tool(name="quote", parameters={"properties": {"percent": {"type": "integer"}}})
     played = reference_transcript(Scenario(id="bike", tools=(tool,), turns=(turn,)))
     last = played.messages[-1].replace(text=reply, content=reply)
-    played = played.replace(messages=(*played.messages[:-1], last))
+    between = [last.replace(text=earlier, content=earlier)] if earlier else []
+    played = played.replace(messages=(*played.messages[:-1], *between, last))
     return {one.about: one for one in passages_of(played, assess(played)) if one.about != "reply"}
 
 
@@ -65,6 +66,21 @@ def test_code_points_at_what_differs(reply, doubts):
 )
 def test_short_words_and_an_unrelated_negation_hide_nothing(answer, reply, doubts):
     assert cut(reply, answer=answer).keys() == {"answer", *doubts}
+
+
+@pytest.mark.parametrize(
+    ("earlier", "reply", "shown"),
+    [
+        ("The bike costs 1,180. One moment.", "The trailer costs 240.", "The bike costs 1,180. "),
+        ("The bike costs 240.", "The trailer costs 1,180.", "The bike costs 240. "),
+        ("The bike costs 1,180.", "The bike is 1,180, the trailer 240.", ""),
+        ("Is 1,180 too much?", "The trailer costs 240.", ""),
+    ],
+)
+def test_an_answer_in_parts_is_read_whole(earlier, reply, shown):
+    passages = cut(reply, mentions=("1,180", "240"), earlier=earlier)
+    assert passages["answer"].text.endswith(f"Reply: {shown}{reply}")
+    assert ("swap" in passages) == ("bike costs 240" in earlier)
 
 
 def test_a_passage_has_one_spelling_no_small_talk_and_the_result_behind_an_extra():
