@@ -15,8 +15,8 @@ from rubrics.checks.words import missing_mention
 from rubrics.definitions.rubric import Question, Rubric
 from runner.endpoints.base import EndpointError, Model
 
-VERSION = "2"
-"""Raise it whenever passages are cut or put differently: verdicts and thresholds depend on it."""
+VERSION = "1"
+"""Raise it when a release cuts or puts passages differently. That outdates verdicts and audits."""
 UNSURE_ODDS = 7
 """An answer is unsure if its odds are within this factor of the threshold's."""
 
