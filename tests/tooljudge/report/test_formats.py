@@ -25,6 +25,8 @@ from tooljudge.report import (
     render_summary,
     write_chart,
 )
+from tooljudge.report.document import Paragraph
+from tooljudge.report.formats.markdown import to_narrow_markdown
 from tooljudge.report.sections.transcript import render_conversation
 from tooljudge.store import Store
 
@@ -207,3 +209,9 @@ def test_a_chart_needs_sizes_and_its_extra(store, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     with pytest.raises(InputError, match="'plots' extra"):
         write_chart(report, tmp_path / "chart.svg")
+
+
+def test_a_wrapped_line_never_starts_on_a_number_that_needs_escaping():
+    for length in range(60, 80):
+        text = to_narrow_markdown([Paragraph(f"{'a' * length} (ID 37) and ID 38. More")])
+        assert "\\" not in text and text.split()[1:] == ["(ID", "37)", "and", "ID", "38.", "More"]

@@ -51,9 +51,9 @@ def _narrow(block: Block) -> str:
 
 
 def _wrapped(text: str, indent: int = 0) -> list[str]:
-    """Each line is escaped by itself, as any may start a block."""
+    """Each line is escaped by itself, as any may start a block. No break comes before `37)`."""
     lines: list[list[str]] = [[]]
-    for word in re.split(" (?!-)", one_line(text)):
+    for word in re.split(r" (?!-|\d+[.)](?: |$))", one_line(text)):
         taken = indent if len(lines) == 1 else 0
         is_full = taken + cell_len(markdown_text(" ".join([*lines[-1], word]))) > _NARROW
         if is_full and (lines[-1] or taken):
