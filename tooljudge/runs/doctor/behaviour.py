@@ -21,7 +21,7 @@ from tooljudge.runs.doctor.probes import (
     said,
     weather_tool,
 )
-from tooljudge.runs.doctor.signs import unread_tag
+from tooljudge.runs.doctor.signs import unread_tag, whole_calls
 
 _ROOM_TO_CALL = 96
 _ROOM_TO_THINK = 1024
@@ -95,7 +95,7 @@ class Behaviour:
             return Attempt()
         parsed = read_reply(reply.message, [tool], "native", truncated=reply.truncated)
         message = as_written(parsed, reply, [tool])
-        calls = () if message.unreadable else message.calls
+        calls = whole_calls(message, [tool])
         return Attempt(
             written=tuple(call for call in calls if call.name == tool.name),
             returned=len(objects_in(reply.message, "tool_calls")),

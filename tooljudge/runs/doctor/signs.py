@@ -1,12 +1,14 @@
 """Signs of a broken set-up that cost a run no request: its template, and its own token counts."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from conversations.base import jsontext
-from conversations.model.message import Message
+from conversations.model.message import Call, Flaw, Message
+from conversations.model.scenario import Tool
 from conversations.model.transcript import Transcript
+from conversations.syntaxes import read_reply
 from runner.endpoints.backends.server import LLAMA_SERVER, OLLAMA
 from runner.endpoints.base import ModelInfo
 from tooljudge.runs.doctor.findings import Check, template_fix
@@ -58,11 +60,20 @@ def unread_tag(info: ModelInfo) -> str | None:
     return next(iter(asked), None)
 
 
+def whole_calls(reply: Message, tools: Sequence[Tool]) -> tuple[Call, ...]:
+    """Empty if the model wrote one that needed repair, which a sound server need not read."""
+    # This protocol allows every syntax, and so faults only what is broken.
+    written = read_reply({"content": reply.content}, tools, "logged").without(
+        Flaw.EMPTY, Flaw.INVENTED
+    )
+    return reply.calls if written.well_formed and not reply.unreadable else ()
+
+
 def _in_play(transcript: Transcript, template: str) -> Iterator[Check]:
     if transcript.protocol != "native":
         return
-    replies = list(transcript.replies())
-    tools = _fewest_tokens(f"{t.name} {t.description}" for t in transcript.scenario.tools or ())
+    replies, offered = list(transcript.replies()), transcript.scenario.tools or ()
+    tools = _fewest_tokens(f"{tool.name} {tool.description}" for tool in offered)
     if replies and 0 < _prompt_tokens(replies[0][1]) < tools:
         yield "tools"
     for (start, earlier), (end, later) in pairwise(replies):
@@ -75,7 +86,7 @@ def _in_play(transcript: Transcript, template: str) -> Iterator[Check]:
                 yield "results"
     for _, reply in replies:
         tag = _CALL_TAG.search(reply.content)
-        is_whole = reply.calls and not (reply.unreadable or reply.truncated or reply.rejected)
+        is_whole = not (reply.truncated or reply.rejected) and whole_calls(reply, offered)
         is_offered = all(transcript.scenario.tool(call.name) for call in reply.calls)
         is_unread = not (reply.received or {}).get("tool_calls")
         if tag and tag[0] in template and is_whole and is_offered and is_unread:

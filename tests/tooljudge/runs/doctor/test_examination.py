@@ -115,8 +115,13 @@ def test_a_call_outweighs_counts_that_leave_the_tools_out(cli):
 
 @pytest.mark.parametrize(
     ("written", "status"),
-    [(CALL, "broken"), (CALL[11:-12], "unknown"), (CALL[:40], "unknown")],
-    ids=["tagged", "bare", "unfinished"],
+    [
+        (CALL, "broken"),
+        (CALL[11:-12], "unknown"),
+        (CALL[:40], "unknown"),
+        (CALL.replace('"city"', "city"), "unknown"),
+    ],
+    ids=["tagged", "bare", "unfinished", "repaired"],
 )
 def test_only_a_whole_tagged_call_convicts_the_parser(cli, written, status):
     assert "parser" in having(examined(cli, served(lambda body: written)), status)

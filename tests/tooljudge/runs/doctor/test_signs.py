@@ -18,8 +18,11 @@ def run(cli, template, counts, first=RIGHT):
     return done
 
 
-def test_a_sound_setup_gets_no_warning(cli):
-    assert "wrongly set up" not in run(cli, SOUND, (90, 130)).err
+@pytest.mark.parametrize(
+    "first", [RIGHT, WRITTEN.replace('"city"', "city"), WRITTEN.replace("}}", "},}")]
+)
+def test_a_sound_setup_gets_no_warning_even_for_a_broken_call(cli, first):
+    assert "wrongly set up" not in run(cli, SOUND, (90, 130), first).err
 
 
 @pytest.mark.parametrize(
