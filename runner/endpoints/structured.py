@@ -70,7 +70,9 @@ async def ask(
     context: JsonObject | None = None,
 ) -> T:
     """Raises NoValidReply after `attempts` replies, or EndpointError. Validators get `context`."""
-    await load_instructor()
+    if not _instructor.cache_info().currsize:
+        # The import takes over a second, which would hold up every request in flight.
+        await asyncio.to_thread(_instructor)
     from instructor.core import InstructorRetryException, ResponseParsingError
 
     request = Request(messages=list(messages), sampling=sampling, affinity=affinity)
@@ -90,12 +92,6 @@ async def ask(
             raise NoValidReply(exchange.problem, exchange.raw) from None
         raise (error.__cause__ or error) from None
     return answer
-
-
-async def load_instructor() -> None:
-    """In a thread: its import takes over a second, which would hold up every request in flight."""
-    if not _instructor.cache_info().currsize:
-        await asyncio.to_thread(_instructor)
 
 
 @cache

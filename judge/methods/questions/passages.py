@@ -109,7 +109,8 @@ class _Turn:
         self.position, self.closes, self.reply = position, closes, messages[position]
         number = self.reply.turn or 0
         self.expect = (turns[number].expect if number < len(turns) else None) or Expect()
-        self.said = "\n".join(one.text for _, one in transcript.replies() if one.turn == number)
+        spoken = {at: one.text for at, one in transcript.replies() if one.turn == number}
+        self.said = "\n".join(spoken.values())
         self.examples = {plain(each.example) for each in self.expect.questions}
         self.exchanges = [
             made
@@ -124,12 +125,9 @@ class _Turn:
         self.examples.add(self.reference)
         asked = [m for m in messages[:position] if m.role == "user" and not m.results]
         self.request = f"The user said: {clipped(plain(asked[-1].content), LINE)}" if asked else ""
-        earlier = [
-            one.text for at, one in transcript.replies() if one.turn == number and at < position
-        ]
-        self.answer = "\n".join(
-            [*_told_earlier(self.expect, earlier, self.reply.text), self.reply.text]
-        )
+        earlier = [text for at, text in spoken.items() if text and at < position]
+        told = _told_earlier(self.expect, earlier, self.reply.text) if earlier else []
+        self.answer = "\n".join([*told, self.reply.text])
         self.whole = clipped(plain(self.answer), REPLY)
         self._is_answer = bool(self.reference) and self.expect.kind == "answer"
         self.now = transcript.scenario.now

@@ -86,10 +86,11 @@ def _in_play(transcript: Transcript, template: str) -> Iterator[Check]:
                 yield "results"
     for _, reply in replies:
         tag = _CALL_TAG.search(reply.content)
-        is_whole = not (reply.truncated or reply.rejected) and whole_calls(reply, offered)
+        if not tag or tag[0] not in template or reply.truncated or reply.rejected:
+            continue
         is_offered = all(transcript.scenario.tool(call.name) for call in reply.calls)
         is_unread = not (reply.received or {}).get("tool_calls")
-        if tag and tag[0] in template and is_whole and is_offered and is_unread:
+        if is_offered and is_unread and whole_calls(reply, offered):
             yield "parser"
 
 
