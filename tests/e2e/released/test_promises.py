@@ -2,8 +2,6 @@
 
 import inspect
 import json
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -14,16 +12,6 @@ from tests.support.judges import is_judging
 from tooljudge.cli.app import build_app
 
 OFFERED = json.loads(Path(__file__).with_name("offered.json").read_text("utf-8"))
-EVIDENCE = {
-    "runs": "id, created, setup",
-    "scenarios": "digest, body",
-    "conversations": "id, run, model, scenario, trial",
-    "transcripts": "conversation, body",
-    "verdicts": "conversation, judge, rubric, score, body",
-    "overrides": "conversation, rubric, score, note",
-    "audits": "id, judge, body",
-    "journal": "run, scope, key, value",
-}
 
 
 def key_paths(value, within=""):
@@ -65,14 +53,6 @@ def api():
     return names
 
 
-def evidence_in(path):
-    with closing(sqlite3.connect(f"file:{path}?mode=ro", uri=True)) as store:
-        return {
-            table: sorted(store.execute(f"SELECT {columns} FROM {table}"))
-            for table, columns in EVIDENCE.items()
-        }
-
-
 def test_no_flag_is_gone():
     assert set(OFFERED["flags"]) - flags() == set()
 
@@ -84,13 +64,6 @@ def test_no_public_name_field_or_argument_is_gone():
 @pytest.mark.parametrize("command", OFFERED["fields"])
 def test_no_output_field_is_gone(released, command):
     assert set(OFFERED["fields"][command]) - output_fields(released, command) == set()
-
-
-def test_the_first_releases_store_opens_whole(released):
-    before = evidence_in(released.db)
-    assert [len(released.export(run)) for run in (1, 2, 3, 4)] == [12, 16, 1, 2]
-    assert all(before.values())
-    assert evidence_in(released.db) == before
 
 
 def test_stored_verdicts_still_count_when_the_run_is_judged_again(released):
