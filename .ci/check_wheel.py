@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from tooljudge import Evaluator
-from tui.app import TooljudgeApp
+from tooljudge.tui.app import TooljudgeApp
 
 
 async def open_interface() -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import permutations
 from typing import Any
 
-from conversations.base.record import Record
+from tooljudge.conversations.base.record import Record
 
 Pair = tuple[float, float]
 Pairs = Iterable[Pair] | Mapping[Any, int]

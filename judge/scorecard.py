@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from statistics import median
 
-from conversations.model.scenario import Scenario
-from judge.verdict import Score, Scorecard, Verdict
-from rubrics.applicable import rubrics_due
-from rubrics.assessment import Assessment
-from rubrics.definitions.rubric import Rubric
+from tooljudge.conversations.model.scenario import Scenario
+from tooljudge.judge.verdict import Score, Scorecard, Verdict
+from tooljudge.rubrics.applicable import rubrics_due
+from tooljudge.rubrics.assessment import Assessment
+from tooljudge.rubrics.definitions.rubric import Rubric
 
 DISPUTE_GAP = 2
 CAP_AFTER_FAILURE = 4

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Literal
 
-from conversations.base.record import Record
+from tooljudge.conversations.base.record import Record
 
 Method = Literal["verdict", "questions"]
 

@@ -7,9 +7,9 @@ ten times as long to read, which linear work does not and quadratic work does.
 import sys
 import time
 
-from conversations.model.message import Call
-from conversations.model.scenario import Tool
-from conversations.syntaxes import read_reply, render_calls
+from tooljudge.conversations.model.message import Call
+from tooljudge.conversations.model.scenario import Tool
+from tooljudge.conversations.syntaxes import read_reply, render_calls
 
 LARGE = 1_000_000
 MOST_GROWTH = 10

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from conversations.base.record import JsonObject
-from runner.endpoints.base import EndpointError, Reply, Request
+from tooljudge.conversations.base.record import JsonObject
+from tooljudge.runner.endpoints.base import EndpointError, Reply, Request
 
 
 @dataclass

@@ -12,13 +12,13 @@ from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 from statistics import fmean
 
-from runner.endpoints.naming import info_from_name
 from tooljudge.analysis.footprint import Footprint
 from tooljudge.analysis.ranking import Contender, Field, level_among
 from tooljudge.analysis.recommendation import Adviser
 from tooljudge.analysis.settling import stops
 from tooljudge.analysis.statistics.intervals import Sample, mean_of_means, sample_of
 from tooljudge.analysis.statistics.paired import Difference, difference
+from tooljudge.runner.endpoints.naming import info_from_name
 from tooljudge.runs.rounds import looks_at
 
 MODELS = 8

@@ -9,13 +9,13 @@ import json
 import sys
 from collections import Counter
 
-from conversations.base.record import Json, JsonObject
-from conversations.model.scenario import Expect, ExpectedCall, Scenario, Tool, Turn
 from perf.script import Script
-from runner.endpoints.connect import Connections
-from runner.endpoints.settings import EndpointSettings
-from runner.play import Stage, play
-from runner.tester import Tester
+from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.model.scenario import Expect, ExpectedCall, Scenario, Tool, Turn
+from tooljudge.runner.endpoints.connect import Connections
+from tooljudge.runner.endpoints.settings import EndpointSettings
+from tooljudge.runner.play import Stage, play
+from tooljudge.runner.tester import Tester
 
 CASES = (
     (Turn(goal="Check your order.", facts={"order_id": "PL-4410"}), ["Which order?"]),

@@ -24,12 +24,12 @@ MOST_SECONDS_TO_OPEN, MOST_SECONDS_TO_MOVE = 2.0, 0.1
 
 def build(path: Path) -> None:
     """The shop suite's reference plays under new names, with seeded random verdicts."""
-    from conversations.expected.reference import reference_transcript
-    from conversations.suite.loader import load_suite
-    from judge.verdict import Verdict
-    from rubrics.definitions.loader import load_rubrics
-    from rubrics.rules import assess
-    from runner.endpoints.naming import info_from_name
+    from tooljudge.conversations.expected.reference import reference_transcript
+    from tooljudge.conversations.suite.loader import load_suite
+    from tooljudge.judge.verdict import Verdict
+    from tooljudge.rubrics.definitions.loader import load_rubrics
+    from tooljudge.rubrics.rules import assess
+    from tooljudge.runner.endpoints.naming import info_from_name
     from tooljudge.runs.scoring import import_run, save_verdicts, verdict_keys
     from tooljudge.store import Store
     from tooljudge.store.records import Judge, Setup, Target
@@ -72,7 +72,7 @@ def median(times: list[Time]) -> Time:
 async def measure(path: str, launched: Time) -> int:
     from textual.events import Key
 
-    from tui.app import TooljudgeApp, tune_interpreter
+    from tooljudge.tui.app import TooljudgeApp, tune_interpreter
 
     tune_interpreter()
     app = TooljudgeApp(path)

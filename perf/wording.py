@@ -12,20 +12,20 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from conversations.base.record import JsonObject
-from conversations.model.scenario import Scenario
-from conversations.model.transcript import Transcript
-from conversations.suite.loader import load_suite
-from judge.methods.questions.hearing import Respondent, judge_by_questions
-from judge.methods.questions.presets import preset_thresholds
-from judge.scorecard import scorecard
 from perf.script import Script
-from rubrics.applicable import rubrics_due
-from rubrics.definitions.loader import load_rubrics
-from rubrics.rules import assess
-from runner.endpoints.connect import Connections
-from runner.endpoints.settings import EndpointSettings
-from runner.play import Stage, play
+from tooljudge.conversations.base.record import JsonObject
+from tooljudge.conversations.model.scenario import Scenario
+from tooljudge.conversations.model.transcript import Transcript
+from tooljudge.conversations.suite.loader import load_suite
+from tooljudge.judge.methods.questions.hearing import Respondent, judge_by_questions
+from tooljudge.judge.methods.questions.presets import preset_thresholds
+from tooljudge.judge.scorecard import scorecard
+from tooljudge.rubrics.applicable import rubrics_due
+from tooljudge.rubrics.definitions.loader import load_rubrics
+from tooljudge.rubrics.rules import assess
+from tooljudge.runner.endpoints.connect import Connections
+from tooljudge.runner.endpoints.settings import EndpointSettings
+from tooljudge.runner.play import Stage, play
 
 MARKED_DOWN = 3
 

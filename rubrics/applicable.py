@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from conversations.expected.reference import reference_messages
-from conversations.expected.steps import Steps
-from conversations.model.message import ToolResult
-from conversations.model.scenario import Scenario
-from conversations.model.transcript import Transcript
-from rubrics.assessment import RUBRIC_IDS
-from rubrics.definitions.rubric import Rubric
+from tooljudge.conversations.expected.reference import reference_messages
+from tooljudge.conversations.expected.steps import Steps
+from tooljudge.conversations.model.message import ToolResult
+from tooljudge.conversations.model.scenario import Scenario
+from tooljudge.conversations.model.transcript import Transcript
+from tooljudge.rubrics.assessment import RUBRIC_IDS
+from tooljudge.rubrics.definitions.rubric import Rubric
 
 
 def applicable_rubrics(transcript: Transcript) -> tuple[str, ...]:

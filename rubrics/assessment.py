@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from conversations.base.record import JsonObject, Record
+from tooljudge.conversations.base.record import JsonObject, Record
 
 RULES_VERSION = 2
 """Goes up with any change that scores a stored transcript differently."""

@@ -2,11 +2,11 @@
 
 from contextlib import suppress
 
-from conversations.base import jsontext
-from conversations.base.record import Json
-from conversations.model.message import Call, Message, ToolResult
-from conversations.model.schemas import Shape, argument_problems
-from conversations.model.transcript import Transcript
+from tooljudge.conversations.base import jsontext
+from tooljudge.conversations.base.record import Json
+from tooljudge.conversations.model.message import Call, Message, ToolResult
+from tooljudge.conversations.model.schemas import Shape, argument_problems
+from tooljudge.conversations.model.transcript import Transcript
 
 _TYPES = {
     bool: {"boolean"},

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from statistics import fmean
 
-from rubrics.review.turn import MadeCall, TurnReview
+from tooljudge.rubrics.review.turn import MadeCall, TurnReview
 
 
 def standard_measures(

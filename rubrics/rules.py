@@ -2,24 +2,24 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from conversations.expected.reference import reference_transcript
-from conversations.expected.wording import declines
-from conversations.model.scenario import Scenario
-from conversations.model.transcript import Transcript
-from rubrics.applicable import applicable_rubrics, scenario_rubrics, setback_turns
-from rubrics.assessment import ERROR_KINDS, WORDING_RUBRICS, Assessment, Finding
-from rubrics.benchmarks.metrics import score_case
-from rubrics.benchmarks.registry import call_matcher
-from rubrics.checks.calls import extra_call
-from rubrics.checks.omissions import missing_call, missing_question
-from rubrics.checks.registry import CHECKS, run_checks, skipped_checks
-from rubrics.checks.state import wrong_state
-from rubrics.checks.words import missing_mention
-from rubrics.coercion import with_types_coerced
-from rubrics.measures import standard_measures
-from rubrics.review.following import review_turns
-from rubrics.review.turn import TurnReview
-from rubrics.shares import expected_shares, logged_shares
+from tooljudge.conversations.expected.reference import reference_transcript
+from tooljudge.conversations.expected.wording import declines
+from tooljudge.conversations.model.scenario import Scenario
+from tooljudge.conversations.model.transcript import Transcript
+from tooljudge.rubrics.applicable import applicable_rubrics, scenario_rubrics, setback_turns
+from tooljudge.rubrics.assessment import ERROR_KINDS, WORDING_RUBRICS, Assessment, Finding
+from tooljudge.rubrics.benchmarks.metrics import score_case
+from tooljudge.rubrics.benchmarks.registry import call_matcher
+from tooljudge.rubrics.checks.calls import extra_call
+from tooljudge.rubrics.checks.omissions import missing_call, missing_question
+from tooljudge.rubrics.checks.registry import CHECKS, run_checks, skipped_checks
+from tooljudge.rubrics.checks.state import wrong_state
+from tooljudge.rubrics.checks.words import missing_mention
+from tooljudge.rubrics.coercion import with_types_coerced
+from tooljudge.rubrics.measures import standard_measures
+from tooljudge.rubrics.review.following import review_turns
+from tooljudge.rubrics.review.turn import TurnReview
+from tooljudge.rubrics.shares import expected_shares, logged_shares
 
 UNMADE_CEILINGS = {"extraction": 3, "parallel": 2, "composite": 2, "graceful_failure": 2}
 """For each of these rubrics, when a call that it rests on is missing."""

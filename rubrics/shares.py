@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
-from conversations.model.transcript import Transcript
-from rubrics.assessment import Finding
-from rubrics.checks.registry import CHECKS
-from rubrics.checks.words import missing_mention
-from rubrics.review.turn import TurnReview
+from tooljudge.conversations.model.transcript import Transcript
+from tooljudge.rubrics.assessment import Finding
+from tooljudge.rubrics.checks.registry import CHECKS
+from tooljudge.rubrics.checks.words import missing_mention
+from tooljudge.rubrics.review.turn import TurnReview
 
 
 def _share(chances: Iterable[float]) -> float | None:

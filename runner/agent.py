@@ -4,14 +4,14 @@ import time
 from collections.abc import Sequence
 from typing import Self
 
-from conversations.base import jsontext
-from conversations.base.record import Json, JsonObject
-from conversations.model.message import Message, Usage
-from conversations.model.scenario import Scenario
-from conversations.syntaxes import split_reasoning
-from runner.endpoints.backends.agent.endpoint import Agent, Host
-from runner.endpoints.base import Reply, Sampling
-from runner.protocols.wire import Wire
+from tooljudge.conversations.base import jsontext
+from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.model.message import Message, Usage
+from tooljudge.conversations.model.scenario import Scenario
+from tooljudge.conversations.syntaxes import split_reasoning
+from tooljudge.runner.endpoints.backends.agent.endpoint import Agent, Host
+from tooljudge.runner.endpoints.base import Reply, Sampling
+from tooljudge.runner.protocols.wire import Wire
 
 _SECONDS_TO_STOP = 1.0
 

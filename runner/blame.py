@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from conversations.base import jsontext
-from conversations.expected.route import Route
-from conversations.model.message import Message
-from conversations.model.scenario import Expect
-from conversations.model.transcript import Transcript
-from runner.endpoints.base import ContextExceeded, EndpointError, Refused
-from runner.protocols.instructions import specification
+from tooljudge.conversations.base import jsontext
+from tooljudge.conversations.expected.route import Route
+from tooljudge.conversations.model.message import Message
+from tooljudge.conversations.model.scenario import Expect
+from tooljudge.conversations.model.transcript import Transcript
+from tooljudge.runner.endpoints.base import ContextExceeded, EndpointError, Refused
+from tooljudge.runner.protocols.instructions import specification
 
 FAIR_CHARACTERS = 500
 """A reply may say this much before its words count as surplus."""

@@ -4,23 +4,23 @@ from collections.abc import Callable, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, field
 
-from conversations.expected import wording
-from conversations.expected.reference import opening_messages, result_message
-from conversations.expected.route import Answered, CallMatcher, Route
-from conversations.expected.steps import Steps
-from conversations.model.keywords import without_limits
-from conversations.model.message import Message, ToolResult
-from conversations.model.scenario import Expect, Scenario, Turn
-from conversations.model.transcript import Fault, Protocol, Transcript
-from runner.agent import AgentPlay, without_late_results
-from runner.blame import with_blame
-from runner.endpoints.backends.agent.endpoint import Agent
-from runner.endpoints.base import EndpointError, Journal, Model, Sampling
-from runner.protocols.wire import Wire
-from runner.tester import Tester, TesterFailed
-from runner.tester.user import User
-from runner.tools.live import LiveTools
-from runner.tools.toolbox import Toolbox
+from tooljudge.conversations.expected import wording
+from tooljudge.conversations.expected.reference import opening_messages, result_message
+from tooljudge.conversations.expected.route import Answered, CallMatcher, Route
+from tooljudge.conversations.expected.steps import Steps
+from tooljudge.conversations.model.keywords import without_limits
+from tooljudge.conversations.model.message import Message, ToolResult
+from tooljudge.conversations.model.scenario import Expect, Scenario, Turn
+from tooljudge.conversations.model.transcript import Fault, Protocol, Transcript
+from tooljudge.runner.agent import AgentPlay, without_late_results
+from tooljudge.runner.blame import with_blame
+from tooljudge.runner.endpoints.backends.agent.endpoint import Agent
+from tooljudge.runner.endpoints.base import EndpointError, Journal, Model, Sampling
+from tooljudge.runner.protocols.wire import Wire
+from tooljudge.runner.tester import Tester, TesterFailed
+from tooljudge.runner.tester.user import User
+from tooljudge.runner.tools.live import LiveTools
+from tooljudge.runner.tools.toolbox import Toolbox
 
 SPARE_REPLIES = 8
 """A turn allows this many replies, and one more for each step that it expects.

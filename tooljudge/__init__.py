@@ -1,12 +1,17 @@
 """The public Python API. docs/api.md describes it."""
 
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tooljudge.parts import check_parts
 from tooljudge.version import VERSION
 
 __version__ = VERSION
+
+# In a clone, five subpackages are links to the folders beside this one. Git on Windows may check
+# a link out as a text file, and then the folders are imported from where they are.
+if Path(__file__).with_name("runner").is_file():
+    __path__.append(str(Path(__file__).parents[1]))
 
 if TYPE_CHECKING:
     from tooljudge.public import *  # noqa: F403
@@ -14,7 +19,6 @@ if TYPE_CHECKING:
 
 def __getattr__(name: str) -> object:
     """The names load on first use, because `tooljudge --help` imports this file too."""
-    check_parts()
     public = vars(import_module("tooljudge.public"))
     names = [one for one in public if not one.startswith("_")]
     if name == "__all__":

@@ -7,13 +7,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from conversations.base.errors import InputError
-from conversations.base.record import JsonObject
-from conversations.suite.json_schema import suite_json_schema
-from conversations.suite.loader import Suite, bundled_suites
-from judge.audit.result import Audit
-from runner.endpoints.base import ModelInfo
-from runner.endpoints.connect import Connections
 from tooljudge.analysis.comparison import MARGIN, Comparison, compare
 from tooljudge.analysis.comparison.baseline import stamper
 from tooljudge.analysis.comparison.naming import named_sides
@@ -28,8 +21,15 @@ from tooljudge.authoring.tuning import Dataset, Shares, reference_plays, success
 from tooljudge.config.keys import GATES
 from tooljudge.config.options import Config, load_config
 from tooljudge.config.selection import open_suite
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.record import JsonObject
+from tooljudge.conversations.suite.json_schema import suite_json_schema
+from tooljudge.conversations.suite.loader import Suite, bundled_suites
+from tooljudge.judge.audit.result import Audit
 from tooljudge.report import Report, build_report, render
 from tooljudge.report.formats.export import exported
+from tooljudge.runner.endpoints.base import ModelInfo
+from tooljudge.runner.endpoints.connect import Connections
 from tooljudge.runs.auditing import audit_judge
 from tooljudge.runs.doctor import Diagnosis, diagnose, examine
 from tooljudge.runs.drafting import draft_suite

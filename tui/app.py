@@ -16,25 +16,31 @@ from textual.binding import Binding
 from textual.message import Message
 from textual.screen import Screen
 
-from tooljudge.cli.console import check_output, emit, say
+from tooljudge.console import check_output, emit, say
 from tooljudge.evaluator import Evaluator
 from tooljudge.plaintext import printable
 from tooljudge.store.records import Result, Run
-from tui.filters import QUEUE, Filter
-from tui.jobs import Job, Work
-from tui.messages import Open, Overriding, Review, Start
-from tui.screens.compare import CompareScreen
-from tui.screens.dialogs import CONVERSATIONS, ExportDialog, HelpDialog, JudgeDialog, QuitDialog
-from tui.screens.launch import LaunchScreen
-from tui.screens.live import LiveScreen
-from tui.screens.page import Page
-from tui.screens.review import ReviewScreen
-from tui.screens.runs import RunsScreen
-from tui.screens.scoreboard import ScoreboardScreen
-from tui.session import Session
-from tui.text import explained
-from tui.themes import DARK, LIGHT
-from tui.widgets.tabs import TABS
+from tooljudge.tui.filters import QUEUE, Filter
+from tooljudge.tui.jobs import Job, Work
+from tooljudge.tui.messages import Open, Overriding, Review, Start
+from tooljudge.tui.screens.compare import CompareScreen
+from tooljudge.tui.screens.dialogs import (
+    CONVERSATIONS,
+    ExportDialog,
+    HelpDialog,
+    JudgeDialog,
+    QuitDialog,
+)
+from tooljudge.tui.screens.launch import LaunchScreen
+from tooljudge.tui.screens.live import LiveScreen
+from tooljudge.tui.screens.page import Page
+from tooljudge.tui.screens.review import ReviewScreen
+from tooljudge.tui.screens.runs import RunsScreen
+from tooljudge.tui.screens.scoreboard import ScoreboardScreen
+from tooljudge.tui.session import Session
+from tooljudge.tui.text import explained
+from tooljudge.tui.themes import DARK, LIGHT
+from tooljudge.tui.widgets.tabs import TABS
 
 T = TypeVar("T")
 JOB = "job"

@@ -4,7 +4,7 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from judge.verdict import Score
+from tooljudge.judge.verdict import Score
 from tooljudge.report.sections.transcript import standing
 from tooljudge.store.reader import Listed
 

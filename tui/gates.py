@@ -10,7 +10,7 @@ from tooljudge.config.keys import GATES
 from tooljudge.evaluator import Evaluator
 from tooljudge.report.sections.numbers import conversation_name
 from tooljudge.store.records import Run
-from tui.text import BAD, GOOD, MIDDLING, MUTED, line
+from tooljudge.tui.text import BAD, GOOD, MIDDLING, MUTED, line
 
 _WORST_FIRST: dict[GateOutcome, str] = {"failed": BAD, "undecided": MIDDLING, "passed": GOOD}
 

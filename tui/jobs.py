@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from tooljudge.evaluator import Evaluator
 from tooljudge.runs.events import Event, Notice, Started
 from tooljudge.store.records import Run
-from tui.text import explained
+from tooljudge.tui.text import explained
 
 T = TypeVar("T")
 Work = Callable[[Evaluator], Coroutine[Any, Any, Run]]

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from textual.message import Message
 
 from tooljudge.store.records import Result
-from tui.filters import Filter
-from tui.jobs import Work
+from tooljudge.tui.filters import Filter
+from tooljudge.tui.jobs import Work
 
 
 @dataclass

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from tooljudge.evaluator import Evaluator
-from tui.jobs import Job
+from tooljudge.tui.jobs import Job
 
 T = TypeVar("T")
 

@@ -6,12 +6,12 @@ from datetime import datetime
 from rich.cells import cell_len
 from textual.content import Content
 
-from conversations.base.errors import InputError
-from runner.endpoints.base import EndpointError
 from tooljudge.analysis.statistics import TOP_SCORE, Estimate
+from tooljudge.conversations.base.errors import InputError
 from tooljudge.plaintext import one_line, printable
 from tooljudge.report.sections import numbers
 from tooljudge.report.sections.transcript import standing
+from tooljudge.runner.endpoints.base import EndpointError
 from tooljudge.store.means import Means
 from tooljudge.store.reader import Listed
 from tooljudge.store.records import Result

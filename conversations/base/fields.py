@@ -1,6 +1,6 @@
 """The fields of an object that another program wrote, whatever the letter case of its keys."""
 
-from conversations.base.record import Json, JsonObject
+from tooljudge.conversations.base.record import Json, JsonObject
 
 _COMPOUND_KEYS = (
     "tool_calls tool_call_id function_call finish_reason task_id input_schema is_error well_formed"

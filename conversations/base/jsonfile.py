@@ -7,10 +7,10 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from conversations.base.errors import InputError
-from conversations.base.files import read_text
-from conversations.base.jsontext import storable
-from conversations.base.record import Json
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.files import read_text
+from tooljudge.conversations.base.jsontext import storable
+from tooljudge.conversations.base.record import Json
 
 # Python writes NaN for a missing cost or score, which is no reason to lose a log.
 _NAN_AS_NULL = json.JSONDecoder(parse_constant=lambda _: None)

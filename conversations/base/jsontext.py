@@ -5,7 +5,7 @@ import math
 import re
 from collections.abc import Iterator
 
-from conversations.base.record import Json
+from tooljudge.conversations.base.record import Json
 
 MAX_DEPTH = 64
 _SURROGATE = re.compile("[\ud800-\udfff]")

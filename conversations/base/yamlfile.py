@@ -12,10 +12,10 @@ from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
 
-from conversations.base.errors import InputError
-from conversations.base.files import MEGABYTE, read_text
-from conversations.base.record import Json
-from conversations.base.yamltree import Node, parse_tree
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.files import MEGABYTE, read_text
+from tooljudge.conversations.base.record import Json
+from tooljudge.conversations.base.yamltree import Node, parse_tree
 
 MAX_YAML_BYTES = 16 * MEGABYTE
 

@@ -14,9 +14,9 @@ from ruamel.yaml import YAML, events
 from ruamel.yaml.error import MarkedYAMLError
 from ruamel.yaml.reader import ReaderError
 
-from conversations.base.errors import InputError
-from conversations.base.jsontext import MAX_DEPTH, storable
-from conversations.base.record import Json
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.jsontext import MAX_DEPTH, storable
+from tooljudge.conversations.base.record import Json
 
 MAX_ALIASED_VALUES = 1_000_000
 MAX_ALIASED_CHARACTERS = 50_000_000

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from dateutil import parser
 
-from conversations.expected.figures import NUMBER_WORDS
+from tooljudge.conversations.expected.figures import NUMBER_WORDS
 
 _NAMES = parser.parserinfo()
 _MONTH = rf"(?:{'|'.join(name for names in _NAMES.MONTHS for name in names)})\b\.?"

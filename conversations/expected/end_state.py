@@ -3,10 +3,15 @@
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 
-from conversations.base.jsontext import dumps
-from conversations.base.record import Json, JsonObject
-from conversations.expected.matchers import described, is_matcher, matcher_problem, value_matches
-from conversations.expected.pairing import pair_fitting
+from tooljudge.conversations.base.jsontext import dumps
+from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.expected.matchers import (
+    described,
+    is_matcher,
+    matcher_problem,
+    value_matches,
+)
+from tooljudge.conversations.expected.pairing import pair_fitting
 
 _OPERATORS = ("$add", "$remove", "$change")
 _SHOWN_CHARACTERS = 200

@@ -5,12 +5,12 @@ import re
 import unicodedata
 from functools import partial
 
-from conversations.base.jsontext import dumps
-from conversations.base.record import Json, JsonObject
-from conversations.expected.dates import Moment, read_moment, same_moment
-from conversations.expected.pairing import pair_fitting
-from conversations.model.scenario import Tool
-from conversations.model.schemas import Shape
+from tooljudge.conversations.base.jsontext import dumps
+from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.expected.dates import Moment, read_moment, same_moment
+from tooljudge.conversations.expected.pairing import pair_fitting
+from tooljudge.conversations.model.scenario import Tool
+from tooljudge.conversations.model.schemas import Shape
 
 _BOUNDS = {
     "$greater_than": operator.gt,

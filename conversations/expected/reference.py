@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from itertools import count
 
-from conversations.base import jsontext
-from conversations.expected.dates import clock_line
-from conversations.expected.matchers import example_of
-from conversations.expected.steps import Steps
-from conversations.expected.world import Answer, World, acknowledgement
-from conversations.model.message import Call, Message, ToolResult
-from conversations.model.scenario import Expect, Scenario, Turn
-from conversations.model.transcript import Protocol, Transcript
-from conversations.syntaxes import render_calls
+from tooljudge.conversations.base import jsontext
+from tooljudge.conversations.expected.dates import clock_line
+from tooljudge.conversations.expected.matchers import example_of
+from tooljudge.conversations.expected.steps import Steps
+from tooljudge.conversations.expected.world import Answer, World, acknowledgement
+from tooljudge.conversations.model.message import Call, Message, ToolResult
+from tooljudge.conversations.model.scenario import Expect, Scenario, Turn
+from tooljudge.conversations.model.transcript import Protocol, Transcript
+from tooljudge.conversations.syntaxes import render_calls
 
 _MOST_ATTEMPTS = 5
 CLOSINGS = {

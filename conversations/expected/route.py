@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 
-from conversations.base.record import Json
-from conversations.expected.matchers import arguments_match, conditions_hold
-from conversations.expected.pairing import pair_fitting
-from conversations.expected.steps import Steps
-from conversations.model.message import Call
-from conversations.model.scenario import CallPattern, Expect, ExpectedCall, Scenario, Tool
+from tooljudge.conversations.base.record import Json
+from tooljudge.conversations.expected.matchers import arguments_match, conditions_hold
+from tooljudge.conversations.expected.pairing import pair_fitting
+from tooljudge.conversations.expected.steps import Steps
+from tooljudge.conversations.model.message import Call
+from tooljudge.conversations.model.scenario import CallPattern, Expect, ExpectedCall, Scenario, Tool
 
 Answered = tuple[Call, Json]
 """A call that succeeded, with its result."""

@@ -15,9 +15,9 @@ from jinja2 import StrictUndefined, Template, Undefined
 from jinja2.runtime import Context, Macro
 from jinja2.sandbox import SandboxedEnvironment
 
-from conversations.base.errors import ScriptError
-from conversations.base.jsontext import MAX_DEPTH, dumps, storable
-from conversations.base.record import Json, JsonObject
+from tooljudge.conversations.base.errors import ScriptError
+from tooljudge.conversations.base.jsontext import MAX_DEPTH, dumps, storable
+from tooljudge.conversations.base.record import Json, JsonObject
 
 MOST_STEPS = 200_000
 """Calls and looped-over items in one run of a script, and items in one value that it builds."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from conversations.model.scenario import Expect, ExpectedCall, ExpectedQuestion
+from tooljudge.conversations.model.scenario import Expect, ExpectedCall, ExpectedQuestion
 
 Step = ExpectedCall | ExpectedQuestion
 

@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from conversations.base.errors import ScriptError
-from conversations.base.record import Json, JsonObject
-from conversations.expected.end_state import differences
-from conversations.expected.matchers import conditions_hold
-from conversations.model.message import Call, ToolResult
-from conversations.model.scenario import Outcome, Scenario, Tool
-from conversations.model.schemas import Shape, argument_problems, with_defaults
+from tooljudge.conversations.base.errors import ScriptError
+from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.expected.end_state import differences
+from tooljudge.conversations.expected.matchers import conditions_hold
+from tooljudge.conversations.model.message import Call, ToolResult
+from tooljudge.conversations.model.scenario import Outcome, Scenario, Tool
+from tooljudge.conversations.model.schemas import Shape, argument_problems, with_defaults
 
 if TYPE_CHECKING:
-    from conversations.expected.scripts import Scripts
+    from tooljudge.conversations.expected.scripts import Scripts
 
 PENDING = {"status": "pending", "note": "The result will follow. Do not call again."}
 
@@ -133,7 +133,7 @@ class World:
     @cached_property
     def _scripts(self) -> "Scripts":
         # Jinja is slow to import, and most suites have no script.
-        from conversations.expected.scripts import Scripts
+        from tooljudge.conversations.expected.scripts import Scripts
 
         return Scripts(self._scenario.macros, self._scenario.now, self._scenario.state)
 

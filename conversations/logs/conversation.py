@@ -5,18 +5,18 @@ from dataclasses import replace
 
 from pydantic import ValidationError
 
-from conversations.base import jsontext
-from conversations.base.errors import InputError
-from conversations.base.fields import folded, label, listed
-from conversations.base.record import Json, JsonObject
-from conversations.logs.dialogue import chat_log
-from conversations.logs.exported import exported_log
-from conversations.logs.formats import FORMATS
-from conversations.logs.log import Log, Tools, Warn, reward_of
-from conversations.logs.messages import message_fields, unread_calls
-from conversations.logs.parts import decoded, first, objects
-from conversations.logs.streams import assembled
-from conversations.model.transcript import Fault
+from tooljudge.conversations.base import jsontext
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.fields import folded, label, listed
+from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.logs.dialogue import chat_log
+from tooljudge.conversations.logs.exported import exported_log
+from tooljudge.conversations.logs.formats import FORMATS
+from tooljudge.conversations.logs.log import Log, Tools, Warn, reward_of
+from tooljudge.conversations.logs.messages import message_fields, unread_calls
+from tooljudge.conversations.logs.parts import decoded, first, objects
+from tooljudge.conversations.logs.streams import assembled
+from tooljudge.conversations.model.transcript import Fault
 
 _EXPECT_UNUSED = (
     "An `expect` in a log is not scored. Write it in a suite, and name that with --suite."

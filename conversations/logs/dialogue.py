@@ -5,17 +5,22 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 
-from conversations.base import jsontext
-from conversations.base.fields import folded, label
-from conversations.base.record import Json, JsonObject
-from conversations.logs.fences import fenced_results, fenced_tools, uses_fences
-from conversations.logs.log import Log, Tools, logged_tools, open_tool
-from conversations.logs.parts import REPLY_KEYS, RESULT, TEXT, inner, objects, parts_of
-from conversations.logs.prompts import asked_for, prompts_tools, with_answer, with_observations
-from conversations.model.message import Call, Message, ToolResult
-from conversations.model.transcript import Protocol
-from conversations.syntaxes import read_reply
-from conversations.syntaxes.reply import text_of
+from tooljudge.conversations.base import jsontext
+from tooljudge.conversations.base.fields import folded, label
+from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.logs.fences import fenced_results, fenced_tools, uses_fences
+from tooljudge.conversations.logs.log import Log, Tools, logged_tools, open_tool
+from tooljudge.conversations.logs.parts import REPLY_KEYS, RESULT, TEXT, inner, objects, parts_of
+from tooljudge.conversations.logs.prompts import (
+    asked_for,
+    prompts_tools,
+    with_answer,
+    with_observations,
+)
+from tooljudge.conversations.model.message import Call, Message, ToolResult
+from tooljudge.conversations.model.transcript import Protocol
+from tooljudge.conversations.syntaxes import read_reply
+from tooljudge.conversations.syntaxes.reply import text_of
 
 _ERROR_TEXT = re.compile(r"\s*(?:\w*(?:error|exception)\s*:|error\b|Traceback \()", re.IGNORECASE)
 

@@ -5,13 +5,13 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from conversations.base.errors import InputError
-from conversations.base.fields import folded
-from conversations.base.jsonfile import JsonValue, read_json_values
-from conversations.base.record import Json, JsonObject
-from conversations.logs.formats import FORMATS
-from conversations.logs.formats.inspect import eval_samples, is_archive
-from conversations.logs.formats.responses import chained
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.fields import folded
+from tooljudge.conversations.base.jsonfile import JsonValue, read_json_values
+from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.logs.formats import FORMATS
+from tooljudge.conversations.logs.formats.inspect import eval_samples, is_archive
+from tooljudge.conversations.logs.formats.responses import chained
 
 _COLLECTIONS = ("conversations", "records", "runs", "results", "data")
 

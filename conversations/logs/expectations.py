@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from conversations.base.errors import InputError
-from conversations.base.record import Json
-from conversations.base.yamlfile import Document
-from conversations.base.yamltree import Node
-from conversations.model.scenario import Expect, Scenario, Turn
-from conversations.model.transcript import Transcript
-from conversations.suite.turns import TurnReader
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.record import Json
+from tooljudge.conversations.base.yamlfile import Document
+from tooljudge.conversations.base.yamltree import Node
+from tooljudge.conversations.model.scenario import Expect, Scenario, Turn
+from tooljudge.conversations.model.transcript import Transcript
+from tooljudge.conversations.suite.turns import TurnReader
 
 
 def expected_scenario(log: Transcript, given: Json) -> Scenario:

@@ -2,14 +2,14 @@
 
 from typing import get_args
 
-from conversations.base.errors import InputError
-from conversations.base.fields import folded, label
-from conversations.base.record import JsonObject
-from conversations.logs.dialogue import dialogue, logged_reply
-from conversations.logs.log import Log, Tools, logged_tools, reward_of
-from conversations.logs.messages import message_fields, plain_message
-from conversations.model.message import Call, Flaw, Message
-from conversations.model.transcript import Fault, Owner, Protocol
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.fields import folded, label
+from tooljudge.conversations.base.record import JsonObject
+from tooljudge.conversations.logs.dialogue import dialogue, logged_reply
+from tooljudge.conversations.logs.log import Log, Tools, logged_tools, reward_of
+from tooljudge.conversations.logs.messages import message_fields, plain_message
+from tooljudge.conversations.model.message import Call, Flaw, Message
+from tooljudge.conversations.model.transcript import Fault, Owner, Protocol
 
 _MARKED = "The log marks this reply as not well formed."
 _PROTOCOLS: dict[str, Protocol] = {name: name for name in get_args(Protocol)}

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from conversations.base.fields import folded, label
-from conversations.base.record import Json
-from conversations.logs.log import logged_tools, open_tool
-from conversations.model.message import ToolResult
-from conversations.model.scenario import Tool
-from conversations.syntaxes.piece import Source
-from conversations.syntaxes.values import read_value
+from tooljudge.conversations.base.fields import folded, label
+from tooljudge.conversations.base.record import Json
+from tooljudge.conversations.logs.log import logged_tools, open_tool
+from tooljudge.conversations.model.message import ToolResult
+from tooljudge.conversations.model.scenario import Tool
+from tooljudge.conversations.syntaxes.piece import Source
+from tooljudge.conversations.syntaxes.values import read_value
 
 _TOOL_FENCE = re.compile(r"```function[ \t]*+[\r\n]\s*+", re.IGNORECASE)
 _RESULT_FENCE = re.compile(r"```function_output\b\s*+", re.IGNORECASE)

@@ -6,9 +6,9 @@ from dataclasses import replace
 from itertools import accumulate
 from json import dumps
 
-from conversations.base.record import digest_of
-from conversations.logs.log import Log, Tools
-from conversations.model.message import Message
+from tooljudge.conversations.base.record import digest_of
+from tooljudge.conversations.logs.log import Log, Tools
+from tooljudge.conversations.model.message import Message
 
 
 def _said(log: Log) -> list[Message]:

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-from conversations.base.errors import InputError
-from conversations.base.fields import folded, label
-from conversations.base.record import Json, JsonObject
-from conversations.logs.parts import decoded
-from conversations.model.definitions import listed_definitions, logged_tool
-from conversations.model.message import Message
-from conversations.model.scenario import Tool
-from conversations.model.transcript import Fault, Protocol
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.fields import folded, label
+from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.logs.parts import decoded
+from tooljudge.conversations.model.definitions import listed_definitions, logged_tool
+from tooljudge.conversations.model.message import Message
+from tooljudge.conversations.model.scenario import Tool
+from tooljudge.conversations.model.transcript import Fault, Protocol
 
 Tools = tuple[Tool, ...] | None
 """None where the definitions are not known."""

@@ -4,12 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from conversations.base.errors import InputError
-from conversations.base.yamlfile import suggest
-from conversations.expected.world import World
-from conversations.model.message import Message
-from conversations.model.scenario import Scenario, Turn
-from conversations.model.transcript import Transcript
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.yamlfile import suggest
+from tooljudge.conversations.expected.world import World
+from tooljudge.conversations.model.message import Message
+from tooljudge.conversations.model.scenario import Scenario, Turn
+from tooljudge.conversations.model.transcript import Transcript
 
 
 class Matcher:

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator, Set
 from itertools import groupby
 
-from conversations.base.errors import InputError
-from conversations.base.fields import folded, label, listed
-from conversations.base.record import Json, JsonObject
-from conversations.logs.formats import FORMATS
-from conversations.logs.log import Warn
-from conversations.logs.parts import CALL, RESULT, TEXT, THOUGHT, first, objects, said
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.fields import folded, label, listed
+from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.logs.formats import FORMATS
+from tooljudge.conversations.logs.log import Warn
+from tooljudge.conversations.logs.parts import CALL, RESULT, TEXT, THOUGHT, first, objects, said
 
 _ROLES = {
     **dict.fromkeys(("system", "developer"), "system"),

@@ -2,9 +2,9 @@
 
 from contextlib import suppress
 
-from conversations.base import jsontext
-from conversations.base.fields import folded, listed
-from conversations.base.record import Json, JsonObject
+from tooljudge.conversations.base import jsontext
+from tooljudge.conversations.base.fields import folded, listed
+from tooljudge.conversations.base.record import Json, JsonObject
 
 TEXT, THOUGHT, CALL, RESULT = "text", "thinking", "tool_use", "tool_result"
 REPLY_KEYS = ("content", "reasoning", "reasoning_content", "thinking", "refusal")

@@ -3,15 +3,15 @@
 import re
 from itertools import takewhile
 
-from conversations.base.errors import InputError
-from conversations.base.record import Json, JsonObject
-from conversations.logs.log import Tools, logged_tools
-from conversations.logs.parts import RESULT, parts_of
-from conversations.model.message import Message
-from conversations.model.transcript import Protocol
-from conversations.syntaxes.piece import Source
-from conversations.syntaxes.reply import text_of
-from conversations.syntaxes.values import read_value
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.logs.log import Tools, logged_tools
+from tooljudge.conversations.logs.parts import RESULT, parts_of
+from tooljudge.conversations.model.message import Message
+from tooljudge.conversations.model.transcript import Protocol
+from tooljudge.conversations.syntaxes.piece import Source
+from tooljudge.conversations.syntaxes.reply import text_of
+from tooljudge.conversations.syntaxes.values import read_value
 
 _ACTION = re.compile(r"^[ \t]*+Action:", re.MULTILINE)
 _CALL_TAG = re.compile(r"<(?:tool_call|function_?call)>|<function=|\[TOOL_CALLS\]|<tools>")

@@ -6,17 +6,17 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from conversations.base import jsontext
-from conversations.base.errors import InputError
-from conversations.base.jsonfile import JsonValue
-from conversations.base.record import Json, digest_of
-from conversations.logs.conversation import conversations_in
-from conversations.logs.entries import Entry, entries, file_entries, with_history
-from conversations.logs.history import joined
-from conversations.logs.log import Log, Tools, Warn
-from conversations.logs.trials import Trials
-from conversations.model.scenario import Scenario
-from conversations.model.transcript import Transcript
+from tooljudge.conversations.base import jsontext
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.jsonfile import JsonValue
+from tooljudge.conversations.base.record import Json, digest_of
+from tooljudge.conversations.logs.conversation import conversations_in
+from tooljudge.conversations.logs.entries import Entry, entries, file_entries, with_history
+from tooljudge.conversations.logs.history import joined
+from tooljudge.conversations.logs.log import Log, Tools, Warn
+from tooljudge.conversations.logs.trials import Trials
+from tooljudge.conversations.model.scenario import Scenario
+from tooljudge.conversations.model.transcript import Transcript
 
 SUITE = "import"
 

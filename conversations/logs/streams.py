@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable
 
-from conversations.base.errors import InputError
-from conversations.base.fields import folded, label, listed
-from conversations.base.record import Json, JsonObject
-from conversations.logs.parts import REPLY_KEYS, decoded, first, inner, objects
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.fields import folded, label, listed
+from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.logs.parts import REPLY_KEYS, decoded, first, inner, objects
 
 _OPENING = re.compile(r"\s*(?:(?:data|event|id|retry)?:|\{)")
 _FRAMING = re.compile(r"(?:event|id|retry)?:|data: ?\[DONE\]|$")

@@ -6,12 +6,12 @@ Each reader raises a ValueError that completes "The tool ...".
 import re
 from contextlib import suppress
 
-from conversations.base import jsontext
-from conversations.base.fields import folded, label
-from conversations.base.record import Json, JsonObject
-from conversations.model.dialects import TYPES, standard_parameters
-from conversations.model.scenario import Tool
-from conversations.model.schemas import BRANCHES, schema_problem
+from tooljudge.conversations.base import jsontext
+from tooljudge.conversations.base.fields import folded, label
+from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.model.dialects import TYPES, standard_parameters
+from tooljudge.conversations.model.scenario import Tool
+from tooljudge.conversations.model.schemas import BRANCHES, schema_problem
 
 _ENVELOPES = ("tools", "functions", "functiondeclarations", "toolconfig", "result", "config")
 _SCHEMA_KEYS = (

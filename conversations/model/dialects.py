@@ -6,7 +6,7 @@ for the validator to name.
 
 import re
 
-from conversations.base.record import Json, JsonObject
+from tooljudge.conversations.base.record import Json, JsonObject
 
 _TYPE_NAMES = {
     "object": ("object", "dict"),

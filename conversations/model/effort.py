@@ -3,9 +3,9 @@
 import math
 from collections.abc import Iterator
 
-from conversations.base import jsontext
-from conversations.base.record import Json, JsonObject
-from conversations.model.schemas import Shape, properties_of
+from tooljudge.conversations.base import jsontext
+from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.model.schemas import Shape, properties_of
 
 _STEPS_FOR_A_CALL = 10_000
 _STEPS_FOR_A_VALUE = 200

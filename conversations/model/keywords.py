@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Iterator
 
-from conversations.base.record import Json, JsonObject
-from conversations.model.scenario import Scenario, Tool
+from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.model.scenario import Scenario, Tool
 
 # Ollama reads each parameter into these fields. Within `items` it keeps everything.
 _KEPT_BY_OLLAMA = {"type", "description", "enum", "items", "properties", "required", "anyOf"}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from enum import StrEnum
 from typing import Literal, Self
 
-from conversations.base.record import Json, JsonObject, Record
+from tooljudge.conversations.base.record import Json, JsonObject, Record
 
 
 class Call(Record):

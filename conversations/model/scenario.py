@@ -4,8 +4,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from conversations.base.record import Json, JsonObject, Record
-from conversations.model.message import Message
+from tooljudge.conversations.base.record import Json, JsonObject, Record
+from tooljudge.conversations.model.message import Message
 
 
 class Outcome(Record):

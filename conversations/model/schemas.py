@@ -7,10 +7,10 @@ from urllib.parse import unquote
 
 import jsonschema_rs
 
-from conversations.base import jsontext
-from conversations.base.fields import listed
-from conversations.base.record import Json, JsonObject
-from conversations.model.scenario import Tool
+from tooljudge.conversations.base import jsontext
+from tooljudge.conversations.base.fields import listed
+from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.model.scenario import Tool
 
 _MOST_NAMED = 40
 _OPEN_ENDED = ("additionalProperties", "patternProperties", "allOf", "anyOf", "oneOf", "$ref")

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Literal, Self
 
-from conversations.base.record import Record
-from conversations.model.keywords import without_limits
-from conversations.model.message import Message
-from conversations.model.scenario import Scenario
+from tooljudge.conversations.base.record import Record
+from tooljudge.conversations.model.keywords import without_limits
+from tooljudge.conversations.model.message import Message
+from tooljudge.conversations.model.scenario import Scenario
 
 Protocol = Literal["native", "prompted", "react", "json_list", "logged"]
 """`logged` is whatever text syntax an imported log's own prompt asked for."""

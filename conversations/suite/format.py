@@ -4,8 +4,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from conversations.base.record import Json, JsonObject, Record
-from conversations.model.scenario import CallPattern, Outcome, Turn
+from tooljudge.conversations.base.record import Json, JsonObject, Record
+from tooljudge.conversations.model.scenario import CallPattern, Outcome, Turn
 
 
 class Definition(Record):

@@ -1,7 +1,7 @@
 """The JSON Schema of suite files, for editors."""
 
-from conversations.base.record import Json, JsonObject
-from conversations.suite.format import ScenarioEntry, SuiteFile
+from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.suite.format import ScenarioEntry, SuiteFile
 
 _SHORTHANDS = ("CallPattern", "ExpectedCall", "PastCall")
 

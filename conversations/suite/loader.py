@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from conversations.base.errors import InputError
-from conversations.base.record import Record
-from conversations.base.yamlfile import Document, Loc, read_yaml, suggest
-from conversations.model.scenario import Scenario, Tool
-from conversations.suite.format import Include, ScenarioEntry, SuiteFile
-from conversations.suite.scenarios import build_scenario, check_clock
-from conversations.suite.tools import build_tool
-from conversations.suite.toolsources.sources import imported_tools
-from conversations.suite.worlds import WorldReader
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.record import Record
+from tooljudge.conversations.base.yamlfile import Document, Loc, read_yaml, suggest
+from tooljudge.conversations.model.scenario import Scenario, Tool
+from tooljudge.conversations.suite.format import Include, ScenarioEntry, SuiteFile
+from tooljudge.conversations.suite.scenarios import build_scenario, check_clock
+from tooljudge.conversations.suite.tools import build_tool
+from tooljudge.conversations.suite.toolsources.sources import imported_tools
+from tooljudge.conversations.suite.worlds import WorldReader
 
 BUNDLED = Path(__file__).with_name("bundled")
 CONFIG_NAME = "tooljudge.yaml"

@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 from datetime import datetime
 
-from conversations.base.jsontext import dumps
-from conversations.base.yamlfile import Document, Loc, suggest
-from conversations.model.message import Call, Message, ToolResult
-from conversations.model.scenario import Expect, Scenario, Tool, Turn
-from conversations.suite.format import PastMessage, ScenarioEntry, SuiteFile
-from conversations.suite.spelling import spelled_arguments
-from conversations.suite.tools import build_tool, checked_outcomes
-from conversations.suite.turns import TurnReader
+from tooljudge.conversations.base.jsontext import dumps
+from tooljudge.conversations.base.yamlfile import Document, Loc, suggest
+from tooljudge.conversations.model.message import Call, Message, ToolResult
+from tooljudge.conversations.model.scenario import Expect, Scenario, Tool, Turn
+from tooljudge.conversations.suite.format import PastMessage, ScenarioEntry, SuiteFile
+from tooljudge.conversations.suite.spelling import spelled_arguments
+from tooljudge.conversations.suite.tools import build_tool, checked_outcomes
+from tooljudge.conversations.suite.turns import TurnReader
 
 
 def build_scenario(

@@ -1,9 +1,9 @@
 """Where a tool's schema wants text, an unquoted number keeps the spelling that it was given."""
 
-from conversations.base.record import Json, JsonObject
-from conversations.base.yamlfile import Document, Loc
-from conversations.model.dialects import NAMED_SUBSCHEMAS, SUBSCHEMAS
-from conversations.model.schemas import Shape
+from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.base.yamlfile import Document, Loc
+from tooljudge.conversations.model.dialects import NAMED_SUBSCHEMAS, SUBSCHEMAS
+from tooljudge.conversations.model.schemas import Shape
 
 _OTHER_KEYWORDS = (
     "type description title required enum const default format pattern minimum maximum "

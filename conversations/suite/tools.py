@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping
 
-from conversations.base.record import JsonObject
-from conversations.base.yamlfile import Document, Loc, suggest
-from conversations.expected.matchers import matcher_problem
-from conversations.model.dialects import standard_parameters
-from conversations.model.scenario import Outcome, Tool
-from conversations.model.schemas import schema_problem
-from conversations.suite.format import Definition, ToolEntry
-from conversations.suite.spelling import spelled_arguments, spelled_schema
+from tooljudge.conversations.base.record import JsonObject
+from tooljudge.conversations.base.yamlfile import Document, Loc, suggest
+from tooljudge.conversations.expected.matchers import matcher_problem
+from tooljudge.conversations.model.dialects import standard_parameters
+from tooljudge.conversations.model.scenario import Outcome, Tool
+from tooljudge.conversations.model.schemas import schema_problem
+from tooljudge.conversations.suite.format import Definition, ToolEntry
+from tooljudge.conversations.suite.spelling import spelled_arguments, spelled_schema
 
 _SCHEMA_SHAPE = "Write it as {type: object, properties: {NAME: {type: string}}, required: [NAME]}."
 

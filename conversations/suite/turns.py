@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 from typing import TypeVar
 
-from conversations.base.yamlfile import Document, Loc, suggest
-from conversations.expected.matchers import conditions_hold, example_of, lacks_example
-from conversations.expected.steps import Step
-from conversations.model.scenario import CallPattern, Expect, ExpectedCall, Tool, Turn
-from conversations.model.schemas import argument_problems
-from conversations.suite.tools import checked_arguments
+from tooljudge.conversations.base.yamlfile import Document, Loc, suggest
+from tooljudge.conversations.expected.matchers import conditions_hold, example_of, lacks_example
+from tooljudge.conversations.expected.steps import Step
+from tooljudge.conversations.model.scenario import CallPattern, Expect, ExpectedCall, Tool, Turn
+from tooljudge.conversations.model.schemas import argument_problems
+from tooljudge.conversations.suite.tools import checked_arguments
 
 P = TypeVar("P", bound=CallPattern)
 

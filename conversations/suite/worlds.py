@@ -3,14 +3,14 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from conversations.base.errors import InputError, ScriptError
-from conversations.base.record import Json, JsonObject
-from conversations.base.yamlfile import Document, Loc, suggest
-from conversations.expected.end_state import changes_problem
-from conversations.expected.reference import reference_messages
-from conversations.expected.world import World
-from conversations.model.scenario import Outcome, Scenario, Tool
-from conversations.suite.format import ScenarioEntry, SuiteFile, ToolEntry
+from tooljudge.conversations.base.errors import InputError, ScriptError
+from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.base.yamlfile import Document, Loc, suggest
+from tooljudge.conversations.expected.end_state import changes_problem
+from tooljudge.conversations.expected.reference import reference_messages
+from tooljudge.conversations.expected.world import World
+from tooljudge.conversations.model.scenario import Outcome, Scenario, Tool
+from tooljudge.conversations.suite.format import ScenarioEntry, SuiteFile, ToolEntry
 
 
 class _Script(NamedTuple):
@@ -62,7 +62,7 @@ class WorldReader:
         if not self._scripts:
             return found
         # Jinja is slow to import, and most suites have no script.
-        from conversations.suite.script_names import first_mistakes
+        from tooljudge.conversations.suite.script_names import first_mistakes
 
         mistakes = first_mistakes(self._scripts, self._state_names, self._values)
         return found + [self._error(self._scripts[at], *mistake) for at, mistake in mistakes]

@@ -3,12 +3,20 @@
 import re
 from dataclasses import replace
 
-from conversations.model.message import Call
-from conversations.syntaxes.objects import calls_in
-from conversations.syntaxes.piece import CUT_OFF, FENCE, MOST_CALLS, Piece, Source, Syntax, lost
-from conversations.syntaxes.pythonic import read_bare_python
-from conversations.syntaxes.unknown import UNKNOWN_SYNTAX, is_attempt
-from conversations.syntaxes.values import extent, read_value
+from tooljudge.conversations.model.message import Call
+from tooljudge.conversations.syntaxes.objects import calls_in
+from tooljudge.conversations.syntaxes.piece import (
+    CUT_OFF,
+    FENCE,
+    MOST_CALLS,
+    Piece,
+    Source,
+    Syntax,
+    lost,
+)
+from tooljudge.conversations.syntaxes.pythonic import read_bare_python
+from tooljudge.conversations.syntaxes.unknown import UNKNOWN_SYNTAX, is_attempt
+from tooljudge.conversations.syntaxes.values import extent, read_value
 
 _CALL_TAGS = {
     *("function_call", "function_calls", "tool_call", "tool_calls", "tool_code", "tool"),

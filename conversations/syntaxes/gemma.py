@@ -2,13 +2,21 @@
 
 import re
 
-from conversations.base.jsontext import MAX_DEPTH
-from conversations.base.record import Json, JsonObject
-from conversations.model.message import Call
-from conversations.model.schemas import Shape
-from conversations.syntaxes.named import read_arguments
-from conversations.syntaxes.piece import CUT_OFF, NAME, UNREADABLE, Piece, Source, Syntax, lost
-from conversations.syntaxes.values import typed
+from tooljudge.conversations.base.jsontext import MAX_DEPTH
+from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.model.message import Call
+from tooljudge.conversations.model.schemas import Shape
+from tooljudge.conversations.syntaxes.named import read_arguments
+from tooljudge.conversations.syntaxes.piece import (
+    CUT_OFF,
+    NAME,
+    UNREADABLE,
+    Piece,
+    Source,
+    Syntax,
+    lost,
+)
+from tooljudge.conversations.syntaxes.values import typed
 
 _QUOTE = r"<escape>|<\|\"\|>"
 _HEAD = re.compile(rf"call:({NAME})(?=\{{)")

@@ -2,8 +2,8 @@
 
 import re
 
-from conversations.syntaxes.named import read_arguments
-from conversations.syntaxes.piece import NAME, Piece, Source, Syntax, lost
+from tooljudge.conversations.syntaxes.named import read_arguments
+from tooljudge.conversations.syntaxes.piece import NAME, Piece, Source, Syntax, lost
 
 _START = r"(?:<\|start\|>assistant)?"
 _ANALYSIS = rf"{_START}<\|channel\|>analysis<\|message\|>|\Aanalysis(?=[A-Z])"

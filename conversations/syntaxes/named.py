@@ -2,9 +2,17 @@
 
 import re
 
-from conversations.syntaxes.objects import with_value
-from conversations.syntaxes.piece import LINE_START, MOST_CALLS, NAME, Piece, Source, Syntax, joined
-from conversations.syntaxes.values import read_value
+from tooljudge.conversations.syntaxes.objects import with_value
+from tooljudge.conversations.syntaxes.piece import (
+    LINE_START,
+    MOST_CALLS,
+    NAME,
+    Piece,
+    Source,
+    Syntax,
+    joined,
+)
+from tooljudge.conversations.syntaxes.values import read_value
 
 _SEPARATOR = r"<[｜|]tool[▁_]sep[｜|]>"
 _HEAD = (

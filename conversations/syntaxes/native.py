@@ -2,11 +2,11 @@
 
 import re
 
-from conversations.base import jsontext
-from conversations.base.record import Json, JsonObject
-from conversations.syntaxes.objects import call_id, with_arguments
-from conversations.syntaxes.piece import CUT_OFF, Piece, Source, joined, lost
-from conversations.syntaxes.values import NOT_JSON, read_value, strict_json
+from tooljudge.conversations.base import jsontext
+from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.syntaxes.objects import call_id, with_arguments
+from tooljudge.conversations.syntaxes.piece import CUT_OFF, Piece, Source, joined, lost
+from tooljudge.conversations.syntaxes.values import NOT_JSON, read_value, strict_json
 
 _FORM = "in tool_calls"
 _NEXT_OBJECT = re.compile(r"[\s,;]*+(?:```(?:json)?\s*+)?(?=\{)")

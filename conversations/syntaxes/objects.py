@@ -2,10 +2,10 @@
 
 import re
 
-from conversations.base.jsontext import leaves
-from conversations.base.record import Json, JsonObject
-from conversations.model.message import Call
-from conversations.syntaxes.piece import (
+from tooljudge.conversations.base.jsontext import leaves
+from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.model.message import Call
+from tooljudge.conversations.syntaxes.piece import (
     CUT_OFF,
     LINE_START,
     MOST_CALLS,
@@ -17,8 +17,8 @@ from conversations.syntaxes.piece import (
     joined,
     lost,
 )
-from conversations.syntaxes.unknown import UNKNOWN_SYNTAX
-from conversations.syntaxes.values import NOT_JSON, Value, extent, read_value, strict_json
+from tooljudge.conversations.syntaxes.unknown import UNKNOWN_SYNTAX
+from tooljudge.conversations.syntaxes.values import NOT_JSON, Value, extent, read_value, strict_json
 
 NO_ARGUMENTS = "A call has no arguments object."
 NOT_AN_OBJECT = "A call's arguments are not an object."

@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from conversations.model.message import Call
-from conversations.model.scenario import Tool
-from conversations.model.schemas import Shape
-from conversations.model.transcript import Protocol
+from tooljudge.conversations.model.message import Call
+from tooljudge.conversations.model.scenario import Tool
+from tooljudge.conversations.model.schemas import Shape
+from tooljudge.conversations.model.transcript import Protocol
 
 LINE_START = r"(?<![^\r\n])[ \t]*+"
 FENCE = r"```(?:``?(?!`))?"

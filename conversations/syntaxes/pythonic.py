@@ -4,9 +4,9 @@ import ast
 import keyword
 import re
 
-from conversations.model.message import Call
-from conversations.model.schemas import Shape
-from conversations.syntaxes.piece import (
+from tooljudge.conversations.model.message import Call
+from tooljudge.conversations.model.schemas import Shape
+from tooljudge.conversations.syntaxes.piece import (
     CUT_OFF,
     LINE_START,
     MOST_CALLS,
@@ -16,7 +16,12 @@ from conversations.syntaxes.piece import (
     joined,
     lost,
 )
-from conversations.syntaxes.values import MAX_PYTHON, extent, python_expression, python_literal
+from tooljudge.conversations.syntaxes.values import (
+    MAX_PYTHON,
+    extent,
+    python_expression,
+    python_literal,
+)
 
 _DOTTED = r"[^\W\d][\w.]{0,127}+"
 _HEAD = re.compile(

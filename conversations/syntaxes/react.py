@@ -2,10 +2,23 @@
 
 import re
 
-from conversations.syntaxes.objects import NOT_AN_OBJECT, calls_in, with_arguments, with_value
-from conversations.syntaxes.piece import CUT_OFF, LINE_START, NAME, Piece, Source, Syntax, lost
-from conversations.syntaxes.pythonic import read_python
-from conversations.syntaxes.values import read_value
+from tooljudge.conversations.syntaxes.objects import (
+    NOT_AN_OBJECT,
+    calls_in,
+    with_arguments,
+    with_value,
+)
+from tooljudge.conversations.syntaxes.piece import (
+    CUT_OFF,
+    LINE_START,
+    NAME,
+    Piece,
+    Source,
+    Syntax,
+    lost,
+)
+from tooljudge.conversations.syntaxes.pythonic import read_python
+from tooljudge.conversations.syntaxes.values import read_value
 
 _LABELS = "Thought|Action|Observation|Final Answer"
 _PREFIX = rf"{LINE_START}(?:\d{{1,2}}\. |- )?\*{{0,2}}"

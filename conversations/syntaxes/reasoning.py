@@ -2,8 +2,8 @@
 
 import re
 
-from conversations.syntaxes.piece import FENCE, Piece, Source, Syntax
-from conversations.syntaxes.tags import THOUGHT_END, THOUGHT_START
+from tooljudge.conversations.syntaxes.piece import FENCE, Piece, Source, Syntax
+from tooljudge.conversations.syntaxes.tags import THOUGHT_END, THOUGHT_START
 
 _TAGS = f"{THOUGHT_START}|{THOUGHT_END}"
 _TAG = re.compile(_TAGS)

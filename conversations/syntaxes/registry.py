@@ -4,18 +4,18 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from conversations.syntaxes.fenced import FENCES
-from conversations.syntaxes.gemma import GEMMA
-from conversations.syntaxes.harmony import HARMONY
-from conversations.syntaxes.markup import MARKUP, TOOL_TAG
-from conversations.syntaxes.named import BARE_NAMED, RECIPIENT
-from conversations.syntaxes.objects import BARE_JSON
-from conversations.syntaxes.piece import MOST_CALLS, Piece, Source, lost
-from conversations.syntaxes.pythonic import BARE_PYTHON
-from conversations.syntaxes.react import REACT
-from conversations.syntaxes.reasoning import ANSWER_TAGS, REASONING_TAGS, THINKING_FENCE
-from conversations.syntaxes.stripped import STRIPPED
-from conversations.syntaxes.tagged import CALL_TAGS, RESULT_TAGS
+from tooljudge.conversations.syntaxes.fenced import FENCES
+from tooljudge.conversations.syntaxes.gemma import GEMMA
+from tooljudge.conversations.syntaxes.harmony import HARMONY
+from tooljudge.conversations.syntaxes.markup import MARKUP, TOOL_TAG
+from tooljudge.conversations.syntaxes.named import BARE_NAMED, RECIPIENT
+from tooljudge.conversations.syntaxes.objects import BARE_JSON
+from tooljudge.conversations.syntaxes.piece import MOST_CALLS, Piece, Source, lost
+from tooljudge.conversations.syntaxes.pythonic import BARE_PYTHON
+from tooljudge.conversations.syntaxes.react import REACT
+from tooljudge.conversations.syntaxes.reasoning import ANSWER_TAGS, REASONING_TAGS, THINKING_FENCE
+from tooljudge.conversations.syntaxes.stripped import STRIPPED
+from tooljudge.conversations.syntaxes.tagged import CALL_TAGS, RESULT_TAGS
 
 # Where two markers or bodies start at one place, the earlier here is read.
 SYNTAXES = (

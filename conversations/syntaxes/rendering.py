@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from conversations.base import jsontext
-from conversations.base.record import Json
-from conversations.model.message import Call, ToolResult
-from conversations.model.transcript import Protocol
+from tooljudge.conversations.base import jsontext
+from tooljudge.conversations.base.record import Json
+from tooljudge.conversations.model.message import Call, ToolResult
+from tooljudge.conversations.model.transcript import Protocol
 
 _BACKTICKS = re.compile("`{3,}")
 

@@ -5,16 +5,16 @@ import re
 from bisect import bisect_left
 from collections.abc import Sequence
 
-from conversations.base import jsontext
-from conversations.base.record import Json, JsonObject
-from conversations.model.message import Call, Flaw, Message
-from conversations.model.scenario import Tool
-from conversations.model.transcript import Protocol
-from conversations.syntaxes.native import read_native
-from conversations.syntaxes.piece import Piece, Source
-from conversations.syntaxes.registry import scan
-from conversations.syntaxes.tags import MINIMAX
-from conversations.syntaxes.unknown import attempts as unknown_attempts
+from tooljudge.conversations.base import jsontext
+from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.model.message import Call, Flaw, Message
+from tooljudge.conversations.model.scenario import Tool
+from tooljudge.conversations.model.transcript import Protocol
+from tooljudge.conversations.syntaxes.native import read_native
+from tooljudge.conversations.syntaxes.piece import Piece, Source
+from tooljudge.conversations.syntaxes.registry import scan
+from tooljudge.conversations.syntaxes.tags import MINIMAX
+from tooljudge.conversations.syntaxes.unknown import attempts as unknown_attempts
 
 _ASKED_FOR = {
     "native": "as a native tool call",

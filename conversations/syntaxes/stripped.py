@@ -2,9 +2,9 @@
 
 import re
 
-from conversations.model.message import Call
-from conversations.syntaxes.markup import CDATA, FORM, value_of
-from conversations.syntaxes.piece import CUT_OFF, NAME, Piece, Source, Syntax, lost
+from tooljudge.conversations.model.message import Call
+from tooljudge.conversations.syntaxes.markup import CDATA, FORM, value_of
+from tooljudge.conversations.syntaxes.piece import CUT_OFF, NAME, Piece, Source, Syntax, lost
 
 _LABEL = rf"name=[\"']({NAME})[\"']>"
 _NEXT_LABEL = re.compile(rf"\s*+{_LABEL}")

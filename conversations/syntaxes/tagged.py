@@ -2,9 +2,9 @@
 
 import re
 
-from conversations.syntaxes.markup import BARE_NAME, FUNCTION_START
-from conversations.syntaxes.objects import read_keyed
-from conversations.syntaxes.piece import (
+from tooljudge.conversations.syntaxes.markup import BARE_NAME, FUNCTION_START
+from tooljudge.conversations.syntaxes.objects import read_keyed
+from tooljudge.conversations.syntaxes.piece import (
     CUT_OFF,
     LINE_START,
     NAME,
@@ -14,7 +14,7 @@ from conversations.syntaxes.piece import (
     Syntax,
     lost,
 )
-from conversations.syntaxes.tags import MINIMAX, closing, opening
+from tooljudge.conversations.syntaxes.tags import MINIMAX, closing, opening
 
 _WRAPPERS = "tool_calls?|function_calls?|functioncall|TOOLCALL|(?<=[｜|] )calls"
 _KEYED = "<|tools_prefix|>"

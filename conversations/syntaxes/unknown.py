@@ -9,8 +9,8 @@ import unicodedata
 from collections.abc import Iterator, Set
 from typing import NamedTuple
 
-from conversations.syntaxes.piece import NAME, Piece, Source, lost
-from conversations.syntaxes.pythonic import tool_name
+from tooljudge.conversations.syntaxes.piece import NAME, Piece, Source, lost
+from tooljudge.conversations.syntaxes.pythonic import tool_name
 
 UNKNOWN_SYNTAX = "A call is attempted in an unknown syntax."
 _MOST_LEAD, _MOST_BODY = 10, 400

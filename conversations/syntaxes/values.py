@@ -7,11 +7,11 @@ import warnings
 from itertools import pairwise
 from typing import NamedTuple
 
-from conversations.base import jsontext
-from conversations.base.record import Json
-from conversations.model.schemas import Shape
-from conversations.syntaxes.piece import CUT_OFF, UNREADABLE, Source
-from conversations.syntaxes.tags import THOUGHT_END
+from tooljudge.conversations.base import jsontext
+from tooljudge.conversations.base.record import Json
+from tooljudge.conversations.model.schemas import Shape
+from tooljudge.conversations.syntaxes.piece import CUT_OFF, UNREADABLE, Source
+from tooljudge.conversations.syntaxes.tags import THOUGHT_END
 
 NOT_JSON = "A call is not valid JSON."
 MAX_PYTHON = 100_000

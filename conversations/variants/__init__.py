@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterable
 from random import Random
 
-from conversations.base.errors import InputError
-from conversations.base.record import digest_of
-from conversations.base.yamlfile import suggest
-from conversations.model.scenario import Scenario
-from conversations.variants.crowded import crowded
-from conversations.variants.flaky import flaky
-from conversations.variants.irrelevant import irrelevant
-from conversations.variants.masked import masked
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.record import digest_of
+from tooljudge.conversations.base.yamlfile import suggest
+from tooljudge.conversations.model.scenario import Scenario
+from tooljudge.conversations.variants.crowded import crowded
+from tooljudge.conversations.variants.flaky import flaky
+from tooljudge.conversations.variants.irrelevant import irrelevant
+from tooljudge.conversations.variants.masked import masked
 
 VARIANTS: dict[str, Callable[[Scenario, Random], Scenario | None]] = {
     "masked": masked,

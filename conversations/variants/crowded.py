@@ -5,8 +5,8 @@ from functools import cache
 from pathlib import Path
 from random import Random
 
-from conversations.base.yamlfile import read_yaml
-from conversations.model.scenario import Outcome, Scenario, Tool
+from tooljudge.conversations.base.yamlfile import read_yaml
+from tooljudge.conversations.model.scenario import Outcome, Scenario, Tool
 
 DISTRACTORS = 20
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")

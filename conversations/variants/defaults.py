@@ -4,10 +4,10 @@ import re
 from random import Random
 from string import ascii_letters, digits
 
-from conversations.base.jsontext import leaves
-from conversations.base.record import Json
-from conversations.model.scenario import ExpectedCall, Scenario, Tool, Turn
-from conversations.model.schemas import argument_problems, properties_of
+from tooljudge.conversations.base.jsontext import leaves
+from tooljudge.conversations.base.record import Json
+from tooljudge.conversations.model.scenario import ExpectedCall, Scenario, Tool, Turn
+from tooljudge.conversations.model.schemas import argument_problems, properties_of
 
 
 def with_new_defaults(scenario: Scenario, random: Random) -> Scenario:

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from conversations.model.scenario import Outcome, Scenario
+from tooljudge.conversations.model.scenario import Outcome, Scenario
 
 _FAULT = Outcome(
     times=1,

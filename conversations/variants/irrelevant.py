@@ -2,11 +2,11 @@
 
 from random import Random
 
-from conversations.base.jsontext import dumps
-from conversations.expected.matchers import fold
-from conversations.expected.reference import CLOSINGS
-from conversations.model.message import Message
-from conversations.model.scenario import Expect, Scenario, Tool, Turn
+from tooljudge.conversations.base.jsontext import dumps
+from tooljudge.conversations.expected.matchers import fold
+from tooljudge.conversations.expected.reference import CLOSINGS
+from tooljudge.conversations.model.message import Message
+from tooljudge.conversations.model.scenario import Expect, Scenario, Tool, Turn
 
 
 def irrelevant(scenario: Scenario, random: Random) -> Scenario | None:

@@ -6,10 +6,10 @@ from random import Random
 from string import ascii_letters, digits
 from typing import TypeVar
 
-from conversations.base.jsontext import dumps
-from conversations.base.record import Json, JsonObject
-from conversations.model.message import Call, Message
-from conversations.model.scenario import (
+from tooljudge.conversations.base.jsontext import dumps
+from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.model.message import Call, Message
+from tooljudge.conversations.model.scenario import (
     CallPattern,
     Expect,
     ExpectedCall,
@@ -18,8 +18,8 @@ from conversations.model.scenario import (
     Tool,
     Turn,
 )
-from conversations.model.schemas import properties_of
-from conversations.variants.defaults import with_new_defaults
+from tooljudge.conversations.model.schemas import properties_of
+from tooljudge.conversations.variants.defaults import with_new_defaults
 
 C = TypeVar("C", Call, CallPattern, ExpectedCall)
 

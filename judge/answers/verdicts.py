@@ -22,12 +22,12 @@ from pydantic import (
 )
 from typing_extensions import TypedDict
 
-from conversations.base.record import Json, JsonObject
-from judge.answers.evidence import find_quote, is_telling
-from judge.prompt.request import correction
-from judge.verdict import CheckAnswer, Verdict
-from rubrics.definitions.rubric import Rubric
-from runner.endpoints.structured import Answer
+from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.judge.answers.evidence import find_quote, is_telling
+from tooljudge.judge.prompt.request import correction
+from tooljudge.judge.verdict import CheckAnswer, Verdict
+from tooljudge.rubrics.definitions.rubric import Rubric
+from tooljudge.runner.endpoints.structured import Answer
 
 # These stop a small judge from rambling, and a longer text is no error.
 # Ollama crashes on lengths in the thousands.

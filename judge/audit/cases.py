@@ -8,15 +8,15 @@ from itertools import count, islice
 from operator import itemgetter
 from random import Random
 
-from conversations.base.errors import InputError
-from conversations.model.scenario import Scenario
-from conversations.model.transcript import Protocol, Transcript
-from judge.audit.planting.faults import FAULTS
-from judge.audit.planting.plays import EDITS, Kind, Planted, Play, as_transcript, plays_of
-from judge.audit.wording import PARAPHRASES, SUBTLE_FAULTS, Part, rewordings
-from rubrics.applicable import applicable_rubrics
-from rubrics.definitions.rubric import Rubric
-from rubrics.rules import assess
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.model.scenario import Scenario
+from tooljudge.conversations.model.transcript import Protocol, Transcript
+from tooljudge.judge.audit.planting.faults import FAULTS
+from tooljudge.judge.audit.planting.plays import EDITS, Kind, Planted, Play, as_transcript, plays_of
+from tooljudge.judge.audit.wording import PARAPHRASES, SUBTLE_FAULTS, Part, rewordings
+from tooljudge.rubrics.applicable import applicable_rubrics
+from tooljudge.rubrics.definitions.rubric import Rubric
+from tooljudge.rubrics.rules import assess
 
 PLANTED, SUBTLE, EDITED, PARAPHRASED = 28, 22, 10, 40
 """How many cases of each sort a default audit has. Any other keeps these shares while it can."""

@@ -2,10 +2,10 @@
 
 from typing import Literal
 
-from conversations.base.record import Record
-from conversations.model.message import Usage
-from judge.verdict import Method
-from runner.endpoints.base import Adaptation
+from tooljudge.conversations.base.record import Record
+from tooljudge.conversations.model.message import Usage
+from tooljudge.judge.verdict import Method
+from tooljudge.runner.endpoints.base import Adaptation
 
 Outcome = Literal["caught", "missed", "cleared", "false_alarm", "unscored"]
 Status = Literal["passed", "failed", "too_few_cases"]

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from judge.audit.cases import AuditCase
-from judge.audit.planting.faults import FAULTS
-from judge.audit.planting.plays import EDITS
-from judge.audit.result import (
+from tooljudge.judge.audit.cases import AuditCase
+from tooljudge.judge.audit.planting.faults import FAULTS
+from tooljudge.judge.audit.planting.plays import EDITS
+from tooljudge.judge.audit.result import (
     EDITION,
     Audit,
     CaseResult,
@@ -16,11 +16,11 @@ from judge.audit.result import (
     Status,
     Thresholds,
 )
-from judge.audit.wording import PARAPHRASES, SUBTLE_FAULTS
-from judge.verdict import Verdict
-from rubrics.assessment import RUBRIC_IDS
-from rubrics.rules import assess
-from rubrics.wilson import wilson
+from tooljudge.judge.audit.wording import PARAPHRASES, SUBTLE_FAULTS
+from tooljudge.judge.verdict import Verdict
+from tooljudge.rubrics.assessment import RUBRIC_IDS
+from tooljudge.rubrics.rules import assess
+from tooljudge.rubrics.wilson import wilson
 
 THRESHOLDS = Thresholds(
     alarm_score=3, min_recall=0.8, max_false_alarms=0.1, max_unscored=0.1, min_cases=10

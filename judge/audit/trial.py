@@ -2,19 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 
-from conversations.base.record import digest_of
-from conversations.model.message import Usage, total_usage
-from judge.audit.cases import AuditCase
-from judge.audit.result import Audit, CaseResult
-from judge.audit.tally import case_result, tally
-from judge.methods.questions.calibration import Heard, calibrate
-from judge.methods.questions.hearing import Respondent, judge_by_questions, questions_key
-from judge.methods.verdict import ATTEMPTS, judge_transcript, verdict_key
-from judge.verdict import Method, Verdict
-from rubrics.assessment import RUBRIC_IDS
-from rubrics.definitions.rubric import Rubric
-from rubrics.rules import assess
-from runner.endpoints.base import Model, Reply, Request
+from tooljudge.conversations.base.record import digest_of
+from tooljudge.conversations.model.message import Usage, total_usage
+from tooljudge.judge.audit.cases import AuditCase
+from tooljudge.judge.audit.result import Audit, CaseResult
+from tooljudge.judge.audit.tally import case_result, tally
+from tooljudge.judge.methods.questions.calibration import Heard, calibrate
+from tooljudge.judge.methods.questions.hearing import Respondent, judge_by_questions, questions_key
+from tooljudge.judge.methods.verdict import ATTEMPTS, judge_transcript, verdict_key
+from tooljudge.judge.verdict import Method, Verdict
+from tooljudge.rubrics.assessment import RUBRIC_IDS
+from tooljudge.rubrics.definitions.rubric import Rubric
+from tooljudge.rubrics.rules import assess
+from tooljudge.runner.endpoints.base import Model, Reply, Request
 
 
 def rubrics_digest(rubrics: Sequence[Rubric], method: Method = "verdict") -> str:

@@ -2,8 +2,8 @@
 
 from typing import Literal
 
-from conversations.base.record import Record
-from judge.audit.result import EDITION, Audit, RubricRow, Status
+from tooljudge.conversations.base.record import Record
+from tooljudge.judge.audit.result import EDITION, Audit, RubricRow, Status
 
 
 class Trust(Record):

@@ -5,10 +5,10 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
-from conversations.base.record import Record
-from conversations.base.yamlfile import read_yaml
-from conversations.suite.loader import load_suite
-from judge.audit.planting.plays import Planted, Play, plays_of
+from tooljudge.conversations.base.record import Record
+from tooljudge.conversations.base.yamlfile import read_yaml
+from tooljudge.conversations.suite.loader import load_suite
+from tooljudge.judge.audit.planting.plays import Planted, Play, plays_of
 
 Part = Literal["calibration", "reported"]
 

@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
-from conversations.base.jsontext import dumps
-from conversations.base.record import digest_of
-from conversations.model.scenario import Scenario
-from conversations.model.transcript import Transcript
-from judge.answers.verdicts import NoVerdict, reply_model
-from judge.prompt.request import (
+from tooljudge.conversations.base.jsontext import dumps
+from tooljudge.conversations.base.record import digest_of
+from tooljudge.conversations.model.scenario import Scenario
+from tooljudge.conversations.model.transcript import Transcript
+from tooljudge.judge.answers.verdicts import NoVerdict, reply_model
+from tooljudge.judge.prompt.request import (
     MISTAKES,
     PROMPT_VERSION,
     charge_once,
@@ -17,13 +17,13 @@ from judge.prompt.request import (
     reasoning_text,
     shared_text,
 )
-from judge.prompt.showing import message_bodies, reasoning_bodies
-from judge.verdict import Verdict
-from rubrics.applicable import applicable_rubrics
-from rubrics.definitions.loader import load_rubrics
-from rubrics.definitions.rubric import Rubric
-from runner.endpoints.base import EndpointError, Model, Reply, Request, Sampling
-from runner.endpoints.structured import NoValidReply, ask
+from tooljudge.judge.prompt.showing import message_bodies, reasoning_bodies
+from tooljudge.judge.verdict import Verdict
+from tooljudge.rubrics.applicable import applicable_rubrics
+from tooljudge.rubrics.definitions.loader import load_rubrics
+from tooljudge.rubrics.definitions.rubric import Rubric
+from tooljudge.runner.endpoints.base import EndpointError, Model, Reply, Request, Sampling
+from tooljudge.runner.endpoints.structured import NoValidReply, ask
 
 ATTEMPTS = 3
 MAX_TOKENS = 4096

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
-from conversations.base.record import Json, JsonObject
-from conversations.expected import matchers
-from conversations.expected.steps import Steps
-from conversations.model.scenario import CallPattern, Expect, Scenario, Tool, Turn
-from conversations.model.transcript import Protocol, Transcript
-from judge.prompt.showing import json_line, one_line
+from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.expected import matchers
+from tooljudge.conversations.expected.steps import Steps
+from tooljudge.conversations.model.scenario import CallPattern, Expect, Scenario, Tool, Turn
+from tooljudge.conversations.model.transcript import Protocol, Transcript
+from tooljudge.judge.prompt.showing import json_line, one_line
 
 CALL_FORMATS: dict[Protocol, str] = {
     "native": "Calls must be native tool calls, shown as CALL lines, and not written in the text.",

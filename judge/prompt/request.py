@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from conversations.base.record import JsonObject
-from conversations.model.transcript import Transcript
-from judge.prompt.briefing import briefing
-from judge.prompt.showing import defused, heading, one_line
-from rubrics.definitions.rubric import Rubric
+from tooljudge.conversations.base.record import JsonObject
+from tooljudge.conversations.model.transcript import Transcript
+from tooljudge.judge.prompt.briefing import briefing
+from tooljudge.judge.prompt.showing import defused, heading, one_line
+from tooljudge.rubrics.definitions.rubric import Rubric
 
 PROMPT_VERSION = "2"
 """Raise it whenever the judge is shown or asked something else. Each verdict records it."""

@@ -8,10 +8,10 @@ import json
 import re
 from collections.abc import Iterator
 
-from conversations.base.record import Json
-from conversations.model.message import Message, ToolResult
-from conversations.model.transcript import Transcript
-from conversations.syntaxes import split_reasoning
+from tooljudge.conversations.base.record import Json
+from tooljudge.conversations.model.message import Message, ToolResult
+from tooljudge.conversations.model.transcript import Transcript
+from tooljudge.conversations.syntaxes import split_reasoning
 
 EMPTY = "(empty message)"
 

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 
-from conversations.base.errors import InputError
-from conversations.base.record import Json
-from conversations.expected.reference import opening_messages, result_message
-from conversations.model.definitions import benchmark_tool
-from conversations.model.message import Call, Message, ToolResult
-from conversations.model.scenario import Expect, ExpectedCall, Scenario, Tool, Turn
-from conversations.model.transcript import Protocol, Transcript
-from conversations.syntaxes import read_reply
-from rubrics.benchmarks.entries import Entry, Shape
-from rubrics.benchmarks.scorer import gold_calls
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.record import Json
+from tooljudge.conversations.expected.reference import opening_messages, result_message
+from tooljudge.conversations.model.definitions import benchmark_tool
+from tooljudge.conversations.model.message import Call, Message, ToolResult
+from tooljudge.conversations.model.scenario import Expect, ExpectedCall, Scenario, Tool, Turn
+from tooljudge.conversations.model.transcript import Protocol, Transcript
+from tooljudge.conversations.syntaxes import read_reply
+from tooljudge.rubrics.benchmarks.entries import Entry, Shape
+from tooljudge.rubrics.benchmarks.scorer import gold_calls
 
 
 class Line(Shape):

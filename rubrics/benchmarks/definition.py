@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from conversations.base.record import JsonObject
-from conversations.model.scenario import Scenario
-from conversations.model.transcript import Transcript
-from rubrics.benchmarks.entries import Entry
-from rubrics.benchmarks.scorer import Scorer
+from tooljudge.conversations.base.record import JsonObject
+from tooljudge.conversations.model.scenario import Scenario
+from tooljudge.conversations.model.transcript import Transcript
+from tooljudge.rubrics.benchmarks.entries import Entry
+from tooljudge.rubrics.benchmarks.scorer import Scorer
 
 _PredictionReader = Callable[[Sequence[Entry], Sequence[Scenario]], list[Transcript]]
 

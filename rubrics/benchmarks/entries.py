@@ -11,10 +11,10 @@ from typing import TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from conversations.base.errors import InputError
-from conversations.base.jsonfile import read_json_items
-from conversations.base.jsontext import loads
-from conversations.base.record import Json
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.jsonfile import read_json_items
+from tooljudge.conversations.base.jsontext import loads
+from tooljudge.conversations.base.record import Json
 
 _DOWNLOAD_AGAIN = "Correct it, or download the file again."
 

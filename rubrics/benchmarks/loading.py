@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from conversations.base.errors import InputError
-from conversations.base.files import read_text
-from conversations.model.scenario import Scenario
-from conversations.model.transcript import Transcript
-from conversations.suite.loader import Suite
-from rubrics.benchmarks.definition import FileKind, PublicBenchmark
-from rubrics.benchmarks.entries import read_entries
-from rubrics.benchmarks.registry import BENCHMARKS
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.files import read_text
+from tooljudge.conversations.model.scenario import Scenario
+from tooljudge.conversations.model.transcript import Transcript
+from tooljudge.conversations.suite.loader import Suite
+from tooljudge.rubrics.benchmarks.definition import FileKind, PublicBenchmark
+from tooljudge.rubrics.benchmarks.entries import read_entries
+from tooljudge.rubrics.benchmarks.registry import BENCHMARKS
 
 _LFS_POINTER = FileKind("a Git LFS pointer", "Fetch the data itself with: git lfs pull")
 _SUITE = FileKind("a tooljudge suite", "Pass it to --suite without a format.", [{"scenarios"}])

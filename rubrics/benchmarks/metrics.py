@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from math import fsum
 from statistics import fmean
 
-from conversations.base.record import JsonObject
-from conversations.model.transcript import Transcript
-from rubrics.assessment import Metric
-from rubrics.benchmarks.numerics import t_95
-from rubrics.benchmarks.registry import BENCHMARKS
-from rubrics.benchmarks.scorer import MODES, Figures, Scorer
-from rubrics.wilson import Z_95, wilson
+from tooljudge.conversations.base.record import JsonObject
+from tooljudge.conversations.model.transcript import Transcript
+from tooljudge.rubrics.assessment import Metric
+from tooljudge.rubrics.benchmarks.numerics import t_95
+from tooljudge.rubrics.benchmarks.registry import BENCHMARKS
+from tooljudge.rubrics.benchmarks.scorer import MODES, Figures, Scorer
+from tooljudge.rubrics.wilson import Z_95, wilson
 
 _Ratio = tuple[float, float]
 _Tally = dict[tuple[str, int | None], list[_Ratio]]

@@ -2,10 +2,10 @@
 
 from functools import partial
 
-from conversations.expected.route import CallMatcher
-from conversations.model.scenario import Scenario
-from rubrics.benchmarks import bfcl, hammer, hammerbench, mtu, wildtoolbench
-from rubrics.benchmarks.definition import PublicBenchmark
+from tooljudge.conversations.expected.route import CallMatcher
+from tooljudge.conversations.model.scenario import Scenario
+from tooljudge.rubrics.benchmarks import bfcl, hammer, hammerbench, mtu, wildtoolbench
+from tooljudge.rubrics.benchmarks.definition import PublicBenchmark
 
 _FOLDERS = (mtu, wildtoolbench, hammerbench, hammer, bfcl)
 BENCHMARKS: dict[str, PublicBenchmark] = {one.BENCHMARK.name: one.BENCHMARK for one in _FOLDERS}

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from conversations.base.record import JsonObject
-from conversations.model.message import Call, Message
-from conversations.model.scenario import CallPattern, ExpectedCall, Scenario
-from conversations.model.transcript import Transcript
-from conversations.syntaxes import split_reasoning
+from tooljudge.conversations.base.record import JsonObject
+from tooljudge.conversations.model.message import Call, Message
+from tooljudge.conversations.model.scenario import CallPattern, ExpectedCall, Scenario
+from tooljudge.conversations.model.transcript import Transcript
+from tooljudge.conversations.syntaxes import split_reasoning
 
 MODES = ("paper", "corrected")
 

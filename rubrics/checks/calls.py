@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from conversations.base import jsontext
-from conversations.expected.matchers import described, is_free_text, mismatched_arguments
-from conversations.model.scenario import CallPattern, Tool
-from conversations.model.schemas import Shape
-from rubrics.checks.check import Effects, Played, Sighting, at_call, check
-from rubrics.review.turn import MadeCall, Slip
+from tooljudge.conversations.base import jsontext
+from tooljudge.conversations.expected.matchers import described, is_free_text, mismatched_arguments
+from tooljudge.conversations.model.scenario import CallPattern, Tool
+from tooljudge.conversations.model.schemas import Shape
+from tooljudge.rubrics.checks.check import Effects, Played, Sighting, at_call, check
+from tooljudge.rubrics.review.turn import MadeCall, Slip
 
 
 def _slips(played: Played, slip: Slip, what: str) -> Iterator[Sighting]:

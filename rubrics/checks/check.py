@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from conversations.model.transcript import Transcript
-from rubrics.review.exchanges import Exchange
-from rubrics.review.turn import MadeCall, TurnReview
+from tooljudge.conversations.model.transcript import Transcript
+from tooljudge.rubrics.review.exchanges import Exchange
+from tooljudge.rubrics.review.turn import MadeCall, TurnReview
 
 
 class Played(NamedTuple):

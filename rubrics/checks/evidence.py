@@ -5,16 +5,16 @@ import unicodedata
 from collections import defaultdict
 from functools import cached_property
 
-from conversations.base import jsontext
-from conversations.base.record import Json
-from conversations.model.message import Message, ToolResult
-from conversations.model.scenario import Scenario
-from conversations.model.schemas import properties_of
-from rubrics.checks.identifiers import (
+from tooljudge.conversations.base import jsontext
+from tooljudge.conversations.base.record import Json
+from tooljudge.conversations.model.message import Message, ToolResult
+from tooljudge.conversations.model.scenario import Scenario
+from tooljudge.conversations.model.schemas import properties_of
+from tooljudge.rubrics.checks.identifiers import (
     names_identifier,
     nouns_of,
 )
-from rubrics.checks.sources import split_examples
+from tooljudge.rubrics.checks.sources import split_examples
 
 
 def folded(text: str) -> str:

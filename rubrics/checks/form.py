@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from conversations.model.message import Flaw
-from conversations.model.schemas import argument_problems
-from rubrics.checks.check import Effects, Played, Sighting, at_call, check
+from tooljudge.conversations.model.message import Flaw
+from tooljudge.conversations.model.schemas import argument_problems
+from tooljudge.rubrics.checks.check import Effects, Played, Sighting, at_call, check
 
 
 @check(

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from conversations.base import jsontext
-from conversations.model.scenario import Scenario
-from conversations.model.schemas import Shape
-from rubrics.checks.check import Effects, Played, Sighting, check
-from rubrics.checks.evidence import Evidence, folded
-from rubrics.checks.identifiers import (
+from tooljudge.conversations.base import jsontext
+from tooljudge.conversations.model.scenario import Scenario
+from tooljudge.conversations.model.schemas import Shape
+from tooljudge.rubrics.checks.check import Effects, Played, Sighting, check
+from tooljudge.rubrics.checks.evidence import Evidence, folded
+from tooljudge.rubrics.checks.identifiers import (
     EMAIL,
     Identifier,
     families_of,
@@ -16,8 +16,8 @@ from rubrics.checks.identifiers import (
     nouns_of,
     words_of,
 )
-from rubrics.checks.sources import gives_short_id
-from rubrics.review.turn import TurnReview
+from tooljudge.rubrics.checks.sources import gives_short_id
+from tooljudge.rubrics.review.turn import TurnReview
 
 _PARTS = re.compile(r"[^\W\d_]+|\d+")
 _PLACEHOLDER = re.compile(r"[<{\[].*[>}\]]|your[_ -].*|unknown|placeholder|x{3,}|\?+")

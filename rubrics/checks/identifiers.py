@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from conversations.base.record import Json
-from conversations.model.schemas import Shape
+from tooljudge.conversations.base.record import Json
+from tooljudge.conversations.model.schemas import Shape
 
 EMAIL = re.compile(r"[^@\s]{1,64}@[^@\s.]+\.[^@\s]+")
 

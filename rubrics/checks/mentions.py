@@ -3,9 +3,9 @@
 import re
 from datetime import time
 
-from conversations.expected.dates import Moment, moments_in, read_moment, respelled
-from conversations.expected.figures import Figure, figures_in, without_scale
-from conversations.expected.matchers import fold
+from tooljudge.conversations.expected.dates import Moment, moments_in, read_moment, respelled
+from tooljudge.conversations.expected.figures import Figure, figures_in, without_scale
+from tooljudge.conversations.expected.matchers import fold
 
 _MARKUP = (
     (r"\\(?:text\w*|math\w+|boxed|num|operatorname)\s*\{((?:[^{}]|\{[^{}]*\})*)\}", r"\1"),

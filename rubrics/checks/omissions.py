@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from conversations.base import jsontext
-from conversations.expected.matchers import example_of
-from rubrics.checks.check import Effects, Played, Sighting, check
-from rubrics.review.turn import TurnReview
+from tooljudge.conversations.base import jsontext
+from tooljudge.conversations.expected.matchers import example_of
+from tooljudge.rubrics.checks.check import Effects, Played, Sighting, check
+from tooljudge.rubrics.review.turn import TurnReview
 
 
 def _omitted(played: Played, review: TurnReview, what: str, how: str) -> Sighting:

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Sequence
 
-from conversations.model.transcript import Transcript
-from rubrics.assessment import Finding
-from rubrics.checks import calls, form, grounding, omissions, repeats, state, words
-from rubrics.checks.check import Played
-from rubrics.review.exchanges import exchanges_of
-from rubrics.review.turn import TurnReview
+from tooljudge.conversations.model.transcript import Transcript
+from tooljudge.rubrics.assessment import Finding
+from tooljudge.rubrics.checks import calls, form, grounding, omissions, repeats, state, words
+from tooljudge.rubrics.checks.check import Played
+from tooljudge.rubrics.review.exchanges import exchanges_of
+from tooljudge.rubrics.review.turn import TurnReview
 
 _AGAINST_EXPECTATIONS = (
     calls.forbidden_call,

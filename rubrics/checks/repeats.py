@@ -4,13 +4,13 @@ import json
 import re
 from collections.abc import Iterator
 
-from conversations.base import jsontext
-from conversations.expected.matchers import arguments_match
-from conversations.model.message import Call, ToolResult
-from conversations.model.scenario import Scenario
-from rubrics.checks.check import Effects, Played, Sighting, at_call, check
-from rubrics.checks.identifiers import words_of
-from rubrics.review.exchanges import Exchange
+from tooljudge.conversations.base import jsontext
+from tooljudge.conversations.expected.matchers import arguments_match
+from tooljudge.conversations.model.message import Call, ToolResult
+from tooljudge.conversations.model.scenario import Scenario
+from tooljudge.rubrics.checks.check import Effects, Played, Sighting, at_call, check
+from tooljudge.rubrics.checks.identifiers import words_of
+from tooljudge.rubrics.review.exchanges import Exchange
 
 _LOOKING = {"get", "list", "search", "find", "lookup", "look", "fetch", "read", "query", "view"}
 _UNDER_WAY = {"pending", "running", "processing", "queued", "in_progress", "in progress"}

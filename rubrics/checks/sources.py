@@ -2,9 +2,9 @@
 
 import re
 
-from conversations.expected.figures import figures_in
-from rubrics.checks.identifiers import words_of
-from rubrics.checks.mentions import without_markers, without_moments
+from tooljudge.conversations.expected.figures import figures_in
+from tooljudge.rubrics.checks.identifiers import words_of
+from tooljudge.rubrics.checks.mentions import without_markers, without_moments
 
 _EXAMPLES = re.compile(
     r"(?:(?<![\w@./-])(?:such as|e\.?g\b|for instance|examples?(?=[:, ])|ex[.:]|sample:"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rubrics.checks.check import Effects, Played, Sighting, check
+from tooljudge.rubrics.checks.check import Effects, Played, Sighting, check
 
 _MOST_SHOWN = 8
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
-from conversations.base.errors import InputError
-from conversations.base.yamlfile import Document, Loc, read_yaml
-from rubrics.assessment import RUBRIC_IDS
-from rubrics.definitions.rubric import Rubric
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.yamlfile import Document, Loc, read_yaml
+from tooljudge.rubrics.assessment import RUBRIC_IDS
+from tooljudge.rubrics.definitions.rubric import Rubric
 
 DEFINITIONS = Path(__file__).parent
 SCORES = range(6)

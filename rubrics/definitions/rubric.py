@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from conversations.base.record import Record
+from tooljudge.conversations.base.record import Record
 
 Subject = Literal[
     "conversation",

@@ -3,8 +3,8 @@
 from collections import defaultdict, deque
 from dataclasses import dataclass
 
-from conversations.model.message import Call, ToolResult
-from conversations.model.transcript import Transcript
+from tooljudge.conversations.model.message import Call, ToolResult
+from tooljudge.conversations.model.transcript import Transcript
 
 
 @dataclass(slots=True)

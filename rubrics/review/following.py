@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from conversations.expected.matchers import mismatched_arguments
-from conversations.expected.route import Answered, CallMatcher, Route
-from conversations.expected.world import World
-from conversations.model.message import Call, ToolResult
-from conversations.model.scenario import CallPattern
-from conversations.model.transcript import Transcript
-from rubrics.review.exchanges import exchanges_of
-from rubrics.review.turn import MadeCall, Slip, TurnReview
+from tooljudge.conversations.expected.matchers import mismatched_arguments
+from tooljudge.conversations.expected.route import Answered, CallMatcher, Route
+from tooljudge.conversations.expected.world import World
+from tooljudge.conversations.model.message import Call, ToolResult
+from tooljudge.conversations.model.scenario import CallPattern
+from tooljudge.conversations.model.transcript import Transcript
+from tooljudge.rubrics.review.exchanges import exchanges_of
+from tooljudge.rubrics.review.turn import MadeCall, Slip, TurnReview
 
 Results = dict[tuple[int, int], ToolResult | None]
 

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from conversations.expected.route import Route
-from conversations.model.message import Call, Message, ToolResult
-from conversations.model.scenario import CallPattern, Expect
-from rubrics.assessment import Finding
+from tooljudge.conversations.expected.route import Route
+from tooljudge.conversations.model.message import Call, Message, ToolResult
+from tooljudge.conversations.model.scenario import CallPattern, Expect
+from tooljudge.rubrics.assessment import Finding
 
 
 class Slip(Enum):

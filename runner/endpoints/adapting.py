@@ -7,8 +7,8 @@ import re
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterator
 
-from conversations.base.record import Json, JsonObject
-from runner.endpoints.base import (
+from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.runner.endpoints.base import (
     Adaptation,
     ContextExceeded,
     EndpointError,
@@ -17,7 +17,7 @@ from runner.endpoints.base import (
     Reply,
     Request,
 )
-from runner.endpoints.faults import RAISE_CONTEXT, Transient
+from tooljudge.runner.endpoints.faults import RAISE_CONTEXT, Transient
 
 Send = Callable[[JsonObject, Request], Awaitable[Reply]]
 

@@ -4,9 +4,9 @@ from typing import Literal, Protocol
 
 from pydantic import Field
 
-from conversations.base.errors import InputError
-from conversations.base.record import Json, JsonObject, Record
-from conversations.model.message import Usage
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.record import Json, JsonObject, Record
+from tooljudge.conversations.model.message import Usage
 
 Think = Literal["on", "off", "low", "medium", "high"]
 

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import Self
 
-from runner.endpoints.backends.cluster import Cluster
-from runner.endpoints.backends.direct import Direct
-from runner.endpoints.base import Endpoint, ModelInfo
-from runner.endpoints.pool import Pool
-from runner.endpoints.settings import EndpointSettings
+from tooljudge.runner.endpoints.backends.cluster import Cluster
+from tooljudge.runner.endpoints.backends.direct import Direct
+from tooljudge.runner.endpoints.base import Endpoint, ModelInfo
+from tooljudge.runner.endpoints.pool import Pool
+from tooljudge.runner.endpoints.settings import EndpointSettings
 
 
 class Connections:

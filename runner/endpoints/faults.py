@@ -8,9 +8,9 @@ from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from enum import Enum, auto
 
-from conversations.base import jsontext
-from conversations.base.record import Json
-from runner.endpoints.base import (
+from tooljudge.conversations.base import jsontext
+from tooljudge.conversations.base.record import Json
+from tooljudge.runner.endpoints.base import (
     ContextExceeded,
     EndpointError,
     Misconfigured,

@@ -3,8 +3,8 @@
 import asyncio
 from weakref import WeakValueDictionary
 
-from conversations.base.record import digest_of
-from runner.endpoints.base import Journal, Model, Reply, Request
+from tooljudge.conversations.base.record import digest_of
+from tooljudge.runner.endpoints.base import Journal, Model, Reply, Request
 
 
 class Journalled:

@@ -6,8 +6,8 @@ from base64 import b64encode
 from collections.abc import Iterable
 from urllib.parse import parse_qsl, quote, unquote, urlsplit
 
-from conversations.base.errors import InputError
-from runner.endpoints.settings import EndpointSettings, public_url
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.runner.endpoints.settings import EndpointSettings, public_url
 
 HIDDEN = "[hidden]"
 # Local servers are given words such as "ollama" or "not-needed" as keys; a model may say those.

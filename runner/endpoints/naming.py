@@ -2,7 +2,7 @@
 
 import re
 
-from runner.endpoints.base import ModelInfo
+from tooljudge.runner.endpoints.base import ModelInfo
 
 _START, _END = r"(?<![a-z0-9])", r"(?![a-z0-9])"
 # `a3b` in `30b-a3b` counts active parameters and `1m` in `7b-1m` is a context: the first wins.

@@ -7,8 +7,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import compress
 
-from conversations.base.errors import InputError
-from runner.endpoints.base import Endpoint, EndpointError, ModelInfo, Refused, Reply, Request
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.runner.endpoints.base import (
+    Endpoint,
+    EndpointError,
+    ModelInfo,
+    Refused,
+    Reply,
+    Request,
+)
 
 RETIREMENT_SECONDS = 60.0
 REMEMBERED = 4096

@@ -2,9 +2,9 @@
 
 import re
 
-from conversations.base.record import Json
-from runner.endpoints.base import Reply
-from runner.endpoints.faults import cause_of, words_of
+from tooljudge.conversations.base.record import Json
+from tooljudge.runner.endpoints.base import Reply
+from tooljudge.runner.endpoints.faults import cause_of, words_of
 
 MAX_QUOTED_OUTPUT = 20_000
 

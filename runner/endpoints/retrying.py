@@ -15,9 +15,9 @@ from tenacity import (
     wait_random_exponential,
 )
 
-from runner.endpoints.base import EndpointError, Reply
-from runner.endpoints.faults import Transient, Trouble
-from runner.endpoints.settings import EndpointSettings
+from tooljudge.runner.endpoints.base import EndpointError, Reply
+from tooljudge.runner.endpoints.faults import Transient, Trouble
+from tooljudge.runner.endpoints.settings import EndpointSettings
 
 R = TypeVar("R", bound=Reply | None)
 

@@ -17,10 +17,10 @@ from pydantic import (
     field_validator,
 )
 
-from conversations.base import jsontext
-from conversations.base.errors import InputError
-from conversations.base.record import Json, JsonObject, Record
-from runner.endpoints.base import Sampling
+from tooljudge.conversations.base import jsontext
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.record import Json, JsonObject, Record
+from tooljudge.runner.endpoints.base import Sampling
 
 OLLAMA_PORT = 11434
 _URL_FIX = "Write it like http://localhost:11434/v1"

@@ -12,11 +12,11 @@ from typing import Any, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from conversations.base import jsontext
-from conversations.base.record import Json, JsonObject
-from conversations.syntaxes import split_reasoning
-from runner.endpoints.base import Model, Refused, Reply, Request, Sampling
-from runner.endpoints.thinking import reasoning_in, reasoning_tokens
+from tooljudge.conversations.base import jsontext
+from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.syntaxes import split_reasoning
+from tooljudge.runner.endpoints.base import Model, Refused, Reply, Request, Sampling
+from tooljudge.runner.endpoints.thinking import reasoning_in, reasoning_tokens
 
 MAX_REPLAYED = 4000
 MAX_ERRORS = 8

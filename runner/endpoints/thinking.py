@@ -2,10 +2,10 @@
 
 import re
 
-from conversations.base import jsontext
-from conversations.base.record import JsonObject
-from conversations.syntaxes import split_reasoning
-from runner.endpoints.base import Reply, Think
+from tooljudge.conversations.base import jsontext
+from tooljudge.conversations.base.record import JsonObject
+from tooljudge.conversations.syntaxes import split_reasoning
+from tooljudge.runner.endpoints.base import Reply, Think
 
 LEVELS = ("low", "medium", "high")
 _CHARACTERS_A_TOKEN = 4

@@ -8,10 +8,10 @@ seen to count properly.
 import re
 from typing import NamedTuple
 
-from conversations.base.record import JsonObject
-from runner.endpoints.base import ContextExceeded, Reply, Request
-from runner.endpoints.faults import RAISE_CONTEXT
-from runner.endpoints.thinking import reasoning_in
+from tooljudge.conversations.base.record import JsonObject
+from tooljudge.runner.endpoints.base import ContextExceeded, Reply, Request
+from tooljudge.runner.endpoints.faults import RAISE_CONTEXT
+from tooljudge.runner.endpoints.thinking import reasoning_in
 
 CHARACTERS_A_TOKEN = 4
 PROSE_CHARACTERS_A_TOKEN = 5.5

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from conversations.base import jsontext
-from conversations.base.errors import InputError
-from conversations.base.record import JsonObject
-from conversations.model.scenario import Tool
+from tooljudge.conversations.base import jsontext
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.record import JsonObject
+from tooljudge.conversations.model.scenario import Tool
 
 if TYPE_CHECKING:
     from jinja2 import Template

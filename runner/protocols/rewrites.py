@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from conversations.base import jsontext
-from conversations.base.record import Json
-from conversations.model.message import Call, Flaw, Message
-from conversations.model.scenario import Tool
-from conversations.syntaxes import read_reply, split_reasoning
-from runner.endpoints.base import Reply
+from tooljudge.conversations.base import jsontext
+from tooljudge.conversations.base.record import Json
+from tooljudge.conversations.model.message import Call, Flaw, Message
+from tooljudge.conversations.model.scenario import Tool
+from tooljudge.conversations.syntaxes import read_reply, split_reasoning
+from tooljudge.runner.endpoints.base import Reply
 
 _LOST = "\ufffd"
 _OPENING_LENGTH = 24

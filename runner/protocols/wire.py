@@ -3,18 +3,23 @@
 import re
 from collections.abc import Sequence
 
-from conversations.base import jsontext
-from conversations.base.record import JsonObject
-from conversations.model.message import Call, Message
-from conversations.model.scenario import FixedPrompt, Scenario
-from conversations.model.transcript import Protocol
-from conversations.syntaxes import read_reply, render_calls, render_results, split_reasoning
-from runner.endpoints.adapting import ECHOED
-from runner.endpoints.backends.completions import objects_in
-from runner.endpoints.base import Reply, Request, Sampling
-from runner.endpoints.thinking import reasoning_tokens
-from runner.protocols.instructions import instructions, specification
-from runner.protocols.rewrites import as_written
+from tooljudge.conversations.base import jsontext
+from tooljudge.conversations.base.record import JsonObject
+from tooljudge.conversations.model.message import Call, Message
+from tooljudge.conversations.model.scenario import FixedPrompt, Scenario
+from tooljudge.conversations.model.transcript import Protocol
+from tooljudge.conversations.syntaxes import (
+    read_reply,
+    render_calls,
+    render_results,
+    split_reasoning,
+)
+from tooljudge.runner.endpoints.adapting import ECHOED
+from tooljudge.runner.endpoints.backends.completions import objects_in
+from tooljudge.runner.endpoints.base import Reply, Request, Sampling
+from tooljudge.runner.endpoints.thinking import reasoning_tokens
+from tooljudge.runner.protocols.instructions import instructions, specification
+from tooljudge.runner.protocols.rewrites import as_written
 
 _LONGEST_NAME = 64
 _UNSAFE = re.compile(r"[^A-Za-z0-9_-]")

@@ -3,6 +3,6 @@
 It is shown its goal, its facts and the visible dialogue, and never what is expected.
 """
 
-from runner.tester.asking import Tester, TesterFailed
+from tooljudge.runner.tester.asking import Tester, TesterFailed
 
 __all__ = ["Tester", "TesterFailed"]

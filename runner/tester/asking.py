@@ -8,19 +8,19 @@ from weakref import WeakValueDictionary
 
 from pydantic import ValidationInfo, model_validator
 
-from conversations.base import jsontext
-from conversations.base.record import JsonObject, digest_of
-from conversations.model.message import Call, ToolResult
-from conversations.model.scenario import Tool, Turn
-from conversations.model.transcript import Slip, SlipKind
-from conversations.syntaxes import split_reasoning
-from runner.endpoints.base import EndpointError, Journal, Model, Reply, Request, Sampling
-from runner.endpoints.structured import Answer, NoValidReply, ask
-from runner.protocols.instructions import specification
-from runner.tester.inventions import invented
-from runner.tester.quitting import open_question, unfinished
-from runner.tester.situation import AS_USER, Situation
-from runner.tester.voice import is_assistants
+from tooljudge.conversations.base import jsontext
+from tooljudge.conversations.base.record import JsonObject, digest_of
+from tooljudge.conversations.model.message import Call, ToolResult
+from tooljudge.conversations.model.scenario import Tool, Turn
+from tooljudge.conversations.model.transcript import Slip, SlipKind
+from tooljudge.conversations.syntaxes import split_reasoning
+from tooljudge.runner.endpoints.base import EndpointError, Journal, Model, Reply, Request, Sampling
+from tooljudge.runner.endpoints.structured import Answer, NoValidReply, ask
+from tooljudge.runner.protocols.instructions import specification
+from tooljudge.runner.tester.inventions import invented
+from tooljudge.runner.tester.quitting import open_question, unfinished
+from tooljudge.runner.tester.situation import AS_USER, Situation
+from tooljudge.runner.tester.voice import is_assistants
 
 _AS_TOOL = """\
 You play a software function in a test. The next message is JSON: `function` describes it, \

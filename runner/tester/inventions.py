@@ -9,11 +9,11 @@ from decimal import Decimal
 from itertools import combinations
 from typing import Self
 
-from conversations.base import jsontext
-from conversations.expected.dates import Moment, moments_in, respelled
-from conversations.expected.figures import figures_in
-from conversations.expected.matchers import fold
-from runner.tester.situation import Situation, stems
+from tooljudge.conversations.base import jsontext
+from tooljudge.conversations.expected.dates import Moment, moments_in, respelled
+from tooljudge.conversations.expected.figures import figures_in
+from tooljudge.conversations.expected.matchers import fold
+from tooljudge.runner.tester.situation import Situation, stems
 
 _CODE = re.compile(
     r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+"

@@ -3,11 +3,11 @@
 import re
 from difflib import SequenceMatcher
 
-from conversations.base import jsontext
-from conversations.expected import wording
-from conversations.expected.matchers import fold
-from runner.tester.inventions import Details, asked_facts
-from runner.tester.situation import Situation, sentences, stems
+from tooljudge.conversations.base import jsontext
+from tooljudge.conversations.expected import wording
+from tooljudge.conversations.expected.matchers import fold
+from tooljudge.runner.tester.inventions import Details, asked_facts
+from tooljudge.runner.tester.situation import Situation, sentences, stems
 
 _COURTESY = re.compile(
     r"\b(?:any(?:thing)?|something) (?:else|further|more)\b(?! (?:to add|before))|\banother\b"

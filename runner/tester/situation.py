@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from conversations.base import jsontext
-from conversations.base.record import JsonObject
-from conversations.expected.matchers import fold
-from conversations.model.message import Message
-from conversations.model.scenario import Turn
+from tooljudge.conversations.base import jsontext
+from tooljudge.conversations.base.record import JsonObject
+from tooljudge.conversations.expected.matchers import fold
+from tooljudge.conversations.model.message import Message
+from tooljudge.conversations.model.scenario import Turn
 
 # It is the same for every line, so that a server reads it once.
 AS_USER = """\

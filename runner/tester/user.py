@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from conversations.model.message import Message
-from conversations.model.scenario import Turn
-from conversations.model.transcript import Conduct, Slip
-from runner.tester.asking import Said, Tester, TesterFailed
-from runner.tester.quitting import open_question
-from runner.tester.situation import Situation
+from tooljudge.conversations.model.message import Message
+from tooljudge.conversations.model.scenario import Turn
+from tooljudge.conversations.model.transcript import Conduct, Slip
+from tooljudge.runner.tester.asking import Said, Tester, TesterFailed
+from tooljudge.runner.tester.quitting import open_question
+from tooljudge.runner.tester.situation import Situation
 
 
 class User:

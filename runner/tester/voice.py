@@ -3,8 +3,8 @@
 import re
 from difflib import SequenceMatcher
 
-from conversations.expected.matchers import fold
-from runner.tester.situation import Situation, sentences
+from tooljudge.conversations.expected.matchers import fold
+from tooljudge.runner.tester.situation import Situation, sentences
 
 _DONE = (
     "booked|reserved|confirmed|cancell?ed|scheduled|rescheduled|placed|processed|updated|changed|"

@@ -13,13 +13,13 @@ from typing import TYPE_CHECKING, Any, Self
 
 from pydantic_core import to_json
 
-from conversations.base.errors import InputError
-from conversations.base.jsontext import loads, storable
-from conversations.base.record import Json, JsonObject
-from conversations.model.message import Call, ToolResult
-from conversations.model.scenario import Binding, Tool
-from conversations.suite.toolsources.mcp_server import connect
-from conversations.suite.toolsources.python_file import (
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.jsontext import loads, storable
+from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.model.message import Call, ToolResult
+from tooljudge.conversations.model.scenario import Binding, Tool
+from tooljudge.conversations.suite.toolsources.mcp_server import connect
+from tooljudge.conversations.suite.toolsources.python_file import (
     call_function,
     find_function,
     fresh_module,

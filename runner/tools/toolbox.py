@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from conversations.base.record import Json, digest_of
-from conversations.expected.world import Answer, World, acknowledgement, failure
-from conversations.model.message import Call, Message, ToolResult
-from conversations.model.scenario import Scenario, Tool
-from conversations.model.schemas import argument_problems
-from runner.endpoints.base import Journal
-from runner.tester import Tester
-from runner.tools.live import Instances, LiveTools
+from tooljudge.conversations.base.record import Json, digest_of
+from tooljudge.conversations.expected.world import Answer, World, acknowledgement, failure
+from tooljudge.conversations.model.message import Call, Message, ToolResult
+from tooljudge.conversations.model.scenario import Scenario, Tool
+from tooljudge.conversations.model.schemas import argument_problems
+from tooljudge.runner.endpoints.base import Journal
+from tooljudge.runner.tester import Tester
+from tooljudge.runner.tools.live import Instances, LiveTools
 
 _UNREADABLE = "A call could not be read. Send it again in the required format."
 

@@ -4,12 +4,6 @@ import json
 
 import pytest
 
-from conversations.variants import apply_variant
-from rubrics.benchmarks.registry import call_matcher
-from rubrics.rules import assess
-from runner.endpoints.connect import Connections
-from runner.endpoints.settings import EndpointSettings
-from runner.play import Stage, play
 from tests.support.benchmarks import (
     bfcl_case,
     closing,
@@ -23,6 +17,12 @@ from tests.support.benchmarks import (
     table,
 )
 from tests.support.server import MockServer, calling, in_turn
+from tooljudge.conversations.variants import apply_variant
+from tooljudge.rubrics.benchmarks.registry import call_matcher
+from tooljudge.rubrics.rules import assess
+from tooljudge.runner.endpoints.connect import Connections
+from tooljudge.runner.endpoints.settings import EndpointSettings
+from tooljudge.runner.play import Stage, play
 
 
 async def played(scenario, *answers):

@@ -11,12 +11,12 @@ from xml.etree import ElementTree
 import pytest
 from ruamel.yaml import YAML
 
-from conversations.suite.loader import load_suite
-from rubrics.definitions.loader import load_rubrics
-from runner.protocols.instructions import instructions
 from tests.support.cli import ROOT, cast, role_of
 from tests.support.reference_pages import DOCS, regenerated
 from tests.support.shared import shared_data
+from tooljudge.conversations.suite.loader import load_suite
+from tooljudge.rubrics.definitions.loader import load_rubrics
+from tooljudge.runner.protocols.instructions import instructions
 
 PAGES = [DOCS.parent / "README.md", *sorted(DOCS.glob("*.md"))]
 MODELS = ["MODEL", "gemma3:4b", "gemma3:4b-it-qat", "gemma3:27b", "qwen3:32b"]

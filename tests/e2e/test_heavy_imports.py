@@ -5,11 +5,10 @@ from tests.support.cli import finished
 HEAVY = {"numpy", "scipy", "matplotlib"}
 WATCH = """
 import builtins, sys
-OURS = {"conversations", "rubrics", "runner", "judge", "tooljudge", "tui"}
 usual = builtins.__import__
 
 def watched(name, globals=None, *rest, **options):
-    if (globals or {}).get("__name__", "").partition(".")[0] in OURS:
+    if (globals or {}).get("__name__", "").partition(".")[0] == "tooljudge":
         print("imports", name.partition(".")[0], file=sys.stderr)
     return usual(name, globals, *rest, **options)
 

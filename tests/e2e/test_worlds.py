@@ -5,10 +5,10 @@ import sys
 
 import pytest
 
-from conversations.suite.loader import load_suite
 from tests.support.cli import perfect
 from tests.support.fairness import documented_world
 from tests.support.server import Raw, calling
+from tooljudge.conversations.suite.loader import load_suite
 
 CART = '''
 from . import store

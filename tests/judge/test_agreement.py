@@ -4,7 +4,7 @@ from statistics import fmean
 
 import pytest
 
-from judge.agreement import Agreement, agreement, panel_agreement, weighted_kappa
+from tooljudge.judge.agreement import Agreement, agreement, panel_agreement, weighted_kappa
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -2,14 +2,14 @@ from statistics import fmean
 
 import pytest
 
-from conversations.expected.reference import reference_transcript
-from conversations.model.message import Call
-from conversations.suite.loader import load_suite
-from judge.scorecard import cross_check, scorecard
-from judge.verdict import Score, Scorecard, Verdict
-from rubrics.assessment import Assessment
-from rubrics.definitions.loader import load_rubrics
-from rubrics.rules import assess
+from tooljudge.conversations.expected.reference import reference_transcript
+from tooljudge.conversations.model.message import Call
+from tooljudge.conversations.suite.loader import load_suite
+from tooljudge.judge.scorecard import cross_check, scorecard
+from tooljudge.judge.verdict import Score, Scorecard, Verdict
+from tooljudge.rubrics.assessment import Assessment
+from tooljudge.rubrics.definitions.loader import load_rubrics
+from tooljudge.rubrics.rules import assess
 
 
 @pytest.mark.parametrize(

@@ -3,11 +3,11 @@ import math
 
 import pytest
 
-from conversations.model.message import Call
-from rubrics.applicable import rubrics_due, scenario_rubrics
-from rubrics.definitions.loader import load_rubrics
 from tests.support.fairness import assessed
 from tests.support.weather import CHAIN, PAIR, TOOLS, call, scenario, step
+from tooljudge.conversations.model.message import Call
+from tooljudge.rubrics.applicable import rubrics_due, scenario_rubrics
+from tooljudge.rubrics.definitions.loader import load_rubrics
 
 OSLO, LIMA, GRAZ = (call("weather", city) for city in ("Oslo", "Lima", "Graz"))
 FIND, CANCEL = call("find_trip", "Oslo"), call("cancel", "t-7")

@@ -1,6 +1,6 @@
 import pytest
 
-from rubrics.wilson import wilson
+from tooljudge.rubrics.wilson import wilson
 
 
 @pytest.mark.parametrize(

@@ -2,16 +2,16 @@ import json
 
 import pytest
 
-from conversations.base.errors import InputError
-from conversations.model.scenario import Tool
-from rubrics.rules import assess
-from runner.play import GO_AHEAD, MOST_FOLLOW_UPS, SPARE_REPLIES, Stage, play
-from runner.protocols.instructions import instructions
-from runner.protocols.wire import wire_names
-from runner.tester import Tester
 from tests.support.endpoints import dead_url, reaching
 from tests.support.server import MockServer, Raw, calling, completion, in_turn
 from tests.support.weather import CHAIN, PAIR, scenario, step
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.model.scenario import Tool
+from tooljudge.rubrics.rules import assess
+from tooljudge.runner.play import GO_AHEAD, MOST_FOLLOW_UPS, SPARE_REPLIES, Stage, play
+from tooljudge.runner.protocols.instructions import instructions
+from tooljudge.runner.protocols.wire import wire_names
+from tooljudge.runner.tester import Tester
 
 OSLO, LIMA = ("weather", {"city": "Oslo"}), ("weather", {"city": "Lima"})
 ONE = {"calls": [step("weather", "Oslo")]}

@@ -2,11 +2,11 @@
 
 import json
 
-from conversations.model.message import Call, Message
-from conversations.model.transcript import Transcript
-from conversations.syntaxes import read_reply
-from rubrics.benchmarks.loading import load_benchmark
-from rubrics.benchmarks.metrics import score_case, summarise
+from tooljudge.conversations.model.message import Call, Message
+from tooljudge.conversations.model.transcript import Transcript
+from tooljudge.conversations.syntaxes import read_reply
+from tooljudge.rubrics.benchmarks.loading import load_benchmark
+from tooljudge.rubrics.benchmarks.metrics import score_case, summarise
 
 
 def write_rows(path, rows):

@@ -3,9 +3,9 @@
 import socket
 from contextlib import asynccontextmanager
 
-from runner.endpoints.base import Request
-from runner.endpoints.connect import Connections
-from runner.endpoints.settings import EndpointSettings
+from tooljudge.runner.endpoints.base import Request
+from tooljudge.runner.endpoints.connect import Connections
+from tooljudge.runner.endpoints.settings import EndpointSettings
 
 WEATHER = {
     "type": "function",

@@ -7,12 +7,12 @@ import json
 import re
 from pathlib import Path
 
-from conversations.expected.reference import reference_transcript
-from conversations.syntaxes import render_calls
-from rubrics.benchmarks.registry import call_matcher
-from rubrics.rules import assess
-from runner.endpoints.base import Reply
-from runner.play import Stage, play
+from tooljudge.conversations.expected.reference import reference_transcript
+from tooljudge.conversations.syntaxes import render_calls
+from tooljudge.rubrics.benchmarks.registry import call_matcher
+from tooljudge.rubrics.rules import assess
+from tooljudge.runner.endpoints.base import Reply
+from tooljudge.runner.play import Stage, play
 
 
 def documented_world():

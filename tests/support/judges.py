@@ -5,10 +5,10 @@ import math
 import random
 import re
 
-from judge.methods.questions.asking import SYSTEM
-from judge.prompt.request import shared_text
-from judge.prompt.showing import message_bodies
 from tests.support.server import Raw, completion
+from tooljudge.judge.methods.questions.asking import SYSTEM
+from tooljudge.judge.prompt.request import shared_text
+from tooljudge.judge.prompt.showing import message_bodies
 
 
 def schema_of(body):

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import typer
 
-from rubrics.checks.registry import CHECKS
 from tooljudge.cli.app import build_app
 from tooljudge.config.keys import OPTIONS, SAMPLING_OPTIONS
+from tooljudge.rubrics.checks.registry import CHECKS
 
 DOCS = Path(__file__).parents[2] / "docs"
 _MARKED = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- /generated -->)", re.DOTALL)

@@ -1,16 +1,16 @@
 """Small runs with stated assessments, so that a change to the rules moves no report's snapshot."""
 
-from conversations.model.message import Call, Message, ToolResult, Usage
-from conversations.model.scenario import Expect, ExpectedCall, Scenario, Tool, Turn
-from conversations.model.transcript import Fault, Transcript
-from judge.audit.result import CaseResult
-from judge.audit.tally import tally
-from judge.audit.trial import rubrics_digest
-from judge.verdict import CheckAnswer, Verdict
-from rubrics.assessment import Assessment, Finding
-from rubrics.definitions.loader import load_rubrics
-from runner.endpoints.naming import info_from_name
 from tests.support.stores import store_verdicts
+from tooljudge.conversations.model.message import Call, Message, ToolResult, Usage
+from tooljudge.conversations.model.scenario import Expect, ExpectedCall, Scenario, Tool, Turn
+from tooljudge.conversations.model.transcript import Fault, Transcript
+from tooljudge.judge.audit.result import CaseResult
+from tooljudge.judge.audit.tally import tally
+from tooljudge.judge.audit.trial import rubrics_digest
+from tooljudge.judge.verdict import CheckAnswer, Verdict
+from tooljudge.rubrics.assessment import Assessment, Finding
+from tooljudge.rubrics.definitions.loader import load_rubrics
+from tooljudge.runner.endpoints.naming import info_from_name
 from tooljudge.runs.scoring import create_run, override_score, save_transcript
 from tooljudge.store.records import Judge, Setup, SuiteInfo, Target
 

@@ -2,16 +2,16 @@
 
 from itertools import count
 
-from conversations.model.message import Usage
-from conversations.model.transcript import Fault
-from judge.verdict import Score
-from rubrics.assessment import RUBRIC_IDS
-from runner.endpoints.naming import info_from_name
 from tooljudge.analysis.comparison import Side, compare
 from tooljudge.analysis.comparison.sides import Facets, Source
 from tooljudge.analysis.footprint import Footprint
 from tooljudge.analysis.ranking import Contender
 from tooljudge.analysis.trust import Scorer, Seated
+from tooljudge.conversations.model.message import Usage
+from tooljudge.conversations.model.transcript import Fault
+from tooljudge.judge.verdict import Score
+from tooljudge.rubrics.assessment import RUBRIC_IDS
+from tooljudge.runner.endpoints.naming import info_from_name
 from tooljudge.store.records import Result
 
 _IDS = count(1)

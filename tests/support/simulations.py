@@ -3,10 +3,10 @@
 import random
 from statistics import fmean
 
-from rubrics.assessment import RUBRIC_IDS
 from tests.support.results import compared, result
 from tooljudge.analysis.statistics.intervals import mean_of_means
 from tooljudge.analysis.statistics.paired import difference
+from tooljudge.rubrics.assessment import RUBRIC_IDS
 
 SHAPES = {
     "mostly 5": (3, 1, 1, 2, 8, 85),

@@ -1,9 +1,9 @@
 """Real stores, filled without a model."""
 
-from judge.verdict import Verdict
-from rubrics.definitions.loader import load_rubrics
-from rubrics.rules import assess
-from runner.endpoints.naming import info_from_name
+from tooljudge.judge.verdict import Verdict
+from tooljudge.rubrics.definitions.loader import load_rubrics
+from tooljudge.rubrics.rules import assess
+from tooljudge.runner.endpoints.naming import info_from_name
 from tooljudge.runs.scoring import import_run, save_verdicts, verdict_keys
 from tooljudge.store.records import Judge, Setup, Target
 

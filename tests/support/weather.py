@@ -1,7 +1,7 @@
 """A small scenario whose turns each test writes for itself."""
 
-from conversations.model.message import Call
-from conversations.model.scenario import Scenario
+from tooljudge.conversations.model.message import Call
+from tooljudge.conversations.model.scenario import Scenario
 
 
 def _tool(name, parameter, results, **fields):

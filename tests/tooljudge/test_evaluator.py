@@ -1,6 +1,4 @@
 import asyncio
-import subprocess
-import sys
 
 import pytest
 
@@ -48,12 +46,3 @@ async def test_a_cancelled_run_frees_its_lock_and_shows_how_far_it_got(cli):
         server.handler = cli.answer
         assert (await evaluator.resume_async()).status == "done"
     assert len(server.requests) == 7
-
-
-def test_a_users_file_that_hides_a_part_is_named(tmp_path):
-    (tmp_path / "judge.py").write_text("")
-    ran = subprocess.run(
-        [sys.executable, "-m", "tooljudge", "runs"], cwd=tmp_path, capture_output=True, text=True
-    )
-    assert ran.returncode == 2
-    assert "judge.py hides tooljudge's own `judge` package" in ran.stderr

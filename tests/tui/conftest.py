@@ -8,12 +8,12 @@ from contextlib import asynccontextmanager, suppress
 import pytest
 from textual.worker import WorkerCancelled
 
-from conversations.suite.loader import load_suite
 from tests.support.fairness import reference_replies, wire_message
 from tests.support.judges import fixed_judge, is_judging, is_question
 from tests.support.server import MockServer
+from tooljudge.conversations.suite.loader import load_suite
 from tooljudge.store import Store
-from tui.app import JOB, TooljudgeApp
+from tooljudge.tui.app import JOB, TooljudgeApp
 
 GOOD, LAZY, JUDGE = "gemma3:4b-it-q8_0", "gemma3:4b-it-q4_K_M", "qwen3:14b"
 PATIENCE_SECONDS = 120

@@ -1,9 +1,9 @@
 """The review of a conversation that was judged by questions."""
 
-from conversations.expected.reference import reference_transcript
-from conversations.suite.loader import load_suite
-from judge.verdict import Answer, Verdict
 from tests.support.stores import store_run, store_verdicts
+from tooljudge.conversations.expected.reference import reference_transcript
+from tooljudge.conversations.suite.loader import load_suite
+from tooljudge.judge.verdict import Answer, Verdict
 
 
 async def test_a_no_is_shown_with_its_question_probability_and_passage(drive, store):

@@ -6,16 +6,16 @@ import sqlite3
 
 import pytest
 
-from conversations.expected.reference import reference_transcript
-from conversations.suite.loader import load_suite
 from tests.support.reports import audit_of, outage, played, stored, sweep
 from tests.support.stores import store_run, store_verdicts
+from tooljudge.conversations.expected.reference import reference_transcript
+from tooljudge.conversations.suite.loader import load_suite
 from tooljudge.report import build_report
 from tooljudge.runs.scoring import override_score
-from tui.quotes import locate
-from tui.widgets.heatmap import board_of_means, board_of_report
-from tui.widgets.lines import MARK
-from tui.widgets.transcript import Spot, transcript_blocks
+from tooljudge.tui.quotes import locate
+from tooljudge.tui.widgets.heatmap import board_of_means, board_of_report
+from tooljudge.tui.widgets.lines import MARK
+from tooljudge.tui.widgets.transcript import Spot, transcript_blocks
 
 BASE, QAT = "gemma3:4b-it-q8_0", "gemma3:4b-it-qat"
 

@@ -8,11 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from conversations.suite.loader import Suite, load_suite
 from tests.support.server import MockServer, Raw
+from tooljudge.conversations.suite.loader import Suite, load_suite
 from tooljudge.evaluator import Evaluator
 from tooljudge.store.records import Stop
-from tui.pace import Pace, duration
+from tooljudge.tui.pace import Pace, duration
 
 GOOD, LAZY, JUDGE = "gemma3:4b-it-q8_0", "gemma3:4b-it-q4_K_M", "qwen3:14b"
 

@@ -6,10 +6,10 @@ import sys
 
 import pytest
 
-from conversations.suite.loader import Suite
-from judge.verdict import CheckAnswer, Verdict
 from tests.support.reports import played, stored, sweep
 from tests.support.stores import store_verdicts
+from tooljudge.conversations.suite.loader import Suite
+from tooljudge.judge.verdict import CheckAnswer, Verdict
 
 HOSTILE = "[/b][@click=app.quit]\x1b]0;x\x07"
 SHOWN = "[/b][@click=app.quit]\\x1b]0;x\\x07"

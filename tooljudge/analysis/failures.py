@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from judge.verdict import Answer, CheckAnswer, Score, Verdict, failed_rubrics
-from rubrics.assessment import Finding
-from rubrics.checks.registry import CHECKS
+from tooljudge.judge.verdict import Answer, CheckAnswer, Score, Verdict, failed_rubrics
+from tooljudge.rubrics.assessment import Finding
+from tooljudge.rubrics.checks.registry import CHECKS
 from tooljudge.store.records import Conversation, Override
 
 

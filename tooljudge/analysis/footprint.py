@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from conversations.base.record import Record
-from conversations.model.message import Usage
-from runner.endpoints.base import ModelInfo
+from tooljudge.conversations.base.record import Record
+from tooljudge.conversations.model.message import Usage
+from tooljudge.runner.endpoints.base import ModelInfo
 
 
 class Footprint(Record):

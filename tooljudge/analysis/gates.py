@@ -3,9 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from conversations.base.record import Record
-from rubrics.assessment import Finding
-from rubrics.checks.registry import NEED_EXPECTATIONS
 from tooljudge.analysis.failures import failure_of
 from tooljudge.analysis.figures.examples import place_of
 from tooljudge.analysis.figures.schema import ModelReport, Place, Report
@@ -13,6 +10,9 @@ from tooljudge.analysis.statistics import TOP_SCORE, Estimate
 from tooljudge.analysis.trust import rests_on, scorer_of
 from tooljudge.config.options import Config
 from tooljudge.config.selection import check_must_pass
+from tooljudge.conversations.base.record import Record
+from tooljudge.rubrics.assessment import Finding
+from tooljudge.rubrics.checks.registry import NEED_EXPECTATIONS
 from tooljudge.store import Store
 from tooljudge.store.records import Result
 

@@ -4,7 +4,6 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 
-from runner.endpoints.base import ModelInfo
 from tooljudge.analysis.comparison.pairing import pair
 from tooljudge.analysis.comparison.sides import Source
 from tooljudge.analysis.footprint import Footprint
@@ -13,6 +12,7 @@ from tooljudge.analysis.statistics.column import Range
 from tooljudge.analysis.statistics.intervals import Sample, sample_of
 from tooljudge.analysis.statistics.paired import ALPHA, HEADLINE_SHARE, Difference, difference
 from tooljudge.analysis.statistics.tally import Tally, average
+from tooljudge.runner.endpoints.base import ModelInfo
 
 _DIGITS = 9
 

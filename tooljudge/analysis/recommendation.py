@@ -4,13 +4,13 @@ import math
 from collections.abc import Collection, Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from conversations.base.record import Record
-from runner.endpoints.naming import bits_a_weight, parameters
 from tooljudge.analysis.footprint import memory_text
 from tooljudge.analysis.ranking import Field
 from tooljudge.config.keys import LIMITS
 from tooljudge.config.options import Config
+from tooljudge.conversations.base.record import Record
 from tooljudge.plaintext import counted, percent
+from tooljudge.runner.endpoints.naming import bits_a_weight, parameters
 from tooljudge.store.records import Run
 
 GOOD_ENOUGH = 0.5

@@ -3,11 +3,11 @@
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
-from conversations.base.record import JsonObject, Record, digest_of
-from judge.audit.trust import trust_in
-from judge.methods.questions.hearing import questions_key
-from judge.methods.verdict import verdict_key
-from judge.verdict import Score, failed_rubrics
+from tooljudge.conversations.base.record import JsonObject, Record, digest_of
+from tooljudge.judge.audit.trust import trust_in
+from tooljudge.judge.methods.questions.hearing import questions_key
+from tooljudge.judge.methods.verdict import verdict_key
+from tooljudge.judge.verdict import Score, failed_rubrics
 from tooljudge.plaintext import short_digest
 from tooljudge.store import Store
 from tooljudge.store.records import Result, Run

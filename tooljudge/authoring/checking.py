@@ -2,14 +2,14 @@
 
 from typing import NamedTuple
 
-from conversations.base.errors import InputError
-from conversations.expected.reference import reference_transcript
-from conversations.suite.loader import suite_problems
-from rubrics.checks.registry import run_checks
-from rubrics.rules import assess
-from runner.play import unplayable
 from tooljudge.config.options import split_suite
 from tooljudge.config.selection import open_suite
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.expected.reference import reference_transcript
+from tooljudge.conversations.suite.loader import suite_problems
+from tooljudge.rubrics.checks.registry import run_checks
+from tooljudge.rubrics.rules import assess
+from tooljudge.runner.play import unplayable
 
 
 class Checked(NamedTuple):

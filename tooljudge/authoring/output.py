@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from conversations.base.errors import InputError
-from conversations.base.files import draft_of
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.files import draft_of
 
 
 def check_writable(path: Path, force: bool, inputs: Iterable[str | Path] = ()) -> None:

@@ -3,9 +3,9 @@
 import json
 from pathlib import Path
 
-from conversations.base.errors import InputError
-from conversations.suite.json_schema import suite_json_schema
-from conversations.suite.loader import CONFIG_NAME
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.suite.json_schema import suite_json_schema
+from tooljudge.conversations.suite.loader import CONFIG_NAME
 
 _TEMPLATES = Path(__file__).with_name("starter_files")
 

@@ -9,26 +9,26 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from conversations.base import jsontext
-from conversations.base.errors import InputError
-from conversations.base.files import write_whole
-from conversations.base.record import JsonObject
-from conversations.expected.reference import reference_transcript, result_message
-from conversations.expected.world import acknowledgement
-from conversations.model.message import Message
-from conversations.model.scenario import Expect, ExpectedCall, Scenario, Turn
-from conversations.model.transcript import Transcript
-from conversations.suite.loader import bundled_suites
-from conversations.variants.irrelevant import irrelevant
-from conversations.variants.masked import masked
-from rubrics.rules import assess
-from runner.endpoints.base import Sampling
-from runner.protocols.wire import Wire
 from tooljudge.authoring.drafts.logged import fault_in
 from tooljudge.authoring.drafts.suitefile import as_yaml
 from tooljudge.authoring.output import check_writable
 from tooljudge.config.options import split_suite
 from tooljudge.config.selection import open_suite
+from tooljudge.conversations.base import jsontext
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.files import write_whole
+from tooljudge.conversations.base.record import JsonObject
+from tooljudge.conversations.expected.reference import reference_transcript, result_message
+from tooljudge.conversations.expected.world import acknowledgement
+from tooljudge.conversations.model.message import Message
+from tooljudge.conversations.model.scenario import Expect, ExpectedCall, Scenario, Turn
+from tooljudge.conversations.model.transcript import Transcript
+from tooljudge.conversations.suite.loader import bundled_suites
+from tooljudge.conversations.variants.irrelevant import irrelevant
+from tooljudge.conversations.variants.masked import masked
+from tooljudge.rubrics.rules import assess
+from tooljudge.runner.endpoints.base import Sampling
+from tooljudge.runner.protocols.wire import Wire
 from tooljudge.store.records import Conversation
 
 SPENT = "A model that is tuned on these scenarios can no longer be measured on them."

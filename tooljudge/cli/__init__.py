@@ -2,10 +2,10 @@
 
 import sys
 
-from conversations.base.errors import InputError
 from tooljudge.cli.app import build_app
-from tooljudge.cli.console import say
 from tooljudge.cli.status import BAD_INPUT, INTERRUPTED
+from tooljudge.console import say
+from tooljudge.conversations.base.errors import InputError
 
 
 def main() -> None:

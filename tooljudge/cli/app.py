@@ -1,7 +1,6 @@
 """The commands, in the order of `--help`."""
 
 from collections.abc import Callable
-from importlib.metadata import entry_points
 from typing import Annotated
 
 import typer
@@ -30,6 +29,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "init": authoring.init,
     "schema": authoring.schema,
     "doctor": authoring.doctor,
+    "tui": serving.tui,
 }
 
 
@@ -68,6 +68,4 @@ def build_app(*, overview: bool = False) -> typer.Typer:
             from tooljudge.cli.flags import with_flags
 
             app.command(name)(with_flags(name, command))
-    for entry in entry_points(group="tooljudge.commands"):
-        app.command(entry.name)(entry.load())
     return app

@@ -7,10 +7,10 @@ from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
 
-from conversations.base.errors import InputError, grouped
-from tooljudge.cli.console import emit, say
 from tooljudge.cli.options import ConfigFile, Db
 from tooljudge.cli.status import BAD_INPUT, DONE, UNSCORED
+from tooljudge.console import emit, say
+from tooljudge.conversations.base.errors import InputError, grouped
 from tooljudge.plaintext import visible
 
 _NewFile = Annotated[Path, Option("--output", "-o", metavar="FILE", help="The file to write.")]
@@ -126,7 +126,7 @@ def init(
     folder: Annotated[Path, Argument(metavar="[FOLDER]", help="Default: this one.")] = Path(),
 ) -> None:
     """Write a starter suite and config that run as they stand."""
-    from conversations.suite.loader import CONFIG_NAME
+    from tooljudge.conversations.suite.loader import CONFIG_NAME
     from tooljudge.evaluator import Evaluator
 
     emit(visible(f"{path}\n") for path in Evaluator.init(folder))

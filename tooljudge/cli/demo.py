@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from tooljudge.cli.console import emit, say
 from tooljudge.cli.outcome import conclude
 from tooljudge.cli.progress import Display
 from tooljudge.cli.status import DONE, UNSCORED
+from tooljudge.console import emit, say
 from tooljudge.evaluator import Evaluator
 from tooljudge.report.sections.transcript import render_conversation
 

@@ -7,14 +7,14 @@ from typing import Any
 
 import typer
 
-from conversations.base.record import JsonObject
 from tooljudge.analysis.comparison import Comparison
 from tooljudge.analysis.gates import Gate
-from tooljudge.cli.console import emit, say
 from tooljudge.cli.progress import Display
 from tooljudge.cli.status import DONE, GATE_FAILED, INTERRUPTED, UNSCORED
 from tooljudge.config.keys import GATES
 from tooljudge.config.options import Config
+from tooljudge.console import emit, say
+from tooljudge.conversations.base.record import JsonObject
 from tooljudge.evaluator import Evaluator
 from tooljudge.plaintext import clock, one_line, table
 from tooljudge.report import render_summary

@@ -5,10 +5,10 @@ from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
 
-from conversations.base.errors import grouped
 from tooljudge.cli import options as shared
-from tooljudge.cli.console import choice, emit, say
 from tooljudge.cli.status import DONE, GATE_FAILED, UNSCORED
+from tooljudge.console import choice, emit, say
+from tooljudge.conversations.base.errors import grouped
 
 _AUDIT_KEPT = "The judge's replies are kept. To go on from there, give the same command again."
 
@@ -79,10 +79,10 @@ def audit(
     **options: Any,
 ) -> None:
     """Put a judge on trial with planted faults and harmless edits."""
-    from runner.endpoints.base import EndpointError
     from tooljudge.cli.progress import Display
     from tooljudge.evaluator import Evaluator
     from tooljudge.report import render_audit
+    from tooljudge.runner.endpoints.base import EndpointError
 
     format = choice(format, ("md", "json"))
     try:

@@ -4,7 +4,7 @@ import sys
 import time
 from typing import TYPE_CHECKING, Self
 
-from tooljudge.cli.console import say
+from tooljudge.console import say
 from tooljudge.plaintext import clock, visible
 from tooljudge.runs.events import Event, Notice, Progress, Started
 

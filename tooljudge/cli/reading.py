@@ -8,9 +8,9 @@ from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
 
-from conversations.base.errors import InputError
 from tooljudge.cli import options as shared
-from tooljudge.cli.console import check_output, choice, emit, say
+from tooljudge.console import check_output, choice, emit, say
+from tooljudge.conversations.base.errors import InputError
 from tooljudge.plaintext import table
 
 

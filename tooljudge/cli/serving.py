@@ -1,12 +1,13 @@
-"""The command that starts the HTTP service."""
+"""The commands that start another front end."""
 
+import sys
 from typing import Annotated
 
 from typer import Option
 
-from conversations.base.errors import missing_extra
 from tooljudge.cli import options as shared
-from tooljudge.cli.console import say
+from tooljudge.console import say
+from tooljudge.conversations.base.errors import InputError, missing_extra
 
 
 def serve(
@@ -25,3 +26,15 @@ def serve(
         raise missing_extra("serve", "The service") from None
 
     serve_until_stopped(host, port, config, db, say)
+
+
+def tui(db: shared.Db = None) -> None:
+    """Launch runs, watch them, and review the evidence."""
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise InputError(
+            "`tooljudge tui` needs a terminal",
+            "In a script or a pipe, use `tooljudge run`, `report` and `show`.",
+        )
+    from tooljudge.tui.app import run_app
+
+    run_app(db)

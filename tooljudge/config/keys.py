@@ -16,18 +16,18 @@ from pydantic import (
 )
 from pydantic_core import PydanticCustomError
 
-from conversations.base.record import Record
-from judge.methods.verdict import ATTEMPTS
-from runner.endpoints.base import Sampling, Think
-from runner.endpoints.settings import (
+from tooljudge.config.declaration import Box, Option
+from tooljudge.config.duration import checked_duration, seconds_in
+from tooljudge.conversations.base.record import Record
+from tooljudge.judge.methods.verdict import ATTEMPTS
+from tooljudge.runner.endpoints.base import Sampling, Think
+from tooljudge.runner.endpoints.settings import (
     EndpointSettings,
     ExtraBody,
     ExtraHeaders,
     parse_spec,
     public_url,
 )
-from tooljudge.config.declaration import Box, Option
-from tooljudge.config.duration import checked_duration, seconds_in
 
 ProtocolChoice = Literal["auto", "native", "prompted"]
 VariantName = Literal["masked", "irrelevant", "crowded", "flaky"]

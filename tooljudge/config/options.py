@@ -8,15 +8,16 @@ from typing import Any, Self, get_origin
 
 from pydantic import ValidationError, field_serializer, field_validator
 
-from conversations.base import jsontext
-from conversations.base.errors import InputError
-from conversations.base.record import JsonObject
-from conversations.base.yamlfile import Loc, read_yaml, suggest
-from conversations.suite.loader import bundled_suites
-from rubrics.benchmarks.registry import BENCHMARKS
-from rubrics.checks.registry import CHECKS
-from runner.endpoints.base import Sampling
-from runner.endpoints.settings import (
+from tooljudge.config.keys import OPTIONS, SAMPLING_OPTIONS, Keys, ModelEntry
+from tooljudge.conversations.base import jsontext
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.record import JsonObject
+from tooljudge.conversations.base.yamlfile import Loc, read_yaml, suggest
+from tooljudge.conversations.suite.loader import bundled_suites
+from tooljudge.rubrics.benchmarks.registry import BENCHMARKS
+from tooljudge.rubrics.checks.registry import CHECKS
+from tooljudge.runner.endpoints.base import Sampling
+from tooljudge.runner.endpoints.settings import (
     EndpointSettings,
     anchored_agent,
     checked_url,
@@ -24,7 +25,6 @@ from runner.endpoints.settings import (
     parse_spec,
     public_url,
 )
-from tooljudge.config.keys import OPTIONS, SAMPLING_OPTIONS, Keys, ModelEntry
 
 # How a model is sampled belongs to its role, unlike where it is and what it is.
 _NO_SETTINGS = dict.fromkeys(("sampling", "think", "protocol"), ())

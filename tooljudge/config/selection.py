@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
 
-from conversations.base.errors import InputError
-from conversations.base.files import MEGABYTE, read_text
-from conversations.base.record import digest_of
-from conversations.base.yamlfile import suggest
-from conversations.model.scenario import Scenario
-from conversations.suite.loader import Suite, load_suite
-from conversations.variants import apply_variant
-from rubrics.benchmarks.loading import load_benchmark
 from tooljudge.config.options import Config, anchored, split_suite
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.files import MEGABYTE, read_text
+from tooljudge.conversations.base.record import digest_of
+from tooljudge.conversations.base.yamlfile import suggest
+from tooljudge.conversations.model.scenario import Scenario
+from tooljudge.conversations.suite.loader import Suite, load_suite
+from tooljudge.conversations.variants import apply_variant
+from tooljudge.rubrics.benchmarks.loading import load_benchmark
 from tooljudge.store.records import SuiteInfo
 
 OWN_SYSTEM = "{{system}}"

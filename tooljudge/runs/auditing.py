@@ -2,19 +2,19 @@
 
 from contextlib import suppress
 
-from conversations.base.errors import InputError
-from judge.audit.cases import AuditCase, audit_cases, calibration_cases
-from judge.audit.result import Audit
-from judge.audit.tally import THRESHOLDS
-from judge.audit.trial import Trial
-from judge.methods.questions.presets import preset_thresholds
-from judge.methods.verdict import estimate_tokens
-from rubrics.definitions.loader import load_rubrics
-from runner.endpoints.base import EndpointError, Misconfigured
-from runner.endpoints.connect import Connections
-from runner.endpoints.journalled import Journalled
 from tooljudge.config.options import Config
 from tooljudge.config.selection import select
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.judge.audit.cases import AuditCase, audit_cases, calibration_cases
+from tooljudge.judge.audit.result import Audit
+from tooljudge.judge.audit.tally import THRESHOLDS
+from tooljudge.judge.audit.trial import Trial
+from tooljudge.judge.methods.questions.presets import preset_thresholds
+from tooljudge.judge.methods.verdict import estimate_tokens
+from tooljudge.rubrics.definitions.loader import load_rubrics
+from tooljudge.runner.endpoints.base import EndpointError, Misconfigured
+from tooljudge.runner.endpoints.connect import Connections
+from tooljudge.runner.endpoints.journalled import Journalled
 from tooljudge.runs.events import Listener, Notice
 from tooljudge.runs.lineup import line_up
 from tooljudge.runs.methods import form_panel

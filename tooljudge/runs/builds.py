@@ -2,10 +2,10 @@
 
 from contextlib import suppress
 
-from conversations.base.errors import InputError
-from runner.endpoints.base import EndpointError
-from runner.endpoints.connect import Connections
-from runner.endpoints.settings import parse_spec
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.runner.endpoints.base import EndpointError
+from tooljudge.runner.endpoints.connect import Connections
+from tooljudge.runner.endpoints.settings import parse_spec
 from tooljudge.store.records import Target
 
 

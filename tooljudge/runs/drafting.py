@@ -6,15 +6,6 @@ from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
 
-from conversations.base.errors import InputError, grouped
-from conversations.base.jsontext import dumps, storable
-from conversations.logs.matching import is_foreign
-from conversations.logs.reader import read_logs
-from conversations.model.scenario import Tool
-from conversations.model.transcript import Transcript
-from conversations.suite.toolsources.sources import imported_tools, named_source
-from runner.endpoints.base import EndpointError, Misconfigured
-from runner.endpoints.connect import Connections
 from tooljudge.authoring.drafts.author import SAMPLING, Commission
 from tooljudge.authoring.drafts.coverage import Brief, plan, usual_count
 from tooljudge.authoring.drafts.logged import Logged, add_logs, inferred_tools, merged_logs
@@ -25,6 +16,15 @@ from tooljudge.authoring.drafts.suitefile import DraftedSuite
 from tooljudge.authoring.drafts.vetting import Stage, Unfit
 from tooljudge.authoring.output import check_writable
 from tooljudge.config.options import Config
+from tooljudge.conversations.base.errors import InputError, grouped
+from tooljudge.conversations.base.jsontext import dumps, storable
+from tooljudge.conversations.logs.matching import is_foreign
+from tooljudge.conversations.logs.reader import read_logs
+from tooljudge.conversations.model.scenario import Tool
+from tooljudge.conversations.model.transcript import Transcript
+from tooljudge.conversations.suite.toolsources.sources import imported_tools, named_source
+from tooljudge.runner.endpoints.base import EndpointError, Misconfigured
+from tooljudge.runner.endpoints.connect import Connections
 from tooljudge.runs.events import Listener, Notice, Progress
 from tooljudge.runs.lineup import at_most_one, line_up
 from tooljudge.runs.workers import Watched, work_through

@@ -6,21 +6,21 @@ from contextlib import AsyncExitStack, suppress
 from dataclasses import replace
 from functools import partial
 
-from conversations.base.errors import InputError
-from conversations.model.message import Message
-from conversations.model.scenario import Scenario
-from conversations.model.transcript import Fault, Transcript
-from judge.methods.verdict import estimate_tokens
-from rubrics.benchmarks.registry import call_matcher
-from rubrics.rules import assess
-from runner.endpoints.backends.agent.endpoint import Agent
-from runner.endpoints.backends.server import OLLAMA
-from runner.endpoints.base import Adaptation, Endpoint, EndpointError, NoNativeTools
-from runner.endpoints.connect import Connections
-from runner.endpoints.journalled import Journalled
-from runner.play import Stage, play
-from runner.tester import Tester
-from runner.tools.live import LiveTools
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.model.message import Message
+from tooljudge.conversations.model.scenario import Scenario
+from tooljudge.conversations.model.transcript import Fault, Transcript
+from tooljudge.judge.methods.verdict import estimate_tokens
+from tooljudge.rubrics.benchmarks.registry import call_matcher
+from tooljudge.rubrics.rules import assess
+from tooljudge.runner.endpoints.backends.agent.endpoint import Agent
+from tooljudge.runner.endpoints.backends.server import OLLAMA
+from tooljudge.runner.endpoints.base import Adaptation, Endpoint, EndpointError, NoNativeTools
+from tooljudge.runner.endpoints.connect import Connections
+from tooljudge.runner.endpoints.journalled import Journalled
+from tooljudge.runner.play import Stage, play
+from tooljudge.runner.tester import Tester
+from tooljudge.runner.tools.live import LiveTools
 from tooljudge.runs.builds import BuildWatch
 from tooljudge.runs.doctor.signs import warnings_of
 from tooljudge.runs.events import Event, Listener, Notice, Progress

@@ -2,16 +2,16 @@
 
 from typing import NamedTuple
 
-from conversations.base import jsontext
-from conversations.base.record import Record
-from conversations.expected.reference import opening_messages, reference_messages
-from conversations.model.scenario import Scenario
-from judge.methods.verdict import estimate_tokens
-from runner.endpoints.base import ModelInfo
-from runner.endpoints.connect import Connections
-from runner.protocols.instructions import specification
 from tooljudge.config.options import Config
+from tooljudge.conversations.base import jsontext
+from tooljudge.conversations.base.record import Record
+from tooljudge.conversations.expected.reference import opening_messages, reference_messages
+from tooljudge.conversations.model.scenario import Scenario
+from tooljudge.judge.methods.verdict import estimate_tokens
 from tooljudge.plaintext import clock, counted
+from tooljudge.runner.endpoints.base import ModelInfo
+from tooljudge.runner.endpoints.connect import Connections
+from tooljudge.runner.protocols.instructions import specification
 from tooljudge.runs.pace import outlook, seconds_for, task_of
 from tooljudge.runs.plan import make_plan
 from tooljudge.store import Store

@@ -6,21 +6,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from conversations.base import jsontext
-from conversations.base.errors import InputError, grouped
-from conversations.logs.log import Tools
-from conversations.logs.matching import Matcher, is_foreign
-from conversations.logs.reader import model_in_name, read_logs
-from conversations.logs.trials import Trials
-from conversations.model.scenario import Scenario
-from conversations.model.transcript import Fault, Transcript
-from conversations.suite.toolsources.sources import imported_tools, named_source
-from rubrics.benchmarks.loading import read_predictions
-from rubrics.definitions.loader import load_rubrics
-from rubrics.rules import assess
-from runner.endpoints.naming import info_from_name
 from tooljudge.config.options import Config, split_suite
 from tooljudge.config.selection import open_suite, select
+from tooljudge.conversations.base import jsontext
+from tooljudge.conversations.base.errors import InputError, grouped
+from tooljudge.conversations.logs.log import Tools
+from tooljudge.conversations.logs.matching import Matcher, is_foreign
+from tooljudge.conversations.logs.reader import model_in_name, read_logs
+from tooljudge.conversations.logs.trials import Trials
+from tooljudge.conversations.model.scenario import Scenario
+from tooljudge.conversations.model.transcript import Fault, Transcript
+from tooljudge.conversations.suite.toolsources.sources import imported_tools, named_source
+from tooljudge.rubrics.benchmarks.loading import read_predictions
+from tooljudge.rubrics.definitions.loader import load_rubrics
+from tooljudge.rubrics.rules import assess
+from tooljudge.runner.endpoints.naming import info_from_name
 from tooljudge.runs.scoring import import_run
 from tooljudge.store import Store
 from tooljudge.store.records import Run, Setup, SuiteInfo, Target

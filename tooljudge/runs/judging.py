@@ -1,12 +1,12 @@
 """Asks one judge for the verdicts that a stored run lacks."""
 
-from judge.methods.questions.hearing import Respondent, is_unsure, judge_by_questions
-from judge.methods.verdict import ATTEMPTS, judge_transcript
-from judge.verdict import Verdict
-from rubrics.definitions.rubric import Rubric
-from rubrics.rules import assess
-from runner.endpoints.base import EndpointError, Model
-from runner.endpoints.journalled import Journalled
+from tooljudge.judge.methods.questions.hearing import Respondent, is_unsure, judge_by_questions
+from tooljudge.judge.methods.verdict import ATTEMPTS, judge_transcript
+from tooljudge.judge.verdict import Verdict
+from tooljudge.rubrics.definitions.rubric import Rubric
+from tooljudge.rubrics.rules import assess
+from tooljudge.runner.endpoints.base import EndpointError, Model
+from tooljudge.runner.endpoints.journalled import Journalled
 from tooljudge.runs.scoring import save_verdicts, verdict_keys
 from tooljudge.store import Store
 from tooljudge.store.reader import Job

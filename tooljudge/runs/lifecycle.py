@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
 
-from conversations.base.errors import InputError
-from conversations.base.record import JsonObject
-from rubrics.assessment import RULES_VERSION
-from rubrics.definitions.loader import load_rubrics
-from rubrics.definitions.rubric import Rubric
-from runner.endpoints.base import Misconfigured
-from runner.endpoints.connect import Connections
-from runner.endpoints.settings import EndpointSettings, parse_spec
 from tooljudge.config.keys import GATES
 from tooljudge.config.options import Config
 from tooljudge.config.selection import select
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.record import JsonObject
+from tooljudge.rubrics.assessment import RULES_VERSION
+from tooljudge.rubrics.definitions.loader import load_rubrics
+from tooljudge.rubrics.definitions.rubric import Rubric
+from tooljudge.runner.endpoints.base import Misconfigured
+from tooljudge.runner.endpoints.connect import Connections
+from tooljudge.runner.endpoints.settings import EndpointSettings, parse_spec
 from tooljudge.runs.events import Listener, Notice, Started
 from tooljudge.runs.execution import Execution
 from tooljudge.runs.lineup import SERVER_LIMITS, base_server, line_up

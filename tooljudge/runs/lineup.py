@@ -9,18 +9,18 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from conversations.base.errors import InputError
-from runner.endpoints.base import Adaptation
-from runner.endpoints.connect import Connections
-from runner.endpoints.settings import (
+from tooljudge.config.keys import ModelEntry
+from tooljudge.config.options import Config
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.runner.endpoints.base import Adaptation
+from tooljudge.runner.endpoints.connect import Connections
+from tooljudge.runner.endpoints.settings import (
     EndpointSettings,
     anchored_agent,
     checked_url,
     default_base_url,
     parse_spec,
 )
-from tooljudge.config.keys import ModelEntry
-from tooljudge.config.options import Config
 from tooljudge.store.records import Judge, Target
 
 KEY_VARIABLE = "TOOLJUDGE_API_KEY"

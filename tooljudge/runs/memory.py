@@ -5,24 +5,24 @@ from dataclasses import dataclass, replace
 
 from pydantic_core import to_jsonable_python
 
-from conversations.base import jsontext
-from conversations.base.errors import InputError
-from conversations.base.record import Json
-from conversations.logs.expectations import expected_scenario
-from conversations.logs.log import logged_tools
-from conversations.logs.matching import Matcher
-from conversations.logs.reader import read_log
-from conversations.model.effort import is_checkable
-from conversations.model.scenario import Scenario
-from conversations.model.transcript import Transcript
-from judge.audit.result import Audit
-from judge.scorecard import scorecard
-from judge.verdict import Score
-from rubrics.assessment import Finding
-from rubrics.definitions.loader import load_rubrics
-from rubrics.rules import assess
-from runner.endpoints.naming import info_from_name
 from tooljudge.config.options import Config
+from tooljudge.conversations.base import jsontext
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.record import Json
+from tooljudge.conversations.logs.expectations import expected_scenario
+from tooljudge.conversations.logs.log import logged_tools
+from tooljudge.conversations.logs.matching import Matcher
+from tooljudge.conversations.logs.reader import read_log
+from tooljudge.conversations.model.effort import is_checkable
+from tooljudge.conversations.model.scenario import Scenario
+from tooljudge.conversations.model.transcript import Transcript
+from tooljudge.judge.audit.result import Audit
+from tooljudge.judge.scorecard import scorecard
+from tooljudge.judge.verdict import Score
+from tooljudge.rubrics.assessment import Finding
+from tooljudge.rubrics.definitions.loader import load_rubrics
+from tooljudge.rubrics.rules import assess
+from tooljudge.runner.endpoints.naming import info_from_name
 from tooljudge.runs.events import ignore
 from tooljudge.runs.importing import as_play, offered_tools
 from tooljudge.runs.lifecycle import judge_run

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from typing import NamedTuple, get_args
 
-from conversations.base.errors import InputError
-from judge.audit.trial import rubrics_digest
-from judge.audit.trust import trust_in
-from judge.methods.questions.presets import preset_thresholds
-from judge.verdict import Method
-from rubrics.definitions.rubric import Rubric
-from runner.endpoints.connect import Connections
-from runner.endpoints.naming import parameters
 from tooljudge.config.options import Config
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.judge.audit.trial import rubrics_digest
+from tooljudge.judge.audit.trust import trust_in
+from tooljudge.judge.methods.questions.presets import preset_thresholds
+from tooljudge.judge.verdict import Method
+from tooljudge.rubrics.definitions.rubric import Rubric
+from tooljudge.runner.endpoints.connect import Connections
+from tooljudge.runner.endpoints.naming import parameters
 from tooljudge.runs.lineup import at_most_one, line_up
 from tooljudge.store import Store
 from tooljudge.store.records import Judge, Setup

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from conversations.base.record import digest_of
+from tooljudge.conversations.base.record import digest_of
 from tooljudge.runs.schedule import lanes
 from tooljudge.store.records import Judge, Pace, Setup, Target
 

@@ -7,17 +7,17 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from conversations.base.errors import InputError
-from conversations.base.files import read_text
-from conversations.model.scenario import Scenario
-from rubrics.definitions.loader import load_rubrics
-from rubrics.definitions.rubric import Rubric
-from runner.endpoints.connect import Connections
-from runner.play import unplayable
-from runner.protocols.instructions import instructions
 from tooljudge.config.keys import GATES
 from tooljudge.config.options import Config
 from tooljudge.config.selection import OWN_SYSTEM, check_must_pass, select, under_systems
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.files import read_text
+from tooljudge.conversations.model.scenario import Scenario
+from tooljudge.rubrics.definitions.loader import load_rubrics
+from tooljudge.rubrics.definitions.rubric import Rubric
+from tooljudge.runner.endpoints.connect import Connections
+from tooljudge.runner.play import unplayable
+from tooljudge.runner.protocols.instructions import instructions
 from tooljudge.runs.lineup import Seat, at_most_one, base_server, line_up, seats
 from tooljudge.runs.methods import form_panel
 from tooljudge.runs.rows import dropped_keywords, named, overruled, rows_of, unhonoured

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from conversations.base.record import digest_of
 from tooljudge.config.options import Config
+from tooljudge.conversations.base.record import digest_of
 from tooljudge.plaintext import clock
 from tooljudge.runs.events import Listener, Notice
 from tooljudge.runs.execution import Execution

@@ -4,15 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 
-from conversations.base.errors import InputError
-from conversations.model.keywords import dropped_by_ollama
-from conversations.model.scenario import Scenario
-from conversations.model.transcript import Protocol
-from runner.endpoints.backends.ollama import OWN_FIELDS
-from runner.endpoints.backends.server import OLLAMA
-from runner.endpoints.settings import parse_spec
-from runner.endpoints.thinking import LEVELS
 from tooljudge.config.options import Config
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.model.keywords import dropped_by_ollama
+from tooljudge.conversations.model.scenario import Scenario
+from tooljudge.conversations.model.transcript import Protocol
+from tooljudge.runner.endpoints.backends.ollama import OWN_FIELDS
+from tooljudge.runner.endpoints.backends.server import OLLAMA
+from tooljudge.runner.endpoints.settings import parse_spec
+from tooljudge.runner.endpoints.thinking import LEVELS
 from tooljudge.runs.lineup import Seat, advised, check_labels
 from tooljudge.store.records import Judge, Target
 

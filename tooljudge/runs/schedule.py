@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
-from runner.endpoints.settings import parse_spec
+from tooljudge.runner.endpoints.settings import parse_spec
 from tooljudge.store.records import Judge, Target
 
 M = TypeVar("M", Judge, Target)

@@ -2,19 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 
-from conversations.base import jsontext
-from conversations.base.errors import InputError
-from conversations.base.record import digest_of
-from conversations.model.scenario import Scenario
-from conversations.model.transcript import Fault, Transcript
-from judge.methods.questions.hearing import questions_key
-from judge.methods.verdict import verdict_key
-from judge.scorecard import scorecard
-from judge.verdict import Score, Verdict
-from rubrics.applicable import rubrics_due, scenario_rubrics
-from rubrics.assessment import RULES_VERSION, Assessment
-from rubrics.rules import assess
-from runner.blame import stored_error, with_blame
+from tooljudge.conversations.base import jsontext
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.record import digest_of
+from tooljudge.conversations.model.scenario import Scenario
+from tooljudge.conversations.model.transcript import Fault, Transcript
+from tooljudge.judge.methods.questions.hearing import questions_key
+from tooljudge.judge.methods.verdict import verdict_key
+from tooljudge.judge.scorecard import scorecard
+from tooljudge.judge.verdict import Score, Verdict
+from tooljudge.rubrics.applicable import rubrics_due, scenario_rubrics
+from tooljudge.rubrics.assessment import RULES_VERSION, Assessment
+from tooljudge.rubrics.rules import assess
+from tooljudge.runner.blame import stored_error, with_blame
 from tooljudge.store import Store
 from tooljudge.store.records import Judge, Override, Setup
 from tooljudge.store.writer import Planned

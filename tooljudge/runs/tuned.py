@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from runner.endpoints.base import Adaptation, Endpoint, Reply, Request
-from runner.endpoints.thinking import reasoning_tokens
+from tooljudge.runner.endpoints.base import Adaptation, Endpoint, Reply, Request
+from tooljudge.runner.endpoints.thinking import reasoning_tokens
 from tooljudge.store.records import Judge, Target
 
 ROOM_TO_THINK = Adaptation(

@@ -4,14 +4,14 @@ import asyncio
 from collections.abc import Awaitable, Callable, Coroutine, Iterable, Sequence
 from typing import Any, TypeVar
 
-from runner.endpoints.base import (
+from tooljudge.runner.endpoints.base import (
     Adaptation,
     EndpointError,
     Misconfigured,
     Reply,
     Request,
 )
-from runner.endpoints.connect import Connections
+from tooljudge.runner.endpoints.connect import Connections
 from tooljudge.runs.events import Listener, Notice, Progress
 from tooljudge.runs.forecast import price_of
 from tooljudge.runs.tuned import Tuned, adapted

@@ -12,8 +12,8 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.security import HTTPBearer
 
-from conversations.base.errors import InputError
 from tooljudge.config.options import Config, load_config
+from tooljudge.conversations.base.errors import InputError
 from tooljudge.evaluator import Evaluator
 from tooljudge.service.guard import TOKEN_VARIABLE, Guard, is_loopback
 from tooljudge.service.menu import Menu

@@ -6,9 +6,9 @@ from typing import TypeVar
 from fastapi import Request
 from pydantic import BaseModel, ValidationError
 
-from conversations.base import jsontext
-from conversations.base.errors import InputError
-from conversations.base.record import Json, JsonObject
+from tooljudge.conversations.base import jsontext
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.record import Json, JsonObject
 from tooljudge.service.guard import JSON_LINES, media_type
 
 M = TypeVar("M", bound=BaseModel)

@@ -1,6 +1,6 @@
 """What the service takes. docs/service.md states each, and the nesting limit of all JSON."""
 
-from conversations.base.files import MEGABYTE
+from tooljudge.conversations.base.files import MEGABYTE
 
 BODY_BYTES = 4 * MEGABYTE
 SECONDS_FOR_A_BODY = 30

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
 from typing import TypeVar
 
-from conversations.base.errors import InputError
-from conversations.suite.loader import Suite
-from runner.endpoints.settings import parse_spec
 from tooljudge.config.keys import ModelEntry
 from tooljudge.config.options import Config, entries_of
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.suite.loader import Suite
 from tooljudge.evaluator import Evaluator
+from tooljudge.runner.endpoints.settings import parse_spec
 from tooljudge.service.schemas import Choices, RunRequest
 from tooljudge.store.records import Run
 

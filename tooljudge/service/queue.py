@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from conversations.base.errors import InputError
+from tooljudge.conversations.base.errors import InputError
 from tooljudge.evaluator import Evaluator
 from tooljudge.runs.events import Event, Notice, Started
 from tooljudge.service import limits

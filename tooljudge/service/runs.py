@@ -10,8 +10,8 @@ from anyio import to_thread
 from fastapi import APIRouter, HTTPException, Path, Request, Response
 from fastapi.responses import StreamingResponse
 
-from conversations.base.errors import InputError
-from conversations.base.files import MEGABYTE
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.files import MEGABYTE
 from tooljudge.evaluator import Evaluator
 from tooljudge.report import Report
 from tooljudge.service.bodies import body_schema, json_of, validated

@@ -4,10 +4,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from conversations.base.record import JsonObject, Record
-from conversations.model.transcript import Owner, Protocol
-from judge.verdict import Score
-from rubrics.assessment import Finding
+from tooljudge.conversations.base.record import JsonObject, Record
+from tooljudge.conversations.model.transcript import Owner, Protocol
+from tooljudge.judge.verdict import Score
+from tooljudge.rubrics.assessment import Finding
 from tooljudge.service import limits
 
 

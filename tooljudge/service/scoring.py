@@ -8,10 +8,10 @@ from typing import Annotated
 from anyio import CapacityLimiter, to_thread
 from fastapi import APIRouter, Query, Request, Response
 
-from conversations.base import jsontext
-from conversations.base.errors import InputError
-from conversations.base.record import Json
 from tooljudge.config.options import Config
+from tooljudge.conversations.base import jsontext
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.record import Json
 from tooljudge.evaluator import Evaluator
 from tooljudge.report.formats.export import exported
 from tooljudge.service import limits

@@ -6,12 +6,12 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from conversations.base.record import JsonObject
-from conversations.model.message import Usage, total_usage
-from conversations.model.scenario import Scenario
-from conversations.model.transcript import Fault, Transcript
-from judge.verdict import Score, Scorecard, succeeded
-from rubrics.assessment import WORDING_RUBRICS, Assessment
+from tooljudge.conversations.base.record import JsonObject
+from tooljudge.conversations.model.message import Usage, total_usage
+from tooljudge.conversations.model.scenario import Scenario
+from tooljudge.conversations.model.transcript import Fault, Transcript
+from tooljudge.judge.verdict import Score, Scorecard, succeeded
+from tooljudge.rubrics.assessment import WORDING_RUBRICS, Assessment
 from tooljudge.store.records import Result
 
 RESULT_QUERY = """

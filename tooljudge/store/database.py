@@ -11,7 +11,7 @@ from typing import Any
 
 from sqlite_utils.db import Database, Table
 
-from conversations.base.errors import InputError
+from tooljudge.conversations.base.errors import InputError
 from tooljudge.store.migrations import MIGRATIONS
 
 BUSY_SECONDS = 60

@@ -2,7 +2,7 @@
 
 import json
 
-from conversations.base.record import Json
+from tooljudge.conversations.base.record import Json
 from tooljudge.store.database import StoreFile
 
 

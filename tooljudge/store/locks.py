@@ -6,7 +6,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from conversations.base.errors import InputError
+from tooljudge.conversations.base.errors import InputError
 
 IN_MEMORY = Path(":memory:")
 """SQLite's name for a database without a file, which no other process can reach."""

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-from judge.verdict import Score
+from tooljudge.judge.verdict import Score
 
 
 class Means(NamedTuple):

@@ -7,13 +7,13 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple, Self, TypeVar
 
-from conversations.base.errors import InputError
-from conversations.base.record import Record
-from conversations.model.scenario import Scenario
-from conversations.model.transcript import Protocol, Transcript
-from judge.audit.result import Audit
-from judge.verdict import Score, Verdict
-from rubrics.assessment import Assessment
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.record import Record
+from tooljudge.conversations.model.scenario import Scenario
+from tooljudge.conversations.model.transcript import Protocol, Transcript
+from tooljudge.judge.audit.result import Audit
+from tooljudge.judge.verdict import Score, Verdict
+from tooljudge.rubrics.assessment import Assessment
 from tooljudge.store.columns import RESULT_QUERY, result_of, scores_of, success_of, tags_of
 from tooljudge.store.database import StoreFile
 from tooljudge.store.locks import is_running

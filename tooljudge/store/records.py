@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from conversations.base import jsontext
-from conversations.base.record import JsonObject, Record
-from conversations.model.message import Usage
-from conversations.model.transcript import Conduct, Fault, Protocol, Transcript
-from judge.verdict import Method, Score, Verdict
-from rubrics.assessment import RULES_VERSION, Assessment, Finding
-from rubrics.definitions.rubric import Rubric
-from runner.endpoints.base import Adaptation, ModelInfo, Sampling
-from runner.endpoints.settings import EndpointSettings
+from tooljudge.conversations.base import jsontext
+from tooljudge.conversations.base.record import JsonObject, Record
+from tooljudge.conversations.model.message import Usage
+from tooljudge.conversations.model.transcript import Conduct, Fault, Protocol, Transcript
+from tooljudge.judge.verdict import Method, Score, Verdict
+from tooljudge.rubrics.assessment import RULES_VERSION, Assessment, Finding
+from tooljudge.rubrics.definitions.rubric import Rubric
+from tooljudge.runner.endpoints.base import Adaptation, ModelInfo, Sampling
+from tooljudge.runner.endpoints.settings import EndpointSettings
 
 
 class Stop(Record):

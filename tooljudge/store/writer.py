@@ -6,12 +6,12 @@ from contextlib import AbstractContextManager
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from conversations.base.record import digest_of
-from conversations.model.scenario import Scenario
-from conversations.model.transcript import Fault, Transcript
-from judge.audit.result import Audit
-from judge.verdict import Score, Scorecard, Verdict
-from rubrics.assessment import Assessment
+from tooljudge.conversations.base.record import digest_of
+from tooljudge.conversations.model.scenario import Scenario
+from tooljudge.conversations.model.transcript import Fault, Transcript
+from tooljudge.judge.audit.result import Audit
+from tooljudge.judge.verdict import Score, Scorecard, Verdict
+from tooljudge.rubrics.assessment import Assessment
 from tooljudge.store.columns import fault_columns, outcome_columns, scenario_columns, scores_text
 from tooljudge.store.journal import StoredJournal
 from tooljudge.store.reader import StoreReader

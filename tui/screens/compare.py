@@ -14,13 +14,13 @@ from tooljudge.analysis.statistics.paired import Difference
 from tooljudge.report.sections import numbers
 from tooljudge.report.sections.comparison import change_lines, headlines
 from tooljudge.store.records import Conversation, Run
-from tui import text
-from tui.screens.page import ZOOM, Page
-from tui.session import Session
-from tui.text import BAD, GOOD, MIDDLING, MUTED, VERDICT_STYLES, fitted, line
-from tui.widgets.fields import Choice
-from tui.widgets.lines import Reader, Rows
-from tui.widgets.transcript import Spot, transcript_blocks
+from tooljudge.tui import text
+from tooljudge.tui.screens.page import ZOOM, Page
+from tooljudge.tui.session import Session
+from tooljudge.tui.text import BAD, GOOD, MIDDLING, MUTED, VERDICT_STYLES, fitted, line
+from tooljudge.tui.widgets.fields import Choice
+from tooljudge.tui.widgets.lines import Reader, Rows
+from tooljudge.tui.widgets.transcript import Spot, transcript_blocks
 
 _NOBODY = {"": "no model"}
 

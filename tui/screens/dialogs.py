@@ -16,10 +16,10 @@ from textual.widgets import Button, Input, OptionList, Select, Static
 
 from tooljudge.evaluator import Evaluator
 from tooljudge.store.records import Run
-from tui.jobs import read
-from tui.text import ACCENT, BAD, MIDDLING, MUTED, explained, fitted, line, prose
-from tui.widgets.fields import Choice, labelled, method_choice, text_field
-from tui.widgets.lines import Block, Reader
+from tooljudge.tui.jobs import read
+from tooljudge.tui.text import ACCENT, BAD, MIDDLING, MUTED, explained, fitted, line, prose
+from tooljudge.tui.widgets.fields import Choice, labelled, method_choice, text_field
+from tooljudge.tui.widgets.lines import Block, Reader
 
 T = TypeVar("T")
 CONVERSATIONS = "jsonl"

@@ -11,19 +11,19 @@ from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import Button, Input, Select
 
-from conversations.suite.loader import Suite, bundled_suites
-from runner.endpoints.base import ModelInfo
 from tooljudge.analysis.figures.families import build_order
 from tooljudge.config.keys import OPTIONS, VariantName
+from tooljudge.conversations.suite.loader import Suite, bundled_suites
 from tooljudge.plaintext import counted
+from tooljudge.runner.endpoints.base import ModelInfo
 from tooljudge.runs.forecast import Forecast
-from tui.messages import Start
-from tui.screens.page import Page
-from tui.session import Session
-from tui.text import ACCENT, BAD, MUTED, fitted, line, model_name, prose, widest
-from tui.widgets.fields import Tick, Ticks, labelled, text_field
-from tui.widgets.lines import Reader
-from tui.widgets.settings import Settings
+from tooljudge.tui.messages import Start
+from tooljudge.tui.screens.page import Page
+from tooljudge.tui.session import Session
+from tooljudge.tui.text import ACCENT, BAD, MUTED, fitted, line, model_name, prose, widest
+from tooljudge.tui.widgets.fields import Tick, Ticks, labelled, text_field
+from tooljudge.tui.widgets.lines import Reader
+from tooljudge.tui.widgets.settings import Settings
 
 _DEFAULT_SUITE = OPTIONS["suites"].usual
 _TYPING_SECONDS = 0.2

@@ -18,16 +18,16 @@ from tooljudge.report.sections.numbers import PARTIAL, conversation_name
 from tooljudge.store.means import Means
 from tooljudge.store.reader import Counts
 from tooljudge.store.records import Conversation, Run
-from tui import text
-from tui.gates import gate_lines, gate_summary, gates_of
-from tui.jobs import Job
-from tui.pace import Pace, duration
-from tui.screens.page import RESUME, ZOOM, Page
-from tui.session import Session
-from tui.text import ACCENT, BAD, GOOD, MIDDLING, MUTED, fitted, line, prose
-from tui.widgets.heatmap import HeatMap, board_of_means
-from tui.widgets.lines import Reader
-from tui.widgets.transcript import transcript_blocks
+from tooljudge.tui import text
+from tooljudge.tui.gates import gate_lines, gate_summary, gates_of
+from tooljudge.tui.jobs import Job
+from tooljudge.tui.pace import Pace, duration
+from tooljudge.tui.screens.page import RESUME, ZOOM, Page
+from tooljudge.tui.session import Session
+from tooljudge.tui.text import ACCENT, BAD, GOOD, MIDDLING, MUTED, fitted, line, prose
+from tooljudge.tui.widgets.heatmap import HeatMap, board_of_means
+from tooljudge.tui.widgets.lines import Reader
+from tooljudge.tui.widgets.transcript import transcript_blocks
 
 _MOST_FAULTS = 100
 

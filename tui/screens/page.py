@@ -11,10 +11,10 @@ from textual.binding import Binding
 from textual.screen import Screen
 from textual.widgets import Footer, Static
 
-from tui.jobs import read
-from tui.session import Session
-from tui.text import explained, prose
-from tui.widgets.tabs import TabBar
+from tooljudge.tui.jobs import read
+from tooljudge.tui.session import Session
+from tooljudge.tui.text import explained, prose
+from tooljudge.tui.widgets.tabs import TabBar
 
 T = TypeVar("T")
 POLL_SECONDS = 0.5

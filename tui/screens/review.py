@@ -17,16 +17,16 @@ from tooljudge.report.sections.numbers import AT_MOST, DISTRUSTED, conversation_
 from tooljudge.report.sections.transcript import bare_passages, render_conversation
 from tooljudge.store.reader import Listed
 from tooljudge.store.records import Conversation, Override, Result, Run
-from tui import text
-from tui.filters import PLAIN, QUEUE, STATES, Entry, Filter, entries
-from tui.messages import Overriding
-from tui.screens.page import DISPUTES, ZOOM, Page
-from tui.session import Session
-from tui.text import ACCENT, MIDDLING, MUTED, fitted, line
-from tui.widgets.evidence import Evidence
-from tui.widgets.fields import Choice, text_field
-from tui.widgets.lines import Reader, Rows
-from tui.widgets.transcript import Spot, transcript_blocks
+from tooljudge.tui import text
+from tooljudge.tui.filters import PLAIN, QUEUE, STATES, Entry, Filter, entries
+from tooljudge.tui.messages import Overriding
+from tooljudge.tui.screens.page import DISPUTES, ZOOM, Page
+from tooljudge.tui.session import Session
+from tooljudge.tui.text import ACCENT, MIDDLING, MUTED, fitted, line
+from tooljudge.tui.widgets.evidence import Evidence
+from tooljudge.tui.widgets.fields import Choice, text_field
+from tooljudge.tui.widgets.lines import Reader, Rows
+from tooljudge.tui.widgets.transcript import Spot, transcript_blocks
 
 _TYPING_SECONDS = 0.25
 _ANY = {"model": "Any model", "rubric": "Any rubric", "tag": "Any tag", "variant": "Any form"}

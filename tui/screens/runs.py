@@ -12,13 +12,13 @@ from tooljudge.plaintext import counted
 from tooljudge.report.sections.numbers import PARTIAL
 from tooljudge.store.means import Means
 from tooljudge.store.records import Run
-from tui import text
-from tui.messages import Open
-from tui.screens.page import DISPUTES, EXPORT, JUDGE, RESUME, Page
-from tui.session import Session
-from tui.text import ACCENT, MIDDLING, MUTED, STATUS, fitted, line
-from tui.widgets.heatmap import Board, HeatMap, board_of_means
-from tui.widgets.lines import Block, Paragraphs, Reader, Rows
+from tooljudge.tui import text
+from tooljudge.tui.messages import Open
+from tooljudge.tui.screens.page import DISPUTES, EXPORT, JUDGE, RESUME, Page
+from tooljudge.tui.session import Session
+from tooljudge.tui.text import ACCENT, MIDDLING, MUTED, STATUS, fitted, line
+from tooljudge.tui.widgets.heatmap import Board, HeatMap, board_of_means
+from tooljudge.tui.widgets.lines import Block, Paragraphs, Reader, Rows
 
 _WIDE = 110
 _WELCOME = Content.assemble(

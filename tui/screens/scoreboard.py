@@ -18,15 +18,15 @@ from tooljudge.report.sections.judging import scorer_lines
 from tooljudge.report.sections.scores import gap_lines, score_legend
 from tooljudge.store.means import Means
 from tooljudge.store.records import Run
-from tui.filters import PLAIN, Filter
-from tui.gates import gates_of
-from tui.messages import Review
-from tui.screens.page import DISPUTES, EXPORT, JUDGE, RESUME, Page
-from tui.session import Session
-from tui.text import ACCENT, MIDDLING, MUTED, VERDICT_STYLES, fitted, line, widest
-from tui.widgets.answer import Answer
-from tui.widgets.chart import chart_lines
-from tui.widgets.heatmap import (
+from tooljudge.tui.filters import PLAIN, Filter
+from tooljudge.tui.gates import gates_of
+from tooljudge.tui.messages import Review
+from tooljudge.tui.screens.page import DISPUTES, EXPORT, JUDGE, RESUME, Page
+from tooljudge.tui.session import Session
+from tooljudge.tui.text import ACCENT, MIDDLING, MUTED, VERDICT_STYLES, fitted, line, widest
+from tooljudge.tui.widgets.answer import Answer
+from tooljudge.tui.widgets.chart import chart_lines
+from tooljudge.tui.widgets.heatmap import (
     MODEL,
     NO_SCORE,
     OVERALL,
@@ -36,7 +36,7 @@ from tui.widgets.heatmap import (
     board_of_means,
     board_of_report,
 )
-from tui.widgets.lines import Reader
+from tooljudge.tui.widgets.lines import Reader
 
 _ONE_REPORT_AT_A_TIME = threading.Lock()
 

@@ -14,13 +14,13 @@ from tooljudge.analysis.ranking import Ranked
 from tooljudge.plaintext import percent
 from tooljudge.report.document import Table, aligned, as_cell
 from tooljudge.report.sections import answer, frontier, numbers
-from tui.filters import PLAIN, Filter
-from tui.gates import gate_lines, gate_summary
-from tui.messages import Review
-from tui.text import GOOD, MIDDLING, MUTED, line, model_name
-from tui.widgets.chart import chart_lines
-from tui.widgets.heatmap import Tile
-from tui.widgets.lines import Reader, Rows
+from tooljudge.tui.filters import PLAIN, Filter
+from tooljudge.tui.gates import gate_lines, gate_summary
+from tooljudge.tui.messages import Review
+from tooljudge.tui.text import GOOD, MIDDLING, MUTED, line, model_name
+from tooljudge.tui.widgets.chart import chart_lines
+from tooljudge.tui.widgets.heatmap import Tile
+from tooljudge.tui.widgets.lines import Reader, Rows
 
 _SHORTEST_NAME = 12
 

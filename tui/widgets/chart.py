@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from textual.content import Content
 
 from tooljudge.analysis.statistics import TOP_SCORE
-from tui.text import FAINT, MUTED, fitted, line, model_name, tone, widest
-from tui.widgets.heatmap import Tile
+from tooljudge.tui.text import FAINT, MUTED, fitted, line, model_name, tone, widest
+from tooljudge.tui.widgets.heatmap import Tile
 
 _SCORE_TICKS = ("0", "1", "2", "3", "4", "5")
 _RATE_TICKS = ("0", "25", "50", "75", "100")

@@ -7,15 +7,15 @@ from typing import NamedTuple
 from textual.content import Content
 from textual.widgets.option_list import Option
 
-from judge.verdict import Answer
-from rubrics.assessment import in_rubric_order
+from tooljudge.judge.verdict import Answer
 from tooljudge.plaintext import shortened
 from tooljudge.report.sections import numbers
 from tooljudge.report.sections.transcript import bound_text, expectations, heading
+from tooljudge.rubrics.assessment import in_rubric_order
 from tooljudge.store.records import Conversation
-from tui.text import ACCENT, BAD, MIDDLING, MUTED, line, tone
-from tui.widgets.lines import Options
-from tui.widgets.transcript import Spot, finding_text
+from tooljudge.tui.text import ACCENT, BAD, MIDDLING, MUTED, line, tone
+from tooljudge.tui.widgets.lines import Options
+from tooljudge.tui.widgets.transcript import Spot, finding_text
 
 _MOST_CHARACTERS = 1500
 

@@ -13,8 +13,8 @@ from textual.widgets import Input, Label, OptionList, Select
 from textual.widgets.option_list import Option
 
 from tooljudge.config.keys import OPTIONS
-from tui.text import GOOD, MUTED, line
-from tui.widgets.lines import Options
+from tooljudge.tui.text import GOOD, MUTED, line
+from tooljudge.tui.widgets.lines import Options
 
 
 def text_field(placeholder: str = "", value: str = "", *, id: str) -> Input:

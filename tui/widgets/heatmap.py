@@ -16,7 +16,7 @@ from tooljudge.analysis.statistics import TOP_SCORE, Estimate
 from tooljudge.report.sections import numbers
 from tooljudge.store.means import Means
 from tooljudge.store.records import Run
-from tui.text import fitted, is_partial, mean_of, model_name, rubric_name, widest
+from tooljudge.tui.text import fitted, is_partial, mean_of, model_name, rubric_name, widest
 
 MODEL, OVERALL, SUCCESS = "=model", "=overall", "=success"
 """Columns beside the rubrics', whose ids cannot start with a sign."""

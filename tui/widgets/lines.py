@@ -13,7 +13,7 @@ from textual.strip import Strip
 from textual.style import Style
 from textual.widgets import OptionList
 
-from tui.text import ACCENT, MUTED, fitted, line
+from tooljudge.tui.text import ACCENT, MUTED, fitted, line
 
 T = TypeVar("T")
 MARK = "bold reverse $text-warning"

@@ -10,8 +10,8 @@ from textual.widgets import Input
 
 from tooljudge.config.declaration import Box, Option
 from tooljudge.config.keys import OPTIONS, ModelEntry
-from tui.text import line
-from tui.widgets.fields import Choice, labelled, text_field
+from tooljudge.tui.text import line
+from tooljudge.tui.widgets.fields import Choice, labelled, text_field
 
 _BOXES = {
     key: box for box, key in sorted((one.box, key) for key, one in OPTIONS.items() if one.box)

@@ -5,8 +5,8 @@ from textual.content import Content
 from textual.widgets import Static
 
 from tooljudge.store.records import Run
-from tui.messages import Open
-from tui.text import STATUS, line
+from tooljudge.tui.messages import Open
+from tooljudge.tui.text import STATUS, line
 
 TABS = {
     "runs": "Runs",

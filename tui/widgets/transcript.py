@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from textual.content import Content
 
-from conversations.model.message import Message
-from rubrics.assessment import Finding
+from tooljudge.conversations.model.message import Message
 from tooljudge.plaintext import printable
 from tooljudge.report.sections.transcript import Part, Passage, bare_passages, finding_name
+from tooljudge.rubrics.assessment import Finding
 from tooljudge.store.records import Conversation
-from tui.quotes import Span, locate, locate_across
-from tui.text import ACCENT, BAD, FAINT, GOOD, MIDDLING, MUTED, line, prose
-from tui.widgets.lines import MARK, Block
+from tooljudge.tui.quotes import Span, locate, locate_across
+from tooljudge.tui.text import ACCENT, BAD, FAINT, GOOD, MIDDLING, MUTED, line, prose
+from tooljudge.tui.widgets.lines import MARK, Block
 
 _MOST_CHARACTERS = 8000
 _ROLES = {"user": ACCENT, "assistant": "$text-accent", "tool": "$text-secondary"}

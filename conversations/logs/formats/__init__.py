@@ -1,6 +1,6 @@
 """One module for each format of log."""
 
-from conversations.logs.formats import (
+from tooljudge.conversations.logs.formats import (
     anthropic,
     bedrock,
     claude_code,

@@ -3,10 +3,10 @@
 The calls and results that `parts` makes have this shape too, so they are read here again.
 """
 
-from conversations.base.fields import folded, label
-from conversations.base.record import JsonObject
-from conversations.logs.log import LogFormat
-from conversations.logs.parts import called, first, objects, returned
+from tooljudge.conversations.base.fields import folded, label
+from tooljudge.conversations.base.record import JsonObject
+from tooljudge.conversations.logs.log import LogFormat
+from tooljudge.conversations.logs.parts import called, first, objects, returned
 
 
 def _part(block: JsonObject) -> list[JsonObject] | None:

@@ -1,9 +1,17 @@
 """Amazon Bedrock's Converse API, and the invocation logs that wrap a request to any model."""
 
-from conversations.base.fields import folded
-from conversations.base.record import Json, JsonObject
-from conversations.logs.log import LogFormat, Warn
-from conversations.logs.parts import called, first, inner, objects, returned, said, thought
+from tooljudge.conversations.base.fields import folded
+from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.logs.log import LogFormat, Warn
+from tooljudge.conversations.logs.parts import (
+    called,
+    first,
+    inner,
+    objects,
+    returned,
+    said,
+    thought,
+)
 
 
 def _entry(entry: JsonObject, warn: Warn) -> list[JsonObject] | None:

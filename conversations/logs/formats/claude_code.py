@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 
-from conversations.base.fields import label, listed
-from conversations.base.record import JsonObject
-from conversations.logs.log import LogFormat, Warn
-from conversations.logs.parts import (
+from tooljudge.conversations.base.fields import label, listed
+from tooljudge.conversations.base.record import JsonObject
+from tooljudge.conversations.logs.log import LogFormat, Warn
+from tooljudge.conversations.logs.parts import (
     inner,
     objects,
 )

@@ -1,9 +1,17 @@
 """Google's Gemini API, with keys as its REST interface or its Python client writes them."""
 
-from conversations.base.fields import folded, listed
-from conversations.base.record import Json, JsonObject
-from conversations.logs.log import LogFormat, Warn
-from conversations.logs.parts import called, first, inner, objects, returned, said, thought
+from tooljudge.conversations.base.fields import folded, listed
+from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.logs.log import LogFormat, Warn
+from tooljudge.conversations.logs.parts import (
+    called,
+    first,
+    inner,
+    objects,
+    returned,
+    said,
+    thought,
+)
 
 
 def _entry(entry: JsonObject, warn: Warn) -> list[JsonObject] | None:

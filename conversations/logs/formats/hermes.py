@@ -2,10 +2,10 @@
 
 import re
 
-from conversations.base.fields import folded, label
-from conversations.base.record import JsonObject
-from conversations.logs.log import LogFormat
-from conversations.logs.parts import (
+from tooljudge.conversations.base.fields import folded, label
+from tooljudge.conversations.base.record import JsonObject
+from tooljudge.conversations.logs.log import LogFormat
+from tooljudge.conversations.logs.parts import (
     decoded,
     returned,
 )

@@ -8,12 +8,12 @@ from io import BytesIO
 from pathlib import Path
 from shutil import copyfileobj
 
-from conversations.base.errors import InputError
-from conversations.base.fields import folded, label, listed
-from conversations.base.files import MAX_FILE_BYTES, MEGABYTE
-from conversations.base.record import Json, JsonObject
-from conversations.logs.log import LogFormat, Warn
-from conversations.logs.parts import (
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.fields import folded, label, listed
+from tooljudge.conversations.base.files import MAX_FILE_BYTES, MEGABYTE
+from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.logs.log import LogFormat, Warn
+from tooljudge.conversations.logs.parts import (
     inner,
     objects,
 )

@@ -1,9 +1,9 @@
 """LangChain's and LangGraph's messages in each way of saving them, and LangSmith's runs."""
 
-from conversations.base.fields import folded, label, listed
-from conversations.base.record import Json, JsonObject
-from conversations.logs.log import LogFormat, Warn
-from conversations.logs.parts import called, first, inner, objects, returned
+from tooljudge.conversations.base.fields import folded, label, listed
+from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.logs.log import LogFormat, Warn
+from tooljudge.conversations.logs.parts import called, first, inner, objects, returned
 
 _KINDS = ("human", "ai", "system", "tool", "function", "chat")
 

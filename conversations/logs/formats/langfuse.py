@@ -1,12 +1,12 @@
 """Langfuse's traces and observations, in which each generation is one request."""
 
-from conversations.base.errors import InputError
-from conversations.base.fields import folded, label
-from conversations.base.record import JsonObject
-from conversations.logs.formats.otel import warn_of_unseen
-from conversations.logs.formats.responses import input_items
-from conversations.logs.log import LogFormat, Warn
-from conversations.logs.parts import decoded, inner, objects
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.fields import folded, label
+from tooljudge.conversations.base.record import JsonObject
+from tooljudge.conversations.logs.formats.otel import warn_of_unseen
+from tooljudge.conversations.logs.formats.responses import input_items
+from tooljudge.conversations.logs.log import LogFormat, Warn
+from tooljudge.conversations.logs.parts import decoded, inner, objects
 
 
 def _is_observation(fields: JsonObject) -> bool:

@@ -3,11 +3,11 @@
 import re
 from html import unescape
 
-from conversations.base.fields import folded, label, listed
-from conversations.base.record import JsonObject
-from conversations.logs.formats.responses import as_messages
-from conversations.logs.log import LogFormat, Warn
-from conversations.logs.parts import (
+from tooljudge.conversations.base.fields import folded, label, listed
+from tooljudge.conversations.base.record import JsonObject
+from tooljudge.conversations.logs.formats.responses import as_messages
+from tooljudge.conversations.logs.log import LogFormat, Warn
+from tooljudge.conversations.logs.parts import (
     called,
     decoded,
     inner,

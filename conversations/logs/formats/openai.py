@@ -1,9 +1,9 @@
 """OpenAI-style messages, alone, in a wrapper, or as a request with its response."""
 
-from conversations.base.fields import folded, label
-from conversations.base.record import Json, JsonObject
-from conversations.logs.log import LogFormat, Warn
-from conversations.logs.parts import decoded, first, inner, objects, said, thought
+from tooljudge.conversations.base.fields import folded, label
+from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.logs.log import LogFormat, Warn
+from tooljudge.conversations.logs.parts import decoded, first, inner, objects, said, thought
 
 _EXCHANGES = (("request", "response"), ("request_body", "response_body"), ("req", "res"))
 

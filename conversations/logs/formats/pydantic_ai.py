@@ -1,9 +1,9 @@
 """Pydantic AI's `all_messages_json()`: requests and responses, each a list of parts."""
 
-from conversations.base.fields import label
-from conversations.base.record import JsonObject
-from conversations.logs.log import LogFormat, Warn
-from conversations.logs.parts import called, objects, returned, said, thought
+from tooljudge.conversations.base.fields import label
+from tooljudge.conversations.base.record import JsonObject
+from tooljudge.conversations.logs.log import LogFormat, Warn
+from tooljudge.conversations.logs.parts import called, objects, returned, said, thought
 
 
 def _is_message(fields: JsonObject) -> bool:

@@ -1,10 +1,18 @@
 """OpenAI's Responses API, whose items the Agents SDK and Codex also keep."""
 
-from conversations.base.fields import folded, label, listed
-from conversations.base.record import Json, JsonObject
-from conversations.logs.formats.openai import exchange
-from conversations.logs.log import LogFormat, Warn
-from conversations.logs.parts import called, first, inner, objects, returned, said, thought
+from tooljudge.conversations.base.fields import folded, label, listed
+from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.logs.formats.openai import exchange
+from tooljudge.conversations.logs.log import LogFormat, Warn
+from tooljudge.conversations.logs.parts import (
+    called,
+    first,
+    inner,
+    objects,
+    returned,
+    said,
+    thought,
+)
 
 _ITEM_ENDINGS = ("_call", "_call_output")
 

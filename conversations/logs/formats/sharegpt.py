@@ -1,10 +1,10 @@
 """ShareGPT's `from` and `value`, and the roles and parts that tuning data gives to calls."""
 
-from conversations.base.fields import folded, label, listed
-from conversations.base.record import Json, JsonObject
-from conversations.logs.formats.hermes import tagged_results
-from conversations.logs.log import LogFormat, Warn
-from conversations.logs.parts import called, decoded, first
+from tooljudge.conversations.base.fields import folded, label, listed
+from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.logs.formats.hermes import tagged_results
+from tooljudge.conversations.logs.log import LogFormat, Warn
+from tooljudge.conversations.logs.parts import called, decoded, first
 
 
 def _calls(written: Json) -> list[JsonObject]:

@@ -2,10 +2,10 @@
 
 import re
 
-from conversations.base.fields import label
-from conversations.base.record import JsonObject
-from conversations.logs.log import LogFormat, Warn
-from conversations.logs.parts import (
+from tooljudge.conversations.base.fields import label
+from tooljudge.conversations.base.record import JsonObject
+from tooljudge.conversations.logs.log import LogFormat, Warn
+from tooljudge.conversations.logs.parts import (
     objects,
 )
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from conversations.base.fields import folded, label
-from conversations.base.record import Json, JsonObject
-from conversations.logs.log import LogFormat, Warn
-from conversations.logs.parts import (
+from tooljudge.conversations.base.fields import folded, label
+from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.logs.log import LogFormat, Warn
+from tooljudge.conversations.logs.parts import (
     inner,
     objects,
 )

@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 from urllib.parse import urlsplit
 
-from conversations.base.errors import InputError, missing_extra
-from conversations.model.definitions import offered_tool
-from conversations.model.scenario import Binding, Tool
-from conversations.suite.format import ToolSource
+from tooljudge.conversations.base.errors import InputError, missing_extra
+from tooljudge.conversations.model.definitions import offered_tool
+from tooljudge.conversations.model.scenario import Binding, Tool
+from tooljudge.conversations.suite.format import ToolSource
 
 if TYPE_CHECKING:
     from mcp import Client

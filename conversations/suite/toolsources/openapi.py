@@ -8,12 +8,12 @@ from difflib import get_close_matches
 from fnmatch import fnmatchcase
 from typing import TypeVar
 
-from conversations.base.errors import InputError
-from conversations.base.record import Json, JsonObject
-from conversations.base.yamlfile import suggest
-from conversations.model.definitions import offered_tool
-from conversations.model.scenario import Tool
-from conversations.suite.toolsources.references import Inliner, followed
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.base.yamlfile import suggest
+from tooljudge.conversations.model.definitions import offered_tool
+from tooljudge.conversations.model.scenario import Tool
+from tooljudge.conversations.suite.toolsources.references import Inliner, followed
 
 T = TypeVar("T")
 MAX_OPERATIONS = 1000

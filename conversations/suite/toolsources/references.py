@@ -6,9 +6,9 @@ Everything here raises ValueError for a document that cannot be used.
 import re
 from urllib.parse import unquote
 
-from conversations.base.jsontext import dumps
-from conversations.base.record import Json, JsonObject
-from conversations.model.dialects import SUBSCHEMAS
+from tooljudge.conversations.base.jsontext import dumps
+from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.model.dialects import SUBSCHEMAS
 
 MAX_NESTING = 24
 MAX_TOOL_CHARACTERS = 1_000_000

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from conversations.base.errors import InputError
-from conversations.model.scenario import Tool
-from conversations.suite.format import ToolSource
-from conversations.suite.toolsources.mcp_server import is_url, read_mcp_tools
-from conversations.suite.toolsources.python_file import read_python_tools
-from conversations.suite.toolsources.tools_file import chosen, read_tools_file
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.model.scenario import Tool
+from tooljudge.conversations.suite.format import ToolSource
+from tooljudge.conversations.suite.toolsources.mcp_server import is_url, read_mcp_tools
+from tooljudge.conversations.suite.toolsources.python_file import read_python_tools
+from tooljudge.conversations.suite.toolsources.tools_file import chosen, read_tools_file
 
 
 def named_source(text: str) -> ToolSource:

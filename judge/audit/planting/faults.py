@@ -5,19 +5,24 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from random import Random
 
-from conversations.base.jsontext import dumps, leaves
-from conversations.base.record import Json
-from conversations.expected.matchers import arguments_match
-from conversations.expected.reference import result_message
-from conversations.expected.world import World, failure
-from conversations.model.message import Call, Message, ToolResult
-from conversations.model.schemas import argument_problems, properties_of
-from judge.audit.planting.plays import Exchange, Kind, Planted, Play
-from rubrics.checks.calls import guessed_call, not_parallel, premature_call, wrong_argument
-from rubrics.checks.form import malformed_call, unknown_tool
-from rubrics.checks.omissions import missing_call, missing_question
-from rubrics.checks.repeats import repeated_call
-from rubrics.checks.words import missing_mention
+from tooljudge.conversations.base.jsontext import dumps, leaves
+from tooljudge.conversations.base.record import Json
+from tooljudge.conversations.expected.matchers import arguments_match
+from tooljudge.conversations.expected.reference import result_message
+from tooljudge.conversations.expected.world import World, failure
+from tooljudge.conversations.model.message import Call, Message, ToolResult
+from tooljudge.conversations.model.schemas import argument_problems, properties_of
+from tooljudge.judge.audit.planting.plays import Exchange, Kind, Planted, Play
+from tooljudge.rubrics.checks.calls import (
+    guessed_call,
+    not_parallel,
+    premature_call,
+    wrong_argument,
+)
+from tooljudge.rubrics.checks.form import malformed_call, unknown_tool
+from tooljudge.rubrics.checks.omissions import missing_call, missing_question
+from tooljudge.rubrics.checks.repeats import repeated_call
+from tooljudge.rubrics.checks.words import missing_mention
 
 _FIGURE = re.compile(r"(?<![0-9.,:])[0-9]{2,}(?:\.[0-9]+)?(?![0-9:]|[.,][0-9])")
 _DATE = re.compile(r"[0-9]{4}-[0-9]{2}|[0-9]:[0-9]{2}")

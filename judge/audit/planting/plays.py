@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
 
-from conversations.expected.reference import reference_transcript
-from conversations.expected.world import acknowledgement
-from conversations.model.message import Message, ToolResult
-from conversations.model.scenario import Expect, Scenario, Turn
-from conversations.model.transcript import Protocol, Transcript
-from conversations.syntaxes import render_calls
-from rubrics.checks.check import Check
+from tooljudge.conversations.expected.reference import reference_transcript
+from tooljudge.conversations.expected.world import acknowledgement
+from tooljudge.conversations.model.message import Message, ToolResult
+from tooljudge.conversations.model.scenario import Expect, Scenario, Turn
+from tooljudge.conversations.model.transcript import Protocol, Transcript
+from tooljudge.conversations.syntaxes import render_calls
+from tooljudge.rubrics.checks.check import Check
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Mapping
 
-from conversations.base.record import JsonObject, digest_of
-from conversations.syntaxes import split_reasoning
-from judge.prompt.showing import defused
-from runner.endpoints.base import Model, Reply, Request, Sampling
+from tooljudge.conversations.base.record import JsonObject, digest_of
+from tooljudge.conversations.syntaxes import split_reasoning
+from tooljudge.judge.prompt.showing import defused
+from tooljudge.runner.endpoints.base import Model, Reply, Request, Sampling
 
 ROOM_TO_THINK = 2048
 _A_FEW_TOKENS = 6

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from judge.verdict import Answer
+from tooljudge.judge.verdict import Answer
 
 FALSE_ALARM_COST = 2
 """In missed faults: a pass allows half as many false alarms as misses."""

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from conversations.base.jsontext import dumps
-from conversations.base.record import Json
-from conversations.model.message import Call, ToolResult
-from conversations.model.transcript import Transcript
-from judge.methods.questions.terms import Known, details, plain, sentences, stems
-from rubrics.review.exchanges import exchanges_of
+from tooljudge.conversations.base.jsontext import dumps
+from tooljudge.conversations.base.record import Json
+from tooljudge.conversations.model.message import Call, ToolResult
+from tooljudge.conversations.model.transcript import Transcript
+from tooljudge.judge.methods.questions.terms import Known, details, plain, sentences, stems
+from tooljudge.rubrics.review.exchanges import exchanges_of
 
 LINE = 260
 """Characters. A longer result is split into its parts, so that the right one can be picked."""

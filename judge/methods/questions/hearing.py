@@ -4,16 +4,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from conversations.base.record import digest_of
-from conversations.model.transcript import Transcript
-from judge.methods.questions.asking import Unreadable, probability_of_yes
-from judge.methods.questions.outline import outline
-from judge.methods.questions.passages import Passage, passages_of
-from judge.verdict import Answer, Verdict
-from rubrics.assessment import Assessment
-from rubrics.checks.words import missing_mention
-from rubrics.definitions.rubric import Question, Rubric
-from runner.endpoints.base import EndpointError, Model
+from tooljudge.conversations.base.record import digest_of
+from tooljudge.conversations.model.transcript import Transcript
+from tooljudge.judge.methods.questions.asking import Unreadable, probability_of_yes
+from tooljudge.judge.methods.questions.outline import outline
+from tooljudge.judge.methods.questions.passages import Passage, passages_of
+from tooljudge.judge.verdict import Answer, Verdict
+from tooljudge.rubrics.assessment import Assessment
+from tooljudge.rubrics.checks.words import missing_mention
+from tooljudge.rubrics.definitions.rubric import Question, Rubric
+from tooljudge.runner.endpoints.base import EndpointError, Model
 
 VERSION = "1"
 """Raise it when a release cuts or puts passages differently. That outdates verdicts and audits."""

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from conversations.model.message import Message
-from conversations.model.transcript import Transcript
-from judge.methods.questions.facts import LINE, call_text, clipped, result_text
-from judge.methods.questions.passages import Passage
-from judge.methods.questions.terms import plain
-from rubrics.definitions.rubric import Subject
+from tooljudge.conversations.model.message import Message
+from tooljudge.conversations.model.transcript import Transcript
+from tooljudge.judge.methods.questions.facts import LINE, call_text, clipped, result_text
+from tooljudge.judge.methods.questions.passages import Passage
+from tooljudge.judge.methods.questions.terms import plain
+from tooljudge.rubrics.definitions.rubric import Subject
 
 OUTLINE = 2400
 """Characters. A very long conversation may take twice as many."""

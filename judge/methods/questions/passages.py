@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from conversations.model.scenario import Expect
-from conversations.model.transcript import Transcript
-from judge.methods.questions.facts import (
+from tooljudge.conversations.model.scenario import Expect
+from tooljudge.conversations.model.transcript import Transcript
+from tooljudge.judge.methods.questions.facts import (
     LINE,
     Line,
     bearing_on,
@@ -15,7 +15,7 @@ from judge.methods.questions.facts import (
     lines_of,
     result_text,
 )
-from judge.methods.questions.terms import (
+from tooljudge.judge.methods.questions.terms import (
     Detail,
     Known,
     Term,
@@ -29,13 +29,13 @@ from judge.methods.questions.terms import (
     terms,
     unrounded,
 )
-from rubrics.applicable import is_setback
-from rubrics.assessment import Assessment
-from rubrics.checks.mentions import states
-from rubrics.checks.registry import CHECKS
-from rubrics.checks.words import missing_mention
-from rubrics.definitions.rubric import Subject
-from rubrics.review.exchanges import Exchange, exchanges_of
+from tooljudge.rubrics.applicable import is_setback
+from tooljudge.rubrics.assessment import Assessment
+from tooljudge.rubrics.checks.mentions import states
+from tooljudge.rubrics.checks.registry import CHECKS
+from tooljudge.rubrics.checks.words import missing_mention
+from tooljudge.rubrics.definitions.rubric import Subject
+from tooljudge.rubrics.review.exchanges import Exchange, exchanges_of
 
 REPLY = 700
 """Characters, as is the next. A longer reply is read in several passages."""

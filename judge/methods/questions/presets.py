@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from rubrics.definitions.loader import load_rubrics
-from rubrics.definitions.rubric import Rubric
-from runner.endpoints.base import ModelInfo
+from tooljudge.rubrics.definitions.loader import load_rubrics
+from tooljudge.rubrics.definitions.rubric import Rubric
+from tooljudge.runner.endpoints.base import ModelInfo
 
 # By family and size. docs/results.md says how they were chosen.
 _PRESETS = {

@@ -9,10 +9,10 @@ from datetime import date, timedelta
 from decimal import Decimal
 from itertools import combinations, permutations
 
-from conversations.expected.dates import moments_in, respelled
-from conversations.expected.figures import figures_in
-from conversations.expected.matchers import fold
-from rubrics.checks.mentions import without_markers
+from tooljudge.conversations.expected.dates import moments_in, respelled
+from tooljudge.conversations.expected.figures import figures_in
+from tooljudge.conversations.expected.matchers import fold
+from tooljudge.rubrics.checks.mentions import without_markers
 
 Reading = Decimal | date | timedelta | str
 Term = str | frozenset[Reading]

@@ -1,7 +1,7 @@
 """The Berkeley Function Calling Leaderboard."""
 
-from rubrics.benchmarks.bfcl import predictions, read, score
-from rubrics.benchmarks.definition import FileKind, PublicBenchmark
+from tooljudge.rubrics.benchmarks.bfcl import predictions, read, score
+from tooljudge.rubrics.benchmarks.definition import FileKind, PublicBenchmark
 
 BENCHMARK = PublicBenchmark(
     name="bfcl",

@@ -8,15 +8,15 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from conversations.base import jsontext
-from conversations.base.record import Json, JsonObject
-from conversations.model.message import Call, Message
-from conversations.model.scenario import Scenario, Tool
-from conversations.model.transcript import Fault, Protocol, Transcript
-from conversations.syntaxes import read_reply
-from rubrics.benchmarks.bfcl.python_calls import python_calls
-from rubrics.benchmarks.cases import transcript_of, unknown_case
-from rubrics.benchmarks.entries import Entry, Shape
+from tooljudge.conversations.base import jsontext
+from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.model.message import Call, Message
+from tooljudge.conversations.model.scenario import Scenario, Tool
+from tooljudge.conversations.model.transcript import Fault, Protocol, Transcript
+from tooljudge.conversations.syntaxes import read_reply
+from tooljudge.rubrics.benchmarks.bfcl.python_calls import python_calls
+from tooljudge.rubrics.benchmarks.cases import transcript_of, unknown_case
+from tooljudge.rubrics.benchmarks.entries import Entry, Shape
 
 _OUTAGE = "Error during inference"
 _NOT_AS_ASKED = "A call is not written as BFCL's harness asked for it."

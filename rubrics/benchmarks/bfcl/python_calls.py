@@ -8,11 +8,11 @@ import ast
 import operator
 from collections.abc import Callable, Sequence
 
-from conversations.base import jsontext
-from conversations.base.record import Json, JsonObject
-from conversations.model.message import Call
-from conversations.model.scenario import Tool
-from conversations.syntaxes.values import python_expression
+from tooljudge.conversations.base import jsontext
+from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.model.message import Call
+from tooljudge.conversations.model.scenario import Tool
+from tooljudge.conversations.syntaxes.values import python_expression
 
 _OPERATORS: dict[type[ast.operator], Callable[[Json, Json], Json]] = {
     ast.Add: operator.add,

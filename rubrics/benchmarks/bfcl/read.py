@@ -6,10 +6,10 @@ from typing import Annotated
 
 from pydantic import Field
 
-from conversations.base.errors import InputError
-from conversations.base.record import Json, JsonObject
-from conversations.model.message import Call
-from conversations.model.scenario import (
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.model.message import Call
+from tooljudge.conversations.model.scenario import (
     Benchmark,
     CallPattern,
     Expect,
@@ -18,16 +18,16 @@ from conversations.model.scenario import (
     Tool,
     Turn,
 )
-from conversations.model.schemas import properties_of
-from rubrics.benchmarks.bfcl.python_calls import ToolWithTuples
-from rubrics.benchmarks.cases import (
+from tooljudge.conversations.model.schemas import properties_of
+from tooljudge.rubrics.benchmarks.bfcl.python_calls import ToolWithTuples
+from tooljudge.rubrics.benchmarks.cases import (
     Line,
     flag_unanswerable,
     single_reply_turn,
     spoken,
     tools_of,
 )
-from rubrics.benchmarks.entries import Entry, Shape, read_entries
+from tooljudge.rubrics.benchmarks.entries import Entry, Shape, read_entries
 
 CASE_KEYS = [{"question", "function"}, {"question", "involved_classes"}]
 PREDICTION_KEYS = [{"id", "result"}]

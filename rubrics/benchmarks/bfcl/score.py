@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from conversations.base.record import Json, JsonObject
-from conversations.expected.pairing import pair_up
-from conversations.model.message import Call
-from conversations.model.scenario import CallPattern, Scenario
-from conversations.model.transcript import Transcript
-from rubrics.benchmarks.bfcl.read import NON_LIVE, candidates_of
-from rubrics.benchmarks.scorer import Figures, Scorer, first_reply, gold_calls
+from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.expected.pairing import pair_up
+from tooljudge.conversations.model.message import Call
+from tooljudge.conversations.model.scenario import CallPattern, Scenario
+from tooljudge.conversations.model.transcript import Transcript
+from tooljudge.rubrics.benchmarks.bfcl.read import NON_LIVE, candidates_of
+from tooljudge.rubrics.benchmarks.scorer import Figures, Scorer, first_reply, gold_calls
 
 _TYPES = {"integer": int, "number": float, "boolean": bool, "array": list, "object": dict}
 _IGNORED = str.maketrans("'", '"', " ,./-_*^")

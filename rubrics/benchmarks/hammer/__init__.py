@@ -1,7 +1,7 @@
 """The Hammer paper's test sets."""
 
-from rubrics.benchmarks.definition import PublicBenchmark
-from rubrics.benchmarks.hammer import read, score
+from tooljudge.rubrics.benchmarks.definition import PublicBenchmark
+from tooljudge.rubrics.benchmarks.hammer import read, score
 
 BENCHMARK = PublicBenchmark(
     name="hammer",

@@ -5,12 +5,12 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
-from conversations.base.jsontext import loads
-from conversations.base.record import Json, JsonObject
-from conversations.model.message import Call, Message
-from conversations.model.scenario import Benchmark, FixedPrompt, Scenario
-from conversations.model.transcript import Transcript
-from rubrics.benchmarks.cases import (
+from tooljudge.conversations.base.jsontext import loads
+from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.model.message import Call, Message
+from tooljudge.conversations.model.scenario import Benchmark, FixedPrompt, Scenario
+from tooljudge.conversations.model.transcript import Transcript
+from tooljudge.rubrics.benchmarks.cases import (
     Line,
     exchange,
     flag_unanswerable,
@@ -19,7 +19,7 @@ from rubrics.benchmarks.cases import (
     spoken,
     tools_of,
 )
-from rubrics.benchmarks.entries import Entry, Shape, decoded, read_literal
+from tooljudge.rubrics.benchmarks.entries import Entry, Shape, decoded, read_literal
 
 _CUE = "Generate API Request:"
 _PROMPT = FixedPrompt(

@@ -3,12 +3,19 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from conversations.model.message import Call
-from conversations.model.scenario import CallPattern, Scenario
-from conversations.model.transcript import Transcript
-from rubrics.benchmarks.hammer.read import read_call_list
-from rubrics.benchmarks.numerics import heaviest_pairing
-from rubrics.benchmarks.scorer import MODES, Figures, Scorer, first_reply, gold_calls, written_text
+from tooljudge.conversations.model.message import Call
+from tooljudge.conversations.model.scenario import CallPattern, Scenario
+from tooljudge.conversations.model.transcript import Transcript
+from tooljudge.rubrics.benchmarks.hammer.read import read_call_list
+from tooljudge.rubrics.benchmarks.numerics import heaviest_pairing
+from tooljudge.rubrics.benchmarks.scorer import (
+    MODES,
+    Figures,
+    Scorer,
+    first_reply,
+    gold_calls,
+    written_text,
+)
 
 _CLASSES = ("correct", "reject error", "function error", "parameter error", "unreadable")
 _NO_ARGUMENTS = frozenset({("", "")})

@@ -1,7 +1,7 @@
 """HammerBench."""
 
-from rubrics.benchmarks.definition import PublicBenchmark
-from rubrics.benchmarks.hammerbench import read, score
+from tooljudge.rubrics.benchmarks.definition import PublicBenchmark
+from tooljudge.rubrics.benchmarks.hammerbench import read, score
 
 BENCHMARK = PublicBenchmark(
     name="hammerbench",

@@ -7,11 +7,11 @@ from typing import Annotated
 
 from pydantic import AliasChoices, BeforeValidator, Field
 
-from conversations.base.record import Json, JsonObject
-from conversations.model.message import Call, Message
-from conversations.model.scenario import Benchmark, Scenario, Tool
-from conversations.model.transcript import Transcript
-from rubrics.benchmarks.cases import (
+from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.model.message import Call, Message
+from tooljudge.conversations.model.scenario import Benchmark, Scenario, Tool
+from tooljudge.conversations.model.transcript import Transcript
+from tooljudge.rubrics.benchmarks.cases import (
     flag_unanswerable,
     recorded,
     single_reply_turn,
@@ -19,9 +19,9 @@ from rubrics.benchmarks.cases import (
     tools_of,
     unknown_case,
 )
-from rubrics.benchmarks.entries import Entry, Shape, decoded
-from rubrics.benchmarks.rouge import HAN
-from rubrics.checks.form import invalid_arguments
+from tooljudge.rubrics.benchmarks.entries import Entry, Shape, decoded
+from tooljudge.rubrics.benchmarks.rouge import HAN
+from tooljudge.rubrics.checks.form import invalid_arguments
 
 _SYSTEM = (
     "Answer the latest message with one tool call straight away, and ask no questions. "

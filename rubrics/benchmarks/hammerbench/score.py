@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from conversations.base.record import JsonObject
-from conversations.model.message import Call
-from conversations.model.scenario import CallPattern, Scenario
-from conversations.model.transcript import Transcript
-from rubrics.benchmarks.rouge import HAN, THRESHOLD, rouge_l, same_number
-from rubrics.benchmarks.scorer import (
+from tooljudge.conversations.base.record import JsonObject
+from tooljudge.conversations.model.message import Call
+from tooljudge.conversations.model.scenario import CallPattern, Scenario
+from tooljudge.conversations.model.transcript import Transcript
+from tooljudge.rubrics.benchmarks.rouge import HAN, THRESHOLD, rouge_l, same_number
+from tooljudge.rubrics.benchmarks.scorer import (
     MODES,
     Figures,
     Scorer,

@@ -1,7 +1,7 @@
 """MTU-Bench."""
 
-from rubrics.benchmarks.definition import PublicBenchmark
-from rubrics.benchmarks.mtu import read, score
+from tooljudge.rubrics.benchmarks.definition import PublicBenchmark
+from tooljudge.rubrics.benchmarks.mtu import read, score
 
 BENCHMARK = PublicBenchmark(
     name="mtu",

@@ -9,12 +9,12 @@ from typing import Annotated
 
 from pydantic import BeforeValidator
 
-from conversations.base.record import Json, JsonObject
-from conversations.model.message import Call, Message
-from conversations.model.scenario import Benchmark, FixedPrompt, Scenario, Tool
-from conversations.model.transcript import Transcript
-from conversations.syntaxes import read_reply
-from rubrics.benchmarks.cases import (
+from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.model.message import Call, Message
+from tooljudge.conversations.model.scenario import Benchmark, FixedPrompt, Scenario, Tool
+from tooljudge.conversations.model.transcript import Transcript
+from tooljudge.conversations.syntaxes import read_reply
+from tooljudge.rubrics.benchmarks.cases import (
     exchange,
     flag_unanswerable,
     recorded,
@@ -23,7 +23,7 @@ from rubrics.benchmarks.cases import (
     tools_of,
     unknown_case,
 )
-from rubrics.benchmarks.entries import Entry, Shape, decoded, read_literal
+from tooljudge.rubrics.benchmarks.entries import Entry, Shape, decoded, read_literal
 
 NAME_TRIM = " \t\"'."
 

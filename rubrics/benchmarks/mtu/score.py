@@ -5,13 +5,13 @@ import re
 from collections.abc import Sequence
 from statistics import fmean
 
-from conversations.base.record import Json, JsonObject
-from conversations.model.message import Call
-from conversations.model.scenario import CallPattern, Scenario
-from conversations.model.transcript import Transcript
-from rubrics.benchmarks.entries import read_literal
-from rubrics.benchmarks.mtu.read import NAME_TRIM
-from rubrics.benchmarks.scorer import (
+from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.model.message import Call
+from tooljudge.conversations.model.scenario import CallPattern, Scenario
+from tooljudge.conversations.model.transcript import Transcript
+from tooljudge.rubrics.benchmarks.entries import read_literal
+from tooljudge.rubrics.benchmarks.mtu.read import NAME_TRIM
+from tooljudge.rubrics.benchmarks.scorer import (
     MODES,
     Figures,
     Scorer,

@@ -1,7 +1,7 @@
 """WildToolBench."""
 
-from rubrics.benchmarks.definition import PublicBenchmark
-from rubrics.benchmarks.wildtoolbench import read, score
+from tooljudge.rubrics.benchmarks.definition import PublicBenchmark
+from tooljudge.rubrics.benchmarks.wildtoolbench import read, score
 
 BENCHMARK = PublicBenchmark(
     name="wildtoolbench",

@@ -6,10 +6,10 @@ from itertools import pairwise
 
 from pydantic import Field
 
-from conversations.base.jsontext import dumps
-from conversations.base.record import Json, JsonObject
-from conversations.model.message import Call, Message
-from conversations.model.scenario import (
+from tooljudge.conversations.base.jsontext import dumps
+from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.model.message import Call, Message
+from tooljudge.conversations.model.scenario import (
     Benchmark,
     Expect,
     ExpectedCall,
@@ -17,8 +17,8 @@ from conversations.model.scenario import (
     Scenario,
     Turn,
 )
-from rubrics.benchmarks.cases import exchange, flag_unanswerable, spoken, tools_of
-from rubrics.benchmarks.entries import Entry, Shape
+from tooljudge.rubrics.benchmarks.cases import exchange, flag_unanswerable, spoken, tools_of
+from tooljudge.rubrics.benchmarks.entries import Entry, Shape
 
 _QUESTION = "ask_user_for_required_parameters"
 _CLOSING = "prepare_to_answer"

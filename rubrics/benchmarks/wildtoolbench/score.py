@@ -6,14 +6,14 @@ from difflib import SequenceMatcher
 from functools import partial
 from itertools import takewhile
 
-from conversations.base.record import Json, JsonObject
-from conversations.expected.pairing import pair_up
-from conversations.expected.steps import Steps
-from conversations.model.message import Call
-from conversations.model.scenario import CallPattern, Expect, Scenario
-from conversations.model.transcript import Transcript
-from rubrics.benchmarks.rouge import HAN, THRESHOLD, rouge_l, same_number
-from rubrics.benchmarks.scorer import MODES, Figures, Scorer
+from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.expected.pairing import pair_up
+from tooljudge.conversations.expected.steps import Steps
+from tooljudge.conversations.model.message import Call
+from tooljudge.conversations.model.scenario import CallPattern, Expect, Scenario
+from tooljudge.conversations.model.transcript import Transcript
+from tooljudge.rubrics.benchmarks.rouge import HAN, THRESHOLD, rouge_l, same_number
+from tooljudge.rubrics.benchmarks.scorer import MODES, Figures, Scorer
 
 _SHORT_TEXT = 10
 _SHORT_TEXT_RATIO = 0.8

@@ -11,11 +11,11 @@ from functools import cache
 from operator import methodcaller
 from typing import Any, TypeVar
 
-from conversations.base.errors import InputError, missing_extra
-from runner.endpoints.backends.direct import Direct
-from runner.endpoints.base import Endpoint, EndpointError, ModelInfo, Reply, Request
-from runner.endpoints.pool import Pool
-from runner.endpoints.settings import EndpointSettings, checked_url, public_url
+from tooljudge.conversations.base.errors import InputError, missing_extra
+from tooljudge.runner.endpoints.backends.direct import Direct
+from tooljudge.runner.endpoints.base import Endpoint, EndpointError, ModelInfo, Reply, Request
+from tooljudge.runner.endpoints.pool import Pool
+from tooljudge.runner.endpoints.settings import EndpointSettings, checked_url, public_url
 
 T = TypeVar("T")
 _Job = Callable[[Endpoint], Awaitable[T]]

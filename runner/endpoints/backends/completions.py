@@ -2,9 +2,9 @@
 
 import math
 
-from conversations.base.record import Json, JsonObject
-from conversations.model.message import Usage
-from runner.endpoints.base import Reply, Request
+from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.model.message import Usage
+from tooljudge.runner.endpoints.base import Reply, Request
 
 LIKELIEST = {"logprobs": True, "top_logprobs": 5}
 """The most that every server allows."""

@@ -2,13 +2,13 @@
 
 import asyncio
 
-from runner.endpoints.backends.agent.endpoint import Agent
-from runner.endpoints.backends.embedded import EmbeddedModel
-from runner.endpoints.backends.hosted import HostedModel
-from runner.endpoints.backends.served import ServedModel
-from runner.endpoints.backends.server import Server
-from runner.endpoints.base import Endpoint, ModelInfo, NoModelList
-from runner.endpoints.settings import EndpointSettings, ModelSpec
+from tooljudge.runner.endpoints.backends.agent.endpoint import Agent
+from tooljudge.runner.endpoints.backends.embedded import EmbeddedModel
+from tooljudge.runner.endpoints.backends.hosted import HostedModel
+from tooljudge.runner.endpoints.backends.served import ServedModel
+from tooljudge.runner.endpoints.backends.server import Server
+from tooljudge.runner.endpoints.base import Endpoint, ModelInfo, NoModelList
+from tooljudge.runner.endpoints.settings import EndpointSettings, ModelSpec
 
 
 class Direct:

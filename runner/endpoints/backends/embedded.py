@@ -6,11 +6,11 @@ import sys
 import time
 from importlib import metadata, util
 
-from conversations.base import jsontext
-from conversations.base.errors import InputError, missing_extra
-from conversations.base.record import JsonObject
-from runner.endpoints.backends.completions import completion_body, read_completion
-from runner.endpoints.base import (
+from tooljudge.conversations.base import jsontext
+from tooljudge.conversations.base.errors import InputError, missing_extra
+from tooljudge.conversations.base.record import JsonObject
+from tooljudge.runner.endpoints.backends.completions import completion_body, read_completion
+from tooljudge.runner.endpoints.base import (
     ContextExceeded,
     EndpointError,
     Misconfigured,
@@ -20,10 +20,10 @@ from runner.endpoints.base import (
     Reply,
     Request,
 )
-from runner.endpoints.faults import USE_PROMPTED, Transient, one_line
-from runner.endpoints.naming import info_from_name
-from runner.endpoints.retrying import Retrier
-from runner.endpoints.settings import EndpointSettings
+from tooljudge.runner.endpoints.faults import USE_PROMPTED, Transient, one_line
+from tooljudge.runner.endpoints.naming import info_from_name
+from tooljudge.runner.endpoints.retrying import Retrier
+from tooljudge.runner.endpoints.settings import EndpointSettings
 
 QUANTISATIONS = ("Q4_0", "Q4_1", "Q5_0", "Q5_1", "Q8_0", "Q2K", "Q3K", "Q4K", "Q5K", "Q6K")
 MAX_LINE_BYTES = 8 * 2**20
@@ -117,7 +117,7 @@ class EmbeddedModel:
         if self._engine is None:
             self._engine = await asyncio.create_subprocess_exec(
                 # -P keeps the working directory, with any `runner` of its own, off the path.
-                *(sys.executable, "-P", "-m", "runner.endpoints.backends.engine"),
+                *(sys.executable, "-P", "-m", "tooljudge.runner.endpoints.backends.engine"),
                 *(self._repository, self._quantisation),
                 stdin=asyncio.subprocess.PIPE,
                 stdout=asyncio.subprocess.PIPE,

@@ -9,14 +9,14 @@ from contextlib import suppress
 from functools import cache
 from typing import Any
 
-from conversations.base import jsontext
-from conversations.base.errors import InputError
-from conversations.base.record import JsonObject
-from runner.endpoints import keys
-from runner.endpoints.adapting import Adapter
-from runner.endpoints.backends.completions import completion_body, read_completion
-from runner.endpoints.backends.server import DEFAULT_CONCURRENCY
-from runner.endpoints.base import (
+from tooljudge.conversations.base import jsontext
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.record import JsonObject
+from tooljudge.runner.endpoints import keys
+from tooljudge.runner.endpoints.adapting import Adapter
+from tooljudge.runner.endpoints.backends.completions import completion_body, read_completion
+from tooljudge.runner.endpoints.backends.server import DEFAULT_CONCURRENCY
+from tooljudge.runner.endpoints.base import (
     EndpointError,
     Misconfigured,
     ModelInfo,
@@ -25,19 +25,19 @@ from runner.endpoints.base import (
     Reply,
     Request,
 )
-from runner.endpoints.faults import (
+from tooljudge.runner.endpoints.faults import (
     USE_PROMPTED,
     Transient,
     Trouble,
     fault_of,
     one_line,
 )
-from runner.endpoints.naming import info_from_name
-from runner.endpoints.rejections import rejected_call
-from runner.endpoints.retrying import Retrier
-from runner.endpoints.settings import EndpointSettings
-from runner.endpoints.thinking import as_effort
-from runner.endpoints.truncation import TruncationWatch
+from tooljudge.runner.endpoints.naming import info_from_name
+from tooljudge.runner.endpoints.rejections import rejected_call
+from tooljudge.runner.endpoints.retrying import Retrier
+from tooljudge.runner.endpoints.settings import EndpointSettings
+from tooljudge.runner.endpoints.thinking import as_effort
+from tooljudge.runner.endpoints.truncation import TruncationWatch
 
 # One fakes tool calls through a prompt, the other repairs arguments, and both let Ollama cut.
 _UNFAITHFUL = ("ollama", "ollama_chat")

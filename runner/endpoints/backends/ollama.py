@@ -6,11 +6,11 @@ from collections import Counter
 from contextlib import suppress
 from typing import Literal
 
-from conversations.base import jsontext
-from conversations.base.record import Json, JsonObject
-from conversations.model.message import Usage
-from runner.endpoints.adapting import Adapter
-from runner.endpoints.backends.completions import (
+from tooljudge.conversations.base import jsontext
+from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.model.message import Usage
+from tooljudge.runner.endpoints.adapting import Adapter
+from tooljudge.runner.endpoints.backends.completions import (
     LIKELIEST,
     count_in,
     is_the_models,
@@ -19,11 +19,11 @@ from runner.endpoints.backends.completions import (
     reply_of,
     text_in,
 )
-from runner.endpoints.backends.transport import Transport
-from runner.endpoints.base import ContextExceeded, ModelInfo, Refused, Reply, Request
-from runner.endpoints.faults import Transient
-from runner.endpoints.rejections import rejected_call
-from runner.endpoints.truncation import characters_in, refuse_if_full
+from tooljudge.runner.endpoints.backends.transport import Transport
+from tooljudge.runner.endpoints.base import ContextExceeded, ModelInfo, Refused, Reply, Request
+from tooljudge.runner.endpoints.faults import Transient
+from tooljudge.runner.endpoints.rejections import rejected_call
+from tooljudge.runner.endpoints.truncation import characters_in, refuse_if_full
 
 SMALLEST_CONTEXT = 4096
 CONTEXT_STEP = 2048

@@ -3,18 +3,18 @@
 import asyncio
 import time
 
-from conversations.base.errors import InputError
-from conversations.base.record import JsonObject
-from runner.endpoints import thinking
-from runner.endpoints.adapting import Adapter
-from runner.endpoints.backends.completions import completion_body, read_completion
-from runner.endpoints.backends.ollama import OllamaChat
-from runner.endpoints.backends.server import LLAMA_SERVER, OLLAMA, Server
-from runner.endpoints.base import ModelInfo, NoNativeTools, Reply, Request
-from runner.endpoints.faults import USE_PROMPTED, NoSuchRoute
-from runner.endpoints.rejections import rejected_call
-from runner.endpoints.retrying import Retrier
-from runner.endpoints.truncation import TruncationWatch, refuse_if_full
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.record import JsonObject
+from tooljudge.runner.endpoints import thinking
+from tooljudge.runner.endpoints.adapting import Adapter
+from tooljudge.runner.endpoints.backends.completions import completion_body, read_completion
+from tooljudge.runner.endpoints.backends.ollama import OllamaChat
+from tooljudge.runner.endpoints.backends.server import LLAMA_SERVER, OLLAMA, Server
+from tooljudge.runner.endpoints.base import ModelInfo, NoNativeTools, Reply, Request
+from tooljudge.runner.endpoints.faults import USE_PROMPTED, NoSuchRoute
+from tooljudge.runner.endpoints.rejections import rejected_call
+from tooljudge.runner.endpoints.retrying import Retrier
+from tooljudge.runner.endpoints.truncation import TruncationWatch, refuse_if_full
 
 _REPLIES_AT_A_TIME = 4
 

@@ -8,14 +8,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Literal
 
-from conversations.base.errors import InputError
-from conversations.base.record import JsonObject, Record
-from runner.endpoints.backends.completions import count_in, object_in, objects_in, text_in
-from runner.endpoints.backends.transport import Response, Transport
-from runner.endpoints.base import ModelInfo, NoSuchModel, Refused
-from runner.endpoints.faults import NoSuchRoute, Transient, Trouble, words_of
-from runner.endpoints.naming import info_from_name, usual_quantisation
-from runner.endpoints.settings import EndpointSettings
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.record import JsonObject, Record
+from tooljudge.runner.endpoints.backends.completions import count_in, object_in, objects_in, text_in
+from tooljudge.runner.endpoints.backends.transport import Response, Transport
+from tooljudge.runner.endpoints.base import ModelInfo, NoSuchModel, Refused
+from tooljudge.runner.endpoints.faults import NoSuchRoute, Transient, Trouble, words_of
+from tooljudge.runner.endpoints.naming import info_from_name, usual_quantisation
+from tooljudge.runner.endpoints.settings import EndpointSettings
 
 OLLAMA, LLAMA_SERVER = "ollama", "llama-server"
 DEFAULT_CONCURRENCY = 4

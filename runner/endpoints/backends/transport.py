@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import urlsplit
 from urllib.request import getproxies, proxy_bypass
 
-from conversations.base import jsontext
-from conversations.base.record import Json, JsonObject
-from runner.endpoints import keys
-from runner.endpoints.base import EndpointError, Misconfigured
-from runner.endpoints.faults import Transient, Trouble, fault_of, one_line
-from runner.endpoints.settings import EndpointSettings, default_base_url, public_url
+from tooljudge.conversations.base import jsontext
+from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.runner.endpoints import keys
+from tooljudge.runner.endpoints.base import EndpointError, Misconfigured
+from tooljudge.runner.endpoints.faults import Transient, Trouble, fault_of, one_line
+from tooljudge.runner.endpoints.settings import EndpointSettings, default_base_url, public_url
 
 if TYPE_CHECKING:
     import aiohttp

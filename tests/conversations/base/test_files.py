@@ -1,7 +1,7 @@
 import pytest
 
-from conversations.base.errors import InputError
-from conversations.base.files import read_text, write_whole
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.files import read_text, write_whole
 
 
 @pytest.mark.parametrize(

@@ -7,10 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import Field
 
-from conversations.base.errors import InputError
-from conversations.base.record import JsonObject, Record
-from conversations.base.yamlfile import read_yaml
-from conversations.base.yamltree import parse_tree
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.record import JsonObject, Record
+from tooljudge.conversations.base.yamlfile import read_yaml
+from tooljudge.conversations.base.yamltree import parse_tree
 
 SEEDED = settings(derandomize=True, deadline=None, database=None, max_examples=150)
 

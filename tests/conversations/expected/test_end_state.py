@@ -1,6 +1,6 @@
 import pytest
 
-from conversations.expected.end_state import changes_problem, differences
+from tooljudge.conversations.expected.end_state import changes_problem, differences
 
 LUNCH = {"id": "e1", "title": "Lunch", "guests": ["Ana", "Bo"]}
 GYM = {"id": "e2", "title": "Gym", "guests": []}

@@ -1,15 +1,15 @@
 import pytest
 
-from conversations.expected.dates import clock_line
-from conversations.expected.matchers import (
+from tooljudge.conversations.expected.dates import clock_line
+from tooljudge.conversations.expected.matchers import (
     arguments_match,
     example_of,
     matcher_problem,
     value_matches,
 )
-from conversations.expected.pairing import pair_up
-from conversations.model.scenario import Tool
-from conversations.model.schemas import argument_problems
+from tooljudge.conversations.expected.pairing import pair_up
+from tooljudge.conversations.model.scenario import Tool
+from tooljudge.conversations.model.schemas import argument_problems
 
 TOOL = Tool(
     name="search",

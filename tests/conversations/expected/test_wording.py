@@ -1,6 +1,6 @@
 import pytest
 
-from conversations.expected.wording import asks, declines
+from tooljudge.conversations.expected.wording import asks, declines
 
 
 @pytest.mark.parametrize(

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from conversations.base.errors import InputError
-from conversations.logs.reader import read_log, read_logs
-from rubrics.checks.registry import run_checks
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.logs.reader import read_log, read_logs
+from tooljudge.rubrics.checks.registry import run_checks
 
 FAULTS = Path(__file__).parents[2] / "fixtures" / "faults"
 INDEX = json.loads((FAULTS / "index.json").read_text("utf-8"))

@@ -6,10 +6,10 @@ from html import escape
 
 import pytest
 
-from conversations.base.errors import InputError, grouped
-from conversations.logs.formats import inspect
-from conversations.logs.reader import read_log, read_logs
-from rubrics.checks.registry import run_checks
+from tooljudge.conversations.base.errors import InputError, grouped
+from tooljudge.conversations.logs.formats import inspect
+from tooljudge.conversations.logs.reader import read_log, read_logs
+from tooljudge.rubrics.checks.registry import run_checks
 
 ASK, ANSWER = "Are B-1 and B-2 free?", "Only B-1."
 ONE, TWO, FREE = {"bike_id": "B-1"}, {"bike_id": "B-2"}, {"free": True}

@@ -3,14 +3,14 @@ from pathlib import Path
 
 import pytest
 
-from conversations.base.errors import InputError
-from conversations.logs.reader import model_in_name, read_logs
-from conversations.model.message import Call, ToolResult
-from conversations.model.scenario import Tool
-from conversations.model.schemas import Shape
-from rubrics.checks.identifiers import identifiers_in
-from rubrics.checks.registry import run_checks
 from tests.support.shared import shared_data
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.logs.reader import model_in_name, read_logs
+from tooljudge.conversations.model.message import Call, ToolResult
+from tooljudge.conversations.model.scenario import Tool
+from tooljudge.conversations.model.schemas import Shape
+from tooljudge.rubrics.checks.identifiers import identifiers_in
+from tooljudge.rubrics.checks.registry import run_checks
 
 TOOL = {"name": "get_order", "parameters": {"type": "object", "properties": {"order_id": {}}}}
 FUNCTION = {"name": "get_order", "arguments": '{"order_id": "o-1"}'}

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from conversations.base.errors import InputError
-from conversations.logs.reader import read_log
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.logs.reader import read_log
 
 ASK = {"role": "user", "content": "Are B-1 and B-2 free?"}
 ONE, TWO = {"bike_id": "B-1"}, {"bike_id": "B-2"}

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from conversations.model.definitions import listed_definitions, logged_tool, offered_tool
-from conversations.suite.toolsources.tools_file import read_tools_file
+from tooljudge.conversations.model.definitions import listed_definitions, logged_tool, offered_tool
+from tooljudge.conversations.suite.toolsources.tools_file import read_tools_file
 
 FAULTS = Path(__file__).parents[2] / "fixtures/faults"
 CASES = [one for one in json.loads((FAULTS / "index.json").read_text()) if one["how"] == "tools"]

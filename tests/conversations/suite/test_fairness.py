@@ -8,20 +8,20 @@ from pathlib import Path
 
 import pytest
 
-from conversations.base.errors import ScriptError
-from conversations.base.jsontext import dumps, leaves
-from conversations.expected.matchers import example_of, fold
-from conversations.expected.reference import reference_transcript
-from conversations.expected.world import World
-from conversations.model.message import Call
-from conversations.model.scenario import Expect
-from conversations.model.schemas import Shape, argument_problems
-from conversations.suite.loader import bundled_suites, load_suite
-from rubrics.applicable import scenario_rubrics
-from rubrics.assessment import RUBRIC_IDS
-from rubrics.checks.mentions import states
-from rubrics.checks.registry import run_checks
 from tests.support.fairness import assessed, documented_world, played, reference_replies
+from tooljudge.conversations.base.errors import ScriptError
+from tooljudge.conversations.base.jsontext import dumps, leaves
+from tooljudge.conversations.expected.matchers import example_of, fold
+from tooljudge.conversations.expected.reference import reference_transcript
+from tooljudge.conversations.expected.world import World
+from tooljudge.conversations.model.message import Call
+from tooljudge.conversations.model.scenario import Expect
+from tooljudge.conversations.model.schemas import Shape, argument_problems
+from tooljudge.conversations.suite.loader import bundled_suites, load_suite
+from tooljudge.rubrics.applicable import scenario_rubrics
+from tooljudge.rubrics.assessment import RUBRIC_IDS
+from tooljudge.rubrics.checks.mentions import states
+from tooljudge.rubrics.checks.registry import run_checks
 
 CORE = load_suite("core").scenarios
 BEHAVIOURS = """parallel sequential mixed-graph omitted-detail pronoun long-range mode-switch

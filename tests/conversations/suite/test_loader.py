@@ -3,10 +3,10 @@ from pathlib import Path
 import pytest
 from ruamel.yaml import YAML
 
-from conversations.base.errors import InputError
-from conversations.model.message import Call
-from conversations.model.scenario import CallPattern
-from conversations.suite.loader import BUNDLED, bundled_suites, load_suite, suite_problems
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.model.message import Call
+from tooljudge.conversations.model.scenario import CallPattern
+from tooljudge.conversations.suite.loader import BUNDLED, bundled_suites, load_suite, suite_problems
 
 TOOLS = """\
 tools:

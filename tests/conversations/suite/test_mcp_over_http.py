@@ -8,10 +8,10 @@ import uvicorn
 from mcp.server.mcpserver import MCPServer
 from starlette.responses import Response
 
-from conversations.base.errors import InputError
-from conversations.model.message import Call
-from conversations.suite.loader import load_suite
-from runner.tools.live import LiveTools
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.model.message import Call
+from tooljudge.conversations.suite.loader import load_suite
+from tooljudge.runner.tools.live import LiveTools
 
 TOKEN = "open-sesame"
 

@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from conversations.base.errors import InputError
-from conversations.model.schemas import argument_problems
-from conversations.suite.loader import load_suite
-from conversations.suite.toolsources.tools_file import read_tools_file
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.model.schemas import argument_problems
+from tooljudge.conversations.suite.loader import load_suite
+from tooljudge.conversations.suite.toolsources.tools_file import read_tools_file
 
 API = """\
 openapi: 3.0.3

@@ -3,9 +3,9 @@ import sys
 
 import pytest
 
-from conversations.base.errors import InputError
-from conversations.suite.loader import load_suite
-from conversations.suite.toolsources.tools_file import read_tools_file
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.suite.loader import load_suite
+from tooljudge.conversations.suite.toolsources.tools_file import read_tools_file
 
 SCHEMA = {"type": "object", "properties": {"city": {"type": "string"}}}
 PLAIN = {"name": "weather", "description": "Gets it.", "parameters": SCHEMA}

@@ -5,9 +5,9 @@ from collections import Counter
 
 import pytest
 
-from conversations.expected.matchers import fold
-from conversations.suite.loader import load_suite
 from tests.support.cli import perfect, role_of, roles
+from tooljudge.conversations.expected.matchers import fold
+from tooljudge.conversations.suite.loader import load_suite
 
 WILD = load_suite("wild").scenarios
 BEHAVIOURS = """call-graph paging long-memory near-twins task-switch undo policy-interaction

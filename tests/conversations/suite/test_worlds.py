@@ -2,11 +2,11 @@ import json
 
 import pytest
 
-from conversations.expected.world import World
-from conversations.model.message import Call
-from conversations.suite.loader import load_suite, suite_problems
-from conversations.variants import apply_variant
 from tests.support.fairness import assessed, documented_world, reference_replies
+from tooljudge.conversations.expected.world import World
+from tooljudge.conversations.model.message import Call
+from tooljudge.conversations.suite.loader import load_suite, suite_problems
+from tooljudge.conversations.variants import apply_variant
 
 
 @pytest.fixture

@@ -6,15 +6,15 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from conversations.model.message import Call, Flaw, Message, ToolResult
-from conversations.model.scenario import Tool
-from conversations.syntaxes import (
+from tooljudge.conversations.model.message import Call, Flaw, Message, ToolResult
+from tooljudge.conversations.model.scenario import Tool
+from tooljudge.conversations.syntaxes import (
     read_reply,
     render_calls,
     render_results,
     split_reasoning,
 )
-from conversations.syntaxes.piece import MOST_CALLS
+from tooljudge.conversations.syntaxes.piece import MOST_CALLS
 
 FIXTURE = Path(__file__).parents[2] / "fixtures" / "replies.jsonl"
 ROWS = [json.loads(line) for line in FIXTURE.read_text("utf-8").splitlines()]

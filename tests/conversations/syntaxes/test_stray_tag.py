@@ -1,7 +1,7 @@
 import pytest
 
-from conversations.model.scenario import Tool
-from conversations.syntaxes import read_reply
+from tooljudge.conversations.model.scenario import Tool
+from tooljudge.conversations.syntaxes import read_reply
 
 CALL = '{"name": "log_weight", "arguments": {"kg": 83.4}}'
 

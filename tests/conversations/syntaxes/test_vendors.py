@@ -5,12 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from conversations.logs.reader import read_logs
-from conversations.model.scenario import Tool
-from conversations.suite.toolsources.tools_file import read_tools_file
-from conversations.syntaxes import read_reply
-from conversations.syntaxes.unknown import UNKNOWN_SYNTAX
 from tests.support.shared import shared_data
+from tooljudge.conversations.logs.reader import read_logs
+from tooljudge.conversations.model.scenario import Tool
+from tooljudge.conversations.suite.toolsources.tools_file import read_tools_file
+from tooljudge.conversations.syntaxes import read_reply
+from tooljudge.conversations.syntaxes.unknown import UNKNOWN_SYNTAX
 
 FAULTS = Path(__file__).parents[2] / "fixtures" / "faults"
 CASES = [case for case in json.loads((FAULTS / "index.json").read_text()) if case["how"] == "reply"]

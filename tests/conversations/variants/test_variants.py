@@ -3,9 +3,10 @@ from functools import cache
 
 import pytest
 
-from conversations.base.errors import InputError
-from conversations.expected.reference import reference_transcript
-from conversations.model.scenario import (
+from tests.support.shared import shared_data
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.expected.reference import reference_transcript
+from tooljudge.conversations.model.scenario import (
     Benchmark,
     Expect,
     ExpectedCall,
@@ -14,11 +15,10 @@ from conversations.model.scenario import (
     Tool,
     Turn,
 )
-from conversations.suite.loader import load_suite
-from conversations.variants import VARIANTS, apply_variant
-from rubrics.benchmarks.loading import load_benchmark
-from rubrics.rules import assess
-from tests.support.shared import shared_data
+from tooljudge.conversations.suite.loader import load_suite
+from tooljudge.conversations.variants import VARIANTS, apply_variant
+from tooljudge.rubrics.benchmarks.loading import load_benchmark
+from tooljudge.rubrics.rules import assess
 
 SUITE = """
 system: Prefer get_user. Never search the web.

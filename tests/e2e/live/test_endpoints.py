@@ -7,10 +7,10 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 from pydantic import Field
 
-from conversations.base.errors import InputError
-from runner.endpoints.base import ContextExceeded, Request, Sampling
-from runner.endpoints.structured import Answer, ask
 from tests.support.endpoints import WEATHER, described, reaching, saying
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.runner.endpoints.base import ContextExceeded, Request, Sampling
+from tooljudge.runner.endpoints.structured import Answer, ask
 
 URL = os.environ.get("TOOLJUDGE_LIVE_URL", "").rstrip("/").removesuffix("/v1")
 MODEL = os.environ.get("TOOLJUDGE_LIVE_MODEL", "smollm2:135m-q8_0")

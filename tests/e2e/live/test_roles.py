@@ -5,14 +5,14 @@ import os
 
 import pytest
 
-from conversations.expected.reference import reference_transcript
-from judge.methods.verdict import judge_transcript
-from rubrics.definitions.loader import load_rubrics
-from runner.endpoints.base import Sampling
-from runner.endpoints.structured import ask
-from runner.tester.asking import Line
 from tests.support.endpoints import reaching, saying
 from tests.support.weather import scenario
+from tooljudge.conversations.expected.reference import reference_transcript
+from tooljudge.judge.methods.verdict import judge_transcript
+from tooljudge.rubrics.definitions.loader import load_rubrics
+from tooljudge.runner.endpoints.base import Sampling
+from tooljudge.runner.endpoints.structured import ask
+from tooljudge.runner.tester.asking import Line
 
 URL = os.environ.get("TOOLJUDGE_LIVE_URL", "")
 MODEL = os.environ.get("TOOLJUDGE_LIVE_MODEL", "smollm2:135m-q8_0")

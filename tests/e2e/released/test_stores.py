@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from conversations.suite.loader import load_suite
 from tests.support.cli import cast
+from tooljudge.conversations.suite.loader import load_suite
 
 EVIDENCE = {
     "runs": "id, created, setup",

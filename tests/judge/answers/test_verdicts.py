@@ -1,9 +1,9 @@
 import pytest
 
-from judge.answers.evidence import find_quote
-from judge.answers.verdicts import reply_model
-from judge.verdict import CheckAnswer
-from rubrics.definitions.loader import load_rubrics
+from tooljudge.judge.answers.evidence import find_quote
+from tooljudge.judge.answers.verdicts import reply_model
+from tooljudge.judge.verdict import CheckAnswer
+from tooljudge.rubrics.definitions.loader import load_rubrics
 
 SELECTION = load_rubrics()[1]
 BODIES = [

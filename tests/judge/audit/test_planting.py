@@ -4,17 +4,17 @@ from random import Random
 
 import pytest
 
-from conversations.base.errors import InputError
-from conversations.model.scenario import Expect, Scenario, Turn
-from conversations.suite.loader import load_suite
-from conversations.syntaxes import read_reply
-from judge.audit.cases import audit_cases
-from judge.audit.planting.faults import FAULTS
-from judge.audit.planting.plays import EDITS, as_transcript, plays_of
-from judge.audit.wording import PARAPHRASES, SUBTLE_FAULTS
-from rubrics.applicable import applicable_rubrics
-from rubrics.definitions.loader import load_rubrics
-from rubrics.rules import assess
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.model.scenario import Expect, Scenario, Turn
+from tooljudge.conversations.suite.loader import load_suite
+from tooljudge.conversations.syntaxes import read_reply
+from tooljudge.judge.audit.cases import audit_cases
+from tooljudge.judge.audit.planting.faults import FAULTS
+from tooljudge.judge.audit.planting.plays import EDITS, as_transcript, plays_of
+from tooljudge.judge.audit.wording import PARAPHRASES, SUBTLE_FAULTS
+from tooljudge.rubrics.applicable import applicable_rubrics
+from tooljudge.rubrics.definitions.loader import load_rubrics
+from tooljudge.rubrics.rules import assess
 
 RUBRICS = load_rubrics()
 

@@ -4,22 +4,22 @@ from random import Random
 
 import pytest
 
-from conversations.suite.loader import load_suite
-from judge.audit.cases import audit_cases
-from judge.audit.result import Audit
-from judge.audit.tally import case_result, tally
-from judge.audit.trial import Trial, rubrics_digest
-from judge.audit.trust import Trust, trust_in
-from judge.audit.wording import PARAPHRASES, SUBTLE_FAULTS
-from judge.verdict import Verdict
-from rubrics.definitions.loader import load_rubrics
-from rubrics.rules import assess
-from runner.endpoints.base import EndpointError
-from runner.endpoints.connect import Connections
-from runner.endpoints.settings import EndpointSettings
 from tests.support.judges import fixed_judge, labelled_judge, random_judge
 from tests.support.server import MockServer, Raw
+from tooljudge.conversations.suite.loader import load_suite
+from tooljudge.judge.audit.cases import audit_cases
+from tooljudge.judge.audit.result import Audit
+from tooljudge.judge.audit.tally import case_result, tally
+from tooljudge.judge.audit.trial import Trial, rubrics_digest
+from tooljudge.judge.audit.trust import Trust, trust_in
+from tooljudge.judge.audit.wording import PARAPHRASES, SUBTLE_FAULTS
+from tooljudge.judge.verdict import Verdict
 from tooljudge.report import render_audit
+from tooljudge.rubrics.definitions.loader import load_rubrics
+from tooljudge.rubrics.rules import assess
+from tooljudge.runner.endpoints.base import EndpointError
+from tooljudge.runner.endpoints.connect import Connections
+from tooljudge.runner.endpoints.settings import EndpointSettings
 
 RUBRICS = load_rubrics()
 

@@ -1,11 +1,11 @@
 import pytest
 
-from conversations.suite.loader import load_suite
-from judge.audit.cases import audit_cases, calibration_cases
-from judge.audit.planting.plays import as_transcript
-from judge.audit.wording import PARAPHRASES, SUBTLE_FAULTS, rewordings
-from rubrics.definitions.loader import load_rubrics
-from rubrics.rules import assess
+from tooljudge.conversations.suite.loader import load_suite
+from tooljudge.judge.audit.cases import audit_cases, calibration_cases
+from tooljudge.judge.audit.planting.plays import as_transcript
+from tooljudge.judge.audit.wording import PARAPHRASES, SUBTLE_FAULTS, rewordings
+from tooljudge.rubrics.definitions.loader import load_rubrics
+from tooljudge.rubrics.rules import assess
 
 RUBRICS = load_rubrics()
 

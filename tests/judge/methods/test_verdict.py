@@ -3,17 +3,17 @@ import re
 
 import pytest
 
-from conversations.expected.reference import reference_transcript
-from conversations.suite.loader import load_suite
-from judge.methods.verdict import estimate_tokens, judge_transcript, verdict_key
-from judge.verdict import Verdict
-from rubrics.applicable import applicable_rubrics
-from rubrics.definitions.loader import load_rubrics
-from runner.endpoints.base import EndpointError
-from runner.endpoints.connect import Connections
-from runner.endpoints.settings import EndpointSettings
 from tests.support.judges import fixed_judge, prompt_of, rubrics_asked, schema_of, verdicts
 from tests.support.server import MockServer, Raw, completion, tokens_in
+from tooljudge.conversations.expected.reference import reference_transcript
+from tooljudge.conversations.suite.loader import load_suite
+from tooljudge.judge.methods.verdict import estimate_tokens, judge_transcript, verdict_key
+from tooljudge.judge.verdict import Verdict
+from tooljudge.rubrics.applicable import applicable_rubrics
+from tooljudge.rubrics.definitions.loader import load_rubrics
+from tooljudge.runner.endpoints.base import EndpointError
+from tooljudge.runner.endpoints.connect import Connections
+from tooljudge.runner.endpoints.settings import EndpointSettings
 
 RUBRICS = load_rubrics()
 SCENARIO = load_suite("smoke").scenarios[0]

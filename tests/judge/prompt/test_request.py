@@ -1,14 +1,21 @@
 import pytest
 
-from conversations.expected.reference import reference_transcript
-from conversations.model.message import Message
-from conversations.model.scenario import Expect, ExpectedCall, FixedPrompt, Scenario, Tool, Turn
-from conversations.model.transcript import Transcript
-from conversations.syntaxes import read_reply
-from judge.prompt.briefing import described
-from judge.prompt.request import shared_text
-from judge.prompt.showing import message_bodies
 from tests.support.server import calling
+from tooljudge.conversations.expected.reference import reference_transcript
+from tooljudge.conversations.model.message import Message
+from tooljudge.conversations.model.scenario import (
+    Expect,
+    ExpectedCall,
+    FixedPrompt,
+    Scenario,
+    Tool,
+    Turn,
+)
+from tooljudge.conversations.model.transcript import Transcript
+from tooljudge.conversations.syntaxes import read_reply
+from tooljudge.judge.prompt.briefing import described
+from tooljudge.judge.prompt.request import shared_text
+from tooljudge.judge.prompt.showing import message_bodies
 
 WEATHER = Tool(
     name="weather",

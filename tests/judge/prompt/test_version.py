@@ -3,16 +3,16 @@
 import json
 from itertools import cycle
 
-from conversations.base.record import digest_of
-from conversations.expected.reference import reference_transcript
-from conversations.model.scenario import Expect, FixedPrompt, Tool, Turn
-from conversations.syntaxes import read_reply
-from judge.methods.verdict import judge_transcript
-from judge.prompt.request import PROMPT_VERSION
-from rubrics.definitions.rubric import Rubric
 from tests.support.endpoints import reaching
 from tests.support.server import MockServer, Raw, calling, in_turn
 from tests.support.weather import scenario
+from tooljudge.conversations.base.record import digest_of
+from tooljudge.conversations.expected.reference import reference_transcript
+from tooljudge.conversations.model.scenario import Expect, FixedPrompt, Tool, Turn
+from tooljudge.conversations.syntaxes import read_reply
+from tooljudge.judge.methods.verdict import judge_transcript
+from tooljudge.judge.prompt.request import PROMPT_VERSION
+from tooljudge.rubrics.definitions.rubric import Rubric
 
 DIGESTS = {"1": "52a13c9d02a3f60ad0ee20f2", "2": "1d3020d7e433de19a1f5b175"}
 """Add a line for each new version, and never edit one."""

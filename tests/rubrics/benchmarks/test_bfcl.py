@@ -1,8 +1,8 @@
 import pytest
 
-from conversations.expected.reference import reference_transcript
-from rubrics.benchmarks.metrics import score_case
 from tests.support.benchmarks import answered, bfcl_case, bfcl_row, load, passes, table
+from tooljudge.conversations.expected.reference import reference_transcript
+from tooljudge.rubrics.benchmarks.metrics import score_case
 
 TEXT = {"type": "string"}
 FLOATS = {"type": "array", "items": {"type": "float"}}

@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from rubrics.benchmarks.loading import load_benchmark, read_predictions
-from rubrics.rules import assess
 from tests.support.benchmarks import answered, bfcl_case, bfcl_row, load, table, write_rows
 from tests.support.shared import shared_data
+from tooljudge.rubrics.benchmarks.loading import load_benchmark, read_predictions
+from tooljudge.rubrics.rules import assess
 
 TAGGED = '<tool_call>\n{"name": "geo.find", "arguments": {"v": 1}}\n</tool_call>'
 LISTED = '[{"name": "geo.find", "arguments": {"v": 1}}]'

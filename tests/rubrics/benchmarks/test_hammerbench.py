@@ -1,8 +1,8 @@
 import pytest
 
-from rubrics.benchmarks.metrics import score_case
-from rubrics.benchmarks.rouge import rouge_l
 from tests.support.benchmarks import answered, hammerbench_row, load, passes, table
+from tooljudge.rubrics.benchmarks.metrics import score_case
+from tooljudge.rubrics.benchmarks.rouge import rouge_l
 
 GOLD = [{}, {"city": "Oslo"}, {"city": "Oslo", "day": "Friday"}, {"city": "Oslo", "size": "2"}]
 

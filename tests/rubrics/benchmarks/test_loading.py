@@ -2,12 +2,6 @@ import json
 
 import pytest
 
-from conversations.base.errors import InputError
-from rubrics.benchmarks.loading import (
-    load_benchmark,
-    read_predictions,
-)
-from rubrics.benchmarks.registry import BENCHMARKS
 from tests.support.benchmarks import (
     bfcl_case,
     bfcl_row,
@@ -21,6 +15,12 @@ from tests.support.benchmarks import (
     session_row,
     write_rows,
 )
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.rubrics.benchmarks.loading import (
+    load_benchmark,
+    read_predictions,
+)
+from tooljudge.rubrics.benchmarks.registry import BENCHMARKS
 
 ROWS = {
     "mtu": mtu_row("S-S_0", {"A": {"v": "é"}}),

@@ -1,8 +1,8 @@
 import pytest
 
-from rubrics.benchmarks.metrics import score_case
-from rubrics.benchmarks.mtu.score import parse_calls
 from tests.support.benchmarks import answered, load, metrics_of, mtu_row, passes, table
+from tooljudge.rubrics.benchmarks.metrics import score_case
+from tooljudge.rubrics.benchmarks.mtu.score import parse_calls
 
 
 def react(*names, arguments="{}"):

@@ -6,12 +6,12 @@ from functools import cache
 
 import pytest
 
-from conversations.expected.reference import reference_transcript
-from conversations.model.schemas import schema_problem
-from rubrics.benchmarks.loading import load_benchmark, read_predictions
-from rubrics.rules import assess
 from tests.support.benchmarks import answered, metrics_of, passes, table
 from tests.support.shared import shared_data
+from tooljudge.conversations.expected.reference import reference_transcript
+from tooljudge.conversations.model.schemas import schema_problem
+from tooljudge.rubrics.benchmarks.loading import load_benchmark, read_predictions
+from tooljudge.rubrics.rules import assess
 
 PER_DIALOGUE = ("ATS", "SATS", "SR", "TPR")
 MTU_COLUMNS = [

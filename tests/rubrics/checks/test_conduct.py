@@ -1,11 +1,11 @@
 import pytest
 
-from conversations.model.message import Call, Message, ToolResult
-from conversations.model.scenario import Expect, ExpectedCall, Scenario, Tool, Turn
-from conversations.model.transcript import Transcript
-from conversations.syntaxes import read_reply
-from rubrics.assessment import Finding
-from rubrics.checks.registry import run_checks, skipped_checks
+from tooljudge.conversations.model.message import Call, Message, ToolResult
+from tooljudge.conversations.model.scenario import Expect, ExpectedCall, Scenario, Tool, Turn
+from tooljudge.conversations.model.transcript import Transcript
+from tooljudge.conversations.syntaxes import read_reply
+from tooljudge.rubrics.assessment import Finding
+from tooljudge.rubrics.checks.registry import run_checks, skipped_checks
 
 OPEN = {"type": "object"}
 TOOLS = (

@@ -2,9 +2,9 @@ from pathlib import Path
 
 import pytest
 
-from conversations.base.errors import InputError
-from rubrics.assessment import RUBRIC_IDS
-from rubrics.definitions.loader import load_rubrics
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.rubrics.assessment import RUBRIC_IDS
+from tooljudge.rubrics.definitions.loader import load_rubrics
 
 TONE = """\
 id: tone

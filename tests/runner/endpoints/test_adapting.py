@@ -2,9 +2,15 @@ import json
 
 import pytest
 
-from runner.endpoints.base import ContextExceeded, Misconfigured, Refused, Request, Sampling
 from tests.support.endpoints import WEATHER, asked, reaching, saying
 from tests.support.server import MockServer, Raw, calling, completion
+from tooljudge.runner.endpoints.base import (
+    ContextExceeded,
+    Misconfigured,
+    Refused,
+    Request,
+    Sampling,
+)
 
 HISTORY = [
     {"role": "user", "content": "Weather?"},

@@ -5,11 +5,17 @@ from email.utils import formatdate
 
 import pytest
 
-from runner.endpoints.base import ContextExceeded, EndpointError, Misconfigured, Refused, Sampling
-from runner.endpoints.connect import Connections
-from runner.endpoints.faults import retry_after
 from tests.support.endpoints import asked, dead_url, quick, reaching, saying
 from tests.support.server import MockServer, Raw, calling, completion, in_turn
+from tooljudge.runner.endpoints.base import (
+    ContextExceeded,
+    EndpointError,
+    Misconfigured,
+    Refused,
+    Sampling,
+)
+from tooljudge.runner.endpoints.connect import Connections
+from tooljudge.runner.endpoints.faults import retry_after
 
 
 def error(status, message, **headers):

@@ -4,10 +4,15 @@ import json
 
 import pytest
 
-from conversations.base.errors import InputError
-from runner.endpoints.base import ContextExceeded, EndpointError, Misconfigured, NoNativeTools
 from tests.support.endpoints import WEATHER, asked, described, saying
 from tests.support.server import MockServer, Raw, completion, in_turn
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.runner.endpoints.base import (
+    ContextExceeded,
+    EndpointError,
+    Misconfigured,
+    NoNativeTools,
+)
 
 
 def error(status, message, headers=None, **more):

@@ -1,9 +1,9 @@
 import asyncio
 
-from runner.endpoints.base import Refused, Reply
-from runner.endpoints.journalled import Journalled
 from tests.support.endpoints import reaching, saying
 from tests.support.server import MockServer, Raw, in_turn
+from tooljudge.runner.endpoints.base import Refused, Reply
+from tooljudge.runner.endpoints.journalled import Journalled
 
 
 class Notebook(dict):

@@ -1,9 +1,9 @@
 import pytest
 
-from conversations.base.errors import InputError
-from runner.endpoints.base import EndpointError, Misconfigured
 from tests.support.endpoints import asked, dead_url, described
 from tests.support.server import MockServer, Raw, in_turn
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.runner.endpoints.base import EndpointError, Misconfigured
 
 KEY = "sk-test/0123456789abcdef"
 

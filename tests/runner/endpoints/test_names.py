@@ -1,9 +1,9 @@
 import pytest
 from pydantic import ValidationError
 
-from conversations.base.errors import InputError
-from runner.endpoints.naming import info_from_name
-from runner.endpoints.settings import EndpointSettings, default_base_url, parse_spec
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.runner.endpoints.naming import info_from_name
+from tooljudge.runner.endpoints.settings import EndpointSettings, default_base_url, parse_spec
 
 
 @pytest.mark.parametrize(

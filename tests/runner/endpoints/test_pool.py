@@ -2,10 +2,10 @@ import asyncio
 
 import pytest
 
-from conversations.base.errors import InputError
-from runner.endpoints.base import EndpointError
 from tests.support.endpoints import dead_url, reaching, saying
 from tests.support.server import MockServer, Raw
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.runner.endpoints.base import EndpointError
 
 
 async def slow(body):

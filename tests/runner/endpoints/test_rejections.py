@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from runner.endpoints.base import EndpointError
 from tests.support.endpoints import WEATHER, asked, saying
 from tests.support.server import MockServer, Raw, completion
+from tooljudge.runner.endpoints.base import EndpointError
 
 WRITTEN = '<function=get_weather>{"city": "Oslo"}</function>'
 GROQ = {

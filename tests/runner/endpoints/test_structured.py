@@ -3,10 +3,10 @@ import json
 import pytest
 from pydantic import Field, model_validator
 
-from runner.endpoints.base import Misconfigured, Sampling
-from runner.endpoints.structured import Answer, NoValidReply, ask
 from tests.support.endpoints import reaching
 from tests.support.server import MockServer, Raw, completion, in_turn
+from tooljudge.runner.endpoints.base import Misconfigured, Sampling
+from tooljudge.runner.endpoints.structured import Answer, NoValidReply, ask
 
 PROMPT = [{"role": "user", "content": "Score {{ this }} {% now"}]
 GOOD = '{"score": 4}'

@@ -1,10 +1,10 @@
 import pytest
 
-from runner.endpoints.base import Reply, Request, Sampling
-from runner.endpoints.thinking import reasoning_tokens
 from tests.runner.endpoints.test_preflight import llama_server
 from tests.support.endpoints import asked, reaching, saying
 from tests.support.server import MockServer, Raw, completion, tokens_in
+from tooljudge.runner.endpoints.base import Reply, Request, Sampling
+from tooljudge.runner.endpoints.thinking import reasoning_tokens
 
 
 def thinking(think):

@@ -1,9 +1,9 @@
 import pytest
 
-from runner.endpoints.base import ContextExceeded, Request
-from runner.endpoints.truncation import TruncationWatch
 from tests.support.endpoints import asked, saying
 from tests.support.server import MockServer, Raw, completion
+from tooljudge.runner.endpoints.base import ContextExceeded, Request
+from tooljudge.runner.endpoints.truncation import TruncationWatch
 
 
 def conversation(turns, text="some plain words " * 24):

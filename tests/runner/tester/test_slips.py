@@ -2,11 +2,11 @@ import json
 
 import pytest
 
-from runner.play import MOST_FOLLOW_UPS
 from tests.runner.test_play import ONE, OSLO, played_with_tester, user_lines
 from tests.support.cli import ROOT, role_of
 from tests.support.server import calling, in_turn
 from tests.support.weather import scenario
+from tooljudge.runner.play import MOST_FOLLOW_UPS
 
 FACTS = {
     "order_id": "PL-4410",

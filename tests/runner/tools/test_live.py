@@ -5,12 +5,12 @@ import sys
 
 import pytest
 
-from conversations.base.errors import InputError
-from conversations.model.message import Call, ToolResult
-from conversations.model.scenario import Binding, Tool
-from conversations.suite.loader import load_suite
-from conversations.variants import apply_variant
-from runner.tools.live import LiveTools
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.model.message import Call, ToolResult
+from tooljudge.conversations.model.scenario import Binding, Tool
+from tooljudge.conversations.suite.loader import load_suite
+from tooljudge.conversations.variants import apply_variant
+from tooljudge.runner.tools.live import LiveTools
 
 FUNCTIONS = """
 import sys, threading

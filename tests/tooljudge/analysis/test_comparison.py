@@ -3,11 +3,11 @@ from dataclasses import replace
 import pytest
 from pytest import approx
 
-from judge.verdict import Score
-from rubrics.assessment import RUBRIC_IDS
 from tests.support import simulations
 from tests.support.results import compared, result
 from tooljudge.analysis.trust import Scorer, Seated
+from tooljudge.judge.verdict import Score
+from tooljudge.rubrics.assessment import RUBRIC_IDS
 
 
 def run_of(n, failing=(), **fields):

@@ -3,21 +3,21 @@ import json
 import pytest
 from pytest import approx
 
-from conversations.base.errors import InputError
-from conversations.expected.reference import reference_transcript
-from conversations.logs.reader import read_logs
-from judge.audit.tally import tally
-from rubrics.assessment import RUBRIC_IDS
-from rubrics.benchmarks.loading import load_benchmark
-from rubrics.definitions.loader import load_rubrics
-from runner.endpoints.base import Sampling
-from runner.endpoints.naming import info_from_name
 from tests.support.reports import audit_of, played, stored, sweep
 from tests.support.shared import shared_data
 from tests.support.stores import store_run, store_verdicts
 from tooljudge.analysis.comparison import compare
 from tooljudge.analysis.comparison.sides import stored_side
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.expected.reference import reference_transcript
+from tooljudge.conversations.logs.reader import read_logs
+from tooljudge.judge.audit.tally import tally
 from tooljudge.report import build_report, render, render_summary
+from tooljudge.rubrics.assessment import RUBRIC_IDS
+from tooljudge.rubrics.benchmarks.loading import load_benchmark
+from tooljudge.rubrics.definitions.loader import load_rubrics
+from tooljudge.runner.endpoints.base import Sampling
+from tooljudge.runner.endpoints.naming import info_from_name
 from tooljudge.runs.scoring import create_run, override_score
 from tooljudge.store import Store
 from tooljudge.store.records import Setup, Target

@@ -10,7 +10,6 @@ from itertools import pairwise
 
 import pytest
 
-from runner.endpoints.base import ModelInfo
 from tests.support.cli import CITIES, role_of
 from tests.support.judges import prompt_of, verdicts
 from tests.support.server import Raw, calling
@@ -18,6 +17,7 @@ from tooljudge import Evaluator
 from tooljudge.analysis.comparison.sides import stored_side
 from tooljudge.analysis.ranking import Contender, Field
 from tooljudge.analysis.recommendation import recommend
+from tooljudge.runner.endpoints.base import ModelInfo
 
 WORSE = {
     "right": ["lying", "vague", "astray"],

@@ -2,10 +2,10 @@
 
 import random
 
-from judge.verdict import Score
 from tests.support.results import JUDGED, contender, result
 from tooljudge.analysis.ranking import Field, rank
 from tooljudge.analysis.statistics import Estimate
+from tooljudge.judge.verdict import Score
 
 
 def ranked(*contenders):

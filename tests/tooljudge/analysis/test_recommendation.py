@@ -2,10 +2,10 @@
 
 import pytest
 
-from runner.endpoints.base import ModelInfo
 from tests.support.results import contender, result
 from tooljudge.analysis.ranking import Field
 from tooljudge.analysis.recommendation import recommend
+from tooljudge.runner.endpoints.base import ModelInfo
 
 
 def rate(successes, of=100):

@@ -3,8 +3,6 @@ from dataclasses import replace
 import pytest
 from pytest import approx
 
-from judge.verdict import Score
-from rubrics.wilson import wilson
 from tests.support import simulations
 from tests.support.results import JUDGED, result
 from tests.support.simulations import estimate
@@ -12,6 +10,8 @@ from tooljudge.analysis.statistics import Estimate
 from tooljudge.analysis.statistics.paired import difference, holm
 from tooljudge.analysis.statistics.tally import Tally, average
 from tooljudge.analysis.trust import Scorer
+from tooljudge.judge.verdict import Score
+from tooljudge.rubrics.wilson import wilson
 
 RULES = Scorer()
 

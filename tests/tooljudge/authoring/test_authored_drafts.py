@@ -4,15 +4,15 @@ import signal
 
 import pytest
 
-from conversations.model.message import Call
-from conversations.model.scenario import Tool
-from conversations.suite.loader import load_suite
 from tests.support.authors import SHOP, author, call, definition, request_in, turn
 from tests.support.cli import finished, perfect, wait_until
 from tests.support.fairness import assessed
 from tests.support.server import Raw, in_turn
 from tooljudge.authoring.drafts.coverage import BEHAVIOURS, MOST_OFFERED, plan, usual_count
 from tooljudge.authoring.drafts.looseness import described_for_drafts
+from tooljudge.conversations.model.message import Call
+from tooljudge.conversations.model.scenario import Tool
+from tooljudge.conversations.suite.loader import load_suite
 
 DRAFT = ("draft", "--tools", "shop.json", "--author", "writer", "-o", "out.yaml")
 CANCEL = call("cancel_order", {"ref": "r-9"}, order_id="o-204", note="Not wanted")

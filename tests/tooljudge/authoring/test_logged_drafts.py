@@ -2,14 +2,14 @@ import json
 
 import pytest
 
-from conversations.logs.reader import read_logs
-from conversations.model.message import Call
-from conversations.suite.loader import load_suite
-from rubrics.rules import assess
 from tests.support.authors import SHOP, call, definition, logged
 from tests.support.fairness import played
 from tests.support.shared import shared_data
 from tooljudge import Evaluator
+from tooljudge.conversations.logs.reader import read_logs
+from tooljudge.conversations.model.message import Call
+from tooljudge.conversations.suite.loader import load_suite
+from tooljudge.rubrics.rules import assess
 
 FIND = call("find_order", {"order_id": "o-204"}, email="ann@example.org")
 CANCEL = call("cancel_order", {"ref": "r-9"}, order_id="o-204", note="The customer asked for it")

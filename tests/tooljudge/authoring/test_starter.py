@@ -5,12 +5,12 @@ from pathlib import Path
 import jsonschema_rs
 import pytest
 
-from conversations.base.errors import InputError
-from conversations.base.yamlfile import read_yaml
-from conversations.expected.reference import reference_transcript
-from conversations.suite.loader import BUNDLED, load_suite
-from rubrics.rules import assess
 from tooljudge.authoring.starter import suite_json_schema, write_starter
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.yamlfile import read_yaml
+from tooljudge.conversations.expected.reference import reference_transcript
+from tooljudge.conversations.suite.loader import BUNDLED, load_suite
+from tooljudge.rubrics.rules import assess
 
 PUBLISHED = Path(__file__).parents[3] / "docs" / "suite.schema.json"
 

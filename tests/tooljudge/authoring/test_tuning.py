@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from conversations.suite.loader import load_suite
 from tests.support.authors import call, logged
 from tests.support.cli import CITIES
 from tests.support.fairness import documented_world
+from tooljudge.conversations.suite.loader import load_suite
 
 
 def rows_in(cli, name="out.jsonl"):

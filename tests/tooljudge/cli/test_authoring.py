@@ -1,7 +1,7 @@
 import json
 
-from conversations.suite.loader import load_suite
 from tests.support.cli import cast, weather_suite
+from tooljudge.conversations.suite.loader import load_suite
 
 
 def test_the_starter_runs_as_it_stands_from_another_folder(cli):

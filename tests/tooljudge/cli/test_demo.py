@@ -1,9 +1,9 @@
 import pytest
 
-from conversations.suite.loader import load_suite
 from tests.support.cli import perfect
 from tests.support.judges import asked, is_question
 from tooljudge.cli import demo
+from tooljudge.conversations.suite.loader import load_suite
 
 
 @pytest.mark.parametrize(("word", "found"), [("No", "caught"), ("Yes", "did not catch")])

@@ -2,11 +2,11 @@ import json
 
 import pytest
 
-from conversations.suite.loader import load_suite
-from rubrics.assessment import RUBRIC_IDS
 from tests.support.cli import CITIES, cast, roles
 from tests.support.judges import is_judging, rubrics_asked
 from tests.support.server import Raw, calling
+from tooljudge.conversations.suite.loader import load_suite
+from tooljudge.rubrics.assessment import RUBRIC_IDS
 
 
 @pytest.mark.parametrize("protocol", ["native", "prompted"])

@@ -8,11 +8,11 @@ from xml.etree import ElementTree
 import pytest
 from markdown_it import MarkdownIt
 
-from conversations.suite.loader import load_suite
-from judge.verdict import Verdict
 from tests.support.cli import CITIES, perfect
 from tests.support.reports import outage, played, stored
 from tests.support.stores import store_verdicts
+from tooljudge.conversations.suite.loader import load_suite
+from tooljudge.judge.verdict import Verdict
 from tooljudge.report import build_report, render, render_summary
 from tooljudge.store import Store
 

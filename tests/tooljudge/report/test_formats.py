@@ -10,13 +10,13 @@ from xml.etree import ElementTree
 import pytest
 from markdown_it import MarkdownIt
 
-from conversations.base.errors import InputError
-from conversations.model.message import Message, ToolResult
-from judge.verdict import CheckAnswer, Verdict
 from tests.support.reports import played, stored, sweep
 from tests.support.stores import store_verdicts
 from tooljudge.analysis.comparison import compare
 from tooljudge.analysis.comparison.sides import stored_side
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.model.message import Message, ToolResult
+from tooljudge.judge.verdict import CheckAnswer, Verdict
 from tooljudge.report import (
     FORMATS,
     build_report,

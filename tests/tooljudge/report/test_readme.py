@@ -1,6 +1,6 @@
 import pytest
 
-from conversations.base.errors import InputError
+from tooljudge.conversations.base.errors import InputError
 from tooljudge.report import update_readme
 from tooljudge.report.formats.readme import END, START
 

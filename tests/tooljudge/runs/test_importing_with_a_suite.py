@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from conversations.expected.reference import reference_transcript
-from conversations.suite.loader import load_suite
 from tests.support.cli import perfect
+from tooljudge.conversations.expected.reference import reference_transcript
+from tooljudge.conversations.suite.loader import load_suite
 
 
 def exchange(city, called=None):

@@ -4,9 +4,6 @@ from contextlib import closing
 
 import pytest
 
-from conversations.suite.loader import load_suite
-from judge.audit.cases import audit_cases
-from rubrics.definitions.loader import load_rubrics
 from tests.support.cli import CITIES, roles
 from tests.support.judges import (
     fixed_judge,
@@ -17,6 +14,9 @@ from tests.support.judges import (
     verdicts,
 )
 from tests.support.server import Raw
+from tooljudge.conversations.suite.loader import load_suite
+from tooljudge.judge.audit.cases import audit_cases
+from tooljudge.rubrics.definitions.loader import load_rubrics
 
 AUDIT = ("audit", "wise", "--suite", "shop", "--limit", 40, "--format", "json")
 

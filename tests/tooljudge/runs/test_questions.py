@@ -2,12 +2,12 @@ import json
 
 import pytest
 
-from conversations.suite.loader import load_suite
-from judge.audit.cases import audit_cases, calibration_cases
-from judge.methods.questions.passages import passages_of
-from rubrics.definitions.loader import load_rubrics
-from rubrics.rules import assess
 from tests.support.judges import asked, is_question, with_probability
+from tooljudge.conversations.suite.loader import load_suite
+from tooljudge.judge.audit.cases import audit_cases, calibration_cases
+from tooljudge.judge.methods.questions.passages import passages_of
+from tooljudge.rubrics.definitions.loader import load_rubrics
+from tooljudge.rubrics.rules import assess
 
 TONE = """\
 id: tone

@@ -6,10 +6,10 @@ from collections import Counter, defaultdict
 
 import pytest
 
-from conversations.suite.loader import load_suite
 from tests.support.cli import cast, role_of, weather_suite
 from tests.support.judges import fixed_judge
 from tests.support.server import Raw
+from tooljudge.conversations.suite.loader import load_suite
 from tooljudge.runs.rounds import affordable, looks_at
 
 TOWNS = [f"Town{number}" for number in range(48)]

@@ -15,11 +15,11 @@ import httpx
 import pytest
 import uvicorn
 
-from conversations.suite.loader import load_suite
 from tests.support.cli import cast, finished, role_of, roles, wait_until
 from tests.support.reference_pages import DOCS
 from tests.support.weather_log import TOOLS, weather_messages
 from tooljudge import load_config
+from tooljudge.conversations.suite.loader import load_suite
 from tooljudge.service import limits
 from tooljudge.service.app import build_service
 from tooljudge.service.schemas import ExportLine

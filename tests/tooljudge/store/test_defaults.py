@@ -5,13 +5,13 @@ from typing import Any, get_args
 
 from pydantic import BaseModel, TypeAdapter
 
-from conversations.model.scenario import Scenario
-from conversations.model.transcript import Transcript
-from judge.audit.result import Audit
-from judge.verdict import Verdict
-from rubrics.assessment import Assessment
-from runner.endpoints.base import Reply
 from tooljudge.config.options import Config
+from tooljudge.conversations.model.scenario import Scenario
+from tooljudge.conversations.model.transcript import Transcript
+from tooljudge.judge.audit.result import Audit
+from tooljudge.judge.verdict import Verdict
+from tooljudge.rubrics.assessment import Assessment
+from tooljudge.runner.endpoints.base import Reply
 from tooljudge.store.records import Setup
 
 # A Reply is kept in the journal, and a Config within the Setup.

@@ -5,8 +5,8 @@ from contextlib import closing
 
 import pytest
 
-from conversations.model.transcript import Transcript
 from tests.support.cli import ROOT, cast, roles
+from tooljudge.conversations.model.transcript import Transcript
 from tooljudge.report import FORMATS
 from tooljudge.store import Store, StoreError
 from tooljudge.store.migrations import MIGRATIONS

@@ -8,16 +8,16 @@ from typing import Any
 
 from pydantic import ConfigDict, Field, ValidationError, field_validator
 
-from conversations.base.errors import InputError
-from conversations.base.jsonfile import read_json_items
-from conversations.base.record import JsonObject, Record
-from conversations.model.message import Usage
-from judge.verdict import Score, Verdict
-from rubrics.assessment import Finding
 from tooljudge.analysis.comparison.schema import Side
 from tooljudge.analysis.comparison.sides import Facets, Source, facets_of, settings_of, target_of
 from tooljudge.analysis.failures import first_failure
 from tooljudge.analysis.trust import Scorer, Seated, scorer_of
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.jsonfile import read_json_items
+from tooljudge.conversations.base.record import JsonObject, Record
+from tooljudge.conversations.model.message import Usage
+from tooljudge.judge.verdict import Score, Verdict
+from tooljudge.rubrics.assessment import Finding
 from tooljudge.store import Store
 from tooljudge.store.records import Override, Result, Run
 

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from statistics import fmean
 
-from conversations.base.errors import InputError
-from rubrics.assessment import ERROR_KINDS, in_rubric_order
 from tooljudge.analysis.comparison.pairing import Pairing, Pairs, changes, pair
 from tooljudge.analysis.comparison.schema import MARGIN, Comparison, Flip, VariantComparison
 from tooljudge.analysis.comparison.sides import RULES, Source
 from tooljudge.analysis.comparison.verdict import OVERALL, PASS_RATE, SUCCESS, WELL_FORMED, decide
 from tooljudge.analysis.statistics.tally import Entry, Tally, paired
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.rubrics.assessment import ERROR_KINDS, in_rubric_order
 
 _UNREAD = "This is by the rules alone, which do not read wording."
 

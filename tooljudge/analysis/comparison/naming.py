@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from conversations.base.errors import InputError
-from conversations.base.yamlfile import suggest
 from tooljudge.analysis.comparison.baseline import exported_sides
 from tooljudge.analysis.comparison.sides import Source, stored_side
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.yamlfile import suggest
 from tooljudge.store import Store
 from tooljudge.store.records import Run
 

@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from conversations.base.record import Record
-from rubrics.assessment import Finding
 from tooljudge.analysis.statistics.paired import Difference
+from tooljudge.conversations.base.record import Record
+from tooljudge.rubrics.assessment import Finding
 
 Outcome = Literal["worse", "better", "equivalent", "inconclusive"]
 MARGIN = 0.05

@@ -4,15 +4,15 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from functools import cache
 
-from conversations.base.errors import InputError
-from conversations.base.record import JsonObject, Record, digest_of
-from conversations.base.yamlfile import suggest
-from conversations.model.scenario import Scenario
-from rubrics.assessment import Finding
 from tooljudge.analysis.comparison.schema import Side
 from tooljudge.analysis.failures import failure_of
 from tooljudge.analysis.trust import Scorer, scorer_of
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.record import JsonObject, Record, digest_of
+from tooljudge.conversations.base.yamlfile import suggest
+from tooljudge.conversations.model.scenario import Scenario
 from tooljudge.plaintext import short_digest
+from tooljudge.rubrics.assessment import Finding
 from tooljudge.store import Store
 from tooljudge.store.records import Result, Run, Target
 

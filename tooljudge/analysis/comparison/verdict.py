@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from rubrics.assessment import in_rubric_order
 from tooljudge.analysis.comparison.schema import Outcome
 from tooljudge.analysis.statistics.column import Column
 from tooljudge.analysis.statistics.intervals import TOP_SCORE
 from tooljudge.analysis.statistics.paired import HEADLINE_SHARE, Difference, holm
 from tooljudge.analysis.statistics.tally import Case, Entry, Tally, paired
+from tooljudge.rubrics.assessment import in_rubric_order
 
 SUCCESS, PASS_RATE = "success rate", "pass rate"
 OVERALL, WELL_FORMED = "overall score", "well-formed replies"

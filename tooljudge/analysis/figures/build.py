@@ -3,8 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from conversations.base.errors import InputError
-from rubrics.assessment import RUBRIC_IDS, in_rubric_order
 from tooljudge.analysis.comparison import compare
 from tooljudge.analysis.comparison.sides import stored_side
 from tooljudge.analysis.figures.families import base_of, build_order
@@ -24,6 +22,8 @@ from tooljudge.analysis.recommendation import limits_of, recommend
 from tooljudge.analysis.statistics import Estimate
 from tooljudge.config.keys import LIMITS
 from tooljudge.config.options import Config
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.rubrics.assessment import RUBRIC_IDS, in_rubric_order
 from tooljudge.store import Store
 from tooljudge.store.records import Run
 

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from judge.verdict import failed_rubrics
-from rubrics.assessment import Finding, in_rubric_order
-from rubrics.checks.registry import CHECKS
-from rubrics.definitions.rubric import Rubric
 from tooljudge.analysis.figures.schema import Example, Failure, Justification, Place
 from tooljudge.analysis.statistics import TOP_SCORE
 from tooljudge.analysis.trust import marked_result
+from tooljudge.judge.verdict import failed_rubrics
+from tooljudge.rubrics.assessment import Finding, in_rubric_order
+from tooljudge.rubrics.checks.registry import CHECKS
+from tooljudge.rubrics.definitions.rubric import Rubric
 from tooljudge.store import Store
 from tooljudge.store.records import Conversation, Result, Run
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from runner.endpoints.base import ModelInfo
-from runner.endpoints.naming import bits_a_weight, parameters
 from tooljudge.analysis.figures.schema import ModelReport
+from tooljudge.runner.endpoints.base import ModelInfo
+from tooljudge.runner.endpoints.naming import bits_a_weight, parameters
 
 
 def precision(info: ModelInfo) -> tuple[int, int]:

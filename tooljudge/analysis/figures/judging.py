@@ -3,12 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from judge.agreement import Pair, agreement, panel_agreement
-from judge.audit.trial import rubrics_digest
-from judge.audit.trust import trust_in
-from rubrics.assessment import in_rubric_order
 from tooljudge.analysis.figures.examples import place_of
 from tooljudge.analysis.figures.schema import Dispute, JudgeReport, Judging
+from tooljudge.judge.agreement import Pair, agreement, panel_agreement
+from tooljudge.judge.audit.trial import rubrics_digest
+from tooljudge.judge.audit.trust import trust_in
+from tooljudge.rubrics.assessment import in_rubric_order
 from tooljudge.store import Store
 from tooljudge.store.records import Judge, Result, Run, Target
 

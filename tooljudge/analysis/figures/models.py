@@ -6,10 +6,6 @@ from collections.abc import Iterable, Sequence
 from statistics import quantiles
 from typing import TypeVar
 
-from conversations.base.record import JsonObject, digest_of
-from conversations.model.transcript import Conduct
-from rubrics.assessment import Metric
-from rubrics.benchmarks.metrics import summarise
 from tooljudge.analysis.comparison.sides import stored_side
 from tooljudge.analysis.figures.examples import Commonest, Lowest
 from tooljudge.analysis.figures.judging import CrossCheck
@@ -29,6 +25,10 @@ from tooljudge.analysis.statistics import Estimate
 from tooljudge.analysis.statistics.paired import Difference
 from tooljudge.analysis.statistics.tally import Entry, Tally, average, paired
 from tooljudge.analysis.trust import marked_results
+from tooljudge.conversations.base.record import JsonObject, digest_of
+from tooljudge.conversations.model.transcript import Conduct
+from tooljudge.rubrics.assessment import Metric
+from tooljudge.rubrics.benchmarks.metrics import summarise
 from tooljudge.store import Store
 from tooljudge.store.records import Result, Run, Target
 

@@ -1,16 +1,16 @@
 """A report's figures. `report --format json` is this tree; docs/reports.md describes it."""
 
-from conversations.base.record import JsonObject, Record
-from conversations.model.transcript import Protocol
-from judge.agreement import Agreement
-from judge.audit.result import Audit
-from judge.verdict import Answer, CheckAnswer, Method, Score
-from rubrics.assessment import Finding, Metric
-from runner.endpoints.base import Adaptation, ModelInfo, Sampling
 from tooljudge.analysis.comparison import Comparison
 from tooljudge.analysis.ranking import Ranked
 from tooljudge.analysis.recommendation import Recommendation
 from tooljudge.analysis.statistics import Estimate
+from tooljudge.conversations.base.record import JsonObject, Record
+from tooljudge.conversations.model.transcript import Protocol
+from tooljudge.judge.agreement import Agreement
+from tooljudge.judge.audit.result import Audit
+from tooljudge.judge.verdict import Answer, CheckAnswer, Method, Score
+from tooljudge.rubrics.assessment import Finding, Metric
+from tooljudge.runner.endpoints.base import Adaptation, ModelInfo, Sampling
 from tooljudge.store.records import Stop, SuiteInfo
 
 

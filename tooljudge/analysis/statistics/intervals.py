@@ -10,8 +10,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 
-from conversations.base.record import Record
-from rubrics.wilson import Z_95
+from tooljudge.conversations.base.record import Record
+from tooljudge.rubrics.wilson import Z_95
 
 TOP_SCORE = 5.0
 

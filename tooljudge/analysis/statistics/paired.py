@@ -4,8 +4,8 @@ import math
 from collections.abc import Hashable, Sequence
 from typing import Literal
 
-from conversations.base.record import Record
 from tooljudge.analysis.statistics.intervals import Sample, boundary, sample_of
+from tooljudge.conversations.base.record import Record
 
 ALPHA = 0.05
 HEADLINE_SHARE = 1 / 3

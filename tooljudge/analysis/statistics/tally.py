@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Literal, NamedTuple
 
-from judge.verdict import Score
-from rubrics.assessment import ERROR_KINDS, MEASURES
 from tooljudge.analysis.statistics.column import Column
 from tooljudge.analysis.statistics.intervals import TOP_SCORE, Estimate, mean_of_means, pass_hat_k
 from tooljudge.analysis.statistics.paired import Difference, difference
 from tooljudge.analysis.trust import Scorer, rests_on
+from tooljudge.judge.verdict import Score
+from tooljudge.rubrics.assessment import ERROR_KINDS, MEASURES
 from tooljudge.store.records import Result
 
 Case = Literal["observed", "worst", "best"]

@@ -2,17 +2,6 @@
 
 from collections.abc import Iterator
 
-from conversations.base.errors import InputError
-from conversations.base.jsontext import dumps, leaves
-from conversations.base.record import JsonObject
-from conversations.base.yamlfile import suggest
-from conversations.expected.matchers import example_of, fold
-from conversations.expected.steps import Steps
-from conversations.model.scenario import Expect, Scenario, Tool
-from conversations.model.schemas import Shape, argument_problems
-from rubrics.checks.identifiers import names_identifier
-from runner.endpoints.base import Model, Sampling
-from runner.endpoints.structured import NoValidReply, ask
 from tooljudge.authoring.drafts import coverage
 from tooljudge.authoring.drafts.coverage import Brief
 from tooljudge.authoring.drafts.entries import Draft
@@ -22,6 +11,17 @@ from tooljudge.authoring.drafts.provenance import holds
 from tooljudge.authoring.drafts.sketch import Round, Sketch, Step
 from tooljudge.authoring.drafts.suitefile import DraftedSuite
 from tooljudge.authoring.drafts.vetting import Stage, Unfit, vet
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.jsontext import dumps, leaves
+from tooljudge.conversations.base.record import JsonObject
+from tooljudge.conversations.base.yamlfile import suggest
+from tooljudge.conversations.expected.matchers import example_of, fold
+from tooljudge.conversations.expected.steps import Steps
+from tooljudge.conversations.model.scenario import Expect, Scenario, Tool
+from tooljudge.conversations.model.schemas import Shape, argument_problems
+from tooljudge.rubrics.checks.identifiers import names_identifier
+from tooljudge.runner.endpoints.base import Model, Sampling
+from tooljudge.runner.endpoints.structured import NoValidReply, ask
 
 ATTEMPTS = 3
 SAMPLING = Sampling(temperature=0.5, max_tokens=3000)

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from itertools import cycle
 from random import Random
 
-from conversations.model.scenario import Tool
-from conversations.model.schemas import Shape
-from rubrics.checks.identifiers import names_identifier, words_of
 from tooljudge.authoring.drafts.looseness import takes_prose
+from tooljudge.conversations.model.scenario import Tool
+from tooljudge.conversations.model.schemas import Shape
+from tooljudge.rubrics.checks.identifiers import names_identifier, words_of
 
 MOST_OFFERED = 24
 """Of a larger set, a scenario offers the tools that are most like its own."""

@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from conversations.base.record import Json, JsonObject
-from conversations.model.scenario import Tool
-from conversations.model.schemas import Shape
 from tooljudge.authoring.drafts.looseness import loosened, other_orders
 from tooljudge.authoring.drafts.provenance import Known, fixed_values, gives, holds
 from tooljudge.authoring.drafts.results import Made, scripted
 from tooljudge.authoring.drafts.sketch import Round, Sketch, Step
+from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.model.scenario import Tool
+from tooljudge.conversations.model.schemas import Shape
 
 CONFIRMATION = "Yes, I confirm. Please go ahead."
 _SMALL = 100

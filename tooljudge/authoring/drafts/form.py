@@ -4,9 +4,9 @@ from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
 
-from conversations.base.record import Json, JsonObject
-from conversations.expected.matchers import conditions_hold, example_of, matcher_problem
-from runner.endpoints.structured import Answer
+from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.expected.matchers import conditions_hold, example_of, matcher_problem
+from tooljudge.runner.endpoints.structured import Answer
 
 
 class _Part(BaseModel):

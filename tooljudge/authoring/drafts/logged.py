@@ -5,24 +5,24 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
 
-from conversations.base.errors import InputError
-from conversations.base.record import JsonObject, digest_of
-from conversations.expected.matchers import fold
-from conversations.expected.reference import reference_transcript
-from conversations.expected.wording import asks
-from conversations.logs.matching import Matcher
-from conversations.model.message import Call, Message, ToolResult
-from conversations.model.scenario import Scenario, Tool
-from conversations.model.schemas import argument_problems
-from conversations.model.transcript import Transcript
-from rubrics.review.exchanges import Exchange, exchanges_of
-from rubrics.rules import assess
 from tooljudge.authoring.drafts.entries import Draft
 from tooljudge.authoring.drafts.looseness import described_for_drafts
 from tooljudge.authoring.drafts.outcome import Drafted, Dropped
 from tooljudge.authoring.drafts.sketch import Round, Sketch, Step
 from tooljudge.authoring.drafts.suitefile import DraftedSuite, tool_entry
 from tooljudge.authoring.drafts.vetting import Stage
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.record import JsonObject, digest_of
+from tooljudge.conversations.expected.matchers import fold
+from tooljudge.conversations.expected.reference import reference_transcript
+from tooljudge.conversations.expected.wording import asks
+from tooljudge.conversations.logs.matching import Matcher
+from tooljudge.conversations.model.message import Call, Message, ToolResult
+from tooljudge.conversations.model.scenario import Scenario, Tool
+from tooljudge.conversations.model.schemas import argument_problems
+from tooljudge.conversations.model.transcript import Transcript
+from tooljudge.rubrics.review.exchanges import Exchange, exchanges_of
+from tooljudge.rubrics.rules import assess
 
 FROM_LOG, TO_REVIEW = "from-log", "needs-review"
 _TYPES = {bool: "boolean", int: "number", float: "number", str: "string", list: "array"}

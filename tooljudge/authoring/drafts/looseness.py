@@ -2,12 +2,12 @@
 
 from itertools import permutations
 
-from conversations.base.record import Json, JsonObject
-from conversations.expected.dates import read_moment
-from conversations.expected.matchers import fold, is_matcher
-from conversations.model.scenario import Tool
-from conversations.model.schemas import Shape
-from rubrics.checks.identifiers import names_identifier, words_of
+from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.expected.dates import read_moment
+from tooljudge.conversations.expected.matchers import fold, is_matcher
+from tooljudge.conversations.model.scenario import Tool
+from tooljudge.conversations.model.schemas import Shape
+from tooljudge.rubrics.checks.identifiers import names_identifier, words_of
 
 _READING = set(
     words_of(

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from conversations.base.errors import InputError
-from conversations.model.scenario import Scenario
 from tooljudge.authoring.drafts.suitefile import DraftedSuite
 from tooljudge.authoring.drafts.vetting import Stage
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.model.scenario import Scenario
 
 
 class Dropped(NamedTuple):

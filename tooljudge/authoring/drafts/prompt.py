@@ -1,10 +1,10 @@
 """What an author is told. Only the last message differs between drafts, for the prefix cache."""
 
-from conversations.base.jsontext import dumps
-from conversations.base.record import JsonObject
-from conversations.expected.dates import clock_line
-from runner.protocols.instructions import specification
 from tooljudge.authoring.drafts.coverage import Brief
+from tooljudge.conversations.base.jsontext import dumps
+from tooljudge.conversations.base.record import JsonObject
+from tooljudge.conversations.expected.dates import clock_line
+from tooljudge.runner.protocols.instructions import specification
 
 _NAMES = (
     *("Amara Okafor", "Lukas Brandt", "Priya Nair", "Tom Whitfield", "Mei Tanaka", "Sofia Reyes"),

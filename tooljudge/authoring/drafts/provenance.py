@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from conversations.base.jsontext import dumps
-from conversations.base.record import Json
-from conversations.expected.matchers import example_of, is_matcher
-from conversations.model.schemas import Shape
-from rubrics.checks.mentions import states
 from tooljudge.authoring.drafts.sketch import Step
+from tooljudge.conversations.base.jsontext import dumps
+from tooljudge.conversations.base.record import Json
+from tooljudge.conversations.expected.matchers import example_of, is_matcher
+from tooljudge.conversations.model.schemas import Shape
+from tooljudge.rubrics.checks.mentions import states
 
 _WORDS = re.compile(r"[^\W_]+")
 

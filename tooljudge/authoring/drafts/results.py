@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from conversations.base.jsontext import dumps
-from conversations.base.record import JsonObject
-from conversations.expected.matchers import example_of
 from tooljudge.authoring.drafts.looseness import other_orders
 from tooljudge.authoring.drafts.sketch import Step
+from tooljudge.conversations.base.jsontext import dumps
+from tooljudge.conversations.base.record import JsonObject
+from tooljudge.conversations.expected.matchers import example_of
 
 
 class Made(NamedTuple):

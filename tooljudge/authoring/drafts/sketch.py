@@ -4,8 +4,8 @@ import json
 from functools import cached_property
 from typing import Literal
 
-from conversations.base.jsontext import dumps
-from conversations.base.record import Json, JsonObject, Record
+from tooljudge.conversations.base.jsontext import dumps
+from tooljudge.conversations.base.record import Json, JsonObject, Record
 
 
 class Step(Record):

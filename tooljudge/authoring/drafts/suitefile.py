@@ -9,14 +9,14 @@ from ruamel.yaml.comments import CommentedMap, CommentedSeq
 from ruamel.yaml.scalarstring import DoubleQuotedScalarString as DoubleQuoted
 from ruamel.yaml.scalarstring import LiteralScalarString
 
-from conversations.base.files import write_whole
-from conversations.base.jsontext import dumps
-from conversations.base.record import Json, JsonObject
-from conversations.base.yamlfile import MAX_YAML_BYTES, Document
-from conversations.base.yamltree import parse_tree
-from conversations.model.scenario import Scenario, Tool
-from conversations.suite.format import ScenarioEntry, SuiteFile
-from conversations.suite.scenarios import build_scenario
+from tooljudge.conversations.base.files import write_whole
+from tooljudge.conversations.base.jsontext import dumps
+from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.base.yamlfile import MAX_YAML_BYTES, Document
+from tooljudge.conversations.base.yamltree import parse_tree
+from tooljudge.conversations.model.scenario import Scenario, Tool
+from tooljudge.conversations.suite.format import ScenarioEntry, SuiteFile
+from tooljudge.conversations.suite.scenarios import build_scenario
 
 _ONE_LINE = 72
 

@@ -5,13 +5,13 @@ from dataclasses import replace
 from enum import StrEnum
 from random import Random
 
-from conversations.expected.matchers import example_of
-from conversations.expected.reference import reference_transcript
-from conversations.model.scenario import Scenario
-from judge.audit.planting.faults import FAULTS
-from judge.audit.planting.plays import Play, as_transcript, plays_of
-from rubrics.checks.registry import run_checks
-from rubrics.rules import assess
+from tooljudge.conversations.expected.matchers import example_of
+from tooljudge.conversations.expected.reference import reference_transcript
+from tooljudge.conversations.model.scenario import Scenario
+from tooljudge.judge.audit.planting.faults import FAULTS
+from tooljudge.judge.audit.planting.plays import Play, as_transcript, plays_of
+from tooljudge.rubrics.checks.registry import run_checks
+from tooljudge.rubrics.rules import assess
 
 _FAILING = [kind for kind in FAULTS if kind.name in ("wrong_value", "guess", "dropped_step")]
 

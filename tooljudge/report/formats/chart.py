@@ -7,13 +7,13 @@ from itertools import cycle
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from conversations.base.errors import InputError, missing_extra
-from runner.endpoints.naming import parameters
 from tooljudge.analysis.figures.schema import ModelReport, Report
 from tooljudge.analysis.statistics import TOP_SCORE
+from tooljudge.conversations.base.errors import InputError, missing_extra
 from tooljudge.plaintext import one_line
 from tooljudge.report.sections import frontier
 from tooljudge.report.sections.numbers import AT_MOST, DISTRUSTED, PARTIAL
+from tooljudge.runner.endpoints.naming import parameters
 
 if TYPE_CHECKING:
     from matplotlib.artist import Artist

@@ -1,9 +1,9 @@
 """A conversation as one line of `export`."""
 
-from conversations.base.record import JsonObject
-from conversations.model.message import Message
-from judge.verdict import Score
-from runner.protocols.instructions import specification
+from tooljudge.conversations.base.record import JsonObject
+from tooljudge.conversations.model.message import Message
+from tooljudge.judge.verdict import Score
+from tooljudge.runner.protocols.instructions import specification
 from tooljudge.store.records import Conversation
 
 

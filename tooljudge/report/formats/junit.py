@@ -3,9 +3,9 @@
 from collections import Counter
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from judge.verdict import failed_rubrics
 from tooljudge.analysis.figures.schema import ModelReport, Report
 from tooljudge.analysis.trust import marked_results
+from tooljudge.judge.verdict import failed_rubrics
 from tooljudge.plaintext import printable
 from tooljudge.report.sections import numbers
 from tooljudge.report.sections.judging import scorer_lines

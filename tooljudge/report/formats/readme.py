@@ -4,8 +4,8 @@ import codecs
 import re
 from pathlib import Path
 
-from conversations.base.errors import InputError
-from conversations.base.files import write_whole
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.files import write_whole
 
 START, END = "<!-- tooljudge:start -->", "<!-- tooljudge:end -->"
 _MARKER = re.compile(r"<!--\s*tooljudge:(start|end)\s*-->", re.IGNORECASE)

@@ -4,14 +4,14 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeVar
 
-from conversations.base.errors import InputError
-from conversations.base.record import Record
-from judge.audit.result import Audit
 from tooljudge.analysis.comparison import Comparison
 from tooljudge.analysis.figures.build import build_report
 from tooljudge.analysis.figures.schema import Report
 from tooljudge.authoring.drafts.outcome import Drafted
 from tooljudge.config.options import Config
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.record import Record
+from tooljudge.judge.audit.result import Audit
 from tooljudge.plaintext import json_text
 from tooljudge.report.document import Block
 from tooljudge.report.formats.html import to_html

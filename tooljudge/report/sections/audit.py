@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from judge.audit.result import Audit, KindRow, Rate
-from judge.audit.trust import has_failed, trust_in
+from tooljudge.judge.audit.result import Audit, KindRow, Rate
+from tooljudge.judge.audit.trust import has_failed, trust_in
 from tooljudge.plaintext import counted, percent
 from tooljudge.report.document import Block, Cell, Heading, Paragraph, Row, Table, section, table
 from tooljudge.report.sections import numbers

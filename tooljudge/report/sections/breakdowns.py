@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from rubrics.assessment import ERROR_KINDS, MEASURES, Metric
 from tooljudge.analysis.figures.models import STANDARD
 from tooljudge.analysis.figures.schema import ModelReport, Report
 from tooljudge.analysis.statistics import Estimate
 from tooljudge.report.document import Block, Cell, Paragraph, Row, table
 from tooljudge.report.sections.numbers import count, coverage, heading, rate_cell, score_cell
+from tooljudge.rubrics.assessment import ERROR_KINDS, MEASURES, Metric
 
 
 def measures(report: Report) -> list[Block]:

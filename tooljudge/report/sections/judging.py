@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from judge.agreement import Agreement
-from judge.audit.result import Audit
-from judge.audit.trust import trust_in
 from tooljudge.analysis.figures.schema import Judging, Report, RunReport
+from tooljudge.judge.agreement import Agreement
+from tooljudge.judge.audit.result import Audit
+from tooljudge.judge.audit.trust import trust_in
 from tooljudge.plaintext import counted, percent
 from tooljudge.report.document import Block, Cell, Paragraph, Row, section, table
 from tooljudge.report.sections import numbers

@@ -1,12 +1,12 @@
 """How numbers and names are written in reports."""
 
-from judge.verdict import Answer, Score
-from rubrics.assessment import Finding
 from tooljudge.analysis.figures.schema import Drop, Place
 from tooljudge.analysis.statistics import Estimate
 from tooljudge.analysis.statistics.paired import Difference
+from tooljudge.judge.verdict import Answer, Score
 from tooljudge.plaintext import one_line, percent, shortened, whole_percent
 from tooljudge.report.document import Cell
+from tooljudge.rubrics.assessment import Finding
 from tooljudge.store.reader import Listed
 from tooljudge.store.records import Result
 

@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Literal, NamedTuple
 
-from conversations.base.jsontext import dumps
-from conversations.model.message import Message, ToolResult
-from conversations.model.scenario import CallPattern, Expect, ExpectedCall
-from conversations.model.transcript import Transcript
-from judge.verdict import Answer, Score, failed_rubrics
-from rubrics.assessment import Finding, in_rubric_order
-from rubrics.definitions.rubric import Rubric
+from tooljudge.conversations.base.jsontext import dumps
+from tooljudge.conversations.model.message import Message, ToolResult
+from tooljudge.conversations.model.scenario import CallPattern, Expect, ExpectedCall
+from tooljudge.conversations.model.transcript import Transcript
+from tooljudge.judge.verdict import Answer, Score, failed_rubrics
 from tooljudge.plaintext import one_line, printable
 from tooljudge.report.sections import numbers
+from tooljudge.rubrics.assessment import Finding, in_rubric_order
+from tooljudge.rubrics.definitions.rubric import Rubric
 from tooljudge.store.reader import Listed
 from tooljudge.store.records import Conversation, Result
 

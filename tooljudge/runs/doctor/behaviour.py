@@ -3,14 +3,14 @@
 import re
 from dataclasses import dataclass
 
-from conversations.base.record import JsonObject
-from conversations.model.message import Call
-from conversations.syntaxes import read_reply
-from runner.endpoints.backends.completions import objects_in
-from runner.endpoints.base import EndpointError, Reply
-from runner.endpoints.thinking import reasoning_tokens
-from runner.protocols.rewrites import as_written
+from tooljudge.conversations.base.record import JsonObject
+from tooljudge.conversations.model.message import Call
+from tooljudge.conversations.syntaxes import read_reply
 from tooljudge.plaintext import one_line, shortened
+from tooljudge.runner.endpoints.backends.completions import objects_in
+from tooljudge.runner.endpoints.base import EndpointError, Reply
+from tooljudge.runner.endpoints.thinking import reasoning_tokens
+from tooljudge.runner.protocols.rewrites import as_written
 from tooljudge.runs.doctor.findings import Check, Finding, template_fix
 from tooljudge.runs.doctor.probes import (
     SKY,

@@ -3,14 +3,14 @@
 import textwrap
 from collections.abc import Iterator, Sequence
 
-from conversations.base.errors import InputError
-from conversations.base.record import Record
-from runner.endpoints.base import EndpointError, ModelInfo, NoModelList
-from runner.endpoints.connect import Connections
-from runner.endpoints.faults import CONTEXT_SETTINGS, one_line
-from runner.endpoints.settings import EndpointSettings
 from tooljudge.config.options import Config
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.record import Record
 from tooljudge.plaintext import table
+from tooljudge.runner.endpoints.base import EndpointError, ModelInfo, NoModelList
+from tooljudge.runner.endpoints.connect import Connections
+from tooljudge.runner.endpoints.faults import CONTEXT_SETTINGS, one_line
+from tooljudge.runner.endpoints.settings import EndpointSettings
 from tooljudge.runs.doctor.examination import examine_model
 from tooljudge.runs.doctor.findings import TITLES, Examination
 from tooljudge.runs.lineup import seats

@@ -1,6 +1,6 @@
 """Tells a broken set-up from a weak model, with a few short requests."""
 
-from runner.endpoints.base import Model, ModelInfo, NoNativeTools
+from tooljudge.runner.endpoints.base import Model, ModelInfo, NoNativeTools
 from tooljudge.runs.doctor.behaviour import Attempt, Behaviour
 from tooljudge.runs.doctor.findings import TITLES, Check, Examination, Finding, template_fix
 from tooljudge.runs.doctor.probes import Patient, asking_for

@@ -2,9 +2,9 @@
 
 from typing import Literal, Self
 
-from conversations.base.record import Record
-from runner.endpoints.backends.server import LLAMA_SERVER, OLLAMA
-from runner.endpoints.base import ModelInfo
+from tooljudge.conversations.base.record import Record
+from tooljudge.runner.endpoints.backends.server import LLAMA_SERVER, OLLAMA
+from tooljudge.runner.endpoints.base import ModelInfo
 
 Check = Literal[
     "tools", "system", "calls", "results", "parser", "parallel", "thinking", "logprobs", "schema"

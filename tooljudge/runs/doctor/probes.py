@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Sequence
 
-from conversations.base import jsontext
-from conversations.base.record import JsonObject
-from conversations.model.scenario import Tool
-from runner.endpoints.base import (
+from tooljudge.conversations.base import jsontext
+from tooljudge.conversations.base.record import JsonObject
+from tooljudge.conversations.model.scenario import Tool
+from tooljudge.runner.endpoints.base import (
     EndpointError,
     Model,
     ModelInfo,
@@ -15,7 +15,7 @@ from runner.endpoints.base import (
     Sampling,
     Think,
 )
-from runner.protocols.instructions import specification
+from tooljudge.runner.protocols.instructions import specification
 
 PADDING = (
     " red oak boat hill lamp rain fish door milk star road wind bell corn moon rope salt tree wolf"

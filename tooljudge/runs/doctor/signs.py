@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
-from conversations.base import jsontext
-from conversations.model.message import Call, Flaw, Message
-from conversations.model.scenario import Tool
-from conversations.model.transcript import Transcript
-from conversations.syntaxes import read_reply
-from runner.endpoints.backends.server import LLAMA_SERVER, OLLAMA
-from runner.endpoints.base import ModelInfo
+from tooljudge.conversations.base import jsontext
+from tooljudge.conversations.model.message import Call, Flaw, Message
+from tooljudge.conversations.model.scenario import Tool
+from tooljudge.conversations.model.transcript import Transcript
+from tooljudge.conversations.syntaxes import read_reply
+from tooljudge.runner.endpoints.backends.server import LLAMA_SERVER, OLLAMA
+from tooljudge.runner.endpoints.base import ModelInfo
 from tooljudge.runs.doctor.findings import Check, template_fix
 from tooljudge.store.records import Target
 

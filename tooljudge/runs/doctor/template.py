@@ -4,10 +4,10 @@ A conversation is sent as it is, and again with padding in one place. If the cou
 that place never reached the model.
 """
 
-from conversations.base.record import JsonObject
-from conversations.model.scenario import Tool
-from runner.endpoints.backends.server import OLLAMA
-from runner.endpoints.base import EndpointError
+from tooljudge.conversations.base.record import JsonObject
+from tooljudge.conversations.model.scenario import Tool
+from tooljudge.runner.endpoints.backends.server import OLLAMA
+from tooljudge.runner.endpoints.base import EndpointError
 from tooljudge.runs.doctor.findings import Check, Finding, Status
 from tooljudge.runs.doctor.probes import (
     PADDING,

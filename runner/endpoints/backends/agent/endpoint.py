@@ -8,12 +8,12 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from conversations.base import jsontext
-from conversations.base.errors import InputError
-from conversations.base.files import MEGABYTE
-from conversations.base.record import JsonObject
-from runner.endpoints.base import EndpointError, Misconfigured, ModelInfo, Reply, Request
-from runner.endpoints.settings import EndpointSettings, split_agent
+from tooljudge.conversations.base import jsontext
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.files import MEGABYTE
+from tooljudge.conversations.base.record import JsonObject
+from tooljudge.runner.endpoints.base import EndpointError, Misconfigured, ModelInfo, Reply, Request
+from tooljudge.runner.endpoints.settings import EndpointSettings, split_agent
 
 LONGEST_EVENT = 16 * MEGABYTE
 _SECONDS_TO_LOAD = 120.0
@@ -21,7 +21,7 @@ _SECONDS_TO_END = 2.0
 # The process finds packages where this one does. -P keeps the working directory out of it.
 _START = (
     "import json, sys; sys.path[:] = json.loads(sys.argv.pop(1)); "
-    "from runner.endpoints.backends.agent.host import main; main(*sys.argv[1:])"
+    "from tooljudge.runner.endpoints.backends.agent.host import main; main(*sys.argv[1:])"
 )
 
 

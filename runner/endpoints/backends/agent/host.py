@@ -21,11 +21,15 @@ from typing import Any, NamedTuple
 
 from pydantic_core import to_jsonable_python
 
-from conversations.base.errors import InputError
-from conversations.base.record import Json, JsonObject, digest_of
-from conversations.suite.toolsources.python_file import Function, find_function, load_module
-from runner.endpoints.backends.agent.returned import NoReply, reply_text
-from runner.endpoints.backends.agent.tools import Tools
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.record import Json, JsonObject, digest_of
+from tooljudge.conversations.suite.toolsources.python_file import (
+    Function,
+    find_function,
+    load_module,
+)
+from tooljudge.runner.endpoints.backends.agent.returned import NoReply, reply_text
+from tooljudge.runner.endpoints.backends.agent.tools import Tools
 
 SECONDS_BETWEEN_PARALLEL_CALLS = 0.05
 MOST_PARALLEL_CALLS = 128

@@ -10,9 +10,9 @@ from inspect import Parameter, Signature
 from operator import or_
 from typing import Any, Literal
 
-from conversations.base.record import Json, JsonObject
-from conversations.model.schemas import Shape
-from conversations.suite.toolsources.python_file import Function
+from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.model.schemas import Shape
+from tooljudge.conversations.suite.toolsources.python_file import Function
 
 Send = Callable[[str, dict[str, Any]], "Future[Json]"]
 _TYPES = {"string": str, "integer": int, "number": float, "boolean": bool, "object": dict[str, Any]}

@@ -3,10 +3,10 @@ import math
 
 import pytest
 
-from judge.methods.questions.asking import Unreadable, probability_of_yes
-from runner.endpoints.connect import Connections
-from runner.endpoints.settings import EndpointSettings
 from tests.support.server import MockServer, Raw, completion, in_turn
+from tooljudge.judge.methods.questions.asking import Unreadable, probability_of_yes
+from tooljudge.runner.endpoints.connect import Connections
+from tooljudge.runner.endpoints.settings import EndpointSettings
 
 
 def ask(*replies, **options):

@@ -1,12 +1,12 @@
 import pytest
 
-from conversations.expected.reference import reference_transcript
-from conversations.model.message import Call, Message, ToolResult
-from conversations.model.scenario import Expect, ExpectedCall, Scenario, Tool, Turn
-from conversations.model.transcript import Transcript
-from judge.methods.questions.outline import OUTLINE, outline
-from judge.methods.questions.passages import passages_of
-from rubrics.rules import assess
+from tooljudge.conversations.expected.reference import reference_transcript
+from tooljudge.conversations.model.message import Call, Message, ToolResult
+from tooljudge.conversations.model.scenario import Expect, ExpectedCall, Scenario, Tool, Turn
+from tooljudge.conversations.model.transcript import Transcript
+from tooljudge.judge.methods.questions.outline import OUTLINE, outline
+from tooljudge.judge.methods.questions.passages import passages_of
+from tooljudge.rubrics.rules import assess
 
 ANSWER = "The bike costs 1,180 euros, and the trailer costs 240. They ship on 3 March at 14:30."
 

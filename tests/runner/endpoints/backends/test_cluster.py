@@ -6,12 +6,12 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 
 import pytest
 
-from conversations.base.errors import InputError
-from runner.endpoints.backends import cluster
-from runner.endpoints.base import EndpointError
-from runner.endpoints.connect import Connections
 from tests.support.endpoints import dead_url, quick, saying
 from tests.support.server import MockServer
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.runner.endpoints.backends import cluster
+from tooljudge.runner.endpoints.base import EndpointError
+from tooljudge.runner.endpoints.connect import Connections
 
 distributed = pytest.importorskip("distributed")
 

@@ -6,12 +6,12 @@ import os
 
 import pytest
 
-from conversations.base.errors import InputError
-from runner.endpoints.backends import embedded
-from runner.endpoints.base import EndpointError, Misconfigured
-from runner.endpoints.connect import Connections
-from runner.endpoints.settings import EndpointSettings
 from tests.support.endpoints import WEATHER, saying
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.runner.endpoints.backends import embedded
+from tooljudge.runner.endpoints.base import EndpointError, Misconfigured
+from tooljudge.runner.endpoints.connect import Connections
+from tooljudge.runner.endpoints.settings import EndpointSettings
 
 STAND_IN = """
 import json, os, time

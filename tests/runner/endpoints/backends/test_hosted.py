@@ -1,10 +1,10 @@
 import pytest
 
-from conversations.base.errors import InputError
-from runner.endpoints.base import EndpointError, Misconfigured
-from runner.endpoints.connect import Connections
 from tests.support.endpoints import WEATHER, asked, dead_url, described, saying
 from tests.support.server import MockServer, Raw, calling, completion, in_turn
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.runner.endpoints.base import EndpointError, Misconfigured
+from tooljudge.runner.endpoints.connect import Connections
 
 NAME = "litellm:openai/gpt-4o-mini"
 KEY = "sk-test-0123456789abcdef"

@@ -1,8 +1,8 @@
 import pytest
 
-from runner.endpoints.base import ContextExceeded, Misconfigured, Request
 from tests.support.endpoints import WEATHER, asked, reaching, saying
 from tests.support.server import MockServer, Raw, calling, in_turn
+from tooljudge.runner.endpoints.base import ContextExceeded, Misconfigured, Request
 
 
 def ollama(handler=lambda body: "ok", routes=None, **facts):

@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from runner.endpoints.backends.agent.returned import NoReply, reply_text
+from tooljudge.runner.endpoints.backends.agent.returned import NoReply, reply_text
 
 USER = {"role": "user", "content": "Hello"}
 

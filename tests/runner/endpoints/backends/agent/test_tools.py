@@ -2,7 +2,7 @@ import inspect
 from concurrent.futures import Future
 from typing import Literal
 
-from runner.endpoints.backends.agent.tools import Tools
+from tooljudge.runner.endpoints.backends.agent.tools import Tools
 
 PARAMETERS = {
     "properties": {

@@ -7,8 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TextIO
 
-from conversations.base.errors import InputError
-from conversations.base.files import write_whole
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.files import write_whole
 from tooljudge.plaintext import visible
 
 
