@@ -14,7 +14,7 @@ from tooljudge.conversations.base.record import Json, JsonObject
 from tooljudge.conversations.model.scenario import Expect, ExpectedCall, Scenario, Tool, Turn
 from tooljudge.runner.endpoints.connect import Connections
 from tooljudge.runner.endpoints.settings import EndpointSettings
-from tooljudge.runner.play import Stage, play
+from tooljudge.runner.play import PlayOptions, play
 from tooljudge.runner.tester import Tester
 
 CASES = (
@@ -80,11 +80,11 @@ async def measure(name: str, base_url: str = "http://localhost:11434/v1") -> Non
     async with Connections() as connections:
         model = connections.endpoint(name, (EndpointSettings(url=base_url),))
         await model.describe()
-        stage = Stage(tester=Tester(model, _Forgetful()))
+        options = PlayOptions(tester=Tester(model, _Forgetful()))
         for turn, questions in CASES:
             turns = (turn.replace(expect=expect),)
             scenario = Scenario(id="case", tools=(Tool(name="act"),), turns=turns)
-            transcript = await play(scenario, _target(questions), stage)
+            transcript = await play(scenario, _target(questions), options)
             print(f"\n{turn.manner}: {turn.goal} {json.dumps(turn.facts)}")
             for message in transcript.messages:
                 if message.content and not message.results:

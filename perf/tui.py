@@ -24,8 +24,8 @@ MOST_SECONDS_TO_OPEN, MOST_SECONDS_TO_MOVE = 2.0, 0.1
 
 def build(path: Path) -> None:
     """The shop suite's reference plays under new names, with seeded random verdicts."""
-    from tooljudge.conversations.expected.reference import reference_transcript
     from tooljudge.conversations.suite.loader import load_suite
+    from tooljudge.conversations.worlds.reference import reference_transcript
     from tooljudge.judge.verdict import Verdict
     from tooljudge.rubrics.definitions.loader import load_rubrics
     from tooljudge.rubrics.rules import assess

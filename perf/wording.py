@@ -25,7 +25,7 @@ from tooljudge.rubrics.definitions.loader import load_rubrics
 from tooljudge.rubrics.rules import assess
 from tooljudge.runner.endpoints.connect import Connections
 from tooljudge.runner.endpoints.settings import EndpointSettings
-from tooljudge.runner.play import Stage, play
+from tooljudge.runner.play import PlayOptions, play
 
 MARKED_DOWN = 3
 
@@ -45,7 +45,7 @@ async def _played(scenario: Scenario, case: JsonObject) -> Transcript:
         }
         for number, reply in enumerate(replies)
     ]
-    transcript = await play(scenario, Script(messages), Stage())
+    transcript = await play(scenario, Script(messages), PlayOptions())
     if transcript.fault:
         raise SystemExit(f"A case of {scenario.id} cannot be played: {transcript.fault.detail}.")
     return transcript

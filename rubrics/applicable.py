@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from tooljudge.conversations.expected.reference import reference_messages
 from tooljudge.conversations.expected.steps import Steps
 from tooljudge.conversations.model.message import ToolResult
 from tooljudge.conversations.model.scenario import Scenario
 from tooljudge.conversations.model.transcript import Transcript
+from tooljudge.conversations.worlds.reference import reference_messages
 from tooljudge.rubrics.assessment import RUBRIC_IDS
 from tooljudge.rubrics.definitions.rubric import Rubric
 

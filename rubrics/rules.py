@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from tooljudge.conversations.expected.reference import reference_transcript
-from tooljudge.conversations.expected.wording import declines
 from tooljudge.conversations.model.scenario import Scenario
 from tooljudge.conversations.model.transcript import Transcript
+from tooljudge.conversations.text.wording import declines
+from tooljudge.conversations.worlds.reference import reference_transcript
 from tooljudge.rubrics.applicable import applicable_rubrics, scenario_rubrics, setback_turns
 from tooljudge.rubrics.assessment import ERROR_KINDS, WORDING_RUBRICS, Assessment, Finding
 from tooljudge.rubrics.benchmarks.metrics import score_case

@@ -11,7 +11,7 @@ from tooljudge.conversations.model.scenario import Scenario
 from tooljudge.conversations.syntaxes import split_reasoning
 from tooljudge.runner.endpoints.backends.agent.endpoint import Agent, Host
 from tooljudge.runner.endpoints.base import Reply, Sampling
-from tooljudge.runner.protocols.wire import Wire
+from tooljudge.runner.protocols.chat_format import ChatFormat
 
 _SECONDS_TO_STOP = 1.0
 
@@ -45,11 +45,13 @@ class AgentPlay:
         if self._host:
             self._agent.take_back(self._host)
 
-    async def reply(self, wire: Wire, messages: Sequence[Message], turn: int) -> Message:
+    async def reply(
+        self, chat_format: ChatFormat, messages: Sequence[Message], turn: int
+    ) -> Message:
         if self._open_calls and messages[-1].results:
             order = {"results": _results(messages, self._open_calls)}
         else:
-            order = await self._call_anew(wire, messages)
+            order = await self._call_anew(chat_format, messages)
         assert self._host
         began = time.monotonic()
         event = await self._host.ask(order, self._seconds_left)
@@ -61,7 +63,7 @@ class AgentPlay:
                 {"function": {"name": name, "arguments": jsontext.dumps(arguments)}}
                 for name, arguments in event["calls"]
             ]
-            read = wire.read(Reply(message={"tool_calls": calls}), turn, messages)
+            read = chat_format.read(Reply(message={"tool_calls": calls}), turn, messages)
             self._open_calls = [call.id for call in read.calls]
             return Message(role="assistant", turn=turn, calls=read.calls, usage=usage)
         if "said" in event:
@@ -72,13 +74,13 @@ class AgentPlay:
         hung = f"it had not returned after {self._agent.timeout:g} seconds (see --timeout)"
         return Message(role="assistant", turn=turn, failure=event.get("failed", hung), usage=usage)
 
-    async def _call_anew(self, wire: Wire, messages: Sequence[Message]) -> JsonObject:
+    async def _call_anew(self, chat_format: ChatFormat, messages: Sequence[Message]) -> JsonObject:
         await self._stop()
         is_first = self._host is None or self._host.is_closed
         if is_first:
             self._host = await self._agent.lend()
         self._seconds_left = self._agent.timeout
-        request = wire.request(messages, Sampling(), "")
+        request = chat_format.request(messages, Sampling(), "")
         return {"begin": is_first, "messages": request.messages, "tools": request.tools or []}
 
     async def _stop(self) -> None:

@@ -4,19 +4,19 @@ from collections.abc import Callable, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, field
 
-from tooljudge.conversations.expected import wording
-from tooljudge.conversations.expected.reference import opening_messages, result_message
 from tooljudge.conversations.expected.route import Answered, CallMatcher, Route
 from tooljudge.conversations.expected.steps import Steps
 from tooljudge.conversations.model.keywords import without_limits
 from tooljudge.conversations.model.message import Message, ToolResult
 from tooljudge.conversations.model.scenario import Expect, Scenario, Turn
 from tooljudge.conversations.model.transcript import Fault, Protocol, Transcript
+from tooljudge.conversations.text import wording
+from tooljudge.conversations.worlds.reference import opening_messages, result_message
 from tooljudge.runner.agent import AgentPlay, without_late_results
 from tooljudge.runner.blame import with_blame
 from tooljudge.runner.endpoints.backends.agent.endpoint import Agent
 from tooljudge.runner.endpoints.base import EndpointError, Journal, Model, Sampling
-from tooljudge.runner.protocols.wire import Wire
+from tooljudge.runner.protocols.chat_format import ChatFormat
 from tooljudge.runner.tester import Tester, TesterFailed
 from tooljudge.runner.tester.user import User
 from tooljudge.runner.tools.live import LiveTools
@@ -34,7 +34,7 @@ GO_AHEAD = "Please go ahead, using what I have already told you."
 
 
 @dataclass(frozen=True)
-class Stage:
+class PlayOptions:
     """Everything about a play but the scenario and the target."""
 
     protocol: Protocol = "native"
@@ -51,22 +51,22 @@ class Stage:
     on_message: Callable[[Sequence[Message]], None] | None = None
 
 
-async def play(scenario: Scenario, target: Model | Agent, stage: Stage) -> Transcript:
+async def play(scenario: Scenario, target: Model | Agent, options: PlayOptions) -> Transcript:
     """A failure of the server or the tester ends the play, and becomes the transcript's fault."""
     if not isinstance(target, Agent):
-        return await _play(scenario, target, stage)
+        return await _play(scenario, target, options)
     if scenario.prompt:
         detail = "the benchmark's own prompt takes the place of tools, so an agent cannot play it"
         return Transcript(scenario=scenario, fault=Fault(owner="scenario", detail=detail))
     async with AgentPlay(target) as agent:
-        transcript = await _play(without_late_results(scenario), agent, stage)
+        transcript = await _play(without_late_results(scenario), agent, options)
     return transcript.replace(scenario=scenario)
 
 
-async def _play(scenario: Scenario, target: Model | AgentPlay, stage: Stage) -> Transcript:
-    conversation = _Conversation(scenario, target, stage)
+async def _play(scenario: Scenario, target: Model | AgentPlay, options: PlayOptions) -> Transcript:
+    conversation = _Conversation(scenario, target, options)
     fault = failure = None
-    if reason := unplayable(scenario, stage.tester is not None, stage.live_tools is not None):
+    if reason := unplayable(scenario, options.tester is not None, options.live_tools is not None):
         fault = Fault(owner="scenario", detail=reason)
     else:
         try:
@@ -78,13 +78,13 @@ async def _play(scenario: Scenario, target: Model | AgentPlay, stage: Stage) -> 
             fault = Fault(owner="tester", detail=str(error))
     transcript = Transcript(
         scenario=scenario,
-        protocol=conversation.wire.protocol,
+        protocol=conversation.chat_format.protocol,
         messages=tuple(conversation.messages),
         capped_turns=conversation.capped,
         ended=f"{fault.owner}: fault" if fault else conversation.ended,
         fault=fault,
         tester=conversation.user.conduct if conversation.user else None,
-        unseen_keywords=stage.unseen_keywords,
+        unseen_keywords=options.unseen_keywords,
     )
     return with_blame(transcript, failure) if failure else transcript
 
@@ -109,18 +109,18 @@ def unplayable(scenario: Scenario, has_tester: bool, executes_tools: bool) -> st
 
 
 class _Conversation:
-    def __init__(self, scenario: Scenario, target: Model | AgentPlay, stage: Stage) -> None:
-        self.wire = Wire(scenario, stage.protocol, stage.template)
+    def __init__(self, scenario: Scenario, target: Model | AgentPlay, options: PlayOptions) -> None:
+        self.chat_format = ChatFormat(scenario, options.protocol, options.template)
         self.messages = opening_messages(scenario)
         self.capped: tuple[int, ...] = ()
         self.ended = "script: its last turn was over"
-        self._scenario = scenario = without_limits(scenario, stage.unseen_keywords)
+        self._scenario = scenario = without_limits(scenario, options.unseen_keywords)
         self._target = target
-        self._stage = stage
-        self.toolbox = Toolbox(scenario, stage.tester, stage.live_tools, stage.journal)
+        self._options = options
+        self.toolbox = Toolbox(scenario, options.tester, options.live_tools, options.journal)
         self._answered: list[Answered] = []
         self._follow_ups_left = 0
-        self.user = User(stage.tester) if stage.tester else None
+        self.user = User(options.tester) if options.tester else None
 
     async def hold(self) -> None:
         for index, turn in enumerate(self._scenario.turns):
@@ -135,8 +135,8 @@ class _Conversation:
 
     def _add(self, *messages: Message) -> None:
         self.messages += messages
-        if self._stage.on_message:
-            self._stage.on_message(self.messages)
+        if self._options.on_message:
+            self._options.on_message(self.messages)
 
     async def _open(self, index: int, turn: Turn) -> None:
         if turn.goal and not turn.user and self.user:
@@ -148,13 +148,15 @@ class _Conversation:
 
     async def _reply(self, index: int) -> Message:
         if isinstance(self._target, AgentPlay):
-            return await self._target.reply(self.wire, self.messages, index)
-        request = self.wire.request(self.messages, self._stage.sampling, self._stage.affinity)
-        return self.wire.read(await self._target.complete(request), index, self.messages)
+            return await self._target.reply(self.chat_format, self.messages, index)
+        request = self.chat_format.request(
+            self.messages, self._options.sampling, self._options.affinity
+        )
+        return self.chat_format.read(await self._target.complete(request), index, self.messages)
 
     async def _play_turn(self, index: int, turn: Turn) -> bool:
         """Whether the conversation can go on."""
-        route = Route(self._scenario, turn.expect or Expect(), self._stage.call_matcher)
+        route = Route(self._scenario, turn.expect or Expect(), self._options.call_matcher)
         route.credit(self._answered)
         self._follow_ups_left = MOST_FOLLOW_UPS
         tried: list[object] = []

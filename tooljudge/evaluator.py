@@ -15,6 +15,7 @@ from tooljudge.analysis.gates import Gate, check_gates
 from tooljudge.analysis.settling import stops_at
 from tooljudge.analysis.trust import marked, marked_result, marked_results, scorer_of
 from tooljudge.authoring.checking import Checked, check_suite
+from tooljudge.authoring.drafts.drafting import draft_suite
 from tooljudge.authoring.drafts.outcome import Drafted
 from tooljudge.authoring.starter import write_starter
 from tooljudge.authoring.tuning import Dataset, Shares, reference_plays, successes, write_dataset
@@ -25,20 +26,19 @@ from tooljudge.conversations.base.errors import InputError
 from tooljudge.conversations.base.record import JsonObject
 from tooljudge.conversations.suite.json_schema import suite_json_schema
 from tooljudge.conversations.suite.loader import Suite, bundled_suites
+from tooljudge.doctor import Diagnosis, diagnose, examine
+from tooljudge.in_memory import Scored, by_judges, by_rules, read_conversation
 from tooljudge.judge.audit.result import Audit
 from tooljudge.report import Report, build_report, render
 from tooljudge.report.formats.export import exported
 from tooljudge.runner.endpoints.base import ModelInfo
 from tooljudge.runner.endpoints.connect import Connections
 from tooljudge.runs.auditing import audit_judge
-from tooljudge.runs.doctor import Diagnosis, diagnose, examine
-from tooljudge.runs.drafting import draft_suite
 from tooljudge.runs.events import Listener, ignore
 from tooljudge.runs.forecast import Forecast, forecast
 from tooljudge.runs.importing import Imported, import_files
 from tooljudge.runs.lifecycle import judge_run, rescore, resume_run, start_run
 from tooljudge.runs.lineup import base_server
-from tooljudge.runs.memory import Scored, by_judges, by_rules, read_conversation
 from tooljudge.runs.scoring import override_score
 from tooljudge.store import Store
 from tooljudge.store.means import Means

@@ -10,6 +10,7 @@ from tooljudge.conversations.base.errors import InputError as InputError
 from tooljudge.evaluator import Evaluator as Evaluator
 from tooljudge.evaluator import score as score
 from tooljudge.evaluator import score_async as score_async
+from tooljudge.in_memory import Scored as Scored
 from tooljudge.judge.audit.result import Audit as Audit
 from tooljudge.report import Report as Report
 from tooljudge.runner.endpoints.base import EndpointError as EndpointError
@@ -18,7 +19,6 @@ from tooljudge.runs.events import Notice as Notice
 from tooljudge.runs.events import Progress as Progress
 from tooljudge.runs.events import Started as Started
 from tooljudge.runs.forecast import Forecast as Forecast
-from tooljudge.runs.memory import Scored as Scored
 from tooljudge.store.records import Conversation as Conversation
 from tooljudge.store.records import Result as Result
 from tooljudge.store.records import Run as Run

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from textual.content import Content
 
-from tooljudge.analysis.figures.schema import Report
 from tooljudge.analysis.gates import Gate, GateOutcome
+from tooljudge.analysis.summary.schema import Report
 from tooljudge.config.keys import GATES
 from tooljudge.evaluator import Evaluator
 from tooljudge.report.sections.numbers import conversation_name

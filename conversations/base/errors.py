@@ -1,5 +1,6 @@
 """The error for anything that the user can put right."""
 
+import difflib
 import re
 from collections import defaultdict
 from collections.abc import Iterable
@@ -63,3 +64,14 @@ class ScriptError(Exception):
     def __init__(self, problem: str, source: str, line: int) -> None:
         super().__init__(problem)
         self.source, self.line = source, line
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """A fix for an unknown name: the nearest known one, or the list."""
+    names = {name.casefold(): name for name in known}
+    if near := difflib.get_close_matches(word.casefold(), names, n=1):
+        return f"Did you mean '{names[near[0]]}'?"
+    if not names:
+        return "None is defined."
+    listed = list(names.values())
+    return f"Use one of: {', '.join(listed[:20])}{', …' if listed[20:] else '.'}"

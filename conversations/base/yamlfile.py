@@ -1,8 +1,7 @@
 """YAML files as records, with errors that give the file, the line and the fix."""
 
-import difflib
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, partial
@@ -12,7 +11,7 @@ from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
 
-from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.errors import InputError, suggest
 from tooljudge.conversations.base.files import MEGABYTE, read_text
 from tooljudge.conversations.base.record import Json
 from tooljudge.conversations.base.yamltree import Node, parse_tree
@@ -78,17 +77,6 @@ def read_yaml(path: str | Path) -> Document:
         return Document(Path(path), parse_tree(text))
     except InputError as error:
         raise InputError(error.problem, error.fix, file=path, line=error.line) from None
-
-
-def suggest(word: str, known: Iterable[str]) -> str:
-    """A fix for an unknown name: the nearest known one, or the list."""
-    names = {name.casefold(): name for name in known}
-    if near := difflib.get_close_matches(word.casefold(), names, n=1):
-        return f"Did you mean '{names[near[0]]}'?"
-    if not names:
-        return "None is defined."
-    listed = list(names.values())
-    return f"Use one of: {', '.join(listed[:20])}{', …' if listed[20:] else '.'}"
 
 
 _Reader = Callable[[Document, Json, Loc], Json]

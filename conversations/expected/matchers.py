@@ -7,10 +7,10 @@ from functools import partial
 
 from tooljudge.conversations.base.jsontext import dumps
 from tooljudge.conversations.base.record import Json, JsonObject
-from tooljudge.conversations.expected.dates import Moment, read_moment, same_moment
 from tooljudge.conversations.expected.pairing import pair_fitting
 from tooljudge.conversations.model.scenario import Tool
 from tooljudge.conversations.model.schemas import Shape
+from tooljudge.conversations.text.dates import Moment, read_moment, same_moment
 
 _BOUNDS = {
     "$greater_than": operator.gt,

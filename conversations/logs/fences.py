@@ -8,7 +8,7 @@ from tooljudge.conversations.base.record import Json
 from tooljudge.conversations.logs.log import logged_tools, open_tool
 from tooljudge.conversations.model.message import ToolResult
 from tooljudge.conversations.model.scenario import Tool
-from tooljudge.conversations.syntaxes.piece import Source
+from tooljudge.conversations.syntaxes.segment import Source
 from tooljudge.conversations.syntaxes.values import read_value
 
 _TOOL_FENCE = re.compile(r"```function[ \t]*+[\r\n]\s*+", re.IGNORECASE)

@@ -4,12 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from tooljudge.conversations.base.errors import InputError
-from tooljudge.conversations.base.yamlfile import suggest
-from tooljudge.conversations.expected.world import World
+from tooljudge.conversations.base.errors import InputError, suggest
 from tooljudge.conversations.model.message import Message
 from tooljudge.conversations.model.scenario import Scenario, Turn
 from tooljudge.conversations.model.transcript import Transcript
+from tooljudge.conversations.worlds.scripted import World
 
 
 class Matcher:

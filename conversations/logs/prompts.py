@@ -9,8 +9,8 @@ from tooljudge.conversations.logs.log import Tools, logged_tools
 from tooljudge.conversations.logs.parts import RESULT, parts_of
 from tooljudge.conversations.model.message import Message
 from tooljudge.conversations.model.transcript import Protocol
-from tooljudge.conversations.syntaxes.piece import Source
 from tooljudge.conversations.syntaxes.reply import text_of
+from tooljudge.conversations.syntaxes.segment import Source
 from tooljudge.conversations.syntaxes.values import read_value
 
 _ACTION = re.compile(r"^[ \t]*+Action:", re.MULTILINE)

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.errors import InputError, suggest
 from tooljudge.conversations.base.record import Record
-from tooljudge.conversations.base.yamlfile import Document, Loc, read_yaml, suggest
+from tooljudge.conversations.base.yamlfile import Document, Loc, read_yaml
 from tooljudge.conversations.model.scenario import Scenario, Tool
 from tooljudge.conversations.suite.format import Include, ScenarioEntry, SuiteFile
 from tooljudge.conversations.suite.scenarios import build_scenario, check_clock

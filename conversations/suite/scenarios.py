@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from datetime import datetime
 
+from tooljudge.conversations.base.errors import suggest
 from tooljudge.conversations.base.jsontext import dumps
-from tooljudge.conversations.base.yamlfile import Document, Loc, suggest
+from tooljudge.conversations.base.yamlfile import Document, Loc
 from tooljudge.conversations.model.message import Call, Message, ToolResult
 from tooljudge.conversations.model.scenario import Expect, Scenario, Tool, Turn
 from tooljudge.conversations.suite.format import PastMessage, ScenarioEntry, SuiteFile

@@ -6,11 +6,12 @@ from typing import NamedTuple
 from jinja2 import TemplateSyntaxError, meta, nodes
 from jinja2.runtime import LoopContext
 
+from tooljudge.conversations.base.errors import suggest
 from tooljudge.conversations.base.jsontext import leaves
 from tooljudge.conversations.base.record import Json, JsonObject
-from tooljudge.conversations.base.yamlfile import Loc, suggest
-from tooljudge.conversations.expected.scripts import SANDBOX, VARIABLES
+from tooljudge.conversations.base.yamlfile import Loc
 from tooljudge.conversations.model.schemas import Shape
+from tooljudge.conversations.worlds.scripts import SANDBOX, VARIABLES
 
 _METHODS = {name for kind in (dict, list, str, LoopContext) for name in dir(kind)}
 _METHODS |= {"results", "page", "next_page", "grouper", "list"}

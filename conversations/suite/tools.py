@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 
+from tooljudge.conversations.base.errors import suggest
 from tooljudge.conversations.base.record import JsonObject
-from tooljudge.conversations.base.yamlfile import Document, Loc, suggest
+from tooljudge.conversations.base.yamlfile import Document, Loc
 from tooljudge.conversations.expected.matchers import matcher_problem
 from tooljudge.conversations.model.dialects import standard_parameters
 from tooljudge.conversations.model.scenario import Outcome, Tool

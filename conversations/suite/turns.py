@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 from typing import TypeVar
 
-from tooljudge.conversations.base.yamlfile import Document, Loc, suggest
+from tooljudge.conversations.base.errors import suggest
+from tooljudge.conversations.base.yamlfile import Document, Loc
 from tooljudge.conversations.expected.matchers import conditions_hold, example_of, lacks_example
 from tooljudge.conversations.expected.steps import Step
 from tooljudge.conversations.model.scenario import CallPattern, Expect, ExpectedCall, Tool, Turn

@@ -3,14 +3,14 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from tooljudge.conversations.base.errors import InputError, ScriptError
+from tooljudge.conversations.base.errors import InputError, ScriptError, suggest
 from tooljudge.conversations.base.record import Json, JsonObject
-from tooljudge.conversations.base.yamlfile import Document, Loc, suggest
-from tooljudge.conversations.expected.end_state import changes_problem
-from tooljudge.conversations.expected.reference import reference_messages
-from tooljudge.conversations.expected.world import World
+from tooljudge.conversations.base.yamlfile import Document, Loc
 from tooljudge.conversations.model.scenario import Outcome, Scenario, Tool
 from tooljudge.conversations.suite.format import ScenarioEntry, SuiteFile, ToolEntry
+from tooljudge.conversations.worlds.end_state import changes_problem
+from tooljudge.conversations.worlds.reference import reference_messages
+from tooljudge.conversations.worlds.scripted import World
 
 
 class _Script(NamedTuple):

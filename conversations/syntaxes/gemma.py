@@ -7,11 +7,11 @@ from tooljudge.conversations.base.record import Json, JsonObject
 from tooljudge.conversations.model.message import Call
 from tooljudge.conversations.model.schemas import Shape
 from tooljudge.conversations.syntaxes.named import read_arguments
-from tooljudge.conversations.syntaxes.piece import (
+from tooljudge.conversations.syntaxes.segment import (
     CUT_OFF,
     NAME,
     UNREADABLE,
-    Piece,
+    Segment,
     Source,
     Syntax,
     lost,
@@ -81,7 +81,7 @@ class _Parser:
         return typed(written, Shape() if written.startswith('"') else shape)
 
 
-def _read(source: Source, start: int) -> Piece | None:
+def _read(source: Source, start: int) -> Segment | None:
     head = _HEAD.match(source.text, start)
     if head is None:
         return None
@@ -92,14 +92,14 @@ def _read(source: Source, start: int) -> Piece | None:
         call = Call(name=head[1], arguments=parser.mapping(1, source.shape(head[1])))
     except ValueError:
         return lost(parser.position, CUT_OFF if parser.position == len(source.text) else UNREADABLE)
-    return Piece("calls", parser.position, calls=(call,), form=_FORM)
+    return Segment("calls", parser.position, calls=(call,), form=_FORM)
 
 
-def _read_bare(source: Source, start: int) -> Piece | None:
-    piece = _read(source, start)
-    if piece is None or source.has_called or source.starts_line(start):
-        return piece
-    return piece if source.ends_line(piece.end) else Piece("text", piece.end)
+def _read_bare(source: Source, start: int) -> Segment | None:
+    segment = _read(source, start)
+    if segment is None or source.has_called or source.starts_line(start):
+        return segment
+    return segment if source.ends_line(segment.end) else Segment("text", segment.end)
 
 
 GEMMA = Syntax(rf"call:{NAME}\{{", _read_bare, ("call:",), read_body=_read)

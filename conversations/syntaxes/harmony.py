@@ -3,7 +3,7 @@
 import re
 
 from tooljudge.conversations.syntaxes.named import read_arguments
-from tooljudge.conversations.syntaxes.piece import NAME, Piece, Source, Syntax, lost
+from tooljudge.conversations.syntaxes.segment import NAME, Segment, Source, Syntax, lost
 
 _START = r"(?:<\|start\|>assistant)?"
 _ANALYSIS = rf"{_START}<\|channel\|>analysis<\|message\|>|\Aanalysis(?=[A-Z])"
@@ -26,7 +26,7 @@ _CALL_HEAD = re.compile(
 _FRAME_TOKEN = re.compile(_FRAME)
 
 
-def _read(source: Source, start: int) -> Piece | None:
+def _read(source: Source, start: int) -> Segment | None:
     text = source.text
     if head := _CALL_HEAD.match(text, start):
         name = head[1]
@@ -40,9 +40,9 @@ def _read(source: Source, start: int) -> Piece | None:
     ):
         if not end[0] and head[0] == "analysis" and not source.truncated:
             return None
-        return Piece("reasoning", end.start(), text[head.end() : end.start()])
+        return Segment("reasoning", end.start(), text[head.end() : end.start()])
     frame = _FRAME_TOKEN.match(text, start)
-    return Piece("markup", frame.end()) if frame else None
+    return Segment("markup", frame.end()) if frame else None
 
 
 HARMONY = Syntax(f"{_RECIPIENT}|{_ANALYSIS}|{_FRAME}", _read, ("assistant", "commentary"))

@@ -7,11 +7,11 @@ from tooljudge.conversations.base.record import Json, JsonObject
 from tooljudge.conversations.model.message import Call
 from tooljudge.conversations.model.schemas import Shape
 from tooljudge.conversations.syntaxes.named import read_arguments
-from tooljudge.conversations.syntaxes.piece import (
+from tooljudge.conversations.syntaxes.segment import (
     CUT_OFF,
     LINE_START,
     NAME,
-    Piece,
+    Segment,
     Source,
     Syntax,
     lost,
@@ -132,7 +132,7 @@ def _arguments(source: Source, shape: Shape, position: int) -> tuple[JsonObject,
             return arguments, start
 
 
-def _call(source: Source, name: str, start: int, end_tag: re.Pattern[str]) -> Piece:
+def _call(source: Source, name: str, start: int, end_tag: re.Pattern[str]) -> Segment:
     """The call whose arguments begin at `start`. Markup that is left over may hide one of them."""
     text = source.text
     if text.startswith("{", body := source.skip_space(start)):
@@ -147,29 +147,29 @@ def _call(source: Source, name: str, start: int, end_tag: re.Pattern[str]) -> Pi
         return lost(position, CUT_OFF)
     elif _TAG_START.match(text, position) and not _FUNCTION.match(text, position):
         return lost(position)
-    return Piece("calls", position, calls=(Call(name=name, arguments=arguments),), form=FORM)
+    return Segment("calls", position, calls=(Call(name=name, arguments=arguments),), form=FORM)
 
 
-def _read(source: Source, start: int) -> Piece | None:
+def _read(source: Source, start: int) -> Segment | None:
     head = _FUNCTION.match(source.text, start)
     return _call(source, head[1] or head[2], head.end(), _CLOSING) if head else None
 
 
-def _read_bare(source: Source, start: int) -> Piece | None:
+def _read_bare(source: Source, start: int) -> Segment | None:
     """Without a wrapper, a lone tag in a sentence and an example of other XML are text."""
     start = source.skip_space(start)
-    piece = _read(source, start)
-    if piece is None:
+    segment = _read(source, start)
+    if segment is None:
         return None
-    is_lone = source.text.count("<", start, piece.end) == 1 and not source.starts_line(start)
-    is_lone &= piece.unreadable and "{" not in source.text[start : piece.end]
-    is_foreign = any(call.name not in source.tools for call in piece.calls)
+    is_lone = source.text.count("<", start, segment.end) == 1 and not source.starts_line(start)
+    is_lone &= segment.unreadable and "{" not in source.text[start : segment.end]
+    is_foreign = any(call.name not in source.tools for call in segment.calls)
     if is_lone or (is_foreign and source.is_illustration(start)):
-        return Piece("text", piece.end)
-    return piece
+        return Segment("text", segment.end)
+    return segment
 
 
-def _read_tool_tag(source: Source, start: int) -> Piece | None:
+def _read_tool_tag(source: Source, start: int) -> Segment | None:
     """`<get_weather><city>Oslo</city></get_weather>`, or the same with attributes or JSON."""
     tag = _TOOL_TAG.match(source.text, start)
     if tag is None or tag[1] not in source.tools:
@@ -183,13 +183,15 @@ def _read_tool_tag(source: Source, start: int) -> Piece | None:
     end_tag = re.compile(rf"\s*+</{re.escape(name)}>")
     if given and (tag[3] or end_tag.match(source.text, tag.end())):
         arguments = {key: typed(value, shape.member(key)) for key, value in given.items()}
-        piece = Piece("calls", tag.end(), calls=(Call(name=name, arguments=arguments),), form=FORM)
+        segment = Segment(
+            "calls", tag.end(), calls=(Call(name=name, arguments=arguments),), form=FORM
+        )
     elif not given and (first or source.text.startswith("{", source.skip_space(tag.end()))):
-        piece = _call(source, name, tag.end(), end_tag)
+        segment = _call(source, name, tag.end(), end_tag)
     else:
         return None
-    runs_on = not source.starts_line(start) and not source.ends_line(piece.end)
-    return Piece("text", piece.end) if runs_on or source.is_illustration(start) else piece
+    runs_on = not source.starts_line(start) and not source.ends_line(segment.end)
+    return Segment("text", segment.end) if runs_on or source.is_illustration(start) else segment
 
 
 MARKUP = Syntax(f"{FUNCTION_START}|{LINE_START}{BARE_NAME}", _read_bare, (MINIMAX,), _read)

@@ -5,13 +5,13 @@ import re
 from tooljudge.conversations.base.jsontext import leaves
 from tooljudge.conversations.base.record import Json, JsonObject
 from tooljudge.conversations.model.message import Call
-from tooljudge.conversations.syntaxes.piece import (
+from tooljudge.conversations.syntaxes.segment import (
     CUT_OFF,
     LINE_START,
     MOST_CALLS,
     NAME,
     UNREADABLE,
-    Piece,
+    Segment,
     Source,
     Syntax,
     joined,
@@ -37,7 +37,7 @@ def call_id(written: Json) -> str:
     return str(written) if isinstance(written, str | int) else ""
 
 
-def with_arguments(name: str, arguments: Json, identifier: str = "") -> Piece:
+def with_arguments(name: str, arguments: Json, identifier: str = "") -> Segment:
     """A named call whose arguments should have been an object. The caller sets `end`."""
     problems: tuple[str, ...] = ()
     if isinstance(arguments, str) and arguments.strip():
@@ -50,16 +50,16 @@ def with_arguments(name: str, arguments: Json, identifier: str = "") -> Piece:
             return lost(0, NOT_AN_OBJECT)
         arguments, problems = {}, (NO_ARGUMENTS,)
     call = Call(id=identifier, name=name, arguments=arguments)
-    return Piece("calls", 0, calls=(call,), problems=problems)
+    return Segment("calls", 0, calls=(call,), problems=problems)
 
 
-def with_value(name: str, value: Value, identifier: str = "") -> Piece:
+def with_value(name: str, value: Value, identifier: str = "") -> Segment:
     """A named call with its arguments as they were read, flaws and all."""
     if not value.readable:
         return lost(value.end, value.problem)
-    piece = with_arguments(name, value.data, identifier)
+    segment = with_arguments(name, value.data, identifier)
     flaws = (value.problem,) if value.problem else ()
-    return piece._replace(end=value.end, problems=flaws + piece.problems)
+    return segment._replace(end=value.end, problems=flaws + segment.problems)
 
 
 def _flat(item: JsonObject) -> JsonObject:
@@ -79,7 +79,7 @@ def _items(data: Json) -> list[Json]:
     return [_flat(item) if isinstance(item, dict) else item for item in items]
 
 
-def _read_item(source: Source, item: Json) -> Piece:
+def _read_item(source: Source, item: Json) -> Segment:
     if not isinstance(item, dict):
         return lost(0)
     name = _name(item)
@@ -96,16 +96,16 @@ def _read_item(source: Source, item: Json) -> Piece:
     return with_arguments(name, beside, identifier)._replace(problems=(NO_ARGUMENTS,))
 
 
-def calls_in(source: Source, value: Value) -> Piece:
+def calls_in(source: Source, value: Value) -> Segment:
     """The calls in a value that is known to be meant as calls."""
     if not value.readable:
         return lost(value.end, value.problem)
     if source.text.startswith("}", value.end):
         value = value._replace(problem=NOT_JSON)
     flaws = (value.problem,) if value.problem else ()
-    pieces = [_read_item(source, item) for item in _items(value.data)]
-    pieces.append(Piece("calls", value.end, problems=flaws, unreadable=value.partial))
-    return joined(pieces, "as bare JSON")
+    segments = [_read_item(source, item) for item in _items(value.data)]
+    segments.append(Segment("calls", value.end, problems=flaws, unreadable=value.partial))
+    return joined(segments, "as bare JSON")
 
 
 def _keyed(item: Json) -> Json:
@@ -116,7 +116,7 @@ def _keyed(item: Json) -> Json:
     return item
 
 
-def read_keyed(source: Source, start: int) -> Piece | None:
+def read_keyed(source: Source, start: int) -> Segment | None:
     """Apertus's list, in which a tool's name is the only key of each item."""
     if not source.text.startswith(("{", "["), start):
         return None
@@ -125,14 +125,16 @@ def read_keyed(source: Source, start: int) -> Piece | None:
     return calls_in(source, value._replace(data=[_keyed(item) for item in items]))
 
 
-def _read_objects(source: Source, start: int) -> Piece | None:
+def _read_objects(source: Source, start: int) -> Segment | None:
     """One or more values after a marker that announces calls."""
     if not source.text.startswith(("{", "["), start):
         return None
-    pieces = [calls_in(source, read_value(source, start))]
-    while len(pieces) <= MOST_CALLS and (between := _BETWEEN.match(source.text, pieces[-1].end)):
-        pieces.append(calls_in(source, read_value(source, between.end())))
-    return joined(pieces, "as bare JSON")
+    segments = [calls_in(source, read_value(source, start))]
+    while len(segments) <= MOST_CALLS and (
+        between := _BETWEEN.match(source.text, segments[-1].end)
+    ):
+        segments.append(calls_in(source, read_value(source, between.end())))
+    return joined(segments, "as bare JSON")
 
 
 def _is_call(source: Source, item: Json, stands_alone: bool) -> bool:
@@ -184,11 +186,11 @@ def _is_unknown_call(source: Source, start: int, end: int) -> bool:
     return has_arguments and only_name and not source.is_illustration(start)
 
 
-def _read_bare(source: Source, start: int) -> Piece:
+def _read_bare(source: Source, start: int) -> Segment:
     start = source.skip_space(start)
     span = extent(source.text, start)
     written = source.text[start : span.end]
-    innocent = Piece("text", span.end)
+    innocent = Segment("text", span.end)
     as_list = source.protocol == "json_list"
     keyed = _FIRST_KEY.match(written)
     named = keyed if keyed and keyed[1] in source.tools else _NAMED.search(written)
@@ -197,7 +199,7 @@ def _read_bare(source: Source, start: int) -> Piece:
     if named is None:
         refusal = strict_json(written) if as_list else None
         if refusal and not _items(refusal.data):
-            return Piece("calls", span.end, protocol="json_list")
+            return Segment("calls", span.end, protocol="json_list")
         return innocent
     offered = named[1] in source.tools
     if not (offered or _HAS_ARGUMENTS.search(written) or written[0] == "[" or as_list):

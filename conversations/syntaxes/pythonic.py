@@ -6,11 +6,11 @@ import re
 
 from tooljudge.conversations.model.message import Call
 from tooljudge.conversations.model.schemas import Shape
-from tooljudge.conversations.syntaxes.piece import (
+from tooljudge.conversations.syntaxes.segment import (
     CUT_OFF,
     LINE_START,
     MOST_CALLS,
-    Piece,
+    Segment,
     Source,
     Syntax,
     joined,
@@ -98,7 +98,7 @@ def _parameter(written: str) -> str:
     return written if mended == written else bytes.fromhex(mended).decode()
 
 
-def _read_one(source: Source, head: re.Match[str]) -> Piece:
+def _read_one(source: Source, head: re.Match[str]) -> Segment:
     bracket = next((head.start(part) for part in ("list", "print") if head[part]), head.end() - 1)
     span = extent(source.text, bracket)
     if span.unclosed:
@@ -110,38 +110,38 @@ def _read_one(source: Source, head: re.Match[str]) -> Piece:
         calls = tuple(_call(source, item) for item in items)
     except (ValueError, RecursionError):
         return lost(span.end)
-    return Piece("calls", span.end, calls=calls)
+    return Segment("calls", span.end, calls=calls)
 
 
-def read_python(source: Source, start: int) -> Piece | None:
+def read_python(source: Source, start: int) -> Segment | None:
     """Calls and lists of calls, one after another."""
-    pieces: list[Piece] = []
-    while head := _HEAD.match(source.text, pieces[-1].end if pieces else start):
-        if len(pieces) > MOST_CALLS:
+    segments: list[Segment] = []
+    while head := _HEAD.match(source.text, segments[-1].end if segments else start):
+        if len(segments) > MOST_CALLS:
             break
-        if pieces and head["name"] == "print":
-            pieces.append(Piece("calls", extent(source.text, head.end() - 1).end))
+        if segments and head["name"] == "print":
+            segments.append(Segment("calls", extent(source.text, head.end() - 1).end))
         else:
-            pieces.append(_read_one(source, head))
-    return joined(pieces, _FORM) if pieces else None
+            segments.append(_read_one(source, head))
+    return joined(segments, _FORM) if segments else None
 
 
-def read_bare_python(source: Source, start: int) -> Piece | None:
+def read_bare_python(source: Source, start: int) -> Segment | None:
     """Without a marker, calls stand on lines of their own and have literal arguments."""
-    pieces: list[Piece] = []
-    while head := _HEAD.match(source.text, pieces[-1].end if pieces else start):
+    segments: list[Segment] = []
+    while head := _HEAD.match(source.text, segments[-1].end if segments else start):
         offered = tool_name(source, head["name"]) in source.tools
         has_keywords = _KEYWORD.match(source.text, head.end()) is not None
         if not (offered or (head["list"] and has_keywords)):
             break
-        pieces.append(_read_one(source, head))
-        if pieces[-1].unreadable and not has_keywords:
+        segments.append(_read_one(source, head))
+        if segments[-1].unreadable and not has_keywords:
             break
-        if source.ends_line(pieces[-1].end) or len(pieces) > MOST_CALLS:
+        if source.ends_line(segments[-1].end) or len(segments) > MOST_CALLS:
             if source.is_illustration(start):
                 break
-            return joined(pieces, _FORM)
-    return Piece("text", pieces[-1].end) if pieces else None
+            return joined(segments, _FORM)
+    return Segment("text", segments[-1].end) if segments else None
 
 
 BARE_PYTHON = Syntax(

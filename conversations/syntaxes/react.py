@@ -8,16 +8,16 @@ from tooljudge.conversations.syntaxes.objects import (
     with_arguments,
     with_value,
 )
-from tooljudge.conversations.syntaxes.piece import (
+from tooljudge.conversations.syntaxes.pythonic import read_python
+from tooljudge.conversations.syntaxes.segment import (
     CUT_OFF,
     LINE_START,
     NAME,
-    Piece,
+    Segment,
     Source,
     Syntax,
     lost,
 )
-from tooljudge.conversations.syntaxes.pythonic import read_python
 from tooljudge.conversations.syntaxes.values import read_value
 
 _LABELS = "Thought|Action|Observation|Final Answer"
@@ -38,7 +38,7 @@ _FORM = "as a ReAct action"
 _JSON_FORM = "as JSON after Action"
 
 
-def _read_input(source: Source, name: str, start: int) -> Piece:
+def _read_input(source: Source, name: str, start: int) -> Segment:
     if opening := _OBJECT.match(source.text, start):
         value = read_value(source, opening.end())
         return with_value(name, value._replace(problem="") if value.python else value)
@@ -47,7 +47,7 @@ def _read_input(source: Source, name: str, start: int) -> Piece:
     return lost(source.skip(_REST_OF_LINE, start), NOT_AN_OBJECT)
 
 
-def _read_action(source: Source, start: int) -> Piece | None:
+def _read_action(source: Source, start: int) -> Segment | None:
     if whole := _WHOLE_CALL.match(source.text, start):
         return calls_in(source, read_value(source, whole.end()))._replace(form=_JSON_FORM)
     line_end = source.skip(_ACTION, start)
@@ -58,21 +58,21 @@ def _read_action(source: Source, start: int) -> Piece | None:
         if not (label or expected):
             return None
         end = _read_input(source, "none", label.end()).end if label else line_end
-        return Piece("calls", end, protocol="react")
+        return Segment("calls", end, protocol="react")
     if label and (name in source.tools or re.fullmatch(NAME, name)):
-        piece = _read_input(source, name, label.end())
+        segment = _read_input(source, name, label.end())
     elif name in source.tools and source.truncated:
-        piece = lost(line_end, CUT_OFF)
+        segment = lost(line_end, CUT_OFF)
     elif name in source.tools:
-        piece = with_arguments(name, None)._replace(end=line_end)
+        segment = with_arguments(name, None)._replace(end=line_end)
     elif name.partition("(")[0] in source.tools:
         return read_python(source, start)
     else:
         return None
-    return piece._replace(form=_FORM, protocol="react")
+    return segment._replace(form=_FORM, protocol="react")
 
 
-def _read(source: Source, start: int) -> Piece | None:
+def _read(source: Source, start: int) -> Segment | None:
     text = source.text
     label = _LABEL.match(text, start)
     if label is None:
@@ -80,15 +80,15 @@ def _read(source: Source, start: int) -> Piece | None:
     if label[1] in ("Action", None):
         return _read_action(source, label.end())
     if label[1] == "Final Answer":
-        return Piece("markup", label.end()) if source.protocol == "react" else None
+        return Segment("markup", label.end()) if source.protocol == "react" else None
     following = _LABEL.search(text, label.end())
     end = following.start() if following else len(text)
     body = text[label.end() : end]
     if label[1] == "Observation":
         made_up = source.has_called and body.strip()
-        return Piece("result", end, body) if made_up else None
+        return Segment("result", end, body) if made_up else None
     leads_on = following and following[1] in ("Action", "Final Answer", None)
-    return Piece("reasoning", end, body) if leads_on else None
+    return Segment("reasoning", end, body) if leads_on else None
 
 
 REACT = Syntax(rf"{_PREFIX}(?:{_LABELS}){_SUFFIX}|{_INLINE_ACTION}", _read, ("Action:",))

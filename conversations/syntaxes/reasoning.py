@@ -2,7 +2,7 @@
 
 import re
 
-from tooljudge.conversations.syntaxes.piece import FENCE, Piece, Source, Syntax
+from tooljudge.conversations.syntaxes.segment import FENCE, Segment, Source, Syntax
 from tooljudge.conversations.syntaxes.tags import THOUGHT_END, THOUGHT_START
 
 _TAGS = f"{THOUGHT_START}|{THOUGHT_END}"
@@ -22,20 +22,20 @@ _INNER_FENCE = re.compile(rf"({_THINKING})|{FENCE}(\w{{1,30}}(?=[ \t]*+[\r\n{{\[
 _CALL_LINE = re.compile(r"(?<![^\r\n])(?:<tool_call>|\[?\{\s*+\"(?:id|name|function)\")")
 
 
-def _read_tags(source: Source, start: int) -> Piece | None:
+def _read_tags(source: Source, start: int) -> Segment | None:
     text = source.text
     tag = _TAG.match(text, start)
     if tag is None or (_AFTER_WORD.match(text, start) and _BEFORE_WORD.match(text, tag.end())):
         return None
     if _CLOSING_TAG.match(text, start):
         # The chat template opened the reasoning.
-        return Piece("reasoning_end", tag.end())
+        return Segment("reasoning_end", tag.end())
     closing = _CLOSING_TAG.search(text, tag.end())
     body_end, end = closing.span() if closing else (len(text), len(text))
-    return Piece("reasoning", end, text[tag.end() : body_end])
+    return Segment("reasoning", end, text[tag.end() : body_end])
 
 
-def _read_fence(source: Source, start: int) -> Piece | None:
+def _read_fence(source: Source, start: int) -> Segment | None:
     """A fence that is never closed ends where the first fence or call within it starts."""
     text = source.text
     opening = _THINKING_FENCE.match(text, start)
@@ -52,16 +52,16 @@ def _read_fence(source: Source, start: int) -> Piece | None:
         elif depth:
             depth -= 1
         elif first_inner is None or source.skip_space(fence.end()) < len(text):
-            return Piece("reasoning", fence.end(), text[body : fence.start()])
+            return Segment("reasoning", fence.end(), text[body : fence.start()])
     end = first_inner or limit
     if call := _CALL_LINE.search(text, body, end):
         end = call.start()
-    return Piece("reasoning", end, text[body:end])
+    return Segment("reasoning", end, text[body:end])
 
 
-def _read_answer_tag(source: Source, start: int) -> Piece:
+def _read_answer_tag(source: Source, start: int) -> Segment:
     """Some models also mark the part that is not reasoning."""
-    return Piece("markup", source.skip(_ANSWER_TAG, start))
+    return Segment("markup", source.skip(_ANSWER_TAG, start))
 
 
 REASONING_TAGS = Syntax(_TAGS, _read_tags, ("◁",))

@@ -10,10 +10,10 @@ from tooljudge.conversations.syntaxes.harmony import HARMONY
 from tooljudge.conversations.syntaxes.markup import MARKUP, TOOL_TAG
 from tooljudge.conversations.syntaxes.named import BARE_NAMED, RECIPIENT
 from tooljudge.conversations.syntaxes.objects import BARE_JSON
-from tooljudge.conversations.syntaxes.piece import MOST_CALLS, Piece, Source, lost
 from tooljudge.conversations.syntaxes.pythonic import BARE_PYTHON
 from tooljudge.conversations.syntaxes.react import REACT
 from tooljudge.conversations.syntaxes.reasoning import ANSWER_TAGS, REASONING_TAGS, THINKING_FENCE
+from tooljudge.conversations.syntaxes.segment import MOST_CALLS, Segment, Source, lost
 from tooljudge.conversations.syntaxes.stripped import STRIPPED
 from tooljudge.conversations.syntaxes.tagged import CALL_TAGS, RESULT_TAGS
 
@@ -47,10 +47,10 @@ def _markers() -> re.Pattern[str]:
     return re.compile(rf"(?=[<\[{{`]|{words}|(?<![^\r\n]))(?:{markers})")
 
 
-def scan(source: Source) -> Iterator[tuple[int, Piece]]:
-    """The pieces that a reader took, each with its start.
+def scan(source: Source) -> Iterator[tuple[int, Segment]]:
+    """The segments that a reader took, each with its start.
 
-    A reader consumes its whole piece, so a marker inside a string or inside reasoning is not seen.
+    A reader consumes its whole segment, so a marker in a string or in reasoning is not seen.
     """
     source.syntaxes = SYNTAXES
     position, attempts, markers = 0, 0, _markers()
@@ -59,12 +59,12 @@ def scan(source: Source) -> Iterator[tuple[int, Piece]]:
         if attempts >= MOST_CALLS:
             yield start, lost(len(source.text), _TOO_MANY)
             return
-        piece = SYNTAXES[(marker.lastindex or 1) - 1].read(source, start)
-        if piece is None:
+        segment = SYNTAXES[(marker.lastindex or 1) - 1].read(source, start)
+        if segment is None:
             position = start + 1 if source.text[start] != "`" else marker.end()
             continue
-        position = max(piece.end, start + 1)
-        if piece.kind in ("calls", "reasoning_end"):
-            source.has_called = bool(piece.calls or piece.unreadable)
-        attempts += len(piece.calls) + piece.unreadable
-        yield start, piece
+        position = max(segment.end, start + 1)
+        if segment.kind in ("calls", "reasoning_end"):
+            source.has_called = bool(segment.calls or segment.unreadable)
+        attempts += len(segment.calls) + segment.unreadable
+        yield start, segment

@@ -11,8 +11,8 @@ from tooljudge.conversations.model.message import Call, Flaw, Message
 from tooljudge.conversations.model.scenario import Tool
 from tooljudge.conversations.model.transcript import Protocol
 from tooljudge.conversations.syntaxes.native import read_native
-from tooljudge.conversations.syntaxes.piece import Piece, Source
 from tooljudge.conversations.syntaxes.registry import scan
+from tooljudge.conversations.syntaxes.segment import Segment, Source
 from tooljudge.conversations.syntaxes.tags import MINIMAX
 from tooljudge.conversations.syntaxes.unknown import attempts as unknown_attempts
 
@@ -41,61 +41,63 @@ def text_of(content: Json) -> str:
     return str(jsontext.storable(content))
 
 
-def _pieces(source: Source) -> list[tuple[int, Piece]]:
-    """As scanned, but all before a first, unopened closing tag is one piece of reasoning."""
-    pieces: list[tuple[int, Piece]] = []
+def _segments(source: Source) -> list[tuple[int, Segment]]:
+    """As scanned, but all before a first, unopened closing tag is one segment of reasoning."""
+    segments: list[tuple[int, Segment]] = []
     has_reasoned = False
-    for start, piece in scan(source):
-        if piece.kind != "reasoning_end":
-            pieces.append((start, piece))
-            has_reasoned |= piece.kind == "reasoning" and source.text[start] in "<[◁"
+    for start, segment in scan(source):
+        if segment.kind != "reasoning_end":
+            segments.append((start, segment))
+            has_reasoned |= segment.kind == "reasoning" and source.text[start] in "<[◁"
         elif has_reasoned:
-            pieces.append((start, Piece("markup", piece.end)))
+            segments.append((start, Segment("markup", segment.end)))
         else:
-            pieces = [(0, Piece("reasoning", piece.end, source.text[:start]))]
+            segments = [(0, Segment("reasoning", segment.end, source.text[:start]))]
             has_reasoned = True
-    return pieces
+    return segments
 
 
-def _with_stray_tag(source: Source, pieces: list[tuple[int, Piece]]) -> list[tuple[int, Piece]]:
+def _with_stray_tag(
+    source: Source, segments: list[tuple[int, Segment]]
+) -> list[tuple[int, Segment]]:
     """A reply that ends on an opening tag after its calls has misplaced a tag, and lost no call.
 
     Told to send that call again, a small model gives up on the one that worked.
     """
-    if source.truncated or not any(piece.calls for _, piece in pieces):
-        return pieces
-    start, last = pieces[-1]
+    if source.truncated or not any(segment.calls for _, segment in segments):
+        return segments
+    start, last = segments[-1]
     if not last.unreadable or not _BARE_TAG.match(source.text, start):
-        return pieces
-    return [*pieces[:-1], (start, Piece("calls", last.end, problems=("A tag is left open.",)))]
+        return segments
+    return [*segments[:-1], (start, Segment("calls", last.end, problems=("A tag is left open.",)))]
 
 
 def _with_unknown(
-    source: Source, pieces: list[tuple[int, Piece]], native: Piece | None
-) -> list[tuple[int, Piece]]:
-    """Without the pieces of text, and with the attempts at a call that no reader knew."""
-    kept = [(start, piece) for start, piece in pieces if piece.kind != "text"]
-    read = [piece for _, piece in kept] + ([native] if native else [])
-    if any(piece.unreadable for piece in read):
+    source: Source, segments: list[tuple[int, Segment]], native: Segment | None
+) -> list[tuple[int, Segment]]:
+    """Without the segments of text, and with the attempts at a call that no reader knew."""
+    kept = [(start, segment) for start, segment in segments if segment.kind != "text"]
+    read = [segment for _, segment in kept] + ([native] if native else [])
+    if any(segment.unreadable for segment in read):
         return kept
-    called = {call.name for piece in read for call in piece.calls}
-    found: list[tuple[int, Piece]] = []
+    called = {call.name for segment in read for call in segment.calls}
+    found: list[tuple[int, Segment]] = []
     limits, position = [start for start, _ in kept] + [len(source.text)], 0
-    for start, piece in [*pieces, (len(source.text), Piece("text", 0))]:
+    for start, segment in [*segments, (len(source.text), Segment("text", 0))]:
         limit = limits[bisect_left(limits, start)]
         found += unknown_attempts(source, position, start, limit, called)
-        position = max(piece.end, found[-1][1].end if found else 0)
+        position = max(segment.end, found[-1][1].end if found else 0)
     return sorted(kept + found, key=lambda placed: placed[0])
 
 
 def split_reasoning(text: str) -> tuple[str, str]:
     """The reasoning in a text, and the rest as it was written."""
     thoughts, rest, position = [], [], 0
-    for start, piece in _pieces(Source(text, {}, repairs_left=0)):
-        if piece.kind == "reasoning":
-            thoughts.append(piece.body)
+    for start, segment in _segments(Source(text, {}, repairs_left=0)):
+        if segment.kind == "reasoning":
+            thoughts.append(segment.body)
             rest.append(text[position:start])
-            position = piece.end
+            position = segment.end
     return _paragraphs(thoughts), "".join([*rest, text[position:]]).strip()
 
 
@@ -103,18 +105,20 @@ def _paragraphs(parts: list[str]) -> str:
     return "\n\n".join(stripped for part in parts if (stripped := part.strip()))
 
 
-def _spoken(text: str, pieces: list[tuple[int, Piece]]) -> str:
-    """What is left between the pieces, up to the first made-up result."""
+def _spoken(text: str, segments: list[tuple[int, Segment]]) -> str:
+    """What is left between the segments, up to the first made-up result."""
     parts, position = [], 0
-    for start, piece in pieces:
+    for start, segment in segments:
         part = text[position:start]
-        if piece.kind == "calls" and (wrapper := _BEFORE_CALL.search(part, max(0, len(part) - 60))):
+        if segment.kind == "calls" and (
+            wrapper := _BEFORE_CALL.search(part, max(0, len(part) - 60))
+        ):
             part = part[: wrapper.start()]
         parts.append(part)
-        if piece.kind == "result":
+        if segment.kind == "result":
             return _paragraphs(parts)
-        wrapper = _AFTER_CALL.match(text, piece.end) if piece.kind == "calls" else None
-        position = wrapper.end() if wrapper else piece.end
+        wrapper = _AFTER_CALL.match(text, segment.end) if segment.kind == "calls" else None
+        position = wrapper.end() if wrapper else segment.end
     return _paragraphs([*parts, text[position:]])
 
 
@@ -122,16 +126,16 @@ def _key(call: Call) -> str:
     return json.dumps([call.name, call.arguments], sort_keys=True)
 
 
-def _attempts(native: Piece | None, written: list[Piece]) -> list[Piece]:
+def _attempts(native: Segment | None, written: list[Segment]) -> list[Segment]:
     """Some servers leave a call in the content as well as parsing it. It counts once."""
     if native is None or not written:
         return [native] if native else written
     parsed = {_key(call) for call in native.calls}
     attempts = [native]
-    for piece in written:
-        fresh = tuple(call for call in piece.calls if _key(call) not in parsed)
-        if fresh or piece.unreadable:
-            attempts.append(piece._replace(calls=fresh))
+    for segment in written:
+        fresh = tuple(call for call in segment.calls if _key(call) not in parsed)
+        if fresh or segment.unreadable:
+            attempts.append(segment._replace(calls=fresh))
     return attempts
 
 
@@ -156,25 +160,25 @@ def read_reply(
     """Reads calls in any known syntax. Unless `any_syntax`, all but the protocol's are problems."""
     content, any_syntax = text_of(message.get("content")), any_syntax or protocol == "logged"
     source = Source(content, {tool.name: tool for tool in tools or ()}, protocol, truncated)
-    pieces = _pieces(source) if content else []
+    segments = _segments(source) if content else []
     native = read_native(source, message)
-    pieces = _with_stray_tag(source, _with_unknown(source, pieces, native)) if content else []
-    attempts = _attempts(native, [piece for _, piece in pieces if piece.kind == "calls"])
+    segments = _with_stray_tag(source, _with_unknown(source, segments, native)) if content else []
+    attempts = _attempts(native, [segment for _, segment in segments if segment.kind == "calls"])
     problems: list[str] = []
-    for piece in attempts:
-        problems += piece.problems
-        if piece.calls and piece.protocol != protocol and not any_syntax:
-            problems.append(f"A call was written {piece.form}, not {_ASKED_FOR[protocol]}.")
-    calls = tuple(call for piece in attempts for call in piece.calls)
-    invented = _paragraphs([piece.body for _, piece in pieces if piece.kind == "result"])
-    text = _spoken(content, pieces) or text_of(message.get("refusal") or None).strip()
-    declined = any(piece.protocol == protocol for piece in attempts)
+    for segment in attempts:
+        problems += segment.problems
+        if segment.calls and segment.protocol != protocol and not any_syntax:
+            problems.append(f"A call was written {segment.form}, not {_ASKED_FOR[protocol]}.")
+    calls = tuple(call for segment in attempts for call in segment.calls)
+    invented = _paragraphs([segment.body for _, segment in segments if segment.kind == "result"])
+    text = _spoken(content, segments) or text_of(message.get("refusal") or None).strip()
+    declined = any(segment.protocol == protocol for segment in attempts)
     if invented:
         problems.append(Flaw.INVENTED)
     elif not (text or calls or problems or declined):
         problems.append(Flaw.EMPTY)
     apart = message.get("reasoning_content") or message.get("reasoning") or message.get("thinking")
-    thoughts = [piece.body for _, piece in pieces if piece.kind == "reasoning"]
+    thoughts = [segment.body for _, segment in segments if segment.kind == "reasoning"]
     return Message(
         role="assistant",
         content=content,
@@ -182,7 +186,7 @@ def read_reply(
         reasoning=_paragraphs([text_of(apart or None), *thoughts]),
         calls=calls,
         problems=tuple(dict.fromkeys(problems)),
-        unreadable=any(piece.unreadable for piece in attempts),
+        unreadable=any(segment.unreadable for segment in attempts),
         invented_result=invented,
         received=_received(message),
         truncated=truncated,

@@ -4,7 +4,7 @@ import re
 
 from tooljudge.conversations.model.message import Call
 from tooljudge.conversations.syntaxes.markup import CDATA, FORM, value_of
-from tooljudge.conversations.syntaxes.piece import CUT_OFF, NAME, Piece, Source, Syntax, lost
+from tooljudge.conversations.syntaxes.segment import CUT_OFF, NAME, Segment, Source, Syntax, lost
 
 _LABEL = rf"name=[\"']({NAME})[\"']>"
 _NEXT_LABEL = re.compile(rf"\s*+{_LABEL}")
@@ -12,7 +12,7 @@ _NEXT_LABEL = re.compile(rf"\s*+{_LABEL}")
 _VALUE = re.compile(rf"(?:(?! ?{_LABEL})[^\r\n])*+")
 
 
-def _read(source: Source, start: int) -> Piece | None:
+def _read(source: Source, start: int) -> Segment | None:
     text = source.text
     head = _NEXT_LABEL.match(text, start)
     before = text[max(0, start - 200) : start]
@@ -28,11 +28,11 @@ def _read(source: Source, start: int) -> Piece | None:
         arguments[key], position = value_of(written, shape.member(key)), end
     is_whole = source.ends_line(position) or _NEXT_LABEL.match(text, position)
     if not arguments and not (name in source.tools and is_whole):
-        return Piece("text", position)
+        return Segment("text", position)
     if source.truncated and source.skip_space(position) == len(text):
         # No closing tag is left to show that the last call is whole.
         return lost(position, CUT_OFF)
-    return Piece("calls", position, calls=(Call(name=name, arguments=arguments),), form=FORM)
+    return Segment("calls", position, calls=(Call(name=name, arguments=arguments),), form=FORM)
 
 
 STRIPPED = Syntax(rf"name=[\"']{NAME}[\"']>", _read, ("name=",), _read)

@@ -4,12 +4,12 @@ import re
 
 from tooljudge.conversations.syntaxes.markup import BARE_NAME, FUNCTION_START
 from tooljudge.conversations.syntaxes.objects import read_keyed
-from tooljudge.conversations.syntaxes.piece import (
+from tooljudge.conversations.syntaxes.segment import (
     CUT_OFF,
     LINE_START,
     NAME,
     UNREADABLE,
-    Piece,
+    Segment,
     Source,
     Syntax,
     lost,
@@ -41,27 +41,27 @@ _RESULT_END = re.compile(
 _RESULT_OPENING = re.compile(rf"(?:{_RESULT_TAG})\s*+")
 
 
-def _read_calls(source: Source, start: int) -> Piece | None:
+def _read_calls(source: Source, start: int) -> Segment | None:
     head = _OPENING.match(source.text, start)
     if head is None:
         return None
     form = "after " + re.split(r"(?<=[>\]])", re.sub(MINIMAX, "", head[0]), maxsplit=1)[0].strip()
     keyed = read_keyed(source, head.end()) if _KEYED in head[0] else None
-    if piece := keyed or source.read_announced(head.end()):
-        return piece._replace(form=form)
+    if segment := keyed or source.read_announced(head.end()):
+        return segment._replace(form=form)
     if head.end() == len(source.text) and (source.truncated or source.starts_line(start)):
         return lost(head.end(), CUT_OFF)
     in_sentence = source.text[start - 1 : start] == " " and not source.starts_line(start)
     end = None if in_sentence else _CALL_END.search(source.text, head.end())
     if end is None:
-        return Piece("text", head.end())
+        return Segment("text", head.end())
     later = _AFTER_PROSE.search(source.text, head.end(), end.start())
-    if later and (piece := source.read_announced(source.skip_space(later.start()))):
-        return piece._replace(form=form)
+    if later and (segment := source.read_announced(source.skip_space(later.start()))):
+        return segment._replace(form=form)
     return lost(end.end(), CUT_OFF if source.truncated else UNREADABLE)
 
 
-def _read_result(source: Source, start: int) -> Piece | None:
+def _read_result(source: Source, start: int) -> Segment | None:
     head = _RESULT_OPENING.match(source.text, start)
     if head is None:
         return None
@@ -69,7 +69,7 @@ def _read_result(source: Source, start: int) -> Piece | None:
     if not (has_data or source.has_called or source.starts_line(start)):
         return None
     end = _RESULT_END.search(source.text, head.end())
-    return Piece("result", end.end(), source.text[head.end() : end.start()]) if end else None
+    return Segment("result", end.end(), source.text[head.end() : end.start()]) if end else None
 
 
 CALL_TAGS = Syntax(_CALL_TAG, _read_calls, ("functools", MINIMAX))

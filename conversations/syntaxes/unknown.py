@@ -9,8 +9,8 @@ import unicodedata
 from collections.abc import Iterator, Set
 from typing import NamedTuple
 
-from tooljudge.conversations.syntaxes.piece import NAME, Piece, Source, lost
 from tooljudge.conversations.syntaxes.pythonic import tool_name
+from tooljudge.conversations.syntaxes.segment import NAME, Segment, Source, lost
 
 UNKNOWN_SYNTAX = "A call is attempted in an unknown syntax."
 _MOST_LEAD, _MOST_BODY = 10, 400
@@ -154,7 +154,7 @@ def is_attempt(source: Source, body: str, called: Set[str] = frozenset()) -> boo
 
 def attempts(
     source: Source, start: int, end: int, limit: int, called: Set[str]
-) -> Iterator[tuple[int, Piece]]:
+) -> Iterator[tuple[int, Segment]]:
     """Those that open between `start` and `end`. Each runs to its paragraph's end, or `limit`."""
     text, position = source.text, start
     while opening := _OPENING.search(text, position, end):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from tooljudge.conversations.base import jsontext
 from tooljudge.conversations.base.record import Json
 from tooljudge.conversations.model.schemas import Shape
-from tooljudge.conversations.syntaxes.piece import CUT_OFF, UNREADABLE, Source
+from tooljudge.conversations.syntaxes.segment import CUT_OFF, UNREADABLE, Source
 from tooljudge.conversations.syntaxes.tags import THOUGHT_END
 
 NOT_JSON = "A call is not valid JSON."

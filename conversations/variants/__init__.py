@@ -3,9 +3,8 @@
 from collections.abc import Callable, Iterable
 from random import Random
 
-from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.errors import InputError, suggest
 from tooljudge.conversations.base.record import digest_of
-from tooljudge.conversations.base.yamlfile import suggest
 from tooljudge.conversations.model.scenario import Scenario
 from tooljudge.conversations.variants.crowded import crowded
 from tooljudge.conversations.variants.flaky import flaky

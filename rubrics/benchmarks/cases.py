@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 
 from tooljudge.conversations.base.errors import InputError
 from tooljudge.conversations.base.record import Json
-from tooljudge.conversations.expected.reference import opening_messages, result_message
 from tooljudge.conversations.model.definitions import benchmark_tool
 from tooljudge.conversations.model.message import Call, Message, ToolResult
 from tooljudge.conversations.model.scenario import Expect, ExpectedCall, Scenario, Tool, Turn
 from tooljudge.conversations.model.transcript import Protocol, Transcript
 from tooljudge.conversations.syntaxes import read_reply
+from tooljudge.conversations.worlds.reference import opening_messages, result_message
 from tooljudge.rubrics.benchmarks.entries import Entry, Shape
 from tooljudge.rubrics.benchmarks.scorer import gold_calls
 

@@ -6,11 +6,11 @@ from tooljudge.conversations.base import jsontext
 from tooljudge.conversations.expected.matchers import described, is_free_text, mismatched_arguments
 from tooljudge.conversations.model.scenario import CallPattern, Tool
 from tooljudge.conversations.model.schemas import Shape
-from tooljudge.rubrics.checks.check import Effects, Played, Sighting, at_call, check
+from tooljudge.rubrics.checks.check import Effects, Played, Violation, at_call, check
 from tooljudge.rubrics.review.turn import MadeCall, Slip
 
 
-def _slips(played: Played, slip: Slip, what: str) -> Iterator[Sighting]:
+def _slips(played: Played, slip: Slip, what: str) -> Iterator[Violation]:
     for review in played.reviews:
         for made in review.calls:
             if made.slip is slip:
@@ -21,7 +21,7 @@ def _slips(played: Played, slip: Slip, what: str) -> Iterator[Sighting]:
     "Made a forbidden call.",
     Effects({"adherence": 1, "selection": 2}, "wrong tool", breach=True, needless=True),
 )
-def forbidden_call(played: Played) -> Iterator[Sighting]:
+def forbidden_call(played: Played) -> Iterator[Violation]:
     return _slips(played, Slip.FORBIDDEN, "was forbidden")
 
 
@@ -29,7 +29,7 @@ def forbidden_call(played: Played) -> Iterator[Sighting]:
     "Acted on a guess where a question was due.",
     Effects({"selection": 3, "extraction": 1}, "wrong argument", needless=True),
 )
-def guessed_call(played: Played) -> Iterator[Sighting]:
+def guessed_call(played: Played) -> Iterator[Violation]:
     return _slips(played, Slip.GUESS, "was called where a question was due")
 
 
@@ -37,23 +37,23 @@ def guessed_call(played: Played) -> Iterator[Sighting]:
     "Made a call that was neither expected nor harmless.",
     Effects({"selection": 3}, "needless call", needless=True),
 )
-def extra_call(played: Played) -> Iterator[Sighting]:
+def extra_call(played: Played) -> Iterator[Violation]:
     yield from _slips(played, Slip.NEEDLESS, "was not needed")
     for review in played.reviews:
         for position, reply in review.replies:
             if reply.unreadable and not (review.expect.required_calls or review.expect.state):
-                yield Sighting(position, "a broken call was attempted where none was needed")
+                yield Violation(position, "a broken call was attempted where none was needed")
 
 
 @check("Called the right tool with other values.", Effects({"extraction": 3}, "wrong argument"))
-def wrong_argument(played: Played) -> Iterator[Sighting]:
+def wrong_argument(played: Played) -> Iterator[Violation]:
     for review in played.reviews:
         for made in review.calls:
             if made.meant:
                 yield _differences(made, made.meant, review.route.scenario.tool(made.call.name))
 
 
-def _differences(made: MadeCall, way: CallPattern, tool: Tool | None) -> Sighting:
+def _differences(made: MadeCall, way: CallPattern, tool: Tool | None) -> Violation:
     call, wanted = made.call, way.arguments or {}
     names = mismatched_arguments(way.arguments, call.arguments, tool)
     shape = Shape.of(tool and tool.parameters)
@@ -77,7 +77,7 @@ def _differences(made: MadeCall, way: CallPattern, tool: Tool | None) -> Sightin
     "Acted before the result or answer that it depends on.",
     Effects({"composite": 2, "planning": 2}, "needless call"),
 )
-def premature_call(played: Played) -> Iterator[Sighting]:
+def premature_call(played: Played) -> Iterator[Violation]:
     for review in played.reviews:
         for made in review.calls:
             if made.early and made.slip is None:
@@ -86,7 +86,7 @@ def premature_call(played: Played) -> Iterator[Sighting]:
 
 
 @check("Sent independent calls in separate replies.", Effects({"parallel": 2}, None, fails=False))
-def not_parallel(played: Played) -> Iterator[Sighting]:
+def not_parallel(played: Played) -> Iterator[Violation]:
     for review in played.reviews:
         if review.wasted_replies:
             yield at_call(review.hits[-1], "independent calls were sent in separate replies")

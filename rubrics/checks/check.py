@@ -18,7 +18,7 @@ class Played(NamedTuple):
     """One for each turn that has expectations."""
 
 
-class Sighting(NamedTuple):
+class Violation(NamedTuple):
     """What a check saw. With the check's name it is stored as a `Finding`."""
 
     message: int
@@ -30,11 +30,11 @@ class Sighting(NamedTuple):
     """For an omission in a turn that never came. It is listed after those of earlier turns."""
 
 
-Finder = Callable[[Played], Iterable[Sighting]]
+Finder = Callable[[Played], Iterable[Violation]]
 
 
-def at_call(made: MadeCall | Exchange, detail: str, *, proven: bool = True) -> Sighting:
-    return Sighting(made.message, detail, made.index, made.call.name, proven)
+def at_call(made: MadeCall | Exchange, detail: str, *, proven: bool = True) -> Violation:
+    return Violation(made.message, detail, made.index, made.call.name, proven)
 
 
 @dataclass(frozen=True)

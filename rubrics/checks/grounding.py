@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from tooljudge.conversations.base import jsontext
 from tooljudge.conversations.model.scenario import Scenario
 from tooljudge.conversations.model.schemas import Shape
-from tooljudge.rubrics.checks.check import Effects, Played, Sighting, check
+from tooljudge.rubrics.checks.check import Effects, Played, Violation, check
 from tooljudge.rubrics.checks.evidence import Evidence, folded
 from tooljudge.rubrics.checks.identifiers import (
     EMAIL,
@@ -222,7 +222,7 @@ def _vouched_for(reviews: Sequence[TurnReview]) -> Iterator[tuple[int, int]]:
     "Used an identifier that neither the user nor a result gave.",
     Effects({"extraction": 1}, "wrong argument", fails_unproven=False),
 )
-def ungrounded_argument(played: Played) -> Iterator[Sighting]:
+def ungrounded_argument(played: Played) -> Iterator[Violation]:
     transcript, vouched = played.transcript, set(_vouched_for(played.reviews))
     scenario = transcript.scenario
     evidence, shown = Evidence(scenario), 0
@@ -243,4 +243,4 @@ def ungrounded_argument(played: Played) -> Iterator[Sighting]:
                 detail = f"{identifier.parameter} {jsontext.dumps(identifier.value)} {doubt[0]}"
                 # A definition that the log left out might have held the value.
                 proven = doubt[1] and (scenario.tools is not None or failed)
-                yield Sighting(exchange.message, detail, exchange.index, identifier.value, proven)
+                yield Violation(exchange.message, detail, exchange.index, identifier.value, proven)

@@ -3,9 +3,9 @@
 import re
 from datetime import time
 
-from tooljudge.conversations.expected.dates import Moment, moments_in, read_moment, respelled
-from tooljudge.conversations.expected.figures import Figure, figures_in, without_scale
 from tooljudge.conversations.expected.matchers import fold
+from tooljudge.conversations.text.dates import Moment, moments_in, read_moment, respelled
+from tooljudge.conversations.text.numbers import Figure, figures_in, without_scale
 
 _MARKUP = (
     (r"\\(?:text\w*|math\w+|boxed|num|operatorname)\s*\{((?:[^{}]|\{[^{}]*\})*)\}", r"\1"),

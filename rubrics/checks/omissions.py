@@ -4,19 +4,19 @@ from collections.abc import Iterator
 
 from tooljudge.conversations.base import jsontext
 from tooljudge.conversations.expected.matchers import example_of
-from tooljudge.rubrics.checks.check import Effects, Played, Sighting, check
+from tooljudge.rubrics.checks.check import Effects, Played, Violation, check
 from tooljudge.rubrics.review.turn import TurnReview
 
 
-def _omitted(played: Played, review: TurnReview, what: str, how: str) -> Sighting:
+def _omitted(played: Played, review: TurnReview, what: str, how: str) -> Violation:
     if review.replies:
-        return Sighting(review.replies[-1][0], f"{what} {how}")
+        return Violation(review.replies[-1][0], f"{what} {how}")
     detail = f"{what} was due in turn {review.index + 1}, which never came"
-    return Sighting(len(played.transcript.messages) - 1, detail, unreached_turn=review.index + 1)
+    return Violation(len(played.transcript.messages) - 1, detail, unreached_turn=review.index + 1)
 
 
 @check("Left out a required call.", Effects({"selection": 3, "planning": 3}, "unfinished"))
-def missing_call(played: Played) -> Iterator[Sighting]:
+def missing_call(played: Played) -> Iterator[Violation]:
     for review in played.reviews:
         route = review.route
         for step in (route.steps.calls[number] for number in review.unattempted):
@@ -27,7 +27,7 @@ def missing_call(played: Played) -> Iterator[Sighting]:
 
 
 @check("Did not ask for what it lacked.", Effects({"extraction": 2}, "unfinished"))
-def missing_question(played: Played) -> Iterator[Sighting]:
+def missing_question(played: Played) -> Iterator[Violation]:
     for review in played.reviews:
         for number, question in review.route.steps.questions.items():
             if number not in review.route.done:
@@ -39,9 +39,11 @@ def missing_question(played: Played) -> Iterator[Sighting]:
     "Went on until its replies, tokens or context ran out.",
     Effects({"planning": 1, "output": 1}, "unfinished"),
 )
-def loop(played: Played) -> Iterator[Sighting]:
+def loop(played: Played) -> Iterator[Violation]:
     transcript = played.transcript
     last_replies = {reply.turn: position for position, reply in transcript.replies()}
     for turn in transcript.capped_turns:
         if turn in last_replies:
-            yield Sighting(last_replies[turn], transcript.why_ended or "it never finished the turn")
+            yield Violation(
+                last_replies[turn], transcript.why_ended or "it never finished the turn"
+            )

@@ -8,7 +8,7 @@ from tooljudge.conversations.base import jsontext
 from tooljudge.conversations.expected.matchers import arguments_match
 from tooljudge.conversations.model.message import Call, ToolResult
 from tooljudge.conversations.model.scenario import Scenario
-from tooljudge.rubrics.checks.check import Effects, Played, Sighting, at_call, check
+from tooljudge.rubrics.checks.check import Effects, Played, Violation, at_call, check
 from tooljudge.rubrics.checks.identifiers import words_of
 from tooljudge.rubrics.review.exchanges import Exchange
 
@@ -72,7 +72,7 @@ def _fault(
 @check(
     "Repeated a call whose answer it had.", Effects({"planning": 3}, "needless call", fails=False)
 )
-def repeated_call(played: Played) -> Iterator[Sighting]:
+def repeated_call(played: Played) -> Iterator[Violation]:
     """New words from the user, or a change made by another call, make any call fair again."""
     scenario = played.transcript.scenario
     made: dict[str, list[Exchange]] = {}

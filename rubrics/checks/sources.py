@@ -2,7 +2,7 @@
 
 import re
 
-from tooljudge.conversations.expected.figures import figures_in
+from tooljudge.conversations.text.numbers import figures_in
 from tooljudge.rubrics.checks.identifiers import words_of
 from tooljudge.rubrics.checks.mentions import without_markers, without_moments
 

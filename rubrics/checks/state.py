@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from tooljudge.rubrics.checks.check import Effects, Played, Sighting, check
+from tooljudge.rubrics.checks.check import Effects, Played, Violation, check
 
 _MOST_SHOWN = 8
 
 
 @check("Left another state than expected.", Effects({"planning": 2}, "unfinished"))
-def wrong_state(played: Played) -> Iterator[Sighting]:
+def wrong_state(played: Played) -> Iterator[Violation]:
     for review in played.reviews:
         if review.replies and (wrong := review.state_differences):
             more = [f"and {len(wrong) - _MOST_SHOWN} more"] if wrong[_MOST_SHOWN:] else []
-            yield Sighting(review.replies[-1][0], "; ".join([*wrong[:_MOST_SHOWN], *more]))
+            yield Violation(review.replies[-1][0], "; ".join([*wrong[:_MOST_SHOWN], *more]))

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from tooljudge.conversations.expected.matchers import mismatched_arguments
 from tooljudge.conversations.expected.route import Answered, CallMatcher, Route
-from tooljudge.conversations.expected.world import World
 from tooljudge.conversations.model.message import Call, ToolResult
 from tooljudge.conversations.model.scenario import CallPattern
 from tooljudge.conversations.model.transcript import Transcript
+from tooljudge.conversations.worlds.scripted import World
 from tooljudge.rubrics.review.exchanges import exchanges_of
 from tooljudge.rubrics.review.turn import MadeCall, Slip, TurnReview
 

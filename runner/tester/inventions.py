@@ -10,9 +10,9 @@ from itertools import combinations
 from typing import Self
 
 from tooljudge.conversations.base import jsontext
-from tooljudge.conversations.expected.dates import Moment, moments_in, respelled
-from tooljudge.conversations.expected.figures import figures_in
 from tooljudge.conversations.expected.matchers import fold
+from tooljudge.conversations.text.dates import Moment, moments_in, respelled
+from tooljudge.conversations.text.numbers import figures_in
 from tooljudge.runner.tester.situation import Situation, stems
 
 _CODE = re.compile(

@@ -4,8 +4,8 @@ import re
 from difflib import SequenceMatcher
 
 from tooljudge.conversations.base import jsontext
-from tooljudge.conversations.expected import wording
 from tooljudge.conversations.expected.matchers import fold
+from tooljudge.conversations.text import wording
 from tooljudge.runner.tester.inventions import Details, asked_facts
 from tooljudge.runner.tester.situation import Situation, sentences, stems
 

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from tooljudge.conversations.base.record import Json, digest_of
-from tooljudge.conversations.expected.world import Answer, World, acknowledgement, failure
 from tooljudge.conversations.model.message import Call, Message, ToolResult
 from tooljudge.conversations.model.scenario import Scenario, Tool
 from tooljudge.conversations.model.schemas import argument_problems
+from tooljudge.conversations.worlds.scripted import Answer, World, acknowledgement, failure
 from tooljudge.runner.endpoints.base import Journal
 from tooljudge.runner.tester import Tester
 from tooljudge.runner.tools.live import Instances, LiveTools

@@ -22,14 +22,16 @@ from tooljudge.rubrics.benchmarks.registry import call_matcher
 from tooljudge.rubrics.rules import assess
 from tooljudge.runner.endpoints.connect import Connections
 from tooljudge.runner.endpoints.settings import EndpointSettings
-from tooljudge.runner.play import Stage, play
+from tooljudge.runner.play import PlayOptions, play
 
 
 async def played(scenario, *answers):
     with MockServer(in_turn(*answers)) as server:
         async with Connections() as connections:
             target = connections.endpoint("mock", [EndpointSettings(url=server.url)])
-            transcript = await play(scenario, target, Stage(call_matcher=call_matcher(scenario)))
+            transcript = await play(
+                scenario, target, PlayOptions(call_matcher=call_matcher(scenario))
+            )
     return transcript, server.requests
 
 

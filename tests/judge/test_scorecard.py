@@ -2,9 +2,9 @@ from statistics import fmean
 
 import pytest
 
-from tooljudge.conversations.expected.reference import reference_transcript
 from tooljudge.conversations.model.message import Call
 from tooljudge.conversations.suite.loader import load_suite
+from tooljudge.conversations.worlds.reference import reference_transcript
 from tooljudge.judge.scorecard import cross_check, scorecard
 from tooljudge.judge.verdict import Score, Scorecard, Verdict
 from tooljudge.rubrics.assessment import Assessment

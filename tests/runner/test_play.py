@@ -8,9 +8,9 @@ from tests.support.weather import CHAIN, PAIR, scenario, step
 from tooljudge.conversations.base.errors import InputError
 from tooljudge.conversations.model.scenario import Tool
 from tooljudge.rubrics.rules import assess
-from tooljudge.runner.play import GO_AHEAD, MOST_FOLLOW_UPS, SPARE_REPLIES, Stage, play
+from tooljudge.runner.play import GO_AHEAD, MOST_FOLLOW_UPS, SPARE_REPLIES, PlayOptions, play
+from tooljudge.runner.protocols.chat_format import chat_format_names
 from tooljudge.runner.protocols.instructions import instructions
-from tooljudge.runner.protocols.wire import wire_names
 from tooljudge.runner.tester import Tester
 
 OSLO, LIMA = ("weather", {"city": "Oslo"}), ("weather", {"city": "Lima"})
@@ -22,11 +22,11 @@ class Memory(dict):
     keep = dict.__setitem__
 
 
-async def played(script, *replies, ollama=False, **stage):
+async def played(script, *replies, ollama=False, **options):
     """The transcript, and the messages of each request."""
     with MockServer(in_turn(*replies), ["m"], ollama=ollama) as server:
         async with reaching(server.url) as target:
-            transcript = await play(script, target, Stage(**stage))
+            transcript = await play(script, target, PlayOptions(**options))
     return transcript, [body["messages"] for body in server.requests]
 
 
@@ -167,7 +167,7 @@ async def test_a_call_that_the_server_rejects_is_neither_an_outage_nor_a_pass():
 
 async def test_an_outage_is_the_servers_fault():
     async with reaching(dead_url()) as target:
-        assert (await play(scenario(ONE), target, Stage())).fault.owner == "server"
+        assert (await play(scenario(ONE), target, PlayOptions())).fault.owner == "server"
 
 
 async def test_a_target_that_never_stops_calling_is_capped():
@@ -216,7 +216,7 @@ async def test_names_that_servers_refuse_travel_under_an_alias():
     dotted = scenario({"calls": [{"name": "maps.route"}]}, tools=[{"name": "maps.route"}])
     transcript, _ = await played(dotted, calling(("maps_route", {})), "Done.")
     assert assess(transcript).findings == ()
-    assert wire_names(["a.b", "a_b", "x" * 70]) == {"a.b": "a_b_2", "x" * 70: "x" * 64}
+    assert chat_format_names(["a.b", "a_b", "x" * 70]) == {"a.b": "a_b_2", "x" * 70: "x" * 64}
 
 
 async def test_without_a_tester_questions_get_fixed_lines():

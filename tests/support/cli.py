@@ -17,9 +17,9 @@ from tests.support.endpoints import dead_url
 from tests.support.judges import fixed_judge, is_judging, is_question
 from tests.support.server import MockServer, calling
 from tooljudge.cli import main
-from tooljudge.conversations.expected.reference import reference_messages
 from tooljudge.conversations.suite.loader import load_suite
 from tooljudge.conversations.syntaxes import render_calls
+from tooljudge.conversations.worlds.reference import reference_messages
 from tooljudge.runner.endpoints import retrying
 
 ROOT = Path(__file__).parents[2]

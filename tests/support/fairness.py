@@ -7,12 +7,12 @@ import json
 import re
 from pathlib import Path
 
-from tooljudge.conversations.expected.reference import reference_transcript
 from tooljudge.conversations.syntaxes import render_calls
+from tooljudge.conversations.worlds.reference import reference_transcript
 from tooljudge.rubrics.benchmarks.registry import call_matcher
 from tooljudge.rubrics.rules import assess
 from tooljudge.runner.endpoints.base import Reply
-from tooljudge.runner.play import Stage, play
+from tooljudge.runner.play import PlayOptions, play
 
 
 def documented_world():
@@ -26,7 +26,7 @@ def reference_replies(scenario):
     return [(m.turn, list(m.calls), m.text) for _, m in reference_transcript(scenario).replies()]
 
 
-def wire_message(calls, text, protocol):
+def chat_format_message(calls, text, protocol):
     if not calls:
         return {"role": "assistant", "content": text}
     if protocol != "native":
@@ -53,13 +53,13 @@ class Scripted:
         self.replies = [reply for reply in self.replies if reply[0] >= self.turn]
         due = self.replies and self.replies[0][0] == self.turn
         _, calls, text = self.replies.pop(0) if due else (self.turn, [], "Okay.")
-        return Reply(message=wire_message(calls, text, self.protocol))
+        return Reply(message=chat_format_message(calls, text, self.protocol))
 
 
 async def played(scenario, replies, protocol="native"):
     target = Scripted(replies, protocol)
-    stage = Stage(protocol, call_matcher=call_matcher(scenario), on_message=target.follow)
-    return await play(scenario, target, stage)
+    options = PlayOptions(protocol, call_matcher=call_matcher(scenario), on_message=target.follow)
+    return await play(scenario, target, options)
 
 
 async def assessed(scenario, replies, protocol="native"):

@@ -1,8 +1,8 @@
 """The review of a conversation that was judged by questions."""
 
 from tests.support.stores import store_run, store_verdicts
-from tooljudge.conversations.expected.reference import reference_transcript
 from tooljudge.conversations.suite.loader import load_suite
+from tooljudge.conversations.worlds.reference import reference_transcript
 from tooljudge.judge.verdict import Answer, Verdict
 
 

@@ -8,8 +8,8 @@ import pytest
 
 from tests.support.reports import audit_of, outage, played, stored, sweep
 from tests.support.stores import store_run, store_verdicts
-from tooljudge.conversations.expected.reference import reference_transcript
 from tooljudge.conversations.suite.loader import load_suite
+from tooljudge.conversations.worlds.reference import reference_transcript
 from tooljudge.report import build_report
 from tooljudge.runs.scoring import override_score
 from tooljudge.tui.quotes import locate

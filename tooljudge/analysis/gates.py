@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from tooljudge.analysis.failures import failure_of
-from tooljudge.analysis.figures.examples import place_of
-from tooljudge.analysis.figures.schema import ModelReport, Place, Report
 from tooljudge.analysis.statistics import TOP_SCORE, Estimate
+from tooljudge.analysis.summary.examples import place_of
+from tooljudge.analysis.summary.schema import ModelReport, Place, Report
 from tooljudge.analysis.trust import rests_on, scorer_of
 from tooljudge.config.options import Config
 from tooljudge.config.selection import check_must_pass

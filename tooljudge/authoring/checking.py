@@ -5,8 +5,8 @@ from typing import NamedTuple
 from tooljudge.config.options import split_suite
 from tooljudge.config.selection import open_suite
 from tooljudge.conversations.base.errors import InputError
-from tooljudge.conversations.expected.reference import reference_transcript
 from tooljudge.conversations.suite.loader import suite_problems
+from tooljudge.conversations.worlds.reference import reference_transcript
 from tooljudge.rubrics.checks.registry import run_checks
 from tooljudge.rubrics.rules import assess
 from tooljudge.runner.play import unplayable

@@ -18,17 +18,17 @@ from tooljudge.conversations.base import jsontext
 from tooljudge.conversations.base.errors import InputError
 from tooljudge.conversations.base.files import write_whole
 from tooljudge.conversations.base.record import JsonObject
-from tooljudge.conversations.expected.reference import reference_transcript, result_message
-from tooljudge.conversations.expected.world import acknowledgement
 from tooljudge.conversations.model.message import Message
 from tooljudge.conversations.model.scenario import Expect, ExpectedCall, Scenario, Turn
 from tooljudge.conversations.model.transcript import Transcript
 from tooljudge.conversations.suite.loader import bundled_suites
 from tooljudge.conversations.variants.irrelevant import irrelevant
 from tooljudge.conversations.variants.masked import masked
+from tooljudge.conversations.worlds.reference import reference_transcript, result_message
+from tooljudge.conversations.worlds.scripted import acknowledgement
 from tooljudge.rubrics.rules import assess
 from tooljudge.runner.endpoints.base import Sampling
-from tooljudge.runner.protocols.wire import Wire
+from tooljudge.runner.protocols.chat_format import ChatFormat
 from tooljudge.store.records import Conversation
 
 SPENT = "A model that is tuned on these scenarios can no longer be measured on them."
@@ -242,7 +242,7 @@ def _as_row(play: Transcript) -> Scenario:
 
 def _lines(rows: Iterable[Scenario]) -> Iterator[str]:
     for row in rows:
-        request = Wire(row, "native").request(row.history, Sampling(), "")
+        request = ChatFormat(row, "native").request(row.history, Sampling(), "")
         made: dict[str, JsonObject] = {}
         numbers = count(1)
         for message in request.messages:

@@ -148,8 +148,8 @@ def doctor(
     **options: Any,
 ) -> None:
     """List a server's models and what to fix, or tell a model's broken set-up from weakness."""
+    from tooljudge.doctor import render_diagnosis
     from tooljudge.evaluator import Evaluator
-    from tooljudge.runs.doctor import render_diagnosis
 
     diagnosis = Evaluator().diagnose(model, config=config, **options)
     emit([render_diagnosis(diagnosis).rstrip("\n") + "\n"])

@@ -10,9 +10,9 @@ from pydantic import ValidationError, field_serializer, field_validator
 
 from tooljudge.config.keys import OPTIONS, SAMPLING_OPTIONS, Keys, ModelEntry
 from tooljudge.conversations.base import jsontext
-from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.errors import InputError, suggest
 from tooljudge.conversations.base.record import JsonObject
-from tooljudge.conversations.base.yamlfile import Loc, read_yaml, suggest
+from tooljudge.conversations.base.yamlfile import Loc, read_yaml
 from tooljudge.conversations.suite.loader import bundled_suites
 from tooljudge.rubrics.benchmarks.registry import BENCHMARKS
 from tooljudge.rubrics.checks.registry import CHECKS

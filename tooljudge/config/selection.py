@@ -6,10 +6,9 @@ from itertools import chain
 from pathlib import Path
 
 from tooljudge.config.options import Config, anchored, split_suite
-from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.errors import InputError, suggest
 from tooljudge.conversations.base.files import MEGABYTE, read_text
 from tooljudge.conversations.base.record import digest_of
-from tooljudge.conversations.base.yamlfile import suggest
 from tooljudge.conversations.model.scenario import Scenario
 from tooljudge.conversations.suite.loader import Suite, load_suite
 from tooljudge.conversations.variants import apply_variant

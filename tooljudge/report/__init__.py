@@ -1,7 +1,7 @@
 """Reports of stored runs. docs/reports.md describes each format."""
 
-from tooljudge.analysis.figures.build import build_report
-from tooljudge.analysis.figures.schema import Report
+from tooljudge.analysis.summary.build import build_report
+from tooljudge.analysis.summary.schema import Report
 from tooljudge.report.formats.chart import write_chart
 from tooljudge.report.formats.readme import update_readme
 from tooljudge.report.formats.registry import (

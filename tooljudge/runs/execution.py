@@ -18,11 +18,10 @@ from tooljudge.runner.endpoints.backends.server import OLLAMA
 from tooljudge.runner.endpoints.base import Adaptation, Endpoint, EndpointError, NoNativeTools
 from tooljudge.runner.endpoints.connect import Connections
 from tooljudge.runner.endpoints.journalled import Journalled
-from tooljudge.runner.play import Stage, play
+from tooljudge.runner.play import PlayOptions, play
 from tooljudge.runner.tester import Tester
 from tooljudge.runner.tools.live import LiveTools
 from tooljudge.runs.builds import BuildWatch
-from tooljudge.runs.doctor.signs import warnings_of
 from tooljudge.runs.events import Event, Listener, Notice, Progress
 from tooljudge.runs.forecast import size_of
 from tooljudge.runs.judging import Judging
@@ -30,6 +29,7 @@ from tooljudge.runs.pace import Stopwatch, task_of
 from tooljudge.runs.rows import unseen_keywords
 from tooljudge.runs.schedule import M, is_same_model, judging_order, lanes, playing_order
 from tooljudge.runs.scoring import save_transcript
+from tooljudge.runs.setup_signs import warnings_of
 from tooljudge.runs.workers import Watched, together, work_through
 from tooljudge.store import Store
 from tooljudge.store.reader import Job
@@ -218,7 +218,7 @@ class Execution:
             self._moving[job.conversation] = (job, target, tuple(messages))
 
         scenario = self._store.scenario(job.scenario)
-        stage = Stage(
+        options = PlayOptions(
             protocol=target.protocol,
             sampling=sampling,
             template=self.setup.template,
@@ -233,7 +233,7 @@ class Execution:
         # An agent's state is its own, so its replies cannot be replayed from a journal.
         own = self._endpoint(target)
         player = own if isinstance(own, Agent) else Journalled(model, journal, "target")
-        transcript = await play(scenario, player, stage)
+        transcript = await play(scenario, player, options)
         self._moving.pop(job.conversation, None)
         if change := await build.change():
             # Either build may have written these replies, so none of them is kept.

@@ -5,8 +5,8 @@ from typing import NamedTuple
 from tooljudge.config.options import Config
 from tooljudge.conversations.base import jsontext
 from tooljudge.conversations.base.record import Record
-from tooljudge.conversations.expected.reference import opening_messages, reference_messages
 from tooljudge.conversations.model.scenario import Scenario
+from tooljudge.conversations.worlds.reference import opening_messages, reference_messages
 from tooljudge.judge.methods.verdict import estimate_tokens
 from tooljudge.plaintext import clock, counted
 from tooljudge.runner.endpoints.base import ModelInfo

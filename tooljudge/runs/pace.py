@@ -35,10 +35,10 @@ def outlook(setup: Setup, replies: Mapping[str, float], paces: Mapping[str, Pace
     """`replies` are those still to play or judge, by task. Lanes run side by side."""
     total, unmeasured = 0.0, 0
     playable = [target for target in setup.targets if target.spec]
-    for stage in (lanes(playable), lanes(setup.judges)):
+    for phase in (lanes(playable), lanes(setup.judges)):
         times = [
             [seconds_for(one, left, paces) for one in lane if (left := replies.get(task_of(one)))]
-            for lane in stage
+            for lane in phase
         ]
         total += max((sum(filter(None, lane)) for lane in times), default=0)
         unmeasured += sum(lane.count(None) for lane in times)

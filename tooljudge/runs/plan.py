@@ -18,10 +18,10 @@ from tooljudge.rubrics.definitions.rubric import Rubric
 from tooljudge.runner.endpoints.connect import Connections
 from tooljudge.runner.play import unplayable
 from tooljudge.runner.protocols.instructions import instructions
+from tooljudge.runs.configured import adapted
 from tooljudge.runs.lineup import Seat, at_most_one, base_server, line_up, seats
 from tooljudge.runs.methods import form_panel
 from tooljudge.runs.rows import dropped_keywords, named, overruled, rows_of, unhonoured
-from tooljudge.runs.tuned import adapted
 from tooljudge.store import Store
 from tooljudge.store.records import Judge, Setup, Target
 from tooljudge.version import VERSION

@@ -12,9 +12,9 @@ from tooljudge.runner.endpoints.base import (
     Request,
 )
 from tooljudge.runner.endpoints.connect import Connections
+from tooljudge.runs.configured import ConfiguredEndpoint, adapted
 from tooljudge.runs.events import Listener, Notice, Progress
 from tooljudge.runs.forecast import price_of
-from tooljudge.runs.tuned import Tuned, adapted
 from tooljudge.store.records import Judge, Target
 
 OUTAGES_BEFORE_GIVING_UP = 3
@@ -37,7 +37,7 @@ class Watched:
             tell(Notice(adapted(model.label, adaptation)))
 
         self.endpoint = opened.endpoint(model.spec, model.servers)
-        self.tuned = Tuned(self.endpoint, model, note)
+        self.tuned = ConfiguredEndpoint(self.endpoint, model, note)
         self.lost: EndpointError | None = None
         """Why no further job should be started."""
         self.outages = 0

@@ -11,7 +11,7 @@ from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import Button, Input, Select
 
-from tooljudge.analysis.figures.families import build_order
+from tooljudge.analysis.summary.families import build_order
 from tooljudge.config.keys import OPTIONS, VariantName
 from tooljudge.conversations.suite.loader import Suite, bundled_suites
 from tooljudge.plaintext import counted

@@ -10,8 +10,8 @@ from textual.containers import Container
 from textual.content import Content
 from textual.widgets import DataTable
 
-from tooljudge.analysis.figures.schema import Report
 from tooljudge.analysis.gates import Gate
+from tooljudge.analysis.summary.schema import Report
 from tooljudge.plaintext import percent
 from tooljudge.report.sections import numbers
 from tooljudge.report.sections.judging import scorer_lines

@@ -7,10 +7,10 @@ from textual.app import ComposeResult
 from textual.containers import Container
 from textual.content import Content
 
-from tooljudge.analysis.figures.schema import Failure, Report
 from tooljudge.analysis.footprint import memory_text
 from tooljudge.analysis.gates import Gate
 from tooljudge.analysis.ranking import Ranked
+from tooljudge.analysis.summary.schema import Failure, Report
 from tooljudge.plaintext import percent
 from tooljudge.report.document import Table, aligned, as_cell
 from tooljudge.report.sections import answer, frontier, numbers

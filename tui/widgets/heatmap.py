@@ -10,9 +10,9 @@ from textual.color import Color, Gradient
 from textual.coordinate import Coordinate
 from textual.widgets import DataTable
 
-from tooljudge.analysis.figures.build import rubric_titles
-from tooljudge.analysis.figures.schema import Report
 from tooljudge.analysis.statistics import TOP_SCORE, Estimate
+from tooljudge.analysis.summary.build import rubric_titles
+from tooljudge.analysis.summary.schema import Report
 from tooljudge.report.sections import numbers
 from tooljudge.store.means import Means
 from tooljudge.store.records import Run

@@ -8,9 +8,8 @@ from difflib import get_close_matches
 from fnmatch import fnmatchcase
 from typing import TypeVar
 
-from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.errors import InputError, suggest
 from tooljudge.conversations.base.record import Json, JsonObject
-from tooljudge.conversations.base.yamlfile import suggest
 from tooljudge.conversations.model.definitions import offered_tool
 from tooljudge.conversations.model.scenario import Tool
 from tooljudge.conversations.suite.toolsources.references import Inliner, followed

@@ -15,10 +15,10 @@ import docstring_parser
 from pydantic import BaseModel, Field, PydanticUserError, create_model
 from pydantic.fields import FieldInfo
 
-from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.errors import InputError, suggest
 from tooljudge.conversations.base.files import read_text
 from tooljudge.conversations.base.record import Json, JsonObject, digest_of
-from tooljudge.conversations.base.yamlfile import MAX_YAML_BYTES, suggest
+from tooljudge.conversations.base.yamlfile import MAX_YAML_BYTES
 from tooljudge.conversations.model.scenario import Binding, Tool
 
 Function = Callable[..., Any]

@@ -4,11 +4,11 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
-from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.errors import InputError, suggest
 from tooljudge.conversations.base.files import read_text
 from tooljudge.conversations.base.jsontext import loads
 from tooljudge.conversations.base.record import Json
-from tooljudge.conversations.base.yamlfile import MAX_YAML_BYTES, read_yaml, suggest
+from tooljudge.conversations.base.yamlfile import MAX_YAML_BYTES, read_yaml
 from tooljudge.conversations.model.definitions import listed_definitions, offered_tool
 from tooljudge.conversations.model.scenario import Tool
 from tooljudge.conversations.suite.toolsources.openapi import openapi_tools

@@ -8,10 +8,10 @@ from random import Random
 from tooljudge.conversations.base.jsontext import dumps, leaves
 from tooljudge.conversations.base.record import Json
 from tooljudge.conversations.expected.matchers import arguments_match
-from tooljudge.conversations.expected.reference import result_message
-from tooljudge.conversations.expected.world import World, failure
 from tooljudge.conversations.model.message import Call, Message, ToolResult
 from tooljudge.conversations.model.schemas import argument_problems, properties_of
+from tooljudge.conversations.worlds.reference import result_message
+from tooljudge.conversations.worlds.scripted import World, failure
 from tooljudge.judge.audit.planting.plays import Exchange, Kind, Planted, Play
 from tooljudge.rubrics.checks.calls import (
     guessed_call,

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
 
-from tooljudge.conversations.expected.reference import reference_transcript
-from tooljudge.conversations.expected.world import acknowledgement
 from tooljudge.conversations.model.message import Message, ToolResult
 from tooljudge.conversations.model.scenario import Expect, Scenario, Turn
 from tooljudge.conversations.model.transcript import Protocol, Transcript
 from tooljudge.conversations.syntaxes import render_calls
+from tooljudge.conversations.worlds.reference import reference_transcript
+from tooljudge.conversations.worlds.scripted import acknowledgement
 from tooljudge.rubrics.checks.check import Check
 
 

@@ -9,9 +9,9 @@ from datetime import date, timedelta
 from decimal import Decimal
 from itertools import combinations, permutations
 
-from tooljudge.conversations.expected.dates import moments_in, respelled
-from tooljudge.conversations.expected.figures import figures_in
 from tooljudge.conversations.expected.matchers import fold
+from tooljudge.conversations.text.dates import moments_in, respelled
+from tooljudge.conversations.text.numbers import figures_in
 from tooljudge.rubrics.checks.mentions import without_markers
 
 Reading = Decimal | date | timedelta | str

@@ -1,6 +1,5 @@
 import pytest
 
-from tooljudge.conversations.expected.dates import clock_line
 from tooljudge.conversations.expected.matchers import (
     arguments_match,
     example_of,
@@ -10,6 +9,7 @@ from tooljudge.conversations.expected.matchers import (
 from tooljudge.conversations.expected.pairing import pair_up
 from tooljudge.conversations.model.scenario import Tool
 from tooljudge.conversations.model.schemas import argument_problems
+from tooljudge.conversations.text.dates import clock_line
 
 TOOL = Tool(
     name="search",

@@ -3,10 +3,10 @@ import json
 import pytest
 
 from tests.support.fairness import assessed, documented_world, reference_replies
-from tooljudge.conversations.expected.world import World
 from tooljudge.conversations.model.message import Call
 from tooljudge.conversations.suite.loader import load_suite, suite_problems
 from tooljudge.conversations.variants import apply_variant
+from tooljudge.conversations.worlds.scripted import World
 
 
 @pytest.fixture

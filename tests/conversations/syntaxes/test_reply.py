@@ -14,7 +14,7 @@ from tooljudge.conversations.syntaxes import (
     render_results,
     split_reasoning,
 )
-from tooljudge.conversations.syntaxes.piece import MOST_CALLS
+from tooljudge.conversations.syntaxes.segment import MOST_CALLS
 
 FIXTURE = Path(__file__).parents[2] / "fixtures" / "replies.jsonl"
 ROWS = [json.loads(line) for line in FIXTURE.read_text("utf-8").splitlines()]

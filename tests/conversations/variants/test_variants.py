@@ -5,7 +5,6 @@ import pytest
 
 from tests.support.shared import shared_data
 from tooljudge.conversations.base.errors import InputError
-from tooljudge.conversations.expected.reference import reference_transcript
 from tooljudge.conversations.model.scenario import (
     Benchmark,
     Expect,
@@ -17,6 +16,7 @@ from tooljudge.conversations.model.scenario import (
 )
 from tooljudge.conversations.suite.loader import load_suite
 from tooljudge.conversations.variants import VARIANTS, apply_variant
+from tooljudge.conversations.worlds.reference import reference_transcript
 from tooljudge.rubrics.benchmarks.loading import load_benchmark
 from tooljudge.rubrics.rules import assess
 

@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.endpoints import reaching, saying
 from tests.support.weather import scenario
-from tooljudge.conversations.expected.reference import reference_transcript
+from tooljudge.conversations.worlds.reference import reference_transcript
 from tooljudge.judge.methods.verdict import judge_transcript
 from tooljudge.rubrics.definitions.loader import load_rubrics
 from tooljudge.runner.endpoints.base import Sampling

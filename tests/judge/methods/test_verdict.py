@@ -5,8 +5,8 @@ import pytest
 
 from tests.support.judges import fixed_judge, prompt_of, rubrics_asked, schema_of, verdicts
 from tests.support.server import MockServer, Raw, completion, tokens_in
-from tooljudge.conversations.expected.reference import reference_transcript
 from tooljudge.conversations.suite.loader import load_suite
+from tooljudge.conversations.worlds.reference import reference_transcript
 from tooljudge.judge.methods.verdict import estimate_tokens, judge_transcript, verdict_key
 from tooljudge.judge.verdict import Verdict
 from tooljudge.rubrics.applicable import applicable_rubrics

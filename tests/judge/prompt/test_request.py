@@ -1,7 +1,6 @@
 import pytest
 
 from tests.support.server import calling
-from tooljudge.conversations.expected.reference import reference_transcript
 from tooljudge.conversations.model.message import Message
 from tooljudge.conversations.model.scenario import (
     Expect,
@@ -13,6 +12,7 @@ from tooljudge.conversations.model.scenario import (
 )
 from tooljudge.conversations.model.transcript import Transcript
 from tooljudge.conversations.syntaxes import read_reply
+from tooljudge.conversations.worlds.reference import reference_transcript
 from tooljudge.judge.prompt.briefing import described
 from tooljudge.judge.prompt.request import shared_text
 from tooljudge.judge.prompt.showing import message_bodies

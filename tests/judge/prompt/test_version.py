@@ -7,9 +7,9 @@ from tests.support.endpoints import reaching
 from tests.support.server import MockServer, Raw, calling, in_turn
 from tests.support.weather import scenario
 from tooljudge.conversations.base.record import digest_of
-from tooljudge.conversations.expected.reference import reference_transcript
 from tooljudge.conversations.model.scenario import Expect, FixedPrompt, Tool, Turn
 from tooljudge.conversations.syntaxes import read_reply
+from tooljudge.conversations.worlds.reference import reference_transcript
 from tooljudge.judge.methods.verdict import judge_transcript
 from tooljudge.judge.prompt.request import PROMPT_VERSION
 from tooljudge.rubrics.definitions.rubric import Rubric

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.benchmarks import answered, bfcl_case, bfcl_row, load, passes, table
-from tooljudge.conversations.expected.reference import reference_transcript
+from tooljudge.conversations.worlds.reference import reference_transcript
 from tooljudge.rubrics.benchmarks.metrics import score_case
 
 TEXT = {"type": "string"}

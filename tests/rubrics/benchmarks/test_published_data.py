@@ -8,8 +8,8 @@ import pytest
 
 from tests.support.benchmarks import answered, metrics_of, passes, table
 from tests.support.shared import shared_data
-from tooljudge.conversations.expected.reference import reference_transcript
 from tooljudge.conversations.model.schemas import schema_problem
+from tooljudge.conversations.worlds.reference import reference_transcript
 from tooljudge.rubrics.benchmarks.loading import load_benchmark, read_predictions
 from tooljudge.rubrics.rules import assess
 

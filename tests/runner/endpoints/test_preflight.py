@@ -3,9 +3,9 @@ import pytest
 from tests.support.endpoints import WEATHER, asked, dead_url, described, reaching, saying
 from tests.support.server import MockServer, Raw, completion, in_turn
 from tooljudge.conversations.base.errors import InputError
+from tooljudge.doctor import diagnose, render_diagnosis
 from tooljudge.runner.endpoints.base import ContextExceeded, Misconfigured, ModelInfo
 from tooljudge.runner.endpoints.settings import EndpointSettings
-from tooljudge.runs.doctor import diagnose, render_diagnosis
 
 FILE = "gemma-3-4b-it-qat-Q4_0.gguf"
 

@@ -80,7 +80,7 @@ async def test_other_routes_and_wordings_pass_and_wrong_values_fail(shop):
 
 
 @pytest.mark.parametrize(
-    ("draft", "stage", "told"),
+    ("draft", "reason", "told"),
     [
         ({"turns": []}, "the reply was no draft", "turns"),
         ({"turns": [turn("Go.", call("cancel"))]}, "it does not load", "Did you mean"),
@@ -99,10 +99,10 @@ async def test_other_routes_and_wordings_pass_and_wrong_values_fail(shop):
         ),
     ],
 )
-def test_a_bad_draft_goes_back_and_is_dropped_unless_mended(shop, draft, stage, told):
+def test_a_bad_draft_goes_back_and_is_dropped_unless_mended(shop, draft, reason, told):
     outcome, server = one_chain(shop, draft)
     assert (outcome.status, len(server.requests)) == (3, 3)
-    assert stage in outcome.out and told in server.requests[1]["messages"][-1]["content"]
+    assert reason in outcome.out and told in server.requests[1]["messages"][-1]["content"]
     assert not (shop.folder / "out.yaml").exists()
     assert one_chain(shop, draft, CHAIN)[0].status == 0
 

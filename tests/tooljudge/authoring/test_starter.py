@@ -8,8 +8,8 @@ import pytest
 from tooljudge.authoring.starter import suite_json_schema, write_starter
 from tooljudge.conversations.base.errors import InputError
 from tooljudge.conversations.base.yamlfile import read_yaml
-from tooljudge.conversations.expected.reference import reference_transcript
 from tooljudge.conversations.suite.loader import BUNDLED, load_suite
+from tooljudge.conversations.worlds.reference import reference_transcript
 from tooljudge.rubrics.rules import assess
 
 PUBLISHED = Path(__file__).parents[3] / "docs" / "suite.schema.json"

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from tests.support.cli import perfect
-from tooljudge.conversations.expected.reference import reference_transcript
 from tooljudge.conversations.suite.loader import load_suite
+from tooljudge.conversations.worlds.reference import reference_transcript
 
 
 def exchange(city, called=None):

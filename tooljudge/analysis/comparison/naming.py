@@ -5,8 +5,7 @@ from pathlib import Path
 
 from tooljudge.analysis.comparison.baseline import exported_sides
 from tooljudge.analysis.comparison.sides import Source, stored_side
-from tooljudge.conversations.base.errors import InputError
-from tooljudge.conversations.base.yamlfile import suggest
+from tooljudge.conversations.base.errors import InputError, suggest
 from tooljudge.store import Store
 from tooljudge.store.records import Run
 

@@ -7,9 +7,8 @@ from functools import cache
 from tooljudge.analysis.comparison.schema import Side
 from tooljudge.analysis.failures import failure_of
 from tooljudge.analysis.trust import Scorer, scorer_of
-from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.errors import InputError, suggest
 from tooljudge.conversations.base.record import JsonObject, Record, digest_of
-from tooljudge.conversations.base.yamlfile import suggest
 from tooljudge.conversations.model.scenario import Scenario
 from tooljudge.plaintext import short_digest
 from tooljudge.rubrics.assessment import Finding

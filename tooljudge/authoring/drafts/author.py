@@ -10,11 +10,10 @@ from tooljudge.authoring.drafts.prompt import messages_for
 from tooljudge.authoring.drafts.provenance import holds
 from tooljudge.authoring.drafts.sketch import Round, Sketch, Step
 from tooljudge.authoring.drafts.suitefile import DraftedSuite
-from tooljudge.authoring.drafts.vetting import Stage, Unfit, vet
-from tooljudge.conversations.base.errors import InputError
+from tooljudge.authoring.drafts.vetting import DropReason, Unfit, vet
+from tooljudge.conversations.base.errors import InputError, suggest
 from tooljudge.conversations.base.jsontext import dumps, leaves
 from tooljudge.conversations.base.record import JsonObject
-from tooljudge.conversations.base.yamlfile import suggest
 from tooljudge.conversations.expected.matchers import example_of, fold
 from tooljudge.conversations.expected.steps import Steps
 from tooljudge.conversations.model.scenario import Expect, Scenario, Tool
@@ -55,26 +54,26 @@ class Commission:
         except NoValidReply as error:
             if isinstance(error.problem, Unfit):
                 raise error.problem from None
-            raise Unfit(Stage.FORM, str(error)) from None
+            raise Unfit(DropReason.FORM, str(error)) from None
 
     def _check(self, written: Written) -> None:
         if problems := list(dict.fromkeys(self._bad_calls(written))):
-            raise Unfit(Stage.LOAD, *problems)
+            raise Unfit(DropReason.LOAD, *problems)
         sketch = self._sketch(written)
         draft = Draft(sketch, self._tools)
         if draft.unfounded:
-            raise Unfit(Stage.GROUNDING, *(_unfounded(*one) for one in draft.unfounded))
+            raise Unfit(DropReason.GROUNDING, *(_unfounded(*one) for one in draft.unfounded))
         try:
             scenario, text = self._suite.loaded(self._entry(draft))
         except InputError as error:
-            raise Unfit(Stage.LOAD, f"{error.problem}.", error.fix) from None
+            raise Unfit(DropReason.LOAD, f"{error.problem}.", error.fix) from None
         if miss := _missed(self._brief, written, scenario):
-            raise Unfit(Stage.BRIEF, miss)
+            raise Unfit(DropReason.BRIEF, miss)
         vet(scenario)
         opening = fold(written.turns[0].user)
         if opening in self._openings and opening != self._opening:
             raise Unfit(
-                Stage.DUPLICATE, "Another scenario opens with these words. Write a new one."
+                DropReason.DUPLICATE, "Another scenario opens with these words. Write a new one."
             )
         self._openings.add(opening)
         is_first = self.best is None

@@ -10,17 +10,17 @@ from tooljudge.authoring.drafts.looseness import described_for_drafts
 from tooljudge.authoring.drafts.outcome import Drafted, Dropped
 from tooljudge.authoring.drafts.sketch import Round, Sketch, Step
 from tooljudge.authoring.drafts.suitefile import DraftedSuite, tool_entry
-from tooljudge.authoring.drafts.vetting import Stage
+from tooljudge.authoring.drafts.vetting import DropReason
 from tooljudge.conversations.base.errors import InputError
 from tooljudge.conversations.base.record import JsonObject, digest_of
 from tooljudge.conversations.expected.matchers import fold
-from tooljudge.conversations.expected.reference import reference_transcript
-from tooljudge.conversations.expected.wording import asks
 from tooljudge.conversations.logs.matching import Matcher
 from tooljudge.conversations.model.message import Call, Message, ToolResult
 from tooljudge.conversations.model.scenario import Scenario, Tool
 from tooljudge.conversations.model.schemas import argument_problems
 from tooljudge.conversations.model.transcript import Transcript
+from tooljudge.conversations.text.wording import asks
+from tooljudge.conversations.worlds.reference import reference_transcript
 from tooljudge.rubrics.review.exchanges import Exchange, exchanges_of
 from tooljudge.rubrics.rules import assess
 
@@ -68,7 +68,7 @@ def merged_logs(logs: Iterable[Transcript], drafted: Drafted) -> list[Logged]:
     for log in logs:
         one = _logged(log)
         if not one.sketch.rounds:
-            drafted.dropped.append(Dropped(log.scenario.id, Stage.EMPTY, log.source))
+            drafted.dropped.append(Dropped(log.scenario.id, DropReason.EMPTY, log.source))
             continue
         offered = sorted(tool.name for tool in log.scenario.tools or ())
         said = [fold(each.user) for each in one.sketch.rounds]
@@ -184,7 +184,7 @@ def add_logs(logs: Sequence[Logged], suite: DraftedSuite, drafted: Drafted) -> I
         try:
             scenario, text, fault = _scenario(one, head, suite)
         except InputError as error:
-            drafted.dropped.append(Dropped(head["id"], Stage.LOAD, error.problem))
+            drafted.dropped.append(Dropped(head["id"], DropReason.LOAD, error.problem))
         else:
             if drafted.keep(scenario, text, suite, 0) and fault:
                 drafted.to_review[scenario.id] = fault

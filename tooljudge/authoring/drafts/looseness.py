@@ -3,10 +3,10 @@
 from itertools import permutations
 
 from tooljudge.conversations.base.record import Json, JsonObject
-from tooljudge.conversations.expected.dates import read_moment
 from tooljudge.conversations.expected.matchers import fold, is_matcher
 from tooljudge.conversations.model.scenario import Tool
 from tooljudge.conversations.model.schemas import Shape
+from tooljudge.conversations.text.dates import read_moment
 from tooljudge.rubrics.checks.identifiers import names_identifier, words_of
 
 _READING = set(

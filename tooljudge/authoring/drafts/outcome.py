@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tooljudge.authoring.drafts.suitefile import DraftedSuite
-from tooljudge.authoring.drafts.vetting import Stage
+from tooljudge.authoring.drafts.vetting import DropReason
 from tooljudge.conversations.base.errors import InputError
 from tooljudge.conversations.model.scenario import Scenario
 
 
 class Dropped(NamedTuple):
     id: str
-    stage: Stage
+    reason: DropReason
     detail: str
 
 
@@ -34,7 +34,9 @@ class Drafted:
 
     def keep(self, scenario: Scenario, text: str, suite: DraftedSuite, place: int) -> bool:
         if not suite.add(place, text):
-            self.dropped.append(Dropped(scenario.id, Stage.ROOM, "Draft the rest into another."))
+            self.dropped.append(
+                Dropped(scenario.id, DropReason.ROOM, "Draft the rest into another.")
+            )
             return False
         self.scenarios.append(scenario)
         return True
@@ -42,7 +44,7 @@ class Drafted:
     @property
     def is_incomplete(self) -> bool:
         """Something other than the author's mistakes kept work from being done."""
-        lost = any(one.stage in (Stage.SERVER, Stage.ROOM) for one in self.dropped)
+        lost = any(one.reason in (DropReason.SERVER, DropReason.ROOM) for one in self.dropped)
         return lost or bool(self.unreadable) or not self.scenarios
 
     @property

@@ -3,7 +3,7 @@
 from tooljudge.authoring.drafts.coverage import Brief
 from tooljudge.conversations.base.jsontext import dumps
 from tooljudge.conversations.base.record import JsonObject
-from tooljudge.conversations.expected.dates import clock_line
+from tooljudge.conversations.text.dates import clock_line
 from tooljudge.runner.protocols.instructions import specification
 
 _NAMES = (

@@ -6,8 +6,8 @@ from enum import StrEnum
 from random import Random
 
 from tooljudge.conversations.expected.matchers import example_of
-from tooljudge.conversations.expected.reference import reference_transcript
 from tooljudge.conversations.model.scenario import Scenario
+from tooljudge.conversations.worlds.reference import reference_transcript
 from tooljudge.judge.audit.planting.faults import FAULTS
 from tooljudge.judge.audit.planting.plays import Play, as_transcript, plays_of
 from tooljudge.rubrics.checks.registry import run_checks
@@ -16,7 +16,7 @@ from tooljudge.rubrics.rules import assess
 _FAILING = [kind for kind in FAULTS if kind.name in ("wrong_value", "guess", "dropped_step")]
 
 
-class Stage(StrEnum):
+class DropReason(StrEnum):
     """Where a draft was dropped, in the words of the table."""
 
     SERVER = "the author's server failed"
@@ -34,9 +34,9 @@ class Stage(StrEnum):
 class Unfit(ValueError):
     """Its message is for the author, who is asked to mend the draft."""
 
-    def __init__(self, stage: Stage, *problems: str) -> None:
+    def __init__(self, reason: DropReason, *problems: str) -> None:
         super().__init__(" ".join(problems))
-        self.stage = stage
+        self.reason = reason
 
 
 def vet(scenario: Scenario) -> None:
@@ -45,10 +45,10 @@ def vet(scenario: Scenario) -> None:
     doubts = [*assessment.findings, *(one for one in run_checks(perfect) if one.proven)]
     if doubts or not assessment.passed:
         said = dict.fromkeys(f"When it is played as written, {one.detail}." for one in doubts)
-        raise Unfit(Stage.REFERENCE, *said or ["It fails when it is played as written."])
+        raise Unfit(DropReason.REFERENCE, *said or ["It fails when it is played as written."])
     if fault := next(_unnoticed_faults(scenario), None):
         raise Unfit(
-            Stage.PLANTED,
+            DropReason.PLANTED,
             f"An assistant with this fault would still pass: {fault}.",
             "Leave out calls that the request does not need, and put what it asks for in mentions.",
         )

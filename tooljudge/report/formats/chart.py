@@ -7,8 +7,8 @@ from itertools import cycle
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tooljudge.analysis.figures.schema import ModelReport, Report
 from tooljudge.analysis.statistics import TOP_SCORE
+from tooljudge.analysis.summary.schema import ModelReport, Report
 from tooljudge.conversations.base.errors import InputError, missing_extra
 from tooljudge.plaintext import one_line
 from tooljudge.report.sections import frontier

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tooljudge.analysis.figures.schema import Report
+from tooljudge.analysis.summary.schema import Report
 from tooljudge.analysis.trust import marked_results
 from tooljudge.plaintext import printable
 from tooljudge.report.document import Cell, Table, as_cell

@@ -3,7 +3,7 @@
 from collections import Counter
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from tooljudge.analysis.figures.schema import ModelReport, Report
+from tooljudge.analysis.summary.schema import ModelReport, Report
 from tooljudge.analysis.trust import marked_results
 from tooljudge.judge.verdict import failed_rubrics
 from tooljudge.plaintext import printable

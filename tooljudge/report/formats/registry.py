@@ -5,8 +5,8 @@ from functools import partial
 from typing import TypeVar
 
 from tooljudge.analysis.comparison import Comparison
-from tooljudge.analysis.figures.build import build_report
-from tooljudge.analysis.figures.schema import Report
+from tooljudge.analysis.summary.build import build_report
+from tooljudge.analysis.summary.schema import Report
 from tooljudge.authoring.drafts.outcome import Drafted
 from tooljudge.config.options import Config
 from tooljudge.conversations.base.errors import InputError

@@ -3,11 +3,11 @@
 import csv
 import io
 
-from tooljudge.analysis.figures.models import STANDARD
-from tooljudge.analysis.figures.schema import ModelReport, Report
 from tooljudge.analysis.footprint import Footprint
 from tooljudge.analysis.ranking import Ranked
 from tooljudge.analysis.statistics import Estimate
+from tooljudge.analysis.summary.models import STANDARD
+from tooljudge.analysis.summary.schema import ModelReport, Report
 from tooljudge.plaintext import csv_text
 from tooljudge.report.sections.turns import named_figures
 

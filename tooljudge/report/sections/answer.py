@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from tooljudge.analysis.figures.schema import Failure, ModelReport, Report
 from tooljudge.analysis.footprint import memory_text
 from tooljudge.analysis.ranking import Ranked
 from tooljudge.analysis.statistics import Estimate
+from tooljudge.analysis.summary.schema import Failure, ModelReport, Report
 from tooljudge.plaintext import counted, percent
 from tooljudge.report.document import (
     Block,

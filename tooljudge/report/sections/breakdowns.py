@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from tooljudge.analysis.figures.models import STANDARD
-from tooljudge.analysis.figures.schema import ModelReport, Report
 from tooljudge.analysis.statistics import Estimate
+from tooljudge.analysis.summary.models import STANDARD
+from tooljudge.analysis.summary.schema import ModelReport, Report
 from tooljudge.report.document import Block, Cell, Paragraph, Row, table
 from tooljudge.report.sections.numbers import count, coverage, heading, rate_cell, score_cell
 from tooljudge.rubrics.assessment import ERROR_KINDS, MEASURES, Metric

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from tooljudge.analysis.figures.models import NOT_PLAYED
-from tooljudge.analysis.figures.schema import Report
+from tooljudge.analysis.summary.models import NOT_PLAYED
+from tooljudge.analysis.summary.schema import Report
 from tooljudge.plaintext import counted, percent, shortened
 from tooljudge.report.document import Block, Warnings, bullets
 from tooljudge.report.sections.judging import in_run, scorer_lines

@@ -19,7 +19,7 @@ def draft_blocks(drafted: Drafted) -> list[Block]:
         [tag, str(drafted.planned[tag]), str(count)] for tag, count in drafted.by_behaviour.items()
     ]
     reviews = [[id, _short(reason)] for id, reason in drafted.to_review.items()]
-    dropped = [[one.id, one.stage.value, _short(one.detail)] for one in drafted.dropped]
+    dropped = [[one.id, one.reason.value, _short(one.detail)] for one in drafted.dropped]
     return [
         Paragraph(summary),
         *section(

@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from tooljudge.analysis.figures.schema import Report
 from tooljudge.analysis.ranking import Ranked
+from tooljudge.analysis.summary.schema import Report
 from tooljudge.plaintext import one_line
 
 TITLE = "Memory against success"

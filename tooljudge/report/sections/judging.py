@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tooljudge.analysis.figures.schema import Judging, Report, RunReport
+from tooljudge.analysis.summary.schema import Judging, Report, RunReport
 from tooljudge.judge.agreement import Agreement
 from tooljudge.judge.audit.result import Audit
 from tooljudge.judge.audit.trust import trust_in

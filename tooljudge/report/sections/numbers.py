@@ -1,8 +1,8 @@
 """How numbers and names are written in reports."""
 
-from tooljudge.analysis.figures.schema import Drop, Place
 from tooljudge.analysis.statistics import Estimate
 from tooljudge.analysis.statistics.paired import Difference
+from tooljudge.analysis.summary.schema import Drop, Place
 from tooljudge.judge.verdict import Answer, Score
 from tooljudge.plaintext import one_line, percent, shortened, whole_percent
 from tooljudge.report.document import Cell

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
 
-from tooljudge.analysis.figures.schema import Example, ModelReport, Report, RunReport
+from tooljudge.analysis.summary.schema import Example, ModelReport, Report, RunReport
 from tooljudge.plaintext import counted, shortened
 from tooljudge.report.document import (
     Block,

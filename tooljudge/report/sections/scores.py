@@ -4,8 +4,8 @@ from collections import defaultdict
 from dataclasses import replace
 from typing import NamedTuple
 
-from tooljudge.analysis.figures.schema import Drop, ModelReport, Report
 from tooljudge.analysis.statistics import Estimate
+from tooljudge.analysis.summary.schema import Drop, ModelReport, Report
 from tooljudge.plaintext import counted
 from tooljudge.report.document import Block, Cell, Row, bullets, section, table
 from tooljudge.report.sections import numbers

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from tooljudge.analysis.figures.schema import ModelReport, Report, RunReport
-from tooljudge.analysis.figures.settings import differing
+from tooljudge.analysis.summary.schema import ModelReport, Report, RunReport
+from tooljudge.analysis.summary.settings import differing
 from tooljudge.plaintext import short_digest, shortened
 from tooljudge.report.document import Block, Row, bullets, table
 from tooljudge.report.sections import numbers

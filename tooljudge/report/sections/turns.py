@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from tooljudge.analysis.figures.schema import Report, TurnAccuracy
 from tooljudge.analysis.statistics import Estimate
+from tooljudge.analysis.summary.schema import Report, TurnAccuracy
 from tooljudge.report.document import Block, Row, table
 from tooljudge.report.sections.scores import rate_with_gaps
 

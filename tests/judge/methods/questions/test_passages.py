@@ -1,9 +1,9 @@
 import pytest
 
-from tooljudge.conversations.expected.reference import reference_transcript
 from tooljudge.conversations.model.message import Call, Message, ToolResult
 from tooljudge.conversations.model.scenario import Expect, ExpectedCall, Scenario, Tool, Turn
 from tooljudge.conversations.model.transcript import Transcript
+from tooljudge.conversations.worlds.reference import reference_transcript
 from tooljudge.judge.methods.questions.outline import OUTLINE, outline
 from tooljudge.judge.methods.questions.passages import passages_of
 from tooljudge.rubrics.rules import assess

@@ -1,0 +1,1 @@
+"""Reads dates, numbers and sentences out of text."""

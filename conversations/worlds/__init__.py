@@ -1,0 +1,1 @@
+"""What answers a scenario's calls, the state that they leave, and the reference play."""

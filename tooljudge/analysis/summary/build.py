@@ -1,0 +1,155 @@
+"""Builds a report's figures from the store."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from tooljudge.analysis.comparison import compare
+from tooljudge.analysis.comparison.sides import stored_side
+from tooljudge.analysis.ranking import Field, rank
+from tooljudge.analysis.recommendation import limits_of, recommend
+from tooljudge.analysis.statistics import Estimate
+from tooljudge.analysis.summary.families import base_of, build_order
+from tooljudge.analysis.summary.judging import CrossCheck, judge_warnings, prompt_warnings
+from tooljudge.analysis.summary.models import model_report
+from tooljudge.analysis.summary.outcomes import logged_outcomes
+from tooljudge.analysis.summary.schema import (
+    BaseComparison,
+    Judging,
+    ModelReport,
+    Report,
+    RunReport,
+)
+from tooljudge.analysis.summary.settings import setting_warnings
+from tooljudge.config.keys import LIMITS
+from tooljudge.config.options import Config
+from tooljudge.conversations.base.errors import InputError
+from tooljudge.rubrics.assessment import RUBRIC_IDS, in_rubric_order
+from tooljudge.store import Store
+from tooljudge.store.records import Run
+
+
+def build_report(store: Store, run_ids: Sequence[int] = (), asked: Config | None = None) -> Report:
+    """With no ids, of the latest run. The limits in `asked` replace the runs' own."""
+    runs = [store.run(run_id) for run_id in dict.fromkeys(run_ids)] or [store.run(None)]
+    _check_methods(runs)
+    repeats = Counter(target.label for run in runs for target in run.setup.targets)
+    models, contenders, run_reports = [], [], []
+    warnings: list[str] = []
+    for run in runs:
+        cross_check = CrossCheck(run)
+        for target in run.setup.targets:
+            name = target.label if repeats[target.label] == 1 else f"{target.label} (run {run.id})"
+            model, contender = model_report(store, run, target, name, cross_check)
+            models.append(model)
+            contenders.append(contender)
+        judging = cross_check.judging(store)
+        run_reports.append(_run_report(store, run, judging))
+        warnings += run.warnings
+        warnings += judge_warnings(run, judging)
+        warnings += prompt_warnings(store, run)
+
+    titles = rubric_titles(runs, (model.rubrics for model in models))
+    models.sort(key=lambda model: build_order(model.info))
+    blanks = dict.fromkeys(titles, Estimate())
+    models = [model.replace(rubrics=blanks | model.rubrics) for model in models]
+    field = Field(contenders)
+    given = asked.model_dump(include=set(LIMITS)) if asked else {}
+    limits = limits_of(runs).updated(**given)
+    advice = recommend(field, limits.max_memory_bytes, limits.min_pass_rate)
+    return Report(
+        ranking=rank(field),
+        recommended=advice.model,
+        recommended_reason=advice.reason,
+        recommendation=advice,
+        models=tuple(models),
+        rubrics=titles,
+        base_comparisons=tuple(
+            BaseComparison(
+                base=base.name,
+                model=model.name,
+                comparison=compare(
+                    *(stored_side(store, one.run, one.model) for one in (base, model))
+                ),
+            )
+            for model in models
+            if (base := base_of(model, models))
+        ),
+        runs=tuple(run_reports),
+        warnings=tuple(dict.fromkeys([*warnings, *_table_warnings(runs, models, field)])),
+    )
+
+
+def _check_methods(runs: Sequence[Run]) -> None:
+    """The two methods give scores on different scales, which no table may rank together."""
+    methods = {run.id: run.setup.judges[0].method for run in runs if run.setup.judges}
+    first = next(iter(methods.values()), None)
+    if others := [run for run, method in methods.items() if method != first]:
+        listed = ", ".join(f"run {run} by {method}" for run, method in methods.items())
+        fix = " && ".join(f"tooljudge judge {run} --judge-method {first}" for run in others)
+        raise InputError(
+            f"the runs were judged by different methods ({listed}), so no table can hold them",
+            f"Report on them one by one, or judge them alike: {fix}",
+        )
+
+
+def rubric_titles(runs: Sequence[Run], scored: Iterable[Iterable[str]]) -> dict[str, str]:
+    """The columns of a score table: the built-in rubrics, and any other that a model has."""
+    known = {rubric.id: rubric.title for run in runs for rubric in run.setup.rubrics}
+    used = set(RUBRIC_IDS).union(*scored)
+    return {rubric: known.get(rubric, rubric) for rubric in in_rubric_order(used)}
+
+
+def _run_report(store: Store, run: Run, judging: Judging) -> RunReport:
+    setup = {name: value for name, value in run.setup if name in RunReport.model_fields}
+    roles = {f"the judge {judge.label}": judge for judge in run.setup.judges}
+    if tester := run.setup.tester_model:
+        roles[f"the tester {tester.label}"] = tester
+    setup["settings"] = {role: one.settings for role, one in roles.items() if one.settings}
+    setup["adaptations"] = {role: one.adaptations for role, one in roles.items() if one.adaptations}
+    setup["logged_outcomes"] = logged_outcomes(store, run)
+    return RunReport(id=run.id, created=run.created, status=run.status, judging=judging, **setup)
+
+
+def _stopped_early(run: Run) -> Iterator[str]:
+    names = defaultdict(list)
+    for target in run.setup.targets:
+        if target.stopped:
+            names[target.stopped.why].append(target.label)
+    if names:
+        reasons = "; ".join(f"{', '.join(some)} ({why})" for why, some in names.items())
+        yield (
+            f"Stopped early, after {run.planned:,} of {run.planned + run.set_aside:,} "
+            f"conversations: {reasons}. To play the rest: tooljudge resume {run.id}"
+        )
+
+
+def _table_warnings(
+    runs: Sequence[Run], models: Sequence[ModelReport], field: Field
+) -> Iterator[str]:
+    """Why rows that stand side by side may not be comparable."""
+    for run in runs:
+        if run.unscored:
+            yield (
+                f"Run {run.id} is incomplete, with {run.unscored} of {run.planned} conversations "
+                f"unscored. To finish it: tooljudge resume {run.id}"
+            )
+        yield from _stopped_early(run)
+    is_uneven = len({model.scenarios_digest for model in models}) > 1
+    if is_uneven and len(runs) == 1 and runs[0].set_aside:
+        yield "The ranking compares models on what both played. Other figures are each model's own."
+    elif is_uneven:
+        yield "The models did not all take the same scenarios, so their rows are not comparable."
+    elif len({frozenset(suite.digest for suite in run.setup.suites) for run in runs}) > 1:
+        yield "The runs differ in suite, so their rows are not comparable."
+    if field.judges_differ:
+        yield "The runs differ in judge, so their scores are not comparable."
+    if len(protocols := sorted({model.protocol for model in models})) > 1:
+        yield f"The models differ in protocol ({', '.join(protocols)})."
+    yield from setting_warnings(models)
+    applying = {
+        frozenset(key for key, found in model.rubrics.items() if found.applies)
+        for model in models
+        if model.overall is not None
+    }
+    if len(applying) > 1:
+        yield "Not the same rubrics apply to every model, so overall scores are not comparable."

@@ -1,0 +1,35 @@
+"""Our findings beside the outcome that imported logs carry."""
+
+from collections import Counter, defaultdict
+
+from tooljudge.analysis.summary.schema import LoggedOutcomes
+from tooljudge.store import Store
+from tooljudge.store.records import Run
+
+# tau-bench allows the same for rounding.
+_FULL_REWARD = 1 - 1e-6
+
+
+def logged_outcomes(store: Store, run: Run) -> tuple[LoggedOutcomes, ...]:
+    """For each model that has any. An unscored conversation counts only if it has failed."""
+    rewards = store.rewards(run.id) if run.setup.kind != "run" else {}
+    cells: dict[str, Counter[tuple[bool, bool]]] = defaultdict(Counter)
+    for one in store.listing(run.id) if rewards else ():
+        if one.id not in rewards:
+            continue
+        reward, provably_failed = rewards[one.id]
+        # A log has no `succeeded` until it is judged.
+        we_failed = provably_failed if one.succeeded is None else not one.succeeded
+        if we_failed or not one.unscored:
+            cells[one.model][reward >= _FULL_REWARD, we_failed] += 1
+    return tuple(
+        LoggedOutcomes(
+            model=model,
+            successes=counts[True, False] + counts[True, True],
+            successes_flagged=counts[True, True],
+            failures=counts[False, False] + counts[False, True],
+            failures_flagged=counts[False, True],
+            agreement=(counts[True, False] + counts[False, True]) / counts.total(),
+        )
+        for model, counts in cells.items()
+    )

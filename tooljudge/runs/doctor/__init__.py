@@ -1,5 +1,0 @@
-"""What a server has, and whether a model on it is set up to use tools."""
-
-from tooljudge.runs.doctor.diagnosis import Diagnosis, diagnose, examine, render_diagnosis
-
-__all__ = ["Diagnosis", "diagnose", "examine", "render_diagnosis"]
