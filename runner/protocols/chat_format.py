@@ -34,7 +34,7 @@ class ChatFormat:
         self._template = template
         tools = scenario.tools or ()
         native = self.protocol == "native"
-        self._aliases = wire_names([tool.name for tool in tools]) if native else {}
+        self._aliases = sendable_names([tool.name for tool in tools]) if native else {}
         self._real_names = {alias: name for name, alias in self._aliases.items()}
         self._tools = [
             tool.replace(name=self._aliases[tool.name]) if tool.name in self._aliases else tool
@@ -120,7 +120,7 @@ class ChatFormat:
         return re.sub(r"\{tools\}|\{dialogue\}", lambda mark: parts[mark[0]], prompt.text)
 
 
-def wire_names(names: Sequence[str]) -> dict[str, str]:
+def sendable_names(names: Sequence[str]) -> dict[str, str]:
     """An alias for each name that OpenAI-style endpoints would refuse."""
     aliases: dict[str, str] = {}
     taken = set(names)

@@ -9,7 +9,7 @@ from tooljudge.conversations.base.errors import InputError
 from tooljudge.conversations.model.scenario import Tool
 from tooljudge.rubrics.rules import assess
 from tooljudge.runner.play import GO_AHEAD, MOST_FOLLOW_UPS, SPARE_REPLIES, PlayOptions, play
-from tooljudge.runner.protocols.chat_format import chat_format_names
+from tooljudge.runner.protocols.chat_format import sendable_names
 from tooljudge.runner.protocols.instructions import instructions
 from tooljudge.runner.tester import Tester
 
@@ -216,7 +216,7 @@ async def test_names_that_servers_refuse_travel_under_an_alias():
     dotted = scenario({"calls": [{"name": "maps.route"}]}, tools=[{"name": "maps.route"}])
     transcript, _ = await played(dotted, calling(("maps_route", {})), "Done.")
     assert assess(transcript).findings == ()
-    assert chat_format_names(["a.b", "a_b", "x" * 70]) == {"a.b": "a_b_2", "x" * 70: "x" * 64}
+    assert sendable_names(["a.b", "a_b", "x" * 70]) == {"a.b": "a_b_2", "x" * 70: "x" * 64}
 
 
 async def test_without_a_tester_questions_get_fixed_lines():

@@ -26,7 +26,7 @@ def reference_replies(scenario):
     return [(m.turn, list(m.calls), m.text) for _, m in reference_transcript(scenario).replies()]
 
 
-def chat_format_message(calls, text, protocol):
+def openai_message(calls, text, protocol):
     if not calls:
         return {"role": "assistant", "content": text}
     if protocol != "native":
@@ -53,7 +53,7 @@ class Scripted:
         self.replies = [reply for reply in self.replies if reply[0] >= self.turn]
         due = self.replies and self.replies[0][0] == self.turn
         _, calls, text = self.replies.pop(0) if due else (self.turn, [], "Okay.")
-        return Reply(message=chat_format_message(calls, text, self.protocol))
+        return Reply(message=openai_message(calls, text, self.protocol))
 
 
 async def played(scenario, replies, protocol="native"):

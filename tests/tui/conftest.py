@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager, suppress
 import pytest
 from textual.worker import WorkerCancelled
 
-from tests.support.fairness import reference_replies, wire_message
+from tests.support.fairness import openai_message, reference_replies
 from tests.support.judges import fixed_judge, is_judging, is_question
 from tests.support.server import MockServer
 from tooljudge.conversations.suite.loader import load_suite
@@ -46,7 +46,7 @@ class Models:
         opening = next(one["content"] for one in body["messages"] if one["role"] == "user")
         replies = sum(one["role"] == "assistant" for one in body["messages"])
         _, calls, text = self.routes[opening][replies]
-        return wire_message(calls, text, "native")
+        return openai_message(calls, text, "native")
 
 
 @pytest.fixture(autouse=True)
