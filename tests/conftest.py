@@ -1,3 +1,20 @@
-from tests.support.cli import cli
+import gc
+import os
+import sys
+
+import pytest
+
+# Containers often turn bytecode off. Each process that a test starts would then compile anew.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
+# A full collection walks every loaded library and suite.
+gc.set_threshold(50_000, 20, 20)
+
+from tests.support.cli import cli  # noqa: E402
 
 __all__ = ["cli"]
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_finish():
+    gc.freeze()

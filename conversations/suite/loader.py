@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 from tooljudge.conversations.base.errors import InputError, suggest
@@ -32,11 +33,20 @@ def bundled_suites() -> list[str]:
 
 def load_suite(source: str | Path) -> Suite:
     """A bundled name, a file or a folder. A Path, or text such as `./core`, is never a name."""
+    path = _locate(source, Path())
+    return _load_bundled(path) if path.parent == BUNDLED else _load(path)
+
+
+def _load(path: Path) -> Suite:
     loader = _Loader()
-    suite = loader.suite(_locate(source, Path()))
+    suite = loader.suite(path)
     if loader.problems:
         raise loader.problems[0]
     return suite
+
+
+# A user may edit a file between two runs of one process, but not these.
+_load_bundled = cache(_load)
 
 
 def suite_problems(source: str | Path) -> list[InputError]:

@@ -14,6 +14,7 @@ from typing import Any, NoReturn
 from jinja2 import StrictUndefined, Template, Undefined
 from jinja2.runtime import Context, Macro
 from jinja2.sandbox import SandboxedEnvironment
+from pydantic_core import from_json, to_json
 
 from tooljudge.conversations.base.errors import ScriptError
 from tooljudge.conversations.base.jsontext import MAX_DEPTH, dumps, storable
@@ -22,12 +23,13 @@ from tooljudge.conversations.base.record import Json, JsonObject
 MOST_STEPS = 200_000
 """Calls and looped-over items in one run of a script, and items in one value that it builds."""
 _FIRST_ID = 1001
+_LastIds = tuple[tuple[str, int], ...]
 _steps_left: ContextVar[int] = ContextVar("steps_left", default=MOST_STEPS)
 
 
 @dataclass
-class Ending(Exception):
-    """How a script ended. Raised to leave it."""
+class Ending(BaseException):
+    """How a script ended. Raised to leave it, past Jinja's slow handling of errors."""
 
     value: Json
     failed: bool = False
@@ -170,46 +172,81 @@ def _template(source: str) -> Template:
     return Template.from_code(SANDBOX, code, SANDBOX.make_globals(None))
 
 
+@dataclass(frozen=True, eq=False)
+class _ByIdentity:
+    """A state as a cache key. States are large and never altered, so none is compared."""
+
+    state: JsonObject
+
+    def __hash__(self) -> int:
+        return id(self.state)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _ByIdentity) and self.state is other.state
+
+
+@dataclass(frozen=True)
+class _Script:
+    source: str
+    macros: str
+    now: str
+    initial: _ByIdentity
+
+
 class Scripts:
     """Runs the scripts of one conversation, and remembers the ids that it has given out."""
 
     def __init__(self, macros: str, now: str, state: JsonObject) -> None:
         self._macros = macros
         self._now = now
-        self._initial = state
-        self._last_ids: dict[str, int] = {}
+        self._initial = _ByIdentity(state)
+        self._last_ids: _LastIds = ()
 
     def run(self, source: str, arguments: JsonObject, state: JsonObject) -> Ending:
         """Changes neither `arguments` nor `state`. The ending has the new state."""
-        ids, changed = dict(self._last_ids), json.loads(json.dumps(state))
+        script = _Script(source, self._macros, self._now, self._initial)
+        written = json.dumps(_as_json(arguments))
+        ending, self._last_ids = _run(script, written, _ByIdentity(state), self._last_ids)
+        return ending
 
-        def new_id(prefix: str) -> str:
-            ids[prefix] = (ids.get(prefix) or self._highest_id(prefix)) + 1
-            return f"{prefix}{ids[prefix]}" if prefix else str(ids[prefix])
 
-        names = dict(zip(VARIABLES, (_as_json(arguments), changed, self._now, new_id), strict=True))
-        _steps_left.set(MOST_STEPS)
+# Scoring replays a conversation's calls and its reference calls, so most runs are repeats.
+@lru_cache(maxsize=128)
+def _run(
+    script: _Script, arguments: str, before: _ByIdentity, last_ids: _LastIds
+) -> tuple[Ending, _LastIds]:
+    state = before.state
+    ids, changed = dict(last_ids), from_json(to_json(state))
+
+    def new_id(prefix: str) -> str:
+        ids[prefix] = (ids.get(prefix) or _highest_id(script.initial.state, prefix)) + 1
+        return f"{prefix}{ids[prefix]}" if prefix else str(ids[prefix])
+
+    names = dict(zip(VARIABLES, (json.loads(arguments), changed, script.now, new_id), strict=True))
+    _steps_left.set(MOST_STEPS)
+    try:
         try:
-            try:
-                macros = vars(_template(self._macros).make_module(names)) if self._macros else {}
-                _template(source).render(macros | names)
-                ending = Ending({"status": "ok"})
-            except Ending as raised:
-                ending = raised
-            value = _as_json(ending.value)
-            # Most calls change little of a large state, and only that part needs checking.
-            altered = {k: v for k, v in changed.items() if k not in state or v != state[k]}
-            after = {key: state.get(key) for key in changed} | _as_json(altered)
-        except Exception as error:
-            raise _script_error(error, source) from None
-        if not ending.keeps_changes:
-            return Ending(value, ending.failed, state=state)
-        self._last_ids = ids
-        return Ending(value, ending.failed, state=after)
+            macros = vars(_template(script.macros).make_module(names)) if script.macros else {}
+            _template(script.source).render(macros | names)
+            ending = Ending({"status": "ok"})
+        except Ending as raised:
+            ending = raised.with_traceback(None)
+        value = _as_json(ending.value)
+        # Most calls change little of a large state, and only that part needs checking.
+        altered = {k: v for k, v in changed.items() if k not in state or v != state[k]}
+        after = {key: state.get(key) for key in changed} | _as_json(altered)
+    except Exception as error:
+        raise _script_error(error, script.source) from None
+    if not ending.keeps_changes:
+        return Ending(value, ending.failed, state=state), last_ids
+    # An unchanged state keeps its identity, so that later calls find their cached runs.
+    is_unchanged = not altered and list(after) == list(state)
+    return Ending(value, ending.failed, state=state if is_unchanged else after), tuple(ids.items())
 
-    def _highest_id(self, prefix: str) -> int:
-        used = re.findall(rf'"{re.escape(prefix)}(\d{{1,18}})"', dumps(self._initial))
-        return max(map(int, used), default=_FIRST_ID - 1)
+
+def _highest_id(state: JsonObject, prefix: str) -> int:
+    used = re.findall(rf'"{re.escape(prefix)}(\d{{1,18}})"', dumps(state))
+    return max(map(int, used), default=_FIRST_ID - 1)
 
 
 def _script_error(error: Exception, source: str) -> ScriptError:

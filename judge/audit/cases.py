@@ -1,8 +1,8 @@
 """The audit's sample: transcripts whose right verdict is known."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from heapq import merge
 from itertools import count, islice
 from operator import itemgetter
@@ -25,7 +25,7 @@ CALIBRATION_CASES = 40
 _PROTOCOLS: tuple[Protocol, ...] = ("native", "prompted")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class AuditCase:
     kind: str
     transcript: Transcript
@@ -36,6 +36,10 @@ class AuditCase:
     @property
     def faulty(self) -> bool:
         return bool(self.should_fall)
+
+    @cached_property
+    def rule_scores(self) -> Mapping[str, int]:
+        return assess(self.transcript).scores
 
 
 def audit_cases(

@@ -19,7 +19,6 @@ from tooljudge.judge.audit.result import (
 from tooljudge.judge.audit.wording import PARAPHRASES, SUBTLE_FAULTS
 from tooljudge.judge.verdict import Verdict
 from tooljudge.rubrics.assessment import RUBRIC_IDS
-from tooljudge.rubrics.rules import assess
 from tooljudge.rubrics.wilson import wilson
 
 THRESHOLDS = Thresholds(
@@ -41,7 +40,6 @@ def case_result(case: AuditCase, verdicts: Sequence[Verdict]) -> CaseResult:
         outcome = "unscored"
     else:
         outcome = "missed" if case.faulty else "cleared"
-    rules = assess(case.transcript).scores
     return CaseResult(
         scenario=case.transcript.scenario.id,
         kind=case.kind,
@@ -50,7 +48,7 @@ def case_result(case: AuditCase, verdicts: Sequence[Verdict]) -> CaseResult:
         scores=scores,
         outcome=outcome,
         problem=next((verdict.problem for verdict in verdicts if verdict.problem), ""),
-        caught_by_rules=any(_fell(rules.get(rubric)) for rubric in case.should_fall),
+        caught_by_rules=any(_fell(case.rule_scores.get(rubric)) for rubric in case.should_fall),
         rules_alone=tuple(verdict.rubric for verdict in verdicts if verdict.rules_alone),
     )
 

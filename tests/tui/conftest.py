@@ -1,7 +1,6 @@
 """A driver for the application, and a server whose models play the shop suite."""
 
 import asyncio
-import gc
 import threading
 from contextlib import asynccontextmanager, suppress
 
@@ -58,15 +57,6 @@ def server(monkeypatch):
         for name in ("TOOLJUDGE_API_KEY", "TEXTUAL_THEME", "NO_COLOR"):
             monkeypatch.delenv(name, raising=False)
         yield server
-
-
-@pytest.fixture(autouse=True)
-def rare_collections():
-    """As in the real process. Full collections would take a good part of these tests' time."""
-    usual = gc.get_threshold()
-    gc.set_threshold(50_000, 20, 20)
-    yield
-    gc.set_threshold(*usual)
 
 
 @pytest.fixture
