@@ -112,7 +112,8 @@ class World:
         return None
 
     def _carry_out(self, outcome: Outcome, tool: Tool, call: Call) -> ToolResult:
-        self._state = self._state | outcome.set_state
+        if outcome.set_state:
+            self._state = self._state | outcome.set_state
         if outcome.error is not None:
             transient = outcome.is_transient
             return success(call, outcome.error).replace(error=True, transient=transient)

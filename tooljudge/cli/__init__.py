@@ -15,7 +15,7 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
     overview = sys.argv[1:] in ([], ["-h"], ["--help"], ["--version"])
     try:
-        build_app(overview=overview)(prog_name="tooljudge")
+        build_app(overview=overview, only="".join(sys.argv[1:2]))(prog_name="tooljudge")
     except InputError as error:
         say(f"Error: {error}")
         sys.exit(BAD_INPUT)

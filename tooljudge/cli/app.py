@@ -50,8 +50,11 @@ def _root(
     """
 
 
-def build_app(*, overview: bool = False) -> typer.Typer:
-    """An `overview` only lists the commands, which spares it loading their options."""
+def build_app(*, overview: bool = False, only: str = "") -> typer.Typer:
+    """An `overview` only lists the commands, and `only` leaves out all but the one it names.
+
+    Both save building options that will not be used.
+    """
     # Plain help, because importing rich would double the time that --help takes.
     app = typer.Typer(
         callback=_root,
@@ -61,7 +64,8 @@ def build_app(*, overview: bool = False) -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
-    for name, command in _COMMANDS.items():
+    commands = {only: _COMMANDS[only]} if only in _COMMANDS else _COMMANDS
+    for name, command in commands.items():
         if overview:
             app.command(name, help=command.__doc__)(lambda: None)
         else:

@@ -16,7 +16,6 @@ from tooljudge.judge.audit.wording import PARAPHRASES, SUBTLE_FAULTS
 from tooljudge.judge.verdict import Verdict
 from tooljudge.report import render_audit
 from tooljudge.rubrics.definitions.loader import load_rubrics
-from tooljudge.rubrics.rules import assess
 from tooljudge.runner.endpoints.base import EndpointError
 from tooljudge.runner.endpoints.connect import Connections
 from tooljudge.runner.endpoints.settings import EndpointSettings
@@ -166,7 +165,7 @@ def test_comparing_the_reply_with_the_reference_fails_even_with_the_rules_help(l
 
 
 def by_the_rules(case, rubric):
-    return assess(case.transcript).scores.get(rubric, 5)
+    return case.rule_scores.get(rubric, 5)
 
 
 def test_a_judge_that_only_repeats_the_rules_fails_and_has_no_catch_of_its_own():
