@@ -13,7 +13,7 @@ from tooljudge.analysis.comparison.naming import named_sides
 from tooljudge.analysis.comparison.sides import target_of
 from tooljudge.analysis.gates import Gate, check_gates
 from tooljudge.analysis.settling import stops_at
-from tooljudge.analysis.trust import marked, marked_result, marked_results, scorer_of
+from tooljudge.analysis.statistics.means import Means, run_means
 from tooljudge.authoring.checking import Checked, check_suite
 from tooljudge.authoring.drafts.drafting import draft_suite
 from tooljudge.authoring.drafts.outcome import Drafted
@@ -38,10 +38,9 @@ from tooljudge.runs.events import Listener, ignore
 from tooljudge.runs.forecast import Forecast, forecast
 from tooljudge.runs.importing import Imported, import_files
 from tooljudge.runs.lifecycle import judge_run, rescore, resume_run, start_run
-from tooljudge.runs.lineup import base_server
+from tooljudge.runs.resolving import base_server
 from tooljudge.runs.scoring import override_score
 from tooljudge.store import Store
-from tooljudge.store.means import Means
 from tooljudge.store.reader import Counts, Listed
 from tooljudge.store.records import Conversation, Result, Run
 
@@ -266,31 +265,25 @@ class Evaluator:
         return self.store.playing(run)
 
     def means(self, run: int) -> dict[str, Means]:
-        unfit = frozenset(scorer_of(self.store, self.store.run(run)).distrusted)
-        return {name: one._replace(distrusted=unfit) for name, one in self.store.means(run).items()}
+        return run_means(self.store, run)
 
     def listing(self, run: int) -> list[Listed]:
-        listing = self.store.listing(run)
-        if unfit := scorer_of(self.store, self.store.run(run)).distrusted:
-            return [one._replace(scores=marked(one.scores, unfit)) for one in listing]
-        return listing
+        return self.store.listing(run)
 
     def search(self, run: int, text: str) -> set[int]:
         return self.store.search(run, text)
 
     def results(self, run: int | None = None, model: str | None = None) -> Iterator[Result]:
         found = self.store.run(run)
-        return marked_results(self.store, found.id, model and target_of(found, model).label)
+        return self.store.results(found.id, model and target_of(found, model).label)
 
     def conversation(self, conversation: int | Result) -> Conversation:
-        if isinstance(conversation, int):
-            conversation = marked_result(self.store, conversation)
         return self.store.conversation(conversation)
 
     def override(self, conversation: int, rubric: str, score: int | None, note: str = "") -> Result:
         """Sets a score from 0 to 5, or with None takes an override back."""
         override_score(self.store, conversation, rubric, score, note)
-        return marked_result(self.store, conversation)
+        return self.store.result(conversation)
 
     def export(self, run: int | None = None) -> Iterator[JsonObject]:
         stamp = stamper(self.store, found := self.store.run(run))

@@ -7,12 +7,12 @@ from rich.cells import cell_len
 from textual.content import Content
 
 from tooljudge.analysis.statistics import TOP_SCORE, Estimate
+from tooljudge.analysis.statistics.means import Means
 from tooljudge.conversations.base.errors import InputError
 from tooljudge.plaintext import one_line, printable
 from tooljudge.report.sections import numbers
 from tooljudge.report.sections.transcript import standing
 from tooljudge.runner.endpoints.base import EndpointError
-from tooljudge.store.means import Means
 from tooljudge.store.reader import Listed
 from tooljudge.store.records import Result
 

@@ -1,5 +1,6 @@
 """How far a judge can be believed, going by its audit."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from tooljudge.conversations.base.record import Record
@@ -19,6 +20,16 @@ def trust_in(audit: Audit | None) -> Trust:
     return Trust(
         status="outdated" if audit.trusted and audit.edition < EDITION else audit.status,
         failed_rubrics=tuple(row.rubric for row in audit.by_rubric if has_failed(row, audit)),
+    )
+
+
+def distrusted_rubrics(audits: Iterable[Audit | None], rubrics: Iterable[str]) -> tuple[str, ...]:
+    """The rubrics on which any judge of a panel failed. All of them, if one failed as a whole."""
+    trusts = [trust_in(audit) for audit in audits]
+    return tuple(
+        rubric
+        for rubric in rubrics
+        if any(trust.status == "failed" or rubric in trust.failed_rubrics for trust in trusts)
     )
 
 

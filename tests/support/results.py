@@ -6,7 +6,7 @@ from tooljudge.analysis.comparison import Side, compare
 from tooljudge.analysis.comparison.sides import Facets, Source
 from tooljudge.analysis.footprint import Footprint
 from tooljudge.analysis.ranking import Contender
-from tooljudge.analysis.trust import Scorer, Seated
+from tooljudge.analysis.scorer import JudgeIdentity, Scorer
 from tooljudge.conversations.model.message import Usage
 from tooljudge.conversations.model.transcript import Fault
 from tooljudge.judge.verdict import Score
@@ -15,7 +15,7 @@ from tooljudge.runner.endpoints.naming import info_from_name
 from tooljudge.store.records import Result
 
 _IDS = count(1)
-JUDGED = Scorer(judges=[Seated(name="judge")])
+JUDGED = Scorer(judges=[JudgeIdentity(name="judge")])
 
 
 def side(name, results, scorer=JUDGED, *, is_log=False):

@@ -8,6 +8,7 @@ import pytest
 
 from tests.support.reports import audit_of, outage, played, stored, sweep
 from tests.support.stores import store_run, store_verdicts
+from tooljudge.analysis.statistics.means import run_means
 from tooljudge.conversations.suite.loader import load_suite
 from tooljudge.conversations.worlds.reference import reference_transcript
 from tooljudge.report import build_report
@@ -46,7 +47,7 @@ def test_the_first_paint_has_the_figures_of_the_report(store, seed):
     run = stored(store, [*plays, outage("c", "s0")], ["one", "two"] * bool(seed))
     store_verdicts(store, run, lambda *_: chance.choice([None, None, 0, 1, 2, 3, 4, 5]))
     override_score(store, next(one.id for one in store.results(run) if one.played), "planning", 2)
-    first = board_of_means(store.run(run), store.means(run)).tiles
+    first = board_of_means(store.run(run), run_means(store, run)).tiles
     full = board_of_report(build_report(store, [run])).tiles
     assert {m: {key: cell[:2] for key, cell in row.items()} for m, row in first.items()} == {
         m: {key: cell[:2] for key, cell in row.items() if key != "=success"}
@@ -60,7 +61,7 @@ def test_the_first_paint_makes_no_mean_of_one_failures_ceiling(store, judges):
     unscored = assessment.replace(scores={}, caps={})
     rest = [(played("m", name)[0], unscored) for name in ("a", "b")]
     run = stored(store, [(transcript, unscored.replace(caps={"selection": 1})), *rest], judges)
-    assert store.means(run)["m"].rubrics["selection"] is None
+    assert run_means(store, run)["m"].rubrics["selection"] is None
     assert build_report(store, [run]).models[0].rubrics["selection"].mean is None
 
 

@@ -7,7 +7,6 @@ from tooljudge.analysis.failures import failure_of
 from tooljudge.analysis.statistics import TOP_SCORE, Estimate
 from tooljudge.analysis.summary.examples import place_of
 from tooljudge.analysis.summary.schema import ModelReport, Place, Report
-from tooljudge.analysis.trust import rests_on, scorer_of
 from tooljudge.config.options import Config
 from tooljudge.config.selection import check_must_pass
 from tooljudge.conversations.base.record import Record
@@ -58,7 +57,7 @@ class _Model:
     def __init__(self, store: Store, model: ModelReport) -> None:
         self._store, self._model = store, model
         run = store.run(model.run)
-        self._scorer = scorer_of(store, run)
+        self._is_judged = bool(run.setup.judges)
         self._unreadable = run.setup.unreadable
         self._aside = store.count_set_aside(model.run, model.model) if model.stopped else 0
 
@@ -93,7 +92,7 @@ class _Model:
         )
 
     def _fail_under(self, least: float) -> _Ruling:
-        is_unread = not self._scorer.judges and any(
+        is_unread = not self._is_judged and any(
             one.upper_bound or one.unread for one in self._model.rubrics.values()
         )
         advice = _BY_RULES if self._model.pass_rate.applies else "Name a --judge."
@@ -136,7 +135,7 @@ class _Model:
         return _Ruling("undecided", reason, [one for one in plain if one.fault])
 
     def _success(self, result: Result) -> bool | None:
-        return None if rests_on(result, self._scorer.distrusted) else result.succeeded
+        return None if result.is_distrusted else result.succeeded
 
     def _must_pass(self, name: str) -> _Ruling:
         chosen = [
@@ -147,7 +146,7 @@ class _Model:
         if failed := [one for one in chosen if self._success(one) is False]:
             return _Ruling("failed", f"failed {_share(failed, len(chosen))}.", failed)
         if unknown := [one for one in chosen if self._success(one) is None]:
-            is_unfit = any(rests_on(one, self._scorer.distrusted) for one in unknown)
+            is_unfit = any(one.is_distrusted for one in unknown)
             lack = f"only the word of {_DISTRUSTED}" if is_unfit else "no result"
             reason = f"has {lack} for {_share(unknown, len(chosen))}, so the gate cannot tell."
             return _Ruling("undecided", reason, unknown)

@@ -31,7 +31,7 @@ def stops_at(store: Store, look: Look) -> dict[str, Stop]:
             stored_side(store, look.run, target.label), results=partial(results, target.label)
         )
         meter = Meter()
-        for result in source.results():
+        for result in results(target.label):
             if result.played and not result.variant:
                 meter.add(result.usage)
         is_out = target.label not in look.running

@@ -13,7 +13,7 @@ from tooljudge.runner.endpoints.base import EndpointError, ModelInfo, NoModelLis
 from tooljudge.runner.endpoints.connect import Connections
 from tooljudge.runner.endpoints.faults import CONTEXT_SETTINGS, one_line
 from tooljudge.runner.endpoints.settings import EndpointSettings
-from tooljudge.runs.lineup import seats
+from tooljudge.runs.resolving import resolve_models
 
 COMFORTABLE_CONTEXT = 8192
 _HEADINGS = ("Model", "Size", "Quantisation", "Tools", "Context")
@@ -63,7 +63,7 @@ async def examine(config: Config) -> Diagnosis:
     """Tries each of the config's models on its first server. Raises InputError if one is absent."""
     examinations, problems = [], []
     async with Connections() as opened:
-        models = [seat.model for seat in await seats(config.models, config, opened)]
+        models = [model for _, model in await resolve_models(config.models, config, opened)]
         for model in models:
             endpoint = opened.endpoint(model.spec, model.servers[:1])
             try:

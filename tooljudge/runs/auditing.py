@@ -16,9 +16,9 @@ from tooljudge.runner.endpoints.base import EndpointError, Misconfigured
 from tooljudge.runner.endpoints.connect import Connections
 from tooljudge.runner.endpoints.journalled import Journalled
 from tooljudge.runs.events import Listener, Notice
-from tooljudge.runs.lineup import line_up
 from tooljudge.runs.methods import form_panel
-from tooljudge.runs.workers import Watched, work_through
+from tooljudge.runs.resolving import resolve_judges
+from tooljudge.runs.workers import MonitoredModel, work_through
 from tooljudge.store import Store
 
 
@@ -33,7 +33,7 @@ async def audit_judge(store: Store, config: Config, tell: Listener) -> Audit:
     cases = audit_cases(scenarios, rubrics, config.limit, config.seed)
     failures: list[EndpointError] = []
     async with Connections() as opened:
-        judges = await line_up(config.judges, config, opened)
+        judges = await resolve_judges(config.judges, config, opened)
         if len(judges) != 1:
             raise InputError(f"{len(judges)} models were named", "Audit one at a time.")
         # A store that cannot be written is better found before the requests than after them.
@@ -41,7 +41,7 @@ async def audit_judge(store: Store, config: Config, tell: Listener) -> Audit:
         panel = await form_panel(store, judges, config.replace(escalate_to=None), rubrics, opened)
         judge = panel.judges[0]
         tell(Notice(panel.notices[0]))
-        model = Watched(opened, judge, tell)
+        model = MonitoredModel(opened, judge, tell)
         journalled = Journalled(model, store.audit_journal(judge), "audit")
         preset = preset_thresholds(judge.info, rubrics) if judge.method == "questions" else {}
         trial = Trial(journalled, rubrics, config.judge_attempts, judge.method, preset)
@@ -69,7 +69,7 @@ async def audit_judge(store: Store, config: Config, tell: Listener) -> Audit:
         raise InputError(str(model.lost))
     if model.lost or len(failures) > THRESHOLDS.max_unscored * len(cases):
         raise model.lost or failures[0]
-    audit = trial.result(judge.label).replace(adaptations=model.tuned.adaptations)
+    audit = trial.result(judge.label).replace(adaptations=model.configured.adaptations)
     if failures:
         left_out = f"The server failed on {len(failures)} of {len(cases)} cases, which are left out"
         tell(Notice(f"{left_out}: {failures[0]}"))

@@ -26,11 +26,11 @@ from tooljudge.runs.events import Event, Listener, Notice, Progress
 from tooljudge.runs.forecast import size_of
 from tooljudge.runs.judging import Judging
 from tooljudge.runs.pace import Stopwatch, task_of
-from tooljudge.runs.rows import unseen_keywords
 from tooljudge.runs.schedule import M, is_same_model, judging_order, lanes, playing_order
 from tooljudge.runs.scoring import save_transcript
 from tooljudge.runs.setup_signs import warnings_of
-from tooljudge.runs.workers import Watched, together, work_through
+from tooljudge.runs.targets import unseen_keywords
+from tooljudge.runs.workers import MonitoredModel, together, work_through
 from tooljudge.store import Store
 from tooljudge.store.reader import Job
 from tooljudge.store.records import Judge, Setup, Stop, Target
@@ -56,8 +56,8 @@ class Execution:
         self._connections = connections
         self._tell = tell
         self._tester: Tester | None = None
-        self._tester_model: Watched | None = None
-        self._watched: list[Watched] = []
+        self._tester_model: MonitoredModel | None = None
+        self._watched: list[MonitoredModel] = []
         self._noted: set[str] = set()
         self._live_tools: LiveTools | None = None
         self._moving: dict[int, tuple[Job, Target, tuple[Message, ...]]] = {}
@@ -86,7 +86,7 @@ class Execution:
             )
 
     async def _timed(
-        self, who: Judge | Target, jobs: list[Job], model: Watched, do: Do
+        self, who: Judge | Target, jobs: list[Job], model: MonitoredModel, do: Do
     ) -> list[Job]:
         """Does those of the present round. Returns those that a lost model never started."""
         watch = self._stopwatch
@@ -108,7 +108,7 @@ class Execution:
     def _endpoint(self, model: Judge | Target) -> Endpoint:
         return self._connections.endpoint(model.spec, model.servers)
 
-    def _in_role(self, model: Judge | Target, *, testing: bool = False) -> Watched:
+    def _in_role(self, model: Judge | Target, *, testing: bool = False) -> MonitoredModel:
         def keep(adaptation: Adaptation) -> None:
             def revised(one: M) -> M:
                 is_it = type(one) is type(model) and one.label == model.label
@@ -122,13 +122,13 @@ class Execution:
                 larger = setup.larger_judge and revised(setup.larger_judge)
                 self._revise(targets=tuple(targets), judges=tuple(judges), larger_judge=larger)
 
-        return Watched(self._connections, model, self._tell, keep)
+        return MonitoredModel(self._connections, model, self._tell, keep)
 
     @property
     def lacks_native_tools(self) -> bool:
         return any(isinstance(loss, NoNativeTools) for loss in self.losses)
 
-    async def _watch(self, model: Judge | Target) -> Watched:
+    async def _watch(self, model: Judge | Target) -> MonitoredModel:
         """After an outage a preflight comes first, or each model would sit through its retries."""
         watched = self._in_role(model)
         if any(earlier.outages for earlier in self._watched):
@@ -207,7 +207,9 @@ class Execution:
             self._tell(Notice(f"Gave up on the tester for {target.label}: {loss}"))
             self._tester_model.try_again()
 
-    async def _play_job(self, target: Target, model: Watched, build: BuildWatch, job: Job) -> None:
+    async def _play_job(
+        self, target: Target, model: MonitoredModel, build: BuildWatch, job: Job
+    ) -> None:
         journal = self._store.play_journal(self._run, job.conversation)
         sampling = target.sampling
         if sampling.seed is not None:
@@ -308,7 +310,7 @@ class Execution:
                 model = await self._watch(larger)
                 await self._work(larger, model, judging.unsure, partial(judging.hear, larger=model))
 
-    async def _work(self, judge: Judge, model: Watched, jobs: list[Job], do: Do) -> None:
+    async def _work(self, judge: Judge, model: MonitoredModel, jobs: list[Job], do: Do) -> None:
         left = await self._timed(judge, jobs, model, do)
         if model.lost:
             fault = Fault(owner="judge", detail=f"{judge.label}: {model.lost}")

@@ -17,12 +17,12 @@ from tooljudge.runner.endpoints.connect import Connections
 from tooljudge.runner.endpoints.settings import EndpointSettings, parse_spec
 from tooljudge.runs.events import Listener, Notice, Started
 from tooljudge.runs.execution import Execution
-from tooljudge.runs.lineup import SERVER_LIMITS, base_server, line_up
 from tooljudge.runs.methods import form_panel
 from tooljudge.runs.plan import check_rubrics, make_plan
+from tooljudge.runs.resolving import SERVER_LIMITS, base_server, resolve_judges
 from tooljudge.runs.rounds import Rounds, Rule
 from tooljudge.runs.schedule import M
-from tooljudge.runs.scoring import create_run, rescore_run, seat_panel
+from tooljudge.runs.scoring import create_run, rescore_run, save_panel
 from tooljudge.store import Store
 from tooljudge.store.locks import working_on
 from tooljudge.store.records import Judge, Run, Setup, Target
@@ -131,11 +131,11 @@ async def judge_run(
         check_rubrics(store.scenarios(run.id), rubrics)
         async with Connections() as opened:
             if config.judges:
-                judges = await line_up(config.judges, config, opened)
+                judges = await resolve_judges(config.judges, config, opened)
             else:
                 setup = _moved(setup, config)
                 judges = await _unchanged(setup.judges, opened, tell, strict=True)
-            panel = await form_panel(store, judges, config, rubrics, opened, seated=setup)
+            panel = await form_panel(store, judges, config, rubrics, opened, stored=setup)
             kept: JsonObject = {"rubrics": [str(Path(path).resolve()) for path in paths]}
             setup = setup.replace(
                 judges=panel.judges,
@@ -144,7 +144,7 @@ async def judge_run(
                 config=setup.config | kept | config.revisions(),
                 command=_followed_by(setup.command, command, config),
             )
-            seat_panel(store, run.id, setup)
+            save_panel(store, run.id, setup)
             tell(Started(run.id))
             for notice in panel.notices:
                 tell(Notice(notice))

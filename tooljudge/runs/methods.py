@@ -12,7 +12,7 @@ from tooljudge.judge.verdict import Method
 from tooljudge.rubrics.definitions.rubric import Rubric
 from tooljudge.runner.endpoints.connect import Connections
 from tooljudge.runner.endpoints.naming import parameters
-from tooljudge.runs.lineup import at_most_one, line_up
+from tooljudge.runs.resolving import at_most_one, resolve_judges
 from tooljudge.store import Store
 from tooljudge.store.records import Judge, Setup
 
@@ -32,9 +32,9 @@ async def form_panel(
     config: Config,
     rubrics: Sequence[Rubric],
     connections: Connections,
-    seated: Setup | None = None,
+    stored: Setup | None = None,
 ) -> Panel:
-    """One method for all, since a median must not mix two. `seated` is of a stored run."""
+    """All judges use one method, as a median must not mix two. `stored` is an existing run's."""
     larger = await _larger(config, judges, connections)
     if not judges:
         return Panel((), None, [])
@@ -43,13 +43,13 @@ async def form_panel(
         method, why = config.judge_method, "as asked"
     elif larger:
         method, why = "questions", "which --escalate-to needs"
-    elif seated and {one.label for one in seated.judges} & {one.label for one in judges}:
-        method, why = seated.judges[0].method, "as the run has it"
+    elif stored and {one.label for one in stored.judges} & {one.label for one in judges}:
+        method, why = stored.judges[0].method, "as the run has it"
     else:
         method, why = min(automatic(store, judge) for judge in judges)
-    if seated and not config.judges and method == "questions":
-        larger = larger or seated.larger_judge
-    earlier = (*seated.judges, seated.larger_judge) if seated else ()
+    if stored and not config.judges and method == "questions":
+        larger = larger or stored.larger_judge
+    earlier = (*stored.judges, stored.larger_judge) if stored else ()
 
     def prepared(judge: Judge) -> Judge:
         # Its stored verdicts still count, and were given with those adaptations.
@@ -98,4 +98,6 @@ async def _larger(
     if config.judge_method == "verdict":
         problem = "a verdict has no probability, so --escalate-to cannot tell when it is unsure"
         raise InputError(problem, "Use --judge-method questions.")
-    return at_most_one(await line_up([config.escalate_to], config, connections), "--escalate-to")
+    return at_most_one(
+        await resolve_judges([config.escalate_to], config, connections), "--escalate-to"
+    )

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from tooljudge.config.keys import GATES
+from tooljudge.config.keys import GATES, ModelEntry
 from tooljudge.config.options import Config
 from tooljudge.config.selection import OWN_SYSTEM, check_must_pass, select, under_systems
 from tooljudge.conversations.base.errors import InputError
@@ -19,11 +19,17 @@ from tooljudge.runner.endpoints.connect import Connections
 from tooljudge.runner.play import unplayable
 from tooljudge.runner.protocols.instructions import instructions
 from tooljudge.runs.configured import adapted
-from tooljudge.runs.lineup import Seat, at_most_one, base_server, line_up, seats
 from tooljudge.runs.methods import form_panel
-from tooljudge.runs.rows import dropped_keywords, named, overruled, rows_of, unhonoured
+from tooljudge.runs.resolving import at_most_one, base_server, resolve_judges, resolve_models
+from tooljudge.runs.targets import (
+    dropped_keywords,
+    ignored_settings,
+    overridden_settings,
+    targets_of,
+    with_unique_labels,
+)
 from tooljudge.store import Store
-from tooljudge.store.records import Judge, Setup, Target
+from tooljudge.store.records import Judge, ResolvedModel, Setup, Target
 from tooljudge.version import VERSION
 
 
@@ -47,22 +53,24 @@ async def make_plan(
     rubrics = load_rubrics(config.rubrics)
     check_rubrics(scenarios, rubrics)
     template = _template(config.prompt, scenarios)
-    models = await seats(config.models, config, connections)
-    judges = await line_up(config.judges, config, connections)
+    models = await resolve_models(config.models, config, connections)
+    judges = await resolve_judges(config.judges, config, connections)
     tester = await _tester(config, judges, connections)
     panel = await form_panel(store, judges, config, rubrics, connections)
     protocols, choice = _protocols(config, models, scenarios)
     # A benchmark's own prompt takes the place of any protocol.
     most = 1 if all(scenario.prompt for scenario in scenarios) else None
-    targets = named(
+    targets = with_unique_labels(
         row.replace(system=system)
-        for seat in models
-        for row in rows_of(seat, config, (seat.entry.protocol or protocols)[:most])
+        for entry, model in models
+        for row in targets_of(entry, model, config, (entry.protocol or protocols)[:most])
         for system in by_system or (None,)
     )
     everyone: list[Judge | Target] = [*targets, *judges, *([tester] if tester else [])]
-    notes += dict.fromkeys(note for model in everyone for note in unhonoured(model))
-    notes += dict.fromkeys(note for seat in models for note in overruled(seat, config))
+    notes += dict.fromkeys(note for one in everyone for note in ignored_settings(one))
+    notes += dict.fromkeys(
+        note for entry, model in models for note in overridden_settings(entry, model, config)
+    )
     notes += dropped_keywords(targets, scenarios)
     setup = Setup(
         command=command + (" --execute-tools" if execute_tools else ""),
@@ -123,14 +131,16 @@ async def _tester(config: Config, judges: list[Judge], connections: Connections)
         return judges[0] if judges else None
     if config.tester.name.lower() == "none":
         return None
-    return at_most_one(await line_up([config.tester], config, connections), "the tester")
+    return at_most_one(await resolve_judges([config.tester], config, connections), "the tester")
 
 
 def _protocols(
-    config: Config, models: Sequence[Seat], scenarios: Sequence[Scenario]
+    config: Config,
+    models: Sequence[tuple[ModelEntry, ResolvedModel]],
+    scenarios: Sequence[Scenario],
 ) -> tuple[list[Literal["native", "prompted"]], str]:
     """The protocols to play, and a line that says why."""
-    lacking = [seat for seat in models if seat.model.info.tools is False]
+    lacking = [(entry, model) for entry, model in models if model.info.tools is False]
     own_prompts = all(scenario.prompt for scenario in scenarios)
     refused = [
         one.label for entry, one in lacking if "native" in (entry.protocol or config.protocol)

@@ -119,7 +119,7 @@ def save_verdicts(
         _rescore(store, setup, conversation)
 
 
-def seat_panel(store: Store, run: int, setup: Setup) -> None:
+def save_panel(store: Store, run: int, setup: Setup) -> None:
     """Puts the setup's judges and rubrics in force. No verdict is deleted."""
     with store.transaction():
         store.save_setup(run, setup)

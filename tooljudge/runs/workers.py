@@ -22,7 +22,7 @@ OUTAGES_BEFORE_GIVING_UP = 3
 T = TypeVar("T")
 
 
-class Watched:
+class MonitoredModel:
     """A model in one role, whose failures are counted and whose replies are priced."""
 
     def __init__(
@@ -37,7 +37,7 @@ class Watched:
             tell(Notice(adapted(model.label, adaptation)))
 
         self.endpoint = opened.endpoint(model.spec, model.servers)
-        self.tuned = ConfiguredEndpoint(self.endpoint, model, note)
+        self.configured = ConfiguredEndpoint(self.endpoint, model, note)
         self.lost: EndpointError | None = None
         """Why no further job should be started."""
         self.outages = 0
@@ -57,7 +57,7 @@ class Watched:
         if self.lost:
             raise EndpointError(str(self.lost), outage=True)
         try:
-            reply = await self.tuned.complete(request)
+            reply = await self.configured.complete(request)
         except EndpointError as error:
             self.outages += error.outage
             if isinstance(error, Misconfigured) or self.outages >= OUTAGES_BEFORE_GIVING_UP:
@@ -72,7 +72,11 @@ class Watched:
 
 
 async def work_through(
-    task: str, jobs: Sequence[T], model: Watched, do: Callable[[T], Awaitable[None]], tell: Listener
+    task: str,
+    jobs: Sequence[T],
+    model: MonitoredModel,
+    do: Callable[[T], Awaitable[None]],
+    tell: Listener,
 ) -> list[T]:
     """Returns the jobs that were never started, because the model was lost."""
     waiting, done = iter(jobs), 0

@@ -1,8 +1,9 @@
 """How a conversation is written into columns, and read back as a `Result`."""
 
 import json
+from collections.abc import Collection
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypedDict
 
 from pydantic import TypeAdapter
 
@@ -23,23 +24,38 @@ _SCORE_FIELDS = (
     *("judge", "rules", "cap", "override", "final", "disputed"),
     *("upper_bound", "rules_alone"),
 )
-# A summary is stored without its empty values.
-_EMPTY_SUMMARY: JsonObject = {
-    **{key: {} for key in ("measures", "benchmark", "usage")},
-    **dict.fromkeys(("error_kinds", "checks", "skipped"), ()),
-    **dict.fromkeys(("replies", "rewritten", "truncated"), 0),
-}
+
+
+class _Summary(TypedDict):
+    """The fields of a `Result` that are stored together, in the column `summary`."""
+
+    measures: dict[str, float]
+    turns: tuple[bool | None, ...]
+    turn_tags: tuple[tuple[str, ...], ...]
+    error_kinds: tuple[str, ...]
+    checks: tuple[str, ...]
+    skipped: tuple[str, ...]
+    benchmark: JsonObject
+    replies: int
+    rewritten: int
+    truncated: int
+    cut_off_thinking: int
+    usage: Usage
 
 
 def fault_columns(fault: Fault | None) -> JsonObject:
     return {"fault_owner": fault and fault.owner, "fault_detail": fault and fault.detail}
 
 
+def _cluster(scenario: Scenario) -> str:
+    return f"{scenario.suite}/{scenario.unit}"
+
+
 def scenario_columns(scenario: Scenario) -> JsonObject:
     return {
         "suite": scenario.suite,
         "name": scenario.id,
-        "cluster": f"{scenario.suite}/{scenario.unit}",
+        "cluster": _cluster(scenario),
         "variant": scenario.variant,
         "tags": json.dumps(scenario.tags),
     }
@@ -55,27 +71,35 @@ def outcome_columns(transcript: Transcript, assessment: Assessment) -> JsonObjec
     }
 
 
-def _summary_text(transcript: Transcript, assessment: Assessment) -> str:
+def _summary(transcript: Transcript, assessment: Assessment) -> _Summary:
     replies = [reply for _, reply in transcript.replies()]
-    usages = [reply.usage or Usage() for reply in replies]
+    tags = tuple(turn.tags for turn in transcript.scenario.turns)
+    return _Summary(
+        measures=assessment.measures,
+        turns=assessment.turns,
+        turn_tags=tags if any(tags) else (),
+        error_kinds=assessment.error_kinds,
+        checks=tuple(sorted({finding.check for finding in assessment.findings})),
+        skipped=assessment.skipped,
+        benchmark=assessment.benchmark,
+        replies=len(replies),
+        rewritten=sum(bool(reply.rewritten) for reply in replies),
+        truncated=sum(reply.truncated for reply in replies),
+        cut_off_thinking=sum(reply.cut_off_thinking for reply in replies),
+        usage=total_usage([reply.usage or Usage() for reply in replies]),
+    )
+
+
+def _summary_text(transcript: Transcript, assessment: Assessment) -> str:
+    fields = _summary(transcript, assessment)
     summary = {
+        **fields,
+        "usage": fields["usage"].model_dump(),
+        "tester": transcript.tester and transcript.tester.model_dump(exclude_defaults=True),
         "rubrics": assessment.rubrics,
         "rules": assessment.scores,
         "caps": assessment.caps,
-        "measures": assessment.measures,
-        "turns": assessment.turns,
-        "turn_tags": tags if any(tags := [turn.tags for turn in transcript.scenario.turns]) else (),
-        "error_kinds": assessment.error_kinds,
-        "checks": sorted({finding.check for finding in assessment.findings}),
-        "skipped": assessment.skipped,
-        "benchmark": assessment.benchmark,
         "provably_failed": assessment.provably_failed,
-        "tester": transcript.tester and transcript.tester.model_dump(exclude_defaults=True),
-        "replies": len(replies),
-        "rewritten": sum(bool(reply.rewritten) for reply in replies),
-        "truncated": sum(reply.truncated for reply in replies),
-        "cut_off_thinking": sum(reply.cut_off_thinking for reply in replies),
-        "usage": total_usage(usages).model_dump(),
     }
     kept = {key: value for key, value in summary.items() if value}
     return json.dumps(kept | {"passed_coerced": assessment.passed_coerced})
@@ -97,13 +121,18 @@ def _score_of(rubric: str, *values: Any) -> Score:
     return score.replace(upper_bound=is_unread and bool(score.final))
 
 
-def scores_of(text: str) -> dict[str, Score]:
-    return {rubric: _score_of(rubric, *values) for rubric, values in json.loads(text).items()}
+def scores_of(text: str, distrusted: Collection[str] = ()) -> dict[str, Score]:
+    """Marks the judge's scores on the `distrusted` rubrics. An override is a person's score."""
+    scores = {rubric: _score_of(rubric, *values) for rubric, values in json.loads(text).items()}
+    for rubric, score in scores.items():
+        if rubric in distrusted and score.judge is not None and score.override is None:
+            scores[rubric] = score.replace(distrusted=True)
+    return scores
 
 
 @lru_cache(maxsize=4096)
 def success_of(passed: int | None, scores: str, failed: int | None, unscored: int) -> bool | None:
-    """From a row's columns, so that rows of any release have it."""
+    """Success is worked out when a row is read, because older releases did not store it."""
     verdict = None if passed is None else bool(passed)
     return succeeded(
         verdict, scores_of(scores), provably_failed=bool(failed), unscored=bool(unscored)
@@ -115,32 +144,48 @@ def tags_of(text: str) -> tuple[str, ...]:
     return tuple(json.loads(text))
 
 
-def result_of(row: JsonObject) -> Result:
+def result_of(row: JsonObject, distrusted: tuple[str, ...]) -> Result:
     owner, summary = row["fault_owner"], json.loads(row["summary"])
     failed = summary.get("provably_failed")
     decoded = {
         "scenario": row["name"],
         "tags": tags_of(row["tags"]),
         "fault": Fault(owner=owner, detail=row["fault_detail"]) if owner else None,
-        "scores": scores_of(row["scores"]),
+        "scores": scores_of(row["scores"], distrusted),
+        "distrusted_rubrics": distrusted,
         "judge_scores": json.loads(row["judge_scores"]),
         "succeeded": success_of(row["passed"], row["scores"], failed, row["unscored"]),
         "passed_coerced": row["passed"] or summary.get("passed_coerced"),
     }
-    return _RESULT.validate_python(_EMPTY_SUMMARY | summary | row | decoded)
+    return _RESULT.validate_python(summary | row | decoded)
 
 
 def unstored_result(transcript: Transcript, assessment: Assessment, card: Scorecard) -> Result:
-    """What a store would give back for a conversation that no judge has seen."""
-    row = {
-        **dict.fromkeys(("id", "run"), 0),
-        **scenario_columns(transcript.scenario),
-        **outcome_columns(transcript, assessment),
-        "model": transcript.model,
-        "trial": transcript.trial,
-        "scenario_digest": transcript.scenario.fingerprint(),
-        "unscored": bool(transcript.fault),
-        "scores": scores_text(card.scores),
-        "judge_scores": "{}",
-    }
-    return result_of(row)
+    """The result of a conversation that is in no store, and that no judge has seen."""
+    scenario, fault = transcript.scenario, transcript.fault
+    return Result(
+        id=0,
+        run=0,
+        model=transcript.model,
+        suite=scenario.suite,
+        scenario=scenario.id,
+        scenario_digest=scenario.fingerprint(),
+        cluster=_cluster(scenario),
+        variant=scenario.variant,
+        tags=scenario.tags,
+        trial=transcript.trial,
+        played=not fault,
+        fault=fault,
+        passed=assessment.passed,
+        passed_coerced=assessment.passed or assessment.passed_coerced,
+        succeeded=succeeded(
+            assessment.passed,
+            card.scores,
+            provably_failed=assessment.provably_failed,
+            unscored=bool(fault),
+        ),
+        well_formed=None if fault else assessment.well_formed,
+        scores=card.scores,
+        tester=transcript.tester,
+        **_summary(transcript, assessment),
+    )

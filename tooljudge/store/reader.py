@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple, Self, TypeVar
 
@@ -12,12 +12,12 @@ from tooljudge.conversations.base.record import Record
 from tooljudge.conversations.model.scenario import Scenario
 from tooljudge.conversations.model.transcript import Protocol, Transcript
 from tooljudge.judge.audit.result import Audit
+from tooljudge.judge.audit.trust import distrusted_rubrics
 from tooljudge.judge.verdict import Score, Verdict
 from tooljudge.rubrics.assessment import Assessment
 from tooljudge.store.columns import RESULT_QUERY, result_of, scores_of, success_of, tags_of
 from tooljudge.store.database import StoreFile
 from tooljudge.store.locks import is_running
-from tooljudge.store.means import Alike, Means, means_of
 from tooljudge.store.records import Conversation, Judge, Override, Pace, Result, Run, Setup
 
 R = TypeVar("R", bound=Record)
@@ -50,6 +50,14 @@ class Counts(NamedTuple):
     faults: int
 
 
+class ScoreGroup(NamedTuple):
+    """Scenarios of one model whose trials all got the same scores."""
+
+    trials: list[tuple[bool, dict[str, Score]]]
+    """Whether each trial was played, and its scores."""
+    scenarios: int
+
+
 class Listed(NamedTuple):
     """What a list of conversations shows of one. Equal `scores` are one shared dict."""
 
@@ -76,6 +84,7 @@ class StoreReader:
         self._file = StoreFile(self.path)
         self.scenario = lru_cache(maxsize=256)(self._scenario)
         self._protocols = lru_cache(maxsize=1)(self._planned_protocols)
+        self._distrusted = lru_cache(maxsize=16)(self._read_distrusted)
 
     def __enter__(self) -> Self:
         return self
@@ -120,9 +129,24 @@ class StoreReader:
         )
         return {model: Counts(*counts) for model, *counts in map(dict.values, rows)}
 
-    def means(self, run: int) -> dict[str, Means]:
-        """For each model. Much quicker than a report, as like scenarios are summed together."""
-        # One row, here and in `listing`: each further row would wait for any busy thread.
+    def distrusted(self, run: int) -> tuple[str, ...]:
+        """The rubrics on which the run's judges are not trusted. Every result read carries this.
+
+        It is never stored with the scores, because a later audit can change it.
+        """
+        query = "SELECT setup, (SELECT max(id) FROM audits) FROM runs WHERE id = ?"
+        rows = list(self._file.rows(query, [run]))
+        return self._distrusted(*rows[0].values()) if rows else ()
+
+    def _read_distrusted(self, setup_text: str, latest_audit: int | None) -> tuple[str, ...]:
+        """`latest_audit` is only part of the cache's key, so that a new audit takes effect."""
+        setup = self._parsed(Setup, setup_text)
+        rubrics = (rubric.id for rubric in setup.rubrics)
+        return distrusted_rubrics(map(self.audit, setup.judges), rubrics)
+
+    def score_groups(self, run: int) -> dict[str, list[ScoreGroup]]:
+        """The scores of each model's plain scenarios. Grouping them is what makes this quick."""
+        # This and `listing` fetch a single row, because each fetch waits for any busy thread.
         packed = self._file.value(
             "SELECT json_group_array(json_array(model, trials, alike)) FROM ("
             "SELECT model, trials, count(*) AS alike FROM ("
@@ -132,21 +156,13 @@ class StoreReader:
             "AND NOT c.set_aside GROUP BY c.model, s.suite, s.name) GROUP BY 1, 2)",
             [run],
         )
-        is_judged = bool(self.run(run).setup.judges)
-        cells: dict[str, dict[str, list[Alike]]] = {}
-        scores = cache(scores_of)
+        groups: dict[str, list[ScoreGroup]] = {}
+        scores = cache(partial(scores_of, distrusted=self.distrusted(run)))
         with self._file.decoding():
-            for model, texts, alike in json.loads(packed or "[]"):
+            for model, texts, count in json.loads(packed or "[]"):
                 trials = [(text[0] == "1", scores(text[1:])) for text in texts.split("\n")]
-                rubrics = cells.setdefault(model, {})
-                for rubric in {rubric for _, given in trials for rubric in given}:
-                    said = [
-                        (given[rubric], is_judged or not played)
-                        for played, given in trials
-                        if rubric in given
-                    ]
-                    rubrics.setdefault(rubric, []).append(Alike(said, alike))
-        return {model: means_of(rubrics) for model, rubrics in cells.items()}
+                groups.setdefault(model, []).append(ScoreGroup(trials, count))
+        return groups
 
     def listing(self, run: int) -> list[Listed]:
         """Every conversation, in the order planned. Much quicker than `results`."""
@@ -157,7 +173,7 @@ class StoreReader:
             "JOIN scenarios s ON s.digest = c.scenario WHERE c.run = ? AND NOT c.set_aside",
             [run],
         )
-        scores, listed = cache(scores_of), []
+        scores, listed = cache(partial(scores_of, distrusted=self.distrusted(run))), []
         with self._file.decoding():
             for *names, played, unscored, passed, tags, text, failed in json.loads(packed or "[]"):
                 state = (bool(played), bool(unscored), None if passed is None else bool(passed))
@@ -198,8 +214,10 @@ class StoreReader:
 
     def _results(self, condition: str, *parameters: object) -> Iterator[Result]:
         rows = self._file.rows(f"{RESULT_QUERY} WHERE {condition} ORDER BY c.id", parameters)
+        distrusted = cache(self.distrusted)
         with self._file.decoding():
-            yield from map(result_of, rows)
+            for row in rows:
+                yield result_of(row, distrusted(row["run"]))
 
     def result(self, conversation: int) -> Result:
         found = list(self._results("c.id = ?", _storable_id(conversation)))

@@ -1,13 +1,14 @@
 """What the store gives back."""
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, field
 from typing import Literal
 
 from tooljudge.conversations.base import jsontext
 from tooljudge.conversations.base.record import JsonObject, Record
 from tooljudge.conversations.model.message import Usage
 from tooljudge.conversations.model.transcript import Conduct, Fault, Protocol, Transcript
-from tooljudge.judge.verdict import Method, Score, Verdict
+from tooljudge.judge.verdict import Method, Score, Verdict, failed_rubrics
 from tooljudge.rubrics.assessment import RULES_VERSION, Assessment, Finding
 from tooljudge.rubrics.definitions.rubric import Rubric
 from tooljudge.runner.endpoints.base import Adaptation, ModelInfo, Sampling
@@ -40,15 +41,22 @@ class Pace(Record):
     replies: float
 
 
-class Target(Record):
-    """A model with its settings: one row of the score table."""
+class ResolvedModel(Record):
+    """A model that was found on its servers, before it is given a role."""
 
     label: str
-    """Unique in its run. The model's name, and its settings where a run has several."""
-    spec: str = ""
-    """Its name at `servers`. Empty for imported logs and recorded predictions."""
+    """Unique in its role. The model's name, and its settings where a run has several."""
+    spec: str
+    """The name by which `servers` know it."""
     servers: tuple[EndpointSettings, ...] = ()
     info: ModelInfo
+
+
+class Target(ResolvedModel):
+    """A model under test, with its settings: one row of the score table."""
+
+    spec: str = ""
+    """Empty for imported logs and recorded predictions."""
     protocol: Protocol = "native"
     sampling: Sampling = Sampling()
     system: str | None = None
@@ -79,13 +87,9 @@ def _own(servers: tuple[EndpointSettings, ...]) -> JsonObject:
     }
 
 
-class Judge(Record):
-    """A model that judges or tests."""
+class Judge(ResolvedModel):
+    """A model that judges, or that helps as the tester or the author of drafts."""
 
-    label: str
-    spec: str
-    servers: tuple[EndpointSettings, ...] = ()
-    info: ModelInfo
     sampling: JsonObject = {}
     """The keys of `Sampling` that its entry sets."""
     adaptations: tuple[Adaptation, ...] = ()
@@ -170,14 +174,11 @@ class Run(Record):
         ]
 
 
-@dataclass(frozen=True, slots=True)
-class Result:
-    """One conversation without its text. A plain class, as reports read them by the thousand."""
+@dataclass(frozen=True, slots=True, kw_only=True)
+class BaseResult:
+    """What statistics need to know of a conversation. An export file holds this much too."""
 
     id: int
-    run: int
-    model: str
-    """The target's label."""
     suite: str
     scenario: str
     scenario_digest: str
@@ -185,42 +186,68 @@ class Result:
     """The unit of resampling: the scenario's cluster, else its id, with the suite's name."""
     variant: str
     """Empty for the plain scenario, whose suite and id its variants share."""
-    tags: tuple[str, ...]
-    trial: int
+    tags: tuple[str, ...] = ()
     played: bool
-    fault: Fault | None
+    fault: Fault | None = None
     """What left it unplayed or, with owner `judge`, partly unjudged."""
     passed: bool | None
     """False even where it is unplayed, if it had failed before the fault."""
+    passed_coerced: bool | None = None
+    """`passed`, with "5" taken for 5. None too for a failure that older rules scored."""
+    succeeded: bool | None = None
+    """`passed`, and no judge or person found a failure of substance. None while that is open."""
     well_formed: bool | None
     scores: dict[str, Score]
     """A key for each rubric that applies. `final` is None where it is unscored."""
-    judge_scores: dict[str, dict[str, int]]
-    """By judge, earlier ones too, then by rubric."""
-    measures: dict[str, float]
-    error_kinds: tuple[str, ...]
-    checks: tuple[str, ...]
+    distrusted_rubrics: tuple[str, ...] = ()
+    """The rubrics on which a judge of its run failed its audit."""
+    measures: dict[str, float] = field(default_factory=dict)
+    error_kinds: tuple[str, ...] = ()
+    truncated: int = 0
+    """How many replies were cut off at the token limit."""
+
+    @property
+    def is_distrusted(self) -> bool:
+        """Whether `succeeded` depends on a judge that failed its audit."""
+        return self.depends_on_judge(self.distrusted_rubrics)
+
+    def depends_on_judge(self, rubrics: Collection[str]) -> bool:
+        """Whether `succeeded` differs from `passed` because of a judge's scores on `rubrics`."""
+        if not rubrics or self.succeeded in (self.passed, None):
+            return False
+        deciding = list(self.scores) if self.succeeded else failed_rubrics(self.scores)
+        among = [one in rubrics and self.scores[one].override is None for one in deciding]
+        # A success needs every score, and a failure needs only one.
+        return any(among) if self.succeeded else bool(among) and all(among)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Result(BaseResult):
+    """One conversation without its text. It is a dataclass because reports read thousands."""
+
+    run: int
+    model: str
+    """The target's label."""
+    trial: int
+    judge_scores: dict[str, dict[str, int]] = field(default_factory=dict)
+    """By judge, including earlier judges, and then by rubric."""
+    checks: tuple[str, ...] = ()
     """The names of the checks that found something."""
-    skipped: tuple[str, ...]
-    benchmark: JsonObject
-    replies: int
-    rewritten: int
+    skipped: tuple[str, ...] = ()
+    benchmark: JsonObject = field(default_factory=dict)
+    replies: int = 0
+    rewritten: int = 0
     """How many of the replies the server changed."""
-    truncated: int
-    usage: Usage
+    cut_off_thinking: int = 0
+    """How many of the truncated replies were still thinking."""
+    usage: Usage = field(default_factory=Usage)
     """Summed over the target's replies."""
-    succeeded: bool | None = None
-    """`passed`, and no judge or person found a failure of substance. None while that is open."""
     tester: Conduct | None = None
     """None where no tester spoke."""
-    passed_coerced: bool | None = None
-    """`passed`, with "5" taken for 5. None too for a failure that older rules scored."""
     turns: tuple[bool | None, ...] = ()
     """As in the assessment. Empty for a log, a benchmark's case, and what older rules scored."""
     turn_tags: tuple[tuple[str, ...], ...] = ()
     """The tags of each turn. Empty if none has any."""
-    cut_off_thinking: int = 0
-    """How many of the truncated replies were still thinking."""
 
 
 class Override(Record):

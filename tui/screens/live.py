@@ -12,10 +12,10 @@ from textual.content import Content
 from textual.widgets import Static
 
 from tooljudge.analysis.gates import Gate
+from tooljudge.analysis.statistics.means import Means
 from tooljudge.evaluator import Evaluator
 from tooljudge.plaintext import counted
 from tooljudge.report.sections.numbers import PARTIAL, conversation_name
-from tooljudge.store.means import Means
 from tooljudge.store.reader import Counts
 from tooljudge.store.records import Conversation, Run
 from tooljudge.tui import text

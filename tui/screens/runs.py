@@ -8,9 +8,9 @@ from textual.binding import Binding
 from textual.content import Content
 from textual.widgets import Static
 
+from tooljudge.analysis.statistics.means import Means
 from tooljudge.plaintext import counted
 from tooljudge.report.sections.numbers import PARTIAL
-from tooljudge.store.means import Means
 from tooljudge.store.records import Run
 from tooljudge.tui import text
 from tooljudge.tui.messages import Open

@@ -11,12 +11,12 @@ from textual.content import Content
 from textual.widgets import DataTable
 
 from tooljudge.analysis.gates import Gate
+from tooljudge.analysis.statistics.means import Means
 from tooljudge.analysis.summary.schema import Report
 from tooljudge.plaintext import percent
 from tooljudge.report.sections import numbers
 from tooljudge.report.sections.judging import scorer_lines
 from tooljudge.report.sections.scores import gap_lines, score_legend
-from tooljudge.store.means import Means
 from tooljudge.store.records import Run
 from tooljudge.tui.filters import PLAIN, Filter
 from tooljudge.tui.gates import gates_of

@@ -11,10 +11,10 @@ from textual.coordinate import Coordinate
 from textual.widgets import DataTable
 
 from tooljudge.analysis.statistics import TOP_SCORE, Estimate
+from tooljudge.analysis.statistics.means import Means
 from tooljudge.analysis.summary.build import rubric_titles
 from tooljudge.analysis.summary.schema import Report
 from tooljudge.report.sections import numbers
-from tooljudge.store.means import Means
 from tooljudge.store.records import Run
 from tooljudge.tui.text import fitted, is_partial, mean_of, model_name, rubric_name, widest
 

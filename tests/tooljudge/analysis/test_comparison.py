@@ -5,7 +5,7 @@ from pytest import approx
 
 from tests.support import simulations
 from tests.support.results import compared, result
-from tooljudge.analysis.trust import Scorer, Seated
+from tooljudge.analysis.scorer import JudgeIdentity, Scorer
 from tooljudge.judge.verdict import Score
 from tooljudge.rubrics.assessment import RUBRIC_IDS
 
@@ -177,10 +177,10 @@ def test_a_drop_in_well_formed_replies_is_worse():
 @pytest.mark.parametrize(
     "other",
     [
-        Scorer(judges=[Seated(name="judge", digest="new")]),
-        Scorer(judges=[Seated(name="judge", digest="old", method="questions")]),
-        Scorer(judges=[Seated(name="judge", digest="old")], rubrics_digest="edited"),
-        Scorer(judges=[Seated(name="judge", digest="old")], distrusted=["output"]),
+        Scorer(judges=[JudgeIdentity(name="judge", digest="new")]),
+        Scorer(judges=[JudgeIdentity(name="judge", digest="old", method="questions")]),
+        Scorer(judges=[JudgeIdentity(name="judge", digest="old")], rubrics_digest="edited"),
+        Scorer(judges=[JudgeIdentity(name="judge", digest="old")], distrusted=["output"]),
     ],
 )
 def test_a_changed_or_failed_judge_decides_no_verdict(other):
@@ -188,7 +188,7 @@ def test_a_changed_or_failed_judge_decides_no_verdict(other):
         scores = {"output": Score(judge=judge, rules=5, final=judge)}
         return [replace(result(i, succeeded=judge > 3), scores=scores) for i in range(80)]
 
-    old = Scorer(judges=[Seated(name="judge", digest="old")])
+    old = Scorer(judges=[JudgeIdentity(name="judge", digest="old")])
     assert compared(side(5), side(1), scorers=(old, old)).verdict == "worse"
     assert compared(side(5), side(1), scorers=(old, other)).verdict == "equivalent"
 

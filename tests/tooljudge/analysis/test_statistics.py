@@ -6,10 +6,10 @@ from pytest import approx
 from tests.support import simulations
 from tests.support.results import JUDGED, result
 from tests.support.simulations import estimate
+from tooljudge.analysis.scorer import Scorer
 from tooljudge.analysis.statistics import Estimate
 from tooljudge.analysis.statistics.paired import difference, holm
 from tooljudge.analysis.statistics.tally import Tally, average
-from tooljudge.analysis.trust import Scorer
 from tooljudge.judge.verdict import Score
 from tooljudge.rubrics.wilson import wilson
 

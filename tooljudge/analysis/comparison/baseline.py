@@ -11,21 +11,20 @@ from pydantic import ConfigDict, Field, ValidationError, field_validator
 from tooljudge.analysis.comparison.schema import Side
 from tooljudge.analysis.comparison.sides import Facets, Source, facets_of, settings_of, target_of
 from tooljudge.analysis.failures import first_failure
-from tooljudge.analysis.trust import Scorer, Seated, scorer_of
+from tooljudge.analysis.scorer import JudgeIdentity, Scorer, scorer_of
 from tooljudge.conversations.base.errors import InputError
 from tooljudge.conversations.base.jsonfile import read_json_items
 from tooljudge.conversations.base.record import JsonObject, Record
-from tooljudge.conversations.model.message import Usage
 from tooljudge.judge.verdict import Score, Verdict
 from tooljudge.rubrics.assessment import Finding
 from tooljudge.store import Store
-from tooljudge.store.records import Override, Result, Run
+from tooljudge.store.records import BaseResult, Override, Result, Run
 
 _FIX = "Write it again with: tooljudge export RUN -o FILE"
 
 
 class Stamp(Record):
-    """What a comparison needs beside the rest of an exported line. It is its `baseline`."""
+    """The `baseline` field of an exported line: what else a comparison needs to know."""
 
     label: str = ""
     settings: JsonObject = {}
@@ -91,36 +90,24 @@ class _Line(Record):
         except (AttributeError, TypeError):
             raise ValueError("it is not verdicts by judge and rubric") from None
 
-    def result(self) -> Result:
+    def result(self) -> BaseResult:
         stamp = self.baseline
-        return Result(
+        return BaseResult(
             id=self.id,
-            run=self.run,
-            model=self.model,
             suite=self.suite,
             scenario=self.scenario,
             scenario_digest=f"line {self.id}",
             cluster=stamp.cluster or f"{self.suite}/{self.scenario}",
             variant=self.variant,
-            tags=(),
-            trial=self.trial,
             played=self.played,
-            fault=None,
             passed=self.passed,
             succeeded=self.succeeded if "succeeded" in self.model_fields_set else self.passed,
             passed_coerced=self.passed_coerced,
             well_formed=self.well_formed if self.played else None,
             scores=self.scores,
-            judge_scores={},
-            measures={},
+            distrusted_rubrics=stamp.scorer.distrusted if stamp.scorer else (),
             error_kinds=stamp.error_kinds,
-            checks=(),
-            skipped=(),
-            benchmark={},
-            replies=0,
-            rewritten=0,
             truncated=stamp.truncated,
-            usage=Usage(),
         )
 
 
@@ -157,7 +144,8 @@ def _source(path: Path, lines: dict[int, _Line]) -> Source:
     return Source(
         side=Side(run=first.run, model=first.model, label=first.baseline.label, file=str(path)),
         settings=first.baseline.settings or {"model": first.model},
-        scorer=first.baseline.scorer or Scorer(judges=tuple(Seated(name=one) for one in judges)),
+        scorer=first.baseline.scorer
+        or Scorer(judges=tuple(JudgeIdentity(name=one) for one in judges)),
         rubrics={rubric for line in lines.values() for rubric in line.scores},
         results=lambda: (line.result() for line in lines.values()),
         facets=facets.__getitem__,

@@ -6,14 +6,14 @@ from functools import cache
 
 from tooljudge.analysis.comparison.schema import Side
 from tooljudge.analysis.failures import failure_of
-from tooljudge.analysis.trust import Scorer, scorer_of
+from tooljudge.analysis.scorer import Scorer, scorer_of
 from tooljudge.conversations.base.errors import InputError, suggest
 from tooljudge.conversations.base.record import JsonObject, Record, digest_of
 from tooljudge.conversations.model.scenario import Scenario
 from tooljudge.plaintext import short_digest
 from tooljudge.rubrics.assessment import Finding
 from tooljudge.store import Store
-from tooljudge.store.records import Result, Run, Target
+from tooljudge.store.records import BaseResult, Run, Target
 
 RULES = "version of the rules"
 _LABELS = {"turns": {"__all__": {"tags"}}}
@@ -38,7 +38,7 @@ class Source:
     """By their names in words. Only those that both sides state are compared."""
     scorer: Scorer
     rubrics: Collection[str]
-    results: Callable[[], Iterable[Result]]
+    results: Callable[[], Iterable[BaseResult]]
     facets: Callable[[str], Facets | None]
     """By a result's `scenario_digest`. None where only its name can identify a scenario."""
     failure: Callable[[int], Finding | None]

@@ -3,9 +3,11 @@
 from array import array
 from typing import NamedTuple
 
+from tooljudge.judge.verdict import Score
+
 
 class Sums:
-    """A number for each row, zero until added to. An array keeps large runs small."""
+    """A number for each row, zero at first. An array takes less memory than a list of floats."""
 
     def __init__(self) -> None:
         self._values = array("d")
@@ -31,10 +33,10 @@ class Doubt:
         self.trials = Sums()
         self.valueless = Sums()
         self.fall = Sums()
-        """How far they could lower the row's total, as `rise` is how far they could raise it."""
+        """How far these trials could lower the row's total, and `rise` how far raise it."""
         self.rise = Sums()
         self.stand_ins = Sums()
-        """Those of the valueless with a proven ceiling, as `ceilings` is the sum of these."""
+        """How many trials have no value but a proven ceiling. `ceilings` sums those ceilings."""
         self.ceilings = Sums()
         self.has_blank = False
         """Whether any trial has neither a value nor such a ceiling."""
@@ -50,7 +52,7 @@ class Column:
         self.gaps = Doubt()
         """Unplayed, or owed a verdict."""
         self.unread = Doubt()
-        """It turns on wording, and there was no judge."""
+        """The score depends on wording, and the run has no judge to read it."""
         self.distrusted = Doubt()
         """Given by a judge that failed its audit."""
         self.in_doubt = False
@@ -82,11 +84,31 @@ class Column:
             doubt.fall.add(row, value or 0)
             doubt.rise.add(row, (self.top if ceiling is None else ceiling) - (value or 0))
 
-    def _standing_in(self) -> list[Doubt]:
-        """Those whose proven ceilings count in place of the missing values.
+    def add_score(
+        self,
+        row: int,
+        value: float | None,
+        score: Score,
+        *,
+        is_due: bool,
+        is_distrusted: bool = False,
+    ) -> None:
+        """Adds the `value` taken from a score. A missing one is a gap if due, or else unread."""
+        if value is None:
+            self.add(row, None, self.gaps if is_due else self.unread, score.cap)
+        elif is_distrusted:
+            self.add(row, value, self.distrusted, score.cap)
+        elif score.upper_bound:
+            self.add(row, value, self.unread, value)
+        else:
+            self.add(row, value)
 
-        They count, or losing a verdict would raise the mean. But only failures have ceilings, so
-        they may not speak for the unread successes, nor make a mean by themselves.
+    def _standing_in(self) -> list[Doubt]:
+        """The kinds of doubt whose proven ceilings count in the mean, in place of missing values.
+
+        If they did not count, losing the verdict on a failure would raise the mean. But only
+        failures have ceilings. So they are left out where they would be all that the mean holds
+        while other trials are blank, or where the successes beside them are unread.
         """
         if not self.in_doubt:
             return []
@@ -94,7 +116,7 @@ class Column:
         return gaps if self.unread.has_blank else [*gaps, self.unread]
 
     def trials(self, row: int) -> int:
-        """Those in the mean."""
+        """How many trials count in the row's mean."""
         return int(self.counts[row] + sum(one.stand_ins[row] for one in self._standing_in()))
 
     def left_out(self, row: int, doubt: Doubt) -> int:

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Literal, NamedTuple
 
+from tooljudge.analysis.scorer import Scorer
 from tooljudge.analysis.statistics.column import Column
 from tooljudge.analysis.statistics.intervals import TOP_SCORE, Estimate, mean_of_means, pass_hat_k
 from tooljudge.analysis.statistics.paired import Difference, difference
-from tooljudge.analysis.trust import Scorer, rests_on
 from tooljudge.judge.verdict import Score
 from tooljudge.rubrics.assessment import ERROR_KINDS, MEASURES
-from tooljudge.store.records import Result
+from tooljudge.store.records import BaseResult
 
 Case = Literal["observed", "worst", "best"]
 """Gaps are left out, or all fall against side B, or all in its favour."""
@@ -42,7 +42,7 @@ class Entry:
 
 class Tally:
     def __init__(
-        self, results: Iterable[Result], scorer: Scorer, *, by_rules: Collection[str] = ()
+        self, results: Iterable[BaseResult], scorer: Scorer, *, by_rules: Collection[str] = ()
     ) -> None:
         """On the rubrics in `by_rules`, the rules' word stands in for the judge's."""
         self._scorer = scorer
@@ -76,7 +76,7 @@ class Tally:
         """Empty where older rules scored a failure, as the passes alone would make it 100%."""
         return Column() if self._lacks_coerced else self._coerced
 
-    def add(self, result: Result) -> None:
+    def add(self, result: BaseResult) -> None:
         entry = self.entry(result)
         row = entry.row
         gaps = [self._add_score(row, result, *scored) for scored in result.scores.items()]
@@ -99,7 +99,7 @@ class Tally:
         for kind, column in self.error_kinds.items():
             column.add(row, kind in result.error_kinds)
 
-    def _add_score(self, row: int, result: Result, rubric: str, score: Score) -> bool:
+    def _add_score(self, row: int, result: BaseResult, rubric: str, score: Score) -> bool:
         """Whether it is a gap."""
         column = self.rubrics[rubric]
         by_rules = rubric in self._by_rules
@@ -107,20 +107,15 @@ class Tally:
         is_judged = bool(self._scorer.judges) and not by_rules
         is_overridden = score.override is not None and not by_rules
         self.is_read |= is_judged or is_overridden
-        if value is None or not result.played:
-            is_gap = is_judged or not result.played
-            column.add(row, None, column.gaps if is_gap else column.unread, score.cap)
-            return is_gap
-        is_own_word = is_judged and not is_overridden and not score.rules_alone
-        if is_own_word and rubric in self._scorer.distrusted:
-            column.add(row, value, column.distrusted, score.cap)
-        elif score.upper_bound:
-            column.add(row, value, column.unread, value)
-        else:
-            column.add(row, value)
-        return False
+        if not result.played:
+            value = None
+        is_due = is_judged or not result.played
+        is_from_judge = is_judged and not is_overridden and not score.rules_alone
+        is_distrusted = is_from_judge and rubric in result.distrusted_rubrics
+        column.add_score(row, value, score, is_due=is_due, is_distrusted=is_distrusted)
+        return value is None and is_due
 
-    def _add_outcome(self, entry: Entry, result: Result, has_gaps: bool) -> None:
+    def _add_outcome(self, entry: Entry, result: BaseResult, has_gaps: bool) -> None:
         row, passed = entry.row, result.passed
         if passed is not None or not result.played:
             self.passed.add(row, passed)
@@ -128,20 +123,20 @@ class Tally:
             self.passed_with_format.add(row, passed and result.well_formed)
         self._lacks_coerced |= result.played and passed is False and result.passed_coerced is None
         succeeded = result.succeeded
-        if rests_on(result, self._by_rules) or (succeeded is None and not has_gaps):
+        if result.depends_on_judge(self._by_rules) or (succeeded is None and not has_gaps):
             succeeded = passed
         if succeeded is None:
             if has_gaps:
                 self.succeeded.add(row, None)
             return
-        in_doubt = not self._by_rules and rests_on(result, self._scorer.distrusted)
+        in_doubt = not self._by_rules and result.is_distrusted
         self.succeeded.add(row, succeeded, self.succeeded.distrusted if in_doubt else None)
         if succeeded and entry.passing is None:
             entry.passing = result.id
         if not succeeded and entry.failing is None:
             entry.failing = result.id
 
-    def entry(self, result: Result) -> Entry:
+    def entry(self, result: BaseResult) -> Entry:
         key = Key(sys.intern(result.suite), result.scenario, sys.intern(result.variant))
         if key not in self.entries:
             tags = self._tag_sets.setdefault(result.tags, result.tags)

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from tooljudge.analysis.statistics import TOP_SCORE
 from tooljudge.analysis.summary.schema import Example, Failure, Justification, Place
-from tooljudge.analysis.trust import marked_result
 from tooljudge.judge.verdict import failed_rubrics
 from tooljudge.rubrics.assessment import Finding, in_rubric_order
 from tooljudge.rubrics.checks.registry import CHECKS
@@ -72,7 +71,7 @@ class Lowest:
 
     def examples(self, store: Store, run: Run) -> tuple[Example, ...]:
         return tuple(
-            _example(store.conversation(marked_result(store, self._lowest[rubric][1])), rubric, run)
+            _example(store.conversation(self._lowest[rubric][1]), rubric, run)
             for rubric in in_rubric_order(self._lowest)
         )
 

@@ -24,7 +24,6 @@ from tooljudge.analysis.summary.schema import (
     VariantResult,
 )
 from tooljudge.analysis.summary.turns import Turns
-from tooljudge.analysis.trust import marked_results
 from tooljudge.conversations.base.record import JsonObject, digest_of
 from tooljudge.conversations.model.transcript import Conduct
 from tooljudge.rubrics.assessment import Metric
@@ -126,7 +125,7 @@ def model_report(
     tally, counts, lowest = Tally((), source.scorer), _Counts(), Lowest()
     commonest, turns, meter = Commonest(run.setup.rubrics), Turns(), Meter()
     cases: dict[str, list[JsonObject]] = defaultdict(list)
-    for result in marked_results(store, run.id, target.label):
+    for result in store.results(run.id, target.label):
         tally.add(result)
         counts.add(result)
         lowest.add(result)

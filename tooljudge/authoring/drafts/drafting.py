@@ -26,8 +26,8 @@ from tooljudge.conversations.suite.toolsources.sources import imported_tools, na
 from tooljudge.runner.endpoints.base import EndpointError, Misconfigured
 from tooljudge.runner.endpoints.connect import Connections
 from tooljudge.runs.events import Listener, Notice, Progress
-from tooljudge.runs.lineup import at_most_one, line_up
-from tooljudge.runs.workers import Watched, work_through
+from tooljudge.runs.resolving import at_most_one, resolve_judges
+from tooljudge.runs.workers import MonitoredModel, work_through
 from tooljudge.store.records import Judge
 
 MAX_COUNT = 1000
@@ -67,7 +67,7 @@ async def draft_suite(
         head["system"] = systems[0][0]
     suite = DraftedSuite(output, tools, head)
     async with Connections() as opened:
-        author = at_most_one(await line_up(config.judges, config, opened), "the author")
+        author = at_most_one(await resolve_judges(config.judges, config, opened), "the author")
         await _from_logs(logs, suite, drafted, tell)
         if author:
             taken = {scenario.id for scenario in drafted.scenarios}
@@ -143,7 +143,7 @@ async def _by_author(
     opened: Connections,
     tell: Listener,
 ) -> None:
-    model = Watched(opened, author, tell)
+    model = MonitoredModel(opened, author, tell)
     longest = max(len(dumps(messages_for(brief, now))) for brief in briefs)
     model.endpoint.reserve(longest // 3 + SAMPLING.max_tokens)
     drafted.planned.update(brief.behaviour.tag for brief in briefs)

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tooljudge.analysis.summary.schema import Report
-from tooljudge.analysis.trust import marked_results
 from tooljudge.plaintext import printable
 from tooljudge.report.document import Cell, Table, as_cell
 from tooljudge.report.sections import frontier, numbers, transcript
@@ -55,7 +54,7 @@ def to_html(store: Store, report: Report) -> str:
 def _listings(store: Store, report: Report) -> Iterator[_Listing]:
     for row, model in enumerate(report.models):
         ranked: dict[str, list[tuple[float, list[str | Cell]]]] = {"": []}
-        for result in marked_results(store, model.run, model.model):
+        for result in store.results(model.run, model.model):
             is_good = transcript.standing(result) is not False
             ranked[""].append((is_good, _line(result, transcript.outcome_text(result))))
             for rubric, score in result.scores.items() if not result.variant else ():
@@ -87,7 +86,7 @@ def _line(result: Result, outcome: str | Cell) -> list[str | Cell]:
 
 def _readings(store: Store, report: Report) -> Iterator[_Reading]:
     for row, model in enumerate(report.models):
-        for result in marked_results(store, model.run, model.model):
+        for result in store.results(model.run, model.model):
             if _has_transcript(result):
                 conversation = store.conversation(result)
                 yield _Reading(

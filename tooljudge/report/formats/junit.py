@@ -4,7 +4,6 @@ from collections import Counter
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from tooljudge.analysis.summary.schema import ModelReport, Report
-from tooljudge.analysis.trust import marked_results
 from tooljudge.judge.verdict import failed_rubrics
 from tooljudge.plaintext import printable
 from tooljudge.report.sections import numbers
@@ -24,7 +23,7 @@ def to_junit(store: Store, report: Report) -> str:
     for model in report.models:
         suite = _add(root, "testsuite", name=model.name)
         _properties(suite, model)
-        for result in marked_results(store, model.run, model.model):
+        for result in store.results(model.run, model.model):
             _case(suite, store, model, result)
         _add(suite, "system-out", "\n".join(caveats))
         _count(suite)

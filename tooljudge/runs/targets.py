@@ -1,9 +1,10 @@
-"""The rows of a run: each model under each of its settings, with a name of its own."""
+"""The targets of a run: each model under each of its settings, with a unique label."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 
+from tooljudge.config.keys import ModelEntry
 from tooljudge.config.options import Config
 from tooljudge.conversations.base.errors import InputError
 from tooljudge.conversations.model.keywords import dropped_by_ollama
@@ -13,19 +14,17 @@ from tooljudge.runner.endpoints.backends.ollama import OWN_FIELDS
 from tooljudge.runner.endpoints.backends.server import OLLAMA
 from tooljudge.runner.endpoints.settings import parse_spec
 from tooljudge.runner.endpoints.thinking import LEVELS
-from tooljudge.runs.lineup import Seat, advised, check_labels
-from tooljudge.store.records import Judge, Target
-
-# Programs select rows by name, and these have always been part of it.
-_NAMED_WHEN_UNSET = ("temperature", "top_p", "seed")
+from tooljudge.runs.resolving import advised_adaptations, check_labels
+from tooljudge.store.records import Judge, ResolvedModel, Target
 
 
-def rows_of(seat: Seat, config: Config, protocols: Sequence[Protocol]) -> Iterator[Target]:
+def targets_of(
+    entry: ModelEntry, model: ResolvedModel, config: Config, protocols: Sequence[Protocol]
+) -> Iterator[Target]:
     """What the model's entry sets replaces the run's own, key by key."""
-    entry, model = seat
     if parse_spec(model.spec).kind == "agent":
         # It has its own protocol and sampling.
-        yield Target(label=model.label, spec=model.spec, servers=model.servers, info=model.info)
+        yield Target(**dict(model))
         return
     owns = [own.model_dump(exclude_unset=True) for own in entry.sampling] or [{}]
     for protocol, shared, own in product(protocols, config.sampling, owns):
@@ -34,17 +33,14 @@ def rows_of(seat: Seat, config: Config, protocols: Sequence[Protocol]) -> Iterat
             sampling = shared.replace(**own | {"think": think})
             is_usual = sampling.temperature == 0 and "temperature" not in own
             yield Target(
-                label=model.label,
-                spec=model.spec,
-                servers=model.servers,
-                info=model.info,
+                **dict(model),
                 protocol=protocol,
                 sampling=sampling,
-                adaptations=advised(model.spec) if is_usual else (),
+                adaptations=advised_adaptations(model.spec) if is_usual else (),
             )
 
 
-def named(rows: Iterable[Target]) -> list[Target]:
+def with_unique_labels(rows: Iterable[Target]) -> list[Target]:
     """Rows that share a label are told apart by the settings in which they differ."""
     distinct = {(row.label, row.spec, str(row.settings)): row for row in rows}.values()
     alike: dict[str, list[Target]] = defaultdict(list)
@@ -59,13 +55,12 @@ def _name(row: Target, alike: Sequence[Target]) -> str:
     words = [
         value if name == "protocol" else f"{name} {value}"
         for name, value in row.settings.items()
-        if any(other.settings.get(name) != value for other in alike)
-        and (value is not None or name in _NAMED_WHEN_UNSET)
+        if any(other.settings.get(name) != value for other in alike) and value is not None
     ]
     return f"{row.label} ({', '.join(map(str, words))})" if words else row.label
 
 
-def unhonoured(model: Judge | Target) -> Iterator[str]:
+def ignored_settings(model: Judge | Target) -> Iterator[str]:
     """The settings that are known to have no effect. Raises InputError if the row would mislead."""
     info, server = model.info, model.servers[0]
     think = model.sampling.think if isinstance(model, Target) else model.sampling.get("think")
@@ -92,7 +87,7 @@ def unseen_keywords(target: Target, scenario: Scenario) -> tuple[str, ...]:
 
 
 def dropped_keywords(targets: Sequence[Target], scenarios: Sequence[Scenario]) -> Iterator[str]:
-    """The same are dropped for every model, so one caveat covers them all."""
+    """Ollama drops the same keywords for every model, so one caveat covers them all."""
     target = next((t for t in targets if (t.info.server, t.protocol) == (OLLAMA, "native")), None)
     if target is None:
         return
@@ -107,9 +102,8 @@ def dropped_keywords(targets: Sequence[Target], scenarios: Sequence[Scenario]) -
         )
 
 
-def overruled(seat: Seat, config: Config) -> Iterator[str]:
-    """Where an entry's own settings stand against ones that were given for the whole run."""
-    entry, model = seat
+def overridden_settings(entry: ModelEntry, model: ResolvedModel, config: Config) -> Iterator[str]:
+    """Notes on the run's settings that a model's own entry overrides."""
     given = {key for one in config.sampling for key in one.model_dump(exclude_defaults=True)}
     keys = given & {key for own in entry.sampling for key in own.model_fields_set}
     keys |= {key for key in ("think", "context") if getattr(entry, key) and getattr(config, key)}

@@ -1,4 +1,4 @@
-"""From the models that a config names to models that are known to be there."""
+"""Finds the models that a config names on their servers."""
 
 import os
 import re
@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from tooljudge.config.keys import ModelEntry
@@ -21,20 +20,13 @@ from tooljudge.runner.endpoints.settings import (
     default_base_url,
     parse_spec,
 )
-from tooljudge.store.records import Judge, Target
+from tooljudge.store.records import Judge, ResolvedModel
 
 KEY_VARIABLE = "TOOLJUDGE_API_KEY"
 SERVER_LIMITS = {"concurrency", "timeout", "context", "cluster"}
 _OVERRIDES = {"family", "size", "quantisation", "qat"}
 _PRICES = {"input_price", "output_price"}
 _GEMINI_3_OR_LATER = re.compile(r"gemini-(?:[3-9]|\d\d)\b", re.I)
-
-
-class Seat(NamedTuple):
-    """A model that was found, with the entry that named it."""
-
-    entry: ModelEntry
-    model: Judge
 
 
 def base_server(config: Config) -> EndpointSettings:
@@ -66,7 +58,7 @@ def _servers(entry: ModelEntry, config: Config) -> tuple[EndpointSettings, ...]:
     return (next((server for server in known if server.url == spec.url), unknown),)
 
 
-def _with_own(server: EndpointSettings, entry: ModelEntry) -> EndpointSettings:
+def _with_entry_settings(server: EndpointSettings, entry: ModelEntry) -> EndpointSettings:
     return server.replace(
         context=entry.context or server.context,
         extra_body=server.extra_body | entry.extra_body,
@@ -74,7 +66,7 @@ def _with_own(server: EndpointSettings, entry: ModelEntry) -> EndpointSettings:
     )
 
 
-def advised(name: str) -> tuple[Adaptation, ...]:
+def advised_adaptations(name: str) -> tuple[Adaptation, ...]:
     """The changes to temperature 0 that a model's maker asks for, though its server takes it."""
     if not _GEMINI_3_OR_LATER.search(name):
         return ()
@@ -82,23 +74,24 @@ def advised(name: str) -> tuple[Adaptation, ...]:
     return (Adaptation(field="temperature", change="dropped", asked=0.0, reason=reason),)
 
 
-async def line_up(
+async def resolve_judges(
     entries: Sequence[ModelEntry], config: Config, connections: Connections
 ) -> list[Judge]:
     """Judges or testers, each with the settings of its entry."""
     found: dict[tuple[str, str, str], Judge] = {}
-    for entry, model in await seats(entries, config, connections):
+    for entry, model in await resolve_models(entries, config, connections):
         own = entry.sampling[0].model_dump(exclude_unset=True) if entry.sampling else {}
-        model = model.replace(
+        judge = Judge(
+            **dict(model),
             sampling=own | ({"think": entry.think[0]} if entry.think else {}),
-            adaptations=() if "temperature" in own else advised(model.spec),
+            adaptations=() if "temperature" in own else advised_adaptations(model.spec),
         )
-        found[model.label, model.spec, str(model.settings)] = model
+        found[judge.label, judge.spec, str(judge.settings)] = judge
     check_labels(found.values())
     return list(found.values())
 
 
-def check_labels(models: Iterable[Judge | Target]) -> None:
+def check_labels(models: Iterable[ResolvedModel]) -> None:
     for label, count in Counter(model.label for model in models).items():
         if count > 1:
             raise InputError(f"{count} models are called {label}", "Give each its own `label`.")
@@ -110,35 +103,41 @@ def at_most_one(found: Sequence[Judge], role: str) -> Judge | None:
     return found[0] if found else None
 
 
-async def seats(
+async def resolve_models(
     entries: Sequence[ModelEntry], config: Config, connections: Connections
-) -> list[Seat]:
-    """Expands globs and runs the preflight. One error names every model that is not there."""
-    found: dict[tuple[str, tuple[EndpointSettings, ...]], list[Seat]] = {}
+) -> list[tuple[ModelEntry, ResolvedModel]]:
+    """Each model with its entry, after globs are expanded. One error names all that are missing."""
+    found: dict[
+        tuple[str, tuple[EndpointSettings, ...]], list[tuple[ModelEntry, ResolvedModel]]
+    ] = {}
     errors: dict[str, InputError] = {}
     for entry in entries:
         try:
             places = _servers(entry, config)
-            servers = tuple(_with_own(server, entry) for server in places)
+            servers = tuple(_with_entry_settings(server, entry) for server in places)
             for name in await _names(entry, servers[0], connections):
-                # So that a run can be resumed from any folder.
+                # An agent's path is made absolute, so that the run can be resumed from any folder.
                 spec = anchored_agent(name, Path())
                 info = await connections.endpoint(spec, servers).describe()
-                info = info.replace(**_told(entry))
-                model = Judge(label=entry.label or name, spec=spec, servers=servers, info=info)
-                found.setdefault((name, places), []).append(Seat(entry, model))
+                info = info.replace(**_overrides(entry))
+                model = ResolvedModel(
+                    label=entry.label or name, spec=spec, servers=servers, info=info
+                )
+                found.setdefault((name, places), []).append((entry, model))
         except InputError as error:
             errors[str(error)] = error
     if errors:
         raise next(iter(errors.values())) if len(errors) == 1 else InputError("\n".join(errors))
     chosen = []
     for same in found.values():
-        # A model that a glob found too keeps what its own entries say of it.
-        chosen += [seat for seat in same if not parse_spec(seat.entry.name).is_glob] or same
-    return [seat._replace(model=_told_apart(seat.model, chosen)) for seat in chosen]
+        # An entry that names a model exactly takes precedence over a glob that matches it.
+        exact = [(entry, model) for entry, model in same if not parse_spec(entry.name).is_glob]
+        chosen += exact or same
+    models = [model for _, model in chosen]
+    return [(entry, _with_unique_label(model, models)) for entry, model in chosen]
 
 
-def _told(entry: ModelEntry) -> dict[str, object]:
+def _overrides(entry: ModelEntry) -> dict[str, object]:
     facts, prices = (entry.model_dump(include=k, exclude_none=True) for k in (_OVERRIDES, _PRICES))
     return facts | {key: price / 1e6 for key, price in prices.items()}
 
@@ -157,10 +156,10 @@ async def _names(
     return names
 
 
-def _told_apart(model: Judge, all_seats: Sequence[Seat]) -> Judge:
-    """One label on two servers is told apart by their hosts."""
+def _with_unique_label(model: ResolvedModel, models: Sequence[ResolvedModel]) -> ResolvedModel:
+    """Adds the host to a label that a model on another server has too."""
     address = model.servers[0].address
-    namesakes = (other for _, other in all_seats if other.label == model.label)
+    namesakes = (other for other in models if other.label == model.label)
     if all(other.servers[0].address == address for other in namesakes):
         return model
     return model.replace(label=f"{model.label}@{urlsplit(address).netloc}")

@@ -1,20 +1,15 @@
-"""Who gave a run's scores, and which of them may decide nothing."""
-
-from collections.abc import Collection, Iterator
-from dataclasses import replace
+"""Who gave a run's scores, so that two runs are compared only on the same scale."""
 
 from tooljudge.conversations.base.record import JsonObject, Record, digest_of
-from tooljudge.judge.audit.trust import trust_in
 from tooljudge.judge.methods.questions.hearing import questions_key
 from tooljudge.judge.methods.verdict import verdict_key
-from tooljudge.judge.verdict import Score, failed_rubrics
 from tooljudge.plaintext import short_digest
 from tooljudge.store import Store
-from tooljudge.store.records import Result, Run
+from tooljudge.store.records import Run
 
 
-class Seated(Record):
-    """A judge, by what makes its scores the same scale from run to run."""
+class JudgeIdentity(Record):
+    """What must be equal for two judges to score on the same scale."""
 
     name: str
     digest: str = ""
@@ -26,14 +21,14 @@ class Seated(Record):
         settings = (f"{name} {value}" for name, value in self.settings.items())
         return f"{self.name} ({', '.join([*details, *settings])})"
 
-    def is_same(self, other: "Seated") -> bool:
+    def is_same(self, other: "JudgeIdentity") -> bool:
         known = self.digest and other.digest
         same = self.digest == other.digest if known else self.name == other.name
         return same and (self.method, self.settings) == (other.method, other.settings)
 
 
 class Scorer(Record):
-    judges: tuple[Seated, ...] = ()
+    judges: tuple[JudgeIdentity, ...] = ()
     """Empty where the rules give the scores."""
     rubrics_digest: str = ""
     distrusted: tuple[str, ...] = ()
@@ -54,24 +49,13 @@ class Scorer(Record):
         return ""
 
 
-def rests_on(result: Result, rubrics: Collection[str]) -> bool:
-    """Whether `succeeded` says more than the rules do, by a judge's word on these rubrics."""
-    if not rubrics or result.succeeded in (result.passed, None):
-        return False
-    deciding = list(result.scores) if result.succeeded else failed_rubrics(result.scores)
-    among = [one in rubrics and result.scores[one].override is None for one in deciding]
-    # A success needs every score, and a failure needs only one.
-    return any(among) if result.succeeded else bool(among) and all(among)
-
-
 def scorer_of(store: Store, run: Run) -> Scorer:
     setup = run.setup
-    trusts = [trust_in(store.audit(judge)) for judge in setup.judges]
     larger = {"unsure to": setup.larger_judge.info.name} if setup.larger_judge else {}
     key = questions_key if any(one.method == "questions" for one in setup.judges) else verdict_key
     return Scorer(
         judges=tuple(
-            Seated(
+            JudgeIdentity(
                 name=judge.info.name,
                 digest=judge.info.digest or "",
                 method=judge.method,
@@ -80,31 +64,5 @@ def scorer_of(store: Store, run: Run) -> Scorer:
             for judge in setup.judges
         ),
         rubrics_digest=digest_of(*map(key, setup.rubrics)) if setup.judges else "",
-        distrusted=tuple(
-            rubric.id
-            for rubric in setup.rubrics
-            if any(one.status == "failed" or rubric.id in one.failed_rubrics for one in trusts)
-        ),
+        distrusted=store.distrusted(run.id),
     )
-
-
-def marked(scores: dict[str, Score], distrusted: Collection[str]) -> dict[str, Score]:
-    """A person's override is not the judge's word, and so is left unmarked."""
-    return scores | {
-        rubric: score.replace(distrusted=True)
-        for rubric, score in scores.items()
-        if rubric in distrusted and score.judge is not None and score.override is None
-    }
-
-
-def marked_results(store: Store, run: int, model: str | None = None) -> Iterator[Result]:
-    """As `store.results`, with a mark on each score from a judge that failed its audit on it."""
-    unfit = scorer_of(store, store.run(run)).distrusted
-    for result in store.results(run, model):
-        yield replace(result, scores=marked(result.scores, unfit)) if unfit else result
-
-
-def marked_result(store: Store, conversation: int) -> Result:
-    result = store.result(conversation)
-    unfit = scorer_of(store, store.run(result.run)).distrusted
-    return replace(result, scores=marked(result.scores, unfit))
