@@ -1,7 +1,13 @@
-"""What a release offered is still there. `offered.json` may gain entries, and never lose one."""
+"""A program that follows the released manual keeps working.
+
+`offered.json` lists the flags, API names and output fields that the manual of 09f8ca8 shows.
+Removing one needs an upgrade step in the changelog.
+"""
 
 import inspect
 import json
+from functools import partial
+from operator import attrgetter
 from pathlib import Path
 
 import pytest
@@ -12,58 +18,68 @@ from tests.support.judges import is_judging
 from tooljudge.cli.app import build_app
 
 OFFERED = json.loads(Path(__file__).with_name("offered.json").read_text("utf-8"))
+COMMANDS = {
+    "report": "report 1 2 --format json",
+    "compare": "compare shop:4b-q8_0 shop:4b-q4_0 --format json",
+    "export": "export 1",
+}
 
 
-def key_paths(value, within=""):
+def missing(offered, names_in):
+    """For each owner in `offered`, the names that it no longer has."""
+    gone = {owner: set(names.split()) - set(names_in(owner)) for owner, names in offered.items()}
+    return {owner: names for owner, names in gone.items() if names}
+
+
+def keys_at(value, path):
+    """The keys of the objects at a dotted path. A list stands for all of its items."""
     if isinstance(value, list):
-        return {path for one in value for path in key_paths(one, within)}
+        return {key for item in value for key in keys_at(item, path)}
     if not isinstance(value, dict):
         return set()
-    paths = {f"{within}.{key}": inner for key, inner in value.items()}
-    return set(paths).union(*(key_paths(inner, path) for path, inner in paths.items()))
+    first, _, rest = path.partition(".")
+    return keys_at(value.get(first), rest) if first else set(value)
 
 
-def output_fields(cli, command):
-    text = cli(*command.split()).out
-    lines = text.splitlines() if command.startswith("export") else [text]
-    return key_paths([json.loads(line) for line in lines])
-
-
-def flags():
+def test_every_flag_is_still_there():
     commands = typer.main.get_command(build_app()).commands
-    return {
-        f"{name} {flag}"
+    found = {
+        name: {flag for parameter in command.params for flag in parameter.opts}
         for name, command in commands.items()
-        for parameter in command.params
-        for flag in parameter.opts
-        if flag.startswith("-")
     }
+    assert missing(OFFERED["flags"], found.__getitem__) == {}
 
 
-def api():
-    """Public names, the fields of their records, and the Evaluator's methods and arguments."""
-    names = set(tooljudge.__all__)
-    for name in tooljudge.__all__:
-        public = getattr(tooljudge, name)
-        fields = getattr(public, "model_fields", getattr(public, "__dataclass_fields__", ()))
-        names |= {f"{name}.{field}" for field in fields}
-    for name, method in inspect.getmembers(tooljudge.Evaluator, inspect.isfunction):
-        if not name.startswith("_"):
-            names |= {f"Evaluator.{name}({one})" for one in inspect.signature(method).parameters}
-    return names
+def public(name):
+    return tooljudge if name == "tooljudge" else attrgetter(name)(tooljudge)
 
 
-def test_no_flag_is_gone():
-    assert set(OFFERED["flags"]) - flags() == set()
+def test_every_public_name_and_attribute_is_still_there():
+    def attributes(name):
+        owner = public(name)
+        declared = ("__all__", "model_fields", "__dataclass_fields__")
+        return set(dir(owner)).union(*(getattr(owner, one, ()) for one in declared))
+
+    assert missing(OFFERED["attributes"], attributes) == {}
 
 
-def test_no_public_name_field_or_argument_is_gone():
-    assert set(OFFERED["api"]) - api() == set()
+def test_every_argument_is_still_there():
+    def arguments(name):
+        return inspect.signature(public(name)).parameters
+
+    assert missing(OFFERED["arguments"], arguments) == {}
 
 
-@pytest.mark.parametrize("command", OFFERED["fields"])
-def test_no_output_field_is_gone(released, command):
-    assert set(OFFERED["fields"][command]) - output_fields(released, command) == set()
+@pytest.mark.parametrize("output", COMMANDS)
+def test_every_json_field_is_still_there(released, output):
+    text = released(*COMMANDS[output].split()).out
+    found = [json.loads(line) for line in (text.splitlines() if output == "export" else [text])]
+    assert missing(OFFERED[output], partial(keys_at, found)) == {}
+
+
+def test_every_csv_column_is_still_there(released):
+    header = released("report", 1, "--format", "csv").out.splitlines()[0]
+    assert set(OFFERED["csv"].split()) - set(header.split(",")) == set()
 
 
 def test_stored_verdicts_still_count_when_the_run_is_judged_again(released):

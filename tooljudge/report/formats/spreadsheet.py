@@ -20,15 +20,13 @@ def to_csv(report: Report) -> str:
     judges = {run.id: ", ".join(j.judge for j in run.judging.judges) for run in report.runs}
     rows = [_row(model, judges[model.run]) for model in report.models]
     names = list(dict.fromkeys(name for row in rows for name in row))
-    # These come last, so that a program that counts columns finds the others in their places.
-    later = [_later_columns(model, row) for model, row in zip(report.models, rows, strict=True)]
     ranking = {one.model: one for one in report.ranking}
-    for model, more in zip(report.models, later, strict=True):
-        more |= _ranking_columns(ranking[model.name], report)
+    # These are added once every row's own columns are known, so that they come last.
+    for model, row in zip(report.models, rows, strict=True):
+        row |= _ranking_columns(ranking[model.name], report)
         for name, found in named_figures(model.accuracy).items():
-            more |= _estimate(name, found, ("mean", "low", "high", "n", "worst", "best"))
-    names += dict.fromkeys(name for row in later for name in row)
-    rows = [row | more for row, more in zip(rows, later, strict=True)]
+            row |= _estimate(name, found, ("mean", "low", "high", "n", "worst", "best"))
+    names = list(dict.fromkeys([*names, *(name for row in rows for name in row)]))
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(map(csv_text, names))
@@ -56,20 +54,23 @@ def _row(model: ModelReport, judges: str) -> dict[str, _Value]:
         "judges": judges,
         "conversations": model.conversations,
         "unscored": sum(gap.conversations for gap in model.unscored),
-        **_estimate("overall", model.overall_estimate),
+        **_estimate("success_rate", model.success_rate, _ESTIMATE + _BOUNDS),
+        **_estimate("overall", model.overall_estimate, _ESTIMATE + _BOUNDS),
         "overall_lacks": " ".join(model.overall_lacks),
+        **_estimate("pass_rate", model.pass_rate, (*_ESTIMATE, "worst", "best")),
     }
     rates = {
-        "pass_rate": model.pass_rate,
+        "pass_rate_coerced": model.pass_rate_coerced,
         "pass_rate_with_format": model.pass_rate_with_format,
         "well_formed": model.well_formed,
         **{f"pass^{k}": found for k, found in model.pass_hat_k.items()},
         **model.measures,
     }
     spending = model.spending.model_dump(exclude={"unmeasured"})
-    taken = {*row, *rates, *spending, "success_rate", "pass_rate_coerced"}
+    taken = {*row, *rates, *spending}
     for rubric, found in model.rubrics.items():
-        row |= _estimate(f"rubric_{rubric}" if rubric in taken else rubric, found)
+        name = f"rubric_{rubric}" if rubric in taken else rubric
+        row |= _estimate(name, found, _ESTIMATE + _BOUNDS)
     for name, found in rates.items():
         row |= _estimate(name, found)
     row |= spending
@@ -81,17 +82,6 @@ def _row(model: ModelReport, judges: str) -> dict[str, _Value]:
             if drop:
                 key = f"{variant.variant}/{name}_drop"
                 row |= {key: drop.drop, f"{key}_low": drop.low, f"{key}_high": drop.high}
-    return row
-
-
-def _later_columns(model: ModelReport, earlier: dict[str, _Value]) -> dict[str, _Value]:
-    row = _estimate("success_rate", model.success_rate, _ESTIMATE + _BOUNDS)
-    row |= _estimate("pass_rate_coerced", model.pass_rate_coerced)
-    row |= _estimate("pass_rate", model.pass_rate, ("worst", "best"))
-    row |= _estimate("overall", model.overall_estimate, _BOUNDS)
-    for rubric, found in model.rubrics.items():
-        name = f"rubric_{rubric}" if f"rubric_{rubric}_n" in earlier else rubric
-        row |= _estimate(name, found, _BOUNDS)
     return row
 
 
