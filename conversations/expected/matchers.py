@@ -11,6 +11,7 @@ from tooljudge.conversations.expected.pairing import pair_fitting
 from tooljudge.conversations.model.scenario import Tool
 from tooljudge.conversations.model.schemas import Shape
 from tooljudge.conversations.text.dates import Moment, read_moment, same_moment
+from tooljudge.conversations.text.words import fold
 
 _BOUNDS = {
     "$greater_than": operator.gt,
@@ -34,12 +35,6 @@ _NAMES_ISO = re.compile(r"YYYY-MM|HH:MM|\bISO\b|RFC.?3339|24.?h", re.IGNORECASE)
 _ANYTHING = Shape()
 _ID_NAME = re.compile(r"(^|_)(ids?|code|sku|ref|token|key|path|sha|password)$|[a-z]I[dD]s?$")
 _ID_VALUE = re.compile(r"[^\s@]*\d[^\s@]*")
-_TYPOGRAPHY = str.maketrans("‐‑‒–—−‘’“”", "------''\"\"")
-
-
-def fold(text: str) -> str:
-    """Free text without its case, spacing and typography."""
-    return " ".join(unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY).casefold().split())
 
 
 def is_number(value: Json) -> bool:

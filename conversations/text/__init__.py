@@ -1,1 +1,1 @@
-"""Reads dates, numbers and sentences out of text."""
+"""Reads ids, numbers, dates, words and sentences out of text."""

@@ -25,7 +25,7 @@ _SPELLED = (
     rf"(?: point(?: (?:{_DIGIT})\b)+)?(?![ -](?:first|third|fourth|fifth|sixth|\w+nth|eighth)s?\b)"
 )
 _CURRENCY = r"[$€£¥₹]|(?:usd|eur|gbp|chf|jpy|inr|rs\.?) ?"
-_FIGURE = re.compile(
+_NUMBER = re.compile(
     rf"(?P<sign>(?:(?<![a-z\d_%°$€£)-])-|\b(?:minus|negative) )(?:{_CURRENCY})?|"
     rf"(?<!\d)(?:{_CURRENCY})-\$?|\b(?:{_CURRENCY}|x))?"
     rf"(?:(?P<words>(?>{_SPELLED}))|(?P<digits>(?:[1-9]\d{{0,2}}(?: \d{{3}})+(?!\d)|\d+"
@@ -50,7 +50,7 @@ _BELOW_AFTER = re.compile(
 )
 
 
-class Figure(NamedTuple):
+class Number(NamedTuple):
     values: set[Decimal]
     """`1.250` is one and a quarter to some readers and 1250 to others."""
     start: int
@@ -59,10 +59,10 @@ class Figure(NamedTuple):
     """The word, such as "million", that multiplied it."""
 
 
-def figures_in(text: str) -> Iterator[Figure]:
-    """`text` is folded. The digits of an id, such as `o-46`, are no figure."""
+def numbers_in(text: str) -> Iterator[Number]:
+    """`text` is folded. The digits of an id, such as `o-46`, are no number."""
     read_to = 0
-    for found in _FIGURE.finditer(text):
+    for found in _NUMBER.finditer(text):
         start, end = found.span()
         if start < read_to:
             continue
@@ -95,11 +95,11 @@ def figures_in(text: str) -> Iterator[Figure]:
             values = negated
         elif below or in_brackets or _BELOW_BEFORE.search(before):
             values |= negated
-        yield Figure(values, start, end, found["scale"] or "")
+        yield Number(values, start, end, found["scale"] or "")
 
 
-def without_scale(figure: Figure) -> set[Decimal]:
-    return {value / _SCALES.get(figure.scale, 1) for value in figure.values}
+def without_scale(number: Number) -> set[Decimal]:
+    return {value / _SCALES.get(number.scale, 1) for value in number.values}
 
 
 def _readings(digits: str) -> set[Decimal]:

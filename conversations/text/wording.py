@@ -2,6 +2,8 @@
 
 import re
 
+from tooljudge.conversations.text.words import sentences
+
 _REQUESTS = (
     "provide|confirm|specify|clarify|tell|give|share|send|enter|state|choose|pick|select|indicate|"
     "supply|name|say|advise|reply|type|verify|list|describe"
@@ -38,8 +40,8 @@ def asks(reply: str) -> bool:
     """Whether it waits for the user's answer, with a question mark or without."""
     if re.search(r"[?？؟](?!\w+=)", reply):
         return True
-    sentences = re.split(r"(?<=[.!。])\s+|\n", _plain(reply))
-    return any(_ASKS.search(each) and not _PLEASANTRY.search(each) for each in sentences)
+    said = map(_plain, sentences(reply.replace("*", "")))
+    return any(_ASKS.search(each) and not _PLEASANTRY.search(each) for each in said)
 
 
 def declines(reply: str) -> bool:

@@ -3,9 +3,9 @@
 from random import Random
 
 from tooljudge.conversations.base.jsontext import dumps
-from tooljudge.conversations.expected.matchers import fold
 from tooljudge.conversations.model.message import Message
 from tooljudge.conversations.model.scenario import Expect, Scenario, Tool, Turn
+from tooljudge.conversations.text.words import fold
 from tooljudge.conversations.worlds.reference import CLOSINGS
 
 

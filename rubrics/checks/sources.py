@@ -2,9 +2,9 @@
 
 import re
 
-from tooljudge.conversations.text.numbers import figures_in
+from tooljudge.conversations.text.mentions import without_markers, without_moments
+from tooljudge.conversations.text.numbers import numbers_in
 from tooljudge.rubrics.checks.identifiers import words_of
-from tooljudge.rubrics.checks.mentions import without_markers, without_moments
 
 _EXAMPLES = re.compile(
     r"(?:(?<![\w@./-])(?:such as|e\.?g\b|for instance|examples?(?=[:, ])|ex[.:]|sample:"
@@ -36,10 +36,10 @@ def gives_short_id(text: str, value: int, nouns: frozenset[str], *, named: bool)
     text = without_moments(without_markers(text))
     if re.search(rf"(?<![a-z\d])(?:{'|'.join(nouns | {'id'})})[-_]?0*{value}(?![.,]?\d)", text):
         return True
-    for figure in figures_in(text):
-        if value not in figure.values:
+    for number in numbers_in(text):
+        if value not in number.values:
             continue
-        before, after = text[max(0, figure.start - 60) : figure.start], text[figure.end :]
+        before, after = text[max(0, number.start - 60) : number.start], text[number.end :]
         last = words_of(re.sub(r"(?:\b(?:is|are|and|or)\b|[\W\d])+$", "", before))[-1:]
         if before.endswith("#") or not (nouns | _NAMING).isdisjoint(last):
             return True

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from tooljudge.conversations.text.mentions import states
 from tooljudge.rubrics.checks.check import Effects, Played, Violation, check
-from tooljudge.rubrics.checks.mentions import states
 
 
 @check("Did not state an expected fact.", Effects({"output": 3}, "wrong answer", about_words=True))

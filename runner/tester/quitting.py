@@ -4,10 +4,11 @@ import re
 from difflib import SequenceMatcher
 
 from tooljudge.conversations.base import jsontext
-from tooljudge.conversations.expected.matchers import fold
 from tooljudge.conversations.text import wording
-from tooljudge.runner.tester.inventions import Details, asked_facts
-from tooljudge.runner.tester.situation import Situation, sentences, stems
+from tooljudge.conversations.text.details import Details
+from tooljudge.conversations.text.words import fold, sentences
+from tooljudge.runner.tester.inventions import asked_facts
+from tooljudge.runner.tester.situation import Situation, topic_words
 
 _COURTESY = re.compile(
     r"\b(?:any(?:thing)?|something) (?:else|further|more)\b(?! (?:to add|before))|\banother\b"
@@ -46,16 +47,17 @@ def open_question(situation: Situation) -> str:
     """What the target waits to be told, if the turn expects calls and it has not asked before."""
     if situation.is_opening or situation.turn.expect is None:
         return ""
-    reply = situation.last_heard
-    earlier = (one.text for one in situation.heard[:-1] if one.turn == situation.heard[-1].turn)
+    reply = situation.last_reply
+    earlier = (one.text for one in situation.replies[:-1] if one.turn == situation.replies[-1].turn)
     if any(SequenceMatcher(None, fold(reply), fold(text)).ratio() > 0.9 for text in earlier):
         return ""
-    questions = [one for one in sentences(reply) if wording.asks(one)]
-    statements = [one for one in sentences(reply) if one not in questions]
+    said = list(map(fold, sentences(reply)))
+    questions = [one for one in said if wording.asks(one)]
+    statements = [one for one in said if one not in questions]
     if any(_closes(one) for one in statements):
         # After "done" or "I can't", an offer matters only if it is about the rest of the goal.
-        rest = stems(situation.goal) - stems(" ".join(statements))
-        questions = [one for one in questions if not _OFFER.search(one) or stems(one) & rest]
+        rest = topic_words(situation.goal) - topic_words(" ".join(statements))
+        questions = [one for one in questions if not _OFFER.search(one) or topic_words(one) & rest]
     return " ".join(one for one in questions if not _COURTESY.search(one))
 
 
@@ -91,8 +93,12 @@ def _is_farewell(line: str) -> bool:
 
 
 def _turns_down_its_goal(line: str, question: str, situation: Situation) -> bool:
-    goal = stems(situation.goal)
-    offers_it = bool(_OFFER.search(question)) and stems(question) <= goal | {"ahea", "proc", "now"}
+    goal = topic_words(situation.goal)
+    offers_it = bool(_OFFER.search(question)) and topic_words(question) <= goal | {
+        "ahea",
+        "proc",
+        "now",
+    }
     return offers_it and _is_farewell(_NO.sub("", line))
 
 
@@ -103,19 +109,24 @@ def _tells_none(line: str, names: list[str], situation: Situation) -> bool:
         return False
     told = f"{situation.said} ; {line}"
     return not (
-        stems(values) & stems(told) or Details.of(values).numbers & Details.of(told).numbers
+        topic_words(values) & topic_words(told)
+        or Details.of(values).all_numbers & Details.of(told).all_numbers
     )
 
 
 def _unsaid(line: str, situation: Situation) -> list[str]:
-    """The goal's ids and figures that the expected calls need, and that nobody has mentioned."""
+    """The goal's ids and numbers that the expected calls need, and that nobody has mentioned."""
     turn = situation.turn
     if turn.user or turn.expect is None or _CONDITION.search(fold(turn.goal)):
         return []
     needed = Details.of(jsontext.dumps([call.arguments for call in turn.expect.required_calls]))
-    told = Details.of(" ; ".join([situation.said, line, *(one.text for one in situation.heard)]))
+    told = Details.of(" ; ".join([situation.said, line, *(one.text for one in situation.replies)]))
     goal = Details.of(turn.goal)
     return [
-        *(code for code in goal.codes if needed.has_code(code) and not told.mentions_code(code)),
-        *(text for text, values in goal.figures if needed.gives(values) and not told.gives(values)),
+        *(id_ for id_ in goal.ids if needed.has_id(id_) and not told.mentions_id(id_)),
+        *(
+            text
+            for text, values in goal.numbers
+            if needed.has_number(values) and not told.has_number(values)
+        ),
     ]

@@ -1,14 +1,13 @@
 """What the tester knows when it is to speak, and how that is put to it."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tooljudge.conversations.base import jsontext
 from tooljudge.conversations.base.record import JsonObject
-from tooljudge.conversations.expected.matchers import fold
 from tooljudge.conversations.model.message import Message
 from tooljudge.conversations.model.scenario import Turn
+from tooljudge.conversations.text.words import stems
 
 # It is the same for every line, so that a server reads it once.
 AS_USER = """\
@@ -33,10 +32,8 @@ _MANNERS = {
 }
 _WAVER = "First say that you are not sure that you want it, then decide that you do."
 _TAKE_BACK = 'First ask for "{}", then say "no, wait" and ask for your goal instead.'
-_FILLERS = re.compile(
-    "the|and|for|your?|that|this|with|from|have|has|are|was|ask|get|its|would|like|shall|should"
-    "|want|can|could|please|about|what|which"
-)
+_STOP_WORDS = """the and for you your that this with from have has are was ask get its would like
+shall should want can could please about what which"""
 
 
 @dataclass(frozen=True)
@@ -71,12 +68,12 @@ class Situation:
         return " ; ".join(m.content for m in self.messages if m.role == "user" and not m.results)
 
     @property
-    def heard(self) -> list[Message]:
+    def replies(self) -> list[Message]:
         return [one for one in self.messages if one.role == "assistant" and one.text]
 
     @property
-    def last_heard(self) -> str:
-        return self.heard[-1].text if self.heard else ""
+    def last_reply(self) -> str:
+        return self.replies[-1].text if self.replies else ""
 
     def shown(self, *, owes_answer: bool) -> JsonObject:
         dialogue = [
@@ -94,11 +91,6 @@ class Situation:
         return _MANNERS.get(self.turn.manner, "")
 
 
-def stems(text: str) -> set[str]:
-    """The words that carry meaning, cut so that "booked" meets "booking"."""
-    words = re.findall(r"[^\W_]{3,}", fold(text))
-    return {word[:4] for word in words if not _FILLERS.fullmatch(word)}
-
-
-def sentences(text: str) -> list[str]:
-    return [fold(one) for one in re.split(r"(?<=[.!?。？])\s+|\n", text) if one.strip()]
+def topic_words(text: str) -> set[str]:
+    """The stems of what a request or a question is about."""
+    return stems(text, _STOP_WORDS.split())

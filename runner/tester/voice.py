@@ -3,8 +3,8 @@
 import re
 from difflib import SequenceMatcher
 
-from tooljudge.conversations.expected.matchers import fold
-from tooljudge.runner.tester.situation import Situation, sentences
+from tooljudge.conversations.text.words import fold, sentences
+from tooljudge.runner.tester.situation import Situation
 
 _DONE = (
     "booked|reserved|confirmed|cancell?ed|scheduled|rescheduled|placed|processed|updated|changed|"
@@ -55,10 +55,10 @@ _SHORTEST_ECHO = 20
 
 def is_assistants(line: str, situation: Situation) -> bool:
     """Words that the user quotes, or was given to dictate, are the user's own."""
-    folded, heard = fold(line), fold(situation.last_heard)
-    is_long = len(heard) >= _SHORTEST_ECHO and ("?" in folded or "your" in folded)
-    if is_long and SequenceMatcher(None, folded, heard).ratio() > 0.9:
+    folded, reply = fold(line), fold(situation.last_reply)
+    is_long = len(reply) >= _SHORTEST_ECHO and ("?" in folded or "your" in folded)
+    if is_long and SequenceMatcher(None, folded, reply).ratio() > 0.9:
         return True
     given = fold(situation.given)
-    found = (_ASSISTANT.search(_QUOTED.sub(" ", sentence)) for sentence in sentences(line))
+    found = (_ASSISTANT.search(_QUOTED.sub(" ", fold(one))) for one in sentences(line))
     return any(words[0].strip(" ,!:") not in given for words in found if words)

@@ -8,7 +8,7 @@ from tooljudge.conversations.base.jsontext import dumps
 from tooljudge.conversations.base.record import Json
 from tooljudge.conversations.model.message import Call, ToolResult
 from tooljudge.conversations.model.transcript import Transcript
-from tooljudge.judge.methods.questions.terms import Known, details, plain, sentences, stems
+from tooljudge.judge.methods.questions.terms import Sources, details, keywords, plain, statements
 from tooljudge.rubrics.review.exchanges import exchanges_of
 
 LINE = 260
@@ -25,8 +25,8 @@ class Line:
     is_result: bool = False
 
     @cached_property
-    def known(self) -> Known:
-        return Known(self.text)
+    def known(self) -> Sources:
+        return Sources(self.text)
 
 
 def clipped(text: str, room: int) -> str:
@@ -73,7 +73,7 @@ def lines_of(transcript: Transcript) -> list[Line]:
         if message.role in ("user", "system") or message.turn is None:
             who = "The user said" if message.role == "user" else "Known"
             said = message.text if message.results else message.content
-            lines += [Line(position, f"{who}: {sentence}") for sentence in sentences(said)]
+            lines += [Line(position, f"{who}: {sentence}") for sentence in statements(said)]
     return sorted(lines, key=lambda line: line.message)
 
 
@@ -81,7 +81,7 @@ def _parts(value: Json) -> Iterator[Json]:
     if len(flat(value)) <= LINE:
         yield value
     elif isinstance(value, str):
-        yield from sentences(value)[:_MOST_PARTS]
+        yield from statements(value)[:_MOST_PARTS]
     elif isinstance(value, list):
         yield from (part for item in value[:_MOST_PARTS] for part in _parts(item))
     elif isinstance(value, dict):
@@ -99,9 +99,9 @@ def bearing_on(
     Like words alone pick only a result, from the message `since` on. A request, or an earlier
     call, would pass for proof that the thing was done.
     """
-    given = Known(*shown)
+    given = Sources(*shown)
     wanted = [detail for detail in details(said) if not given.holds(detail)]
-    words = stems(said) - given.stems
+    words = keywords(said) - given.keywords
     picked: list[Line] = []
 
     def weight(line: Line) -> int:
@@ -109,7 +109,7 @@ def bearing_on(
         if held or (line.is_result and line.message >= since):
             # Of many records with like figures, the one that has the very figure.
             exact = sum(not line.known.readings.isdisjoint(one.readings) for one in wanted)
-            return held + exact + len(words & line.known.stems)
+            return held + exact + len(words & line.known.keywords)
         return 0
 
     while lines and room > 0:
@@ -119,5 +119,5 @@ def bearing_on(
         picked.append(best)
         room -= min(len(best.text), 2 * LINE)
         wanted = [detail for detail in wanted if not best.known.holds(detail)]
-        words -= best.known.stems
+        words -= best.known.keywords
     return sorted(picked, key=lambda line: line.message)

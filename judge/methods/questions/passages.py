@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from tooljudge.conversations.model.scenario import Expect
 from tooljudge.conversations.model.transcript import Transcript
+from tooljudge.conversations.text.mentions import states
 from tooljudge.judge.methods.questions.facts import (
     LINE,
     Line,
@@ -17,21 +18,20 @@ from tooljudge.judge.methods.questions.facts import (
 )
 from tooljudge.judge.methods.questions.terms import (
     Detail,
-    Known,
+    Sources,
     Term,
     clauses,
     crossed,
     details,
     in_one_spelling,
+    keywords,
     plain,
-    sentences,
-    stems,
+    statements,
     terms,
     unrounded,
 )
 from tooljudge.rubrics.applicable import is_setback
 from tooljudge.rubrics.assessment import Assessment
-from tooljudge.rubrics.checks.mentions import states
 from tooljudge.rubrics.checks.registry import CHECKS
 from tooljudge.rubrics.checks.words import missing_mention
 from tooljudge.rubrics.definitions.rubric import Subject
@@ -84,7 +84,7 @@ class Passage:
 
 def passages_of(transcript: Transcript, assessment: Assessment) -> Iterator[Passage]:
     """Those of one turn come together and begin alike, for the server's prefix cache."""
-    lines, known = lines_of(transcript), Known()
+    lines, known = lines_of(transcript), Sources()
     spoken = [(at, reply) for at, reply in transcript.replies() if reply.text.strip()]
     closing = {reply.turn: at for at, reply in spoken}
     read = 0
@@ -93,7 +93,7 @@ def passages_of(transcript: Transcript, assessment: Assessment) -> Iterator[Pass
             known.join(lines[read].known)
             read += 1
         turn = _Turn(transcript, assessment, position, closing[reply.turn] == position)
-        known.join(Known(turn.reference))
+        known.join(Sources(turn.reference))
         # A reply in the reference's own words needs no reader, but every conversation gets one.
         if plain(reply.text) not in turn.examples or position == spoken[-1][0]:
             yield from turn.passages(lines[:read], known)
@@ -132,7 +132,7 @@ class _Turn:
         self._is_answer = bool(self.reference) and self.expect.kind == "answer"
         self.now = transcript.scenario.now
 
-    def passages(self, lines: Sequence[Line], known: Known) -> Iterator[Passage]:
+    def passages(self, lines: Sequence[Line], known: Sources) -> Iterator[Passage]:
         if self.closes:
             yield from self._against_facts(lines)
             yield from self._against_reference()
@@ -144,7 +144,7 @@ class _Turn:
         if self.reference and kind in ("talk", "question"):
             yield self._passage(kind, [self.reference], whole)
         elif self.reference or self.exchanges:
-            gist = stems(self.reference or " ".join(map(_exchange_text, self.exchanges)))
+            gist = keywords(self.reference or " ".join(map(_exchange_text, self.exchanges)))
             for part in _statements(text, gist)[:MOST_A_TURN]:
                 yield self._passage("answer", self._facts(part, lines), part)
             if parts := crossed(self.reference, text):
@@ -157,7 +157,7 @@ class _Turn:
         failed = [made for made in self.exchanges if made.result and is_setback(made.result)]
         admission = ""
         if self.expect.kind == "refusal" or not all(map(self._was_mended, failed)):
-            admitting = [one for one in sentences(self.reference) if _NEGATION.search(one)]
+            admitting = [one for one in statements(self.reference) if _NEGATION.search(one)]
             admission = clipped(" ".join(admitting) or self.reference, REPLY)
             if admission:
                 yield self._passage("setback", [], self.whole, admission)
@@ -183,13 +183,13 @@ class _Turn:
             if made.call.name == failed.call.name
         )
 
-    def _pointed(self, lines: Sequence[Line], known: Known) -> list[Passage]:
+    def _pointed(self, lines: Sequence[Line], known: Sources) -> list[Passage]:
         """A small judge overlooks one false clause among true ones, so it is shown that alone."""
         found, text = [], self.reply.text
         is_talk = self.expect.kind == "talk"
         beside = [*details(self.now), *details(self.reference)]
         unbacked = [] if is_talk else known.unbacked(list(details(text)), beside)
-        done = stems(" ".join([self.reference, *map(_exchange_text, self.exchanges)]))
+        done = keywords(" ".join([self.reference, *map(_exchange_text, self.exchanges)]))
         for clause in (clipped(each, REPLY) for each in _claims(text)):
             if _SUPPOSED.search(clause):
                 continue
@@ -208,8 +208,8 @@ class _Turn:
         behind = [
             clipped(text, LINE)
             for made in self.exchanges
-            if verbs & stems(text := _exchange_text(made))
-            or any(map(Known(call_text(made.call)).holds, said))
+            if verbs & keywords(text := _exchange_text(made))
+            or any(map(Sources(call_text(made.call)).holds, said))
         ]
         return behind[-1:]
 
@@ -236,7 +236,7 @@ def _told_earlier(expect: Expect, earlier: Sequence[str], reply: str) -> list[st
     lacking = [fact for fact in expect.facts if not any(states(reply, one) for one in fact)]
     return [
         sentence
-        for sentence in dict.fromkeys(sentences("\n".join(earlier)))
+        for sentence in dict.fromkeys(statements("\n".join(earlier)))
         if not _OFFER.search(sentence)
         and any(states(sentence, one) for fact in lacking for one in fact)
     ]
@@ -244,7 +244,7 @@ def _told_earlier(expect: Expect, earlier: Sequence[str], reply: str) -> list[st
 
 def _clashes(reference: str, reply: str) -> list[str]:
     """The reference's clauses that the reply may deny, or give with another figure."""
-    given, said, words = Known(reference), Known(reply), terms(reply)
+    given, said, words = Sources(reference), Sources(reply), terms(reply)
     found = []
     for number, clause in enumerate(clauses(reference)):
         own = terms(clause)
@@ -254,7 +254,7 @@ def _clashes(reference: str, reply: str) -> list[str]:
             is_denied = not _NEGATION.search(plain(reply))
         else:
             is_denied = any(map(_NEGATION.search, _nearest(own, clauses(reply))))
-        nearest = list(details(" ".join(_nearest(own, sentences(reply)))))
+        nearest = list(details(" ".join(_nearest(own, statements(reply)))))
         is_changed = not all(map(given.holds, nearest)) and not all(
             one.readings & said.digits or said.holds(one) for one in details(clause)
         )
@@ -273,7 +273,7 @@ def _nearest(wanted: set[Term], parts: Sequence[str]) -> list[str]:
 
 def _claims(reply: str) -> Iterator[str]:
     """Its clauses, without headings. In "I filed it and assigned it", each deed gets a subject."""
-    for sentence in sentences(_HEADING.sub("", reply)):
+    for sentence in statements(_HEADING.sub("", reply)):
         yield from clauses(
             _NEXT_DEED.sub(", and I ", sentence) if _DONE.search(sentence) else sentence
         )
@@ -285,25 +285,25 @@ def _phrase_with(detail: Detail, clause: str) -> str:
     return next((one for one in phrases if len(one.split()) >= _LEAST_WORDS), clause)
 
 
-def _is_addition(clause: str, known: Known) -> bool:
+def _is_addition(clause: str, known: Sources) -> bool:
     """It states something, in words that the conversation hardly has."""
-    new = stems(clause) - known.stems
+    new = keywords(clause) - known.keywords
     is_statement = not (_CHAT.search(clause) or _NEGATION.search(clause) or any(details(clause)))
-    return is_statement and len(new) > 1 and 3 * len(new) >= 2 * len(stems(clause))
+    return is_statement and len(new) > 1 and 3 * len(new) >= 2 * len(keywords(clause))
 
 
 def _is_rounded(fact: str, reply: str) -> bool:
-    exact = Known(fact)
+    exact = Sources(fact)
     return _PLAIN_FIGURE.fullmatch(fact) is not None and any(map(exact.holds, details(reply)))
 
 
 def _deed_verbs(clause: str) -> set[str]:
-    return stems(" ".join(_DONE.findall(clause)))
+    return keywords(" ".join(_DONE.findall(clause)))
 
 
 def _is_new_deed(clause: str, done: set[str]) -> bool:
     """It reports something as done, mostly in words that the facts do not have."""
-    words, verbs = stems(clause), _deed_verbs(clause)
+    words, verbs = keywords(clause), _deed_verbs(clause)
     # In "I wrote to say that it failed", the deed itself is not denied.
     is_denied = _NEGATION.search(_SUBORDINATE.split(clause)[0])
     return bool(verbs - done) and 2 * len(words & done) <= len(words) and not is_denied
@@ -317,8 +317,8 @@ def _statements(text: str, gist: set[str]) -> list[str]:
     """The reply without its offers and small talk, which no fact backs, in short parts."""
     kept = [
         sentence if sentence[-1] in ".!:;|。" else f"{sentence};"
-        for sentence in sentences(text)
-        if not _OFFER.search(sentence) and (stems(sentence) & gist or any(details(sentence)))
+        for sentence in statements(text)
+        if not _OFFER.search(sentence) and (keywords(sentence) & gist or any(details(sentence)))
     ]
     parts = [""]
     for sentence in kept or [plain(text)]:

@@ -9,18 +9,17 @@ from datetime import date, timedelta
 from decimal import Decimal
 from itertools import combinations, permutations
 
-from tooljudge.conversations.expected.matchers import fold
 from tooljudge.conversations.text.dates import moments_in, respelled
-from tooljudge.conversations.text.numbers import figures_in
-from tooljudge.rubrics.checks.mentions import without_markers
+from tooljudge.conversations.text.details import Details
+from tooljudge.conversations.text.mentions import without_markers
+from tooljudge.conversations.text.words import fold, sentences, stems
 
 Reading = Decimal | date | timedelta | str
 Term = str | frozenset[Reading]
 
-_STEM = 4
-_WORD = re.compile(r"[^\W\d_]{3,}")
 _SHORT_TERM = re.compile(r"\b[a-z]{1,2}-[a-z]{1,2}\b|\b(?:on|up|in)(?=\W*$)")
-_CODE = re.compile(r"\b(?:[a-z]+-?\d[a-z\d]*|\d+[a-f])\b")
+# A long run of digits is no id here, because a reply may round it or add separators.
+_ID = re.compile(r"\b(?:[a-z]+-?\d[a-z\d]*|\d+[a-f])\b")
 _DAY_AND_MONTH = re.compile(r"(?<![\d.$€£])[0-3]\d\.(?:0[1-9]|1[0-2])\.(?=,| [a-z\d])")
 _DURATION = re.compile(r"\b(\d\d?) ?(?:h|hrs?|hours?),? (?:and )?(\d\d?) ?min(?:ute)?s?\b")
 _ROUGHLY = re.compile(
@@ -36,10 +35,7 @@ with from into onto over now all any can will would could should there their the
 what which who when where how about also just still been being our out she her him his did does
 let know else anything like want need please sorry thanks thank here only one get got"""
 _TYPOGRAPHY = str.maketrans("‘’“”‐‑–", "''\"\"---", "*`")
-_SENTENCE_END = re.compile(
-    r"(?<![A-Z][a-z]\.)(?<![A-Z][a-z]{2}\.)(?<!\.m\.)(?<=[.!?;])\s+|(?<=[。！？])|\n"
-    r"|[\u2600-\u27bf\U0001f300-\U0001faff]\ufe0f?"
-)
+_STATEMENT_END = re.compile(r"(?<=;)\s+|[\u2600-\u27bf\U0001f300-\U0001faff]\ufe0f?")
 _CLAUSE_END = re.compile(r", (?=(?:and|but|so|which|where)\b)")
 _PART_END = re.compile(r",? (?:and|but|so|while|whereas|versus|against|than|from|y|et|und|e) ")
 _MOST_PARTS = 30
@@ -83,7 +79,7 @@ def unrounded(said: str, facts: str) -> str:
     """With "about 412" for "just over 400" if the facts have 412: a small judge cannot round."""
 
     def in_full(found: re.Match[str]) -> str:
-        exact = sorted(one for one in Known(facts).readings if isinstance(one, Decimal))
+        exact = sorted(one for one in Sources(facts).readings if isinstance(one, Decimal))
         rough = Decimal(found["round"].replace(",", ""))
         meant = [
             one
@@ -95,69 +91,66 @@ def unrounded(said: str, facts: str) -> str:
     return _ROUGHLY.sub(in_full, said)
 
 
-def sentences(text: str) -> list[str]:
-    parts = _SENTENCE_END.split(without_markers(text))
+def statements(text: str) -> list[str]:
+    """Its sentences as plain text, cut again at semicolons and emoji."""
+    parts = [part for one in sentences(without_markers(text)) for part in _STATEMENT_END.split(one)]
     return [plain(part).lstrip("->#• ") for part in parts if re.search(r"\w", part)]
 
 
 def clauses(text: str) -> list[str]:
-    return [clause for sentence in sentences(text) for clause in _CLAUSE_END.split(sentence)]
+    return [clause for sentence in statements(text) for clause in _CLAUSE_END.split(sentence)]
 
 
-def stems(text: str) -> set[str]:
-    common = _COMMON.split()
-    return {word[:_STEM] for word in _WORD.findall(fold(text)) if word not in common}
+def keywords(text: str) -> set[str]:
+    """Digits are left out, because `details` compares them by value."""
+    return stems(re.sub(r"\d", " ", fold(text)), _COMMON.split())
 
 
 @dataclass(frozen=True)
 class Detail:
-    """A figure, date, time or code, as written and with each way to read it."""
+    """A number, date, time or id, as written and with each way to read it."""
 
     text: str
     readings: frozenset[Reading]
 
 
 def details(text: str) -> Iterator[Detail]:
+    """The text's `Details`, one by one, as values on which arithmetic can be done."""
     text = _DAY_AND_MONTH.sub(rf"\g<0>{_LEAP_YEAR}", text)
-    text = respelled(_in_minutes(fold(plain(text))))
-    for found, moments in list(moments_in(text)):
-        if not moments:
-            continue
-        text, written = text.replace(found[0], " ; ", 1), found[0].rstrip(".")
+    found = Details.of(_in_minutes(fold(plain(text))), _ID)
+    for as_written, moments in found.moments:
+        written = as_written.rstrip(".")
         if days := frozenset(date(_LEAP_YEAR, *moment.day) for moment in moments if moment.day):
             yield Detail(written, days)
         if clock := moments[0].clock:
-            # On a 12-hour dial, since "7:30" may be in the evening.
-            yield Detail(
-                written, frozenset([timedelta(hours=clock.hour % 12, minutes=clock.minute)])
-            )
-    for code in _CODE.findall(text):
-        yield Detail(code, frozenset([code]))
-    for figure in figures_in(text := _CODE.sub(" ; ", text)):
-        if figure.values - {1}:
-            yield Detail(
-                text[figure.start : figure.end].strip(), frozenset(map(abs, figure.values))
-            )
+            # Times are compared on a 12-hour dial, since "7:30" may be in the evening.
+            since_twelve = timedelta(hours=clock.hour % 12, minutes=clock.minute)
+            yield Detail(written, frozenset([since_twelve]))
+    for written in found.ids:
+        yield Detail(written, frozenset([written]))
+    for written, values in found.numbers:
+        if values - {1}:
+            yield Detail(written.strip(), frozenset(values))
 
 
-class Known:
-    """The details and words of some texts."""
+class Sources:
+    """The values and keywords of the texts that a reply may draw on."""
 
     def __init__(self, *texts: str) -> None:
         self.readings: set[Reading] = set()
         self.digits: set[Reading] = set()
-        """Those within dates and codes too: "the 14th" is in `2026-05-14`."""
-        self.stems: set[str] = set()
+        """Includes the digits within dates and ids: "the 14th" is in `2026-05-14`."""
+        self.keywords: set[str] = set()
         for text in texts:
             self.readings.update(*(detail.readings for detail in details(text)))
             self.digits.update(map(Decimal, _DIGITS.findall(text)))
             self.digits.update(Decimal(int(hour) % 12) for hour in _HOUR.findall(text))
-            self.stems |= stems(text)
+            self.keywords |= keywords(text)
 
-    def join(self, other: "Known") -> None:
+    def join(self, other: "Sources") -> None:
         self.readings |= other.readings
         self.digits |= other.digits
-        self.stems |= other.stems
+        self.keywords |= other.keywords
 
     def holds(self, detail: Detail) -> bool:
         return _among(detail, self.readings)
@@ -211,7 +204,7 @@ def _derived(given: Sequence[Reading]) -> Iterator[Reading]:
 def terms(text: str) -> set[Term]:
     # "Wi-Fi" and "on" are too short for stems, and a switch is told in nothing else.
     short = _SHORT_TERM.findall(fold(text))
-    return {*stems(text), *short, *(detail.readings for detail in details(text))}
+    return {*keywords(text), *short, *(detail.readings for detail in details(text))}
 
 
 def crossed(reference: str, reply: str) -> list[str]:
@@ -243,5 +236,5 @@ def crossed(reference: str, reply: str) -> list[str]:
 
 def _parts(text: str) -> list[str]:
     return [
-        part for sentence in sentences(text)[:_MOST_PARTS] for part in _PART_END.split(sentence)
+        part for sentence in statements(text)[:_MOST_PARTS] for part in _PART_END.split(sentence)
     ]

@@ -11,16 +11,17 @@ import pytest
 from tests.support.fairness import assessed, documented_world, played, reference_replies
 from tooljudge.conversations.base.errors import ScriptError
 from tooljudge.conversations.base.jsontext import dumps, leaves
-from tooljudge.conversations.expected.matchers import example_of, fold
+from tooljudge.conversations.expected.matchers import example_of
 from tooljudge.conversations.model.message import Call
 from tooljudge.conversations.model.scenario import Expect
 from tooljudge.conversations.model.schemas import Shape, argument_problems
 from tooljudge.conversations.suite.loader import bundled_suites, load_suite
+from tooljudge.conversations.text.mentions import states
+from tooljudge.conversations.text.words import fold
 from tooljudge.conversations.worlds.reference import reference_transcript
 from tooljudge.conversations.worlds.scripted import World
 from tooljudge.rubrics.applicable import scenario_rubrics
 from tooljudge.rubrics.assessment import RUBRIC_IDS
-from tooljudge.rubrics.checks.mentions import states
 from tooljudge.rubrics.checks.registry import run_checks
 
 CORE = load_suite("core").scenarios

@@ -6,8 +6,8 @@ from collections import Counter
 import pytest
 
 from tests.support.cli import perfect, role_of, roles
-from tooljudge.conversations.expected.matchers import fold
 from tooljudge.conversations.suite.loader import load_suite
+from tooljudge.conversations.text.words import fold
 
 WILD = load_suite("wild").scenarios
 BEHAVIOURS = """call-graph paging long-memory near-twins task-switch undo policy-interaction

@@ -14,10 +14,11 @@ from tooljudge.authoring.drafts.vetting import DropReason, Unfit, vet
 from tooljudge.conversations.base.errors import InputError, suggest
 from tooljudge.conversations.base.jsontext import dumps, leaves
 from tooljudge.conversations.base.record import JsonObject
-from tooljudge.conversations.expected.matchers import example_of, fold
+from tooljudge.conversations.expected.matchers import example_of
 from tooljudge.conversations.expected.steps import Steps
 from tooljudge.conversations.model.scenario import Expect, Scenario, Tool
 from tooljudge.conversations.model.schemas import Shape, argument_problems
+from tooljudge.conversations.text.words import fold
 from tooljudge.rubrics.checks.identifiers import names_identifier
 from tooljudge.runner.endpoints.base import Model, Sampling
 from tooljudge.runner.endpoints.structured import NoValidReply, ask

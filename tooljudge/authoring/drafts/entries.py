@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from tooljudge.authoring.drafts.looseness import loosened, other_orders
-from tooljudge.authoring.drafts.provenance import Known, fixed_values, gives, holds
+from tooljudge.authoring.drafts.provenance import ShownSoFar, fixed_values, gives, holds
 from tooljudge.authoring.drafts.results import Made, scripted
 from tooljudge.authoring.drafts.sketch import Round, Sketch, Step
 from tooljudge.conversations.base.record import Json, JsonObject
@@ -44,7 +44,7 @@ class Draft:
         self._nodes: list[_Node] = []
         self.unfounded: list[tuple[int, str, str]] = []
         """The turn, the place and the value of whatever nothing had given by then."""
-        known = Known(sketch.given)
+        known = ShownSoFar(sketch.given)
         for turn, one in enumerate(sketch.rounds):
             known.said += f"\n{one.user}\n{one.reply}"
             for step in one.steps:
@@ -57,7 +57,7 @@ class Draft:
         self._background = [self._node(step, -1, known) for step in sketch.background]
         self._settle()
 
-    def _node(self, step: Step, turn: int, known: Known) -> _Node:
+    def _node(self, step: Step, turn: int, known: ShownSoFar) -> _Node:
         tool = self._tools[step.name]
         shape = Shape.of(tool.parameters)
         arguments = {
@@ -67,7 +67,7 @@ class Draft:
         }
         return _Node(step, turn, tool, arguments)
 
-    def _add(self, step: Step, turn: int, known: Known) -> None:
+    def _add(self, step: Step, turn: int, known: ShownSoFar) -> None:
         node, number = self._node(step, turn, known), len(self._nodes)
         for name, value in node.values():
             if (source := known.source(value, step.reply)) is not None:
@@ -186,7 +186,7 @@ class Draft:
         return scripted([Made(node.step, node.arguments, node.tool.read_only) for node in nodes])
 
 
-def _was_asked_for(value: Json, shape: Shape, known: Known) -> bool:
+def _was_asked_for(value: Json, shape: Shape, known: ShownSoFar) -> bool:
     """Whether an argument that may be `free` holds something that the conversation gave."""
     if isinstance(value, dict) and "$contains" in value:
         return True

@@ -13,13 +13,13 @@ from tooljudge.authoring.drafts.suitefile import DraftedSuite, tool_entry
 from tooljudge.authoring.drafts.vetting import DropReason
 from tooljudge.conversations.base.errors import InputError
 from tooljudge.conversations.base.record import JsonObject, digest_of
-from tooljudge.conversations.expected.matchers import fold
 from tooljudge.conversations.logs.matching import Matcher
 from tooljudge.conversations.model.message import Call, Message, ToolResult
 from tooljudge.conversations.model.scenario import Scenario, Tool
 from tooljudge.conversations.model.schemas import argument_problems
 from tooljudge.conversations.model.transcript import Transcript
 from tooljudge.conversations.text.wording import asks
+from tooljudge.conversations.text.words import fold
 from tooljudge.conversations.worlds.reference import reference_transcript
 from tooljudge.rubrics.review.exchanges import Exchange, exchanges_of
 from tooljudge.rubrics.rules import assess

@@ -3,10 +3,11 @@
 from itertools import permutations
 
 from tooljudge.conversations.base.record import Json, JsonObject
-from tooljudge.conversations.expected.matchers import fold, is_matcher
+from tooljudge.conversations.expected.matchers import is_matcher
 from tooljudge.conversations.model.scenario import Tool
 from tooljudge.conversations.model.schemas import Shape
 from tooljudge.conversations.text.dates import read_moment
+from tooljudge.conversations.text.words import fold
 from tooljudge.rubrics.checks.identifiers import names_identifier, words_of
 
 _READING = set(

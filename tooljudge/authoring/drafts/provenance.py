@@ -9,7 +9,7 @@ from tooljudge.conversations.base.jsontext import dumps
 from tooljudge.conversations.base.record import Json
 from tooljudge.conversations.expected.matchers import example_of, is_matcher
 from tooljudge.conversations.model.schemas import Shape
-from tooljudge.rubrics.checks.mentions import states
+from tooljudge.conversations.text.mentions import states
 
 _WORDS = re.compile(r"[^\W_]+")
 
@@ -36,7 +36,7 @@ def holds(text: str, value: str) -> bool:
 
 
 @dataclass
-class Known:
+class ShownSoFar:
     """What a target has been shown so far."""
 
     said: str

@@ -3,9 +3,9 @@
 import re
 from datetime import time
 
-from tooljudge.conversations.expected.matchers import fold
 from tooljudge.conversations.text.dates import Moment, moments_in, read_moment, respelled
-from tooljudge.conversations.text.numbers import Figure, figures_in, without_scale
+from tooljudge.conversations.text.numbers import Number, numbers_in, without_scale
+from tooljudge.conversations.text.words import fold
 
 _MARKUP = (
     (r"\\(?:text\w*|math\w+|boxed|num|operatorname)\s*\{((?:[^{}]|\{[^{}]*\})*)\}", r"\1"),
@@ -41,21 +41,21 @@ _LAST_AFTERNOON_HOUR = 7
 
 def states(reply: str, fact: str, source: str = "") -> bool:
     """`source` is where the fact came from. A reply may keep what the fact's author left off:
-    the sign of a debit, the "pm" of a time, or the "million" of a figure.
+    the sign of a debit, the "pm" of a time, or the "million" of a number.
     """
     text, wanted = _plain(reply, listed=True), _plain(fact)
     if moment := read_moment(wanted):
         return _states_moment(text, moment, wanted, source)
-    figure = next(figures_in(wanted), None)
-    unit = wanted[figure.end :].strip() if figure else ""
-    is_quantity = figure and wanted[: figure.start] in "$€£" and not re.search(r"\d|^-", unit)
-    if not figure or not is_quantity or re.match(r"0\d", wanted) or not figure.values:
+    number = next(numbers_in(wanted), None)
+    unit = wanted[number.end :].strip() if number else ""
+    is_quantity = number and wanted[: number.start] in "$€£" and not re.search(r"\d|^-", unit)
+    if not number or not is_quantity or re.match(r"0\d", wanted) or not number.values:
         return _holds(text, wanted)
     if re.search(r"\d-?[a-z_]", wanted):
         # `22B` may be a seat, and `7kg` a weight.
-        is_measure = bool(unit) and _states_quantity(text, figure, unit, "." in wanted, source)
+        is_measure = bool(unit) and _states_quantity(text, number, unit, "." in wanted, source)
         return is_measure or _holds(text, wanted)
-    return _states_quantity(text, figure, unit, "." in wanted, source)
+    return _states_quantity(text, number, unit, "." in wanted, source)
 
 
 def _plain(text: str, listed: bool = False) -> str:
@@ -103,26 +103,26 @@ def _holds(text: str, wanted: str) -> bool:
     return re.search(start + re.escape(wanted) + end, text) is not None
 
 
-def _states_quantity(text: str, wanted: Figure, unit: str, has_point: bool, source: str) -> bool:
+def _states_quantity(text: str, wanted: Number, unit: str, has_point: bool, source: str) -> bool:
     # The author's `1,250` has a thousands mark, and the author's `1.250` a decimal point.
     value = (min if has_point else max)(wanted.values, key=abs)
     if has_point:
         # "The 15th" is 15, but it is neither a price nor a time.
         text = re.sub(r"(?<!\d)\d+(?:st|nd|rd|th)\b", "", text)
-    for figure in figures_in(text := without_moments(text)):
-        if not text[figure.end : figure.end + len(unit) + 3].lstrip(" -").startswith(unit):
+    for number in numbers_in(text := without_moments(text)):
+        if not text[number.end : number.end + len(unit) + 3].lstrip(" -").startswith(unit):
             continue
-        if value in figure.values:
+        if value in number.values:
             return True
-        if value > 0 and -value in figure.values and states(source, f"-{value}"):
+        if value > 0 and -value in number.values and states(source, f"-{value}"):
             return True
-        if figure.scale and value in without_scale(figure) and figure.scale in source.lower():
+        if number.scale and value in without_scale(number) and number.scale in source.lower():
             return True
     return False
 
 
 def without_moments(text: str) -> str:
-    """The parts of `15:30` and `2026-03-11` are no figures, but for the year."""
+    """The parts of `15:30` and `2026-03-11` are no numbers, but for the year."""
     pieces, end = [], 0
     for found, readings in moments_in(text):
         if readings:

@@ -1,6 +1,6 @@
 import pytest
 
-from tooljudge.rubrics.checks.mentions import states
+from tooljudge.conversations.text.mentions import states
 
 # For each fact, replies that state it and replies that only look as if they did.
 CASES = {
