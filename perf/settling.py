@@ -13,7 +13,7 @@ from pathlib import Path
 from statistics import fmean
 
 from tooljudge.analysis.footprint import Footprint
-from tooljudge.analysis.ranking import Contender, Field, level_among
+from tooljudge.analysis.ranking import Candidate, Leaderboard, level_among
 from tooljudge.analysis.recommendation import Adviser
 from tooljudge.analysis.settling import stops
 from tooljudge.analysis.statistics.intervals import Sample, mean_of_means, sample_of
@@ -27,34 +27,34 @@ CLEAR_LEAD = 0.15
 Passes = list[list[int]]
 
 
-class Recorded(Field):
+class Recorded(Leaderboard):
     """Passes and failures in place of stored results, which would be too slow to simulate."""
 
-    def __init__(self, contenders: Sequence[Contender], passes: Passes) -> None:
-        self.contenders, self._passes = contenders, passes
-        self.ranked, self.gapped = list(range(len(passes))), []
+    def __init__(self, candidates: Sequence[Candidate], passes: Passes) -> None:
+        self.candidates, self._passes = candidates, passes
+        self.ranked, self.with_gaps = list(range(len(passes))), []
         self.level = level_among(len(passes))
         self.played = list(map(len, passes))
         self.success = [mean_of_means([list(enumerate(one))], 1, len(one), 0) for one in passes]
         self.success = [one.replace(worst=one.mean, best=one.mean) for one in self.success]
         self._known: dict[tuple[int, int], Difference | None] = {}
 
-    def gap(self, a: int, b: int, lucky: Collection[int] = ()) -> Difference | None:
+    def gap(self, a: int, b: int, best_case: Collection[int] = ()) -> Difference | None:
         if (a, b) not in self._known:
             pairs = list(zip(range(SCENARIOS), self._passes[a], self._passes[b], strict=False))
             self._known[a, b] = difference([pairs], 1.0, len(pairs))
         return self._known[a, b]
 
-    def sample(self, at: int, lucky: Collection[int] = ()) -> Sample | None:
+    def sample(self, at: int, best_case: Collection[int] = ()) -> Sample | None:
         return sample_of([list(enumerate(self._passes[at]))])
 
 
 def play(passes: Passes, sizes: Sequence[int]) -> tuple[float, bool, bool]:
     """The share played, whether the answer is not the full run's, and whether any was dropped."""
 
-    def field_at(reach: Sequence[int], out: Collection[str]) -> Field:
-        contenders = [
-            Contender(
+    def leaderboard_at(reach: Sequence[int], out: Collection[str]) -> Leaderboard:
+        candidates = [
+            Candidate(
                 str(at),
                 None,  # type: ignore[arg-type]
                 info_from_name("m"),
@@ -63,19 +63,19 @@ def play(passes: Passes, sizes: Sequence[int]) -> tuple[float, bool, bool]:
             )
             for at, size in enumerate(sizes)
         ]
-        return Recorded(contenders, [one[:end] for one, end in zip(passes, reach, strict=True)])
+        return Recorded(candidates, [one[:end] for one, end in zip(passes, reach, strict=True)])
 
-    def answer(field: Field) -> str | None:
-        return Adviser(field, None, None).advice().model
+    def answer(leaderboard: Leaderboard) -> str | None:
+        return Adviser(leaderboard, None, None).advice().model
 
     looks, reach, out = looks_at(SCENARIOS), [0] * MODELS, {}
     for end in [*looks, SCENARIOS]:
         reach = [far if str(at) in out else end for at, far in enumerate(reach)]
         if end < SCENARIOS and len(out) < MODELS:
-            field = field_at(reach, out)
-            out |= stops(field, Adviser(field, None, None), end / SCENARIOS, len(looks))
-    differs = bool(out) and answer(field_at(reach, out)) != answer(
-        field_at([SCENARIOS] * MODELS, ())
+            leaderboard = leaderboard_at(reach, out)
+            out |= stops(leaderboard, Adviser(leaderboard, None, None), end / SCENARIOS, len(looks))
+    differs = bool(out) and answer(leaderboard_at(reach, out)) != answer(
+        leaderboard_at([SCENARIOS] * MODELS, ())
     )
     return fmean(reach) / SCENARIOS, differs, any(stop.than for stop in out.values())
 

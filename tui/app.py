@@ -121,7 +121,7 @@ class TooljudgeApp(App[None]):
         self.action_go(message.page)
 
     def _launch_screen(self) -> Page:
-        """It is installed, so that its choices outlast a visit to another screen."""
+        """The screen is kept alive, so that its choices survive a visit to another screen."""
         if not self.is_screen_installed("launch"):
             self.install_screen(LaunchScreen(self.session), "launch")
         screen = self.get_screen("launch", LaunchScreen)
@@ -291,7 +291,7 @@ def _export(evaluator: Evaluator, run: int, format: str, path: Path) -> None:
 
 
 def tune_interpreter() -> None:
-    """For a process that is the interface and nothing else."""
+    """Changes global settings, so it suits only a process that runs just the interface."""
     # A busy thread hands back to the interface sooner.
     sys.setswitchinterval(0.002)
     # Reading 50,000 rows would set off full collections, each of which holds up every thread.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from tooljudge.judge.verdict import Score
-from tooljudge.report.sections.transcript import standing
+from tooljudge.report.sections.transcript import succeeded_or_passed
 from tooljudge.store.reader import Listed
 
 QUEUE = "queue"
@@ -34,14 +34,14 @@ class Filter:
     """Where the cursor starts."""
 
 
-class Entry(NamedTuple):
+class ReviewEntry(NamedTuple):
     listed: Listed
     rubric: str
-    """The one under review. Empty where the entry is the whole conversation."""
+    """The rubric under review. Empty where the entry is the whole conversation."""
 
     @property
     def scores(self) -> list[Score]:
-        """The rubric's, or else all of the conversation's."""
+        """The rubric's score, or else all of the conversation's scores."""
         return [score for key, score in self.listed.scores.items() if self.rubric in ("", key)]
 
     @property
@@ -53,8 +53,8 @@ class Entry(NamedTuple):
         return any(score.disputed for score in self.scores)
 
 
-def entries(listing: Sequence[Listed], wanted: Filter, found: Container[int]) -> list[Entry]:
-    """Worst first, or in the queue widest first. `found` has those whose text holds the search."""
+def entries(listing: Sequence[Listed], wanted: Filter, found: Container[int]) -> list[ReviewEntry]:
+    """Lowest score first, or widest dispute first. `found` holds the matches of the search."""
     words = wanted.search.casefold()
     kept = (
         listed
@@ -67,20 +67,20 @@ def entries(listing: Sequence[Listed], wanted: Filter, found: Container[int]) ->
     )
     if wanted.state == QUEUE:
         disputes = [
-            Entry(listed, rubric)
+            ReviewEntry(listed, rubric)
             for listed in kept
             for rubric, score in listed.scores.items()
             if score.disputed and score.override is None and wanted.rubric in ("", rubric)
         ]
         return sorted(disputes, key=_gap, reverse=True)
-    whole = (Entry(listed, wanted.rubric) for listed in kept)
+    whole = (ReviewEntry(listed, wanted.rubric) for listed in kept)
     return sorted((entry for entry in whole if _is_in(wanted.state, entry)), key=_badness)
 
 
-def _is_in(state: str, entry: Entry) -> bool:
+def _is_in(state: str, entry: ReviewEntry) -> bool:
     match state:
         case "failed" | "passed":
-            return standing(entry.listed) is (state == "passed")
+            return succeeded_or_passed(entry.listed) is (state == "passed")
         case "disputed":
             return entry.is_disputed
         case "unscored":
@@ -88,12 +88,12 @@ def _is_in(state: str, entry: Entry) -> bool:
     return True
 
 
-def _badness(entry: Entry) -> tuple[bool, float, bool]:
-    """No score is not a low score, so those come last."""
+def _badness(entry: ReviewEntry) -> tuple[bool, float, bool]:
+    """A missing score is not a low score, so unscored conversations come last."""
     score = entry.lowest
-    return score is None, score or 0, standing(entry.listed) is not False
+    return score is None, score or 0, succeeded_or_passed(entry.listed) is not False
 
 
-def _gap(entry: Entry) -> float:
+def _gap(entry: ReviewEntry) -> float:
     score = entry.listed.scores[entry.rubric]
     return abs((score.judge or 0) - (score.rules or 0))

@@ -16,7 +16,7 @@ _WORST_FIRST: dict[GateOutcome, str] = {"failed": BAD, "undecided": MIDDLING, "p
 
 
 def gates_of(evaluator: Evaluator, run: Run, report: Report | None = None) -> list[Gate]:
-    """There are none while it is running."""
+    """A run has no gate results until it has ended."""
     asked = {key: run.setup.config[key] for key in GATES if key in run.setup.config}
     return evaluator.gates(report or run.id, **asked) if asked and run.status != "running" else []
 

@@ -18,21 +18,21 @@ Work = Callable[[Evaluator], Coroutine[Any, Any, Run]]
 
 
 async def read(evaluator: Evaluator, query: Callable[[], T]) -> T:
-    """On a daemon thread, so that quitting never waits for a slow report or a silent server."""
-    answer: Future[T] = Future()
+    """Runs on a daemon thread, so that quitting never waits for a slow report or server."""
+    future: Future[T] = Future()
 
     def ask() -> None:
-        if answer.set_running_or_notify_cancel():
+        if future.set_running_or_notify_cancel():
             try:
                 with evaluator:
                     found = query()
             except Exception as error:
-                answer.set_exception(error)
+                future.set_exception(error)
             else:
-                answer.set_result(found)
+                future.set_result(found)
 
     threading.Thread(target=ask, name="tooljudge read", daemon=True).start()
-    return await asyncio.wrap_future(answer)
+    return await asyncio.wrap_future(future)
 
 
 class Job:
@@ -82,10 +82,10 @@ class Job:
         self._task = asyncio.current_task()
         if self.stopped:
             return None
-        with Evaluator(self._db, on_event=self._hear) as evaluator:
+        with Evaluator(self._db, on_event=self._on_event) as evaluator:
             return await self._work(evaluator)
 
-    def _hear(self, event: Event) -> None:
+    def _on_event(self, event: Event) -> None:
         if isinstance(event, Started):
             self.earlier_runs.add(self.run)
             self.run = event.run

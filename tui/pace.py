@@ -1,12 +1,12 @@
-"""Time left, from counts that are seen now and then."""
+"""Estimates the time left from progress counts that are polled now and then."""
 
 from collections import deque
 
 _MOVES_KEPT = 60
 
 
-class Pace:
-    """Timed from the first move that it sees, so a wait in line or a model's load is left out."""
+class EtaEstimator:
+    """Timing starts at the first progress, which leaves out queueing and loading the model."""
 
     def __init__(self) -> None:
         self._done: int | None = None

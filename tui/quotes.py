@@ -1,4 +1,4 @@
-"""Finds a quote in a message, which is laid out here otherwise than the judge saw it."""
+"""Finds a quote in a message, though the screen lays it out differently from the judge's prompt."""
 
 import re
 from collections.abc import Mapping
@@ -8,7 +8,7 @@ _PIECE = re.compile(r"\\[nrt]|([^\W_])")
 
 
 def locate(quote: str, text: str) -> Span | None:
-    """As it stands, or else by its letters and digits alone."""
+    """Finds the quote exactly, or else by its letters and digits alone."""
     if not (quote := quote.strip()):
         return None
     # A whole word first, so that the value 4 is not found inside o-204.

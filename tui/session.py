@@ -18,7 +18,7 @@ class Session:
         self.db_option = f" --db {shlex.quote(str(db))}" if db else ""
         """What a command needs in order to work on the same store."""
         self.job: Job | None = None
-        """The latest, whether or not it has ended."""
+        """The latest job, whether or not it has ended."""
         self.overrides_made = 0
         # One thread keeps writes in order, and Python waits for it before it exits.
         self.writer = ThreadPoolExecutor(1, "tooljudge write")

@@ -11,7 +11,7 @@ from tooljudge.analysis.statistics.means import Means
 from tooljudge.conversations.base.errors import InputError
 from tooljudge.plaintext import one_line, printable
 from tooljudge.report.sections import numbers
-from tooljudge.report.sections.transcript import standing
+from tooljudge.report.sections.transcript import succeeded_or_passed
 from tooljudge.runner.endpoints.base import EndpointError
 from tooljudge.store.reader import Listed
 from tooljudge.store.records import Result
@@ -93,7 +93,7 @@ def is_partial(means: Means) -> bool:
 
 
 def mean_of(means: Means, rubric: str = "") -> Estimate:
-    """Without an interval. Without a rubric, the overall score."""
+    """A mean without its interval. With no rubric, it is the overall score."""
     keys = means.rubrics.keys() & {rubric} if rubric else set(means.rubrics)
     return Estimate(
         mean=means.rubrics.get(rubric) if rubric else means.overall,
@@ -116,7 +116,7 @@ def score_bar(score: float | None, width: int) -> Content:
 
 def outcome(result: Result | Listed) -> Content:
     """A mark of one character, then a word."""
-    passed = standing(result)
+    passed = succeeded_or_passed(result)
     if not result.played and passed is None:
         return line("○ unplayed", MUTED)
     mark, style = {True: ("✓", GOOD), False: ("✗", BAD), None: ("·", MUTED)}[passed]

@@ -5,7 +5,7 @@ from itertools import count
 from tooljudge.analysis.comparison import Side, compare
 from tooljudge.analysis.comparison.sides import Facets, Source
 from tooljudge.analysis.footprint import Footprint
-from tooljudge.analysis.ranking import Contender
+from tooljudge.analysis.ranking import Candidate
 from tooljudge.analysis.scorer import JudgeIdentity, Scorer
 from tooljudge.conversations.model.message import Usage
 from tooljudge.conversations.model.transcript import Fault
@@ -35,7 +35,7 @@ def compared(a, b, *, is_log=False, scorers=(JUDGED, JUDGED), **options):
     return compare(left, right, **options)
 
 
-def contender(name, outcomes, gigabytes=None, *, source="loaded", scorer=JUDGED, **fields):
+def candidate(name, outcomes, gigabytes=None, *, source="loaded", scorer=JUDGED, **fields):
     """`outcomes` has a mark for each scenario: + success, - failure, ? outage, . never begun."""
     marks = {
         "+": {"passed": True},
@@ -48,7 +48,7 @@ def contender(name, outcomes, gigabytes=None, *, source="loaded", scorer=JUDGED,
     size = gigabytes and int(gigabytes * 1e9)
     footprint = Footprint(memory_bytes=size, memory_source=source if size else None)
     fields.setdefault("info", info_from_name(name))
-    return Contender(name, side(name, outcomes, scorer), footprint=footprint, **fields)
+    return Candidate(name, side(name, outcomes, scorer), footprint=footprint, **fields)
 
 
 def result(scenario, passed=True, scores=None, **fields):

@@ -16,7 +16,7 @@ from tooljudge.runs.scoring import override_score
 from tooljudge.tui.quotes import locate
 from tooljudge.tui.widgets.heatmap import board_of_means, board_of_report
 from tooljudge.tui.widgets.lines import MARK
-from tooljudge.tui.widgets.transcript import Spot, transcript_blocks
+from tooljudge.tui.widgets.transcript import Highlight, transcript_blocks
 
 BASE, QAT = "gemma3:4b-it-q8_0", "gemma3:4b-it-qat"
 
@@ -70,7 +70,7 @@ def test_a_gap_lifts_no_model_in_the_order(store):
     plays += [played("steady", f"s{number}", number > 0) for number in range(3)]
     tiles = board_of_report(build_report(store, [stored(store, plays)])).tiles
     success = {
-        model: (row["=success"].text, row["=success"].standing) for model, row in tiles.items()
+        model: (row["=success"].text, row["=success"].ranking_value) for model, row in tiles.items()
     }
     assert success == {"lucky": ("100%", 1 / 3), "steady": ("67%", 2 / 3)}
 
@@ -191,10 +191,10 @@ async def test_a_finding_scrolls_to_its_quote(drive, store):
 @pytest.mark.parametrize(
     ("spot", "expected"),
     [
-        (Spot(1, 'CALL #c1 weather({"city":"Oslo"})'), 'call c1 weather {"city": "Oslo'),
-        (Spot(3, "> It is 4 °C"), "It is 4 °C"),
-        (Spot(1, "not there", call=0), '→ call c1 weather {"city": "Oslo"}'),
-        (Spot(3, "not there"), "[3] assistant"),
+        (Highlight(1, 'CALL #c1 weather({"city":"Oslo"})'), 'call c1 weather {"city": "Oslo'),
+        (Highlight(3, "> It is 4 °C"), "It is 4 °C"),
+        (Highlight(1, "not there", call=0), '→ call c1 weather {"city": "Oslo"}'),
+        (Highlight(3, "not there"), "[3] assistant"),
     ],
 )
 def test_a_quote_is_found_as_the_judge_saw_it(store, spot, expected):
@@ -209,7 +209,9 @@ def test_a_short_quote_prefers_a_whole_word():
 
 def test_a_huge_reply_is_cut_around_its_quote(store):
     stored(store, [played("m", "s", False, city="fjord " * 50_000 + "Narvik")])
-    texts = [block.text for block in transcript_blocks(store.conversation(1), Spot(3, "Narvik"))]
+    texts = [
+        block.text for block in transcript_blocks(store.conversation(1), Highlight(3, "Narvik"))
+    ]
     assert marked(texts) == ["Narvik"]
     assert max(map(len, texts)) < 9000
 

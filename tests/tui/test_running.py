@@ -12,7 +12,7 @@ from tests.support.server import MockServer, Raw
 from tooljudge.conversations.suite.loader import Suite, load_suite
 from tooljudge.evaluator import Evaluator
 from tooljudge.store.records import Stop
-from tooljudge.tui.pace import Pace, duration
+from tooljudge.tui.pace import EtaEstimator, duration
 
 GOOD, LAZY, JUDGE = "gemma3:4b-it-q8_0", "gemma3:4b-it-q4_K_M", "qwen3:14b"
 
@@ -146,7 +146,7 @@ async def test_a_finished_run_shows_its_label_and_its_gates(drive):
             await user.press(key)
             assert "done [b]v2" in user.text()
             assert re.search(r"Gates failed: --min-pass-rate *$", user.text(), re.MULTILINE)
-        advice = " ".join(line.plain.strip() for line in user.screen.answer.advice.lines)
+        advice = " ".join(line.plain.strip() for line in user.screen.recommendation.advice.lines)
         assert f"--min-pass-rate failed: {LAZY} succeeded at a rate of 0, under 0.9." in advice
         assert f"--min-pass-rate passed: {GOOD} " in advice
         await user.click("#tab-runs")
@@ -329,7 +329,7 @@ async def test_an_export_never_replaces_the_store(drive, store):
 
 
 def test_time_left_leaves_out_the_wait_and_grows_in_a_stall():
-    pace = Pace()
+    pace = EtaEstimator()
     for now, done in [(0, 0), (500, 0), (600, 1)]:
         pace.see(done, now)
     assert pace.seconds_left(13, 600) is None

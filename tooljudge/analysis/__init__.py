@@ -1,1 +1,1 @@
-"""What the stored scores show: statistics, comparisons and the figures of a report."""
+"""What the stored scores show: statistics, comparisons and the summary behind a report."""

@@ -14,7 +14,7 @@ def first_failure(
     verdicts: Mapping[str, Mapping[str, Verdict]],
     overrides: Mapping[str, Override],
 ) -> Finding | None:
-    """The first finding that fails it, or else its lowest failing score under that rubric."""
+    """The first finding that fails the conversation, or else one for its lowest failing score."""
     for finding in findings:
         check = CHECKS.get(finding.check)
         if not check or (check.effects.fails and (finding.proven or check.effects.fails_unproven)):

@@ -13,9 +13,9 @@ class Footprint(Record):
     memory_bytes: int | None = None
     memory_source: Literal["loaded", "file"] | None = None
     tokens_per_second: float | None = None
-    """Those written."""
+    """It counts completion tokens alone."""
     speed_includes_prompt: bool = False
-    """The server does not time the writing apart, so reading the prompt slows the figure."""
+    """The server does not time generation separately, so prompt processing lowers the speed."""
     seconds_per_conversation: float | None = None
     cost_per_conversation: float | None = None
     """In US dollars."""
@@ -39,8 +39,8 @@ class _Ratio:
         return self._above / self._below if self._below else None
 
 
-class Meter:
-    """Is given the usage of each played conversation."""
+class UsageMeter:
+    """Averages the speed, time and cost of played conversations."""
 
     def __init__(self) -> None:
         self._writing, self._replying = _Ratio(), _Ratio()

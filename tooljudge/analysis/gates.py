@@ -1,4 +1,4 @@
-"""Gates for CI. One opens only if it holds in the worst case, and fails only in the best."""
+"""Gates for CI. One passes if it holds in the worst case, and fails if even the best misses."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import Literal, NamedTuple
@@ -38,10 +38,10 @@ class Gate(Record):
     reason: str
     """It continues a sentence that starts with the model's name."""
     culprits: tuple[Culprit, ...] = ()
-    """The first few conversations that tripped it, or that left it open."""
+    """The first few conversations that failed the gate, or that left it undecided."""
 
 
-class _Ruling(NamedTuple):
+class _GateResult(NamedTuple):
     outcome: GateOutcome
     reason: str
     results: Sequence[Result] = ()
@@ -50,10 +50,10 @@ class _Ruling(NamedTuple):
 def check_gates(store: Store, report: Report, config: Config) -> list[Gate]:
     if config.must_pass:
         check_must_pass(config, {name for run in report.runs for name in store.names(run.id)})
-    return [gate for model in report.models for gate in _Model(store, model).gates(config)]
+    return [gate for model in report.models for gate in _ModelGates(store, model).gates(config)]
 
 
-class _Model:
+class _ModelGates:
     def __init__(self, store: Store, model: ModelReport) -> None:
         self._store, self._model = store, model
         run = store.run(model.run)
@@ -74,7 +74,7 @@ class _Model:
     def _results(self) -> Iterator[Result]:
         return self._store.results(self._model.run, self._model.model)
 
-    def _gate(self, option: str, ruling: _Ruling, check: str = "") -> Gate:
+    def _gate(self, option: str, decided: _GateResult, check: str = "") -> Gate:
         def culprit(result: Result) -> Culprit:
             conversation = self._store.conversation(result)
             finding = next((one for one in conversation.findings if one.check == check), None)
@@ -86,32 +86,32 @@ class _Model:
             option=option,
             model=self._model.name,
             run=self._model.run,
-            outcome=ruling.outcome,
-            reason=ruling.reason,
-            culprits=tuple(map(culprit, ruling.results[:MOST_CULPRITS])),
+            outcome=decided.outcome,
+            reason=decided.reason,
+            culprits=tuple(map(culprit, decided.results[:MOST_CULPRITS])),
         )
 
-    def _fail_under(self, least: float) -> _Ruling:
+    def _fail_under(self, least: float) -> _GateResult:
         is_unread = not self._is_judged and any(
             one.upper_bound or one.unread for one in self._model.rubrics.values()
         )
         advice = _BY_RULES if self._model.pass_rate.applies else "Name a --judge."
         found = self._model.overall_estimate
-        ruling = self._threshold("scored", found, least, TOP_SCORE, is_unread=is_unread)
-        needs_advice = is_unread and ruling.outcome == "undecided"
-        return ruling._replace(reason=f"{ruling.reason} {advice}") if needs_advice else ruling
+        decided = self._threshold("scored", found, least, TOP_SCORE, is_unread=is_unread)
+        needs_advice = is_unread and decided.outcome == "undecided"
+        return decided._replace(reason=f"{decided.reason} {advice}") if needs_advice else decided
 
-    def _min_pass_rate(self, least: float) -> _Ruling:
+    def _min_pass_rate(self, least: float) -> _GateResult:
         found = self._model.success_rate
         if not found.applies:
-            return _Ruling("undecided", "has no expectations to pass or fail. Name a --judge.")
+            return _GateResult("undecided", "has no expectations to pass or fail. Name a --judge.")
         return self._threshold("succeeded at a rate of", found, least, 1.0)
 
     def _threshold(
         self, verb: str, found: Estimate, least: float, top: float, *, is_unread: bool = False
-    ) -> _Ruling:
+    ) -> _GateResult:
         if found.worst is None or found.best is None:
-            return _Ruling("undecided", "has no score, so the gate cannot tell.")
+            return _GateResult("undecided", "has no score, so the gate cannot tell.")
         # Any of the logs that could not be imported may be this model's.
         known = self._model.scenarios / (self._model.scenarios + self._unreadable + self._aside)
         worst, best = found.worst * known, found.best * known + top * (1 - known)
@@ -120,9 +120,9 @@ class _Model:
         if best < least - _ROUNDING:
             reason = f"{verb} {high}{'' if low == high else ' at best'}, under {least:g}."
             failed = [one for one in plain if self._success(one) is False]
-            return _Ruling("failed", reason, failed)
+            return _GateResult("failed", reason, failed)
         if worst >= least - _ROUNDING:
-            return _Ruling("passed", f"{verb} {low}{'' if low == high else ' at worst'}.")
+            return _GateResult("passed", f"{verb} {low}{'' if low == high else ' at worst'}.")
         causes = {
             "unscored conversations": found.gaps,
             "logs that could not be imported": self._unreadable,
@@ -132,30 +132,30 @@ class _Model:
         }
         why = " and ".join(cause for cause, applies in causes.items() if applies)
         reason = f"{verb} between {low} and {high}, and needs {least:g}. That is open due to {why}."
-        return _Ruling("undecided", reason, [one for one in plain if one.fault])
+        return _GateResult("undecided", reason, [one for one in plain if one.fault])
 
     def _success(self, result: Result) -> bool | None:
         return None if result.is_distrusted else result.succeeded
 
-    def _must_pass(self, name: str) -> _Ruling:
+    def _must_pass(self, name: str) -> _GateResult:
         chosen = [
             one for one in self._results() if not one.variant and name in (one.scenario, *one.tags)
         ]
         if not chosen:
-            return _Ruling("undecided", "was not given it, so the gate cannot tell.")
+            return _GateResult("undecided", "was not given it, so the gate cannot tell.")
         if failed := [one for one in chosen if self._success(one) is False]:
-            return _Ruling("failed", f"failed {_share(failed, len(chosen))}.", failed)
+            return _GateResult("failed", f"failed {_share(failed, len(chosen))}.", failed)
         if unknown := [one for one in chosen if self._success(one) is None]:
             is_unfit = any(one.is_distrusted for one in unknown)
             lack = f"only the word of {_DISTRUSTED}" if is_unfit else "no result"
             reason = f"has {lack} for {_share(unknown, len(chosen))}, so the gate cannot tell."
-            return _Ruling("undecided", reason, unknown)
+            return _GateResult("undecided", reason, unknown)
         return self._clean(f"succeeded in {_share(chosen, len(chosen))}.")
 
-    def _forbid(self, check: str) -> _Ruling:
+    def _forbid(self, check: str) -> _GateResult:
         total = self._model.conversations
         if found := [one for one in self._results() if check in one.checks]:
-            return _Ruling("failed", f"has that finding in {_share(found, total)}.", found)
+            return _GateResult("failed", f"has that finding in {_share(found, total)}.", found)
         lacks: dict[str, Callable[[Result], bool]] = {
             "they were not played to the end": lambda one: not one.played,
             "they have no tool definitions": lambda one: check in one.skipped,
@@ -166,15 +166,15 @@ class _Model:
         for why, is_unchecked in lacks.items():
             if unknown := list(filter(is_unchecked, self._results())):
                 reason = f"was not checked in {_share(unknown, total)}, as {why}."
-                return _Ruling("undecided", reason, unknown)
+                return _GateResult("undecided", reason, unknown)
         return self._clean(f"has that finding in {_share((), total)}.")
 
-    def _clean(self, reason: str) -> _Ruling:
-        """For a gate that a single conversation can trip, and none did."""
+    def _clean(self, reason: str) -> _GateResult:
+        """The result of a gate that one conversation can fail, when no known conversation did."""
         if not (self._unreadable or self._model.stopped):
-            return _Ruling("passed", reason)
+            return _GateResult("passed", reason)
         why = "some logs could not be imported" if self._unreadable else "it was stopped early"
-        return _Ruling("undecided", f"{reason} But {why}, so the gate cannot tell.")
+        return _GateResult("undecided", f"{reason} But {why}, so the gate cannot tell.")
 
 
 def _share(some: Sequence[Result], total: int) -> str:

@@ -18,16 +18,16 @@ _DIGITS = 9
 
 
 @dataclass(frozen=True)
-class Contender:
+class Candidate:
     name: str
     source: Source
     info: ModelInfo
     footprint: Footprint = field(default_factory=Footprint)
     turn_accuracy: Estimate = field(default_factory=Estimate)
     stopped_early: bool = False
-    """What it never began is then no gap, as the run chose to skip it whatever it would hold."""
+    """Conversations that it never began are not gaps, since the run skipped them on purpose."""
     tally: Tally | None = None
-    """Of all its results under its own scorer, where the caller has that already."""
+    """A tally of all its results, if the caller has one, so that they are not read twice."""
 
 
 class Ranked(Footprint):
@@ -41,7 +41,7 @@ class Ranked(Footprint):
     tied_with: tuple[str, ...]
     """The models from which the paired data cannot separate it, whatever the gaps hide."""
     success_rate: Estimate
-    """What it is ranked by, which is without the word of a judge that was set aside."""
+    """The rate that it is ranked by. It leaves out the scores of a judge that was set aside."""
     turn_accuracy: Estimate
     """It orders models whose success is equal."""
     stopped_early: bool
@@ -50,32 +50,32 @@ class Ranked(Footprint):
 
 
 def level_among(models: int) -> float:
-    """Each model is in a test against every other. None is laxer than a comparison's own."""
+    """The significance level, corrected for the number of rivals and never above `compare`'s."""
     return ALPHA * min(HEADLINE_SHARE, 1 / max(models - 1, 1))
 
 
-class Field:
-    """The contenders on one scale. Each is named by its place in `contenders`.
+class Leaderboard:
+    """The models on one scale. Methods refer to each by its index in `candidates`.
 
-    `lucky` are those whose gaps are taken for successes. The gaps of the rest are failures.
+    The gaps of the models in `best_case` count as successes. All other gaps count as failures.
     """
 
-    def __init__(self, contenders: Sequence[Contender]) -> None:
-        self.contenders = contenders
-        scorers = [one.source.scorer for one in contenders]
+    def __init__(self, candidates: Sequence[Candidate]) -> None:
+        self.candidates = candidates
+        scorers = [one.source.scorer for one in candidates]
         self.judges_differ = any(scorers[0].change_to(other) for other in scorers[1:])
         rubrics = (
             one.source.rubrics if self.judges_differ else one.source.scorer.distrusted
-            for one in contenders
+            for one in candidates
         )
         self.set_aside: set[str] = set().union(*rubrics)
-        """The rubrics on which the rules' word stands in for a judge's."""
-        self._tallies = [self._tally(one) for one in contenders]
+        """The rubrics on which the rules' score is used in place of a judge's."""
+        self._tallies = [self._tally(one) for one in candidates]
         self.is_read = any(tally.is_read for tally in self._tallies)
         self.success = [average(tally.succeeded, tally.plain) for tally in self._tallies]
         self.ranked = [at for at, found in enumerate(self.success) if found.applies]
-        """Those to which success applies."""
-        self.gapped = [at for at in self.ranked if self.success[at].gaps]
+        """The models that have a success rate."""
+        self.with_gaps = [at for at in self.ranked if self.success[at].gaps]
         self.level = level_among(len(self.ranked))
         self.played = [len(tally.entries) for tally in self._tallies]
         self._ranges = [
@@ -84,14 +84,14 @@ class Field:
         ]
         self._gaps: dict[tuple[int, bool, int, bool], Difference | None] = {}
 
-    def _tally(self, one: Contender) -> Tally:
+    def _tally(self, one: Candidate) -> Tally:
         if one.tally and not (self.set_aside or one.stopped_early):
             return one.tally
         begun = (r for r in one.source.results() if r.played or r.fault or not one.stopped_early)
         return Tally(begun, one.source.scorer, by_rules=self.set_aside)
 
     def _pairs(self, a: int, b: int) -> list[tuple[str, Range, Range]]:
-        sources = self.contenders[a].source, self.contenders[b].source
+        sources = self.candidates[a].source, self.candidates[b].source
         shared = pair(sources[0], self._tallies[a], sources[1], self._tallies[b]).by_variant[""]
         return [
             (x.cluster, left, right)
@@ -99,9 +99,9 @@ class Field:
             if (left := self._ranges[a][x.row]) and (right := self._ranges[b][y.row])
         ]
 
-    def gap(self, a: int, b: int, lucky: Collection[int] = ()) -> Difference | None:
+    def gap(self, a: int, b: int, best_case: Collection[int] = ()) -> Difference | None:
         """B's success less A's, on the scenarios that both have."""
-        a_is, b_is = (at in lucky and at in self.gapped for at in (a, b))
+        a_is, b_is = (at in best_case and at in self.with_gaps for at in (a, b))
         if (key := (a, a_is, b, b_is)) not in self._gaps:
             values = [
                 (cluster, x.best if a_is else x.worst, y.best if b_is else y.worst)
@@ -110,65 +110,67 @@ class Field:
             self._gaps[key] = difference([values], 1.0, len(values))
         return self._gaps[key]
 
-    def sample(self, at: int, lucky: Collection[int] = ()) -> Sample | None:
+    def sample(self, at: int, best_case: Collection[int] = ()) -> Sample | None:
         """Its success in each plain scenario."""
         pairs = self._pairs(at, at)
-        return sample_of([[(name, x.best if at in lucky else x.worst) for name, x, _ in pairs]])
+        return sample_of([[(name, x.best if at in best_case else x.worst) for name, x, _ in pairs]])
 
-    def is_dropped(self, at: int, among: Collection[int], lucky: Collection[int] = ()) -> bool:
-        """Whether it played less than others because one of them, maybe not the best, beat it."""
-        is_behind = self.contenders[at].stopped_early and self.played[at] < max(self.played)
-        return is_behind and any(self.beats(one, at, lucky) for one in among if one != at)
+    def is_dropped(self, at: int, among: Collection[int], best_case: Collection[int] = ()) -> bool:
+        """Whether it was stopped before the others, and one of them is shown to be better."""
+        is_behind = self.candidates[at].stopped_early and self.played[at] < max(self.played)
+        return is_behind and any(self.beats(one, at, best_case) for one in among if one != at)
 
-    def beats(self, a: int, b: int, lucky: Collection[int] = ()) -> bool:
+    def beats(self, a: int, b: int, best_case: Collection[int] = ()) -> bool:
         """Whether B is shown to be worse than A."""
-        gap = self.gap(min(a, b), max(a, b), lucky)
+        gap = self.gap(min(a, b), max(a, b), best_case)
         return bool(gap and gap.p <= self.level and (gap.difference < 0) == (a < b))
 
-    def standing(self, at: int, lucky: Collection[int] = ()) -> float:
-        """One that was stopped early stands where its own scenarios put it against the leader."""
-        if self.contenders[at].stopped_early:
+    def ranking_value(self, at: int, best_case: Collection[int] = ()) -> float:
+        """Its success rate. If it stopped early, the leader's plus their paired difference."""
+        if self.candidates[at].stopped_early:
             worst = [found.worst or 0 for found in self.success]
             leader = max(self.ranked, key=lambda one: (self.played[one], worst[one]))
-            if leader != at and (gap := self.gap(leader, at, [at] if at in lucky else [])):
+            if leader != at and (gap := self.gap(leader, at, [at] if at in best_case else [])):
                 return round(worst[leader] + gap.difference, _DIGITS)
         found = self.success[at]
-        return round((found.best if at in lucky else found.worst) or 0, _DIGITS)
+        return round((found.best if at in best_case else found.worst) or 0, _DIGITS)
 
-    def merit(self, at: int, lucky: Collection[int] = ()) -> tuple[float, float]:
-        turns = self.contenders[at].turn_accuracy.standing or 0
-        return self.standing(at, lucky), round(turns, _DIGITS)
+    def sort_key(self, at: int, best_case: Collection[int] = ()) -> tuple[float, float]:
+        turns = self.candidates[at].turn_accuracy.ranking_value or 0
+        return self.ranking_value(at, best_case), round(turns, _DIGITS)
 
 
-def rank(field: Field) -> tuple[Ranked, ...]:
+def rank(leaderboard: Leaderboard) -> tuple[Ranked, ...]:
     """Best first. Models that share a rank go from the smallest."""
-    contenders = field.contenders
-    merits = {at: field.merit(at) for at in field.ranked}
-    memory = {at: size for at in merits if (size := contenders[at].footprint.memory_bytes)}
-    by_size = sorted(merits, key=lambda at: memory.get(at, float("inf")))
-    order = sorted(by_size, key=merits.__getitem__, reverse=True)
-    ties: dict[int, list[str]] = {at: [] for at in range(len(contenders))}
+    candidates = leaderboard.candidates
+    sort_keys = {at: leaderboard.sort_key(at) for at in leaderboard.ranked}
+    memory = {at: size for at in sort_keys if (size := candidates[at].footprint.memory_bytes)}
+    by_size = sorted(sort_keys, key=lambda at: memory.get(at, float("inf")))
+    order = sorted(by_size, key=sort_keys.__getitem__, reverse=True)
+    ties: dict[int, list[str]] = {at: [] for at in range(len(candidates))}
     for above, below in combinations(order, 2):
-        if not field.beats(above, below, lucky=[below]):
-            ties[above].append(contenders[below].name)
-            ties[below].append(contenders[above].name)
-    points = {at: (merits[at][0], -size) for at, size in memory.items()}
+        if not leaderboard.beats(above, below, best_case=[below]):
+            ties[above].append(candidates[below].name)
+            ties[below].append(candidates[above].name)
+    points = {at: (sort_keys[at][0], -size) for at, size in memory.items()}
 
     def is_outdone(point: tuple[float, int]) -> bool:
         return any(x >= point[0] and y >= point[1] and (x, y) != point for x, y in points.values())
 
     return tuple(
         Ranked(
-            model=contenders[at].name,
-            run=contenders[at].source.side.run,
-            rank=1 + sum(other > merits[at] for other in merits.values()) if at in merits else None,
+            model=candidates[at].name,
+            run=candidates[at].source.side.run,
+            rank=1 + sum(other > sort_keys[at] for other in sort_keys.values())
+            if at in sort_keys
+            else None,
             tied=bool(ties[at]),
             tied_with=tuple(ties[at]),
-            success_rate=field.success[at],
-            turn_accuracy=contenders[at].turn_accuracy,
-            stopped_early=contenders[at].stopped_early,
+            success_rate=leaderboard.success[at],
+            turn_accuracy=candidates[at].turn_accuracy,
+            stopped_early=candidates[at].stopped_early,
             on_frontier=at in points and points[at][0] > 0 and not is_outdone(points[at]),
-            **dict(contenders[at].footprint),
+            **dict(candidates[at].footprint),
         )
         for at in dict.fromkeys([*order, *ties])
     )

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from tooljudge.analysis.footprint import memory_text
-from tooljudge.analysis.ranking import Field
+from tooljudge.analysis.ranking import Leaderboard
 from tooljudge.config.keys import LIMITS
 from tooljudge.config.options import Config
 from tooljudge.conversations.base.record import Record
@@ -51,20 +51,20 @@ def limits_of(runs: Sequence[Run]) -> Config:
 
 
 def recommend(
-    field: Field, max_memory: int | None = None, good_enough: float | None = None
+    leaderboard: Leaderboard, max_memory: int | None = None, good_enough: float | None = None
 ) -> Recommendation:
-    adviser = Adviser(field, max_memory, good_enough)
+    adviser = Adviser(leaderboard, max_memory, good_enough)
     return adviser.advice().replace(
-        max_memory_bytes=max_memory, good_enough=adviser.floor, notes=tuple(_basis(field))
+        max_memory_bytes=max_memory, good_enough=adviser.floor, notes=tuple(_basis(leaderboard))
     )
 
 
-def _basis(field: Field) -> Iterator[str]:
-    if field.judges_differ:
+def _basis(leaderboard: Leaderboard) -> Iterator[str]:
+    if leaderboard.judges_differ:
         yield "The runs differ in judge, so the ranking is by the rules alone."
-    elif field.set_aside:
+    elif leaderboard.set_aside:
         yield "The ranking leaves out the judge's word wherever it failed its audit."
-    elif field.ranked and not field.is_read:
+    elif leaderboard.ranked and not leaderboard.is_read:
         yield "The ranking is by the rules alone, which do not read wording."
 
 
@@ -77,15 +77,15 @@ class _Choice(NamedTuple):
 
 
 class Adviser:
-    def __init__(self, field: Field, limit: int | None, floor: float | None) -> None:
-        self._field, self._limit = field, limit
+    def __init__(self, leaderboard: Leaderboard, limit: int | None, floor: float | None) -> None:
+        self._leaderboard, self._limit = leaderboard, limit
         self.floor = GOOD_ENOUGH if floor is None else floor
-        everyone = field.contenders
-        self._memory = {at: everyone[at].footprint.memory_bytes for at in field.ranked}
+        everyone = leaderboard.candidates
+        self._memory = {at: everyone[at].footprint.memory_bytes for at in leaderboard.ranked}
         self.fitting = [
             at for at, size in self._memory.items() if not limit or (size and size <= limit)
         ]
-        self._gapped = [at for at in field.gapped if at in self.fitting]
+        self._with_gaps = [at for at in leaderboard.with_gaps if at in self.fitting]
         # A file is smaller than the loaded model, so like is compared with like where it can be.
         sized = [everyone[at] for at in self.fitting if self._memory[at]]
         self._by_file = any(one.footprint.memory_source == "file" for one in sized) and all(
@@ -94,7 +94,7 @@ class Adviser:
         self._within = f" within {memory_text(limit)}" if limit else ""
 
     def advice(self) -> Recommendation:
-        if not self._field.ranked:
+        if not self._leaderboard.ranked:
             reason = "Nothing here has expectations or a verdict to succeed by."
             step = "Name a judge (tooljudge judge --judge MODEL), or import with a --suite."
             return Recommendation(outcome="no_success", reason=reason, next_step=step)
@@ -112,36 +112,41 @@ class Adviser:
 
     def size(self, at: int) -> tuple[float, ...]:
         """By memory. Where that is unknown or equal, by what the name says, and then by price."""
-        one = self._field.contenders[at]
+        one = self._leaderboard.candidates[at]
         memory = one.info.file_bytes if self._by_file else self._memory[at]
         weights = (parameters(one.info.size) or 0) * (bits_a_weight(one.info) or 16)
         sizes = (memory, weights, one.footprint.cost_per_conversation)
         return tuple(size or math.inf for size in sizes)
 
-    def _choice(self, lucky: Collection[int] = ()) -> _Choice:
-        field = self._field
-        running = [at for at in self.fitting if not field.is_dropped(at, self.fitting, lucky)]
+    def _choice(self, best_case: Collection[int] = ()) -> _Choice:
+        leaderboard = self._leaderboard
+        running = [
+            at for at in self.fitting if not leaderboard.is_dropped(at, self.fitting, best_case)
+        ]
         order = sorted(running or self.fitting, key=self.size)
-        order.sort(key=lambda at: field.merit(at, lucky), reverse=True)
+        order.sort(key=lambda at: leaderboard.sort_key(at, best_case), reverse=True)
         best = order[0]
-        level = [at for at in order if at == best or not field.beats(best, at, lucky)]
+        level = [at for at in order if at == best or not leaderboard.beats(best, at, best_case)]
         level.sort(key=self.size)
-        good = (at for at in level if field.standing(at, lucky) >= self.floor)
+        good = (at for at in level if leaderboard.ranking_value(at, best_case) >= self.floor)
         return _Choice(best, level, next(good, None))
 
     def _gaps_could_change(self, choice: _Choice) -> bool:
-        cases = [[at] for at in self._gapped] + [[at for at in self._gapped if at != choice.chosen]]
-        return any(self._choice(lucky).chosen != choice.chosen for lucky in cases if lucky)
+        cases = [[at] for at in self._with_gaps] + [
+            [at for at in self._with_gaps if at != choice.chosen]
+        ]
+        return any(
+            self._choice(best_case).chosen != choice.chosen for best_case in cases if best_case
+        )
 
     def _open(self, choice: _Choice) -> Recommendation:
-        field, gapped = self._field, self._gapped
-        count = sum(field.success[at].gaps for at in gapped)
-        reason = (
-            f"Unscored conversations ({count:,}, of {self._names(gapped)}) could change the answer."
-        )
+        leaderboard, with_gaps = self._leaderboard, self._with_gaps
+        count = sum(leaderboard.success[at].gaps for at in with_gaps)
+        names = self._names(with_gaps)
+        reason = f"Unscored conversations ({count:,}, of {names}) could change the answer."
         if choice.chosen is not None:
             reason += f" If they all failed, the one to look at is {self._name(choice.chosen)}."
-        runs = dict.fromkeys(field.contenders[at].source.side.run for at in gapped)
+        runs = dict.fromkeys(leaderboard.candidates[at].source.side.run for at in with_gaps)
         step = "Finish them: " + "; ".join(f"tooljudge resume {run}" for run in runs)
         return Recommendation(outcome="gaps", reason=reason, next_step=step)
 
@@ -158,7 +163,7 @@ class Adviser:
 
     def _not_good_enough(self, best: int) -> Recommendation:
         verdict, step = "is", "Read its failures, then try a larger model or another --protocol."
-        if (self._field.success[best].high or 0) >= self.floor:
+        if (self._leaderboard.success[best].high or 0) >= self.floor:
             verdict, step = "is shown to be", f"Run it {self._more(best)}, or try a larger model."
         reason = (
             f"No model{self._within} {verdict} good enough to use. The best, {self._name(best)}, "
@@ -168,9 +173,9 @@ class Adviser:
 
     def _weighed(self, choice: _Choice, chosen: int) -> Recommendation:
         """A tie is no evidence of being close, so the choice must also be well enough known."""
-        field, name = self._field, self._name(chosen)
+        leaderboard, name = self._leaderboard, self._name(chosen)
         rivals = [at for at in self.fitting if at != chosen]
-        gaps = {at: field.gap(at, chosen, lucky=[at]) for at in rivals}
+        gaps = {at: leaderboard.gap(at, chosen, best_case=[at]) for at in rivals}
         if strangers := [at for at, gap in gaps.items() if not gap]:
             reason = f"{name} has no scenario in common with {self._names(strangers)}."
             step = "Run them on the same scenarios."
@@ -180,7 +185,7 @@ class Adviser:
         doubt = behind.get(rival, 0.0)
         points = counted(math.ceil(round(doubt * 100, 4)), "point")
         shortfall = f"up to {points} worse than {self._name(rival)}"
-        found = field.success[chosen]
+        found = leaderboard.success[chosen]
         close = list(dict.fromkeys([chosen, choice.best, rival]))
         more = f"{self._names(close)} {self._more(chosen)}."
         is_vague = (found.low or 0) < self.floor * (1 - WIDEST_DOUBT)
@@ -196,7 +201,7 @@ class Adviser:
             sentences.append(
                 f"Smaller, but under the bar of {self.floor * 100:g}%: {self._names(weak)}."
             )
-        if self._limit and field.contenders[chosen].footprint.memory_source == "file":
+        if self._limit and leaderboard.candidates[chosen].footprint.memory_source == "file":
             sentences.append("Only its file's size is known, and loaded it takes more.")
         return Recommendation(
             outcome="recommended",
@@ -207,7 +212,7 @@ class Adviser:
         )
 
     def _more(self, at: int) -> str:
-        one = self._field.contenders[at]
+        one = self._leaderboard.candidates[at]
         resume = f"tooljudge resume {one.source.side.run}"
         how = resume if one.stopped_early else "raise --limit, or add a suite"
         return f"on more scenarios ({how})"
@@ -234,18 +239,20 @@ class Adviser:
         if unknown := [at for at in out if not self._memory[at]]:
             yield f"Left out, as their memory is unknown: {self._names(unknown)}."
         if best is not None and (
-            better := [at for at in out if self._memory[at] and self._field.beats(at, best, [best])]
+            better := [
+                at for at in out if self._memory[at] and self._leaderboard.beats(at, best, [best])
+            ]
         ):
             yield f"Better, but too large: {self._names(better)}."
 
     def _rate(self, at: int) -> str:
-        found = self._field.success[at]
+        found = self._leaderboard.success[at]
         if found.gaps:
             return f"{percent(found.worst or 0)} to {percent(found.best or 0)} of its scenarios"
         return f"{percent(found.mean or 0)} of {counted(found.n, 'scenario')}"
 
     def _name(self, at: int) -> str:
-        return self._field.contenders[at].name
+        return self._leaderboard.candidates[at].name
 
     def _names(self, some: Sequence[int]) -> str:
         names = [self._name(at) for at in some[:_MOST_NAMES]]

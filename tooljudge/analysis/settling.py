@@ -7,8 +7,8 @@ from functools import partial
 from statistics import NormalDist
 
 from tooljudge.analysis.comparison.sides import stored_side
-from tooljudge.analysis.footprint import Meter
-from tooljudge.analysis.ranking import Contender, Field
+from tooljudge.analysis.footprint import UsageMeter
+from tooljudge.analysis.ranking import Candidate, Leaderboard
 from tooljudge.analysis.recommendation import Adviser, limits_of
 from tooljudge.analysis.statistics.paired import ALPHA
 from tooljudge.runs.rounds import Look
@@ -25,43 +25,43 @@ def stops_at(store: Store, look: Look) -> dict[str, Stop]:
     def results(label: str) -> Iterator[Result]:
         return (one for one in store.results(look.run, label) if one.cluster in look.clusters)
 
-    contenders = []
+    candidates = []
     for target in run.setup.targets:
         source = replace(
             stored_side(store, look.run, target.label), results=partial(results, target.label)
         )
-        meter = Meter()
+        meter = UsageMeter()
         for result in results(target.label):
             if result.played and not result.variant:
                 meter.add(result.usage)
         is_out = target.label not in look.running
         footprint = meter.footprint(target.info)
-        contenders.append(
-            Contender(target.label, source, target.info, footprint, stopped_early=is_out)
+        candidates.append(
+            Candidate(target.label, source, target.info, footprint, stopped_early=is_out)
         )
     limits = limits_of([run])
-    field = Field(contenders)
-    adviser = Adviser(field, limits.max_memory_bytes, limits.min_pass_rate)
-    return stops(field, adviser, look.share, look.looks)
+    leaderboard = Leaderboard(candidates)
+    adviser = Adviser(leaderboard, limits.max_memory_bytes, limits.min_pass_rate)
+    return stops(leaderboard, adviser, look.share, look.looks)
 
 
-def stops(field: Field, adviser: Adviser, share: float, looks: int) -> dict[str, Stop]:
-    """Of the contenders that still run, after `share` of the clusters, at one of `looks` looks.
+def stops(leaderboard: Leaderboard, adviser: Adviser, share: float, looks: int) -> dict[str, Stop]:
+    """Of the candidates that still run, after `share` of the clusters, at one of `looks` looks.
 
     Every gap counts against stopping.
     """
-    names = [one.name for one in field.contenders]
-    running = [at for at in field.ranked if not field.contenders[at].stopped_early]
+    names = [one.name for one in leaderboard.candidates]
+    running = [at for at in leaderboard.ranked if not leaderboard.candidates[at].stopped_early]
     rivals = [at for at in running if at in adviser.fitting]
     found = {
         names[at]: Stop(reason="too_large")
         for at in running
         # One that has gaps may never have been loaded.
         if at not in rivals
-        and (field.contenders[at].footprint.memory_bytes or at not in field.gapped)
+        and (leaderboard.candidates[at].footprint.memory_bytes or at not in leaderboard.with_gaps)
     }
-    bounds = _Bounds(field, share, looks)
-    order = sorted(rivals, key=field.merit, reverse=True)
+    bounds = _Bounds(leaderboard, share, looks)
+    order = sorted(rivals, key=leaderboard.sort_key, reverse=True)
     for at in order:
         if better := [one for one in order if one != at and bounds.is_ahead(one, at)]:
             found[names[at]] = Stop(reason="worse", than=names[better[0]])
@@ -93,34 +93,34 @@ class _Bounds:
     sqrt((1 - t) / t).
     """
 
-    def __init__(self, field: Field, share: float, looks: int) -> None:
-        self._field = field
-        pairs = max(math.comb(len(field.ranked), 2), 1)
+    def __init__(self, leaderboard: Leaderboard, share: float, looks: int) -> None:
+        self._leaderboard = leaderboard
+        pairs = max(math.comb(len(leaderboard.ranked), 2), 1)
         self._drift = _z(2 * ALPHA / looks) * math.sqrt(1 - share)
-        self._final = _z(field.level) * math.sqrt(share)
+        self._final = _z(leaderboard.level) * math.sqrt(share)
         # Bonferroni over every pair and look, so that equal models are all kept.
-        self._proof = _z(min(ALPHA / pairs / looks, field.level))
+        self._proof = _z(min(ALPHA / pairs / looks, leaderboard.level))
 
-    def _lead(self, a: int, b: int, lucky: int) -> float | None:
-        gap = self._field.gap(min(a, b), max(a, b), [lucky])
+    def _lead(self, a: int, b: int, best_case: int) -> float | None:
+        gap = self._leaderboard.gap(min(a, b), max(a, b), [best_case])
         return math.copysign(_z(gap.p), gap.difference * (a - b)) if gap else None
 
     def is_ahead(self, a: int, b: int) -> bool:
         """A is better than B, and the full run would show that too."""
-        lead = self._lead(a, b, lucky=b)
+        lead = self._lead(a, b, best_case=b)
         return lead is not None and lead >= max(self._proof, self._final + self._drift)
 
     def stays_level(self, a: int, b: int) -> bool:
         """The full run would not show A to be worse than B."""
-        lead = self._lead(b, a, lucky=b)
+        lead = self._lead(b, a, best_case=b)
         return lead is not None and lead <= self._final - self._drift
 
     def stays_over(self, at: int, bar: float) -> bool:
-        sample = self._field.sample(at)
+        sample = self._leaderboard.sample(at)
         return bool(sample and sample.mean > bar and sample.rejects(bar, 0.0, self._drift))
 
     def stays_under(self, at: int, bar: float) -> bool:
-        sample = self._field.sample(at, [at])
+        sample = self._leaderboard.sample(at, [at])
         return bool(sample and sample.mean < bar and sample.rejects(bar, 1.0, self._drift))
 
 

@@ -46,7 +46,7 @@ class Image:
 class Cell:
     text: str
     detail: str = ""
-    """Set smaller, or in brackets: an interval, as a rule."""
+    """Text that is shown smaller or in brackets, usually an interval."""
     anchor: str = ""
     """What the cell opens in the HTML report."""
     score: float | None = None
@@ -87,7 +87,7 @@ def table(header: Sequence[str], rows: Sequence[Row], keys: int = 1) -> list[Blo
 def aligned(block: Table, width: int) -> list[list[str]]:
     """The lines of the header and of each row, whose second cell is a name and is never cut.
 
-    To fit, the figures first lose their details. Then they go below their name.
+    To fit the width, cells first lose their details, and then move to a line below the name.
     """
     given = [[as_cell(value) for value in row] for row in (block.header, *block.rows)]
 

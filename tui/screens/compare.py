@@ -20,7 +20,7 @@ from tooljudge.tui.session import Session
 from tooljudge.tui.text import BAD, GOOD, MIDDLING, MUTED, VERDICT_STYLES, fitted, line
 from tooljudge.tui.widgets.fields import Choice
 from tooljudge.tui.widgets.lines import Reader, Rows
-from tooljudge.tui.widgets.transcript import Spot, transcript_blocks
+from tooljudge.tui.widgets.transcript import Highlight, transcript_blocks
 
 _NOBODY = {"": "no model"}
 
@@ -61,7 +61,7 @@ class CompareScreen(Page):
                 yield Label(letter)
                 yield side
         yield self.verdict
-        with Horizontal(id="figures"):
+        with Horizontal(id="differences"):
             yield self.flips
             yield self.measures
         with Horizontal(id="pair"):
@@ -145,7 +145,9 @@ class CompareScreen(Page):
             result = conversation.result
             title = [line(letter), text.outcome(result), line(result.model)]
             reader.border_title = Content(" ").join(title)
-            reader.show(transcript_blocks(conversation, _parting(conversation, pair)), rewind=True)
+            reader.show(
+                transcript_blocks(conversation, _first_failure(conversation, pair)), rewind=True
+            )
 
     def action_choose(self, side: int) -> None:
         self.sides[side].drop_down()
@@ -169,14 +171,14 @@ def _likely_pair(run: Run, offers: list[str]) -> tuple[str, str]:
     return next(iter(same or others), own[0]), own[0]
 
 
-def _parting(conversation: Conversation, pair: list[Conversation]) -> Spot | None:
+def _first_failure(conversation: Conversation, pair: list[Conversation]) -> Highlight | None:
     """Where the failing side first went wrong, so that both sides open there."""
     for side in pair:
         if side.result.passed is False and side.assessment and side.assessment.findings:
             first = min(side.assessment.findings, key=lambda finding: finding.message)
             if side is conversation:
-                return Spot(first.message, first.quote, first.call)
-            return Spot(min(first.message, len(conversation.transcript.messages) - 1))
+                return Highlight(first.message, first.quote, first.call)
+            return Highlight(min(first.message, len(conversation.transcript.messages) - 1))
     return None
 
 

@@ -21,7 +21,7 @@ from tooljudge.tui.messages import Start
 from tooljudge.tui.screens.page import Page
 from tooljudge.tui.session import Session
 from tooljudge.tui.text import ACCENT, BAD, MUTED, fitted, line, model_name, prose, widest
-from tooljudge.tui.widgets.fields import Tick, Ticks, labelled, text_field
+from tooljudge.tui.widgets.fields import Checklist, ChecklistItem, labelled, text_field
 from tooljudge.tui.widgets.lines import Reader
 from tooljudge.tui.widgets.settings import Settings
 
@@ -47,10 +47,10 @@ class LaunchScreen(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.address = text_field(id="address")
-        self.models = Ticks("Models", id="models")
-        self.suites = Ticks("Suites", id="suites")
-        self.tags = Ticks("Tags", id="tags")
-        self.variants = Ticks("Variants", id="variants")
+        self.models = Checklist("Models", id="models")
+        self.suites = Checklist("Suites", id="suites")
+        self.tags = Checklist("Tags", id="tags")
+        self.variants = Checklist("Variants", id="variants")
         self.settings = Settings()
         self.plan = Reader("Plan", id="plan")
         self.start = Button("Start", "primary", id="start", compact=True, disabled=True)
@@ -78,7 +78,7 @@ class LaunchScreen(Page):
             yield self.settings
 
     def on_mount(self) -> None:
-        self.variants.offer([Tick(name, line(name)) for name in get_args(VariantName)])
+        self.variants.offer([ChecklistItem(name, line(name)) for name in get_args(VariantName)])
         self._show_suites([_DEFAULT_SUITE], {})
         self._connect()
 
@@ -132,10 +132,12 @@ class LaunchScreen(Page):
         facts = _facts(self._served, roomy=room > 50)
         names = widest(listed, max(room - max(map(len, facts), default=0) + 1, 12))
         ticks = [
-            Tick(info.name, model_name(info.name, names) + fact, info.family or "other")
+            ChecklistItem(info.name, model_name(info.name, names) + fact, info.family or "other")
             for info, fact in zip(self._served, facts, strict=True)
         ]
-        ticks += [Tick(name, line(name), "by name") for name in self._named if name not in listed]
+        ticks += [
+            ChecklistItem(name, line(name), "by name") for name in self._named if name not in listed
+        ]
         self.models.offer(ticks, [also] if also else [])
         self.settings.offer_models([tick.value for tick in ticks])
 
@@ -161,15 +163,17 @@ class LaunchScreen(Page):
     def _show_suites(self, also: list[str], suites: dict[str, Suite]) -> None:
         self._suites |= suites
         ticks = [
-            Tick(source, _with_count(suite.name, len(suite.scenarios)) if suite else line(source))
+            ChecklistItem(
+                source, _with_count(suite.name, len(suite.scenarios)) if suite else line(source)
+            )
             for source, suite in self._suites.items()
         ]
         self.suites.offer(ticks, also)
         self._read_suites()
 
-    @on(Ticks.Changed, "#suites")
+    @on(Checklist.Changed, "#suites")
     def _read_suites(self) -> None:
-        """Only those that are ticked, as a large one takes seconds."""
+        """Reads only the ticked suites, as a large one takes seconds."""
         unread = [source for source in self.suites.chosen if not self._suites[source]]
         for source in unread:
             if not self.is_fetching(topic := f"suite {source}"):
@@ -179,7 +183,9 @@ class LaunchScreen(Page):
         suites = filter(None, map(self._suites.get, self.suites.chosen))
         chosen = (one for suite in suites for one in suite.scenarios)
         counts = Counter(tag for scenario in chosen for tag in set(scenario.tags))
-        self.tags.offer([Tick(tag, _with_count(tag, n)) for tag, n in sorted(counts.items())])
+        self.tags.offer(
+            [ChecklistItem(tag, _with_count(tag, n)) for tag, n in sorted(counts.items())]
+        )
         self._replan()
 
     def _options(self) -> dict[str, Any]:
@@ -192,7 +198,7 @@ class LaunchScreen(Page):
             **self.settings.options,
         }
 
-    @on(Ticks.Changed, "#models, #tags, #variants")
+    @on(Checklist.Changed, "#models, #tags, #variants")
     @on(Select.Changed)
     @on(Input.Changed, "#settings Input")
     def _replan(self) -> None:

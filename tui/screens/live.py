@@ -21,7 +21,7 @@ from tooljudge.store.records import Conversation, Run
 from tooljudge.tui import text
 from tooljudge.tui.gates import gate_lines, gate_summary, gates_of
 from tooljudge.tui.jobs import Job
-from tooljudge.tui.pace import Pace, duration
+from tooljudge.tui.pace import EtaEstimator, duration
 from tooljudge.tui.screens.page import RESUME, ZOOM, Page
 from tooljudge.tui.session import Session
 from tooljudge.tui.text import ACCENT, BAD, GOOD, MIDDLING, MUTED, fitted, line, prose
@@ -32,14 +32,14 @@ from tooljudge.tui.widgets.transcript import transcript_blocks
 _MOST_FAULTS = 100
 
 
-class Glimpse(NamedTuple):
+class RunSnapshot(NamedTuple):
     run: Run
     counts: dict[str, Counts]
     faults: list[tuple[str, str, int]]
     playing: Conversation | None
 
 
-class Lane(NamedTuple):
+class ProgressRow(NamedTuple):
     name: str
     done: int
     faults: int
@@ -48,8 +48,8 @@ class Lane(NamedTuple):
     stopped_early: bool = False
 
 
-def _glimpse(evaluator: Evaluator, run: int) -> Glimpse:
-    return Glimpse(
+def _snapshot(evaluator: Evaluator, run: int) -> RunSnapshot:
+    return RunSnapshot(
         evaluator.stored_run(run),
         evaluator.counts(run),
         evaluator.faults(run),
@@ -80,12 +80,12 @@ class LiveScreen(Page):
         self.scores = HeatMap("Scores so far", id="scores")
         self.playing = Reader("Conversation", id="playing")
         self.faults = Reader("Faults and notices", id="faults")
-        self._glimpse: Glimpse | None = None
+        self._snapshot: RunSnapshot | None = None
         self._scored: Run | None = None
         self._gates: list[Gate] = []
         self._gated: tuple[Run, int] | None = None
         self._current = 0
-        self._paces: dict[str, Pace] = defaultdict(Pace)
+        self._paces: dict[str, EtaEstimator] = defaultdict(EtaEstimator)
 
     def body(self) -> ComposeResult:
         yield self.headline
@@ -105,22 +105,25 @@ class LiveScreen(Page):
         if self.run_id is None:
             self._show_news()
         else:
-            self.fetch("run", partial(_glimpse, self.evaluator, self.run_id), self._show)
+            self.fetch("run", partial(_snapshot, self.evaluator, self.run_id), self._show)
 
     def tick(self) -> None:
         if self.is_due("run"):
             self.load()
 
-    def _show(self, glimpse: Glimpse) -> None:
-        before, self._glimpse, run = self._glimpse, glimpse, glimpse.run
+    def _show(self, snapshot: RunSnapshot) -> None:
+        before, self._snapshot, run = self._snapshot, snapshot, snapshot.run
         self.tabs.show(run)
         if run.status != "running":
             self._paces.clear()
-        lanes = _lanes(glimpse)
-        for lane in lanes:
-            self._paces[lane.name].see(lane.done + lane.faults, monotonic())
-        self.progress.show(partial(self._bars, lanes, run.status == "running"))
-        current = max((at for at, lane in enumerate(lanes) if lane.is_current), default=0)
+        progress_rows = _progress_rows(snapshot)
+        for progress_row in progress_rows:
+            self._paces[progress_row.name].see(progress_row.done + progress_row.faults, monotonic())
+        self.progress.show(partial(self._bars, progress_rows, run.status == "running"))
+        current = max(
+            (at for at, progress_row in enumerate(progress_rows) if progress_row.is_current),
+            default=0,
+        )
         if current != self._current:
             self._current = current
             self.progress.keep_in_view(current)
@@ -128,8 +131,8 @@ class LiveScreen(Page):
             self._gated, self._gates = seen, []
             self.fetch("gates", partial(gates_of, self.evaluator, run), self._show_gates)
         self._show_news()
-        if before is None or before.playing != glimpse.playing:
-            self._show_playing(glimpse.playing, before and before.playing)
+        if before is None or before.playing != snapshot.playing:
+            self._show_playing(snapshot.playing, before and before.playing)
         if run != self._scored and (run.status != "running" or self.is_due("means")):
             self._scored = run
             query = partial(self.evaluator.means, run.id)
@@ -159,7 +162,7 @@ class LiveScreen(Page):
         self.playing.show(transcript_blocks(playing), rewind=is_new, follow=True)
 
     def _show_news(self) -> None:
-        job, faults = self.job, self._glimpse.faults if self._glimpse else []
+        job, faults = self.job, self._snapshot.faults if self._snapshot else []
         headlines = [self._headline(), gate_summary(self._gates)]
         self.headline.update(Content("\n").join(filter(None, headlines)))
         self.complain("job", job.error if job else "")
@@ -174,7 +177,7 @@ class LiveScreen(Page):
         self.faults.show(lines)
 
     def _headline(self) -> Content:
-        job, run = self.job, self._glimpse and self._glimpse.run
+        job, run = self.job, self._snapshot and self._snapshot.run
         if job and job.active and job.stopped:
             return line("Stopping…", MIDDLING)
         if job and job.active and (run is None or run.status != "running"):
@@ -194,41 +197,49 @@ class LiveScreen(Page):
         left = f" {run.unscored:,} of {run.planned:,} unscored. Every reply is kept: R resumes."
         return line(word, f"bold {MIDDLING}") + left
 
-    def _bars(self, lanes: list[Lane], running: bool, width: int) -> list[Content]:
-        names = text.widest([lane.name for lane in lanes], width // 3)
-        digits = 2 * len(str(max((lane.total for lane in lanes), default=0))) + 1
+    def _bars(self, progress_rows: list[ProgressRow], running: bool, width: int) -> list[Content]:
+        names = text.widest([progress_row.name for progress_row in progress_rows], width // 3)
+        digits = (
+            2 * len(str(max((progress_row.total for progress_row in progress_rows), default=0))) + 1
+        )
         states = 24 if width < 100 else 32
         bars = []
-        for lane in lanes:
-            share = lane.done / lane.total if lane.total else 0
-            colour = GOOD if lane.done == lane.total else ACCENT
+        for progress_row in progress_rows:
+            share = progress_row.done / progress_row.total if progress_row.total else 0
+            colour = GOOD if progress_row.done == progress_row.total else ACCENT
             cells = [
-                text.model_name(lane.name, names, "bold" if running and lane.is_current else ""),
+                text.model_name(
+                    progress_row.name, names, "bold" if running and progress_row.is_current else ""
+                ),
                 text.bar(share, max(width - names - digits - states - 6, 4), colour),
-                fitted(f"{lane.done}/{lane.total}", digits, right=True),
-                self._state(lane, running),
+                fitted(f"{progress_row.done}/{progress_row.total}", digits, right=True),
+                self._state(progress_row, running),
             ]
             bars.append(fitted(Content("  ").join(cells), width))
         return bars
 
-    def _state(self, lane: Lane, running: bool) -> Content:
-        faults = " " + line(counted(lane.faults, "fault"), BAD) if lane.faults else Content()
-        pace = self._paces[lane.name]
-        if lane.stopped_early:
+    def _state(self, progress_row: ProgressRow, running: bool) -> Content:
+        faults = (
+            " " + line(counted(progress_row.faults, "fault"), BAD)
+            if progress_row.faults
+            else Content()
+        )
+        pace = self._paces[progress_row.name]
+        if progress_row.stopped_early:
             return line("stopped early", MIDDLING) + faults
-        if lane.done == lane.total:
-            return line("✓ done", GOOD) if lane.total else line("nothing to do", MUTED)
-        if not running or lane.done + lane.faults >= lane.total:
-            return line(f"{lane.total - lane.done:,} to do", MIDDLING) + faults
-        if (left := pace.seconds_left(lane.total, monotonic())) is not None:
+        if progress_row.done == progress_row.total:
+            return line("✓ done", GOOD) if progress_row.total else line("nothing to do", MUTED)
+        if not running or progress_row.done + progress_row.faults >= progress_row.total:
+            return line(f"{progress_row.total - progress_row.done:,} to do", MIDDLING) + faults
+        if (left := pace.seconds_left(progress_row.total, monotonic())) is not None:
             return line(f"{duration(left)} left", ACCENT) + faults
-        is_working = lane.is_current or pace.moving
+        is_working = progress_row.is_current or pace.moving
         return (line("working", ACCENT) if is_working else line("waiting", MUTED)) + faults
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action != "stop":
             return True
-        running = self._glimpse and self._glimpse.run.status == "running"
+        running = self._snapshot and self._snapshot.run.status == "running"
         return bool(running or (self.job and self.job.active))
 
     def action_stop(self) -> None:
@@ -239,25 +250,28 @@ class LiveScreen(Page):
             self.notify("Another process is playing this run. Stop it there, with Ctrl+C.")
 
 
-def _lanes(glimpse: Glimpse) -> list[Lane]:
-    run, playing = glimpse.run, glimpse.playing
-    unjudged = sum(count for owner, _, count in glimpse.faults if owner == "judge")
-    lanes = [
-        Lane(
+def _progress_rows(snapshot: RunSnapshot) -> list[ProgressRow]:
+    run, playing = snapshot.run, snapshot.playing
+    unjudged = sum(count for owner, _, count in snapshot.faults if owner == "judge")
+    progress_rows = [
+        ProgressRow(
             target.label,
             counts.played,
-            # A judge's faults are of played conversations, and have their own lane.
+            # A judge's faults are of played conversations, and have their own row.
             min(counts.faults, counts.planned - counts.played),
             counts.planned,
             is_current=bool(playing and playing.result.model == target.label),
             stopped_early=bool(target.stopped),
         )
         for target in run.setup.targets
-        if (counts := glimpse.counts.get(target.label))
+        if (counts := snapshot.counts.get(target.label))
     ]
     if run.setup.judges:
         name = f"judge {', '.join(judge.label for judge in run.setup.judges)}"
-        is_due = all(lane.done + lane.faults >= lane.total for lane in lanes)
-        total = run.planned - sum(lane.faults for lane in lanes)
-        lanes.append(Lane(name, run.planned - run.unscored, unjudged, total, is_due))
-    return lanes
+        is_due = all(
+            progress_row.done + progress_row.faults >= progress_row.total
+            for progress_row in progress_rows
+        )
+        total = run.planned - sum(progress_row.faults for progress_row in progress_rows)
+        progress_rows.append(ProgressRow(name, run.planned - run.unscored, unjudged, total, is_due))
+    return progress_rows

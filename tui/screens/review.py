@@ -18,7 +18,7 @@ from tooljudge.report.sections.transcript import bare_passages, render_conversat
 from tooljudge.store.reader import Listed
 from tooljudge.store.records import Conversation, Override, Result, Run
 from tooljudge.tui import text
-from tooljudge.tui.filters import PLAIN, QUEUE, STATES, Entry, Filter, entries
+from tooljudge.tui.filters import PLAIN, QUEUE, STATES, Filter, ReviewEntry, entries
 from tooljudge.tui.messages import Overriding
 from tooljudge.tui.screens.page import DISPUTES, ZOOM, Page
 from tooljudge.tui.session import Session
@@ -26,13 +26,13 @@ from tooljudge.tui.text import ACCENT, MIDDLING, MUTED, fitted, line
 from tooljudge.tui.widgets.evidence import Evidence
 from tooljudge.tui.widgets.fields import Choice, text_field
 from tooljudge.tui.widgets.lines import Reader, Rows
-from tooljudge.tui.widgets.transcript import Spot, transcript_blocks
+from tooljudge.tui.widgets.transcript import Highlight, transcript_blocks
 
 _TYPING_SECONDS = 0.25
 _ANY = {"model": "Any model", "rubric": "Any rubric", "tag": "Any tag", "variant": "Any form"}
 
 
-class Shelf(NamedTuple):
+class RunListing(NamedTuple):
     run: Run
     listing: list[Listed]
     tags: list[str]
@@ -45,11 +45,11 @@ class Change(NamedTuple):
     before: Override | None
 
 
-def _shelf(evaluator: Evaluator, run: int) -> Shelf:
+def _run_listing(evaluator: Evaluator, run: int) -> RunListing:
     listing = evaluator.listing(run)
     tags = set[str]().union(*{listed.tags for listed in listing})
     variants = sorted({listed.variant for listed in listing} - {""})
-    return Shelf(evaluator.stored_run(run), listing, sorted(tags), variants)
+    return RunListing(evaluator.stored_run(run), listing, sorted(tags), variants)
 
 
 class ReviewScreen(Page):
@@ -94,11 +94,11 @@ class ReviewScreen(Page):
         self.evidence = Evidence(id="evidence")
         self.conversation: Conversation | None = None
         self._run = run
-        self._shelf: Shelf | None = None
-        self._shown: Entry | None = None
+        self._run_listing: RunListing | None = None
+        self._shown: ReviewEntry | None = None
         self._changes: list[Change] = []
         self._rescored: dict[int, Result] = {}
-        """Newer than their rows on the shelf."""
+        """Newer than their rows in the loaded listing."""
 
     def body(self) -> ComposeResult:
         with Horizontal(id="filters"):
@@ -118,23 +118,23 @@ class ReviewScreen(Page):
         self.action_reload()
 
     def action_reload(self) -> None:
-        self.fetch("shelf", partial(_shelf, self.evaluator, self._run), self._show_shelf)
+        self.fetch("listing", partial(_run_listing, self.evaluator, self._run), self._show_listing)
 
-    def _show_shelf(self, shelf: Shelf) -> None:
-        self._shelf, self._rescored = shelf, {}
-        self.tabs.show(shelf.run)
-        self.choices["variant"].display = bool(shelf.variants)
+    def _show_listing(self, loaded: RunListing) -> None:
+        self._run_listing, self._rescored = loaded, {}
+        self.tabs.show(loaded.run)
+        self.choices["variant"].display = bool(loaded.variants)
         self.narrow_to(self.wanted, keep_place=True)
 
     def narrow_to(self, wanted: Filter, *, keep_place: bool = False, after: float = 0) -> None:
         self.wanted = wanted
-        if (shelf := self._shelf) is None:
+        if (loaded := self._run_listing) is None:
             return
         offers = {
-            "model": {target.label: target.label for target in shelf.run.setup.targets},
+            "model": {target.label: target.label for target in loaded.run.setup.targets},
             "rubric": {key: text.rubric_name(key, 20) for key in self._titles},
-            "tag": {tag: tag for tag in shelf.tags},
-            "variant": {variant: variant for variant in [PLAIN, *shelf.variants]},
+            "tag": {tag: tag for tag in loaded.tags},
+            "variant": {variant: variant for variant in [PLAIN, *loaded.variants]},
         }
         for key, choice in self.choices.items():
             labels = STATES if key == "state" else {"": _ANY[key], **offers[key]}
@@ -146,9 +146,9 @@ class ReviewScreen(Page):
         rescored = dict(self._rescored)
         place = self._shown if keep_place else None
 
-        def query() -> tuple[list[Entry], int]:
-            listing = [_updated(listed, rescored) for listed in shelf.listing]
-            found = self.evaluator.search(shelf.run.id, wanted.search) if wanted.search else ()
+        def query() -> tuple[list[ReviewEntry], int]:
+            listing = [_updated(listed, rescored) for listed in loaded.listing]
+            found = self.evaluator.search(loaded.run.id, wanted.search) if wanted.search else ()
             shown = entries(listing, wanted, found)
             same = (at for at, entry in enumerate(shown) if _key(entry) == _key(place))
             asked = (at for at, entry in enumerate(shown) if entry.listed.id == wanted.conversation)
@@ -156,7 +156,7 @@ class ReviewScreen(Page):
 
         self.fetch("entries", query, self._show_entries, after=after)
 
-    def _show_entries(self, found: tuple[list[Entry], int]) -> None:
+    def _show_entries(self, found: tuple[list[ReviewEntry], int]) -> None:
         is_queue = self.wanted.state == QUEUE
         self.list.border_title = "Disputes, widest first" if is_queue else "Worst first"
         self.list.show(*found, empty="No dispute is left." if is_queue else "Nothing matches.")
@@ -164,10 +164,10 @@ class ReviewScreen(Page):
 
     @property
     def _titles(self) -> dict[str, str]:
-        rubrics = self._shelf.run.setup.rubrics if self._shelf else ()
+        rubrics = self._run_listing.run.setup.rubrics if self._run_listing else ()
         return {rubric.id: rubric.title for rubric in rubrics}
 
-    def _row(self, entry: Entry, width: int) -> Content:
+    def _row(self, entry: ReviewEntry, width: int) -> Content:
         entry = entry._replace(listed=_updated(entry.listed, self._rescored))
         listed, scores, score = entry.listed, entry.scores, entry.lowest
         is_overridden = any(one.override is not None for one in scores)
@@ -181,7 +181,11 @@ class ReviewScreen(Page):
         lead = text.outcome(listed)[0] + " " + fitted(number + flag, 4)
         if self.wanted.state == QUEUE:
             name = line(text.rubric_name(entry.rubric, 11), ACCENT) + " " + name
-        labels = [target.label for target in self._shelf.run.setup.targets] if self._shelf else []
+        labels = (
+            [target.label for target in self._run_listing.run.setup.targets]
+            if self._run_listing
+            else []
+        )
         if self.wanted.model or len(labels) < 2:
             return lead + name
         models = text.widest(labels, (width - 6) * 2 // 5)
@@ -213,7 +217,7 @@ class ReviewScreen(Page):
     def on_rows_chosen(self) -> None:
         self.transcript.focus()
 
-    def _show(self, entry: Entry, rubric: str, conversation: Conversation) -> None:
+    def _show(self, entry: ReviewEntry, rubric: str, conversation: Conversation) -> None:
         is_new = entry is not self._shown
         self.conversation, self._shown, result = conversation, entry, conversation.result
         self.transcript.border_title = text.outcome(result) + " " + line(conversation_name(result))
@@ -265,7 +269,7 @@ class ReviewScreen(Page):
     def _on_choice(self, event: Select.Changed) -> None:
         key = next(key for key, choice in self.choices.items() if choice is event.select)
         # A choice also reports the value that it starts with.
-        if self._shelf and self.choices[key].chosen != getattr(self.wanted, key):
+        if self._run_listing and self.choices[key].chosen != getattr(self.wanted, key):
             self.narrow_to(
                 replace(self.wanted, conversation=None, **{key: self.choices[key].chosen})
             )
@@ -281,8 +285,8 @@ class ReviewScreen(Page):
         self.list.focus()
 
     def action_copy(self) -> None:
-        if self.conversation and self._shelf:
-            rubrics = self._shelf.run.setup.rubrics
+        if self.conversation and self._run_listing:
+            rubrics = self._run_listing.run.setup.rubrics
             self.app.copy_to_clipboard(render_conversation(self.conversation, rubrics))
             self.notify("Sent to the terminal's clipboard.")
 
@@ -327,7 +331,7 @@ class ReviewScreen(Page):
         self.app.post_message(Overriding(self.session.write(work), written))
 
 
-def _key(entry: Entry | None) -> tuple[int, str] | None:
+def _key(entry: ReviewEntry | None) -> tuple[int, str] | None:
     return entry and (entry.listed.id, entry.rubric)
 
 
@@ -339,8 +343,8 @@ def _updated(listed: Listed, rescored: dict[int, Result]) -> Listed:
     return listed._replace(scores=result.scores, unscored=unscored, succeeded=result.succeeded)
 
 
-def _first_match(conversation: Conversation, words: str) -> Spot | None:
+def _first_match(conversation: Conversation, words: str) -> Highlight | None:
     for position, passage in enumerate(bare_passages(conversation.transcript)):
         if any(words.casefold() in part.text.casefold() for part in passage.parts):
-            return Spot(position, words)
+            return Highlight(position, words)
     return None

@@ -17,7 +17,7 @@ from tooljudge.tui.messages import Open
 from tooljudge.tui.screens.page import DISPUTES, EXPORT, JUDGE, RESUME, Page
 from tooljudge.tui.session import Session
 from tooljudge.tui.text import ACCENT, MIDDLING, MUTED, STATUS, fitted, line
-from tooljudge.tui.widgets.heatmap import Board, HeatMap, board_of_means
+from tooljudge.tui.widgets.heatmap import HeatMap, HeatMapData, board_of_means
 from tooljudge.tui.widgets.lines import Block, Paragraphs, Reader, Rows
 
 _WIDE = 110
@@ -107,7 +107,7 @@ class RunsScreen(Page):
         if run:
             self.tabs.show(run)
             means = self._means.get(run.id)
-            self.scores.show(Board({}, {}) if means is None else board_of_means(run, means))
+            self.scores.show(HeatMapData({}, {}) if means is None else board_of_means(run, means))
             self.detail.border_title = f"Run {run.id}"
             self.detail.show(partial(self._details, run), rewind=moved)
 

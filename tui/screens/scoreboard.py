@@ -1,4 +1,4 @@
-"""A run's answer, its scores, and how far they can be believed."""
+"""A run's recommendation, its scores, and how far they can be believed."""
 
 import threading
 from functools import partial
@@ -24,7 +24,6 @@ from tooljudge.tui.messages import Review
 from tooljudge.tui.screens.page import DISPUTES, EXPORT, JUDGE, RESUME, Page
 from tooljudge.tui.session import Session
 from tooljudge.tui.text import ACCENT, MIDDLING, MUTED, VERDICT_STYLES, fitted, line, widest
-from tooljudge.tui.widgets.answer import Answer
 from tooljudge.tui.widgets.chart import chart_lines
 from tooljudge.tui.widgets.heatmap import (
     MODEL,
@@ -37,6 +36,7 @@ from tooljudge.tui.widgets.heatmap import (
     board_of_report,
 )
 from tooljudge.tui.widgets.lines import Reader
+from tooljudge.tui.widgets.recommendation import RecommendationPane
 
 _ONE_REPORT_AT_A_TIME = threading.Lock()
 
@@ -72,7 +72,7 @@ class ScoreboardScreen(Page):
 
     def __init__(self, session: Session, run: int) -> None:
         super().__init__(session, run)
-        self.answer = Answer()
+        self.recommendation = RecommendationPane()
         self.scores = HeatMap("Scores", id="scores", has_cursor=True)
         self.chart = Reader(id="chart")
         self.notes = Reader("How far to trust it", id="notes")
@@ -81,7 +81,7 @@ class ScoreboardScreen(Page):
         self._seen: tuple[Run, dict[str, Means], int] | None = None
 
     def body(self) -> ComposeResult:
-        yield self.answer
+        yield self.recommendation
         yield self.scores
         with Container(id="below"):
             yield self.chart
@@ -124,7 +124,7 @@ class ScoreboardScreen(Page):
             return
         report, gates = found
         self.report = report
-        self.answer.show(report, gates)
+        self.recommendation.show(report, gates)
         self.scores.show(board_of_report(report))
         self.notes.show(_notes(report))
         self._show_chart()
@@ -145,7 +145,7 @@ class ScoreboardScreen(Page):
 
     def action_view(self) -> None:
         self.toggle_class("detailed")
-        (self.scores if self.has_class("detailed") else self.answer.ranking).focus()
+        (self.scores if self.has_class("detailed") else self.recommendation.ranking).focus()
         self.refresh_bindings()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -159,7 +159,7 @@ class ScoreboardScreen(Page):
     @on(DataTable.CellSelected)
     def action_open(self) -> None:
         if not self.has_class("detailed"):
-            self.answer.on_rows_chosen()
+            self.recommendation.on_rows_chosen()
             return
         if not (place := self.scores.place) or not self._seen:
             return

@@ -6,14 +6,14 @@ from textual.content import Content
 
 from tooljudge.analysis.statistics import TOP_SCORE
 from tooljudge.tui.text import FAINT, MUTED, fitted, line, model_name, tone, widest
-from tooljudge.tui.widgets.heatmap import Tile
+from tooljudge.tui.widgets.heatmap import HeatMapCell
 
 _SCORE_TICKS = ("0", "1", "2", "3", "4", "5")
 _RATE_TICKS = ("0", "25", "50", "75", "100")
 
 
 def chart_lines(
-    column: Mapping[str, Tile], chosen: str, width: int, *, is_rate: bool
+    column: Mapping[str, HeatMapCell], chosen: str, width: int, *, is_rate: bool
 ) -> list[Content]:
     names = widest(list(column), width // 3)
     notes = {name: _note(tile) for name, tile in column.items()}
@@ -38,12 +38,12 @@ def chart_lines(
     return [fitted(row, width) for row in rows]
 
 
-def _note(tile: Tile) -> Content:
+def _note(tile: HeatMapCell) -> Content:
     details = [tile.interval, tile.coverage and f"n={tile.coverage}"]
     return line(tile.text, "bold") + " " + line(" ".join(details), MUTED)
 
 
-def _plot(tile: Tile, span: int, step: int) -> Content:
+def _plot(tile: HeatMapCell, span: int, step: int) -> Content:
     cells = [("┊" if at % step == 0 else " ", FAINT) for at in range(span + 1)]
     if tile.share is not None:
         style = tone(tile.share * TOP_SCORE)

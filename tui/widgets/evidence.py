@@ -15,14 +15,14 @@ from tooljudge.rubrics.assessment import in_rubric_order
 from tooljudge.store.records import Conversation
 from tooljudge.tui.text import ACCENT, BAD, MIDDLING, MUTED, line, tone
 from tooljudge.tui.widgets.lines import Options
-from tooljudge.tui.widgets.transcript import Spot, finding_text
+from tooljudge.tui.widgets.transcript import Highlight, finding_text
 
 _MOST_CHARACTERS = 1500
 
 
 class Item(NamedTuple):
     text: Content
-    spot: Spot | None = None
+    spot: Highlight | None = None
     rubric: str = ""
     is_fault: bool = False
     is_heading: bool = False
@@ -63,7 +63,7 @@ class Evidence(Options):
                 self.scroll_to_highlight(top=True)
 
     def next_fault(self) -> bool:
-        """Moves to the next finding or quote, round and round. False if there is none."""
+        """Moves to the next finding or quote, wrapping at the end. False if there is none."""
         faults = [at for at, item in enumerate(self.items) if item.is_fault]
         if faults:
             here = -1 if self.highlighted is None else self.highlighted
@@ -75,7 +75,7 @@ def _items(conversation: Conversation, titles: Mapping[str, str]) -> Iterator[It
     sections = {
         "Expected": list(_expected(conversation)),
         "Findings": [
-            Item(finding_text(one), Spot(one.message, one.quote, one.call), is_fault=True)
+            Item(finding_text(one), Highlight(one.message, one.quote, one.call), is_fault=True)
             for one in conversation.findings
         ],
         "Scores": [
@@ -99,14 +99,16 @@ def _expected(conversation: Conversation) -> Iterator[Item]:
     for position, listed in expectations(transcript).items():
         turn = transcript.messages[position].turn or 0
         opening = f"turn {turn + 1} " if len(transcript.scenario.turns) > 1 else ""
-        yield from (Item(_labelled(opening + one.what, one.text), Spot(position)) for one in listed)
+        yield from (
+            Item(_labelled(opening + one.what, one.text), Highlight(position)) for one in listed
+        )
 
 
 def _answer(answer: Answer, rubric: str) -> Item:
     mark = line("✓", MUTED) if answer.passed else line("✗", BAD)
     passage = shortened(answer.passage, _MOST_CHARACTERS).splitlines()
     lines = [mark + " " + line(numbers.answer_text(answer)), *(line(x, "italic") for x in passage)]
-    spot = None if answer.message is None else Spot(answer.message)
+    spot = None if answer.message is None else Highlight(answer.message)
     return Item(Content("\n").join(lines), spot, rubric, is_fault=not answer.passed)
 
 
@@ -130,7 +132,7 @@ def _score(conversation: Conversation, rubric: str, title: str) -> Iterator[Item
         quotes += [
             Item(
                 line(f"✗ {check.check}", BAD) + " " + line(f"“{check.quote[:300]}”", "italic"),
-                None if check.message is None else Spot(check.message, check.quote),
+                None if check.message is None else Highlight(check.message, check.quote),
                 rubric,
                 is_fault=True,
             )

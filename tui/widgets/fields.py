@@ -27,7 +27,7 @@ def labelled(label: str, *fields: Widget) -> Horizontal:
 
 
 class Choice(Select[str]):
-    """One of some values, each with its label."""
+    """A drop-down list of values, each with its label."""
 
     def __init__(self, labels: Mapping[str, str], value: str = "", *, id: str) -> None:
         self._labels = dict(labels)
@@ -63,28 +63,28 @@ def method_choice() -> Choice:
     )
 
 
-class Tick(NamedTuple):
+class ChecklistItem(NamedTuple):
     value: str
     label: Content
     group: str = ""
 
 
-class Ticks(Options):
-    """Any of some values. A group's heading ticks all of it. A tick shows without colour."""
+class Checklist(Options):
+    """A multiple choice. A group's heading ticks the whole group. A tick shows without colour."""
 
     BINDINGS = [Binding("space", "select", "Tick", tooltip="Tick or clear this line")]
 
     @dataclass
     class Changed(Message):
-        ticks: "Ticks"
+        ticks: "Checklist"
 
         @property
-        def control(self) -> "Ticks":
+        def control(self) -> "Checklist":
             return self.ticks
 
     def __init__(self, title: str, *, id: str) -> None:
         super().__init__(title, id=id)
-        self._ticks: Sequence[Tick] = ()
+        self._ticks: Sequence[ChecklistItem] = ()
         self._ticked: set[str] = set()
         self._covered: list[set[str]] = []
 
@@ -92,7 +92,7 @@ class Ticks(Options):
     def chosen(self) -> list[str]:
         return [tick.value for tick in self._ticks if tick.value in self._ticked]
 
-    def offer(self, ticks: Sequence[Tick], also: Sequence[str] = ()) -> None:
+    def offer(self, ticks: Sequence[ChecklistItem], also: Sequence[str] = ()) -> None:
         """`also` are ticked, beside those that were. A group's ticks stand together."""
         self._ticks = ticks
         self._ticked.update(also)

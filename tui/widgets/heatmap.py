@@ -19,7 +19,7 @@ from tooljudge.store.records import Run
 from tooljudge.tui.text import fitted, is_partial, mean_of, model_name, rubric_name, widest
 
 MODEL, OVERALL, SUCCESS = "=model", "=overall", "=success"
-"""Columns beside the rubrics', whose ids cannot start with a sign."""
+"""The ids of the other columns. They cannot clash, as no rubric's id starts with `=`."""
 NO_SCORE = "?"
 _LEVELS = "▁▂▃▄▅▆▇█"
 _ROOMY = 9
@@ -29,28 +29,28 @@ _HEAT = {
 }
 
 
-class Tile(NamedTuple):
+class HeatMapCell(NamedTuple):
     """One cell, as the report writes it."""
 
     text: str
     share: float | None = None
-    """Of the scale, as are `low` and `high`."""
+    """The value as a share of its scale, as are `low` and `high`."""
     interval: str = ""
     low: float | None = None
     high: float | None = None
     coverage: str = ""
-    standing: float | None = None
+    ranking_value: float | None = None
     """What it is sorted by: its worst case, where gaps or a failed judge leave it open."""
 
 
-class Board(NamedTuple):
+class HeatMapData(NamedTuple):
     titles: dict[str, str]
-    """Of each column."""
-    tiles: dict[str, dict[str, Tile]]
+    """The title of each column, by its id."""
+    tiles: dict[str, dict[str, HeatMapCell]]
     """By model, then by column."""
 
 
-def board_of_means(run: Run, means: Mapping[str, Means]) -> Board:
+def board_of_means(run: Run, means: Mapping[str, Means]) -> HeatMapData:
     """The first paint, which has neither intervals nor success."""
     rubrics = rubric_titles([run], (found.rubrics for found in means.values()))
     tiles = {}
@@ -60,36 +60,36 @@ def board_of_means(run: Run, means: Mapping[str, Means]) -> Board:
             OVERALL: _mean(mean_of(found), is_partial(found)),
             **{key: _mean(mean_of(found, key)) for key in rubrics},
         }
-    return Board({OVERALL: "Overall", **rubrics}, tiles)
+    return HeatMapData({OVERALL: "Overall", **rubrics}, tiles)
 
 
-def awaiting_success(board: Board) -> Board:
-    """With the column that the report will fill, so that no other moves then."""
-    tiles = {model: {SUCCESS: Tile("…"), **row} for model, row in board.tiles.items()}
-    return Board({SUCCESS: "Success", **board.titles}, tiles)
+def awaiting_success(board: HeatMapData) -> HeatMapData:
+    """Adds an empty success column, so that nothing moves when the report fills it."""
+    tiles = {model: {SUCCESS: HeatMapCell("…"), **row} for model, row in board.tiles.items()}
+    return HeatMapData({SUCCESS: "Success", **board.titles}, tiles)
 
 
-def board_of_report(report: Report) -> Board:
-    # A judge that failed its audit must not decide the order by its blame either.
+def board_of_report(report: Report) -> HeatMapData:
+    # A judge that failed its audit must not lower a model's place either.
     by_rules = any(model.success_rate.distrusted for model in report.models)
     tiles = {
         model.model: {
             SUCCESS: _estimate(model.success_rate, is_rate=True)._replace(
-                standing=(model.pass_rate if by_rules else model.success_rate).standing
+                ranking_value=(model.pass_rate if by_rules else model.success_rate).ranking_value
             ),
             OVERALL: _estimate(model.overall_estimate, bool(model.overall_lacks)),
             **{key: _estimate(found) for key, found in model.rubrics.items()},
         }
         for model in report.models
     }
-    return Board({SUCCESS: "Success", OVERALL: "Overall", **report.rubrics}, tiles)
+    return HeatMapData({SUCCESS: "Success", OVERALL: "Overall", **report.rubrics}, tiles)
 
 
-def _mean(found: Estimate, partial: bool = False) -> Tile:
-    return Tile(numbers.mean_text(found, partial), found.mean and found.mean / TOP_SCORE)
+def _mean(found: Estimate, partial: bool = False) -> HeatMapCell:
+    return HeatMapCell(numbers.mean_text(found, partial), found.mean and found.mean / TOP_SCORE)
 
 
-def _estimate(found: Estimate, partial: bool = False, *, is_rate: bool = False) -> Tile:
+def _estimate(found: Estimate, partial: bool = False, *, is_rate: bool = False) -> HeatMapCell:
     if found.mean is None or found.low is None or found.high is None:
         return _mean(found)
     cell = numbers.rate_cell(found) if is_rate else numbers.score_cell(found, partial)
@@ -97,7 +97,7 @@ def _estimate(found: Estimate, partial: bool = False, *, is_rate: bool = False) 
     share, low, high = (value / top for value in (found.mean, found.low, found.high))
     extremes = numbers.extremes(found, points=is_rate)
     coverage = numbers.coverage(found) + (f"; gaps: {extremes}" if extremes else "")
-    return Tile(cell.text, share, cell.detail, low, high, coverage, found.standing)
+    return HeatMapCell(cell.text, share, cell.detail, low, high, coverage, found.ranking_value)
 
 
 class HeatMap(DataTable[Text]):
@@ -106,7 +106,7 @@ class HeatMap(DataTable[Text]):
             id=id, cell_padding=0, fixed_columns=1, cursor_background_priority="css", classes="pane"
         )
         self.border_title, self.cursor_type = title, "cell" if has_cursor else "none"
-        self.board = Board({}, {})
+        self.board = HeatMapData({}, {})
         self.models: list[str] = []
         self.sorted_by: tuple[str, bool] | None = None
         """A column, and whether it descends."""
@@ -126,7 +126,7 @@ class HeatMap(DataTable[Text]):
         if self.outer_size.width != self._drawn_at:
             self._draw()
 
-    def show(self, board: Board) -> None:
+    def show(self, board: HeatMapData) -> None:
         if board != self.board:
             self.board = board
             self._draw()
@@ -150,7 +150,9 @@ class HeatMap(DataTable[Text]):
         column, descending = self.sorted_by
         if column == MODEL:
             return sorted(tiles, key=str.casefold, reverse=descending)
-        shares = {name: row.get(column, Tile("")).standing for name, row in tiles.items()}
+        shares = {
+            name: row.get(column, HeatMapCell("")).ranking_value for name, row in tiles.items()
+        }
         known = {name: share for name, share in shares.items() if share is not None}
         ranked = sorted(known, key=known.__getitem__, reverse=descending)
         return ranked + [name for name in tiles if name not in known]
@@ -198,7 +200,7 @@ class HeatMap(DataTable[Text]):
             return Text(" " + (name + arrow).center(width - 1), no_wrap=True)
         return Text((arrow or " ") + name, no_wrap=True)
 
-    def _cells(self, row: Sequence[Tile], width: int, has_intervals: bool) -> list[Text]:
+    def _cells(self, row: Sequence[HeatMapCell], width: int, has_intervals: bool) -> list[Text]:
         dark = self.app.current_theme.dark
         ink = Color.parse("#f4f6f8" if dark else "#14181f")
         cells = []

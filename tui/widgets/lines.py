@@ -69,7 +69,7 @@ class Reader(ScrollView, can_focus=True):
         self._wrap(rewind)
 
     def hint(self, text: str) -> None:
-        """In place of what there is not yet to show."""
+        """Shows a hint until there is something to read."""
         self.show([line(text, MUTED)])
 
     def on_resize(self) -> None:

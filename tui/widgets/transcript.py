@@ -19,7 +19,7 @@ _ROLES = {"user": ACCENT, "assistant": "$text-accent", "tool": "$text-secondary"
 _STEPS = {"call": "$text-accent", "result": GOOD, "error": BAD, "rejected": BAD}
 
 
-class Spot(NamedTuple):
+class Highlight(NamedTuple):
     """What to highlight: the quote, or failing that the call, or else the message's title."""
 
     message: int
@@ -27,7 +27,7 @@ class Spot(NamedTuple):
     call: int | None = None
 
 
-def transcript_blocks(conversation: Conversation, spot: Spot | None = None) -> list[Block]:
+def transcript_blocks(conversation: Conversation, spot: Highlight | None = None) -> list[Block]:
     blocks: list[Block] = []
     for position, passage in enumerate(bare_passages(conversation.transcript)):
         message = conversation.transcript.messages[position]
@@ -51,7 +51,7 @@ def finding_text(finding: Finding) -> Content:
     return line(f"{mark} {name}", f"bold {style}") + " " + line(finding.detail[:1000], style)
 
 
-def _message(passage: Passage, message: Message, spot: Spot | None) -> Iterator[Block]:
+def _message(passage: Passage, message: Message, spot: Highlight | None) -> Iterator[Block]:
     parts = list(passage.parts)
     spans = _spans(parts, spot) if spot else {}
     if spot and not spans and locate(spot.quote, message.content):
@@ -67,12 +67,12 @@ def _message(passage: Passage, message: Message, spot: Spot | None) -> Iterator[
         yield Block(_excerpt(_part(part), spans.get(index)), bar)
 
 
-def _call(parts: Sequence[Part], spot: Spot) -> int | None:
+def _call(parts: Sequence[Part], spot: Highlight) -> int | None:
     calls = [index for index, part in enumerate(parts) if part.tool_step == "call"]
     return calls[spot.call] if spot.call is not None and spot.call < len(calls) else None
 
 
-def _spans(parts: Sequence[Part], spot: Spot) -> dict[int, Span]:
+def _spans(parts: Sequence[Part], spot: Highlight) -> dict[int, Span]:
     """Reasoning often repeats a value, so it is searched last."""
     texts = {index: _part(part).plain for index, part in enumerate(parts)}
     said = [index for index, part in enumerate(parts) if part.kind != "aside"]

@@ -15,7 +15,7 @@ from tests.support.judges import prompt_of, verdicts
 from tests.support.server import Raw, calling
 from tooljudge import Evaluator
 from tooljudge.analysis.comparison.sides import stored_side
-from tooljudge.analysis.ranking import Contender, Field
+from tooljudge.analysis.ranking import Candidate, Leaderboard
 from tooljudge.analysis.recommendation import recommend
 from tooljudge.runner.endpoints.base import ModelInfo
 
@@ -69,11 +69,11 @@ def models_and_judge(models):
 
 
 def is_recommended(evaluator, name, rival):
-    contenders = [
-        Contender(one, stored_side(evaluator.store, 1, one), ModelInfo(name=one, size=size))
+    candidates = [
+        Candidate(one, stored_side(evaluator.store, 1, one), ModelInfo(name=one, size=size))
         for one, size in ((rival, "8b"), (name, "1b"))
     ]
-    return recommend(Field(contenders)).model == name
+    return recommend(Leaderboard(candidates)).model == name
 
 
 @pytest.mark.parametrize(
@@ -91,7 +91,7 @@ def test_no_mistake_or_mishap_raises_a_rank_mends_a_verdict_or_opens_a_gate(cli,
         rows = {model.model: model for model in report.models}
         for figure in ("success_rate", "overall_estimate"):
             # The scoreboard's order. Against any fixed field, a place follows from it.
-            standings = [getattr(rows[name], figure).standing for name in models]
+            standings = [getattr(rows[name], figure).ranking_value for name in models]
             assert all(later <= earlier + 1e-9 for earlier, later in pairwise(standings)), figure
             assert standings[-1] < standings[0]
 

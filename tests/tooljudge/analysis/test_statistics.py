@@ -78,7 +78,7 @@ def test_a_gap_is_counted_at_its_proven_ceiling():
     tally = Tally([replace(result(i), scores={"output": s}) for i, s in enumerate(scores)], JUDGED)
     found = average(tally.rubrics["output"], list(tally.entries.values()))
     assert (found.mean, found.upper_bound, found.gaps, found.left_out) == (3, True, 2, 1)
-    assert (found.worst, found.best, found.standing) == (5 / 3, 11 / 3, 5 / 3)
+    assert (found.worst, found.best, found.ranking_value) == (5 / 3, 11 / 3, 5 / 3)
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Builds a comparison's figures from its two sides."""
+"""Builds a comparison from its two sides."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -8,7 +8,7 @@ from tooljudge.analysis.comparison.pairing import Pairing, Pairs, changes, pair
 from tooljudge.analysis.comparison.schema import MARGIN, Comparison, Flip, VariantComparison
 from tooljudge.analysis.comparison.sides import RULES, Source
 from tooljudge.analysis.comparison.verdict import OVERALL, PASS_RATE, SUCCESS, WELL_FORMED, decide
-from tooljudge.analysis.statistics.tally import Entry, Tally, paired
+from tooljudge.analysis.statistics.tally import ScenarioEntry, Tally, paired
 from tooljudge.conversations.base.errors import InputError
 from tooljudge.rubrics.assessment import ERROR_KINDS, in_rubric_order
 
@@ -130,7 +130,7 @@ def _decided(left: Tally, right: Tally, pairs: Pairs) -> Pairs:
 def _flips(
     a: Source, left: Tally, b: Source, right: Tally, pairs: Pairs
 ) -> tuple[tuple[Flip, ...], tuple[Flip, ...]]:
-    """Those lost, and those gained."""
+    """The scenarios that B newly fails, and those in which it newly succeeds."""
     lost: list[Flip] = []
     gained: list[Flip] = []
     for key, (x, y) in _decided(left, right, pairs).items():
@@ -144,7 +144,7 @@ def _flips(
     return tuple(lost), tuple(gained)
 
 
-def _trial_flip_rate(tally: Tally, entries: Sequence[Entry]) -> float | None:
+def _trial_flip_rate(tally: Tally, entries: Sequence[ScenarioEntry]) -> float | None:
     counts = [(tally.succeeded.totals[e.row], tally.succeeded.trials(e.row)) for e in entries]
     rates = [2 * k * (n - k) / (n * (n - 1)) for k, n in counts if n > 1]
     return fmean(rates) if rates else None

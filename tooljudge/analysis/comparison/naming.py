@@ -1,4 +1,4 @@
-"""From what a user calls the two sides to the sides."""
+"""Finds the two sides of a comparison from the names that a user gives them."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -52,7 +52,7 @@ def _is_file(path: Path) -> bool:
 
 
 def _matches(store: Store, runs: list[Run], name: str) -> Iterator[dict[str, Source]]:
-    """Models come before numbers and labels."""
+    """A model's name takes precedence over a run's number or label."""
     for run in runs:
         if any(target.label == name for target in run.setup.targets):
             yield {name: stored_side(store, run.id, name)}

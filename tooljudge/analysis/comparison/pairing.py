@@ -6,19 +6,19 @@ from dataclasses import dataclass, field
 
 from tooljudge.analysis.comparison.schema import Change
 from tooljudge.analysis.comparison.sides import Facets, Source
-from tooljudge.analysis.statistics.tally import Entry, Key, Tally
+from tooljudge.analysis.statistics.tally import Key, ScenarioEntry, Tally
 
-Pairs = dict[Key, tuple[Entry, Entry]]
+Pairs = dict[Key, tuple[ScenarioEntry, ScenarioEntry]]
 _MOST_TOOLS = 8
 _TOOL_PARTS = ("tool descriptions", "tool parameters", "tool results")
 
 
 @dataclass
 class Pairing:
-    """The counts are of plain scenarios."""
+    """The scenarios that two sides share. Its counts leave out variants."""
 
     by_variant: dict[str, Pairs] = field(default_factory=lambda: defaultdict(dict))
-    """Played or not, under A's keys."""
+    """The pairs, played or not, under side A's keys."""
     only_a: int = 0
     only_b: int = 0
     edited: int = 0
@@ -26,7 +26,7 @@ class Pairing:
     """Paired though it is unknown whether their turns and expectations are the same."""
     changed: Counter[str] = field(default_factory=Counter)
     tools: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
-    """The names of those that changed, by what changed in them."""
+    """The names of the tools that changed, by what changed in them."""
 
     def note_changes(self, a: Facets, b: Facets) -> None:
         self.changed["system prompt"] += a.system != b.system

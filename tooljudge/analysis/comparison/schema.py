@@ -1,4 +1,4 @@
-"""A comparison's figures. `compare --format json` is this tree."""
+"""The data of a comparison. `compare --format json` is this tree."""
 
 from typing import Literal
 
@@ -14,7 +14,7 @@ class Side(Record):
     run: int
     model: str
     label: str = ""
-    """The run's."""
+    """The run's label."""
     file: str = ""
     """The export that it was read from. Its run and conversation numbers are then the file's."""
     trial_flip_rate: float | None = None
@@ -46,7 +46,7 @@ class Change(Record):
 
 
 class VariantComparison(Record):
-    """It has no part in the verdict."""
+    """The comparison on one variant, which has no part in the verdict."""
 
     success_rate: Difference | None
     lost: tuple[Flip, ...]
@@ -54,7 +54,7 @@ class VariantComparison(Record):
 
 
 class Comparison(Record):
-    """All but `variants` is of the plain scenarios."""
+    """Every field except `variants` covers the plain scenarios alone."""
 
     a: Side
     b: Side
@@ -67,15 +67,15 @@ class Comparison(Record):
     doubt: str
     """Why B, though not shown to be worse, cannot pass a gate. Empty if it can, or is worse."""
     margin: float
-    """Of equivalence, as a share of the scale: 0.05 is 5 points of a rate and 0.25 of score."""
+    """The equivalence margin, as a share of the scale: 0.05 is 5 points, or 0.25 of a score."""
     paired: int
     """Scenarios that both sides played."""
     left_out: int
     """Scenarios that one side lacks, did not play, or played with other turns or expectations."""
     edited: int
-    """Of those, the ones whose turns or expectations changed."""
+    """Of the scenarios left out, those whose turns or expectations changed."""
     success_rate: Difference | None
-    """The pass rate, where the sides are compared by the rules."""
+    """It equals the pass rate where the sides are compared by the rules."""
     pass_rate: Difference | None
     pass_rate_coerced: Difference | None
     well_formed: Difference | None
@@ -83,7 +83,7 @@ class Comparison(Record):
     rubrics: dict[str, Difference]
     error_kinds: dict[str, Difference]
     lost: tuple[Flip, ...]
-    """A succeeds and B fails."""
+    """The scenarios in which A succeeds and B fails."""
     gained: tuple[Flip, ...]
     flip_rate: float | None
     """How often one trial of A and one of B disagree on a scenario."""

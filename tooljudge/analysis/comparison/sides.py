@@ -20,7 +20,7 @@ _LABELS = {"turns": {"__all__": {"tags"}}}
 
 
 class Facets(Record):
-    """A scenario in short digests, each of a part that a team changes by itself."""
+    """A short digest of each part of a scenario, so that a comparison can say what changed."""
 
     task: str
     """Its turns and expectations. Scenarios that differ here are different tests."""
@@ -35,14 +35,14 @@ class Facets(Record):
 class Source:
     side: Side
     settings: JsonObject
-    """By their names in words. Only those that both sides state are compared."""
+    """The settings under readable names. Only those that both sides state are compared."""
     scorer: Scorer
     rubrics: Collection[str]
     results: Callable[[], Iterable[BaseResult]]
     facets: Callable[[str], Facets | None]
-    """By a result's `scenario_digest`. None where only its name can identify a scenario."""
+    """Takes a result's `scenario_digest`. Gives None if only the scenario's name is known."""
     failure: Callable[[int], Finding | None]
-    """By a result's id."""
+    """Takes a result's id, and gives the reason that it failed."""
     stopped_early: bool = False
 
 

@@ -1,4 +1,4 @@
-"""The family of tests behind a verdict, and the verdict that holds whatever the gaps hide."""
+"""Decides a comparison's verdict, which must hold however unscored conversations turn out."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -7,7 +7,7 @@ from tooljudge.analysis.comparison.schema import Outcome
 from tooljudge.analysis.statistics.column import Column
 from tooljudge.analysis.statistics.intervals import TOP_SCORE
 from tooljudge.analysis.statistics.paired import HEADLINE_SHARE, Difference, holm
-from tooljudge.analysis.statistics.tally import Case, Entry, Tally, paired
+from tooljudge.analysis.statistics.tally import Case, ScenarioEntry, Tally, paired
 from tooljudge.rubrics.assessment import in_rubric_order
 
 SUCCESS, PASS_RATE = "success rate", "pass rate"
@@ -19,31 +19,31 @@ _UNPAIRED = "No scenario could be paired."
 class Test(NamedTuple):
     columns: Sequence[tuple[Column, Column]]
     share: float
-    """Of the error rate."""
+    """This test's share of the family-wise error rate."""
     leads: bool
     """It decides the direction before any other, and must lie within the margin."""
 
 
-class Reading(NamedTuple):
+class Conclusion(NamedTuple):
     outcome: Outcome
     reason: str
     tests: dict[str, Difference]
-    """By name. A rubric's is its id, which has no space."""
+    """By test name. A rubric's test is named by its id, which alone has no space in it."""
 
 
 class Decision(NamedTuple):
-    verdict: Reading
-    """Its tests leave the gaps out, and state the two extremes."""
+    verdict: Conclusion
+    """Its tests leave out unscored conversations, and also give the worst and the best case."""
     worst: Outcome
     best: Outcome
     doubt: str
 
 
 def decide(
-    left: Tally, right: Tally, pairs: Sequence[tuple[Entry, Entry]], margin: float
+    left: Tally, right: Tally, pairs: Sequence[tuple[ScenarioEntry, ScenarioEntry]], margin: float
 ) -> Decision:
     family = _family(left, right)
-    observed = _reading(family, pairs, "observed", margin)
+    observed = _conclude(family, pairs, "observed", margin)
     gaps = [
         sum(side.unscored[two[at].row] for two in pairs) for at, side in enumerate((left, right))
     ]
@@ -51,8 +51,8 @@ def decide(
         doubt = _doubt(observed, family, margin, "B is")
         return Decision(observed, observed.outcome, observed.outcome, doubt)
 
-    worst = _reading(family, pairs, "worst", margin)
-    best = _reading(family, pairs, "best", margin)
+    worst = _conclude(family, pairs, "worst", margin)
+    best = _conclude(family, pairs, "best", margin)
     tests = {
         name: test.replace(
             worst=low.difference,
@@ -70,13 +70,15 @@ def decide(
             f"The {unscored} could decide it: "
             f"{worst.outcome} if they all fell against B, {best.outcome} if they all fell for it."
         )
-        verdict = Reading("inconclusive", reason, tests)
+        verdict = Conclusion("inconclusive", reason, tests)
     elif worst.outcome == "inconclusive":
         reason = f"No verdict holds, with the {unscored} against B or for it."
-        verdict = Reading("inconclusive", reason, tests)
+        verdict = Conclusion("inconclusive", reason, tests)
     else:
         harder = best if worst.outcome == "worse" else worst
-        verdict = Reading(worst.outcome, f"{harder.reason} That holds for any {unscored}.", tests)
+        verdict = Conclusion(
+            worst.outcome, f"{harder.reason} That holds for any {unscored}.", tests
+        )
     doubt = _doubt(
         worst._replace(outcome=verdict.outcome), family, margin, "With its gaps B may be"
     )
@@ -102,9 +104,12 @@ def _family(left: Tally, right: Tally) -> dict[str, Test]:
     }
 
 
-def _reading(
-    family: Mapping[str, Test], pairs: Sequence[tuple[Entry, Entry]], case: Case, margin: float
-) -> Reading:
+def _conclude(
+    family: Mapping[str, Test],
+    pairs: Sequence[tuple[ScenarioEntry, ScenarioEntry]],
+    case: Case,
+    margin: float,
+) -> Conclusion:
     raw = {name: paired(test.columns, pairs, case) for name, test in family.items()}
     adjusted = holm(
         [gap.p if gap else 1.0 for gap in raw.values()], [t.share for t in family.values()]
@@ -123,18 +128,18 @@ def _reading(
         deciding = [gap for gap in leading.values() if gap.significant] or found.values()
         directions = {gap.difference > 0 for gap in deciding}
         if len(directions) > 1:
-            return Reading("inconclusive", reason, tests)
-        return Reading("better" if directions.pop() else "worse", reason, tests)
+            return Conclusion("inconclusive", reason, tests)
+        return Conclusion("better" if directions.pop() else "worse", reason, tests)
     if not leading.keys() - {WELL_FORMED}:
         lack = "has a score on both sides" if leading else "was played alike by both sides"
-        return Reading("inconclusive", f"No scenario {lack}, so nothing can be paired.", tests)
+        return Conclusion("inconclusive", f"No scenario {lack}, so nothing can be paired.", tests)
     wide = [name for name, gap in leading.items() if max(-gap.low, gap.high) > _limit(name, margin)]
     if wide:
         gaps = _in_words(wide, margin, "or")
         reason = f"No difference is shown, but a gap of over {gaps} is not ruled out."
-        return Reading("inconclusive", reason, tests)
+        return Conclusion("inconclusive", reason, tests)
     limits = _in_words(list(leading), margin, "and")
-    return Reading("equivalent", f"B is close to A: within {limits}.", tests)
+    return Conclusion("equivalent", f"B is close to A: within {limits}.", tests)
 
 
 def _corrected(gap: Difference, p: float) -> Difference:
@@ -143,7 +148,7 @@ def _corrected(gap: Difference, p: float) -> Difference:
     return gap.replace(finding=finding) if gap.significant else gap
 
 
-def _doubt(worst: Reading, family: Mapping[str, Test], margin: float, opening: str) -> str:
+def _doubt(worst: Conclusion, family: Mapping[str, Test], margin: float, opening: str) -> str:
     """An inconclusive run passes a gate only if B, at its worst, does not even look worse."""
     if worst.outcome != "inconclusive":
         return ""

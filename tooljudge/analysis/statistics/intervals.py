@@ -34,20 +34,20 @@ class Estimate(Record):
     unread: int = 0
     """Of those left out, the ones in which only a judge could give this value."""
     worst: float | None = None
-    """The mean if all that is open went badly: gaps, unread wording and a failed judge's word."""
+    """The mean if gaps, unread wording and a distrusted judge's scores all turned out badly."""
     best: float | None = None
     upper_bound: bool = False
-    """The mean holds ceilings: caps in place of verdicts, or rules' values for unread wording."""
+    """The mean includes caps for missing verdicts, or the rules' scores for unread wording."""
     distrusted: bool = False
-    """The mean holds the word of a judge that failed its audit."""
+    """The mean includes scores from a judge that failed its audit."""
 
     @property
     def applies(self) -> bool:
         return bool(self.n or self.left_out)
 
     @property
-    def standing(self) -> float | None:
-        """What an order may rest on, so that no gap and no failed judge lifts a model."""
+    def ranking_value(self) -> float | None:
+        """The value to rank by. A gap or a distrusted judge must never lift a model."""
         return self.worst if self.gaps or self.distrusted else self.mean
 
 
@@ -60,17 +60,17 @@ class Sample:
     units: tuple[tuple[float, float, int], ...]
     """Each distinct cluster's residual and weight (1 on average), and how many are like it."""
     effective: float
-    """The number of equal clusters that would say as much (Kish)."""
+    """Kish's effective sample size, in clusters."""
     unseen: float
     """The weight of a cluster that the sample may have missed."""
 
     @property
     def variance(self) -> float:
-        """Of the mean."""
+        """The variance of the mean."""
         return sum(count * residual**2 for residual, _, count in self.units) / self.clusters**2
 
     def rejects(self, candidate: float, end: float, z: float) -> bool:
-        """Whether a candidate between the mean and an end of the scale is z errors away."""
+        """Whether a candidate between the mean and the scale's end is z standard errors off."""
         gap = self.mean - candidate
         if not gap:
             return False

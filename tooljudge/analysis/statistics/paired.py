@@ -9,7 +9,7 @@ from tooljudge.conversations.base.record import Record
 
 ALPHA = 0.05
 HEADLINE_SHARE = 1 / 3
-"""Of ALPHA, for each of success and overall score. The other tests share the rest."""
+"""The share of ALPHA that success and the overall score each get. Other tests share the rest."""
 _Z_HEADLINE = 2.3939797998185095  # Two-sided, at ALPHA * HEADLINE_SHARE.
 _Z_POWER = 0.8416212335729143  # 80%.
 _Z_LARGEST = 40.0
@@ -31,7 +31,7 @@ class Difference(Record):
     adjusted_p: float | None = None
     """After Holm's correction. None where the difference has no part in a verdict."""
     detectable: float | None
-    """The smallest true gap that a headline test finds four times in five. None if no gap is."""
+    """The smallest true difference that a headline test finds with 80% power. None if none is."""
     worst: float | None = None
     """The difference if every gap fell against B, as `best` is for B. None without gaps."""
     best: float | None = None

@@ -26,8 +26,8 @@ class Key(NamedTuple):
 
 
 @dataclass(slots=True)
-class Entry:
-    """A scenario, whose figures are at `row` in each column."""
+class ScenarioEntry:
+    """A scenario, whose values are at `row` in each column."""
 
     row: int
     cluster: str
@@ -44,11 +44,11 @@ class Tally:
     def __init__(
         self, results: Iterable[BaseResult], scorer: Scorer, *, by_rules: Collection[str] = ()
     ) -> None:
-        """On the rubrics in `by_rules`, the rules' word stands in for the judge's."""
+        """On the rubrics in `by_rules`, the rules' score is used in place of the judge's."""
         self._scorer = scorer
         self._by_rules = by_rules
         self._tag_sets: dict[tuple[str, ...], tuple[str, ...]] = {}
-        self.entries: dict[Key, Entry] = {}
+        self.entries: dict[Key, ScenarioEntry] = {}
         self.succeeded = Column()
         self.passed = Column()
         self._coerced = Column()
@@ -68,7 +68,7 @@ class Tally:
             self.add(result)
 
     @property
-    def plain(self) -> list[Entry]:
+    def plain(self) -> list[ScenarioEntry]:
         return [entry for key, entry in self.entries.items() if not key.variant]
 
     @property
@@ -100,7 +100,7 @@ class Tally:
             column.add(row, kind in result.error_kinds)
 
     def _add_score(self, row: int, result: BaseResult, rubric: str, score: Score) -> bool:
-        """Whether it is a gap."""
+        """Adds the score, and returns whether it is a gap."""
         column = self.rubrics[rubric]
         by_rules = rubric in self._by_rules
         value = score.rules if by_rules else score.final
@@ -115,7 +115,7 @@ class Tally:
         column.add_score(row, value, score, is_due=is_due, is_distrusted=is_distrusted)
         return value is None and is_due
 
-    def _add_outcome(self, entry: Entry, result: BaseResult, has_gaps: bool) -> None:
+    def _add_outcome(self, entry: ScenarioEntry, result: BaseResult, has_gaps: bool) -> None:
         row, passed = entry.row, result.passed
         if passed is not None or not result.played:
             self.passed.add(row, passed)
@@ -136,16 +136,16 @@ class Tally:
         if not succeeded and entry.failing is None:
             entry.failing = result.id
 
-    def entry(self, result: BaseResult) -> Entry:
+    def entry(self, result: BaseResult) -> ScenarioEntry:
         key = Key(sys.intern(result.suite), result.scenario, sys.intern(result.variant))
         if key not in self.entries:
             tags = self._tag_sets.setdefault(result.tags, result.tags)
-            self.entries[key] = Entry(
+            self.entries[key] = ScenarioEntry(
                 len(self.entries), result.cluster, result.scenario_digest, tags
             )
         return self.entries[key]
 
-    def overall(self, entries: Sequence[Entry]) -> Estimate:
+    def overall(self, entries: Sequence[ScenarioEntry]) -> Estimate:
         """The mean of the rubric means."""
         columns = list(self.rubrics.values())
         found = _estimate(columns, entries, TOP_SCORE)
@@ -154,8 +154,8 @@ class Tally:
         unread = 0 if found.n else found.unread
         return found.replace(left_out=gaps + unread, gaps=gaps, unread=unread)
 
-    def pass_hat(self, k: int, entries: Sequence[Entry]) -> Estimate:
-        """Over the scenarios with at least k scored trials."""
+    def pass_hat(self, k: int, entries: Sequence[ScenarioEntry]) -> Estimate:
+        """Estimates pass^k over the scenarios with at least k scored trials."""
         passed = self.passed
         counts = [(entry, passed.trials(entry.row)) for entry in entries]
         values = [
@@ -169,12 +169,12 @@ class Tally:
         return mean_of_means([values], 1.0, len(values), left_out)
 
 
-def average(column: Column, entries: Sequence[Entry]) -> Estimate:
+def average(column: Column, entries: Sequence[ScenarioEntry]) -> Estimate:
     return _estimate([column], entries, column.top)
 
 
-def _estimate(columns: Sequence[Column], entries: Sequence[Entry], top: float) -> Estimate:
-    """Of the mean of the columns' means."""
+def _estimate(columns: Sequence[Column], entries: Sequence[ScenarioEntry], top: float) -> Estimate:
+    """Estimates the mean of the columns' means."""
     rows = [entry.row for entry in entries]
     found = mean_of_means(
         ([(e.cluster, one.mean(e.row)) for e in entries if one.trials(e.row)] for one in columns),
@@ -200,7 +200,7 @@ def _estimate(columns: Sequence[Column], entries: Sequence[Entry], top: float) -
 
 def paired(
     columns: Sequence[tuple[Column, Column]],
-    pairs: Sequence[tuple[Entry, Entry]],
+    pairs: Sequence[tuple[ScenarioEntry, ScenarioEntry]],
     case: Case = "observed",
 ) -> Difference | None:
     """The difference in the mean of the columns' means, where both sides have a value."""

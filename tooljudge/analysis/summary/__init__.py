@@ -1,1 +1,1 @@
-"""A report's figures, before any is put into words."""
+"""The data of a report, before it is put into words."""

@@ -1,11 +1,11 @@
-"""Builds a report's figures from the store."""
+"""Builds a report's data from the store."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from tooljudge.analysis.comparison import compare
 from tooljudge.analysis.comparison.sides import stored_side
-from tooljudge.analysis.ranking import Field, rank
+from tooljudge.analysis.ranking import Leaderboard, rank
 from tooljudge.analysis.recommendation import limits_of, recommend
 from tooljudge.analysis.statistics import Estimate
 from tooljudge.analysis.summary.families import base_of, build_order
@@ -29,19 +29,19 @@ from tooljudge.store.records import Run
 
 
 def build_report(store: Store, run_ids: Sequence[int] = (), asked: Config | None = None) -> Report:
-    """With no ids, of the latest run. The limits in `asked` replace the runs' own."""
+    """With no ids, it covers the latest run. The limits in `asked` replace the runs' own."""
     runs = [store.run(run_id) for run_id in dict.fromkeys(run_ids)] or [store.run(None)]
     _check_methods(runs)
     repeats = Counter(target.label for run in runs for target in run.setup.targets)
-    models, contenders, run_reports = [], [], []
+    models, candidates, run_reports = [], [], []
     warnings: list[str] = []
     for run in runs:
         cross_check = CrossCheck(run)
         for target in run.setup.targets:
             name = target.label if repeats[target.label] == 1 else f"{target.label} (run {run.id})"
-            model, contender = model_report(store, run, target, name, cross_check)
+            model, candidate = model_report(store, run, target, name, cross_check)
             models.append(model)
-            contenders.append(contender)
+            candidates.append(candidate)
         judging = cross_check.judging(store)
         run_reports.append(_run_report(store, run, judging))
         warnings += run.warnings
@@ -52,12 +52,12 @@ def build_report(store: Store, run_ids: Sequence[int] = (), asked: Config | None
     models.sort(key=lambda model: build_order(model.info))
     blanks = dict.fromkeys(titles, Estimate())
     models = [model.replace(rubrics=blanks | model.rubrics) for model in models]
-    field = Field(contenders)
+    leaderboard = Leaderboard(candidates)
     given = asked.model_dump(include=set(LIMITS)) if asked else {}
     limits = limits_of(runs).updated(**given)
-    advice = recommend(field, limits.max_memory_bytes, limits.min_pass_rate)
+    advice = recommend(leaderboard, limits.max_memory_bytes, limits.min_pass_rate)
     return Report(
-        ranking=rank(field),
+        ranking=rank(leaderboard),
         recommended=advice.model,
         recommended_reason=advice.reason,
         recommendation=advice,
@@ -75,7 +75,7 @@ def build_report(store: Store, run_ids: Sequence[int] = (), asked: Config | None
             if (base := base_of(model, models))
         ),
         runs=tuple(run_reports),
-        warnings=tuple(dict.fromkeys([*warnings, *_table_warnings(runs, models, field)])),
+        warnings=tuple(dict.fromkeys([*warnings, *_table_warnings(runs, models, leaderboard)])),
     )
 
 
@@ -124,7 +124,7 @@ def _stopped_early(run: Run) -> Iterator[str]:
 
 
 def _table_warnings(
-    runs: Sequence[Run], models: Sequence[ModelReport], field: Field
+    runs: Sequence[Run], models: Sequence[ModelReport], leaderboard: Leaderboard
 ) -> Iterator[str]:
     """Why rows that stand side by side may not be comparable."""
     for run in runs:
@@ -141,7 +141,7 @@ def _table_warnings(
         yield "The models did not all take the same scenarios, so their rows are not comparable."
     elif len({frozenset(suite.digest for suite in run.setup.suites) for run in runs}) > 1:
         yield "The runs differ in suite, so their rows are not comparable."
-    if field.judges_differ:
+    if leaderboard.judges_differ:
         yield "The runs differ in judge, so their scores are not comparable."
     if len(protocols := sorted({model.protocol for model in models})) > 1:
         yield f"The models differ in protocol ({', '.join(protocols)})."

@@ -20,7 +20,7 @@ def place_of(result: Result) -> Place:
     return Place(conversation=result.id, **where)
 
 
-class Commonest:
+class FailureCounter:
     """Counts the ways in which plain conversations failed, and keeps the clearest of each."""
 
     def __init__(self, rubrics: Sequence[Rubric]) -> None:
@@ -52,7 +52,7 @@ class Commonest:
         )
 
 
-class Lowest:
+class LowestScores:
     """Finds the plain conversation with the lowest score on each rubric."""
 
     def __init__(self) -> None:
@@ -101,7 +101,7 @@ def _example(conversation: Conversation, rubric: str, run: Run) -> Example:
 
 
 def _findings(conversation: Conversation, rubric: str) -> tuple[Finding, ...]:
-    """Those that bear on the rubric or, where the rules lowered it without one, all."""
+    """The findings that bear on the rubric. If none explains a low score, all of them."""
     bearing = {name for name, check in CHECKS.items() if rubric in check.effects.ceilings}
     own = tuple(finding for finding in conversation.findings if finding.check in bearing)
     rules = conversation.result.scores[rubric].rules

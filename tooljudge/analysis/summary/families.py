@@ -8,7 +8,7 @@ from tooljudge.runner.endpoints.naming import bits_a_weight, parameters
 
 
 def precision(info: ModelInfo) -> tuple[int, int]:
-    """Bits a weight, then the file's size. Zero where unknown."""
+    """Bits per weight, then the file's size. Zero where unknown."""
     return (bits_a_weight(info), info.file_bytes or 0)
 
 

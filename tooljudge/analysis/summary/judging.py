@@ -85,7 +85,7 @@ class CrossCheck:
 
 
 def prompt_warnings(store: Store, run: Run) -> Iterator[str]:
-    """Verdicts outlive an upgrade, so a run that was finished after one holds both kinds."""
+    """A run that was finished after an upgrade can hold verdicts from two prompt versions."""
     panel = {judge.label for judge in run.setup.judges}
     counts: Counter[str] = Counter()
     for judge, version, count in store.prompt_versions(run.id) if panel else ():
@@ -121,10 +121,10 @@ def judge_warnings(run: Run, judging: Judging) -> Iterator[str]:
                 f"The audit of the judge {judge.label} chose other thresholds than it used here. "
                 f"To apply them: tooljudge judge {run.id}"
             )
-        yield from _kinship(judge, run.setup.targets)
+        yield from _self_preference_warnings(judge, run.setup.targets)
 
 
-def _kinship(judge: Judge, targets: Sequence[Target]) -> Iterator[str]:
+def _self_preference_warnings(judge: Judge, targets: Sequence[Target]) -> Iterator[str]:
     own = [
         target
         for target in targets
@@ -132,8 +132,8 @@ def _kinship(judge: Judge, targets: Sequence[Target]) -> Iterator[str]:
         or (judge.info.digest and target.info.digest == judge.info.digest)
     ]
     family = (judge.info.family or "").casefold()
-    kin = [t for t in targets if family and (t.info.family or "").casefold() == family]
+    same_family = [t for t in targets if family and (t.info.family or "").casefold() == family]
     if own:
         yield f"The judge {judge.label} is the target itself, and may favour its own replies."
-    if labels := ", ".join(target.label for target in kin if target not in own):
+    if labels := ", ".join(target.label for target in same_family if target not in own):
         yield f"The judge {judge.label} is of the same family as {labels}, which it may favour."

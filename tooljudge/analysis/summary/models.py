@@ -1,4 +1,4 @@
-"""One model's figures, gathered in one pass over its results."""
+"""One model's part of a report, gathered in one pass over its results."""
 
 from array import array
 from collections import Counter, defaultdict
@@ -7,12 +7,12 @@ from statistics import quantiles
 from typing import TypeVar
 
 from tooljudge.analysis.comparison.sides import stored_side
-from tooljudge.analysis.footprint import Meter
-from tooljudge.analysis.ranking import Contender
+from tooljudge.analysis.footprint import UsageMeter
+from tooljudge.analysis.ranking import Candidate
 from tooljudge.analysis.statistics import Estimate
 from tooljudge.analysis.statistics.paired import Difference
-from tooljudge.analysis.statistics.tally import Entry, Tally, average, paired
-from tooljudge.analysis.summary.examples import Commonest, Lowest
+from tooljudge.analysis.statistics.tally import ScenarioEntry, Tally, average, paired
+from tooljudge.analysis.summary.examples import FailureCounter, LowestScores
 from tooljudge.analysis.summary.judging import CrossCheck
 from tooljudge.analysis.summary.schema import (
     Drop,
@@ -119,11 +119,11 @@ class _Counts:
 
 def model_report(
     store: Store, run: Run, target: Target, name: str, cross_check: CrossCheck
-) -> tuple[ModelReport, Contender]:
-    """Holds the rubrics that apply. It also shows each result to the run's cross-check."""
+) -> tuple[ModelReport, Candidate]:
+    """The report has only the rubrics that apply. Each result is also added to `cross_check`."""
     source = stored_side(store, run.id, target.label)
-    tally, counts, lowest = Tally((), source.scorer), _Counts(), Lowest()
-    commonest, turns, meter = Commonest(run.setup.rubrics), Turns(), Meter()
+    tally, counts, lowest = Tally((), source.scorer), _Counts(), LowestScores()
+    commonest, turns, meter = FailureCounter(run.setup.rubrics), Turns(), UsageMeter()
     cases: dict[str, list[JsonObject]] = defaultdict(list)
     for result in store.results(run.id, target.label):
         tally.add(result)
@@ -145,7 +145,7 @@ def model_report(
     variants = sorted({key.variant for key in tally.entries} - {""})
     settings = target.settings if run.setup.kind == "run" else {}
     accuracy = turns.accuracy(plain)
-    contender = Contender(
+    candidate = Candidate(
         name=name,
         source=source,
         info=target.info,
@@ -194,7 +194,7 @@ def model_report(
         accuracy=accuracy,
         stopped=target.stopped,
     )
-    return report, contender
+    return report, candidate
 
 
 def _applicable(estimates: Iterable[tuple[K, Estimate]]) -> dict[K, Estimate]:
@@ -260,8 +260,8 @@ def _drop(gap: Difference | None) -> Drop | None:
     )
 
 
-def _tags(tally: Tally, entries: Sequence[Entry]) -> dict[str, TagResult]:
-    tagged: dict[str, list[Entry]] = defaultdict(list)
+def _tags(tally: Tally, entries: Sequence[ScenarioEntry]) -> dict[str, TagResult]:
+    tagged: dict[str, list[ScenarioEntry]] = defaultdict(list)
     for entry in entries:
         for tag in set(entry.tags):
             tagged[tag].append(entry)

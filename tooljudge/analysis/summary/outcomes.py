@@ -11,7 +11,7 @@ _FULL_REWARD = 1 - 1e-6
 
 
 def logged_outcomes(store: Store, run: Run) -> tuple[LoggedOutcomes, ...]:
-    """For each model that has any. An unscored conversation counts only if it has failed."""
+    """One for each model with logged outcomes. An unscored log counts only if it has failed."""
     rewards = store.rewards(run.id) if run.setup.kind != "run" else {}
     cells: dict[str, Counter[tuple[bool, bool]]] = defaultdict(Counter)
     for one in store.listing(run.id) if rewards else ():

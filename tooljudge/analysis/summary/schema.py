@@ -1,4 +1,4 @@
-"""A report's figures. `report --format json` is this tree; docs/reports.md describes it."""
+"""The data of a report. `report --format json` is this tree; docs/reports.md describes it."""
 
 from tooljudge.analysis.comparison import Comparison
 from tooljudge.analysis.ranking import Ranked
@@ -46,7 +46,7 @@ class Example(Record):
 
 
 class Drop(Record):
-    """Plain less varied, on the scenarios that were scored in both forms."""
+    """The plain value minus the variant's, on the scenarios that were scored in both forms."""
 
     plain: float
     varied: float
@@ -62,7 +62,7 @@ class VariantResult(Record):
     variant: str
     scenarios: int
     left_out: int
-    """Of those, the ones that were not played in both forms."""
+    """Of its scenarios, those that were not played in both forms."""
     pass_rate: Drop | None
     overall: Drop | None
     metrics: tuple[Metric, ...]
@@ -74,19 +74,19 @@ class TagResult(Record):
 
 
 class Spending(Record):
-    """The target's own, in every variant. None where the server reported nothing."""
+    """The target's own usage, over all variants. None where the server reported nothing."""
 
     replies: int
     rewritten: int
     truncated: int
     median_seconds: float | None
-    """Of each conversation's mean time for a reply, as is `p90_seconds`."""
+    """The median of each conversation's mean reply time. `p90_seconds` is its 90th percentile."""
     p90_seconds: float | None
     prompt_tokens: int | None
     completion_tokens: int | None
     cost: float | None
     unmeasured: dict[str, int]
-    """For each figure that is given, how many played conversations it leaves out."""
+    """For each kind of usage that is reported, how many played conversations it leaves out."""
     reasoning_tokens: int | None
     """None if no reply showed any."""
     cut_off_thinking: int
@@ -94,7 +94,7 @@ class Spending(Record):
 
 
 class Gap(Record):
-    """Conversations that one owner left unplayed or unjudged."""
+    """Conversations left unplayed or unjudged by the fault of one party, such as the server."""
 
     owner: str
     conversations: int
@@ -107,7 +107,7 @@ class TesterFaults(Record):
     __test__ = False
 
     conversations: int
-    """In which it spoke."""
+    """The conversations in which it spoke."""
     voided: int
     voided_rate: float
     lines: int
@@ -133,9 +133,9 @@ class TurnAccuracy(Record):
 
     turns: Estimate
     conversations: Estimate
-    """Those that are wholly right."""
+    """The share of conversations that are right in every turn."""
     by_turn: dict[int, Estimate]
-    """From 1."""
+    """By the turn's number, counted from 1."""
     by_behaviour: dict[str, Estimate]
     """By the turns' tags."""
 
@@ -170,9 +170,9 @@ class ModelReport(Record):
     error_kinds: dict[str, Estimate]
     scenarios: int
     scenarios_digest: str
-    """Of their suites and ids. Rows that differ in it took different tests."""
+    """A digest of the scenarios' suites and ids. Rows that differ in it took different tests."""
     conversations: int
-    """In every variant, as are the counts below."""
+    """This count and those below include every variant."""
     unscored: tuple[Gap, ...]
     findings: dict[str, int]
     """By check, the conversations in which it found something."""
@@ -183,14 +183,14 @@ class ModelReport(Record):
     protocol: Protocol
     sampling: Sampling
     settings: JsonObject
-    """All that was set for it. Empty for a row that was not played here."""
+    """Every setting that the row was played with. Empty for a row that was not played here."""
     adaptations: tuple[Adaptation, ...]
     info: ModelInfo
     failures: tuple[Failure, ...] = ()
-    """The commonest few."""
+    """The few commonest ways in which it failed."""
     accuracy: TurnAccuracy | None = None
     stopped: Stop | None = None
-    """Set where it was stopped early. Its figures are then of what it played."""
+    """Set where it was stopped early. Its results then cover only what it played."""
 
 
 class BaseComparison(Record):
@@ -208,7 +208,7 @@ class Dispute(Record):
 class JudgeReport(Record):
     judge: str
     audit: Audit | None
-    """Without its single cases."""
+    """The audit, without the results of single cases."""
     method: Method = "verdict"
 
 
@@ -220,10 +220,10 @@ class Judging(Record):
     panel: dict[str, Agreement]
     overrides: int
     against_overrides: dict[str, Agreement]
-    """By judge, earlier ones too."""
+    """By judge, including judges that have since been replaced."""
     disputed: int
     disputes: tuple[Dispute, ...]
-    """The widest few."""
+    """The few disputes in which the judge and the rules differ most."""
     larger_judge: str | None = None
     """It answered where a judge was unsure."""
     rules_alone: dict[str, float] = {}
@@ -258,7 +258,7 @@ class RunReport(Record):
     judging: Judging
     logged_outcomes: tuple[LoggedOutcomes, ...]
     settings: dict[str, JsonObject]
-    """Of the judges and the tester that have any, as are `adaptations`."""
+    """The settings of the judges and the tester, by role. `adaptations` has the same keys."""
     adaptations: dict[str, tuple[Adaptation, ...]]
 
 

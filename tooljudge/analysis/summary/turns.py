@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from tooljudge.analysis.statistics.column import Column
-from tooljudge.analysis.statistics.tally import Entry, average
+from tooljudge.analysis.statistics.tally import ScenarioEntry, average
 from tooljudge.analysis.summary.schema import TurnAccuracy
 from tooljudge.store.records import Result
 
@@ -38,7 +38,7 @@ class Turns:
         if not result.played or any(right is not None for right in turns):
             self._whole.add(row, result.passed)
 
-    def accuracy(self, plain: Sequence[Entry]) -> TurnAccuracy | None:
+    def accuracy(self, plain: Sequence[ScenarioEntry]) -> TurnAccuracy | None:
         """None where no scenario has a second turn or a behaviour, so that it would add nothing."""
         if len(self._by_turn) < 2 and not self._by_behaviour:
             return None

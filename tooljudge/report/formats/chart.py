@@ -30,7 +30,7 @@ _Key = tuple["Artist", str]
 
 
 def write_chart(report: Report, path: Path | str) -> None:
-    """Each chart that the report has figures for. The same bytes every time."""
+    """Draws each chart that the report has data for, and writes the same bytes every time."""
     try:
         from matplotlib import style
         from matplotlib.figure import Figure

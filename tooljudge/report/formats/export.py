@@ -62,7 +62,7 @@ def _message(message: Message) -> JsonObject:
 
 
 def _score(score: Score) -> JsonObject:
-    """Only a panel's median can be a fraction."""
+    """Whole scores are written as integers, since only a panel's median can be a fraction."""
     return {
         name: int(value) if isinstance(value, float) and value.is_integer() else value
         for name, value in score

@@ -20,7 +20,7 @@ class _Listing(NamedTuple):
     table: Table
 
 
-class _Reading(NamedTuple):
+class _TranscriptView(NamedTuple):
     anchor: str
     model_anchor: str
     heading: transcript.Passage
@@ -47,7 +47,7 @@ def to_html(store: Store, report: Report) -> str:
         chart=chart,
         frontier=frontier,
         listings=_listings(store, report),
-        readings=_readings(store, report),
+        readings=_transcript_views(store, report),
     )
 
 
@@ -55,7 +55,7 @@ def _listings(store: Store, report: Report) -> Iterator[_Listing]:
     for row, model in enumerate(report.models):
         ranked: dict[str, list[tuple[float, list[str | Cell]]]] = {"": []}
         for result in store.results(model.run, model.model):
-            is_good = transcript.standing(result) is not False
+            is_good = transcript.succeeded_or_passed(result) is not False
             ranked[""].append((is_good, _line(result, transcript.outcome_text(result))))
             for rubric, score in result.scores.items() if not result.variant else ():
                 cell = Cell(
@@ -84,12 +84,12 @@ def _line(result: Result, outcome: str | Cell) -> list[str | Cell]:
     return [Cell(name, anchor=anchor), outcome, ", ".join([*dict.fromkeys(result.checks), *fault])]
 
 
-def _readings(store: Store, report: Report) -> Iterator[_Reading]:
+def _transcript_views(store: Store, report: Report) -> Iterator[_TranscriptView]:
     for row, model in enumerate(report.models):
         for result in store.results(model.run, model.model):
             if _has_transcript(result):
                 conversation = store.conversation(result)
-                yield _Reading(
+                yield _TranscriptView(
                     numbers.conversation_anchor(result.id),
                     numbers.score_anchor(row),
                     transcript.heading(conversation),

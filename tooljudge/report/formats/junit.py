@@ -9,7 +9,7 @@ from tooljudge.plaintext import printable
 from tooljudge.report.sections import numbers
 from tooljudge.report.sections.judging import scorer_lines
 from tooljudge.report.sections.transcript import bound_text, outcome_text
-from tooljudge.report.sections.turns import named_figures
+from tooljudge.report.sections.turns import named_estimates
 from tooljudge.store import Store
 from tooljudge.store.records import Result
 
@@ -28,7 +28,7 @@ def to_junit(store: Store, report: Report) -> str:
         _add(suite, "system-out", "\n".join(caveats))
         _count(suite)
     _count(root)
-    # Readers' schemas allow it only on a suite.
+    # JUnit schemas allow `skipped` only on a suite.
     del root.attrib["skipped"]
     indent(root)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
@@ -56,7 +56,7 @@ def _properties(suite: Element, model: ModelReport) -> None:
         _add(properties, "property", name="stopped_early", value=model.stopped.why)
     if model.overall_lacks:
         _add(properties, "property", name="overall_lacks", value=" ".join(model.overall_lacks))
-    for name, found in named_figures(model.accuracy).items():
+    for name, found in named_estimates(model.accuracy).items():
         _add(properties, "property", name=name, value=numbers.rate_cell(found).bracketed)
 
 

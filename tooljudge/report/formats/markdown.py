@@ -23,7 +23,7 @@ from tooljudge.report.document import (
 _WIDEST_PADDING = 48
 _TERMINAL = 80
 _NARROW = _TERMINAL - 2
-"""It leaves two columns for a bullet."""
+"""The width leaves two columns for a bullet."""
 
 
 def to_markdown(blocks: Iterable[Block]) -> str:

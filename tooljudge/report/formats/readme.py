@@ -47,7 +47,7 @@ def _with_section(text: str, markdown: str, path: Path | str) -> str:
 
 
 def _markers(lines: list[str]) -> list[tuple[str, int]]:
-    """Those on a line of their own. One in a code block is an example."""
+    """The markers on a line of their own. One in a code block is an example, and is skipped."""
     markers = []
     fence = ""
     for index, line in enumerate(lines):

@@ -18,11 +18,11 @@ from tooljudge.report.formats.html import to_html
 from tooljudge.report.formats.junit import to_junit
 from tooljudge.report.formats.markdown import to_markdown, to_narrow_markdown
 from tooljudge.report.formats.spreadsheet import to_csv
-from tooljudge.report.sections.answer import brief_answer
 from tooljudge.report.sections.audit import audit_page
 from tooljudge.report.sections.comparison import comparison_page
 from tooljudge.report.sections.draft import draft_blocks
 from tooljudge.report.sections.pages import full_report, summary
+from tooljudge.report.sections.recommendation import brief_recommendation
 from tooljudge.store import Store
 
 R = TypeVar("R", bound=Record)
@@ -53,7 +53,7 @@ def render(
 
 def render_summary(report: Report) -> str:
     """The short Markdown that `run` prints."""
-    return f"{to_narrow_markdown(brief_answer(report))}\n{to_markdown(summary(report))}"
+    return f"{to_narrow_markdown(brief_recommendation(report))}\n{to_markdown(summary(report))}"
 
 
 def render_comparison(comparison: Comparison, format: str = "md") -> str:

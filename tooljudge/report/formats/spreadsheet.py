@@ -9,7 +9,7 @@ from tooljudge.analysis.statistics import Estimate
 from tooljudge.analysis.summary.models import STANDARD
 from tooljudge.analysis.summary.schema import ModelReport, Report
 from tooljudge.plaintext import csv_text
-from tooljudge.report.sections.turns import named_figures
+from tooljudge.report.sections.turns import named_estimates
 
 _Value = str | float | None
 _ESTIMATE = ("mean", "low", "high", "n", "left_out")
@@ -24,7 +24,7 @@ def to_csv(report: Report) -> str:
     # These are added once every row's own columns are known, so that they come last.
     for model, row in zip(report.models, rows, strict=True):
         row |= _ranking_columns(ranking[model.name], report)
-        for name, found in named_figures(model.accuracy).items():
+        for name, found in named_estimates(model.accuracy).items():
             row |= _estimate(name, found, ("mean", "low", "high", "n", "worst", "best"))
     names = list(dict.fromkeys([*names, *(name for row in rows for name in row)]))
     text = io.StringIO()

@@ -1,4 +1,4 @@
-"""The chart of memory against success, as figures that each format draws in its own way."""
+"""The chart of memory against success, as data that each format draws in its own way."""
 
 import math
 from dataclasses import dataclass

@@ -23,7 +23,7 @@ def signed(value: float, digits: int) -> str:
 
 
 def level(value: float, *, points: bool) -> str:
-    """A pass rate, whose gaps are in points, or a score."""
+    """Writes a rate as a percentage if `points` is set, and otherwise a score."""
     return percent(value) if points else f"{value:.2f}"
 
 
@@ -146,12 +146,12 @@ def score_parts(score: Score) -> str:
 
 
 def answer_text(answer: Answer) -> str:
-    """A judge's yes or no, with the figures that decided it."""
+    """A judge's yes or no, with the probability and the threshold that decided it."""
     said = "Yes" if answer.passed else "No"
-    figures = f"P(yes) {_probability(answer.yes)}, threshold {_probability(answer.threshold)}"
+    evidence = f"P(yes) {_probability(answer.yes)}, threshold {_probability(answer.threshold)}"
     if answer.first_yes is not None:
-        figures += f", from {answer.escalated_to} after an unsure {_probability(answer.first_yes)}"
-    return f"{answer.question} {said} ({figures})"
+        evidence += f", from {answer.escalated_to} after an unsure {_probability(answer.first_yes)}"
+    return f"{answer.question} {said} ({evidence})"
 
 
 def _probability(share: float) -> str:
@@ -164,7 +164,7 @@ def conversation_anchor(conversation: int) -> str:
 
 
 def score_anchor(row: int, rubric: str = "") -> str:
-    """Of the conversations behind one cell of the score table. Without a rubric, of them all."""
+    """The anchor for the conversations behind one score or, with no rubric, behind a row."""
     return f"m{row}-{rubric}" if rubric else f"m{row}"
 
 

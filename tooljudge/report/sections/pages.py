@@ -19,11 +19,11 @@ from tooljudge.report.document import (
     table,
 )
 from tooljudge.report.sections import (
-    answer,
     breakdowns,
     frontier,
     judging,
     numbers,
+    recommendation,
     scores,
     settings,
     turns,
@@ -41,7 +41,7 @@ def full_report(report: Report, chart: str | None = None) -> list[Block]:
     return [
         Heading(1, "Function-calling report"),
         *(Paragraph(_run_line(run, report), lead=f"Run {run.id}.") for run in report.runs),
-        *answer.answer(report),
+        *recommendation.full_section(report),
         *([Image(f"{frontier.TITLE}, and overall score against size", chart)] if chart else []),
         *section("How far to trust it", caveats(report)),
         *scores.scores(report),

@@ -9,17 +9,17 @@ from tooljudge.analysis.summary.schema import Drop, ModelReport, Report
 from tooljudge.plaintext import counted
 from tooljudge.report.document import Block, Cell, Row, bullets, section, table
 from tooljudge.report.sections import numbers
-from tooljudge.report.sections.answer import STOPPED
 from tooljudge.report.sections.numbers import count, coverage, heading, rate_cell, score_cell
+from tooljudge.report.sections.recommendation import STOPPED
 
 
-class _Figure(NamedTuple):
+class _ScoreCell(NamedTuple):
     cell: Cell
     found: Estimate
     extremes: str
 
 
-def _figures(report: Report, row: int) -> list[_Figure]:
+def _score_cells(report: Report, row: int) -> list[_ScoreCell]:
     """A model's success, its rubrics, then its overall score."""
     model = report.models[row]
     success, overall = model.success_rate, model.overall_estimate
@@ -29,7 +29,7 @@ def _figures(report: Report, row: int) -> list[_Figure]:
         (score_cell(overall, is_partial=bool(model.overall_lacks)), overall, ""),
     ]
     return [
-        _Figure(
+        _ScoreCell(
             replace(cell, anchor=numbers.score_anchor(row, rubric) if found.applies else ""),
             found,
             numbers.extremes(found, points=found is success),
@@ -79,7 +79,7 @@ def score_legend(report: Report, unscored_as: str = numbers.UNSCORED) -> list[st
 
 
 def gap_lines(report: Report) -> list[str]:
-    """For where the table has no room for the worst and the best case."""
+    """The worst and the best cases as lines, for when the table has no room for them."""
     lines = []
     for model in report.models:
         ranges = {
@@ -98,7 +98,7 @@ def scores(report: Report) -> list[Block]:
     for row, (model, group) in enumerate(zip(report.models, groups, strict=True)):
         repeated = row and group == groups[row - 1]
         label = "" if repeated else group or ("other" if any(groups) else "")
-        cells = (_with_gaps(*figure) for figure in _figures(report, row))
+        cells = (_with_gaps(*one) for one in _score_cells(report, row))
         rows.append([label, _marked(model), *cells])
     return section(
         "Scores",
@@ -118,13 +118,13 @@ def brief_scores(report: Report) -> list[Block]:
     """For a terminal, where intervals and gaps take rows of their own to keep the table narrow."""
     rows: list[Row] = []
     for row, model in enumerate(report.models):
-        figures = _figures(report, row)
-        rows.append([_marked(model), *(one.cell.text for one in figures)])
+        score_cells = _score_cells(report, row)
+        rows.append([_marked(model), *(one.cell.text for one in score_cells)])
         below = {
-            "95% interval": [one.cell.detail for one in figures],
-            "unread": [count(one.found.unread) for one in figures],
-            "gaps": [count(one.found.gaps) for one in figures],
-            "worst to best": [one.extremes for one in figures],
+            "95% interval": [one.cell.detail for one in score_cells],
+            "unread": [count(one.found.unread) for one in score_cells],
+            "gaps": [count(one.found.gaps) for one in score_cells],
+            "worst to best": [one.extremes for one in score_cells],
         }
         rows += [[f"· {name}", *cells] for name, cells in below.items() if any(cells)]
     header = ["Model", "Success", *map(heading, report.rubrics), "Overall"]

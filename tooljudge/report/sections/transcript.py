@@ -56,7 +56,7 @@ def render_conversation(conversation: Conversation, rubrics: Sequence[Rubric] = 
 
 
 def _plain(passage: Passage) -> str:
-    """Only our own titles start at the margin, and a bar marks quoted lines, so none is forged."""
+    """Only titles start at the margin and quoted lines get a bar, so no reply can fake a title."""
     lines = [one_line(passage.title)]
     for part in passage.parts:
         first, *rest = printable(part.text).strip("\n").split("\n")
@@ -67,7 +67,7 @@ def _plain(passage: Passage) -> str:
     return "\n".join(lines)
 
 
-def standing(result: Result | Listed) -> bool | None:
+def succeeded_or_passed(result: Result | Listed) -> bool | None:
     """Whether it succeeded or, while a verdict is owed, whether it passed."""
     return result.passed if result.succeeded is None else result.succeeded
 
@@ -131,7 +131,7 @@ def bare_passages(transcript: Transcript) -> Iterator[Passage]:
 
 
 def expectations(transcript: Transcript) -> dict[int, list[Expectation]]:
-    """Those of each turn, at the position of the message that opens it."""
+    """Each turn's expectations, at the position of the message that opens it."""
     turns = [message.turn for message in transcript.messages]
     return {
         turns.index(number): _expected(turn.expect)

@@ -8,8 +8,8 @@ from tooljudge.report.document import Block, Row, table
 from tooljudge.report.sections.scores import rate_with_gaps
 
 
-def named_figures(accuracy: TurnAccuracy | None) -> dict[str, Estimate]:
-    """Under names for a program to read."""
+def named_estimates(accuracy: TurnAccuracy | None) -> dict[str, Estimate]:
+    """Each accuracy under the name that it has in CSV and JUnit."""
     if accuracy is None:
         return {}
     return {
@@ -37,7 +37,7 @@ def by_turn(report: Report) -> list[Block]:
     ]
 
 
-def _row(name: str, figures: Sequence[Estimate | None]) -> Row:
-    counts = sorted({one.n for one in figures if one})
+def _row(name: str, estimates: Sequence[Estimate | None]) -> Row:
+    counts = sorted({one.n for one in estimates if one})
     scenarios = "–".join(dict.fromkeys(map(str, counts[:1] + counts[-1:])))
-    return [name, scenarios, *(rate_with_gaps(one) if one else "" for one in figures)]
+    return [name, scenarios, *(rate_with_gaps(one) if one else "" for one in estimates)]

@@ -13,21 +13,21 @@ from tooljudge.analysis.ranking import Ranked
 from tooljudge.analysis.summary.schema import Failure, Report
 from tooljudge.plaintext import percent
 from tooljudge.report.document import Table, aligned, as_cell
-from tooljudge.report.sections import answer, frontier, numbers
+from tooljudge.report.sections import frontier, numbers, recommendation
 from tooljudge.tui.filters import PLAIN, Filter
 from tooljudge.tui.gates import gate_lines, gate_summary
 from tooljudge.tui.messages import Review
 from tooljudge.tui.text import GOOD, MIDDLING, MUTED, line, model_name
 from tooljudge.tui.widgets.chart import chart_lines
-from tooljudge.tui.widgets.heatmap import Tile
+from tooljudge.tui.widgets.heatmap import HeatMapCell
 from tooljudge.tui.widgets.lines import Reader, Rows
 
 _SHORTEST_NAME = 12
 
 
-class Answer(Container):
+class RecommendationPane(Container):
     def __init__(self) -> None:
-        super().__init__(id="answer")
+        super().__init__(id="recommendation")
         self.advice = Reader(id="advice")
         self.advice.hint("Working out the ranking…")
         self.ranking: Rows[Ranked] = Rows("Ranking", self._row, self._header, id="ranking")
@@ -35,7 +35,7 @@ class Answer(Container):
         self.chart = Reader(f"{frontier.TITLE} (◆ on the frontier)", id="frontier")
         self._report: Report | None = None
         self._lines: dict[int, list[str]] = {}
-        """The ranking's, by the width that they fit."""
+        """The lines of the ranking, cached by the width that they fit."""
 
     def compose(self) -> ComposeResult:
         yield from (self.advice, self.ranking, self.failures, self.chart)
@@ -44,14 +44,16 @@ class Answer(Container):
         chosen = self.ranking.current.model if self.ranking.current else report.recommended
         self._report, self._lines = report, {}
         style = f"bold {GOOD if report.recommended else MIDDLING}"
-        first, *rest = (line(p.lead, style) + " " + line(p.text) for p in answer.advice(report))
+        first, *rest = (
+            line(p.lead, style) + " " + line(p.text) for p in recommendation.advice(report)
+        )
         texts = [
             *filter(None, [gate_summary(gates)]),
             first,
             *(line(f"! {warning}", f"bold {MIDDLING}") for warning in report.warnings),
             *gate_lines(gates),
             *rest,
-            line(" ".join(answer.legend(report)), MUTED),
+            line(" ".join(recommendation.legend(report)), MUTED),
         ]
         self.advice.show(texts)
         names = [one.model for one in report.ranking]
@@ -90,11 +92,11 @@ class Answer(Container):
     def _fitted(self, width: int) -> list[str]:
         """Each row has one line, so a name that is too long loses its middle."""
         if self._report and width not in self._lines:
-            table = answer.ranking_table(self._report)
+            table = recommendation.ranking_table(self._report)
             for room in range(max(width, _SHORTEST_NAME), _SHORTEST_NAME - 1, -1):
                 rows = [
-                    [rank, model_name(as_cell(name).text, room).plain.rstrip(), *figures]
-                    for rank, name, *figures in table.rows
+                    [rank, model_name(as_cell(name).text, room).plain.rstrip(), *values]
+                    for rank, name, *values in table.rows
                 ]
                 lines = aligned(Table(table.header, rows), width)
                 if len(lines[0]) == 1:
@@ -109,7 +111,7 @@ def _failure(failure: Failure, width: int) -> Content:
     return count + line(failure.meaning) + " " + line(example, MUTED)
 
 
-def _tile(point: frontier.Point) -> Tile:
-    size = (answer.FILE if point.is_file else "") + memory_text(point.gigabytes * 1e9)
+def _tile(point: frontier.Point) -> HeatMapCell:
+    size = (recommendation.FILE if point.is_file else "") + memory_text(point.gigabytes * 1e9)
     note = percent(point.success) + (" ◆" if point.on_frontier else "")
-    return Tile(size, point.success, note, point.low, point.high)
+    return HeatMapCell(size, point.success, note, point.low, point.high)

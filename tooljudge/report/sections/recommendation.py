@@ -24,7 +24,7 @@ TIE, FILE, WITH_PROMPT, STOPPED = "=", "≥", "≈", "§"
 _TO_READ = "To read one: tooljudge show --id ID"
 
 
-def answer(report: Report) -> list[Block]:
+def full_section(report: Report) -> list[Block]:
     rows: list[Row] = [
         [model.name, *map(_failure_cell, model.failures), *[""] * (3 - len(model.failures))]
         for model in _failing(report)
@@ -43,8 +43,8 @@ def answer(report: Report) -> list[Block]:
     ]
 
 
-def brief_answer(report: Report) -> list[Block]:
-    """For a terminal of 80 columns."""
+def brief_recommendation(report: Report) -> list[Block]:
+    """The same section, for a terminal of 80 columns."""
     lines = [
         f"{model.name}: " + " ".join(_failure_cell(one).bracketed for one in model.failures)
         for model in _failing(report)
@@ -65,7 +65,7 @@ def advice(report: Report) -> list[Paragraph]:
 
 
 def ranking_table(report: Report) -> Table:
-    """Without the columns that nobody has a figure for, but for memory."""
+    """A column is left out if no model has a value in it. Memory is always shown."""
     rows = {model.name: row for row, model in enumerate(report.models)}
     by_turns = _turns_decide(report.ranking)
     header = ["Rank", "Model", "Success", "Ties", "Turns", "Memory", "Tok/s", "Time", "Cost"]
