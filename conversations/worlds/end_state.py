@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
+from itertools import chain, count
 
 from tooljudge.conversations.base.jsontext import dumps
 from tooljudge.conversations.base.record import Json, JsonObject
@@ -143,10 +144,9 @@ def _in_collection(
     # In a new record the fields that are not listed are free.
     is_free = is_new and isinstance(after, dict) and "$add" not in change
     for key in dict.fromkeys([*old, *new, *listed]):
-        if key in listed or not (is_free or key.startswith("_")):
-            earlier = old.get(key, _Mark.ABSENT)
-            wanted = listed.get(key, _Mark.UNLISTED)
-            yield from _differences(wanted, earlier, new.get(key, _Mark.ABSENT), (*path, key))
+        earlier, later = old.get(key, _Mark.ABSENT), new.get(key, _Mark.ABSENT)
+        if key in listed or not (is_free or earlier is later or key.startswith("_")):
+            yield from _differences(listed.get(key, _Mark.UNLISTED), earlier, later, (*path, key))
 
 
 def _distance(pattern: Json, value: Json, path: tuple[str, ...]) -> int:
@@ -182,7 +182,7 @@ def _name(item: Json) -> str:
 
 
 def _unused(name: str, taken: JsonObject) -> str:
-    names = (name, *(f"{name} ({number})" for number in range(2, len(taken) + 2)))
+    names = chain([name], (f"{name} ({number})" for number in count(2)))
     return next(each for each in names if each not in taken)
 
 

@@ -35,6 +35,8 @@ class PublicBenchmark:
     prediction_keys: Sequence[set[str]] = ()
     predictions_hold_gold: bool = False
     other_files: Sequence[FileKind] = ()
+    libraries: Sequence[str] = ()
+    """What its scorer imports from the `benchmarks` extra."""
 
     @property
     def cases(self) -> FileKind:

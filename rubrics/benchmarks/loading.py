@@ -1,9 +1,10 @@
 """Public benchmarks as suites, and their recorded predictions as transcripts."""
 
 from collections.abc import Sequence
+from importlib.util import find_spec
 from pathlib import Path
 
-from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.errors import InputError, missing_extra
 from tooljudge.conversations.base.files import read_text
 from tooljudge.conversations.model.scenario import Scenario
 from tooljudge.conversations.model.transcript import Transcript
@@ -79,7 +80,11 @@ def _named(format: str) -> PublicBenchmark:
     if format not in BENCHMARKS:
         known = ", ".join(BENCHMARKS)
         raise InputError(f"there is no benchmark format '{format}'", f"Use {known}.")
-    return BENCHMARKS[format]
+    benchmark = BENCHMARKS[format]
+    # Scoring comes after the replies have been paid for, which is too late to find this out.
+    if not all(map(find_spec, benchmark.libraries)):
+        raise missing_extra("benchmarks", benchmark.title)
+    return benchmark
 
 
 def _kind_of(file: Path, wanted: FileKind) -> FileKind | None:

@@ -104,7 +104,7 @@ def _estimate(tally: _Tally) -> JsonObject:
         worth = min(value * (1 - value) / variance, len(tally))
         if worth > size:
             # Korn and Graubard's discount: few dialogues say little about their own spread.
-            size = max(size, worth * (Z_95 / t_95(size - 1)) ** 2)
+            size = max(size, worth * (Z_95 / t_95(len(clusters) - 1)) ** 2)
     low, high = wilson(value * size, size)
     return {"value": value, "low": low, "high": high}
 

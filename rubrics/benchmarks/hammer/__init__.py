@@ -12,4 +12,5 @@ BENCHMARK = PublicBenchmark(
     read_predictions=read.read_predictions,
     prediction_keys=[{"label", "predict"}],
     predictions_hold_gold=True,
+    libraries=["scipy"],
 )

@@ -9,4 +9,5 @@ BENCHMARK = PublicBenchmark(
     scorer=score.SCORER,
     read_cases=read.read_cases,
     case_keys=[{"english_tasks"}, {"english_answer_list"}, {"tasks", "answer_list"}],
+    libraries=["jieba"],
 )

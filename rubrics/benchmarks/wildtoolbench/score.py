@@ -6,6 +6,7 @@ from difflib import SequenceMatcher
 from functools import partial
 from itertools import takewhile
 
+from tooljudge.conversations.base.errors import missing_extra
 from tooljudge.conversations.base.record import Json, JsonObject
 from tooljudge.conversations.expected.pairing import pair_up
 from tooljudge.conversations.expected.steps import Steps
@@ -56,7 +57,10 @@ def _fits(value: Json, schema: JsonObject) -> bool:
 
 
 def _split_chinese(text: str) -> str:
-    import jieba
+    try:
+        import jieba
+    except ImportError:
+        raise missing_extra("benchmarks", "Scoring WildToolBench") from None
 
     jieba.setLogLevel(logging.WARNING)
     return " ".join(jieba.cut(text))
