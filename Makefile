@@ -15,7 +15,7 @@ test: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist worksteal
 
 # Needs TOOLJUDGE_LIVE_URL and TOOLJUDGE_LIVE_MODEL: see docs/architecture.md.
 live: .venv/installed-dev

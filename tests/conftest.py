@@ -18,3 +18,9 @@ __all__ = ["cli"]
 @pytest.hookimpl(trylast=True)
 def pytest_collection_finish():
     gc.freeze()
+
+
+def pytest_sessionfinish():
+    """Spares pytest's closing collections the suites and libraries that the tests loaded."""
+    gc.collect()
+    gc.freeze()

@@ -14,6 +14,7 @@ from textual.widgets import Footer, Static
 from tooljudge.tui.jobs import read
 from tooljudge.tui.session import Session
 from tooljudge.tui.text import explained, prose
+from tooljudge.tui.widgets.footer import KeyFooter
 from tooljudge.tui.widgets.tabs import TabBar
 
 T = TypeVar("T")
@@ -48,7 +49,7 @@ class Page(Screen[None]):
         yield self.tabs
         yield self._problem
         yield from self.body()
-        yield Footer(compact=self.app.size.width < _ROOMY_FOOTER)
+        yield KeyFooter(compact=self.app.size.width < _ROOMY_FOOTER)
 
     def body(self) -> ComposeResult:
         yield from ()

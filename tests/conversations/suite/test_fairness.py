@@ -230,7 +230,8 @@ def test_no_script_breaks_on_arguments_that_its_schema_allows(scenario):
     world = World(scenario, strict=True)
     for call in (*made, *unused):
         for odd in odd_calls(scenario.tool(call.name), call.arguments):
-            aside = copy.deepcopy(world, {id(scenario): scenario})
+            never_altered = (scenario, scenario.state, world._state)
+            aside = copy.deepcopy(world, {id(one): one for one in never_altered})
             try:
                 aside.answer(odd), aside.answer(odd)
             except ScriptError as error:
