@@ -21,13 +21,13 @@ def say(text: str) -> None:
 
 
 def _silence(stream: TextIO) -> None:
-    """Python would try to flush what is left, and fail again, on its way out."""
+    """Discards a broken stream, or Python would fail again when it flushes it at exit."""
     with suppress(OSError), Path(os.devnull).open("wb") as nowhere:
         os.dup2(nowhere.fileno(), stream.fileno())
 
 
 def _print(parts: Iterable[str]) -> None:
-    """A reader that has seen enough, such as `head`, changes neither stderr nor the status."""
+    """Ignores a closed pipe, so that `| head` causes no error message and no other status."""
     try:
         sys.stdout.writelines(parts)
         sys.stdout.flush()

@@ -144,7 +144,7 @@ class Evaluator:
         return rescore(self.store, run)
 
     def audit(self, judge: str, *, config: ConfigSource = None, **options: Any) -> Audit:
-        """Puts a judge on trial. After an EndpointError, the same call goes on where it stopped."""
+        """Audits a judge. After an EndpointError, the same call goes on where it stopped."""
         merged = _loaded(config).updated(judges=judge, **options)
         return _wait(audit_judge(self.store, merged, self._tell))
 
@@ -174,7 +174,7 @@ class Evaluator:
         return _wait(listed())
 
     def address(self, **options: Any) -> str:
-        """Of the server at `base_url`, or else of the default one, without credentials."""
+        """The address at `base_url`, or else the default one, without credentials."""
         return base_server(Config().updated(**options)).address
 
     def suites(self, *sources: str) -> dict[str, Suite]:
@@ -350,7 +350,10 @@ def _scoring(
     audits: Store | None = None,
     **options: Any,
 ) -> Scored | Coroutine[Any, Any, Scored]:
-    """The rules alone need no event loop, which would add a fifth to their time."""
+    """Returns a coroutine only if a judge is needed.
+
+    An event loop would slow the rules by a fifth.
+    """
     merged = _loaded(config)
     if judge or options:
         merged = merged.updated(**{"judges": judge} | options)

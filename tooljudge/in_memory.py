@@ -38,7 +38,7 @@ class Scored:
     conversation: Conversation
     """All the evidence. Its result's `id` and `run` are 0, since it is in no store."""
     warnings: tuple[str, ...] = ()
-    """What the log holds that was not taken over."""
+    """What the log holds that was not imported."""
 
     @property
     def findings(self) -> tuple[Finding, ...]:
@@ -60,7 +60,7 @@ class Scored:
 def read_conversation(
     log: object, tools: object, expect: object, scenarios: Sequence[Scenario], model: str | None
 ) -> tuple[Transcript, tuple[str, ...]]:
-    """With its warnings. It is held against `expect`, or against the scenario that it played."""
+    """The transcript and its warnings. It is checked against `expect`, or else its scenario."""
     if expect is not None and scenarios:
         raise InputError("both expectations and a suite were given", "Keep one of them.")
     if isinstance(log, str | bytes):
@@ -104,8 +104,8 @@ def by_rules(transcript: Transcript, config: Config) -> Conversation:
     )
 
 
-class _Scratch(Store):
-    """Knows the audits of another store, which choose a judge's method and thresholds."""
+class _MemoryStore(Store):
+    """A store in memory that reads another store's audits, for a judge's method and trust."""
 
     def __init__(self, audits: Store | None) -> None:
         super().__init__(IN_MEMORY)
@@ -116,10 +116,10 @@ class _Scratch(Store):
 
 
 async def by_judges(transcript: Transcript, config: Config, audits: Store | None) -> Conversation:
-    """As a run of one conversation, so that `import` and `judge` cannot give other scores."""
+    """Judges it as a run of one conversation, so that its scores equal those of `judge`."""
     target = Target(label=transcript.model, info=info_from_name(transcript.model))
     setup = Setup(kind="import", targets=(target,), rubrics=load_rubrics(config.rubrics))
-    with _Scratch(audits) as store:
+    with _MemoryStore(audits) as store:
         run = import_run(store, setup, [(transcript, assess(transcript))])
         await judge_run(store, run, config, ignore, command="")
         judged = store.conversation(store.listing(run)[0].id)

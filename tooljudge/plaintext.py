@@ -33,7 +33,7 @@ def _spelled(match: re.Match[str]) -> str:
 
 
 def visible(text: str) -> str:
-    """Stricter, for messages about bad input, whose cause may be a zero-width or no-break space."""
+    """Stricter than `printable`, as bad input may be caused by a zero-width or no-break space."""
     return "".join(
         one if one.isprintable() or one in "\n\t" else one.encode("unicode_escape").decode()
         for one in text
@@ -61,7 +61,7 @@ def percent(share: float) -> str:
 
 
 def whole_percent(share: float) -> str:
-    """Never rounds to all or nothing."""
+    """Never rounds to 0% or 100%."""
     text = f"{share * 100:.0f}"
     if text in ("0", "100") and 1e-6 < share < 1 - 1e-6:
         return f"{min(max(share * 100, 0.1), 99.9):.1f}"
@@ -70,7 +70,7 @@ def whole_percent(share: float) -> str:
 
 def markdown_text(text: str) -> str:
     """One line that Markdown shows as it is, in a table cell or at the start of a block."""
-    # As code an address is no link, and unlike an escaped one it can be copied from a terminal.
+    # An address is written as code, so that it is not a link but can still be copied.
     pieces = enumerate(_ADDRESS.split(one_line(text)))
     return "".join(f"`{piece}`" if at % 2 else _escaped(piece) for at, piece in pieces)
 

@@ -33,7 +33,7 @@ def check_suite(source: str) -> Checked:
         perfect = reference_transcript(scenario)
         doubts = [*assess(perfect).findings, *run_checks(perfect)]
         calls = [call for turn in scenario.turns if turn.expect for call in turn.expect.calls]
-        # Where arguments are left open, the perfect play has none to give.
+        # A scenario that leaves arguments open gives the reference play no values to send.
         is_open = any(call.arguments is None for call in calls)
         if doubts and not calls and scenario.state_turn(0) is not None:
             warnings.append(f"{scenario.id}: no `calls` show that its state can be reached.")

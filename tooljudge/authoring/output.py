@@ -8,7 +8,7 @@ from tooljudge.conversations.base.files import draft_of
 
 
 def check_writable(path: Path, force: bool, inputs: Iterable[str | Path] = ()) -> None:
-    """Before any work is done for it."""
+    """Call this before the work, so that none is done for a file that cannot be written."""
     if path.exists() and not path.is_file():
         raise InputError("this is not a plain file", "Name a new file.", file=path)
     if path.exists() and any(Path(one).exists() and path.samefile(one) for one in inputs):

@@ -53,7 +53,7 @@ class Dataset:
 
 
 Example = Transcript | str
-"""A conversation to learn from, or the words for why one was left out."""
+"""A conversation to train on, or the reason why one was left out."""
 
 
 def reference_plays(source: str) -> Iterator[Example]:
@@ -158,7 +158,7 @@ def _has_stand_in(play: Transcript) -> bool:
 
 
 def _unit(play: Transcript) -> str:
-    """A dialogue's snapshots, and a scenario's trials and variants, stay on one side."""
+    """The unit of the split, which keeps a dialogue, its trials and its variants on one side."""
     return play.scenario.unit
 
 
@@ -248,7 +248,8 @@ def _lines(rows: Iterable[Scenario]) -> Iterator[str]:
         for message in request.messages:
             for call in message.get("tool_calls", ()):
                 made[call["id"]] = call
-                # Mistral's templates insist on nine letters and digits, and all on an object.
+                # Mistral's templates need ids of nine letters and digits. All need object
+                # arguments.
                 call["id"] = f"call{next(numbers):05}"
                 call["function"]["arguments"] = jsontext.loads(call["function"]["arguments"])
             if message["role"] == "tool":

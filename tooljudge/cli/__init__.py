@@ -9,7 +9,7 @@ from tooljudge.conversations.base.errors import InputError
 
 
 def main() -> None:
-    # Results are UTF-8 wherever they go, and no character can end a run.
+    # Write UTF-8 everywhere, so that no character can crash a run.
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="replace")

@@ -33,7 +33,7 @@ def _parameter(option: Option, command: str) -> Parameter:
 
 
 def _typed_as(annotation: Any) -> Any:
-    """All but numbers and switches stay text, for `Config` to read."""
+    """Only numbers and switches are converted. The rest stays text, which `Config` parses."""
     if get_origin(annotation) is tuple:
         return list[str]
     members = (annotation, *get_args(annotation))

@@ -72,7 +72,7 @@ def conclude(evaluator: Evaluator, run: Run, db: Path | None, gates: JsonObject 
 
 
 def take_gates(options: dict[str, Any]) -> JsonObject:
-    """On a stored run, a gate holds for this command alone, so the run is not told of it."""
+    """Takes the gates out of the options, as they apply to this command and are not stored."""
     config = Config().updated(**{key: options.pop(key) for key in GATES})
     return config.model_dump(include=config.model_fields_set & set(GATES))
 

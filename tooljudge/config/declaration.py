@@ -1,4 +1,4 @@
-"""How an option is declared. Its flag, its launch field and its rows in the manual follow."""
+"""How an option is declared. Its flag, form field and documentation are derived from this."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 from pydantic.fields import FieldInfo
 
 
-class Box(NamedTuple):
+class FormField(NamedTuple):
     """A field among the settings of the launch screen. Its kind follows the option's type."""
 
     row: int
@@ -23,26 +23,26 @@ class Option:
     metavar: str
     help: str
     commands: tuple[str, ...] = ("run",)
-    """Those that take its flag."""
+    """The commands that take its flag."""
     flag: str = ""
-    """Unless given, the key with dashes."""
+    """By default, the key with dashes for underscores."""
     positional: bool = False
     usual: str = ""
-    """The default in words, where its value does not tell."""
+    """The default in words, where the value alone would not explain it."""
     more: str = ""
     """What the manual adds to `help`, as Markdown."""
     help_in: Mapping[str, str] = field(default_factory=dict)
-    """By command, where it means something else there."""
+    """Help text by command, for commands in which the option means something else."""
     revisable: bool = False
     """Given to `resume` or `judge`, it replaces the value that is stored with the run."""
-    box: Box | None = None
+    box: FormField | None = None
     within: tuple[int, int] | None = None
-    """The limits of a key of `Sampling`, a record that has none of its own."""
+    """The limits of a key of `Sampling`, since that record declares none."""
     key: str = ""
     annotation: Any = None
 
     def of(self, key: str, info: FieldInfo) -> Self:
-        """Completed from its field."""
+        """The option of a field, with the field's key, type and default filled in."""
         default = info.default[0] if info.default and type(info.default) is tuple else info.default
         return replace(
             self,
@@ -57,7 +57,7 @@ class Option:
         return self.help_in.get(command, self.help + usual)
 
     def words(self, value: Any) -> list[str]:
-        """What a command line says for a value, which is in its JSON form."""
+        """The command-line words for a value, which is given in its JSON form."""
         if isinstance(value, list):
             return [word for one in value for word in self.words(one)]
         if isinstance(value, bool):

@@ -15,7 +15,7 @@ _PART = r"([0-9]{1,9}(?:\.[0-9]{1,9})?)\s*([a-z]+)\s*"
 
 
 def seconds_in(text: str) -> float:
-    """Zero for what is no duration."""
+    """Returns zero if the text is not a duration."""
     if not re.fullmatch(f"(?:{_PART})+", text := text.lower()):
         return 0
     parts = re.findall(_PART, text)
@@ -25,7 +25,7 @@ def seconds_in(text: str) -> float:
 
 
 def checked_duration(given: Any) -> str:
-    """A bare 2 could be hours or seconds."""
+    """Requires a unit, because a bare 2 could be hours or seconds."""
     if seconds_in(text := str(given).strip()):
         return text
     raise PydanticCustomError("duration", "Give a time with its unit, such as 2h, 1h30m or 90s")

@@ -16,7 +16,7 @@ from pydantic import (
 )
 from pydantic_core import PydanticCustomError
 
-from tooljudge.config.declaration import Box, Option
+from tooljudge.config.declaration import FormField, Option
 from tooljudge.config.duration import checked_duration, seconds_in
 from tooljudge.conversations.base.record import Record
 from tooljudge.judge.methods.verdict import ATTEMPTS
@@ -41,7 +41,7 @@ _CONNECTING = (*_CALLING, "draft")
 _GATING = ("run", "resume", "judge", "report")
 GATES = ("fail_under", "min_pass_rate", "must_pass", "forbid")
 LIMITS = ("max_memory", "min_pass_rate")
-"""Of the models that may be recommended."""
+"""The options that limit which models may be recommended."""
 _BYTES = TypeAdapter(ByteSize)
 _SIZE = re.compile(r"[\d.]+ ?([kmgt](i?b)?|b)?", re.IGNORECASE)
 _LEAST_MEMORY = 10**6
@@ -58,7 +58,7 @@ def _memory(given: Any) -> str:
 
 
 class ModelEntry(Record):
-    """A model, its own settings, and what to believe about it over its name and its server."""
+    """A model as a config names it, with its settings and any facts that override its server's."""
 
     name: str = Field(min_length=1, repr=False)
     label: str | None = None
@@ -110,7 +110,7 @@ class Keys(Record):
             ("run", "judge"),
             flag="--judge",
             help_in={"judge": "Several make a panel. Default: the run's own."},
-            box=Box(1, "Judge", "rules only"),
+            box=FormField(1, "Judge", "rules only"),
         ),
     ] = ()
     judge_method: Annotated[
@@ -120,7 +120,7 @@ class Keys(Record):
             "Whole verdicts, or yes/no questions for a small judge.",
             _SCORING,
             more="[`auto`](judge.md#two-methods) goes by the judge's audit, else by its size.",
-            box=Box(2, "Method"),
+            box=FormField(2, "Method"),
         ),
     ] = "auto"
     escalate_to: Annotated[
@@ -129,7 +129,7 @@ class Keys(Record):
             "MODEL",
             "A larger judge, asked only the questions on which the judge is unsure.",
             ("run", "judge"),
-            box=Box(3, "Escalate"),
+            box=FormField(3, "Escalate"),
         ),
     ] = None
     tester: Annotated[
@@ -138,7 +138,7 @@ class Keys(Record):
             "MODEL|none",
             "Plays the user.",
             usual="the first judge",
-            box=Box(4, "Tester", "the judge"),
+            box=FormField(4, "Tester", "the judge"),
         ),
     ] = None
     suites: Annotated[
@@ -169,7 +169,7 @@ class Keys(Record):
             more="Scenarios of one `cluster`, such as a benchmark dialogue's snapshots, count as "
             "one. A larger limit holds all of a smaller one.",
             help_in={"audit": "A balanced sample of cases."},
-            box=Box(9, "Limit"),
+            box=FormField(9, "Limit"),
         ),
     ] = None
     until_settled: Annotated[
@@ -179,7 +179,7 @@ class Keys(Record):
             "Stop models that are clearly out of the running, and the run once it is decided.",
             ("run", "resume"),
             more="See [saving time](time.md#stop-when-it-is-settled).",
-            box=Box(12, "Settle"),
+            box=FormField(12, "Settle"),
         ),
     ] = False
     budget: Annotated[
@@ -189,7 +189,7 @@ class Keys(Record):
             "Play and judge for this long at most, such as 2h, with every model on equal terms.",
             ("run", "resume"),
             more="See [saving time](time.md#set-a-budget).",
-            box=Box(13, "Budget", "such as 2h"),
+            box=FormField(13, "Budget", "such as 2h"),
         ),
     ] = None
     variants: Annotated[
@@ -207,7 +207,7 @@ class Keys(Record):
         Option(
             "auto|native|prompted",
             "How tools are offered. Several are each played.",
-            box=Box(5, "Protocol"),
+            box=FormField(5, "Protocol"),
         ),
     ] = ("auto",)
     think: Annotated[
@@ -217,11 +217,13 @@ class Keys(Record):
             "Whether the targets think. Several are each played.",
             usual="the model's own",
             more="See [thinking](models.md#thinking).",
-            box=Box(6, "Thinking", "its own"),
+            box=FormField(6, "Thinking", "its own"),
         ),
     ] = ()
     trials: Annotated[
-        int, Field(ge=1, le=10_000), Option("N", "Plays of each scenario.", box=Box(8, "Trials"))
+        int,
+        Field(ge=1, le=10_000),
+        Option("N", "Plays of each scenario.", box=FormField(8, "Trials")),
     ] = 1
     sampling: Annotated[
         tuple[Sampling, ...],
@@ -278,7 +280,7 @@ class Keys(Record):
             flag="--system",
             usual="the suite's",
             more="See [trying prompts](ci.md#trying-several-prompts).",
-            box=Box(7, "System", "a file"),
+            box=FormField(7, "System", "a file"),
         ),
     ] = ()
     label: Annotated[
@@ -287,7 +289,7 @@ class Keys(Record):
             "TEXT",
             "A name for the run, which `compare` takes.",
             more="It is not a number.",
-            box=Box(14, "Label"),
+            box=FormField(14, "Label"),
         ),
     ] = None
     base_url: Annotated[
@@ -346,7 +348,7 @@ class Keys(Record):
             "SCORE",
             "Exit 1 if a model's overall score is below this.",
             more="A [gate](ci.md#gates), from 0 to 5.",
-            box=Box(19, "Fail under", "0 to 5"),
+            box=FormField(19, "Fail under", "0 to 5"),
         ),
     ] = None
     min_pass_rate: Annotated[
@@ -355,7 +357,7 @@ class Keys(Record):
         _gate(
             "SHARE",
             "Exit 1 if a model succeeds less often than this, from 0 to 1.",
-            box=Box(16, "Pass rate", "0 to 1"),
+            box=FormField(16, "Pass rate", "0 to 1"),
         ),
     ] = None
     max_memory: Annotated[
@@ -366,7 +368,7 @@ class Keys(Record):
             _GATING,
             more="See [Choose a model](choosing.md#memory).",
             revisable=True,
-            box=Box(15, "Max memory", "such as 8GB"),
+            box=FormField(15, "Max memory", "such as 8GB"),
         ),
     ] = None
     must_pass: Annotated[
@@ -374,7 +376,7 @@ class Keys(Record):
         _gate(
             "TAG|ID",
             "Exit 1 if a model fails this scenario, or one with this tag.",
-            box=Box(17, "Must pass", "tags or ids"),
+            box=FormField(17, "Must pass", "tags or ids"),
         ),
     ] = ()
     forbid: Annotated[
@@ -382,7 +384,7 @@ class Keys(Record):
         _gate(
             "CHECK",
             "Exit 1 if this check finds anything, such as forbidden_call.",
-            box=Box(18, "Forbid", "checks"),
+            box=FormField(18, "Forbid", "checks"),
         ),
     ] = ()
 
@@ -407,10 +409,12 @@ SAMPLING_OPTIONS = {
         usual="0",
         more="`null` leaves it to the server.",
         within=(0, 100),
-        box=Box(10, "Temp."),
+        box=FormField(10, "Temp."),
     ),
     "top_p": Option("P", "From 0 to 1.", usual="the server's", within=(0, 1)),
-    "max_tokens": Option("N", "The longest reply.", within=(1, 10**9), box=Box(11, "Max tokens")),
+    "max_tokens": Option(
+        "N", "The longest reply.", within=(1, 10**9), box=FormField(11, "Max tokens")
+    ),
     "top_k": Option("N", "The tokens to choose among.", usual="the server's", within=(0, 10**9)),
     "min_p": Option("P", "From 0 to 1.", usual="the server's", within=(0, 1)),
     "presence_penalty": Option("", "From -2 to 2.", (), usual="the server's", within=(-2, 2)),

@@ -26,7 +26,7 @@ from tooljudge.runner.endpoints.settings import (
     public_url,
 )
 
-# How a model is sampled belongs to its role, unlike where it is and what it is.
+# Sampling depends on a model's role, so it is not copied from one role to another.
 _NO_SETTINGS = dict.fromkeys(("sampling", "think", "protocol"), ())
 _LISTS = [key for key, option in OPTIONS.items() if get_origin(option.annotation) is tuple]
 
@@ -105,7 +105,9 @@ class Config(Keys):
         return listed
 
     def revisions(self) -> JsonObject:
-        """What was given that replaces a stored run's own values, even if it is the default."""
+        """The options that were given and replace a stored run's values, even if they are
+        defaults.
+        """
         given = {key for key, one in OPTIONS.items() if one.revisable} & self.model_fields_set
         return self.model_dump(mode="json", include=given, exclude_none=True)
 
@@ -141,7 +143,7 @@ def entries_of(config: Config) -> Iterator[tuple[Loc, ModelEntry]]:
 
 
 def _problems(config: Config) -> Iterator[tuple[Loc, str, str]]:
-    """What the types cannot say, each with its place and its fix. None repeats a secret."""
+    """Errors that types cannot catch, each with its place and fix. None of them shows a secret."""
     for place, entry in entries_of(config):
         yield from _refused(place, parse_spec, entry.name)
         for name in entry.endpoints:

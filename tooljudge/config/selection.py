@@ -84,7 +84,7 @@ def under_systems(scenarios: Sequence[Scenario], config: Config) -> dict[str, li
 
 
 def check_must_pass(config: Config, names: set[str]) -> None:
-    """A gate on nothing would always open."""
+    """Refuses a name that matches no scenario, because such a gate would always pass."""
     for name in config.must_pass:
         if name not in names:
             problem = f"--must-pass: no scenario of the run has the id or tag '{name}'"
@@ -92,7 +92,7 @@ def check_must_pass(config: Config, names: set[str]) -> None:
 
 
 def _sample(scenarios: Sequence[Scenario], config: Config) -> list[Scenario]:
-    """Whole dialogues. With one seed, a larger limit holds all that a smaller one does."""
+    """Samples whole dialogues. With one seed, a larger limit includes a smaller one's sample."""
     tagged = [one for one in scenarios if not config.tags or set(config.tags) & set(one.tags)]
     tagged = [one for one in tagged if not config.scenarios or one.id in config.scenarios]
     if config.limit is None:

@@ -40,12 +40,12 @@ class Attempt:
     """How many calls the server gave back as calls."""
     text: str = ""
     is_silent: bool = True
-    """It failed, was cut off while thinking, or came back empty."""
+    """Whether the request failed, or the reply was empty or cut off while thinking."""
     has_raw_text: bool = False
 
     @property
     def mark(self) -> str:
-        """The tag that sets its call off. Without one, no parser is bound to see a call."""
+        """The tag that marks its call. Without one, a server's parser may rightly miss the call."""
         found = _CALL_MARK.search(self.text)
         return found[0] if found else ""
 
@@ -138,7 +138,7 @@ class Behaviour:
         return Finding.of("parser", "unknown", evidence, fix)
 
     async def parallel(self, counted: Finding) -> Finding:
-        """Of a server that reads single calls."""
+        """Checks parallel calls, on a server that is known to parse single calls."""
         attempt = await self.attempt([asking_for("Pune", "Cork")])
         if attempt.returned > 1:
             shown = "The model made two calls at once, and the server returned both."

@@ -42,7 +42,10 @@ def _by_check(findings: list[Finding]) -> Findings:
 
 
 async def _by_replies(behaviour: Behaviour, counted: Findings, first: Attempt) -> Findings:
-    """A reply can prove that something reached the model, but never that it did not."""
+    """Lets replies settle a finding.
+
+    They can prove that text reached the model, never the reverse.
+    """
     found = dict(counted)
     if first.written and first.returned and found["tools"].status in ("broken", "unknown"):
         if found["tools"].status == "broken":

@@ -29,7 +29,7 @@ class Finding(Record):
 
     @classmethod
     def of(cls, check: Check, status: Status, evidence: str, fix: str = "") -> Self:
-        """The examination gives the template's fix to a flaw that has none of its own."""
+        """A flaw with no fix of its own is given the template's fix by the examination."""
         return cls(check=check, status=status, evidence=evidence, fix=fix)
 
 

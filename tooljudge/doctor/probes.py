@@ -82,7 +82,7 @@ def history(*padded: str) -> list[JsonObject]:
 
 
 class Prober:
-    """A refusal is an answer here. An outage, or a model without tools, ends the examination."""
+    """Sends probes. A refusal counts as an answer, but an outage or lack of tools is raised."""
 
     def __init__(self, model: Model, info: ModelInfo) -> None:
         self.info = info
@@ -92,7 +92,7 @@ class Prober:
         self._briefly = Sampling(max_tokens=1 if info.server else 16)
 
     async def greet(self) -> None:
-        """The plainest request, so its failure is raised."""
+        """Sends the simplest request. If even that fails, the error is raised."""
         self.requests += 1
         await self._model.complete(Request(messages=[said("user", "Hi.")], sampling=self._briefly))
 
@@ -110,7 +110,7 @@ class Prober:
             messages=messages,
             tools=[{"type": "function", "function": specification(tool)}] if tool else None,
             sampling=sampling,
-            # Or a count that does not grow would be taken for a conversation that was cut.
+            # Otherwise a count that does not grow would be mistaken for a truncated conversation.
             affinity=f"doctor {self.requests}",
         )
         try:

@@ -1,4 +1,4 @@
-"""What survives the chat template, by prompt token counts and not by the model's wit.
+"""What survives the chat template, measured by prompt token counts and not by replies.
 
 A conversation is sent as it is, and again with padding in one place. If the count does not grow,
 that place never reached the model.
@@ -31,7 +31,7 @@ _LIMITS = {"default": PADDING, "pattern": f"^{PADDING}$"}
 
 
 class _Uncountable(Exception):
-    """With the reason why this server's counts show nothing."""
+    """The server's token counts cannot be used. The message says why."""
 
 
 async def counted_findings(prober: Prober) -> list[Finding]:
@@ -39,7 +39,7 @@ async def counted_findings(prober: Prober) -> list[Finding]:
     if isinstance(reply, EndpointError):
         return await _without_history(prober, reply)
     try:
-        return await _Scale(prober, reply.usage.prompt_tokens or 0).findings()
+        return await _TokenCounter(prober, reply.usage.prompt_tokens or 0).findings()
     except _Uncountable as reason:
         return unknown(str(reason))
 
@@ -59,7 +59,7 @@ async def _without_history(prober: Prober, refusal: EndpointError) -> list[Findi
     return [broken, *(finding for finding in rest if finding.check != check)]
 
 
-class _Scale:
+class _TokenCounter:
     def __init__(self, prober: Prober, base: int) -> None:
         self._prober = prober
         self._base = base

@@ -36,7 +36,7 @@ async def audit_judge(store: Store, config: Config, tell: Listener) -> Audit:
         judges = await resolve_judges(config.judges, config, opened)
         if len(judges) != 1:
             raise InputError(f"{len(judges)} models were named", "Audit one at a time.")
-        # A store that cannot be written is better found before the requests than after them.
+        # Find out that the store cannot be written before any request is paid for.
         store.create()
         panel = await form_panel(store, judges, config.replace(escalate_to=None), rubrics, opened)
         judge = panel.judges[0]

@@ -10,7 +10,7 @@ from tooljudge.store.records import Target
 
 
 class BuildWatch:
-    """Each server is asked by itself, as a pool would drop one that missed the question."""
+    """Asks each server directly, because a pool would drop one that failed to answer."""
 
     def __init__(self, target: Target, connections: Connections) -> None:
         self._target = target
@@ -20,7 +20,7 @@ class BuildWatch:
         self._change: EndpointError | None = None
 
     async def change(self) -> EndpointError | None:
-        """What to give the target up for, once any server has shown another digest."""
+        """The error that stops the target, if any server has reported another digest."""
         first = self._target.info.digest or ""
         for endpoint in () if self._change else self._endpoints:
             # A server that is down is noticed by the requests themselves.

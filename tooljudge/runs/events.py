@@ -18,7 +18,7 @@ class Progress:
     done: int
     total: int
     seconds_left: float = field(default=0, compare=False)
-    """In the whole run if all of it is played, for the models whose speed is known."""
+    """The time to finish the whole run, counting only the models whose speed is known."""
     unmeasured: int = field(default=0, compare=False)
     """The models with work left whose speed is not known."""
 

@@ -36,7 +36,7 @@ from tooljudge.store.reader import Job
 from tooljudge.store.records import Judge, Setup, Stop, Target
 
 Do = Callable[[Job], Awaitable[None]]
-SECONDS_BETWEEN_GLIMPSES = 0.5
+SECONDS_BETWEEN_PROGRESS_SAVES = 0.5
 _BLUNT = "The server of {} gives no logprobs, so no answer counts as unsure."
 
 
@@ -88,13 +88,13 @@ class Execution:
     async def _timed(
         self, who: Judge | Target, jobs: list[Job], model: MonitoredModel, do: Do
     ) -> list[Job]:
-        """Does those of the present round. Returns those that a lost model never started."""
+        """Does the present round's jobs. Returns those never started because the model was lost."""
         watch = self._stopwatch
 
         def tell(event: Event) -> None:
             if isinstance(event, Progress):
                 watch.tick(who, done=event.done, is_answered=model.has_answered)
-                seconds, unmeasured = watch.outlook(self.setup)
+                seconds, unmeasured = watch.time_left(self.setup)
                 event = replace(event, seconds_left=seconds, unmeasured=unmeasured)
             self._tell(event)
 
@@ -129,7 +129,7 @@ class Execution:
         return any(isinstance(loss, NoNativeTools) for loss in self.losses)
 
     async def _watch(self, model: Judge | Target) -> MonitoredModel:
-        """After an outage a preflight comes first, or each model would sit through its retries."""
+        """Checks the server first after an outage, or each model would wait through its retries."""
         watched = self._in_role(model)
         if any(earlier.outages for earlier in self._watched):
             try:
@@ -159,7 +159,7 @@ class Execution:
             self._endpoint(setup.tester_model).reserve(longest)
 
     async def play(self, targets: Sequence[Target], *, while_native: bool = False) -> None:
-        """`while_native` starts no further target once one has refused native tools."""
+        """With `while_native`, no further target starts once one has refused native tools."""
         self._count_what_is_left()
         targets = [target for target in targets if target.label not in self._given_up]
         async with AsyncExitStack() as stack:
@@ -175,7 +175,7 @@ class Execution:
                 await together(self._play_lane(lane, while_native) for lane in ordered)
                 finished.set()
 
-            await together([play_all(), self._give_glimpses(finished)])
+            await together([play_all(), self._publish_progress(finished)])
 
     async def _play_lane(self, lane: list[Target], while_native: bool) -> None:
         for position, target in enumerate(lane):
@@ -183,7 +183,7 @@ class Execution:
                 return
             await self._play_target(target)
             needed = [*lane[position + 1 :], *self.setup.judges, self.setup.tester_model]
-            # One that has its server to itself would only be loaded again for the next round.
+            # Keep a target loaded if it has its server to itself, as the next round needs it.
             if self.only is not None and len(lane) == 1 and not self.setup.judges:
                 continue
             if not any(model and is_same_model(target, model) for model in needed):
@@ -244,25 +244,25 @@ class Execution:
             self._store.save_fault([job.conversation], Fault(owner="server", detail=str(change)))
             return
         self._warn(warnings_of(target, transcript))
-        # A benchmark puts the cases of one dialogue together again by their trial.
+        # A benchmark regroups the cases of one dialogue by their trial number.
         transcript = transcript.replace(trial=job.trial)
         assessment = assess(transcript)
         save_transcript(
             self._store, self._run, self.setup, job.conversation, transcript, assessment
         )
-        # At once, so that a run which is cut short has its memory too.
+        # Record this at once, so that a run which is cut short still has its memory use.
         if target.info.server == OLLAMA and target.label not in self._noted:
             self._noted.add(target.label)
             await self._note_load(target)
 
     def _warn(self, warnings: Iterable[str]) -> None:
-        """Once each, and in every report of the run."""
+        """Shows each warning once, and stores it for every report of the run."""
         for warning in warnings:
             if warning not in self.setup.notes:
                 self._revise(notes=(*self.setup.notes, warning))
                 self._tell(Notice(warning))
 
-    async def _give_glimpses(self, finished: asyncio.Event) -> None:
+    async def _publish_progress(self, finished: asyncio.Event) -> None:
         """Stores the conversation that moved last, so that another process can watch."""
         shown = None
         while not finished.is_set():
@@ -275,15 +275,15 @@ class Execution:
                     so_far = Transcript(scenario=scenario, protocol=protocol, messages=messages)
                     self._store.save_progress(self._run, job.conversation, so_far)
             with suppress(TimeoutError):
-                await asyncio.wait_for(finished.wait(), SECONDS_BETWEEN_GLIMPSES)
+                await asyncio.wait_for(finished.wait(), SECONDS_BETWEEN_PROGRESS_SAVES)
 
     async def _note_load(self, target: Target) -> None:
-        """Its context and its memory are only known for sure once it has been used."""
+        """Records a model's context and memory, which are known only once it has been used."""
         with suppress(InputError):
             found = await self._endpoint(target).describe()
 
             def noted(one: Target) -> Target:
-                # The most that it took, as a resumed run may need a smaller context.
+                # Keep the largest value, because a resumed run may need a smaller context.
                 if (one.info.memory_bytes or 0) > (found.memory_bytes or 0):
                     return one
                 info = one.info.replace(context=found.context, memory_bytes=found.memory_bytes)

@@ -12,7 +12,7 @@ from tooljudge.plaintext import clock, counted
 from tooljudge.runner.endpoints.base import ModelInfo
 from tooljudge.runner.endpoints.connect import Connections
 from tooljudge.runner.protocols.instructions import specification
-from tooljudge.runs.pace import outlook, seconds_for, task_of
+from tooljudge.runs.pace import seconds_for, task_of, time_left
 from tooljudge.runs.plan import make_plan
 from tooljudge.store import Store
 from tooljudge.store.records import Judge, Target
@@ -43,11 +43,11 @@ class Load(Record):
     cost: float | None
     """A rough figure in US dollars, where prices are known."""
     seconds: float | None = None
-    """At the speed that an earlier run in the store measured. A tester's is in its targets'."""
+    """At the speed that an earlier run in the store measured. Targets include tester time."""
 
 
 class Forecast(Record):
-    """For a target that takes the shortest route. One that strays asks for more or for fewer."""
+    """It assumes that a target takes the shortest route. Others make more or fewer requests."""
 
     command: str
     scenarios: int
@@ -59,7 +59,7 @@ class Forecast(Record):
     trials: int
     notices: tuple[str, ...]
     seconds: float | None = None
-    """For all of it, but the `unmeasured`. None if no speed is known."""
+    """The total time, without the `unmeasured` models. None if no speed is known."""
     unmeasured: int = 0
     """The targets and judges whose speed no run in the store has measured."""
     budget_seconds: float | None = None
@@ -128,7 +128,7 @@ async def forecast(store: Store, config: Config, *, command: str, execute_tools:
     paces = store.paces()
     times = iter([seconds_for(model, amount, paces) for model, amount in work])
     loads = [one if one.role == "tester" else one.replace(seconds=next(times)) for one in loads]
-    ahead = outlook(setup, {task_of(model): amount for model, amount in work}, paces)
+    ahead = time_left(setup, {task_of(model): amount for model, amount in work}, paces)
     return Forecast(
         seconds=ahead.seconds or None,
         unmeasured=ahead.unmeasured,
@@ -149,7 +149,7 @@ async def forecast(store: Store, config: Config, *, command: str, execute_tools:
 def _load(
     role: str, model: Judge | Target, conversations: int, requests: int, tokens: tuple[int, int]
 ) -> Load:
-    """`tokens` are those read and those written."""
+    """`tokens` holds the input tokens and the output tokens."""
     return Load(
         role=role,
         model=model.label,

@@ -38,7 +38,7 @@ class Imported:
     errors: list[InputError]
     """One for each file or record that was left out."""
     warnings: list[str] = field(default_factory=list)
-    """What the logs hold that was not taken over, each with how often."""
+    """What the logs hold that was not imported, each with a count."""
 
 
 def import_files(
@@ -128,7 +128,7 @@ def _as_plays(
 
 
 def offered_tools(scenarios: Sequence[Scenario]) -> Tools:
-    """For logs of these scenarios that hold no definitions."""
+    """The scenarios' tools, for logs that hold no tool definitions."""
     return tuple({tool.name: tool for one in scenarios for tool in one.tools or ()}.values())
 
 

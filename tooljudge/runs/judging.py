@@ -16,7 +16,7 @@ from tooljudge.store.records import Judge, Setup
 class Judging:
     def __init__(self, store: Store, run: int, setup: Setup, judge: Judge, model: Model) -> None:
         self.unsure: list[Job] = []
-        """Those that wait for the larger judge, so that each model is loaded once."""
+        """The jobs that wait for the larger judge, so that each model is loaded once."""
         self.is_blunt = False
         """Whether an answer came without a probability."""
         self._store = store

@@ -64,7 +64,7 @@ async def start_run(
                 await execution.judge(setup.judges)
     is_empty = bool(refusals) and store.discard_if_empty(run)
     if needs_prompted:
-        # Only a request can tell this of a server that publishes nothing about its models.
+        # If a server publishes nothing about its models, only a request shows this.
         kept = "" if is_empty else f" Run {run} keeps what was played natively."
         tell(Notice(f"A model has no native tools, so all start again, prompted.{kept}"))
         prompted = config.replace(protocol=("prompted",))
@@ -98,7 +98,9 @@ async def resume_run(
         ]
         if targets and setup.executes_tools and not execute_tools:
             raise InputError(f"run {run.id} executes real tools", "Resume it with --execute-tools.")
-        setup = _taken_up(store, run.id, setup.replace(config=setup.config | changes.revisions()))
+        setup = _with_set_aside_restored(
+            store, run.id, setup.replace(config=setup.config | changes.revisions())
+        )
         tell(Started(run.id, changes.has_rounds))
         if targets and setup.kind == "run":
             _warn_of_edits(setup, tell)
@@ -120,7 +122,7 @@ async def resume_run(
 async def judge_run(
     store: Store, run_id: int | None, config: Config, tell: Listener, *, command: str
 ) -> Run:
-    """Seats the config's judges, or else the run's own, and asks for what they have not scored."""
+    """Asks the config's judges, or else the run's own, for the scores that they have not given."""
     run = store.run(run_id)
     if not config.judges and not run.setup.judges:
         raise InputError(f"run {run.id} has no judge", "Name one with --judge MODEL.")
@@ -161,12 +163,12 @@ def rescore(store: Store, run_id: int | None) -> Run:
     return store.run(run.id)
 
 
-def _taken_up(store: Store, run: int, setup: Setup) -> Setup:
-    """With what it had set aside."""
+def _with_set_aside_restored(store: Store, run: int, setup: Setup) -> Setup:
+    """Restores the conversations that the run set aside when it stopped early."""
     was_stopped = any(target.stopped for target in setup.targets)
     setup = setup.replace(targets=tuple(one.replace(stopped=None) for one in setup.targets))
     with store.transaction():
-        store.take_up(run)
+        store.restore_set_aside(run)
         store.save_setup(run, setup)
         if was_stopped:
             # A round that was cut off holds scores, which other rules or judges may have given.
@@ -175,7 +177,7 @@ def _taken_up(store: Store, run: int, setup: Setup) -> Setup:
 
 
 def _up_to_date(store: Store, run: int, tell: Listener) -> Setup:
-    """Scores that are about to be added must not stand beside those of older rules."""
+    """Rescores a run of older rules first, so that old and new scores are never mixed."""
     if store.run(run).setup.has_older_scores:
         tell(Notice(f"Run {run} was scored by older rules, so it is scored again first."))
         rescore_run(store, run)
@@ -183,7 +185,7 @@ def _up_to_date(store: Store, run: int, tell: Listener) -> Setup:
 
 
 def _followed_by(earlier: str, judging: str, config: Config) -> str:
-    """A report's way to reproduce a run must lead to the judges and rubrics in force."""
+    """Extends the stored command, so that it reproduces the judges and rubrics now in force."""
     steps = [step for step in earlier.split(_THEN) if step and step != judging]
     affects_scores = config.judges or config.rubrics or config.revisions().keys() - set(GATES)
     changes_method = config.judge_method != "auto" or config.escalate_to
@@ -204,7 +206,7 @@ def _rubrics(
 async def _unchanged(
     models: Sequence[M], opened: Connections, tell: Listener, *, strict: bool = False
 ) -> list[M]:
-    """Those that can be reached and still have the same weights. The others are reported."""
+    """The models that can be reached and still have the same weights. The rest are reported."""
     ready = []
     for model in models:
         try:
@@ -221,7 +223,7 @@ async def _unchanged(
 
 
 def _moved(setup: Setup, changes: Config) -> Setup:
-    """With the run's base server at its new address, and any new limits."""
+    """The setup with its base server at the new address, and with any new limits."""
     limits = changes.model_dump(include=SERVER_LIMITS, exclude_none=True)
     old, new = None, base_server(changes)
     if changes.base_url or changes.api_key_env:

@@ -1,4 +1,4 @@
-"""How long models take by the clock, loading and queueing included, and so how long is left."""
+"""Measures wall-clock speed, including loading and queueing, to estimate the time left."""
 
 import time
 from collections import Counter
@@ -12,7 +12,7 @@ from tooljudge.store.records import Judge, Pace, Setup, Target
 _SECONDS_BETWEEN_OUTLOOKS = 0.25
 
 
-class Outlook(NamedTuple):
+class TimeLeft(NamedTuple):
     seconds: float
     """For the models whose speed is known."""
     unmeasured: int
@@ -31,7 +31,7 @@ def seconds_for(model: Judge | Target, replies: float, paces: Mapping[str, Pace]
     return replies * pace.seconds / pace.replies if pace else None
 
 
-def outlook(setup: Setup, replies: Mapping[str, float], paces: Mapping[str, Pace]) -> Outlook:
+def time_left(setup: Setup, replies: Mapping[str, float], paces: Mapping[str, Pace]) -> TimeLeft:
     """`replies` are those still to play or judge, by task. Lanes run side by side."""
     total, unmeasured = 0.0, 0
     playable = [target for target in setup.targets if target.spec]
@@ -42,7 +42,7 @@ def outlook(setup: Setup, replies: Mapping[str, float], paces: Mapping[str, Pace
         ]
         total += max((sum(filter(None, lane)) for lane in times), default=0)
         unmeasured += sum(lane.count(None) for lane in times)
-    return Outlook(total, unmeasured)
+    return TimeLeft(total, unmeasured)
 
 
 def task_of(model: Judge | Target) -> str:
@@ -50,7 +50,7 @@ def task_of(model: Judge | Target) -> str:
 
 
 class Stopwatch:
-    """Follows one command. A conversation counts as the mean number of replies in its run."""
+    """Times one command. Each conversation counts as the run's mean number of replies."""
 
     def __init__(self, measured: Mapping[str, Pace], earlier: Mapping[str, Pace]) -> None:
         self.measured = dict(measured)
@@ -59,15 +59,15 @@ class Stopwatch:
         """Conversations, by task."""
         self._earlier = earlier
         self._last: dict[str, float] = {}
-        self._outlook: Outlook | None = None
+        self._time_left: TimeLeft | None = None
         self._worked_out = 0.0
 
     def tick(self, model: Judge | Target, *, done: int, is_answered: bool) -> None:
-        """When a model begins, with none done, and after each conversation."""
+        """Call this when a model begins, and again after each conversation."""
         task, now = task_of(model), time.monotonic()
         seconds, self._last[task] = now - self._last.get(task, now), now
         if done <= 1 or now - self._worked_out > _SECONDS_BETWEEN_OUTLOOKS:
-            self._outlook = None
+            self._time_left = None
         if not done:
             return
         self.left[task] = max(self.left[task] - 1, 0)
@@ -76,9 +76,9 @@ class Stopwatch:
             replies = pace.replies + self.replies_each
             self.measured[key] = Pace(seconds=pace.seconds + seconds, replies=replies)
 
-    def outlook(self, setup: Setup) -> Outlook:
-        if self._outlook is None:
+    def time_left(self, setup: Setup) -> TimeLeft:
+        if self._time_left is None:
             replies = {task: left * self.replies_each for task, left in self.left.items()}
-            self._outlook = outlook(setup, replies, {**self._earlier, **self.measured})
+            self._time_left = time_left(setup, replies, {**self._earlier, **self.measured})
             self._worked_out = time.monotonic()
-        return self._outlook
+        return self._time_left

@@ -91,12 +91,17 @@ async def make_plan(
         config=_stored(config),
         notes=tuple(notes),
     )
-    notices = [choice, *panel.notices, *_warnings(setup, scenarios), *_lost(scenarios, by_system)]
+    notices = [
+        choice,
+        *panel.notices,
+        *_warnings(setup, scenarios),
+        *_replaced_prompts(scenarios, by_system),
+    ]
     return Plan(setup, scenarios, notices, by_system)
 
 
 def _stored(config: Config) -> dict[str, object]:
-    """Rubric files are found again from any folder, when the run is judged anew."""
+    """The config to store. Paths are absolute, so that `judge` works from any folder."""
     anchored = config.replace(
         rubrics=tuple(str(Path(path).resolve()) for path in config.rubrics),
         base_url=base_server(config).url,
@@ -207,8 +212,10 @@ def _shared_writes(setup: Setup, scenarios: Sequence[Scenario]) -> list[str]:
     return sorted({t.binding.name for t in tools if t.binding and not t.binding.per_conversation})
 
 
-def _lost(scenarios: Sequence[Scenario], by_system: dict[str, list[Scenario]]) -> Iterator[str]:
-    """Where a suite's prompts differ by scenario, they hold facts that its expectations need."""
+def _replaced_prompts(
+    scenarios: Sequence[Scenario], by_system: dict[str, list[Scenario]]
+) -> Iterator[str]:
+    """Warns when `--system` replaces prompts that differ by scenario, and so may hold facts."""
     own = {scenario.system for scenario in scenarios if not scenario.variant}
     for name, prompted in by_system.items():
         if len(own) > len({one.system for one in prompted if not one.variant}):
@@ -219,7 +226,7 @@ def _lost(scenarios: Sequence[Scenario], by_system: dict[str, list[Scenario]]) -
 
 
 def hardware() -> str:
-    """Of the machine that drives the run, which need not be the one that serves the models."""
+    """Describes the machine that drives the run, which may not be the one serving the models."""
     processor, memory = platform.machine(), ""
     with suppress(OSError, StopIteration), Path("/proc/cpuinfo").open() as lines:
         processor = next(x for x in lines if x.startswith("model name")).partition(":")[2].strip()

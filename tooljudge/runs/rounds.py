@@ -16,27 +16,27 @@ from tooljudge.store import Store
 from tooljudge.store.records import Judge, Stop, Target
 
 LOOKS = (1 / 8, 1 / 4, 2 / 5, 2 / 3)
-"""The shares of the clusters after which the results are looked at."""
+"""The shares of the clusters after which an interim analysis, or look, takes place."""
 LEAST_CLUSTERS = 16
-"""A look at fewer could decide next to nothing, and would still use up some of the error rate."""
+"""A look at fewer clusters could decide almost nothing, but would still spend error rate."""
 _GROWTH = 8
-"""A speed is trusted for this many times the work on which it was measured."""
+"""A measured speed is used to plan at most this many times the work that it was measured on."""
 _SHARE_OF_TIME = 0.6
-"""Of the time left, for one round, so that a round that is slower than the last still ends."""
+"""A round may use this share of the time left, so that a slower one still ends in time."""
 _SHARE_TO_FINISH = 0.85
 _WORTH_LOADING = 0.05
-"""The least that a round must add to what was played."""
+"""A round must add at least this share to what was played, to be worth loading models for."""
 
 
 class Look(NamedTuple):
     run: int
     clusters: frozenset[str]
-    """Those of the rounds so far."""
+    """The clusters of the rounds so far."""
     running: Sequence[str]
     share: float
-    """Of the run's clusters."""
+    """The share of the run's clusters that they make up."""
     looks: int
-    """How many the run has in all."""
+    """How many looks the run has in all."""
 
 
 Rule = Callable[[Look], dict[str, Stop]]
@@ -44,7 +44,7 @@ Rule = Callable[[Look], dict[str, Stop]]
 
 
 def looks_at(clusters: int) -> list[int]:
-    """Fixed before anything is played, or bounds would not hold."""
+    """The looks are fixed before anything is played, or the error bounds would not hold."""
     sizes = {max(round(clusters * share), LEAST_CLUSTERS) for share in LOOKS}
     return sorted(size for size in sizes if size <= round(clusters * LOOKS[-1]))
 
@@ -140,7 +140,10 @@ class Rounds:
             await execution.judge(judges)
 
     def _stop(self, stops: dict[str, Stop]) -> None:
-        """A gap stays a gap: only what had not been tried before this command is set aside."""
+        """Sets aside only what had not been tried before this command.
+
+        Earlier failures stay gaps.
+        """
         later = [row for one in self._order[self._reach :] for row in self._rows[one]]
         for label, stop in stops.items():
             if aside := [row.conversation for row in later if row.model == label and row.is_new]:

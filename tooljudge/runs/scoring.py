@@ -57,7 +57,7 @@ def import_run(
 
 
 def _gaps(setup: Setup, scenario: Scenario) -> dict[str, Score]:
-    """An unplayed conversation's rubrics are unscored, which a report tells from N/A."""
+    """Empty scores for an unplayed conversation, so that a report can tell unscored from N/A."""
     return dict.fromkeys(rubrics_due(setup.rubrics, scenario_rubrics(scenario), scenario), Score())
 
 

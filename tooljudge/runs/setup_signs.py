@@ -1,4 +1,4 @@
-"""Signs of a broken set-up that cost a run no request: its template, and its own token counts."""
+"""Signs of a broken set-up in a model's template and token counts. They cost no request."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -24,7 +24,7 @@ _CALL_TAG = re.compile(r"<\|?(?:tool|function)_calls?\|?>|\[TOOL_CALLS\]")
 
 
 def warnings_of(target: Target, transcript: Transcript | None = None) -> Iterator[str]:
-    """Without a transcript, those that show before the run."""
+    """Without a transcript, gives only the warnings that can be known before the run."""
     # These two count the whole prompt, cached or not. Others may estimate, or leave some out.
     if target.protocol != "native" or target.info.server not in (OLLAMA, LLAMA_SERVER):
         return
@@ -61,7 +61,7 @@ def unread_tag(info: ModelInfo) -> str | None:
 
 
 def whole_calls(reply: Message, tools: Sequence[Tool]) -> tuple[Call, ...]:
-    """Empty if the model wrote one that needed repair, which a sound server need not read."""
+    """The well-formed calls in the text. Empty if any needed repair, which a server may refuse."""
     # This protocol allows every syntax, and so faults only what is broken.
     written = read_reply({"content": reply.content}, tools, "logged").without(
         Flaw.EMPTY, Flaw.INVENTED

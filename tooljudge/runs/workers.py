@@ -41,13 +41,13 @@ class MonitoredModel:
         self.lost: EndpointError | None = None
         """Why no further job should be started."""
         self.outages = 0
-        """Since the last reply."""
+        """The number of outages since the last reply."""
         self._info = model.info
         self._replies = 0
 
     @property
     def has_answered(self) -> bool:
-        """Whether it is at work, so that the time spent on it says something of its speed."""
+        """Whether it is replying, so that the time spent on it measures its speed."""
         return bool(self._replies) and not self.outages and not self.lost
 
     def try_again(self) -> None:
@@ -87,7 +87,7 @@ async def work_through(
             await do(job)
             done += 1
             tell(Progress(task, done, len(jobs)))
-            # A job that is answered from the journal never waits, and would shut out the rest.
+            # Yield to other tasks, because a job answered from the journal never awaits.
             await asyncio.sleep(0)
 
     if jobs:
@@ -97,7 +97,7 @@ async def work_through(
 
 
 async def together(work: Iterable[Coroutine[Any, Any, None]]) -> None:
-    """The first failure stops the rest, and is raised as itself."""
+    """Runs tasks concurrently. The first failure cancels the rest, and is raised unwrapped."""
     try:
         async with asyncio.TaskGroup() as group:
             for coroutine in work:

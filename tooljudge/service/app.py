@@ -15,8 +15,8 @@ from fastapi.security import HTTPBearer
 from tooljudge.config.options import Config, load_config
 from tooljudge.conversations.base.errors import InputError
 from tooljudge.evaluator import Evaluator
+from tooljudge.service.allowlist import Allowlist
 from tooljudge.service.guard import TOKEN_VARIABLE, Guard, is_loopback
-from tooljudge.service.menu import Menu
 from tooljudge.service.queue import Queue
 from tooljudge.service.runs import run_routes
 from tooljudge.service.schemas import Choices, Health, Problem
@@ -29,7 +29,7 @@ _SECONDS_FOR_LAST_REQUESTS = 5
 
 def build_service(db: Path | None, config: Config, token: str | None) -> FastAPI:
     evaluator = Evaluator(db)
-    menu, queue = Menu(config, evaluator), Queue(evaluator.path)
+    allowlist, queue = Allowlist(config, evaluator), Queue(evaluator.path)
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
@@ -51,9 +51,9 @@ def build_service(db: Path | None, config: Config, token: str | None) -> FastAPI
     @app.get("/v1/choices")
     async def choices() -> Choices:
         """The names that a caller can choose among."""
-        return menu.choices
+        return allowlist.choices
 
-    for routes in (scoring_routes(evaluator, menu), run_routes(evaluator, menu, queue)):
+    for routes in (scoring_routes(evaluator, allowlist), run_routes(evaluator, allowlist, queue)):
         app.include_router(
             routes,
             # Only for the OpenAPI document. The guard checks the token.
@@ -92,7 +92,7 @@ def serve_until_stopped(
 
 
 def _listening(host: str, port: int) -> socket.socket:
-    """Opened here, so that a port in use is bad input and port 0 can be told."""
+    """Opens the socket here, to report a port in use as bad input and to learn which port 0 got."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         listener = socket.create_server((host, port), family=family)

@@ -18,7 +18,7 @@ JSON_LINES = ("application/x-ndjson", "application/jsonl")
 
 
 def is_loopback(host: str) -> bool:
-    """No name is looked up, since whoever owns one can point it at loopback."""
+    """No name is resolved, because whoever owns a name can point it at loopback."""
     try:
         return host.lower() == "localhost" or ip_address(host.strip("[]")).is_loopback
     except ValueError:
@@ -69,7 +69,7 @@ class Guard:
 
 
 def _digest(token: bytes) -> bytes:
-    """Digests are equally long, so not even a token's length shows in the time taken."""
+    """Tokens are compared by digest, so that timing reveals not even their length."""
     return hashlib.sha256(token).digest()
 
 

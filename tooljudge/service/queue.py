@@ -39,7 +39,7 @@ class Job:
         threading.Thread(target=self._main, args=[db, work], daemon=True).start()
 
     async def cancel(self) -> None:
-        """Only once, as a second cancellation would cut the clean-up short."""
+        """Cancels only once, because a second cancellation would interrupt the clean-up."""
         if not self._is_cancelled and self._task:
             with suppress(RuntimeError):
                 self._task.get_loop().call_soon_threadsafe(self._task.cancel)
@@ -75,7 +75,7 @@ class Job:
                 self._await_turn(event.run)
 
     def _await_turn(self, run: int) -> None:
-        """Waiting only now, with the run stored, lets a queued run outlast the service."""
+        """Waits only after the run is stored, so that a queued run survives a restart."""
         self.is_queued = any(not job.ended.done() for job in self._ahead)
         self.stored.set_result(run)
         while self._ahead and not self._is_cancelled:
@@ -94,10 +94,10 @@ class Queue:
         self._db = db
         self._open: list[Job] = []
         self.jobs: dict[int, Job] = {}
-        """The latest for each run."""
+        """The latest job of each run."""
 
     async def add(self, work: Work) -> int:
-        """Returns the run's id, or raises what its preflight did."""
+        """Returns the run's id, or raises the error of its preflight."""
         self._open = [job for job in self._open if not job.ended.done()]
         if len(self._open) >= limits.OPEN_RUNS:
             raise busy(f"{limits.OPEN_RUNS} runs")
@@ -111,5 +111,5 @@ class Queue:
         return next((job for job in self._open if job.run == run and not job.ended.done()), None)
 
     async def close(self) -> None:
-        # The last first, or each would start as the one before it stops.
+        # Cancel the last job first, or each would start when the one before it stops.
         await asyncio.gather(*(job.cancel() for job in reversed(self._open)))

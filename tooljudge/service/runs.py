@@ -14,9 +14,9 @@ from tooljudge.conversations.base.errors import InputError
 from tooljudge.conversations.base.files import MEGABYTE
 from tooljudge.evaluator import Evaluator
 from tooljudge.report import Report
+from tooljudge.service.allowlist import Allowlist
 from tooljudge.service.bodies import body_schema, json_of, validated
 from tooljudge.service.guard import JSON_LINES
-from tooljudge.service.menu import Menu
 from tooljudge.service.queue import Queue
 from tooljudge.service.schemas import ExportLine, Problem, RunRequest, RunState
 from tooljudge.store.database import StoreError
@@ -37,7 +37,7 @@ class _Lines(StreamingResponse):
     media_type = JSON_LINES[0]
 
 
-def run_routes(evaluator: Evaluator, menu: Menu, queue: Queue) -> APIRouter:
+def run_routes(evaluator: Evaluator, allowlist: Allowlist, queue: Queue) -> APIRouter:
     """FastAPI gives each plain function a thread, so that the store holds up nobody else."""
     routes = APIRouter(prefix="/v1/runs", responses={404: {"model": Problem}})
 
@@ -84,7 +84,7 @@ def run_routes(evaluator: Evaluator, menu: Menu, queue: Queue) -> APIRouter:
     async def start_run(request: Request, response: Response) -> RunState:
         """Checks that the models are there, stores the run and queues it."""
         asked = await to_thread.run_sync(json_of, request) if request.state.body else {}
-        config = menu.running(validated(RunRequest, asked))
+        config = allowlist.running(validated(RunRequest, asked))
         id = await queue.add(lambda own: own.run_async(config=config))
         response.headers["Location"] = f"/v1/runs/{id}"
         return await to_thread.run_sync(follow_run, id)
@@ -105,7 +105,7 @@ def run_routes(evaluator: Evaluator, menu: Menu, queue: Queue) -> APIRouter:
         run = await to_thread.run_sync(stored, id)
         if run.status == "running":
             raise HTTPException(409, f"Run {id} is being worked on already.")
-        menu.check_resumable(run)
+        allowlist.check_resumable(run)
         await queue.add(lambda own: own.resume_async(id))
         return await to_thread.run_sync(follow_run, id)
 

@@ -15,9 +15,9 @@ from tooljudge.conversations.base.record import Json
 from tooljudge.evaluator import Evaluator
 from tooljudge.report.formats.export import exported
 from tooljudge.service import limits
+from tooljudge.service.allowlist import Allowlist
 from tooljudge.service.bodies import body_schema, json_of, validated
 from tooljudge.service.guard import busy
-from tooljudge.service.menu import Menu
 from tooljudge.service.schemas import ExportLine, Log
 
 Later = Callable[[], Response]
@@ -25,14 +25,14 @@ Later = Callable[[], Response]
 _OURS = ("expect", "judge")
 
 
-def scoring_routes(evaluator: Evaluator, menu: Menu) -> APIRouter:
+def scoring_routes(evaluator: Evaluator, allowlist: Allowlist) -> APIRouter:
     routes = APIRouter()
-    # Threads of their own, so that those who wait for a judge never take the others'.
+    # Judged requests get their own threads, so that they cannot starve the other requests.
     ruling, judging = CapacityLimiter(4), CapacityLimiter(limits.JUDGINGS_AT_ONCE)
     waiting_for_judges = 0
 
     def line(log: Json, expect: Json, config: Config, suite: str | None) -> Response:
-        against = None if suite is None else menu.suite(suite)
+        against = None if suite is None else allowlist.suite(suite)
         with evaluator:
             scored = evaluator.score(log, expect=expect, suite=against, config=config)
         fields = exported(scored.conversation) | {"warnings": scored.warnings}
@@ -45,7 +45,7 @@ def scoring_routes(evaluator: Evaluator, menu: Menu) -> APIRouter:
         # Python cannot interrupt a regular expression, and one can take years.
         if any("$pattern" in path for path, _ in jsontext.leaves(asked.expect)):
             raise InputError("`expect` cannot hold a $pattern", "Put it in a suite of the service.")
-        config = menu.judging(judges or asked.judge)
+        config = allowlist.judging(judges or asked.judge)
         work = partial(line, log, asked.expect, config, suite)
         return work if config.judges else work()
 

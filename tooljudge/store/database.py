@@ -25,14 +25,14 @@ class StoreError(InputError):
 
 
 class _MigratedTable(Table):
-    """The migrations fixed its shape, which sqlite-utils would look up again for each write."""
+    """Skips sqlite-utils' look-up of the columns on each write, as migrations fixed them."""
 
     @cached_property
     def pks(self) -> list[str]:
         return super().pks
 
     def exists(self) -> bool:
-        """Or an insert would make a lost table anew, which would hide the damage."""
+        """Always true, or an insert would recreate a dropped table and hide the damage."""
         return True
 
 
@@ -68,7 +68,7 @@ class StoreFile:
                 raise self._explained(error) from None
 
     def values(self, sql: str, parameters: Parameters = ()) -> list[Any]:
-        """Of a query for one column."""
+        """The values of a query that selects one column."""
         return [value for row in self.rows(sql, parameters) for value in row.values()]
 
     def value(self, sql: str, parameters: Parameters = ()) -> Any:
@@ -85,7 +85,7 @@ class StoreFile:
 
     @contextmanager
     def decoding(self) -> Iterator[None]:
-        """A stored value that cannot be decoded is damage."""
+        """Reports a stored value that cannot be decoded as damage to the store."""
         try:
             yield
         except (ValueError, TypeError, AttributeError) as error:
@@ -107,7 +107,7 @@ class StoreFile:
         return db
 
     def _prepare(self, db: Database) -> None:
-        # One snapshot: another process may be creating the store at this moment.
+        # Read in one transaction, because another process may be creating the store right now.
         with db.atomic():
             applied, pending, schema = MIGRATIONS.applied(db), MIGRATIONS.pending(db), db.schema
         # sqlite-utils has no list of all steps, but an empty database lacks them all.
@@ -160,7 +160,7 @@ def _write_lock(db: Database) -> Iterator[None]:
 
 
 def _turn_on_wal(db: Database) -> None:
-    """SQLite does not wait for a busy file here, as it does everywhere else."""
+    """Retries while the file is busy, because SQLite does not wait for this pragma."""
     deadline = time.monotonic() + BUSY_SECONDS
     while True:
         try:

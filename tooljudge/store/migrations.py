@@ -99,7 +99,7 @@ def _audit_journal(database: Database) -> None:
 
 @MIGRATIONS(name="003_set_aside")
 def _set_aside(database: Database) -> None:
-    """What a run that stopped early leaves out is no gap, and waits for `resume`."""
+    """Marks what a run skipped by stopping early. It is not a gap, and `resume` plays it."""
     database.execute("ALTER TABLE conversations ADD COLUMN set_aside INTEGER NOT NULL DEFAULT 0")
     database.execute("DROP INDEX conversations_by_state")
     database.execute(

@@ -40,7 +40,7 @@ class Outstanding(NamedTuple):
     model: str
     cluster: str
     is_new: bool
-    """Nothing has come of it yet, not even a fault."""
+    """Whether it has never been tried."""
 
 
 class Counts(NamedTuple):
@@ -182,7 +182,7 @@ class StoreReader:
         return sorted(listed)
 
     def rewards(self, run: int) -> dict[int, tuple[float, bool]]:
-        """Of each imported log that carries an outcome: that, and whether the rules fail it."""
+        """The reward of each imported log that has one, and whether the rules fail the log."""
         query = (
             "SELECT c.id, json_extract(t.body, '$.reward') AS reward, "
             "json_extract(c.summary, '$.provably_failed') AS failed FROM conversations c "
@@ -243,7 +243,7 @@ class StoreReader:
         return self._parsed(Assessment, text) if text else None
 
     def verdicts(self, conversation: int) -> dict[str, dict[str, Verdict]]:
-        """Those in force, by judge and then by rubric."""
+        """The verdicts in force, by judge and then by rubric."""
         query = "SELECT * FROM verdicts WHERE conversation = ? AND in_force ORDER BY judge, rubric"
         found: dict[str, dict[str, Verdict]] = {}
         for row in self._file.rows(query, [conversation]):
@@ -270,7 +270,7 @@ class StoreReader:
         return {target.label: target.protocol for target in self.run(run).setup.targets}
 
     def playing(self, run: int) -> Conversation | None:
-        """The conversation that last moved, as far as it has got."""
+        """The conversation that was updated last, as far as it has been played."""
         moved = self._file.value("SELECT playing FROM runs WHERE id = ?", [run])
         return self.conversation(moved) if moved else None
 
@@ -288,7 +288,7 @@ class StoreReader:
         return set(found)
 
     def audit(self, judge: Judge) -> Audit | None:
-        """The latest by its method. An audit of other weights under the same name is not its."""
+        """The judge's latest audit by its method. Audits of other weights do not count."""
         body = self._file.value(
             "SELECT body FROM audits WHERE judge = ?1 AND (judge_digest IN ('', ?2) OR ?2 = '') "
             "AND (NOT json_valid(body) OR ifnull(json_extract(body, '$.method'), 'verdict') = ?3) "
@@ -337,7 +337,7 @@ class StoreReader:
         )
 
     def names(self, run: int) -> list[str]:
-        """The ids and tags of its scenarios, of those that are set aside too."""
+        """The ids and tags of a run's scenarios, including those that are set aside."""
         return self._file.values(
             "SELECT DISTINCT value FROM scenarios, json_each(json_insert(tags, '$[#]', name)) "
             "WHERE digest IN (SELECT scenario FROM conversations WHERE run = ?)",
@@ -345,7 +345,7 @@ class StoreReader:
         )
 
     def count_set_aside(self, run: int, model: str) -> int:
-        """Plain scenarios."""
+        """Counts the plain scenarios that were set aside, without their variants."""
         query = (
             "SELECT count(DISTINCT digest) FROM conversations JOIN scenarios ON digest = scenario "
             "WHERE run = ? AND model = ? AND set_aside AND variant = ''"
@@ -366,7 +366,7 @@ class StoreReader:
         return map(self.scenario, self._file.values(query, [run]))
 
     def transcript(self, job: Job) -> Transcript:
-        """One that was never started has no messages."""
+        """A conversation that was never started has no messages."""
         query = "SELECT body FROM transcripts WHERE conversation = ?"
         scenario = self.scenario(job.scenario)
         if body := self._file.value(query, [job.conversation]):

@@ -22,7 +22,7 @@ class Stop(Record):
     than: str | None = None
     """The label of a target that is clearly better."""
     set_aside: int = 0
-    """Conversations."""
+    """How many conversations it did not play."""
 
     @property
     def why(self) -> str:
@@ -35,7 +35,7 @@ class Stop(Record):
 
 
 class Pace(Record):
-    """Time by the clock, for conversations whose reference plays have so many replies."""
+    """Wall-clock seconds for conversations whose reference plays have this many replies."""
 
     seconds: float
     replies: float
@@ -66,7 +66,7 @@ class Target(ResolvedModel):
 
     @property
     def settings(self) -> JsonObject:
-        """All that it was asked with, None for what was not set. Rows are named by these."""
+        """Its request settings, with None for those not set. They tell labels apart."""
         # An agent samples its model as it likes.
         sampling = {} if self.info.endpoint == "agent" else dict(self.sampling)
         return {
@@ -95,11 +95,11 @@ class Judge(ResolvedModel):
     adaptations: tuple[Adaptation, ...] = ()
     method: Method = "verdict"
     thresholds: dict[str, float] = {}
-    """By question, those that its audit chose."""
+    """The threshold that its audit chose for each question."""
 
     @property
     def settings(self) -> JsonObject:
-        """Those of its own that bear on what it says."""
+        """The settings of its entry that can change its answers."""
         own = _own(self.servers) | {"context": None}
         return self.sampling | {name: value for name, value in own.items() if value}
 
@@ -141,7 +141,7 @@ class Setup(Record):
     """Files or records that an import had to leave out."""
     rules_version: int = 1
     paces: dict[str, Pace] = {}
-    """Of its targets and judges, for estimates."""
+    """The measured speed of its targets and judges, for time estimates."""
 
     @property
     def has_older_scores(self) -> bool:
@@ -165,7 +165,7 @@ class Run(Record):
 
     @property
     def warnings(self) -> list[str]:
-        """For wherever its scores are shown."""
+        """Warnings to show wherever its scores are shown."""
         if not self.setup.has_older_scores:
             return []
         return [

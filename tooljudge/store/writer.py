@@ -89,7 +89,7 @@ class Store(StoreReader):
             db.table("runs").update(run, {"setup": setup.to_json()})
 
     def set_aside(self, conversations: Iterable[int]) -> None:
-        """They keep their evidence, and count for nothing until they are taken up."""
+        """The conversations keep their evidence, but do not count until they are restored."""
         with self._file.writing() as db:
             db.execute(
                 "UPDATE conversations SET set_aside = 1 "
@@ -97,7 +97,7 @@ class Store(StoreReader):
                 [json.dumps(list(conversations))],
             )
 
-    def take_up(self, run: int) -> None:
+    def restore_set_aside(self, run: int) -> None:
         with self._file.writing() as db:
             db.execute("UPDATE conversations SET set_aside = 0 WHERE run = ? AND set_aside", [run])
 
@@ -155,7 +155,7 @@ class Store(StoreReader):
             db.table("verdicts").insert_all(rows, replace=True)
 
     def put_in_force(self, run: int, judges: Iterable[Judge], keys: Mapping[str, str]) -> None:
-        """The verdicts of these builds of the judges, on the rubrics with these keys."""
+        """Makes only the verdicts of these judges, on rubrics with these keys, count."""
         digests = {judge.label: _identity(judge) for judge in judges}
         with self._file.writing() as db:
             db.execute(
@@ -167,7 +167,7 @@ class Store(StoreReader):
             )
 
     def save_override(self, conversation: int, rubric: str, override: Override | None) -> None:
-        """None takes one back."""
+        """None removes the override."""
         place = {"conversation": conversation, "rubric": rubric}
         with self._file.writing() as db:
             overrides = db.table("overrides")

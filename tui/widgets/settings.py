@@ -8,7 +8,7 @@ from textual.containers import VerticalScroll
 from textual.events import DescendantFocus
 from textual.widgets import Input
 
-from tooljudge.config.declaration import Box, Option
+from tooljudge.config.declaration import FormField, Option
 from tooljudge.config.keys import OPTIONS, ModelEntry
 from tooljudge.tui.text import line
 from tooljudge.tui.widgets.fields import Choice, labelled, text_field
@@ -53,7 +53,7 @@ def _parts(annotation: Any) -> Iterator[Any]:
         yield from _parts(inner)
 
 
-def _choices(option: Option, box: Box) -> dict[str, str]:
+def _choices(option: Option, box: FormField) -> dict[str, str]:
     """Empty for an option that is typed. The first leaves the option as it is."""
     if option.annotation is bool:
         return {"": "no", "yes": "yes"}
@@ -65,7 +65,7 @@ def _choices(option: Option, box: Box) -> dict[str, str]:
     return {"": box.hint or option.usual} | others | _EXTRA_CHOICES.get(option.key, {})
 
 
-def _field(option: Option, box: Box) -> Choice | Input:
+def _field(option: Option, box: FormField) -> Choice | Input:
     if choices := _choices(option, box):
         return Choice(choices, id=option.key)
     return text_field(box.hint or option.usual, id=option.key)

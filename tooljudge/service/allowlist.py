@@ -1,4 +1,4 @@
-"""What the operator configured. A caller's words only ever pick from it."""
+"""The models and suites that the operator configured. A caller can only choose among them."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -18,7 +18,7 @@ T = TypeVar("T")
 NO_JUDGE = "none"
 
 
-class Menu:
+class Allowlist:
     def __init__(self, config: Config, evaluator: Evaluator) -> None:
         self._config = config
         self._models, self._judges = _by_name(config.models), _by_name(config.judges)
@@ -52,7 +52,7 @@ class Menu:
         return config.updated(**asked.model_dump(exclude={"models", "judges", "suites"}))
 
     def check_resumable(self, run: Run) -> None:
-        """The store is shared, so a run may call on models and code that were never offered."""
+        """Checks a stored run too, since the store is shared and may name other models or code."""
         setup = run.setup
         names = [parse_spec(entry.name).name.casefold() for _, entry in entries_of(self._config)]
         helpers = (setup.tester_model, setup.larger_judge)
@@ -72,7 +72,7 @@ def _by_name(entries: Iterable[ModelEntry]) -> dict[str, list[ModelEntry]]:
 
 
 def _picked(kind: str, names: Sequence[str] | None, known: Mapping[str, list[T]]) -> tuple[T, ...]:
-    """None picks all."""
+    """With None, all are picked."""
     for name in names or ():
         if name not in known:
             fix = f"Choose among: {', '.join(known)}." if known else "None is configured."
