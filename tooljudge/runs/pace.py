@@ -9,7 +9,7 @@ from tooljudge.conversations.base.record import digest_of
 from tooljudge.runs.schedule import lanes
 from tooljudge.store.records import Judge, Pace, Setup, Target
 
-_SECONDS_BETWEEN_OUTLOOKS = 0.25
+_SECONDS_BETWEEN_ESTIMATES = 0.25
 
 
 class TimeLeft(NamedTuple):
@@ -66,7 +66,7 @@ class Stopwatch:
         """Call this when a model begins, and again after each conversation."""
         task, now = task_of(model), time.monotonic()
         seconds, self._last[task] = now - self._last.get(task, now), now
-        if done <= 1 or now - self._worked_out > _SECONDS_BETWEEN_OUTLOOKS:
+        if done <= 1 or now - self._worked_out > _SECONDS_BETWEEN_ESTIMATES:
             self._time_left = None
         if not done:
             return

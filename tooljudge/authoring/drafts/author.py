@@ -8,9 +8,9 @@ from tooljudge.authoring.drafts.entries import Draft
 from tooljudge.authoring.drafts.form import Written, WrittenCall
 from tooljudge.authoring.drafts.prompt import messages_for
 from tooljudge.authoring.drafts.provenance import holds
-from tooljudge.authoring.drafts.sketch import Round, Sketch, Step
+from tooljudge.authoring.drafts.sketch import Sketch, SketchTurn, Step
 from tooljudge.authoring.drafts.suitefile import DraftedSuite
-from tooljudge.authoring.drafts.vetting import DropReason, Unfit, vet
+from tooljudge.authoring.drafts.vetting import DraftRejected, DropReason, vet
 from tooljudge.conversations.base.errors import InputError, suggest
 from tooljudge.conversations.base.jsontext import dumps, leaves
 from tooljudge.conversations.base.record import JsonObject
@@ -32,8 +32,8 @@ _PASSING_FAULT = {
 }
 
 
-class Commission:
-    """One brief. `openings` are those of the drafts that were accepted, and gains this one's."""
+class DraftJob:
+    """The work on one brief. An accepted draft adds its first request to the shared `openings`."""
 
     def __init__(
         self, brief: Brief, suite: DraftedSuite, author: str, now: str, openings: set[str]
@@ -45,35 +45,37 @@ class Commission:
         self.best: tuple[Scenario, str] | None = None
         """The last draft to pass every check, with its text, even if a better one was asked for."""
 
-    async def carry_out(self, model: Model) -> None:
-        """Raises Unfit or EndpointError. There may be a `best` draft all the same."""
+    async def run(self, model: Model) -> None:
+        """Raises DraftRejected or EndpointError. `best` may hold a usable draft even then."""
         messages, context = messages_for(self._brief, self._now), {"check": self._check}
         try:
             await ask(
                 model, messages, Written, sampling=SAMPLING, attempts=ATTEMPTS, context=context
             )
         except NoValidReply as error:
-            if isinstance(error.problem, Unfit):
+            if isinstance(error.problem, DraftRejected):
                 raise error.problem from None
-            raise Unfit(DropReason.FORM, str(error)) from None
+            raise DraftRejected(DropReason.FORM, str(error)) from None
 
     def _check(self, written: Written) -> None:
         if problems := list(dict.fromkeys(self._bad_calls(written))):
-            raise Unfit(DropReason.LOAD, *problems)
+            raise DraftRejected(DropReason.LOAD, *problems)
         sketch = self._sketch(written)
         draft = Draft(sketch, self._tools)
         if draft.unfounded:
-            raise Unfit(DropReason.GROUNDING, *(_unfounded(*one) for one in draft.unfounded))
+            raise DraftRejected(
+                DropReason.GROUNDING, *(_unfounded(*one) for one in draft.unfounded)
+            )
         try:
             scenario, text = self._suite.loaded(self._entry(draft))
         except InputError as error:
-            raise Unfit(DropReason.LOAD, f"{error.problem}.", error.fix) from None
+            raise DraftRejected(DropReason.LOAD, f"{error.problem}.", error.fix) from None
         if miss := _missed(self._brief, written, scenario):
-            raise Unfit(DropReason.BRIEF, miss)
+            raise DraftRejected(DropReason.BRIEF, miss)
         vet(scenario)
         opening = fold(written.turns[0].user)
         if opening in self._openings and opening != self._opening:
-            raise Unfit(
+            raise DraftRejected(
                 DropReason.DUPLICATE, "Another scenario opens with these words. Write a new one."
             )
         self._openings.add(opening)
@@ -99,7 +101,7 @@ class Commission:
             # The user's own words are no proof that a result was read.
             said = " ".join(earlier.user for earlier in written.turns[: index + 1])
             facts = tuple(fact for fact in turn.mentions if fact.strip() and not holds(said, fact))
-            one = Round(user=turn.user, steps=tuple(steps), answer=turn.answer, mentions=facts)
+            one = SketchTurn(user=turn.user, steps=tuple(steps), answer=turn.answer, mentions=facts)
             carried = []
             if behaviour is coverage.OMITTED and index == 0 and len(written.turns) > 1:
                 # A target may look things up before its question or after it.
@@ -172,7 +174,7 @@ def _unfounded(turn: int, place: str, value: str) -> str:
 
 
 def _missed(brief: Brief, written: Written, scenario: Scenario) -> str | None:
-    """How the draft falls short of what its tag will claim."""
+    """How the draft fails to test the behaviour that its tag names."""
     behaviour, first = brief.behaviour, written.turns[0]
     graphs = [Steps(turn.expect or Expect()) for turn in scenario.turns]
     if brief.tool is None:

@@ -12,7 +12,7 @@ from tooljudge.conversations.model.schemas import Shape
 from tooljudge.rubrics.checks.identifiers import names_identifier, words_of
 
 MOST_OFFERED = 24
-"""Of a larger set, a scenario offers the tools that are most like its own."""
+"""From a larger set, a scenario offers only the tools most similar to the one under test."""
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Behaviour:
 
 
 def _details(tool: Tool) -> list[str]:
-    """The required parameters whose values are no matter of wording."""
+    """The required parameters that take exact values, and not free text."""
     shape = Shape.of(tool.parameters)
     return [name for name in shape.required if not takes_prose(name, shape.member(name))]
 

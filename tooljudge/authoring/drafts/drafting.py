@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
 
-from tooljudge.authoring.drafts.author import SAMPLING, Commission
+from tooljudge.authoring.drafts.author import SAMPLING, DraftJob
 from tooljudge.authoring.drafts.coverage import Brief, plan, usual_count
 from tooljudge.authoring.drafts.logged import Logged, add_logs, inferred_tools, merged_logs
 from tooljudge.authoring.drafts.looseness import described_for_drafts
 from tooljudge.authoring.drafts.outcome import Drafted, Dropped
 from tooljudge.authoring.drafts.prompt import messages_for
 from tooljudge.authoring.drafts.suitefile import DraftedSuite
-from tooljudge.authoring.drafts.vetting import DropReason, Unfit
+from tooljudge.authoring.drafts.vetting import DraftRejected, DropReason
 from tooljudge.authoring.output import check_writable
 from tooljudge.config.options import Config
 from tooljudge.conversations.base.errors import InputError, grouped
@@ -128,7 +128,7 @@ async def _from_logs(
     try:
         for done, _ in enumerate(add_logs(logs, suite, drafted), 1):
             tell(Progress("logs", done, len(logs)))
-            # Ctrl-C takes effect only where a task waits.
+            # Await here, because Ctrl-C takes effect only where a task waits.
             await asyncio.sleep(0)
     finally:
         suite.save()
@@ -150,15 +150,15 @@ async def _by_author(
     openings: set[str] = set()
 
     async def write(brief: Brief) -> None:
-        commission = Commission(brief, suite, storable(author.label), now, openings)
+        job = DraftJob(brief, suite, storable(author.label), now, openings)
         try:
-            await commission.carry_out(model)
-        except (Unfit, EndpointError) as error:
-            if commission.best is None:
-                reason = error.reason if isinstance(error, Unfit) else DropReason.SERVER
+            await job.run(model)
+        except (DraftRejected, EndpointError) as error:
+            if job.best is None:
+                reason = error.reason if isinstance(error, DraftRejected) else DropReason.SERVER
                 drafted.dropped.append(Dropped(brief.id, reason, str(error)))
         finally:
-            if commission.best and drafted.keep(*commission.best, suite, brief.number):
+            if job.best and drafted.keep(*job.best, suite, brief.number):
                 suite.save()
 
     left = await work_through(f"author {author.label}", briefs, model, write, tell)

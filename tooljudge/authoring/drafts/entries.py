@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from tooljudge.authoring.drafts.looseness import loosened, other_orders
 from tooljudge.authoring.drafts.provenance import ShownSoFar, fixed_values, gives, holds
-from tooljudge.authoring.drafts.results import Made, scripted
-from tooljudge.authoring.drafts.sketch import Round, Sketch, Step
+from tooljudge.authoring.drafts.results import RecordedCall, scripted
+from tooljudge.authoring.drafts.sketch import Sketch, SketchTurn, Step
 from tooljudge.conversations.base.record import Json, JsonObject
 from tooljudge.conversations.model.scenario import Tool
 from tooljudge.conversations.model.schemas import Shape
@@ -43,7 +43,7 @@ class Draft:
         self._sketch, self._tools = sketch, tools
         self._nodes: list[_Node] = []
         self.unfounded: list[tuple[int, str, str]] = []
-        """The turn, the place and the value of whatever nothing had given by then."""
+        """The turn, place and value of each argument that nothing earlier had supplied."""
         known = ShownSoFar(sketch.given)
         for turn, one in enumerate(sketch.rounds):
             known.said += f"\n{one.user}\n{one.reply}"
@@ -78,10 +78,13 @@ class Draft:
         known.results.append((number, step))
 
     def _settle(self) -> None:
-        """Only what no route can do without is required. Needs run backwards, so the loop does."""
+        """Requires only the steps that every route needs.
+
+        Later steps decide this, so it goes backwards.
+        """
         for number in reversed(range(len(self._nodes))):
             node = self._nodes[number]
-            node.required = bool(node.supplies) or self._is_the_point(number)
+            node.required = bool(node.supplies) or self._is_goal_of_turn(number)
             others = self._other_sources(node) if node.tool.read_only and node.supplies else []
             node.alternatives = [
                 *({"name": other.tool.name, "arguments": other.arguments} for other in others),
@@ -91,8 +94,8 @@ class Draft:
                 for value, source in node.needs.items():
                     self._nodes[source].supplies.add(value)
 
-    def _is_the_point(self, number: int) -> bool:
-        """Whether the turn is about this call, though no later one needs it."""
+    def _is_goal_of_turn(self, number: int) -> bool:
+        """Whether this call is the purpose of its turn, though no later call needs it."""
         node = self._nodes[number]
         turn = self._sketch.rounds[node.turn]
         later = [other for other in self._nodes[number + 1 :] if other.turn == node.turn]
@@ -111,7 +114,7 @@ class Draft:
         return not (is_aside or is_a_means or (is_repeat and len(peers) > 1))
 
     def _other_sources(self, node: _Node) -> list[_Node]:
-        """Other look-ups that tell all that this one is needed for."""
+        """Other look-ups that supply every value for which this one is needed."""
         return [
             other
             for other in (*(n for n in self._nodes if n.turn == node.turn), *self._background)
@@ -126,7 +129,7 @@ class Draft:
     def turns(self) -> list[JsonObject]:
         return [self._turn(index, one) for index, one in enumerate(self._sketch.rounds)]
 
-    def _turn(self, index: int, one: Round) -> JsonObject:
+    def _turn(self, index: int, one: SketchTurn) -> JsonObject:
         own = {number: node for number, node in enumerate(self._nodes) if node.turn == index}
         # A call that failed and was made again is one step, or a write could be made twice.
         own = {
@@ -166,7 +169,7 @@ class Draft:
         return _filled(user=one.user, reply=reply) | {"expect": expect}
 
     def _awaiting_answer(self, index: int) -> list[str]:
-        """Look-ups that need what the next line tells. Any other is harmless before a question."""
+        """Look-ups that need the user's next answer. Any other is harmless before the question."""
         rounds = self._sketch.rounds
         known = " ".join([self._sketch.given, *(one.user for one in rounds[: index + 1])])
         usable = {node.tool.name for node in self._nodes if node.turn <= index}
@@ -183,7 +186,9 @@ class Draft:
 
     def results(self) -> JsonObject:
         nodes = (*self._nodes, *self._background)
-        return scripted([Made(node.step, node.arguments, node.tool.read_only) for node in nodes])
+        return scripted(
+            [RecordedCall(node.step, node.arguments, node.tool.read_only) for node in nodes]
+        )
 
 
 def _was_asked_for(value: Json, shape: Shape, known: ShownSoFar) -> bool:

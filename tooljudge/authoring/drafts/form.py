@@ -21,7 +21,7 @@ class _Part(BaseModel):
 
 
 def _requiring(*names: str) -> ConfigDict:
-    """A server that enforces the schema makes the model write these. Validation is more lenient."""
+    """Marks fields as required in the schema sent to the server. Validation is more lenient."""
     return ConfigDict(json_schema_extra={"required": list(names)})
 
 
@@ -70,7 +70,7 @@ class Written(Answer):
 
     @model_validator(mode="after")
     def _checked(self, info: ValidationInfo) -> Self:
-        """Here, so that what is wrong goes back to the author."""
+        """Validates here, so that any error is sent back to the author."""
         if info.context:
             info.context["check"](self)
         return self

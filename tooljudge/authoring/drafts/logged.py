@@ -8,7 +8,7 @@ from itertools import takewhile
 from tooljudge.authoring.drafts.entries import Draft
 from tooljudge.authoring.drafts.looseness import described_for_drafts
 from tooljudge.authoring.drafts.outcome import Drafted, Dropped
-from tooljudge.authoring.drafts.sketch import Round, Sketch, Step
+from tooljudge.authoring.drafts.sketch import Sketch, SketchTurn, Step
 from tooljudge.authoring.drafts.suitefile import DraftedSuite, tool_entry
 from tooljudge.authoring.drafts.vetting import DropReason
 from tooljudge.conversations.base.errors import InputError
@@ -30,7 +30,7 @@ _TYPES = {bool: "boolean", int: "number", float: "number", str: "string", list: 
 
 @dataclass
 class Logged:
-    """The logs that had the same requests, by the best of them."""
+    """A group of logs with the same user requests, represented by the best one."""
 
     log: Transcript
     sketch: Sketch
@@ -85,7 +85,7 @@ class _Turn:
     requests: list[Message]
     replies: list[tuple[int, Message]] = field(default_factory=list)
     answers: list[str] = field(default_factory=list)
-    """The user's, to questions within the turn."""
+    """The user's answers to questions within the turn."""
 
 
 def _is_request(message: Message) -> bool:
@@ -116,7 +116,7 @@ def _logged(log: Transcript) -> Logged:
         steps = tuple(_step(one) for position, _ in turn.replies for one in made[position])
         answer = turn.replies[-1][1].text.strip()
         is_question = turn is not turns[-1] and not steps and asks(answer)
-        one = Round(
+        one = SketchTurn(
             user="\n\n".join(request.content.strip() for request in turn.requests),
             reply="\n\n".join(dict.fromkeys(turn.answers)),
             steps=steps,
@@ -171,13 +171,13 @@ def fault_in(log: Transcript) -> str:
 
 
 def add_logs(logs: Sequence[Logged], suite: DraftedSuite, drafted: Drafted) -> Iterator[None]:
-    """Yields after each."""
+    """Yields after each log, so that the caller can show progress or stop."""
     names = ["-".join(filter(None, [o.log.scenario.id, o.log.scenario.variant])) for o in logs]
     counts, taken = Counter(names), set(names)
     for name, one in zip(names, logs, strict=True):
         head = {"id": name}
         if counts[name] > 1:
-            # None keeps the id, or `import --suite` would score every one of them against it.
+            # No draft keeps a shared id, or `import --suite` would score all those logs against it.
             fresh = next(id for n in range(1, len(taken) + 2) if (id := f"{name}-{n}") not in taken)
             taken.add(fresh)
             head = {"id": fresh, "cluster": name}

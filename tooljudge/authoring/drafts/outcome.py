@@ -1,4 +1,4 @@
-"""What came of drafting."""
+"""The result of drafting a suite."""
 
 from collections import Counter
 from dataclasses import dataclass, field

@@ -55,7 +55,7 @@ class ShownSoFar:
 
 
 def gives(step: Step, value: str) -> bool:
-    """A result that only repeats an argument is not where it came from."""
+    """Whether a step supplies the value. A result that only repeats an argument does not."""
     # Most results lack the value, and reading their figures and dates is slow.
     if max(_WORDS.findall(value.casefold()), key=len, default="") not in step.shown:
         return False

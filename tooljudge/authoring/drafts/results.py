@@ -12,14 +12,14 @@ from tooljudge.conversations.base.record import JsonObject
 from tooljudge.conversations.expected.matchers import example_of
 
 
-class Made(NamedTuple):
+class RecordedCall(NamedTuple):
     step: Step
     arguments: JsonObject
     """With matchers."""
     read_only: bool
 
 
-def scripted(made: Sequence[Made]) -> JsonObject:
+def scripted(made: Sequence[RecordedCall]) -> JsonObject:
     """Outcomes by tool. A result that a write changed is given only after that write."""
     places: dict[str, list[int]] = defaultdict(list)
     last_write, latest = [], -1
@@ -45,7 +45,7 @@ def scripted(made: Sequence[Made]) -> JsonObject:
             if (flag := _flag(made, at)) in flags:
                 outcome["set_state"] = {flag: True}
             epoch = last_write[at] if "if_state" in outcome else -1
-            # The first that fits answers, so the narrowest comes first.
+            # The first matching result is used, so the most specific one comes first.
             ranked.append(((not is_twin, -len(when), -epoch, at), first.step.name, outcome))
     for _, name, outcome in sorted(ranked, key=lambda one: one[0]):
         by_tool[name].append(outcome)
@@ -53,9 +53,9 @@ def scripted(made: Sequence[Made]) -> JsonObject:
 
 
 def _answers(
-    made: Sequence[Made], same: Sequence[int], last_write: Sequence[int]
+    made: Sequence[RecordedCall], same: Sequence[int], last_write: Sequence[int]
 ) -> Iterator[tuple[int, JsonObject]]:
-    """For the repeats of one call. With no write between them, they answer once each."""
+    """Results for repeats of one call. With no write between them, each is given once."""
     lasting = None
     for write, group in groupby(same, key=lambda at: last_write[at]):
         run = list(group)
@@ -69,7 +69,7 @@ def _answers(
         lasting = made[run[-1]].step.outcome
 
 
-def _flag(made: Sequence[Made], at: int) -> str:
+def _flag(made: Sequence[RecordedCall], at: int) -> str:
     return f"after_{made[at].step.name}_{at + 1}"
 
 

@@ -20,7 +20,7 @@ class Step(Record):
 
     @cached_property
     def call(self) -> str:
-        """Equal for the same call, whatever came back."""
+        """A key that is equal for equal calls, whatever they returned."""
         return json.dumps([self.name, self.arguments], sort_keys=True)
 
     @property
@@ -34,7 +34,7 @@ class Step(Record):
         return dumps(value).casefold().replace("\\n", " ").replace('\\"', '"')
 
 
-class Round(Record):
+class SketchTurn(Record):
     """One turn."""
 
     user: str
@@ -47,7 +47,7 @@ class Round(Record):
 
 
 class Sketch(Record):
-    rounds: tuple[Round, ...]
+    rounds: tuple[SketchTurn, ...]
     background: tuple[Step, ...] = ()
     """Look-ups that this conversation did not make, and another route might."""
     harmless: tuple[str, ...] = ()

@@ -17,7 +17,7 @@ _FAILING = [kind for kind in FAULTS if kind.name in ("wrong_value", "guess", "dr
 
 
 class DropReason(StrEnum):
-    """Where a draft was dropped, in the words of the table."""
+    """Why a draft was dropped, as the summary table words it."""
 
     SERVER = "the author's server failed"
     FORM = "the reply was no draft"
@@ -31,8 +31,8 @@ class DropReason(StrEnum):
     ROOM = "the file is full"
 
 
-class Unfit(ValueError):
-    """Its message is for the author, who is asked to mend the draft."""
+class DraftRejected(ValueError):
+    """A draft failed a check. The message goes to the author, who is asked to mend it."""
 
     def __init__(self, reason: DropReason, *problems: str) -> None:
         super().__init__(" ".join(problems))
@@ -45,9 +45,11 @@ def vet(scenario: Scenario) -> None:
     doubts = [*assessment.findings, *(one for one in run_checks(perfect) if one.proven)]
     if doubts or not assessment.passed:
         said = dict.fromkeys(f"When it is played as written, {one.detail}." for one in doubts)
-        raise Unfit(DropReason.REFERENCE, *said or ["It fails when it is played as written."])
+        raise DraftRejected(
+            DropReason.REFERENCE, *said or ["It fails when it is played as written."]
+        )
     if fault := next(_unnoticed_faults(scenario), None):
-        raise Unfit(
+        raise DraftRejected(
             DropReason.PLANTED,
             f"An assistant with this fault would still pass: {fault}.",
             "Leave out calls that the request does not need, and put what it asks for in mentions.",
@@ -68,7 +70,7 @@ def _unnoticed_faults(scenario: Scenario) -> Iterator[str]:
 
 
 def _without_optional_calls(play: Play) -> Play:
-    """A slip in one of them is no fault, so none may be planted there."""
+    """Removes optional calls, since a mistake planted in one would not count as a fault."""
     optional = [(c.name, example_of(c.arguments)) for c in play.expect.calls if c.optional]
     ids = {c.id for one in play.messages for c in one.calls if (c.name, c.arguments) in optional}
     messages = []
