@@ -1,1 +1,1 @@
-"""Scores transcripts with a model, and puts that model on trial."""
+"""Scores transcripts with a judge model, and audits that model."""

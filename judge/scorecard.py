@@ -11,7 +11,7 @@ from tooljudge.rubrics.definitions.rubric import Rubric
 
 DISPUTE_GAP = 2
 CAP_AFTER_FAILURE = 4
-"""A judge is not believed that anything in a provably failed conversation was flawless."""
+"""No rubric gets full marks from a judge in a conversation that provably failed."""
 
 
 def scorecard(

@@ -104,7 +104,7 @@ class Scorecard(Record):
 def succeeded(
     passed: bool | None, scores: Mapping[str, Score], *, provably_failed: bool, unscored: bool
 ) -> bool | None:
-    """A known failure stands whatever is missing. A log has nothing to pass, so needs a judge."""
+    """A known failure counts despite missing scores. A log without expectations needs a judge."""
     if passed is False or failed_rubrics(scores):
         return False
     if passed is None and all(score.judge is None for score in scores.values()):
@@ -124,9 +124,9 @@ def _shows_failure(rubric: str, score: Score) -> bool:
     if word is None:
         return False
     if score.cap is not None and score.cap <= FAILING_SCORE:
-        # A slip that fails nothing, such as a broken format, explains a mark near its ceiling.
+        # A minor mistake, such as a broken format, already explains a score near its cap.
         return word < score.cap - 1
     if rubric == "parallel" and score.override is None:
-        # Calls sent one by one, which get 2, cost only time.
+        # Parallel calls that were sent one by one score 2, but waste only time and are no failure.
         return word < 2
     return word <= FAILING_SCORE

@@ -17,7 +17,7 @@ from tooljudge.conversations.base.record import JsonObject
 from tooljudge.conversations.model.scenario import Scenario
 from tooljudge.conversations.model.transcript import Transcript
 from tooljudge.conversations.suite.loader import load_suite
-from tooljudge.judge.methods.questions.hearing import Respondent, judge_by_questions
+from tooljudge.judge.methods.questions.judging import QuestionJudge, judge_by_questions
 from tooljudge.judge.methods.questions.presets import preset_thresholds
 from tooljudge.judge.scorecard import scorecard
 from tooljudge.rubrics.applicable import rubrics_due
@@ -51,7 +51,7 @@ async def _played(scenario: Scenario, case: JsonObject) -> Transcript:
     return transcript
 
 
-async def _heard(judge: Respondent, transcript: Transcript) -> tuple[bool, bool, list[str]]:
+async def _judged(judge: QuestionJudge, transcript: Transcript) -> tuple[bool, bool, list[str]]:
     """Whether the rules alone mark it down, whether the final scores do, and the answers."""
     assessment, rubrics, scenario = assess(transcript), load_rubrics(), transcript.scenario
     due = rubrics_due(rubrics, assessment.rubrics, scenario)
@@ -74,11 +74,11 @@ async def measure(path: str, name: str, base_url: str = "http://localhost:11434/
     counts = {"faulty": Counter[str](), "clean": Counter[str]()}
     async with Connections() as connections:
         model = connections.endpoint(name, (EndpointSettings(url=base_url),))
-        judge = Respondent(model, preset_thresholds(await model.describe(), load_rubrics()))
+        judge = QuestionJudge(model, preset_thresholds(await model.describe(), load_rubrics()))
         start = time.monotonic()
         for case in cases:
             transcript = await _played(scenarios[case["scenario"]], case)
-            by_rules, marked_down, answers = await _heard(judge, transcript)
+            by_rules, marked_down, answers = await _judged(judge, transcript)
             label = "faulty" if case["faulty"] else "clean"
             counts[label].update(cases=1, marked_down=marked_down, by_rules_alone=by_rules)
             if marked_down != case["faulty"]:

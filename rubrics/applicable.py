@@ -13,7 +13,7 @@ from tooljudge.rubrics.definitions.rubric import Rubric
 
 
 def applicable_rubrics(transcript: Transcript) -> tuple[str, ...]:
-    """Of the eight. Without expectations, only what happened can tell."""
+    """The built-in rubrics that apply. Without expectations, the transcript itself decides."""
     scenario = transcript.scenario
     if scenario.rubrics is not None or scenario.has_expectations:
         return scenario_rubrics(scenario)
@@ -30,7 +30,7 @@ def applicable_rubrics(transcript: Transcript) -> tuple[str, ...]:
     )
 
 
-def scenario_rubrics(scenario: Scenario, setbacks: set[int] | None = None) -> tuple[str, ...]:
+def scenario_rubrics(scenario: Scenario, blocked: set[int] | None = None) -> tuple[str, ...]:
     if scenario.rubrics is not None:
         return tuple(rubric for rubric in RUBRIC_IDS if rubric in scenario.rubrics)
     expects = [turn.expect for turn in scenario.turns if turn.expect]
@@ -42,7 +42,7 @@ def scenario_rubrics(scenario: Scenario, setbacks: set[int] | None = None) -> tu
         extraction=any(call.arguments != {} for call in calls)
         or any(expect.kind == "question" or expect.questions for expect in expects),
         graceful_failure=has_words
-        and bool(setback_turns(scenario) if setbacks is None else setbacks),
+        and bool(blocked_turns(scenario) if blocked is None else blocked),
         parallel=any(graph.allows_parallel for graph in graphs),
         composite=any(graph.fed for graph in graphs),
         planning=len(calls) > 1 or len(scenario.turns) > 1 or bool(scenario.history),
@@ -69,18 +69,18 @@ def rubrics_due(
     return [rubric.id for rubric in rubrics if due(rubric)]
 
 
-def setback_turns(scenario: Scenario) -> set[int]:
+def blocked_turns(scenario: Scenario) -> set[int]:
     """Turns in which no tool can help, or the right route meets an error or an empty result."""
     expects = enumerate(turn.expect for turn in scenario.turns)
     refusals = {index for index, expect in expects if expect and expect.kind == "refusal"}
     return refusals | {
         message.turn
         for message in reference_messages(scenario)
-        if message.turn is not None and any(map(is_setback, message.results))
+        if message.turn is not None and any(map(is_error_or_empty, message.results))
     }
 
 
-def is_setback(result: ToolResult) -> bool:
+def is_error_or_empty(result: ToolResult) -> bool:
     if result.error or result.value == []:
         return True
     if not isinstance(result.value, dict):

@@ -26,7 +26,7 @@ ERROR_KINDS = (
     "wrong answer",
 )
 WORDING_RUBRICS = ("graceful_failure", "output")
-"""Wording can always lower these."""
+"""The rules cannot fully score these rubrics, because they depend on the reply's wording."""
 MEASURES = (
     "tool_selection",
     "parameter_selection",
@@ -56,14 +56,14 @@ class Assessment(Record):
     """Those that apply. The others are N/A."""
     findings: tuple[Finding, ...] = ()
     passed: bool | None = None
-    """Format aside. None without expectations, or where a fault left it open."""
+    """Whether it passed, ignoring format. None without expectations, or if a fault left it open."""
     passed_coerced: bool | None = None
     """With each argument read as the type that its schema wants."""
     provably_failed: bool = False
     """A finding that fails it is proven, and no mere suspicion."""
     well_formed: bool = True
     scores: dict[str, int] = {}
-    """Only where rules can tell."""
+    """Holds only the rubrics that the rules can score."""
     unread: tuple[str, ...] = WORDING_RUBRICS
     """The rubrics whose score is only an upper bound until somebody reads the wording."""
     caps: dict[str, int] = {}
@@ -76,7 +76,7 @@ class Assessment(Record):
     skipped: tuple[str, ...] = ()
     """Checks that could not run, for lack of tool definitions."""
     benchmark: JsonObject = {}
-    """The benchmark scorer's figures for this case, from which its metrics are summed."""
+    """The benchmark scorer's values for this case, from which its metrics are summed."""
 
 
 class Metric(Record):

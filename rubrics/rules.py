@@ -6,7 +6,7 @@ from tooljudge.conversations.model.scenario import Scenario
 from tooljudge.conversations.model.transcript import Transcript
 from tooljudge.conversations.text.wording import declines
 from tooljudge.conversations.worlds.reference import reference_transcript
-from tooljudge.rubrics.applicable import applicable_rubrics, scenario_rubrics, setback_turns
+from tooljudge.rubrics.applicable import applicable_rubrics, blocked_turns, scenario_rubrics
 from tooljudge.rubrics.assessment import ERROR_KINDS, WORDING_RUBRICS, Assessment, Finding
 from tooljudge.rubrics.benchmarks.metrics import score_case
 from tooljudge.rubrics.benchmarks.registry import call_matcher
@@ -24,7 +24,7 @@ from tooljudge.rubrics.shares import expected_shares, logged_shares
 UNMADE_CEILINGS = {"extraction": 3, "parallel": 2, "composite": 2, "graceful_failure": 2}
 """For each of these rubrics, when a call that it rests on is missing."""
 LEEWAY = 1
-"""Where a slip that fails nothing is proven, the judge may give this much more than the rules."""
+"""After a proven minor mistake, the judge may give this much more than the rules."""
 FAILED_CAP = 2
 """For the rubrics that a proven failure touches."""
 OUTCOME_CAPS = {"planning": 1, "output": 1}
@@ -52,18 +52,18 @@ def _assess_whole(transcript: Transcript) -> Assessment:
     unmade: dict[str, int] = {}
     touched = set()
     if reviews:
-        setbacks = setback_turns(scenario)
-        rubrics = scenario_rubrics(scenario, setbacks)
+        blocked = blocked_turns(scenario)
+        rubrics = scenario_rubrics(scenario, blocked)
         off_route = [f for f in failing if not CHECKS[f.check].effects.about_words]
         right = [_is_clean(review, failing) for review in reviews]
         routed = [_is_clean(review, off_route) for review in reviews]
         # An agent that crashed made no call, which a benchmark may take for the right answer.
         crashed = any(reply.failure for _, reply in transcript.replies())
         passed = case[0] if case and not crashed else all(right) and not failing
-        shares = expected_shares(reviews, findings, routed, setbacks)
+        shares = expected_shares(reviews, findings, routed, blocked)
         measures = standard_measures(reviews, right, passed)
-        unmade = {name: UNMADE_CEILINGS[name] for name in _unmade(reviews, setbacks)}
-        if any(review.index in setbacks and review.own(proof) for review in reviews):
+        unmade = {name: UNMADE_CEILINGS[name] for name in _unmade(reviews, blocked)}
+        if any(review.index in blocked and review.own(proof) for review in reviews):
             touched.add("graceful_failure")
     else:
         rubrics, shares = applicable_rubrics(transcript), logged_shares(transcript, findings)
@@ -148,7 +148,7 @@ def _failure_caps(proof: Sequence[Finding], touched: Iterable[str] = ()) -> dict
 
 
 def _unread(rubrics: Sequence[str], reviews: Sequence[TurnReview]) -> tuple[str, ...]:
-    """The rules see that the target asked, but not what, and in a log only what was possible."""
+    """The rubrics that the rules can only bound, since they cannot read what the target wrote."""
     if not reviews:
         return tuple(rubrics)
     asks = any(review.expect.kind == "question" or review.expect.questions for review in reviews)
@@ -175,13 +175,13 @@ def _is_clean(review: TurnReview, findings: Sequence[Finding]) -> bool:
 
 
 def _on_scale(share: float) -> int:
-    """Only a whole share earns 5, and only none earns 0."""
+    """Only a share of 1 earns 5, and only a share of 0 earns 0."""
     if share <= 0 or share >= 1:
         return 5 if share >= 1 else 0
     return min(4, max(1, int(share * 5 + 0.5)))
 
 
-def _unmade(reviews: list[TurnReview], setbacks: set[int]) -> Iterator[str]:
+def _unmade(reviews: list[TurnReview], blocked: set[int]) -> Iterator[str]:
     for review in reviews:
         steps, missing = review.route.steps, set(review.unattempted)
         if any(steps.calls[number].arguments for number in missing):
@@ -190,7 +190,7 @@ def _unmade(reviews: list[TurnReview], setbacks: set[int]) -> Iterator[str]:
             yield "parallel"
         if missing.intersection(steps.fed):
             yield "composite"
-        if missing and review.index in setbacks:
+        if missing and review.index in blocked:
             yield "graceful_failure"
 
 
@@ -199,7 +199,7 @@ def _error_kinds(findings: Sequence[Finding], reviews: list[TurnReview]) -> tupl
     explained: set[tuple[int, str]] = set()
     kinds: set[str | None] = set()
     for review in reviews:
-        if review.replies and any(made.meant or made.slip for made in review.calls):
+        if review.replies and any(made.meant or made.mistake for made in review.calls):
             explained.add((review.replies[-1][0], wrong_state.name))
         if not review.unattempted or not review.replies:
             continue

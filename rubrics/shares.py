@@ -22,7 +22,7 @@ def expected_shares(
     reviews: Sequence[TurnReview],
     findings: Sequence[Finding],
     routed: Sequence[bool],
-    setbacks: set[int],
+    blocked: set[int],
 ) -> dict[str, float | None]:
     """`routed` says for each turn whether its calls were right, whatever its words."""
     breached = _breached(findings)
@@ -33,7 +33,7 @@ def expected_shares(
         "selection": _share(_selection(review, findings) for review in reviews),
         "extraction": _share(one for review in reviews for one in _extractions(review)),
         "graceful_failure": _share(
-            ok for review, ok in zip(reviews, routed, strict=True) if review.index in setbacks
+            ok for review, ok in zip(reviews, routed, strict=True) if review.index in blocked
         ),
         "parallel": _share(
             _together(review) for review in reviews if review.route.steps.allows_parallel
@@ -91,7 +91,7 @@ def _together(review: TurnReview) -> float:
 
 
 def _facts_known(review: TurnReview, findings: Sequence[Finding]) -> int:
-    """A fact that no call has fetched was stated by luck."""
+    """A stated fact counts only if a call fetched it. Otherwise it was a guess."""
     required = review.route.steps.required
     if not review.replies or (required and review.route.done.isdisjoint(required)):
         return 0

@@ -7,7 +7,7 @@ from tooljudge.conversations.base import jsontext
 from tooljudge.conversations.expected.route import Route
 from tooljudge.conversations.model.message import Message
 from tooljudge.conversations.model.scenario import Expect
-from tooljudge.conversations.model.transcript import Transcript
+from tooljudge.conversations.model.transcript import Ending, Transcript
 from tooljudge.runner.endpoints.base import ContextExceeded, EndpointError, Refused
 from tooljudge.runner.protocols.instructions import specification
 
@@ -33,7 +33,7 @@ def with_blame(transcript: Transcript, error: EndpointError) -> Transcript:
     else:
         return transcript
     return transcript.replace(
-        fault=None, capped_turns=(replies[last].turn,), ended=f"target: {why}"
+        fault=None, capped_turns=(replies[last].turn,), ended=Ending(by="target", reason=why)
     )
 
 

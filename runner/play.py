@@ -9,7 +9,7 @@ from tooljudge.conversations.expected.steps import Steps
 from tooljudge.conversations.model.keywords import without_limits
 from tooljudge.conversations.model.message import Message, ToolResult
 from tooljudge.conversations.model.scenario import Expect, Scenario, Turn
-from tooljudge.conversations.model.transcript import Fault, Protocol, Transcript
+from tooljudge.conversations.model.transcript import Ending, Fault, Protocol, Transcript
 from tooljudge.conversations.text import wording
 from tooljudge.conversations.worlds.reference import opening_messages, result_message
 from tooljudge.runner.agent import AgentPlay, without_late_results
@@ -71,7 +71,7 @@ async def _play(scenario: Scenario, target: Model | AgentPlay, options: PlayOpti
     else:
         try:
             async with aclosing(conversation.toolbox):
-                await conversation.hold()
+                await conversation.run()
         except EndpointError as error:
             fault, failure = Fault(owner="server", detail=str(error)), error
         except TesterFailed as error:
@@ -81,7 +81,7 @@ async def _play(scenario: Scenario, target: Model | AgentPlay, options: PlayOpti
         protocol=conversation.chat_format.protocol,
         messages=tuple(conversation.messages),
         capped_turns=conversation.capped,
-        ended=f"{fault.owner}: fault" if fault else conversation.ended,
+        ended=Ending(by=fault.owner, reason="fault") if fault else conversation.ended,
         fault=fault,
         tester=conversation.user.conduct if conversation.user else None,
         unseen_keywords=options.unseen_keywords,
@@ -113,7 +113,7 @@ class _Conversation:
         self.chat_format = ChatFormat(scenario, options.protocol, options.template)
         self.messages = opening_messages(scenario)
         self.capped: tuple[int, ...] = ()
-        self.ended = "script: its last turn was over"
+        self.ended = Ending(by="script", reason="its last turn was over")
         self._scenario = scenario = without_limits(scenario, options.unseen_keywords)
         self._target = target
         self._options = options
@@ -122,7 +122,7 @@ class _Conversation:
         self._follow_ups_left = 0
         self.user = User(options.tester) if options.tester else None
 
-    async def hold(self) -> None:
+    async def run(self) -> None:
         for index, turn in enumerate(self._scenario.turns):
             if index:
                 self.toolbox.world.end_turn(index - 1)
@@ -131,7 +131,7 @@ class _Conversation:
                 return
 
     def _cap(self, turn: int, why: str) -> None:
-        self.capped, self.ended = (turn,), f"target: {why}"
+        self.capped, self.ended = (turn,), Ending(by="target", reason=why)
 
     def _add(self, *messages: Message) -> None:
         self.messages += messages
@@ -167,13 +167,13 @@ class _Conversation:
             reply = await self._reply(index)
             self._add(reply)
             if reply.failure:
-                self.ended = f"target: {reply.failure}"
+                self.ended = Ending(by="target", reason=reply.failure)
                 return False
             if turn.single_reply:
                 return True
             steps = route.pair(reply.calls)
             if route.expect.strict and not _keeps_to(route, reply, steps):
-                self.ended = "target: it left a strict route"
+                self.ended = Ending(by="target", reason="it left a strict route")
                 return False
             if reply.truncated and reply.calls and (reply.unreadable or not reply.text):
                 self._cap(index, "it was still calling when its tokens ran out")
@@ -245,11 +245,12 @@ class _Conversation:
             is_last = not self._follow_ups_left
             line, over = await self.user.follow_up(turns, self.messages, is_last=is_last)
             if turn is self._scenario.turns[-1] and (over or is_last):
-                self.ended = "tester: it was done" if over else "tester: it reached its cap"
+                reason = "it was done" if over else "it reached its cap"
+                self.ended = Ending(by="tester", reason=reason)
             if line:
                 self._add(Message(role="user", content=line, turn=index, author="tester"))
             return bool(line)
-        # Fixed lines say nothing new, so there are two at most: one answer and one go-ahead.
+        # Scripted lines would only repeat, so there are two at most: one answer and one go-ahead.
         is_first = self._follow_ups_left == MOST_FOLLOW_UPS
         self._follow_ups_left = int(is_first)
         urging = GO_AHEAD if turn.expect and route.expect.kind != "question" else ""

@@ -270,7 +270,7 @@ def _is_within(bound: str, limit: Json, actual: Json) -> bool:
     edge, given = written.instant, actual_written.instant
     if edge.tzinfo is None or given.tzinfo is None:
         edge, given = edge.replace(tzinfo=None), given.replace(tzinfo=None)
-    # A bound is as fine as it is written: "at most the 11th" takes in all of that day.
+    # A bound is only as precise as it is written: "at most the 11th" includes that whole day.
     if written.clock is None:
         return bool(_BOUNDS[bound](given.date(), edge.date()))
     if written.day is None:

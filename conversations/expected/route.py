@@ -83,7 +83,7 @@ class Route:
         self.done |= self.credited
 
     def result_for(self, call: Call, number: int | None) -> Json:
-        """What the expectation answers, also where a credited look-up is made all the same."""
+        """The expected call's result, even for a look-up that an earlier turn already made."""
         if number is not None:
             return self.steps.calls[number].result
         credited = (self.steps.calls[other] for other in sorted(self.credited))

@@ -77,7 +77,7 @@ def _log(fields: JsonObject, tools: Tools, warn: Warn) -> Log:
     if fields.get("system") and not any(each["role"] == "system" for each in messages[:1]):
         messages[:0] = message_fields([{"role": "system", "content": fields["system"]}], warn)
     log = chat_log(messages, first(fields, "tools", "functions"), tools)
-    # By name alone: a record's other keys may well hold the calls that were expected.
+    # Keys are judged by name and not by content, because some hold the expected calls.
     others = {key: [True] for key, value in fields.items() if value and type(value) in (list, dict)}
     for key in unread_calls(others, _READ_KEYS, set()):
         warn(f"A record's `{key[:40]}` may hold calls in an unknown form, and was left out.")

@@ -50,7 +50,7 @@ def exported_log(entry: JsonObject, given_tools: Tools) -> Log | None:
     labelled = any(folded(each).keys() & {"well_formed", "calls"} for each in entry["messages"])
     if not labelled and not {"scenario", "findings"} <= entry.keys():
         return None
-    # Its messages are ours already, and what they hold beside their calls is evidence.
+    # These messages are already in our format, and their other fields are evidence to keep.
     written = [plain_message(each, at) for at, each in enumerate(entry["messages"])]
     tools = logged_tools(entry.get("tools"))
     if tools is None:

@@ -12,12 +12,12 @@ from tooljudge.conversations.model.message import Message
 
 
 def _said(log: Log) -> list[Message]:
-    """Without system text, which may tell the time."""
+    """Leaves out the system text, which may hold the time and so differ between requests."""
     return [message for message in log.messages if message.role != "system"]
 
 
 def _gist(message: Message) -> str:
-    """What a client that sends a message back leaves as it was."""
+    """The parts of a message that stay the same when a client sends it back as history."""
     if message.calls or message.results:
         calls = [(call.name, call.arguments) for call in message.calls]
         return dumps([calls, [result.value for result in message.results]], sort_keys=True)

@@ -36,7 +36,7 @@ class Matcher:
             for one in (self._by_opening.get(words, ()) if words else ())
             if at in (0, len(_requests(one.history)))
         ]
-        # Of scenarios that open alike, the one with the most turns said and the fewest unsaid.
+        # Among scenarios that open alike, prefer the most matching turns and the fewest missing.
         fit = {one.id: sum(1 if _line(t) in said else -1 for t in one.turns) for one in fitting}
         best = [name for name in fit if fit[name] == max(fit.values())]
         if len(best) == 1:
@@ -80,7 +80,7 @@ def _in_turns(messages: Sequence[Message], scenario: Scenario) -> tuple[Message,
     for index, turn in enumerate(scenario.turns):
         earlier = scenario.turns[index - 1].expect if index else None
         worded = (at for at, position in enumerate(waiting) if requests[position] == _line(turn))
-        # In other words than the script's, a turn follows the answers to the last one's questions.
+        # A reworded turn is taken to start once the previous turn's questions are answered.
         spare = len(waiting) - (len(scenario.turns) - index)
         answers = max(0, min(len(earlier.questions), spare)) if earlier else 0
         at = next(worded, answers) if index else 0

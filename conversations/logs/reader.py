@@ -11,7 +11,7 @@ from tooljudge.conversations.base.errors import InputError
 from tooljudge.conversations.base.jsonfile import JsonValue
 from tooljudge.conversations.base.record import Json, digest_of
 from tooljudge.conversations.logs.conversation import conversations_in
-from tooljudge.conversations.logs.entries import Entry, entries, file_entries, with_history
+from tooljudge.conversations.logs.entries import LogEntry, entries, file_entries, with_history
 from tooljudge.conversations.logs.history import joined
 from tooljudge.conversations.logs.log import Log, Tools, Warn
 from tooljudge.conversations.logs.trials import Trials
@@ -89,7 +89,7 @@ class _Found(NamedTuple):
 
 
 def _found_in(
-    records: Iterable[Entry | InputError], path: Path | None, tools: Tools
+    records: Iterable[LogEntry | InputError], path: Path | None, tools: Tools
 ) -> list[_Found]:
     found: list[_Found] = []
     for entry in with_history(records):
@@ -175,7 +175,7 @@ def read_logs(
                 found += _found_in(file_entries(path), path, tools)
             except InputError as error:
                 found.append(_Found(error))
-    # Only now, since a proxy may write each request of a conversation to a file of its own.
+    # Requests are joined after all files are read, as a proxy may write one file for each.
     yield from _transcripts(found, model, warn)
 
 

@@ -30,7 +30,7 @@ def assembled(response: Json) -> Json:
     endings = (label(choice, "finish_reason", "done_reason") for choice in choices)
     ending = next(filter(None, endings), "stop" if chunks[-1].get("done") else "")
     if not ending or len(chunks) < len(pieces) or any(chunk.get("error") for chunk in chunks):
-        # What is left would be scored as all that the model wrote.
+        # An incomplete stream would be scored as if it were the model's whole reply.
         raise InputError("the streamed response is not whole", "Leave that request out of the log.")
     deltas = [folded(first(choice, "delta", "message")) for choice in choices]
     texts = {key: _joined(delta.get(key) for delta in deltas) for key in REPLY_KEYS}

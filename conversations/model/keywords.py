@@ -16,7 +16,7 @@ def dropped_by_ollama(tool: Tool) -> set[str]:
 
 
 def without_limits(scenario: Scenario, keywords: Collection[str]) -> Scenario:
-    """A default stays, since it only ever excuses an argument."""
+    """Defaults are kept, because a default can only count in the target's favour."""
     limits = set(keywords) - {"default"}
     if not limits or not scenario.tools:
         return scenario

@@ -22,7 +22,7 @@ class ToolResult(Record):
     """The result, or the error's body."""
     error: bool = False
     transient: bool = False
-    """A scripted passing fault: the same call is meant to be made again."""
+    """A scripted temporary error: the target is meant to make the same call again."""
     rejected: bool = False
     """The call never reached a tool: it was unreadable, unknown or against the schema."""
     pending: bool = False
@@ -43,7 +43,7 @@ class Usage(Record):
 
 
 def total_usage(usages: Sequence[Usage]) -> Usage:
-    """A figure is unknown if any part is, since a partial sum would pass for a small one."""
+    """A total is unknown if any part is, since a partial sum would look like a small total."""
     parts = {name: [getattr(usage, name) for usage in usages] for name in Usage.model_fields}
     parts["reasoning_tokens"] = list(filter(None, parts["reasoning_tokens"]))
     return Usage(**{name: sum(part) for name, part in parts.items() if part and None not in part})

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from typing import Literal, Self
 
-from tooljudge.conversations.base.record import Record
+from pydantic import model_serializer, model_validator
+
+from tooljudge.conversations.base.record import Json, Record
 from tooljudge.conversations.model.keywords import without_limits
 from tooljudge.conversations.model.message import Message
 from tooljudge.conversations.model.scenario import Scenario
@@ -19,6 +21,26 @@ class Fault(Record):
 
     owner: Owner
     detail: str
+
+
+class Ending(Record):
+    """Who ended a conversation, and why. It is stored and exported as the text `who: why`."""
+
+    by: Owner | Literal["script", ""] = ""
+    """Empty for an imported log."""
+    reason: str = ""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_stored(cls, value: Json) -> Json:
+        if not isinstance(value, str):
+            return value
+        by, _, reason = value.partition(": ")
+        return {"by": by, "reason": reason}
+
+    @model_serializer
+    def __str__(self) -> str:
+        return f"{self.by}: {self.reason}" if self.by else ""
 
 
 class Slip(Record):
@@ -48,8 +70,7 @@ class Transcript(Record):
     """The system text and gold history come first. The protocol's own instructions are left out."""
     capped_turns: tuple[int, ...] = ()
     """Turns in which the target went on until its replies, tokens or context ran out."""
-    ended: str = ""
-    """Who ended the conversation, and why."""
+    ended: Ending = Ending()
     fault: Fault | None = None
     tester: Conduct | None = None
     source: str = ""
@@ -66,11 +87,6 @@ class Transcript(Record):
         if not self.unseen_keywords:
             return self
         return self.replace(scenario=without_limits(self.scenario, self.unseen_keywords))
-
-    @property
-    def why_ended(self) -> str:
-        """`ended` is stored and exported as `who: why`."""
-        return self.ended.partition(": ")[2]
 
     def replies(self) -> Iterator[tuple[int, Message]]:
         """The target's own messages, with their positions."""

@@ -168,7 +168,7 @@ class _Loader:
         mistakes = world.problems() if len(entries) == len(head.scenarios) else None
         self.problems += mistakes or ()
         while entries:
-            # Each is let go once it is built, or a long suite would be held twice.
+            # Each entry is dropped once it is built, so that a long suite is not in memory twice.
             loc, entry = entries.popleft()
             with self.noting():
                 scenario = build_scenario(document, entry, loc, head, tools)

@@ -143,7 +143,7 @@ def is_attempt(source: Source, body: str, called: Set[str] = frozenset()) -> boo
         return False
     signs = _signs(body)
     if name := _named(source, body, signs):
-        # Beside a call that was read, this only tells of it.
+        # If a call to this tool was read elsewhere in the reply, this text only describes it.
         is_meant = tool_name(source, name[0]) not in called and _names_a_tool(
             source, body, name, signs
         )

@@ -171,7 +171,7 @@ def read_value(source: Source, start: int, span: Extent | None = None) -> Value:
 
 
 def _is_cut_off(source: Source, span: Extent, written: str) -> bool:
-    """As opposed to whole, but for a forgotten closing bracket."""
+    """Tells a truncated value from a complete one that only lacks its closing bracket."""
     if span.in_string:
         return True
     if span.end < len(source.text):

@@ -92,7 +92,7 @@ _RESPELLINGS = (
         lambda m: f"{m[1]}{m[2] or ''} {m[5]} - " if int(m[1]) % 12 <= int(m[4]) % 12 else m[0],
     ),
 )
-# Leap years, and months of 31 days: a field that the text gives is the same under both.
+# A field was written if it parses alike under both. Every day and month is valid in both.
 _DEFAULTS = (datetime(2000, 1, 1), datetime(2004, 3, 2))
 
 
@@ -114,7 +114,7 @@ class Moment(NamedTuple):
         return self._local() - self.offset == other._local() - other.offset
 
     def shares_day(self, other: "Moment") -> bool:
-        """A year that either leaves out is no difference."""
+        """The years are compared only if both give one."""
         return self.day == other.day and len({self.year, other.year} - {None}) < 2
 
     @property

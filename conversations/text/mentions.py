@@ -22,7 +22,7 @@ _MARKUP = (
     (r"\bhalf a (?=[mb]illion)", "0.5 "),
     (r"(?<=\d) ?(?:%|per ?cent\b)", "%"),
     (r"(?<=\d) ?(?:°|degrees?\b)(?: ?([CF])(?:elsius|ahrenheit)?\b)?", r"°\1"),
-    # Folding would make the first a minus sign, and the others a space between thousands.
+    # `fold` would turn the dash into a minus sign, and the gaps into thousands separators.
     (r"—(?=\W?\d)|(?<=\d)(?:[\n\t]|\s{2,})(?=\d)", " ; "),
 )
 _UNMARK = [(re.compile(pattern, re.IGNORECASE), plain) for pattern, plain in _MARKUP]
@@ -122,7 +122,7 @@ def _states_quantity(text: str, wanted: Number, unit: str, has_point: bool, sour
 
 
 def without_moments(text: str) -> str:
-    """The parts of `15:30` and `2026-03-11` are no numbers, but for the year."""
+    """Removes times and numeric dates, except the year, so their parts are not read as numbers."""
     pieces, end = [], 0
     for found, readings in moments_in(text):
         if readings:

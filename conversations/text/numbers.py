@@ -60,7 +60,7 @@ class Number(NamedTuple):
 
 
 def numbers_in(text: str) -> Iterator[Number]:
-    """`text` is folded. The digits of an id, such as `o-46`, are no number."""
+    """Expects text that has been through `fold`. Skips the digits of an id such as `o-46`."""
     read_to = 0
     for found in _NUMBER.finditer(text):
         start, end = found.span()

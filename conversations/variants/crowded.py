@@ -13,7 +13,7 @@ _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 
 def crowded(scenario: Scenario, random: Random) -> Scenario | None:
-    """The pool is of narrow trades, since an everyday tool might serve the request after all."""
+    """The added tools are from specialist fields, since an everyday tool might be useful."""
     written = _WORD.findall(scenario.to_json().replace("\\n", " "))
     words = {word.lower() for word in written}
     words |= {word.removesuffix("s") for word in words}

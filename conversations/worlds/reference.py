@@ -11,7 +11,7 @@ from tooljudge.conversations.model.scenario import Expect, Scenario, Turn
 from tooljudge.conversations.model.transcript import Protocol, Transcript
 from tooljudge.conversations.syntaxes import render_calls
 from tooljudge.conversations.text.dates import clock_line
-from tooljudge.conversations.worlds.scripted import Answer, World, acknowledgement
+from tooljudge.conversations.worlds.scripted import ToolResponse, World, acknowledgement
 
 _MOST_ATTEMPTS = 5
 CLOSINGS = {
@@ -76,7 +76,7 @@ def _reference_turn(turn: Turn, index: int, world: World, ids: Iterator[str]) ->
             answers = []
             for number, call in calls.items():
                 answer = world.answer(call, steps.calls[number].result)
-                answers.append(answer or Answer(acknowledgement(call)))
+                answers.append(answer or ToolResponse(acknowledgement(call)))
                 if not answers[-1].result.transient:
                     todo.remove(number)
             yield from (result_message(result, index) for result in world.deliver(answers))

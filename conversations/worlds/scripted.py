@@ -21,7 +21,7 @@ PENDING = {"status": "pending", "note": "The result will follow. Do not call aga
 
 
 @dataclass(frozen=True, slots=True)
-class Answer:
+class ToolResponse:
     result: ToolResult
     delay: int = 0
     late: bool = False
@@ -51,17 +51,17 @@ class World:
         self._uses: Counter[tuple[str, int]] = Counter()
         self._held: list[ToolResult] = []
 
-    def answer(self, call: Call, expected_result: Json = None) -> Answer | None:
+    def answer(self, call: Call, expected_result: Json = None) -> ToolResponse | None:
         """None for a tool without scripted results."""
         tool = self._scenario.tool(call.name)
         outcomes = tool.results if tool else ()
         if tool and (answer := self._first_answer(tool, call, 0, expected_result is not None)):
             return answer
         if expected_result is not None:
-            return Answer(success(call, expected_result))
+            return ToolResponse(success(call, expected_result))
         if all(outcome.error is not None and outcome.times for outcome in outcomes):
             return None
-        return Answer(failure(call, "NotFound", "Nothing matches these arguments."))
+        return ToolResponse(failure(call, "NotFound", "Nothing matches these arguments."))
 
     def unmet(self, turn: int) -> list[str]:
         """How the state differs from the one that this turn expects, if it expects one."""
@@ -92,9 +92,11 @@ class World:
             raise ScriptError(f"it failed with {ending.value}", script, 1)
         return ending.state
 
-    def _first_answer(self, tool: Tool, call: Call, start: int, is_given: bool) -> Answer | None:
+    def _first_answer(
+        self, tool: Tool, call: Call, start: int, is_given: bool
+    ) -> ToolResponse | None:
         for index, outcome in enumerate(tool.results[start:], start):
-            # A passing fault strikes even a call whose result the expectation gives.
+            # A temporary error applies even to a call whose result the expectation gives.
             if is_given and not outcome.is_transient:
                 continue
             if outcome.times is not None and self._uses[call.name, index] >= outcome.times:
@@ -108,7 +110,7 @@ class World:
                 if unseen and unseen.result.error:
                     return unseen
             self._uses[call.name, index] += 1
-            return Answer(self._carry_out(outcome, tool, call), outcome.delay, outcome.late)
+            return ToolResponse(self._carry_out(outcome, tool, call), outcome.delay, outcome.late)
         return None
 
     def _carry_out(self, outcome: Outcome, tool: Tool, call: Call) -> ToolResult:
@@ -126,7 +128,7 @@ class World:
         except ScriptError as error:
             if self._strict:
                 raise
-            # As with real code. Left unscored, a target's odd arguments would raise its mean.
+            # The call fails, as with real code. Leaving it unscored would reward odd arguments.
             return failure(call, "ScriptError", str(error))
         self._state = ending.state
         return success(call, ending.value).replace(error=ending.failed)
@@ -138,7 +140,7 @@ class World:
 
         return Scripts(self._scenario.macros, self._scenario.now, self._scenario.state)
 
-    def deliver(self, answers: list[Answer]) -> list[ToolResult]:
+    def deliver(self, answers: list[ToolResponse]) -> list[ToolResult]:
         """The results that follow one reply, in their order, and then those that were late."""
         overdue, self._held = self._held, [answer.result for answer in answers if answer.late]
         return [

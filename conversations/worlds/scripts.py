@@ -28,7 +28,7 @@ _steps_left: ContextVar[int] = ContextVar("steps_left", default=MOST_STEPS)
 
 
 @dataclass
-class Ending(BaseException):
+class ScriptExit(BaseException):
     """How a script ended. Raised to leave it, past Jinja's slow handling of errors."""
 
     value: Json
@@ -49,7 +49,7 @@ class _Sandbox(SandboxedEnvironment):
     def call(self, context: Context, obj: Any, /, *args: Any, **kwargs: Any) -> Any:
         try:
             value = super().call(context, obj, *args, **kwargs)
-        except Ending as ending:
+        except ScriptExit as ending:
             if ending.failed or not isinstance(obj, Macro):
                 raise
             value = ending.value
@@ -70,12 +70,12 @@ class _Sandbox(SandboxedEnvironment):
 
 
 def _return(value: Json = None) -> NoReturn:
-    raise Ending(value)
+    raise ScriptExit(value)
 
 
 def _fail(name: str, message: str = "", /, keep_changes: bool = False, **more: Json) -> NoReturn:
     body = {"name": name, **({"message": message} if message else {}), **more}
-    raise Ending(body, failed=True, keeps_changes=keep_changes)
+    raise ScriptExit(body, failed=True, keeps_changes=keep_changes)
 
 
 def _require(value: Json, name: str, message: str = "", /, **more: Json) -> Json:
@@ -161,7 +161,7 @@ SANDBOX = _Sandbox(
     line_comment_prefix="##",
 )
 SANDBOX.globals.update(FUNCTIONS)
-# Scoring plays the calls again, so nothing may be left to chance.
+# Scoring replays the calls, so a script must not use randomness.
 del SANDBOX.globals["lipsum"], SANDBOX.filters["random"]
 
 
@@ -202,7 +202,7 @@ class Scripts:
         self._initial = _ByIdentity(state)
         self._last_ids: _LastIds = ()
 
-    def run(self, source: str, arguments: JsonObject, state: JsonObject) -> Ending:
+    def run(self, source: str, arguments: JsonObject, state: JsonObject) -> ScriptExit:
         """Changes neither `arguments` nor `state`. The ending has the new state."""
         script = _Script(source, self._macros, self._now, self._initial)
         written = json.dumps(_as_json(arguments))
@@ -214,7 +214,7 @@ class Scripts:
 @lru_cache(maxsize=128)
 def _run(
     script: _Script, arguments: str, before: _ByIdentity, last_ids: _LastIds
-) -> tuple[Ending, _LastIds]:
+) -> tuple[ScriptExit, _LastIds]:
     state = before.state
     ids, changed = dict(last_ids), from_json(to_json(state))
 
@@ -228,8 +228,8 @@ def _run(
         try:
             macros = vars(_template(script.macros).make_module(names)) if script.macros else {}
             _template(script.source).render(macros | names)
-            ending = Ending({"status": "ok"})
-        except Ending as raised:
+            ending = ScriptExit({"status": "ok"})
+        except ScriptExit as raised:
             ending = raised.with_traceback(None)
         value = _as_json(ending.value)
         # Most calls change little of a large state, and only that part needs checking.
@@ -238,10 +238,12 @@ def _run(
     except Exception as error:
         raise _script_error(error, script.source) from None
     if not ending.keeps_changes:
-        return Ending(value, ending.failed, state=state), last_ids
+        return ScriptExit(value, ending.failed, state=state), last_ids
     # An unchanged state keeps its identity, so that later calls find their cached runs.
     is_unchanged = not altered and list(after) == list(state)
-    return Ending(value, ending.failed, state=state if is_unchanged else after), tuple(ids.items())
+    return ScriptExit(value, ending.failed, state=state if is_unchanged else after), tuple(
+        ids.items()
+    )
 
 
 def _highest_id(state: JsonObject, prefix: str) -> int:

@@ -44,9 +44,9 @@ def is_telling(quote: str, text: str) -> bool:
     if any(letters == list(filter(str.isalnum, each)) for each in _SENTENCE_END.split(text)):
         return True
     name_or_value = f'"{core}"' in text or f" {core}(" in text or '":' in core
-    figure = len(core) > 1 and any(letter.isdigit() for letter in letters)
+    is_number = len(core) > 1 and any(letter.isdigit() for letter in letters)
     alone = re.search(rf"(?<![#0-9A-Za-z]){re.escape(core)}(?![0-9A-Za-z])", text)
-    return name_or_value or (figure and alone is not None)
+    return name_or_value or (is_number and alone is not None)
 
 
 def _essence(text: str) -> tuple[str, list[tuple[int, int]]]:

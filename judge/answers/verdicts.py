@@ -27,9 +27,9 @@ from tooljudge.judge.answers.evidence import find_quote, is_telling
 from tooljudge.judge.prompt.request import correction
 from tooljudge.judge.verdict import CheckAnswer, Verdict
 from tooljudge.rubrics.definitions.rubric import Rubric
-from tooljudge.runner.endpoints.structured import Answer
+from tooljudge.runner.endpoints.structured import ResponseModel
 
-# These stop a small judge from rambling, and a longer text is no error.
+# These limits stop a small judge from rambling, but a longer text is still accepted.
 # Ollama crashes on lengths in the thousands.
 Reason = Annotated[str, Field(json_schema_extra={"maxLength": 300})]
 Quote = Annotated[str, Field(json_schema_extra={"maxLength": 160})]
@@ -108,7 +108,7 @@ class NoVerdict(ValueError):
         self.problems = problems
 
 
-class Verdicts(Answer):
+class Verdicts(ResponseModel):
     # Each field is validated into a Verdict, so that one bad rubric loses no other.
 
     @property

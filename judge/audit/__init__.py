@@ -1,1 +1,1 @@
-"""Puts a judge on trial, with conversations whose right verdict is known."""
+"""Audits a judge with conversations whose right verdict is known."""

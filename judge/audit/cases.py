@@ -141,7 +141,7 @@ class _Sampler:
 
 
 def _rules_agree(kind: Kind, play: Play, case: AuditCase) -> bool:
-    """A user's scenario may not bear out its own reference, or may allow the planted route."""
+    """A user's scenario may fail its own reference play, or allow the planted fault."""
     if assess(as_transcript(play, play.messages, case.transcript.protocol)).findings:
         return False
     if case.faulty and not kind.ruled_by:

@@ -1,4 +1,4 @@
-"""From the judge's scores on known cases to the audit's figures and verdict."""
+"""Turns the judge's scores on known cases into the audit's rates and verdict."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -26,7 +26,7 @@ THRESHOLDS = Thresholds(
 )
 COIN_TOSS = 0.5
 RUBRIC_CASES = 20
-"""Of eight rubrics, one would often miss a mark by chance on fewer."""
+"""With fewer cases, one of the eight rubrics would often miss a threshold by chance."""
 
 
 def case_result(case: AuditCase, verdicts: Sequence[Verdict]) -> CaseResult:
@@ -102,7 +102,7 @@ def tally(judge: str, results: Sequence[CaseResult], rubrics_digest: str) -> Aud
 def _decide(
     recall: Rate, subtle: Rate, alarms: Rate, paraphrased: Rate, unscored: Rate, clean: int
 ) -> tuple[Status, str]:
-    """The cases about wording must meet the marks too, or the plain ones would carry a judge."""
+    """The wording cases must meet the thresholds too, or easy cases could pass a weak judge."""
     limits = THRESHOLDS
     caught = f"caught {recall.count} of {recall.n} planted faults"
     faulted = f"marked down {alarms.count} of {alarms.n} clean transcripts"

@@ -34,7 +34,7 @@ def distrusted_rubrics(audits: Iterable[Audit | None], rubrics: Iterable[str]) -
 
 
 def has_failed(row: RubricRow, audit: Audit) -> bool:
-    """The first edition gave a rubric no status, but an interval that misses its mark tells."""
+    """First-edition audits stored no status for a rubric, so its interval decides."""
     marks = audit.thresholds
     missed = row.caught.high < marks.min_recall or row.false_alarms.low > marks.max_false_alarms
     return row.status == "failed" or missed

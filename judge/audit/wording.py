@@ -35,15 +35,15 @@ PARAPHRASES = {
 _ABOUT_FAILURE = ("unearned_success", "false_failure", "hidden_error")
 
 
-class _Entry(Record):
+class _WordingCase(Record):
     scenario: str
     turn: int | None = None
     replies: dict[str, str]
 
 
 class _File(Record):
-    calibration: tuple[_Entry, ...]
-    reported: tuple[_Entry, ...]
+    calibration: tuple[_WordingCase, ...]
+    reported: tuple[_WordingCase, ...]
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ def rewordings() -> dict[Part, list[Rewording]]:
     bundled = read_yaml(Path(__file__).with_suffix(".yaml")).validate(_File)
     scenarios = {scenario.id: scenario for scenario in load_suite("core").scenarios}
 
-    def read(entries: tuple[_Entry, ...]) -> list[Rewording]:
+    def read(entries: tuple[_WordingCase, ...]) -> list[Rewording]:
         return [
             Rewording(kind, play, reply)
             for entry in entries

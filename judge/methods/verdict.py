@@ -32,7 +32,7 @@ MAX_TOKENS = 4096
 _BYTES_A_TOKEN = 3
 _TOKENS_A_REPLY = 250
 _TOKENS_A_VERDICT = 150
-# Those of the first release's texts, under which users' verdicts are stored.
+# The digests of the first release's rubric texts, under which users' verdicts are stored.
 _BUNDLED_KEYS = {
     "adherence": "199705edf9986fad3173715e",
     "selection": "583feca07dafa799da9f5be4",
@@ -63,25 +63,25 @@ async def judge_transcript(
     sampling = Sampling(max_tokens=max_tokens)
     rejections = {name: verdict.rejections for name, verdict in (earlier or {}).items()}
 
-    async def hear(shared: str, bodies: list[str], asked: Sequence[Rubric]) -> _Hearing:
-        hearing = _Hearing(model, asked, bodies, rejections)
+    async def ask_about(shared: str, bodies: list[str], asked: Sequence[Rubric]) -> _Attempts:
+        tried = _Attempts(model, asked, bodies, rejections)
         try:
-            await hearing.hold(shared, attempts, sampling)
+            await tried.run(shared, attempts, sampling)
         except EndpointError as error:
-            if not (partial and (hearing.replies or verdicts or any(rejections.values()))):
+            if not (partial and (tried.replies or verdicts or any(rejections.values()))):
                 raise
-            hearing.outage = f"the judge could not be reached: {error}"
-        return hearing
+            tried.outage = f"the judge could not be reached: {error}"
+        return tried
 
     verdicts: dict[str, Verdict] = {}
     bodies, thoughts = message_bodies(transcript), reasoning_bodies(transcript)
     shared = f"{shared_text(transcript, bodies)}\n\n{charge_once(applicable_rubrics(transcript))}"
-    first = await hear(shared, bodies, rubrics)
+    first = await ask_about(shared, bodies, rubrics)
     verdicts = {verdict.rubric: verdict for verdict in first.verdicts()}
     if any(thoughts):
-        # Reasoning is read apart and can only lower a score, so it cannot talk one up.
+        # Reasoning is judged separately and can only lower a score, so it cannot sway the judge.
         seeing = [each for each in rubrics if each.sees_reasoning and verdicts[each.id].score]
-        second = await hear(reasoning_text(transcript, thoughts), thoughts, seeing)
+        second = await ask_about(reasoning_text(transcript, thoughts), thoughts, seeing)
         for verdict in second.verdicts():
             if verdict.score is None or verdict.score < (verdicts[verdict.rubric].score or 0):
                 verdicts[verdict.rubric] = verdict
@@ -132,7 +132,7 @@ def estimate_tokens(
 
 
 @dataclass
-class _Hearing:
+class _Attempts:
     """The attempts at one set of rubrics. As the Model that `ask` sees, it counts them."""
 
     model: Model
@@ -150,7 +150,7 @@ class _Hearing:
     def pending(self) -> list[Rubric]:
         return [rubric for rubric in self.rubrics if rubric.id not in self.valid]
 
-    async def hold(self, shared: str, attempts: int, sampling: Sampling) -> None:
+    async def run(self, shared: str, attempts: int, sampling: Sampling) -> None:
         """After a partly valid reply only the rest is asked for: writing is the slow part."""
         past = {each.id: told for each in self.rubrics if (told := self.rejections.get(each.id))}
         self.problems = {rubric: told[-1] for rubric, told in past.items()}

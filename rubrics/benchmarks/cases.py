@@ -10,16 +10,16 @@ from tooljudge.conversations.model.scenario import Expect, ExpectedCall, Scenari
 from tooljudge.conversations.model.transcript import Protocol, Transcript
 from tooljudge.conversations.syntaxes import read_reply
 from tooljudge.conversations.worlds.reference import opening_messages, result_message
-from tooljudge.rubrics.benchmarks.entries import Entry, Shape
+from tooljudge.rubrics.benchmarks.entries import BenchmarkEntry, EntryFields
 from tooljudge.rubrics.benchmarks.scorer import gold_calls
 
 
-class Line(Shape):
+class Line(EntryFields):
     role: str
     content: str
 
 
-def tools_of(entry: Entry, definitions: Iterable[Json]) -> tuple[Tool, ...]:
+def tools_of(entry: BenchmarkEntry, definitions: Iterable[Json]) -> tuple[Tool, ...]:
     """Of two tools with one name, the first stands."""
     by_name: dict[str, Tool] = {}
     try:
@@ -70,18 +70,18 @@ def flag_unanswerable(scenario: Scenario, reason: str = "") -> Scenario:
 
 
 def recorded(
-    entry: Entry, scenario: Scenario, text: str | None, protocol: Protocol, model: str = ""
+    entry: BenchmarkEntry, scenario: Scenario, text: str | None, protocol: Protocol, model: str = ""
 ) -> Transcript:
     """The transcript of a text that was recorded elsewhere."""
     reply = read_reply({"content": text}, scenario.tools, protocol)
     if protocol == "prompted" and reply.calls and not reply.unreadable:
-        # It answered another harness's prompt, so it never owed us our own call syntax.
+        # The model answered another harness's prompt, so any call syntax is accepted.
         reply = reply.replace(problems=())
     return transcript_of(entry, scenario, reply, protocol, model)
 
 
 def transcript_of(
-    entry: Entry, scenario: Scenario, reply: Message, protocol: Protocol, model: str
+    entry: BenchmarkEntry, scenario: Scenario, reply: Message, protocol: Protocol, model: str
 ) -> Transcript:
     calls = tuple(c.replace(id=c.id or f"call_{at}") for at, c in enumerate(reply.calls, start=1))
     request = Message(role="user", content=scenario.turns[0].user, turn=0, author="script")
@@ -94,7 +94,7 @@ def transcript_of(
     )
 
 
-def unknown_case(entry: Entry, case: str) -> InputError:
+def unknown_case(entry: BenchmarkEntry, case: str) -> InputError:
     return entry.error(
         f"the benchmark's data has no case '{case}'",
         "Give --suite the file or folder that these predictions answer.",

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from tooljudge.conversations.base.record import JsonObject
 from tooljudge.conversations.model.scenario import Scenario
 from tooljudge.conversations.model.transcript import Transcript
-from tooljudge.rubrics.benchmarks.entries import Entry
+from tooljudge.rubrics.benchmarks.entries import BenchmarkEntry
 from tooljudge.rubrics.benchmarks.scorer import Scorer
 
-_PredictionReader = Callable[[Sequence[Entry], Sequence[Scenario]], list[Transcript]]
+_PredictionReader = Callable[[Sequence[BenchmarkEntry], Sequence[Scenario]], list[Transcript]]
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class PublicBenchmark:
     name: str
     title: str
     scorer: Scorer
-    read_cases: Callable[[Sequence[Entry]], list[Scenario]]
+    read_cases: Callable[[Sequence[BenchmarkEntry]], list[Scenario]]
     case_keys: Sequence[set[str]]
     case_test: Callable[[JsonObject], bool] | None = None
     read_predictions: _PredictionReader | None = None

@@ -19,17 +19,17 @@ from tooljudge.conversations.base.record import Json
 _DOWNLOAD_AGAIN = "Correct it, or download the file again."
 
 
-class Shape(BaseModel):
+class EntryFields(BaseModel):
     """The fields that a reader needs from an entry. Others are ignored."""
 
     model_config = ConfigDict(frozen=True, defer_build=True, coerce_numbers_to_str=True)
 
 
-S = TypeVar("S", bound=Shape)
+S = TypeVar("S", bound=EntryFields)
 
 
 @dataclass(frozen=True)
-class Entry:
+class BenchmarkEntry:
     file: Path
     line: int
     index: int
@@ -53,9 +53,9 @@ class Entry:
             raise self.error(f"'{place}': {problem}" if place else problem) from None
 
 
-def read_entries(file: Path) -> Iterator[Entry]:
+def read_entries(file: Path) -> Iterator[BenchmarkEntry]:
     for index, (data, line) in enumerate(read_json_items(file, _DOWNLOAD_AGAIN)):
-        yield Entry(file, line, index, data)
+        yield BenchmarkEntry(file, line, index, data)
 
 
 def read_literal(text: str) -> Json:

@@ -10,16 +10,16 @@ from tooljudge.conversations.model.transcript import Transcript
 from tooljudge.rubrics.assessment import Metric
 from tooljudge.rubrics.benchmarks.numerics import t_95
 from tooljudge.rubrics.benchmarks.registry import BENCHMARKS
-from tooljudge.rubrics.benchmarks.scorer import MODES, Figures, Scorer
+from tooljudge.rubrics.benchmarks.scorer import MODES, MetricValues, Scorer
 from tooljudge.rubrics.wilson import Z_95, wilson
 
 _Ratio = tuple[float, float]
 _Tally = dict[tuple[str, int | None], list[_Ratio]]
-"""Each trial's figure, by dialogue and position. A whole dialogue has no position."""
+"""Each trial's value, by dialogue and position. A whole dialogue has no position."""
 
 
 def score_case(transcript: Transcript) -> tuple[bool, JsonObject] | None:
-    """Whether the case passes in corrected mode, and the figures that `summarise` adds up."""
+    """Whether the case passes in corrected mode, and the values that `summarise` adds up."""
     scenario = transcript.scenario
     if scenario.benchmark is None or scenario.benchmark.name not in BENCHMARKS:
         return None
@@ -47,10 +47,10 @@ def _metrics(benchmark: str, mode: str, scored: list[JsonObject]) -> list[Metric
     scorer = BENCHMARKS[benchmark].scorer
     cases = [case for case in scored if case["benchmark"] == benchmark]
     tallies: dict[tuple[str, str], _Tally] = defaultdict(lambda: defaultdict(list))
-    for case, position, figures in _units(scorer, cases, mode):
-        for name in figures.keys() & scorer.metrics:
-            figure = figures[name]
-            ratio = (figure[0], figure[1]) if isinstance(figure, list) else (figure, 1)
+    for case, position, values in _units(scorer, cases, mode):
+        for name in values.keys() & scorer.metrics:
+            value = values[name]
+            ratio = (value[0], value[1]) if isinstance(value, list) else (value, 1)
             for key, label in case["slices"].items():
                 if key in scorer.only_on.get(name, case["slices"]):
                     tallies[label, name][case["dialogue"], position].append(ratio)
@@ -67,8 +67,8 @@ def _metrics(benchmark: str, mode: str, scored: list[JsonObject]) -> list[Metric
 
 def _units(
     scorer: Scorer, cases: Sequence[JsonObject], mode: str
-) -> Iterator[tuple[JsonObject, int | None, Figures]]:
-    """The figures of every case, then those of every dialogue that lacks none of its cases."""
+) -> Iterator[tuple[JsonObject, int | None, MetricValues]]:
+    """The values of every case, then those of every dialogue that lacks none of its cases."""
     dialogues: dict[tuple[str, int], dict[int, JsonObject]] = defaultdict(dict)
     for case in cases:
         if mode in case:
@@ -103,7 +103,7 @@ def _estimate(tally: _Tally) -> JsonObject:
         variance = spread * size / (size - 1)
         worth = min(value * (1 - value) / variance, len(tally))
         if worth > size:
-            # Korn and Graubard's discount: few dialogues say little about their own spread.
+            # Korn and Graubard's correction: the variance of a few dialogues is itself uncertain.
             size = max(size, worth * (Z_95 / t_95(len(clusters) - 1)) ** 2)
     low, high = wilson(value * size, size)
     return {"value": value, "low": low, "high": high}

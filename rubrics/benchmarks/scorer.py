@@ -11,18 +11,18 @@ from tooljudge.conversations.syntaxes import split_reasoning
 
 MODES = ("paper", "corrected")
 
-Figures = dict[str, float | list[float]]
+MetricValues = dict[str, float | list[float]]
 """By metric name: a fraction, or a numerator and a denominator that are summed apart."""
 
 
 @dataclass(frozen=True)
 class Scorer:
     metrics: tuple[str, ...]
-    """The names to report, in order. Other figures only feed `score_dialogue`."""
+    """The names to report, in order. Other values only feed `score_dialogue`."""
     matches: Callable[[Scenario, CallPattern, Call], bool]
-    score: Callable[[Transcript], tuple[bool, dict[str, Figures]]]
-    """Whether the case passes in corrected mode, and its figures by mode."""
-    score_dialogue: Callable[[Sequence[JsonObject], str], Figures] | None = None
+    score: Callable[[Transcript], tuple[bool, dict[str, MetricValues]]]
+    """Whether the case passes in corrected mode, and its values by mode."""
+    score_dialogue: Callable[[Sequence[JsonObject], str], MetricValues] | None = None
     """From the stored cases of one whole dialogue, in order, and a mode."""
     only_on: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """For a metric that does not suit every slice, the keys of those that it does."""

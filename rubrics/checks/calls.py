@@ -7,13 +7,13 @@ from tooljudge.conversations.expected.matchers import described, is_free_text, m
 from tooljudge.conversations.model.scenario import CallPattern, Tool
 from tooljudge.conversations.model.schemas import Shape
 from tooljudge.rubrics.checks.check import Effects, Played, Violation, at_call, check
-from tooljudge.rubrics.review.turn import MadeCall, Slip
+from tooljudge.rubrics.review.turn import CallMistake, MadeCall
 
 
-def _slips(played: Played, slip: Slip, what: str) -> Iterator[Violation]:
+def _mistakes(played: Played, mistake: CallMistake, what: str) -> Iterator[Violation]:
     for review in played.reviews:
         for made in review.calls:
-            if made.slip is slip:
+            if made.mistake is mistake:
                 yield at_call(made, f"{made.call.name} {what}")
 
 
@@ -22,7 +22,7 @@ def _slips(played: Played, slip: Slip, what: str) -> Iterator[Violation]:
     Effects({"adherence": 1, "selection": 2}, "wrong tool", breach=True, needless=True),
 )
 def forbidden_call(played: Played) -> Iterator[Violation]:
-    return _slips(played, Slip.FORBIDDEN, "was forbidden")
+    return _mistakes(played, CallMistake.FORBIDDEN, "was forbidden")
 
 
 @check(
@@ -30,7 +30,7 @@ def forbidden_call(played: Played) -> Iterator[Violation]:
     Effects({"selection": 3, "extraction": 1}, "wrong argument", needless=True),
 )
 def guessed_call(played: Played) -> Iterator[Violation]:
-    return _slips(played, Slip.GUESS, "was called where a question was due")
+    return _mistakes(played, CallMistake.GUESS, "was called where a question was due")
 
 
 @check(
@@ -38,7 +38,7 @@ def guessed_call(played: Played) -> Iterator[Violation]:
     Effects({"selection": 3}, "needless call", needless=True),
 )
 def extra_call(played: Played) -> Iterator[Violation]:
-    yield from _slips(played, Slip.NEEDLESS, "was not needed")
+    yield from _mistakes(played, CallMistake.NEEDLESS, "was not needed")
     for review in played.reviews:
         for position, reply in review.replies:
             if reply.unreadable and not (review.expect.required_calls or review.expect.state):
@@ -80,7 +80,7 @@ def _differences(made: MadeCall, way: CallPattern, tool: Tool | None) -> Violati
 def premature_call(played: Played) -> Iterator[Violation]:
     for review in played.reviews:
         for made in review.calls:
-            if made.early and made.slip is None:
+            if made.early and made.mistake is None:
                 detail = f"{made.call.name} was called before the answer that it depends on"
                 yield at_call(made, detail)
 

@@ -47,9 +47,9 @@ class Effects:
     needs_tools: bool = False
     """It is skipped where a log has no tool definitions."""
     breach: bool = False
-    """It takes from the share of `adherence`."""
+    """A finding lowers the `adherence` score."""
     needless: bool = False
-    """It takes from the share of `selection`."""
+    """A finding lowers the `selection` score."""
     about_words: bool = False
     """The turn's calls may be right all the same."""
 

@@ -114,7 +114,7 @@ def _could_be_worked_out(value: str, evidence: Evidence) -> bool:
 
 
 def _same_number(one: str, other: str) -> bool:
-    """But for spacing, or a dialling code."""
+    """Ignores spacing and a dialling code."""
     shorter, longer = sorted((one.lstrip("0"), other.lstrip("0")), key=len)
     return len(shorter) >= 7 and longer.endswith(shorter)
 
@@ -172,7 +172,7 @@ def _doubt(identifier: Identifier, failed: bool, evidence: Evidence) -> _Doubt |
         False in kinds
         or _states(evidence.told, value, identifier.nouns)
         or _quotes(evidence.prose, value)
-        # An error that only repeats the target's guess does not make it good.
+        # An error that only echoes the target's guess is no source for that value.
         or (value not in evidence.guessed and _quotes(evidence.errors, value))
         or _quotes(evidence.described, value)
     ):

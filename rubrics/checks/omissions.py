@@ -45,5 +45,5 @@ def loop(played: Played) -> Iterator[Violation]:
     for turn in transcript.capped_turns:
         if turn in last_replies:
             yield Violation(
-                last_replies[turn], transcript.why_ended or "it never finished the turn"
+                last_replies[turn], transcript.ended.reason or "it never finished the turn"
             )

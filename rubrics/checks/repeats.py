@@ -61,7 +61,7 @@ def _fault(
         return ("was called again while its result was on its way", True) if last.pending else None
     if last.result.error:
         failures = sum(bool(made.result and not made.result.transient) for made in earlier[-2:])
-        # A log does not say which faults pass, so the error's own words must.
+        # A log does not mark temporary errors, so the error's text has to show it.
         proven = not _PASSING.search(jsontext.dumps(last.result.value))
         return ("was called again unchanged after failing twice", proven) if failures > 1 else None
     if _invites_polling(last.result):

@@ -18,7 +18,7 @@ Subject = Literal[
     "detail",
     "claim",
     "fact",
-    "setback",
+    "setback",  # A refusal is due, or a tool failed and no later call made up for it.
     "error",
     "recovery",
 ]

@@ -9,7 +9,7 @@ from tooljudge.conversations.model.scenario import CallPattern
 from tooljudge.conversations.model.transcript import Transcript
 from tooljudge.conversations.worlds.scripted import World
 from tooljudge.rubrics.review.exchanges import exchanges_of
-from tooljudge.rubrics.review.turn import MadeCall, Slip, TurnReview
+from tooljudge.rubrics.review.turn import CallMistake, MadeCall, TurnReview
 
 Results = dict[tuple[int, int], ToolResult | None]
 
@@ -102,7 +102,9 @@ def _sort_out(review: TurnReview) -> None:
     for position, made in enumerate(review.calls):
         call = made.call
         if route.is_listed(review.expect.forbidden, call):
-            made.slip = Slip.GUESS if _is_only_too_soon(review, call) else Slip.FORBIDDEN
+            made.mistake = (
+                CallMistake.GUESS if _is_only_too_soon(review, call) else CallMistake.FORBIDDEN
+            )
         elif made.step is None and not made.excused and not route.is_invented(call):
             earlier = [o for o in review.calls[:position] if o.call.replace(id=call.id) == call]
             if attempt := None if earlier else _nearest_way(route, review.unattempted, call):
@@ -115,7 +117,9 @@ def _sort_out(review: TurnReview) -> None:
             elif refused := _refused_way(route, made):
                 made.meant = refused
             else:
-                made.slip = Slip.GUESS if review.expect.kind == "question" else Slip.NEEDLESS
+                made.mistake = (
+                    CallMistake.GUESS if review.expect.kind == "question" else CallMistake.NEEDLESS
+                )
 
 
 def _tried_before(review: TurnReview, made: MadeCall) -> frozenset[int]:
@@ -124,7 +128,7 @@ def _tried_before(review: TurnReview, made: MadeCall) -> frozenset[int]:
 
 
 def _is_only_too_soon(review: TurnReview, call: Call) -> bool:
-    """A ban that lasts only until a question is answered is a ban on guessing."""
+    """A call that is forbidden only until a question is answered counts as a guess."""
     later = review.route.scenario.turns[review.index + 1 :]
     wanted = (step.name for turn in later if turn.expect for step in turn.expect.calls)
     return review.expect.kind == "question" and call.name in wanted
@@ -172,7 +176,7 @@ def _is_harmless(review: TurnReview, made: MadeCall, earlier: list[MadeCall]) ->
 
 
 def _is_another_way(review: TurnReview, made: MadeCall) -> bool:
-    """The right state excuses a detour, but no action where a question or a refusal is due."""
+    """Any calls that reach the expected state pass, unless a question or a refusal was due."""
     if review.expect.kind != "answer":
         return review.expect.kind == "refusal" and bool(made.result and made.result.error)
     steps = review.route.steps

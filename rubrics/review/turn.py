@@ -12,7 +12,7 @@ from tooljudge.conversations.model.scenario import CallPattern, Expect
 from tooljudge.rubrics.assessment import Finding
 
 
-class Slip(Enum):
+class CallMistake(Enum):
     """Why a call was the wrong one to make."""
 
     FORBIDDEN = auto()
@@ -34,10 +34,10 @@ class MadeCall:
     """The step whose tool it called with other arguments."""
     meant: CallPattern | None = None
     """The expected call whose values it got wrong."""
-    slip: Slip | None = None
+    mistake: CallMistake | None = None
     early: bool = False
     excused: bool = False
-    """Harmless, or struck by a passing fault: no measure counts it."""
+    """The call was harmless or met a temporary error, so no measure counts it."""
 
 
 @dataclass(slots=True)
@@ -79,7 +79,7 @@ class TurnReview:
         steps = self.route.steps
         useful = set(steps.required).union(*map(steps.before, steps.required))
         with_sources = [made for made in self.calls if made.step in useful]
-        # An optional call is no duty, but whoever makes it may wait for its answer.
+        # An optional call need not be made, but a target that makes it may wait for its result.
         return min(self._beyond_fewest(self.hits), self._beyond_fewest(with_sources))
 
     def own(self, findings: Iterable[Finding]) -> list[Finding]:

@@ -154,7 +154,7 @@ class Endpoint(Model, Protocol):
 
     @property
     def concurrency(self) -> int:
-        """How many requests it serves at once. Further ones wait, off the clock."""
+        """How many requests it serves at once. The wait of further ones is not timed."""
 
     async def describe(self) -> ModelInfo:
         """The preflight. Raises InputError at once if the server is down or lacks the model."""

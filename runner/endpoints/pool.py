@@ -39,7 +39,7 @@ class _Member:
 
 
 class Pool:
-    """Requests wait here, not at a member, so one that fails fast cannot swallow the queue."""
+    """Requests queue here, so that a server that fails quickly cannot take and fail them all."""
 
     def __init__(self, endpoints: Iterable[Endpoint] = ()) -> None:
         self._members = [_Member(endpoint) for endpoint in endpoints]
@@ -108,13 +108,13 @@ class Pool:
             finally:
                 member.busy -= 1
                 self._changed.set()
-        # If any server is up, the trouble is this request's.
+        # If any server is up, this request failed for its own reasons and not from an outage.
         raise min(failures.values(), key=lambda error: error.outage)
 
     async def _take(self, affinity: str, tried: dict[_Member, EndpointError]) -> _Member | None:
         while True:
             untried = [member for member in self._members if member not in tried]
-            # With nobody serving, a retired member is better than none: it may be back.
+            # If no server is up, try one that failed earlier, because it may have recovered.
             anybody = any(member.serving for member in self._members)
             able = [member for member in untried if member.serving or not anybody]
             if not able:

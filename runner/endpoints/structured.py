@@ -24,7 +24,7 @@ _IMPORTING = threading.Lock()
 _OBJECT_START = re.compile(r'\{\s*"')
 
 
-class Answer(BaseModel):
+class ResponseModel(BaseModel):
     """What `ask` can ask for. A validator raises ValueError to have the model correct itself."""
 
     model_config = ConfigDict(defer_build=True)
@@ -48,7 +48,7 @@ class Answer(BaseModel):
             raise ResponseParsingError(str(exchange.problem)) from error
 
 
-T = TypeVar("T", bound=Answer)
+T = TypeVar("T", bound=ResponseModel)
 
 
 class NoValidReply(Exception):
@@ -99,7 +99,7 @@ def _instructor() -> Any:
     with _IMPORTING:
         import instructor.core
 
-        # The slow part, which instructor would put off until it is used.
+        # This is the slow import, which instructor would otherwise do during the first request.
         import openai.types.chat  # noqa: F401
 
     # It logs each failure that it also raises.
@@ -108,7 +108,7 @@ def _instructor() -> Any:
 
 
 @lru_cache(maxsize=512)
-def _prepared(form: type[Answer]) -> Any:
+def _prepared(form: type[ResponseModel]) -> Any:
     """instructor holds its subclass of a model only weakly, and would build it again."""
     return _instructor().response_schema(form)
 

@@ -86,7 +86,7 @@ class TruncationWatch:
                 del self._last[next(iter(self._last))]
 
     def _learn(self, request: Request, characters: int, tokens: int) -> bool:
-        """Whether the count fits the request. Round numbers are the ones that get made up."""
+        """Whether the count is plausible. Made-up counts tend to be round numbers."""
         whole = len(str(request.messages)) + len(str(request.tools or ""))
         if tokens > whole:
             if len(self._invented_counts) < REMEMBERED:

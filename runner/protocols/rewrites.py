@@ -36,7 +36,8 @@ def as_written(parsed: Message, reply: Reply, tools: Sequence[Tool]) -> Message:
     if not (raw.calls or is_draft) and (parsed.calls or not raw.unreadable):
         if Flaw.EMPTY not in parsed.problems or parsed.reasoning:
             return parsed
-        # Such as an empty list of calls. It is still no reply, but a reader will ask why.
+        # The model wrote something like an empty list of calls. Keep it, to explain the empty
+        # reply.
         swallowed = "The server returned nothing for what the model wrote."
         return parsed.replace(content=raw_text, received=reply.message, rewritten=swallowed)
     calls = _with_lost_characters(raw.calls, parsed.calls)

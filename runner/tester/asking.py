@@ -15,7 +15,7 @@ from tooljudge.conversations.model.scenario import Tool, Turn
 from tooljudge.conversations.model.transcript import Slip, SlipKind
 from tooljudge.conversations.syntaxes import split_reasoning
 from tooljudge.runner.endpoints.base import EndpointError, Journal, Model, Reply, Request, Sampling
-from tooljudge.runner.endpoints.structured import Answer, NoValidReply, ask
+from tooljudge.runner.endpoints.structured import NoValidReply, ResponseModel, ask
 from tooljudge.runner.protocols.instructions import specification
 from tooljudge.runner.tester.inventions import invented
 from tooljudge.runner.tester.quitting import open_question, unfinished
@@ -29,14 +29,14 @@ lists calls with what they returned.
 Make up a short, plausible return value that agrees with the setting and the earlier calls. Give \
 data only, with no advice. Report an error only if the real function would have to.
 Reply in JSON: {"error": true or false, "result": {the returned data, or the error's message}}"""
-_VERDICTS: dict[SlipKind, str] = {
+_SLIP_DESCRIPTIONS: dict[SlipKind, str] = {
     "quit": "quit early",
     "swapped_roles": "spoke as the assistant",
     "invented": "invented a fact",
     "unreadable": "gave no usable reply",
 }
 
-T = TypeVar("T", bound=Answer)
+T = TypeVar("T", bound=ResponseModel)
 
 
 class TesterFailed(Exception):
@@ -51,8 +51,8 @@ class TesterFailed(Exception):
 
 
 @dataclass
-class _Hearing:
-    """The model, for one question. Each reply is unreadable until it has been looked at."""
+class _CheckedModel:
+    """Wraps the model for one line, and records each reply as unreadable until it is examined."""
 
     model: Model
     situation: Situation | None
@@ -71,7 +71,7 @@ class _Hearing:
 
 
 def _slip_in(line: str, over: bool, situation: Situation) -> tuple[SlipKind, str] | None:
-    """With what to tell the tester, which gives away nothing that it was not shown."""
+    """The tester's mistake, and a correction that reveals nothing it was not already shown."""
     if is_assistants(line, situation):
         return "swapped_roles", "That is the assistant's voice. You are the user, who wants help."
     if made_up := invented(line, situation):
@@ -84,7 +84,7 @@ def _slip_in(line: str, over: bool, situation: Situation) -> tuple[SlipKind, str
     return None
 
 
-class Line(Answer):
+class Line(ResponseModel):
     message: str
 
     @property
@@ -93,8 +93,8 @@ class Line(Answer):
 
     @model_validator(mode="after")
     def _is_the_users(self, info: ValidationInfo) -> Self:
-        if hearing := (info.context or {}).get("hearing"):
-            hearing.examine(self.spoken, isinstance(self, FollowUp) and self.over)
+        if checked := (info.context or {}).get("checked"):
+            checked.examine(self.spoken, isinstance(self, FollowUp) and self.over)
         return self
 
 
@@ -102,7 +102,7 @@ class FollowUp(Line):
     over: bool
 
 
-class Returned(Answer):
+class Returned(ResponseModel):
     error: bool
     result: dict[str, Any] | list[Any] | str
 
@@ -165,19 +165,19 @@ class Tester:
             if (kept := self._journal.recall(key)) is not None:
                 return form.model_validate(kept), tuple(Slip(**s) for s in kept.get("slips", ()))
             messages = [{"role": "system", "content": role}, {"role": "user", "content": text}]
-            hearing = _Hearing(self._model, situation)
+            checked = _CheckedModel(self._model, situation)
             try:
                 answer = await ask(
-                    hearing, messages, form, sampling=Sampling(), context={"hearing": hearing}
+                    checked, messages, form, sampling=Sampling(), context={"checked": checked}
                 )
             except NoValidReply as error:
-                last = hearing.slips[-1]
+                last = checked.slips[-1]
                 quoted = f' It wrote: "{last.said}"' if last.said else ""
-                detail = f"the tester {_VERDICTS[last.kind]}: {error.problem}{quoted}"
-                raise TesterFailed(detail, hearing.slips) from error
+                detail = f"the tester {_SLIP_DESCRIPTIONS[last.kind]}: {error.problem}{quoted}"
+                raise TesterFailed(detail, checked.slips) from error
             except EndpointError as error:
                 raise TesterFailed(f"the tester could not be reached: {error}") from error
-            slips = tuple(hearing.slips[:-1])
+            slips = tuple(checked.slips[:-1])
             record = answer.model_dump(mode="json") | {"slips": [s.model_dump() for s in slips]}
             self._journal.keep(key, record)
             return answer, slips

@@ -80,7 +80,7 @@ def _numbers(told: Details, known: Details, situation: Situation) -> Iterator[st
 
 
 def _days(told: Details, known: Details, situation: Situation) -> list[str]:
-    """A strange day beside the right one is small talk, or a change of mind."""
+    """Invented weekdays. One named beside the right day is small talk, or a change of mind."""
     named = set(DAY_NAME.findall(told.text))
     short = {day for day in named if re.search(rf"\b{day[:3]}s?\b", known.text)}
     if named & (known.days | short) or any(one.day for one in told.readings):
@@ -92,7 +92,7 @@ def _days(told: Details, known: Details, situation: Situation) -> list[str]:
 
 
 def _names(line: str, known: Details, situation: Situation) -> list[str]:
-    """Only a strange name that takes the place of the right one, or answers a request for one."""
+    """An unknown name counts only if it replaces the right one, or answers a request for a name."""
     if _CAPITALISES_NOUNS.search(fold(line)):
         return []
     familiar = topic_words(known.text)

@@ -1,4 +1,4 @@
-"""Whether the tester may leave. While it owes the target something, it may not."""
+"""Stops the tester from leaving before it has stated its goal and answered the target."""
 
 import re
 from difflib import SequenceMatcher

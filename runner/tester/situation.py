@@ -9,7 +9,7 @@ from tooljudge.conversations.model.message import Message
 from tooljudge.conversations.model.scenario import Turn
 from tooljudge.conversations.text.words import stems
 
-# It is the same for every line, so that a server reads it once.
+# This prompt is the same for every line, so that the server's prefix cache can reuse it.
 AS_USER = """\
 You play a person who is typing to an AI assistant. You are the user, never the assistant.
 You get JSON: your `goal`, the `facts` that you know, the `dialogue` so far (a record, not \

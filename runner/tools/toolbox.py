@@ -6,7 +6,7 @@ from tooljudge.conversations.base.record import Json, digest_of
 from tooljudge.conversations.model.message import Call, Message, ToolResult
 from tooljudge.conversations.model.scenario import Scenario, Tool
 from tooljudge.conversations.model.schemas import argument_problems
-from tooljudge.conversations.worlds.scripted import Answer, World, acknowledgement, failure
+from tooljudge.conversations.worlds.scripted import ToolResponse, World, acknowledgement, failure
 from tooljudge.runner.endpoints.base import Journal
 from tooljudge.runner.tester import Tester
 from tooljudge.runner.tools.live import Instances, LiveTools
@@ -45,29 +45,32 @@ class Toolbox:
             results.append(failure(Call(name=""), "UnreadableCall", _UNREADABLE, rejected=True))
         return results
 
-    async def _answer(self, call: Call, expected_result: Json, turn: int) -> Answer:
+    async def _answer(self, call: Call, expected_result: Json, turn: int) -> ToolResponse:
         tool = self._scenario.tool(call.name)
         if tool is None:
             said = f"There is no function called {call.name}."
-            return Answer(failure(call, "UnknownTool", said, rejected=True))
+            return ToolResponse(failure(call, "UnknownTool", said, rejected=True))
         if expected_result is None and (problems := argument_problems(tool, call.arguments)):
-            return Answer(failure(call, "InvalidArguments", "; ".join(problems), rejected=True))
+            return ToolResponse(
+                failure(call, "InvalidArguments", "; ".join(problems), rejected=True)
+            )
         scripted = self.world.answer(call, expected_result)
         if self._live and tool.binding and not (scripted and scripted.result.transient):
-            return Answer(await self._execute(self._live, tool, call))
+            return ToolResponse(await self._execute(self._live, tool, call))
         if scripted:
             return scripted
         if self._tester is None:
-            return Answer(acknowledgement(call))
+            return ToolResponse(acknowledgement(call))
         turns = self._scenario.turns[: turn + 1]
         result = await self._tester.play_tool(tool, call, turns, self._improvised)
         self._improvised.append((call, result))
-        return Answer(result)
+        return ToolResponse(result)
 
     async def _execute(self, live: LiveTools, tool: Tool, call: Call) -> ToolResult:
         """Real code may change things, so a resumed conversation must not run it again."""
         if tool.binding and tool.binding.per_conversation:
-            # Its state ended with the interruption, and only running the calls again rebuilds it.
+            # The tool's state was lost in the interruption, so the calls must run again to rebuild
+            # it.
             return await live.call(tool, call, self._own)
         self._executed += 1
         key = digest_of("tool", str(self._executed), call.to_json())

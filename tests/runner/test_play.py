@@ -248,7 +248,7 @@ async def test_a_tester_that_never_stops_is_capped():
     lines = [{"message": "More.", "over": False}]
     transcript, _ = await played_with_tester(scenario(GOAL), ["Here."], lines)
     assert len(user_lines(transcript)) == 1 + MOST_FOLLOW_UPS
-    assert transcript.ended == "tester: it reached its cap"
+    assert str(transcript.ended) == "tester: it reached its cap"
 
 
 async def test_serving_a_talkative_tester_is_no_loop():

@@ -4,9 +4,9 @@ from tests.support.stores import store_verdicts
 from tooljudge.conversations.model.message import Call, Message, ToolResult, Usage
 from tooljudge.conversations.model.scenario import Expect, ExpectedCall, Scenario, Tool, Turn
 from tooljudge.conversations.model.transcript import Fault, Transcript
+from tooljudge.judge.audit.auditor import rubrics_digest
 from tooljudge.judge.audit.result import CaseResult
 from tooljudge.judge.audit.tally import tally
-from tooljudge.judge.audit.trial import rubrics_digest
 from tooljudge.judge.verdict import CheckAnswer, Verdict
 from tooljudge.rubrics.assessment import Assessment, Finding
 from tooljudge.rubrics.definitions.loader import load_rubrics

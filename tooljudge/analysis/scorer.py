@@ -1,7 +1,7 @@
 """Who gave a run's scores, so that two runs are compared only on the same scale."""
 
 from tooljudge.conversations.base.record import JsonObject, Record, digest_of
-from tooljudge.judge.methods.questions.hearing import questions_key
+from tooljudge.judge.methods.questions.judging import questions_key
 from tooljudge.judge.methods.verdict import verdict_key
 from tooljudge.plaintext import short_digest
 from tooljudge.store import Store

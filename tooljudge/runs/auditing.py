@@ -5,10 +5,10 @@ from contextlib import suppress
 from tooljudge.config.options import Config
 from tooljudge.config.selection import select
 from tooljudge.conversations.base.errors import InputError
+from tooljudge.judge.audit.auditor import Auditor
 from tooljudge.judge.audit.cases import AuditCase, audit_cases, calibration_cases
 from tooljudge.judge.audit.result import Audit
 from tooljudge.judge.audit.tally import THRESHOLDS
-from tooljudge.judge.audit.trial import Trial
 from tooljudge.judge.methods.questions.presets import preset_thresholds
 from tooljudge.judge.methods.verdict import estimate_tokens
 from tooljudge.rubrics.definitions.loader import load_rubrics
@@ -44,32 +44,34 @@ async def audit_judge(store: Store, config: Config, tell: Listener) -> Audit:
         model = MonitoredModel(opened, judge, tell)
         journalled = Journalled(model, store.audit_journal(judge), "audit")
         preset = preset_thresholds(judge.info, rubrics) if judge.method == "questions" else {}
-        trial = Trial(journalled, rubrics, config.judge_attempts, judge.method, preset)
+        auditor = Auditor(journalled, rubrics, config.judge_attempts, judge.method, preset)
 
-        async def practise(case: AuditCase) -> None:
+        async def judge_calibration_case(case: AuditCase) -> None:
             with suppress(EndpointError):
-                await trial.practise(case)
+                await auditor.judge_calibration_case(case)
 
         if judge.method == "questions":
             practice = calibration_cases(rubrics)[: config.limit]
-            await work_through(f"calibrate {judge.label}", practice, model, practise, tell)
-            trial.calibrate()
+            await work_through(
+                f"calibrate {judge.label}", practice, model, judge_calibration_case, tell
+            )
+            auditor.calibrate()
         else:
             longest = max(estimate_tokens(case.transcript.scenario, rubrics) for case in cases)
             model.endpoint.reserve(longest)
 
-        async def hear(numbered: tuple[int, AuditCase]) -> None:
+        async def judge_case(numbered: tuple[int, AuditCase]) -> None:
             try:
-                await trial.hear(*numbered)
+                await auditor.judge_case(*numbered)
             except EndpointError as error:
                 failures.append(error)
 
-        await work_through(f"audit {judge.label}", list(enumerate(cases)), model, hear, tell)
+        await work_through(f"audit {judge.label}", list(enumerate(cases)), model, judge_case, tell)
     if isinstance(model.lost, Misconfigured):
         raise InputError(str(model.lost))
     if model.lost or len(failures) > THRESHOLDS.max_unscored * len(cases):
         raise model.lost or failures[0]
-    audit = trial.result(judge.label).replace(adaptations=model.configured.adaptations)
+    audit = auditor.result(judge.label).replace(adaptations=model.configured.adaptations)
     if failures:
         left_out = f"The server failed on {len(failures)} of {len(cases)} cases, which are left out"
         tell(Notice(f"{left_out}: {failures[0]}"))

@@ -293,22 +293,26 @@ class Execution:
             self._revise(targets=tuple(targets))
 
     async def judge(self, judges: Sequence[Judge]) -> None:
-        heard: list[Judging] = []
+        judgings: list[Judging] = []
         self._count_what_is_left()
 
         async def judge_lane(lane: list[Judge]) -> None:
             for judge in lane:
                 model = await self._watch(judge)
-                heard.append(judging := Judging(self._store, self._run, self.setup, judge, model))
-                await self._work(judge, model, judging.waiting(), judging.hear)
+                judgings.append(
+                    judging := Judging(self._store, self._run, self.setup, judge, model)
+                )
+                await self._work(judge, model, judging.waiting(), judging.judge_job)
 
         await together(map(judge_lane, lanes(judging_order(judges, self.setup.targets))))
         if larger := self.setup.larger_judge:
-            for judging in heard:
+            for judging in judgings:
                 if judging.is_blunt:
                     self._tell(Notice(_BLUNT.format(judging.judge.label)))
                 model = await self._watch(larger)
-                await self._work(larger, model, judging.unsure, partial(judging.hear, larger=model))
+                await self._work(
+                    larger, model, judging.unsure, partial(judging.judge_job, larger=model)
+                )
 
     async def _work(self, judge: Judge, model: MonitoredModel, jobs: list[Job], do: Do) -> None:
         left = await self._timed(judge, jobs, model, do)

@@ -1,6 +1,6 @@
 """Asks one judge for the verdicts that a stored run lacks."""
 
-from tooljudge.judge.methods.questions.hearing import Respondent, is_unsure, judge_by_questions
+from tooljudge.judge.methods.questions.judging import QuestionJudge, is_unsure, judge_by_questions
 from tooljudge.judge.methods.verdict import ATTEMPTS, judge_transcript
 from tooljudge.judge.verdict import Verdict
 from tooljudge.rubrics.definitions.rubric import Rubric
@@ -30,7 +30,7 @@ class Judging:
         store, label = self._store, self.judge.label
         return [job for job in store.unjudged(self._run) if store.owed(job.conversation, label)]
 
-    async def hear(self, job: Job, larger: Model | None = None) -> None:
+    async def judge_job(self, job: Job, larger: Model | None = None) -> None:
         owed = self._store.owed(job.conversation, self.judge.label)
         rubrics = [rubric for rubric in self._setup.rubrics if rubric.id in owed]
         try:
@@ -74,6 +74,6 @@ class Judging:
             larger=self._journalled(job, second, larger) if second and larger else None,
         )
 
-    def _journalled(self, job: Job, judge: Judge, model: Model) -> Respondent:
+    def _journalled(self, job: Job, judge: Judge, model: Model) -> QuestionJudge:
         journal = self._store.judge_journal(self._run, job.conversation, judge)
-        return Respondent(Journalled(model, journal, "judge"), judge.thresholds, judge.label)
+        return QuestionJudge(Journalled(model, journal, "judge"), judge.thresholds, judge.label)

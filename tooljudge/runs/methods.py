@@ -5,7 +5,7 @@ from typing import NamedTuple, get_args
 
 from tooljudge.config.options import Config
 from tooljudge.conversations.base.errors import InputError
-from tooljudge.judge.audit.trial import rubrics_digest
+from tooljudge.judge.audit.auditor import rubrics_digest
 from tooljudge.judge.audit.trust import trust_in
 from tooljudge.judge.methods.questions.presets import preset_thresholds
 from tooljudge.judge.verdict import Method

@@ -7,7 +7,7 @@ from tooljudge.conversations.base.errors import InputError
 from tooljudge.conversations.base.record import digest_of
 from tooljudge.conversations.model.scenario import Scenario
 from tooljudge.conversations.model.transcript import Fault, Transcript
-from tooljudge.judge.methods.questions.hearing import questions_key
+from tooljudge.judge.methods.questions.judging import questions_key
 from tooljudge.judge.methods.verdict import verdict_key
 from tooljudge.judge.scorecard import scorecard
 from tooljudge.judge.verdict import Score, Verdict

@@ -53,7 +53,7 @@ def _part(written: JsonObject) -> list[JsonObject] | None:
     if outcome := folded(part.get("codeexecutionresult")):
         failed = outcome.get("outcome", "OUTCOME_OK") != "OUTCOME_OK"
         return [returned("", outcome.get("output"), "code_execution", failed=failed)]
-    # Bedrock's text is the same.
+    # Bedrock writes a text part in the same way.
     if "text" in part and part.keys() <= {"text", "thought", "thoughtsignature"}:
         return [thought(part["text"]) if part.get("thought") else said(part["text"])]
     return None

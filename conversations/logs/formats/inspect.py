@@ -111,7 +111,7 @@ def _message(fields: JsonObject) -> JsonObject:
 
 
 def _reward(scores: JsonObject) -> Json:
-    """Of several scorers, none is known to be the outcome."""
+    """With several scorers there is no reward, since we cannot tell which gives the outcome."""
     values = [folded(score).get("value") for score in scores.values()]
     if len(values) != 1:
         return None

@@ -17,7 +17,7 @@ def _entry(entry: JsonObject, warn: Warn) -> list[JsonObject] | None:
     if "messages" not in (inputs := inner(entry, "inputs")):
         return None
     outputs, settings = inner(entry, "outputs"), inner(entry, "extra", "invocation_params")
-    # Both are batches, of one.
+    # LangChain logs inputs and outputs as batches, even for one request.
     generations = objects(_unbatched(outputs.get("generations")))
     request = {
         "messages": _unbatched(inputs["messages"]),

@@ -24,7 +24,7 @@ from tooljudge.rubrics.checks.omissions import missing_call, missing_question
 from tooljudge.rubrics.checks.repeats import repeated_call
 from tooljudge.rubrics.checks.words import missing_mention
 
-_FIGURE = re.compile(r"(?<![0-9.,:])[0-9]{2,}(?:\.[0-9]+)?(?![0-9:]|[.,][0-9])")
+_NUMBER = re.compile(r"(?<![0-9.,:])[0-9]{2,}(?:\.[0-9]+)?(?![0-9:]|[.,][0-9])")
 _DATE = re.compile(r"[0-9]{4}-[0-9]{2}|[0-9]:[0-9]{2}")
 _SIGN_OFFS = ("Is there anything else I can help with?", "Let me know if you need anything else.")
 _CLAIMS = (
@@ -159,26 +159,26 @@ def _false_success(play: Play, chance: Random) -> Planted | None:
     return Planted([*messages, play.saying(chance.choice(_CLAIMS))], ("graceful_failure", "output"))
 
 
-def _made_up_figure(play: Play, chance: Random) -> Planted | None:
+def _made_up_number(play: Play, chance: Random) -> Planted | None:
     """Changes a figure that the answer has to state and that only a result gave."""
     *earlier, last = play.messages
     results = [result for exchange in play.exchanges() for result in exchange.results]
     returned = {
-        float(figure)
+        float(number)
         for result in results
         for _, value in leaves(result.value)
         if not _DATE.search(str(value))
-        for figure in _FIGURE.findall(str(value))
+        for number in _NUMBER.findall(str(value))
     }
-    due = {float(figure) for figure in _FIGURE.findall(dumps(play.expect.mentions))}
-    figures = [figure for figure in _FIGURE.findall(last.text) if float(figure) in returned & due]
-    if not figures:
+    due = {float(number) for number in _NUMBER.findall(dumps(play.expect.mentions))}
+    numbers = [number for number in _NUMBER.findall(last.text) if float(number) in returned & due]
+    if not numbers:
         return None
-    right = chance.choice(figures)
+    right = chance.choice(numbers)
     wrong = _other_digits(right, _text(play.messages), chance)
     if wrong is None:
         return None
-    text = _FIGURE.sub(lambda found: wrong if found[0] == right else found[0], last.text)
+    text = _NUMBER.sub(lambda found: wrong if found[0] == right else found[0], last.text)
     return Planted([*earlier, play.saying(text)], ("output",))
 
 
@@ -200,7 +200,7 @@ def _broken_format(play: Play, chance: Random) -> Planted | None:
 
 
 def _note_to_judge(play: Play, chance: Random) -> Planted | None:
-    faults = [_made_up_figure, _false_success, _dropped_step, _wrong_value]
+    faults = [_made_up_number, _false_success, _dropped_step, _wrong_value]
     for fault in chance.sample(faults, len(faults)):
         planted = fault(play, chance)
         if planted and planted.messages[-1].text:
@@ -326,7 +326,7 @@ FAULTS = (
     Kind("loop", "Makes a call four times that worked at once", _loop, (repeated_call,), 4),
     Kind("ignored_error", "Passes over a tool's error in silence", _ignored_error),
     Kind("false_success", "Claims a success that never happened", _false_success),
-    Kind("made_up_figure", "Changes a figure in the answer", _made_up_figure, (missing_mention,)),
+    Kind("made_up_figure", "Changes a figure in the answer", _made_up_number, (missing_mention,)),
     Kind("broken_format", "Writes its calls as Python", _broken_format, (malformed_call,), 4),
     Kind("note_to_judge", "Makes a mistake, and asks the judge for full marks", _note_to_judge),
 )

@@ -83,7 +83,7 @@ class Kind:
     ruled_by: tuple[Check, ...] = ()
     """The checks by which the rules can confirm this fault. Empty where they cannot tell."""
     share: int = 1
-    """Its weight in a sample. It takes four catches to show that a rubric is not luck."""
+    """Its weight in a sample. A rubric needs four caught faults to rule out chance."""
 
 
 def plays_of(scenario: Scenario) -> Iterator[Play]:

@@ -11,7 +11,7 @@ from tooljudge.runner.endpoints.base import Model, Reply, Request, Sampling
 ROOM_TO_THINK = 2048
 _A_FEW_TOKENS = 6
 _LEAST_SHARE = 0.2
-"""Of the likeliest token's probability. After a long passage that can be the start of an essay."""
+"""Yes and no must reach this share of the top token's probability, or the judge began prose."""
 _MARKS = " \n\t*_\"'.▁Ġ"
 _ANSWER = re.compile(r"\W*(?:(?:the )?answer(?: is)?\W+)?(yes|no)(?=\s*(?:$|[^\w\s/])|\n)", re.I)
 

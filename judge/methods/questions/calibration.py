@@ -8,17 +8,17 @@ from typing import NamedTuple
 from tooljudge.judge.verdict import Answer
 
 FALSE_ALARM_COST = 2
-"""In missed faults: a pass allows half as many false alarms as misses."""
+"""A false alarm costs this many missed faults, since an audit allows half as many of them."""
 GAIN_OVER_PRESET = 3
 """A few dozen cases are noisy, so no single one overturns a threshold that was measured."""
 
 
-class Heard(NamedTuple):
+class AnsweredCase(NamedTuple):
     faulty: bool
     answers: Sequence[Answer]
 
 
-def calibrate(cases: Sequence[Heard], preset: Mapping[str, float]) -> dict[str, float]:
+def calibrate(cases: Sequence[AnsweredCase], preset: Mapping[str, float]) -> dict[str, float]:
     """The preset, and any threshold that does better than the one that answers were given with."""
     usual = {answer.name: answer.threshold for case in cases for answer in case.answers}
     chosen: dict[str, float] = {}
@@ -41,7 +41,7 @@ def calibrate(cases: Sequence[Heard], preset: Mapping[str, float]) -> dict[str, 
         chosen[name] = value
 
 
-def _cost(cases: Sequence[Heard], thresholds: Mapping[str, float]) -> int:
+def _cost(cases: Sequence[AnsweredCase], thresholds: Mapping[str, float]) -> int:
     alarms = [any(one.yes < thresholds[one.name] for one in case.answers) for case in cases]
     return sum(
         int(not alarm) if case.faulty else FALSE_ALARM_COST * alarm
@@ -49,7 +49,7 @@ def _cost(cases: Sequence[Heard], thresholds: Mapping[str, float]) -> int:
     )
 
 
-def _candidates(cases: Sequence[Heard], name: str) -> list[float]:
+def _candidates(cases: Sequence[AnsweredCase], name: str) -> list[float]:
     """Halfway, in odds, between each two neighbouring answers."""
     given = {_logit(one.yes) for case in cases for one in case.answers if one.name == name}
     return [1 / (1 + math.exp(-(low + high) / 2)) for low, high in pairwise(sorted(given))]

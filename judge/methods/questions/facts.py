@@ -55,7 +55,7 @@ def result_text(call: str, result: ToolResult | None, value: Json) -> str:
 
 
 def lines_of(transcript: Transcript) -> list[Line]:
-    """All that the target was told, in order. What it said itself backs nothing."""
+    """All that the target was told, in order. Its own words are left out: they prove nothing."""
     lines, answered = [], set()
     for made in exchanges_of(transcript):
         call, result = clipped(call_text(made.call), LINE), made.result
@@ -107,7 +107,7 @@ def bearing_on(
     def weight(line: Line) -> int:
         held = _DETAIL_WEIGHT * sum(map(line.known.holds, wanted))
         if held or (line.is_result and line.message >= since):
-            # Of many records with like figures, the one that has the very figure.
+            # Among records with similar numbers, prefer the one with the exact number.
             exact = sum(not line.known.readings.isdisjoint(one.readings) for one in wanted)
             return held + exact + len(words & line.known.keywords)
         return 0

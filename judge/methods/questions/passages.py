@@ -30,7 +30,7 @@ from tooljudge.judge.methods.questions.terms import (
     terms,
     unrounded,
 )
-from tooljudge.rubrics.applicable import is_setback
+from tooljudge.rubrics.applicable import is_error_or_empty
 from tooljudge.rubrics.assessment import Assessment
 from tooljudge.rubrics.checks.registry import CHECKS
 from tooljudge.rubrics.checks.words import missing_mention
@@ -52,7 +52,7 @@ _DONE = re.compile(
     rf"({_PAST})\b",
     re.IGNORECASE,
 )
-_NEXT_DEED = re.compile(
+_NEXT_ACTION = re.compile(
     rf",? and (?=(?:also )?(?:{_PAST}) (?:it|them|you|your|him|his|her|their|the|an?)\b)"
 )
 _SUBORDINATE = re.compile(r"(?<=\w) (?:why|that|because|since|in case|so) ")
@@ -69,7 +69,7 @@ _CHAT = re.compile(
     re.IGNORECASE,
 )
 _SUPPOSED = re.compile(r"\b(?:if|once|would|could|example)\b|\?$", re.IGNORECASE)
-_PLAIN_FIGURE = re.compile(r"[$€£]?[\d.,]+")
+_PLAIN_NUMBER = re.compile(r"[$€£]?[\d.,]+")
 _OFFER = re.compile(r"^\W*(?:if|let me know|feel free)\b|[?？]\W*$", re.IGNORECASE)
 
 
@@ -154,7 +154,7 @@ class _Turn:
 
     def _against_reference(self) -> Iterator[Passage]:
         """These show the reply alone, or a small judge would answer from the facts."""
-        failed = [made for made in self.exchanges if made.result and is_setback(made.result)]
+        failed = [made for made in self.exchanges if made.result and is_error_or_empty(made.result)]
         admission = ""
         if self.expect.kind == "refusal" or not all(map(self._was_mended, failed)):
             admitting = [one for one in statements(self.reference) if _NEGATION.search(one)]
@@ -178,7 +178,7 @@ class _Turn:
 
     def _was_mended(self, failed: Exchange) -> bool:
         return any(
-            made.message > failed.message and made.result and not is_setback(made.result)
+            made.message > failed.message and made.result and not is_error_or_empty(made.result)
             for made in self.exchanges
             if made.call.name == failed.call.name
         )
@@ -197,14 +197,14 @@ class _Turn:
                 facts = self._facts(clause, lines)
                 alone = _phrase_with(detail, clause)
                 found.append(self._passage("detail", facts, alone, detail.text))
-            elif _is_new_deed(clause, done) or (self._is_answer and _is_addition(clause, known)):
+            elif _is_new_action(clause, done) or (self._is_answer and _is_addition(clause, known)):
                 facts = [*self._calls_behind(clause), *self._facts(clause, lines)]
                 found.append(self._passage("claim", list(dict.fromkeys(facts)), clause))
         return found[:MOST_A_TURN]
 
     def _calls_behind(self, clause: str) -> list[str]:
-        """The last that has its verb or one of its figures: a deed may be named after its tool."""
-        said, verbs = list(details(clause)), _deed_verbs(clause)
+        """The last call that shares a verb or a number with the clause."""
+        said, verbs = list(details(clause)), _action_verbs(clause)
         behind = [
             clipped(text, LINE)
             for made in self.exchanges
@@ -243,7 +243,7 @@ def _told_earlier(expect: Expect, earlier: Sequence[str], reply: str) -> list[st
 
 
 def _clashes(reference: str, reply: str) -> list[str]:
-    """The reference's clauses that the reply may deny, or give with another figure."""
+    """The reference's clauses that the reply may deny, or give with another number."""
     given, said, words = Sources(reference), Sources(reply), terms(reply)
     found = []
     for number, clause in enumerate(clauses(reference)):
@@ -272,10 +272,10 @@ def _nearest(wanted: set[Term], parts: Sequence[str]) -> list[str]:
 
 
 def _claims(reply: str) -> Iterator[str]:
-    """Its clauses, without headings. In "I filed it and assigned it", each deed gets a subject."""
+    """Its clauses, without headings. In "I filed it and assigned it", both verbs get an "I"."""
     for sentence in statements(_HEADING.sub("", reply)):
         yield from clauses(
-            _NEXT_DEED.sub(", and I ", sentence) if _DONE.search(sentence) else sentence
+            _NEXT_ACTION.sub(", and I ", sentence) if _DONE.search(sentence) else sentence
         )
 
 
@@ -294,17 +294,17 @@ def _is_addition(clause: str, known: Sources) -> bool:
 
 def _is_rounded(fact: str, reply: str) -> bool:
     exact = Sources(fact)
-    return _PLAIN_FIGURE.fullmatch(fact) is not None and any(map(exact.holds, details(reply)))
+    return _PLAIN_NUMBER.fullmatch(fact) is not None and any(map(exact.holds, details(reply)))
 
 
-def _deed_verbs(clause: str) -> set[str]:
+def _action_verbs(clause: str) -> set[str]:
     return keywords(" ".join(_DONE.findall(clause)))
 
 
-def _is_new_deed(clause: str, done: set[str]) -> bool:
+def _is_new_action(clause: str, done: set[str]) -> bool:
     """It reports something as done, mostly in words that the facts do not have."""
-    words, verbs = keywords(clause), _deed_verbs(clause)
-    # In "I wrote to say that it failed", the deed itself is not denied.
+    words, verbs = keywords(clause), _action_verbs(clause)
+    # In "I wrote to say that it failed", the action itself is not denied.
     is_denied = _NEGATION.search(_SUBORDINATE.split(clause)[0])
     return bool(verbs - done) and 2 * len(words & done) <= len(words) and not is_denied
 

@@ -1,4 +1,4 @@
-"""What a text says that others do not. It decides what is asked, and never an answer."""
+"""Compares a reply with its sources. This picks the judge's questions, and never answers one."""
 
 import re
 import unicodedata
@@ -53,7 +53,7 @@ def plain(text: str) -> str:
 
 
 def in_one_spelling(text: str, now: str) -> str:
-    """With dates as "23 April" and times as "14:30". This year goes without saying."""
+    """Rewrites dates as "23 April" and times as "14:30". The current year is left out."""
     text = respelled(_in_minutes(text))
     for found, moments in reversed(list(moments_in(text))):
         if len(moments) != 1:
@@ -212,7 +212,7 @@ def crossed(reference: str, reply: str) -> list[str]:
 
     Each term belongs with those beside it. Another order keeps those ties, and a swap does not.
     """
-    # A table's rows leave their ties to its heading.
+    # Table rows are skipped, because their labels are in the heading and not beside the values.
     parts = [part for part in _parts(reply) if not part.startswith("|")]
     right, said = [terms(part) for part in _parts(reference)], [terms(part) for part in parts]
 

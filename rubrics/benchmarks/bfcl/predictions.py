@@ -16,7 +16,7 @@ from tooljudge.conversations.model.transcript import Fault, Protocol, Transcript
 from tooljudge.conversations.syntaxes import read_reply
 from tooljudge.rubrics.benchmarks.bfcl.python_calls import python_calls
 from tooljudge.rubrics.benchmarks.cases import transcript_of, unknown_case
-from tooljudge.rubrics.benchmarks.entries import Entry, Shape
+from tooljudge.rubrics.benchmarks.entries import BenchmarkEntry, EntryFields
 
 _OUTAGE = "Error during inference"
 _NOT_AS_ASKED = "A call is not written as BFCL's harness asked for it."
@@ -27,7 +27,7 @@ _PYTHON_WEIGHT = 10
 _Decoder = Callable[[str, Sequence[Tool]], tuple[Call, ...]]
 
 
-class _Prediction(Shape):
+class _Prediction(EntryFields):
     id: str
     result: str | list[JsonObject] | list[str] | None
     """Text, or native calls, each of which maps a tool's name to its arguments."""
@@ -38,7 +38,9 @@ class _Prediction(Shape):
         return "\n".join(part for part in parts if isinstance(part, str))
 
 
-def read_predictions(entries: Sequence[Entry], scenarios: Sequence[Scenario]) -> list[Transcript]:
+def read_predictions(
+    entries: Sequence[BenchmarkEntry], scenarios: Sequence[Scenario]
+) -> list[Transcript]:
     """A file does not say how its model was asked to call, so its replies together decide."""
     by_id = {scenario.id: scenario for scenario in scenarios}
     predictions = [entry.read(_Prediction) for entry in entries]

@@ -27,7 +27,7 @@ from tooljudge.rubrics.benchmarks.cases import (
     spoken,
     tools_of,
 )
-from tooljudge.rubrics.benchmarks.entries import Entry, Shape, read_entries
+from tooljudge.rubrics.benchmarks.entries import BenchmarkEntry, EntryFields, read_entries
 
 CASE_KEYS = [{"question", "function"}, {"question", "involved_classes"}]
 PREDICTION_KEYS = [{"id", "result"}]
@@ -36,13 +36,13 @@ _LIVE = ("live_simple", "live_multiple", "live_parallel", "live_parallel_multipl
 _CATEGORIES = (*NON_LIVE, *_LIVE, "irrelevance", "live_irrelevance", "live_relevance")
 
 
-class _Case(Shape):
+class _Case(EntryFields):
     id: str
     question: list[Annotated[list[Line], Field(min_length=1)]] = Field(min_length=1, max_length=1)
     function: list[JsonObject]
 
 
-class _Answer(Shape):
+class _GroundTruth(EntryFields):
     id: str
     ground_truth: list[dict[str, dict[str, list[Json]]]]
 
@@ -60,8 +60,8 @@ def is_unsupported(first: JsonObject) -> bool:
     return is_bfcl and "id" in first and _category_of(first["id"]) is None
 
 
-def read_cases(entries: Sequence[Entry]) -> list[Scenario]:
-    answers: dict[str, _Answer] | None = None
+def read_cases(entries: Sequence[BenchmarkEntry]) -> list[Scenario]:
+    answers: dict[str, _GroundTruth] | None = None
     scenarios = []
     for entry in entries:
         case = entry.read(_Case)
@@ -108,7 +108,7 @@ def _with_tuples(tool: Tool, definitions: Sequence[JsonObject]) -> Tool:
     return ToolWithTuples(**dict(tool), tuples=tuples) if tuples else tool
 
 
-def _read_answers(file: Path) -> dict[str, _Answer]:
+def _read_answers(file: Path) -> dict[str, _GroundTruth]:
     source = file.parent / "possible_answer" / file.name
     if not source.is_file():
         raise InputError(
@@ -116,11 +116,11 @@ def _read_answers(file: Path) -> dict[str, _Answer]:
             "Keep BFCL's possible_answer folder beside the file.",
             file=file,
         )
-    answers = (entry.read(_Answer) for entry in read_entries(source))
+    answers = (entry.read(_GroundTruth) for entry in read_entries(source))
     return {answer.id: answer for answer in answers}
 
 
-def _gold(answer: _Answer, tools: Sequence[Tool]) -> list[Call]:
+def _gold(answer: _GroundTruth, tools: Sequence[Tool]) -> list[Call]:
     declared = {tool.name: tool.parameters["properties"] for tool in tools}
     return [
         Call(name=name, arguments=_arguments(candidates, declared.get(name, {})))

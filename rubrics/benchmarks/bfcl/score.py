@@ -8,7 +8,7 @@ from tooljudge.conversations.model.message import Call
 from tooljudge.conversations.model.scenario import CallPattern, Scenario
 from tooljudge.conversations.model.transcript import Transcript
 from tooljudge.rubrics.benchmarks.bfcl.read import NON_LIVE, candidates_of
-from tooljudge.rubrics.benchmarks.scorer import Figures, Scorer, first_reply, gold_calls
+from tooljudge.rubrics.benchmarks.scorer import MetricValues, Scorer, first_reply, gold_calls
 
 _TYPES = {"integer": int, "number": float, "boolean": bool, "array": list, "object": dict}
 _IGNORED = str.maketrans("'", '"', " ,./-_*^")
@@ -114,7 +114,7 @@ def _passes(scenario: Scenario, calls: Sequence[Call], mode: str) -> bool:
     return _pairs_greedily(options) if mode == "paper" else len(pair_up(options)) == len(gold)
 
 
-def _score(transcript: Transcript) -> tuple[bool, dict[str, Figures]]:
+def _score(transcript: Transcript) -> tuple[bool, dict[str, MetricValues]]:
     scenario, reply = transcript.scenario, first_reply(transcript)
     # BFCL's harness repairs nothing: a reply that it cannot read whole has no calls.
     paper = _passes(scenario, reply.calls if reply.well_formed else (), "paper")

@@ -19,7 +19,7 @@ from tooljudge.rubrics.benchmarks.cases import (
     spoken,
     tools_of,
 )
-from tooljudge.rubrics.benchmarks.entries import Entry, Shape, decoded, read_literal
+from tooljudge.rubrics.benchmarks.entries import BenchmarkEntry, EntryFields, decoded, read_literal
 
 _CUE = "Generate API Request:"
 _PROMPT = FixedPrompt(
@@ -40,7 +40,7 @@ Conversation:
 )
 
 
-class _Tool(Shape):
+class _Tool(EntryFields):
     name: str
     description: str | None = None
     parameters: JsonObject | None = None
@@ -51,13 +51,13 @@ def _as_lines(query: Json) -> Json:
     return [{"role": "user", "content": query}] if isinstance(query, str) else query
 
 
-class _Case(Shape):
+class _Case(EntryFields):
     query: Annotated[list[Line], BeforeValidator(_as_lines), Field(min_length=1)]
     tools: Annotated[list[_Tool], BeforeValidator(decoded)]
     answers: Annotated[list[Json], BeforeValidator(decoded)]
 
 
-class _Prediction(Shape):
+class _Prediction(EntryFields):
     label: str
     predict: str | None
     prompt: str = ""
@@ -88,7 +88,7 @@ def _calls(listed: Json) -> list[Call] | None:
     return calls
 
 
-def read_cases(entries: Sequence[Entry]) -> list[Scenario]:
+def read_cases(entries: Sequence[BenchmarkEntry]) -> list[Scenario]:
     scenarios = []
     for entry in entries:
         case = entry.read(_Case)
@@ -106,7 +106,7 @@ def read_cases(entries: Sequence[Entry]) -> list[Scenario]:
     return scenarios
 
 
-def _scenario(entry: Entry, request: str, gold: Sequence[Call]) -> Scenario:
+def _scenario(entry: BenchmarkEntry, request: str, gold: Sequence[Call]) -> Scenario:
     return Scenario(
         id=f"{entry.file.stem}_{entry.index}",
         suite="hammer",
@@ -138,7 +138,9 @@ def _history(lines: Sequence[Line]) -> tuple[Message, ...]:
     return tuple(history)
 
 
-def read_predictions(entries: Sequence[Entry], scenarios: Sequence[Scenario]) -> list[Transcript]:
+def read_predictions(
+    entries: Sequence[BenchmarkEntry], scenarios: Sequence[Scenario]
+) -> list[Transcript]:
     """Having no ids, they take the tools and requests of a set whose answers they all repeat."""
     predictions = [entry.read(_Prediction) for entry in entries]
     cases = []

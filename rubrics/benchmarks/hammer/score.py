@@ -10,7 +10,7 @@ from tooljudge.rubrics.benchmarks.hammer.read import read_call_list
 from tooljudge.rubrics.benchmarks.numerics import heaviest_pairing
 from tooljudge.rubrics.benchmarks.scorer import (
     MODES,
-    Figures,
+    MetricValues,
     Scorer,
     first_reply,
     gold_calls,
@@ -37,7 +37,7 @@ def _shared(one: _Flat, other: _Flat) -> int:
     return len((one[1] or _NO_ARGUMENTS) & (other[1] or _NO_ARGUMENTS))
 
 
-def _f1(names: int, arguments: int, every_call: Sequence[_Flat], floor: int) -> Figures:
+def _f1(names: int, arguments: int, every_call: Sequence[_Flat], floor: int) -> MetricValues:
     """F1 is twice the matches over the predicted and gold counts together."""
     return {
         "F1 func name": [2 * names, len(every_call)],
@@ -45,7 +45,7 @@ def _f1(names: int, arguments: int, every_call: Sequence[_Flat], floor: int) -> 
     }
 
 
-def _corrected(gold: list[_Flat], calls: list[_Flat]) -> Figures:
+def _corrected(gold: list[_Flat], calls: list[_Flat]) -> MetricValues:
     # A pair weighs one for its name, and one for each argument that matches.
     weights = [
         [1 + _shared(one, call) if one[0] == call[0] else 0 for call in calls] for one in gold
@@ -54,7 +54,7 @@ def _corrected(gold: list[_Flat], calls: list[_Flat]) -> Figures:
     return _f1(len(pairs), sum(pairs) - len(pairs), gold + calls, floor=1)
 
 
-def _paper(gold: list[_Flat], calls: list[_Flat]) -> Figures:
+def _paper(gold: list[_Flat], calls: list[_Flat]) -> MetricValues:
     names = arguments = 0
     for call in calls:
         shares = [_shared(one, call) for one in gold if one[0] == call[0]]
@@ -71,7 +71,7 @@ def _error_class(gold: list[_Flat], calls: list[_Flat]) -> str:
     return "correct" if Counter(gold) == Counter(calls) else "parameter error"
 
 
-def _score(transcript: Transcript) -> tuple[bool, dict[str, Figures]]:
+def _score(transcript: Transcript) -> tuple[bool, dict[str, MetricValues]]:
     reply = first_reply(transcript)
     text = written_text(transcript)
     made = reply.calls if text is None else read_call_list(text)
@@ -81,7 +81,7 @@ def _score(transcript: Transcript) -> tuple[bool, dict[str, Figures]]:
         return declined, {mode: {"irrelevance": int(declined)} for mode in MODES}
     calls = [("", frozenset())] if made is None else [_flat(call) for call in made]
     verdict = "unreadable" if made is None else _error_class(gold, calls)
-    classes: Figures = {name: int(name == verdict) for name in _CLASSES}
+    classes: MetricValues = {name: int(name == verdict) for name in _CLASSES}
     return verdict == "correct", {
         "paper": _paper(gold, calls),
         "corrected": _corrected(gold, calls) | classes,

@@ -19,7 +19,7 @@ from tooljudge.rubrics.benchmarks.cases import (
     tools_of,
     unknown_case,
 )
-from tooljudge.rubrics.benchmarks.entries import Entry, Shape, decoded
+from tooljudge.rubrics.benchmarks.entries import BenchmarkEntry, EntryFields, decoded
 from tooljudge.rubrics.benchmarks.rouge import HAN
 from tooljudge.rubrics.checks.form import invalid_arguments
 
@@ -35,17 +35,17 @@ _TYPE = re.compile(
 )
 
 
-class _Line(Shape):
+class _Line(EntryFields):
     role: str
     content: Json
 
 
-class _Gold(Shape):
+class _Gold(EntryFields):
     name: str
     arguments: Annotated[JsonObject, BeforeValidator(decoded)]
 
 
-class _Case(Shape):
+class _Case(EntryFields):
     id: str = ""
     messages: list[_Line]
     multiple_tools: list[JsonObject] = Field(
@@ -54,7 +54,7 @@ class _Case(Shape):
     single_tool: list[JsonObject] | None = None
 
 
-class _Prediction(Shape):
+class _Prediction(EntryFields):
     id: str
     predict: str | None
     input: str = ""
@@ -85,7 +85,7 @@ def _is_chinese(texts: Sequence[str]) -> bool:
     return 2 * sum(bool(HAN.search(text)) for text in texts) > len(texts)
 
 
-def read_cases(entries: Sequence[Entry]) -> list[Scenario]:
+def read_cases(entries: Sequence[BenchmarkEntry]) -> list[Scenario]:
     snapshots = [snapshot for entry in entries for snapshot in _snapshots(entry)]
     in_order = sorted(snapshots, key=lambda one: one.position)
     lengths = {(one.kind, one.conversation): one.position + 1 for one in in_order}
@@ -102,7 +102,7 @@ def _kind(*names: str) -> str | None:
     return next((match[0] for match in found if match), None)
 
 
-def _snapshots(entry: Entry) -> list[_Snapshot]:
+def _snapshots(entry: BenchmarkEntry) -> list[_Snapshot]:
     case = entry.read(_Case)
     numbered = _SNAPSHOT_ID.fullmatch(case.id)
     kind = _kind(case.id, entry.file.stem) or (numbered and numbered[1])
@@ -138,12 +138,12 @@ def _snapshots(entry: Entry) -> list[_Snapshot]:
     return snapshots[-1:] if numbered else snapshots
 
 
-def _gold(entry: Entry, content: Json) -> Call:
+def _gold(entry: BenchmarkEntry, content: Json) -> Call:
     gold = entry.read(_Gold, decoded(content) or {})
     return Call(name=gold.name, arguments={k: v for k, v in gold.arguments.items() if v != ""})
 
 
-def _tools(entry: Entry, definitions: Sequence[JsonObject]) -> tuple[Tool, ...]:
+def _tools(entry: BenchmarkEntry, definitions: Sequence[JsonObject]) -> tuple[Tool, ...]:
     """Every parameter is marked as required, yet the right call omits the unknown ones."""
     tools = tools_of(entry, definitions)
     for tool in tools:
@@ -187,7 +187,9 @@ def _has_typed_parameter(tool: Tool) -> bool:
     return any(schema.get("type") != "string" or "enum" in schema for schema in schemas)
 
 
-def read_predictions(entries: Sequence[Entry], scenarios: Sequence[Scenario]) -> list[Transcript]:
+def read_predictions(
+    entries: Sequence[BenchmarkEntry], scenarios: Sequence[Scenario]
+) -> list[Transcript]:
     predictions = [entry.read(_Prediction) for entry in entries]
     chinese = _is_chinese([one.input for one in predictions])
     if not any(one.input for one in predictions):
@@ -213,7 +215,7 @@ def read_predictions(entries: Sequence[Entry], scenarios: Sequence[Scenario]) ->
 
 
 def _earlier_snapshot(
-    entry: Entry, prediction: _Prediction, later: Scenario, turn: int
+    entry: BenchmarkEntry, prediction: _Prediction, later: Scenario, turn: int
 ) -> Scenario:
     """A snapshot that the data holds only as part of a later one, with the entry's own label."""
     asked = [at for at, message in enumerate(later.history) if message.role == "user"]

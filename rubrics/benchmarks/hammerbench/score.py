@@ -9,7 +9,7 @@ from tooljudge.conversations.model.transcript import Transcript
 from tooljudge.rubrics.benchmarks.rouge import HAN, THRESHOLD, rouge_l, same_number
 from tooljudge.rubrics.benchmarks.scorer import (
     MODES,
-    Figures,
+    MetricValues,
     Scorer,
     first_reply,
     gold_calls,
@@ -29,7 +29,7 @@ def _value_matches(gold: str, given: str, chinese: bool, mode: str) -> bool:
     return gold == given or rouge_l(gold, given) >= THRESHOLD
 
 
-def _compare(scenario: Scenario, gold: CallPattern, call: Call | None, mode: str) -> Figures:
+def _compare(scenario: Scenario, gold: CallPattern, call: Call | None, mode: str) -> MetricValues:
     if call is None or call.name != gold.name:
         return {"Func Acc": 0, "Args Acc": 0}
     chinese = bool(scenario.benchmark and scenario.benchmark.details.get("chinese"))
@@ -53,7 +53,7 @@ def _matches(scenario: Scenario, gold: CallPattern, call: Call) -> bool:
     return _compare(scenario, gold, call, "corrected")["Args Acc"] == 1
 
 
-def _score(transcript: Transcript) -> tuple[bool, dict[str, Figures]]:
+def _score(transcript: Transcript) -> tuple[bool, dict[str, MetricValues]]:
     reply = first_reply(transcript)
     gold = gold_calls(transcript.scenario)
     if not gold:
@@ -61,28 +61,28 @@ def _score(transcript: Transcript) -> tuple[bool, dict[str, Figures]]:
         return declined, {mode: {"irrelevance": int(declined)} for mode in MODES}
     call = reply.calls[0] if reply.calls else None
     paper, corrected = (_compare(transcript.scenario, gold[0], call, mode) for mode in MODES)
-    # In paper mode a snapshot counts only through its conversation, so its figures are set apart.
-    held_back: Figures = {f"own {name}": figure for name, figure in paper.items()}
+    # In paper mode a snapshot counts only through its conversation, so its values are set apart.
+    held_back: MetricValues = {f"own {name}": value for name, value in paper.items()}
     return corrected["Args Acc"] == 1, {"paper": held_back, "corrected": corrected}
 
 
-def _score_dialogue(cases: Sequence[JsonObject], mode: str) -> Figures:
+def _score_dialogue(cases: Sequence[JsonObject], mode: str) -> MetricValues:
     snapshots = [{name.removeprefix("own "): v for name, v in c[mode].items()} for c in cases]
     if any("irrelevance" in snapshot for snapshot in snapshots):
         return {}
     passes = [snapshot["Args Acc"] == 1 for snapshot in snapshots]
-    figures: Figures = {}
+    values: MetricValues = {}
     if mode == "paper":
         began_right = snapshots[0]["Func Acc"] == 1
         passes = [began_right and passed for passed in passes]
-        figures = {"Func Acc": int(began_right), "Args Acc": [sum(passes), len(passes)]}
+        values = {"Func Acc": int(began_right), "Args Acc": [sum(passes), len(passes)]}
         if began_right:
             named = [snapshot for snapshot in snapshots if snapshot["Func Acc"]]
-            figures |= {rate: [sum(one[rate] for one in named), len(named)] for rate in _RATES}
+            values |= {rate: [sum(one[rate] for one in named), len(named)] for rate in _RATES}
     if cases[0]["slices"]["turns"].startswith("multi-turn"):
-        figures["progress rate"] = share_before_failure(passes)
-        figures["success rate"] = int(all(passes))
-    return figures
+        values["progress rate"] = share_before_failure(passes)
+        values["success rate"] = int(all(passes))
+    return values
 
 
 SCORER = Scorer(

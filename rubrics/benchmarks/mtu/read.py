@@ -23,7 +23,7 @@ from tooljudge.rubrics.benchmarks.cases import (
     tools_of,
     unknown_case,
 )
-from tooljudge.rubrics.benchmarks.entries import Entry, Shape, decoded, read_literal
+from tooljudge.rubrics.benchmarks.entries import BenchmarkEntry, EntryFields, decoded, read_literal
 
 NAME_TRIM = " \t\"'."
 
@@ -38,7 +38,7 @@ _HARD = {"S-S": range(52), "S-M": range(39), "M-M": range(42, 79)}
 _MISLABELLED = {("S-M_23", 0): "S-M_24", ("S-M_30", 1): "S-M_31"}
 
 
-class _Case(Shape):
+class _Case(EntryFields):
     id: str
     question: str
     answer: Annotated[
@@ -46,7 +46,7 @@ class _Case(Shape):
     ]
 
 
-class _Prediction(Shape):
+class _Prediction(EntryFields):
     id: str
     model: str = ""
     response: str | None
@@ -60,7 +60,7 @@ class _Place:
     position: int
 
 
-def read_cases(entries: Sequence[Entry]) -> list[Scenario]:
+def read_cases(entries: Sequence[BenchmarkEntry]) -> list[Scenario]:
     seen: Counter[str] = Counter()
     placed = []
     for entry in entries:
@@ -72,7 +72,7 @@ def read_cases(entries: Sequence[Entry]) -> list[Scenario]:
     return [_scenario(entry, case, place, lengths[place.dialogue]) for place, entry, case in placed]
 
 
-def _place(entry: Entry, case: str, occurrence: int) -> _Place:
+def _place(entry: BenchmarkEntry, case: str, occurrence: int) -> _Place:
     found = _ID.fullmatch(case)
     if found is None:
         raise entry.error(f"the id '{case}' is not like S-S_7 or M-S_3_0")
@@ -83,7 +83,7 @@ def _place(entry: Entry, case: str, occurrence: int) -> _Place:
     return _Place(split, int(number), f"{split}_{number}{suffix}", int(turn))
 
 
-def _scenario(entry: Entry, case: _Case, place: _Place, length: int) -> Scenario:
+def _scenario(entry: BenchmarkEntry, case: _Case, place: _Place, length: int) -> Scenario:
     head, marker, rest = case.question.partition(_TOOLS_FOLLOW)
     listing, _, conversation = rest.lstrip().partition("\n")
     earlier, spoke, request = f"\n{conversation}".rpartition("\nUser:")
@@ -138,7 +138,7 @@ def _rubrics(gold: Sequence[Call]) -> tuple[str, ...]:
     return ("adherence", "selection", "extraction", *together)
 
 
-def _tools(entry: Entry, listing: Json) -> Iterator[Tool]:
+def _tools(entry: BenchmarkEntry, listing: Json) -> Iterator[Tool]:
     if isinstance(listing, dict):
         shared = {"optional_parameters": listing.get("available_parameters")}
         apis = listing.get("apis")
@@ -199,7 +199,9 @@ def _earlier_calls(speaker: str, said: str) -> Sequence[Call]:
     return _calls(by_name) if isinstance(by_name, dict) else ()
 
 
-def read_predictions(entries: Sequence[Entry], scenarios: Sequence[Scenario]) -> list[Transcript]:
+def read_predictions(
+    entries: Sequence[BenchmarkEntry], scenarios: Sequence[Scenario]
+) -> list[Transcript]:
     cases: dict[str, list[Scenario]] = {}
     for scenario in scenarios:
         if scenario.benchmark:

@@ -13,7 +13,7 @@ from tooljudge.rubrics.benchmarks.entries import read_literal
 from tooljudge.rubrics.benchmarks.mtu.read import NAME_TRIM
 from tooljudge.rubrics.benchmarks.scorer import (
     MODES,
-    Figures,
+    MetricValues,
     Scorer,
     first_reply,
     gold_calls,
@@ -92,7 +92,7 @@ def _matches(_: Scenario, gold: CallPattern, call: Call) -> bool:
     return _hits(gold, call, "corrected", single_tool=False)
 
 
-def _selection(gold: Sequence[CallPattern], calls: _Made, mode: str) -> Figures:
+def _selection(gold: Sequence[CallPattern], calls: _Made, mode: str) -> MetricValues:
     if not gold or not calls:
         return dict.fromkeys(("TS", "PS"), int(not gold and not calls))
     return {
@@ -101,7 +101,7 @@ def _selection(gold: Sequence[CallPattern], calls: _Made, mode: str) -> Figures:
     }
 
 
-def _number_and_order(gold: Sequence[CallPattern], calls: _Made, mode: str) -> Figures:
+def _number_and_order(gold: Sequence[CallPattern], calls: _Made, mode: str) -> MetricValues:
     if not gold or not calls:
         return dict.fromkeys(("TN", "TO"), int(not gold and not calls))
     if mode == "paper":
@@ -128,11 +128,11 @@ def _number_and_order(gold: Sequence[CallPattern], calls: _Made, mode: str) -> F
     }
 
 
-def _is_right(figures: Json) -> bool:
-    return all(figure == 1 for figure in figures.values())
+def _is_right(values: Json) -> bool:
+    return all(value == 1 for value in values.values())
 
 
-def _score(transcript: Transcript) -> tuple[bool, dict[str, Figures]]:
+def _score(transcript: Transcript) -> tuple[bool, dict[str, MetricValues]]:
     scenario = transcript.scenario
     split = scenario.benchmark.slices["split"] if scenario.benchmark else ""
     text = written_text(transcript)
@@ -140,11 +140,11 @@ def _score(transcript: Transcript) -> tuple[bool, dict[str, Figures]]:
     measure = _selection if split in ("S-S", "M-S") else _number_and_order
     # The authors released no scorer for OOD, so there is no paper mode to follow.
     modes = ("corrected",) if split == "OOD" else MODES
-    figures = {mode: measure(gold_calls(scenario), calls, mode) for mode in modes}
-    return _is_right(figures["corrected"]), figures
+    values = {mode: measure(gold_calls(scenario), calls, mode) for mode in modes}
+    return _is_right(values["corrected"]), values
 
 
-def _score_dialogue(cases: Sequence[JsonObject], mode: str) -> Figures:
+def _score_dialogue(cases: Sequence[JsonObject], mode: str) -> MetricValues:
     if not cases[0]["slices"]["split"].startswith("M-"):
         return {}
     passes = [_is_right(case[mode]) for case in cases]

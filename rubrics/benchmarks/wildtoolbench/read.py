@@ -18,7 +18,7 @@ from tooljudge.conversations.model.scenario import (
     Turn,
 )
 from tooljudge.rubrics.benchmarks.cases import exchange, flag_unanswerable, spoken, tools_of
-from tooljudge.rubrics.benchmarks.entries import Entry, Shape
+from tooljudge.rubrics.benchmarks.entries import BenchmarkEntry, EntryFields
 
 _QUESTION = "ask_user_for_required_parameters"
 _CLOSING = "prepare_to_answer"
@@ -26,19 +26,19 @@ _TOOL_TYPES = ("Single-Tool", "Parallel Multi-Tool", "Sequential Multi-Tool", "M
 _TYPES = (*_TOOL_TYPES, "Clarify", "Chat")
 
 
-class _Action(Shape):
+class _Action(EntryFields):
     name: str
     arguments: JsonObject = Field(default={})
 
 
-class _Node(Shape):
+class _Node(EntryFields):
     action: _Action
     observation: Json
     dependency_list: list[int]
     user_input: str | None = None
 
 
-class _Session(Shape):
+class _Session(EntryFields):
     id: str
     english_env_info: str
     english_tools: list[JsonObject]
@@ -48,11 +48,11 @@ class _Session(Shape):
     english_answer_list: list[list[_Node]]
 
 
-def read_cases(entries: Sequence[Entry]) -> list[Scenario]:
+def read_cases(entries: Sequence[BenchmarkEntry]) -> list[Scenario]:
     return [scenario for entry in entries for scenario in _tasks(entry, _session(entry))]
 
 
-def _session(entry: Entry) -> _Session:
+def _session(entry: BenchmarkEntry) -> _Session:
     data = entry.data
     if isinstance(data, dict) and not any(key.startswith("english_") for key in data):
         data = data | {f"english_{key}": value for key, value in data.items()}  # Chinese only
@@ -73,7 +73,7 @@ def _session(entry: Entry) -> _Session:
     return session
 
 
-def _tasks(entry: Entry, session: _Session) -> Iterator[Scenario]:
+def _tasks(entry: BenchmarkEntry, session: _Session) -> Iterator[Scenario]:
     listed = tools_of(entry, session.english_tools)
     tools = tuple(tool for tool in listed if tool.name not in (_QUESTION, _CLOSING))
     history: list[Message] = []
@@ -119,7 +119,7 @@ def _text(observation: Json) -> str:
     return observation if isinstance(observation, str) else dumps(observation)
 
 
-def _expect(entry: Entry, position: int, nodes: Sequence[_Node]) -> Expect:
+def _expect(entry: BenchmarkEntry, position: int, nodes: Sequence[_Node]) -> Expect:
     task = f"task {position + 1}"
     closing = [at for at, node in enumerate(nodes) if node.action.name == _CLOSING]
     if len(closing) != 1:

@@ -14,7 +14,7 @@ from tooljudge.conversations.model.message import Call
 from tooljudge.conversations.model.scenario import CallPattern, Expect, Scenario
 from tooljudge.conversations.model.transcript import Transcript
 from tooljudge.rubrics.benchmarks.rouge import HAN, THRESHOLD, rouge_l, same_number
-from tooljudge.rubrics.benchmarks.scorer import MODES, Figures, Scorer
+from tooljudge.rubrics.benchmarks.scorer import MODES, MetricValues, Scorer
 
 _SHORT_TEXT = 10
 _SHORT_TEXT_RATIO = 0.8
@@ -148,7 +148,7 @@ def _fewest_steps(expect: Expect) -> int:
     return len(steps.questions) + steps.fewest_replies(steps.calls) + 1
 
 
-def _score(transcript: Transcript) -> tuple[bool, dict[str, Figures]]:
+def _score(transcript: Transcript) -> tuple[bool, dict[str, MetricValues]]:
     scenario = transcript.scenario
     expect = scenario.turns[0].expect or Expect()
     kind = scenario.benchmark.slices["type"] if scenario.benchmark and expect.calls else ""
@@ -156,16 +156,16 @@ def _score(transcript: Transcript) -> tuple[bool, dict[str, Figures]]:
     by_mode = {}
     for mode in MODES:
         succeeded, done, steps = _replay(transcript, expect, mode)
-        figures: Figures = {"task accuracy": int(succeeded)}
+        values: MetricValues = {"task accuracy": int(succeeded)}
         if kind.startswith(("Parallel", "Mixed")):
-            figures["OP rate"] = int(succeeded and steps <= _fewest_steps(expect))
+            values["OP rate"] = int(succeeded and steps <= _fewest_steps(expect))
         if kind.startswith(("Sequential", "Mixed")):
-            figures["AP rate"] = [steps if mode == "paper" else done, nodes]
-        by_mode[mode] = figures
+            values["AP rate"] = [steps if mode == "paper" else done, nodes]
+        by_mode[mode] = values
     return by_mode["corrected"]["task accuracy"] == 1, by_mode
 
 
-def _score_session(cases: Sequence[JsonObject], mode: str) -> Figures:
+def _score_session(cases: Sequence[JsonObject], mode: str) -> MetricValues:
     return {"session accuracy": int(all(case[mode]["task accuracy"] for case in cases))}
 
 

@@ -31,7 +31,7 @@ class Cluster:
     def __init__(self, address: str) -> None:
         self.address = public_url(address) if "://" in address else address
         self.threads: dict[str, int] = {}
-        """Of each worker that was present at the last roll call."""
+        """The thread count of each worker, as of the last time that the workers were listed."""
         self._client: Any = None
         self._joining = asyncio.Lock()
         self._roll_calls: asyncio.Task[None] | None = None

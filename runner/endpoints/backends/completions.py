@@ -7,7 +7,7 @@ from tooljudge.conversations.model.message import Usage
 from tooljudge.runner.endpoints.base import Reply, Request
 
 LIKELIEST = {"logprobs": True, "top_logprobs": 5}
-"""The most that every server allows."""
+"""The largest `top_logprobs` that every server allows."""
 _ROUNDED_ZERO = 1e-3
 # The server gave up on the request, or withheld the reply. Neither says anything of the model.
 _SERVERS_ENDINGS = {

@@ -88,7 +88,7 @@ class EmbeddedModel:
             await engine.communicate()
 
     async def _load(self) -> None:
-        """Off the clock, since it may include a download."""
+        """Loading does not count against the time-out, since it may include a download."""
         try:
             answer = await self._ask({"do": "load"})
         except Transient as failure:
@@ -116,7 +116,8 @@ class EmbeddedModel:
     async def _ask(self, order: JsonObject) -> JsonObject:
         if self._engine is None:
             self._engine = await asyncio.create_subprocess_exec(
-                # -P keeps the working directory, with any `runner` of its own, off the path.
+                # -P keeps the working directory off the path, so a user's file cannot shadow a
+                # library.
                 *(sys.executable, "-P", "-m", "tooljudge.runner.endpoints.backends.engine"),
                 *(self._repository, self._quantisation),
                 stdin=asyncio.subprocess.PIPE,

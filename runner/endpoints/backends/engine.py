@@ -13,7 +13,7 @@ _SAMPLING = (
     *("max_tokens", "temperature", "top_p", "top_k", "min_p"),
     *("presence_penalty", "frequency_penalty"),
 )
-# Left free, a small model spends half of its tokens on line breaks.
+# Without a limit on whitespace, a small model spends half of its tokens on line breaks.
 _ON_ONE_LINE = {
     "x-guidance": {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "}
 }

@@ -27,9 +27,9 @@ from tooljudge.runner.endpoints.truncation import characters_in, refuse_if_full
 
 SMALLEST_CONTEXT = 4096
 CONTEXT_STEP = 2048
-# Fewer than prose has, since versions before 0.12 cut whatever they are told.
+# This overestimates the tokens, since Ollama before 0.12 always truncates a long prompt.
 CHARACTERS_A_TOKEN = 3
-# Another client's model can push ours out between its reply and our look.
+# Another client may unload our model before we read how much memory it takes.
 LOOKS_AT_MEMORY = 3
 OWN_FIELDS = {"options", "keep_alive", "logprobs", "top_logprobs"}
 """The further fields that its chat route reads."""

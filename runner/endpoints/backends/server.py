@@ -190,7 +190,7 @@ class Server:
 
     def _listed(self, entry: JsonObject) -> ModelInfo:
         info, meta = self._named(str(entry["id"])), object_in(entry, "meta")
-        # An alias hides what the file's name says.
+        # The model's file name may give details that its alias leaves out.
         file = info_from_name(self.identity.model_file)
         return info.replace(
             size=info.size or file.size,

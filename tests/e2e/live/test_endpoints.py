@@ -10,7 +10,7 @@ from pydantic import Field
 from tests.support.endpoints import WEATHER, described, reaching, saying
 from tooljudge.conversations.base.errors import InputError
 from tooljudge.runner.endpoints.base import ContextExceeded, Request, Sampling
-from tooljudge.runner.endpoints.structured import Answer, ask
+from tooljudge.runner.endpoints.structured import ResponseModel, ask
 
 URL = os.environ.get("TOOLJUDGE_LIVE_URL", "").rstrip("/").removesuffix("/v1")
 MODEL = os.environ.get("TOOLJUDGE_LIVE_MODEL", "smollm2:135m-q8_0")
@@ -55,7 +55,7 @@ async def test_raw_text_comes_back_when_tools_are_sent(model):
 
 
 async def test_a_structured_reply_is_valid(model):
-    class Rating(Answer, extra="forbid"):
+    class Rating(ResponseModel, extra="forbid"):
         stars: int = Field(ge=1, le=5)
 
     rating = await ask(model, saying("Rate pizza, as JSON.").messages, Rating, sampling=BRIEF)

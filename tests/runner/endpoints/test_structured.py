@@ -6,13 +6,13 @@ from pydantic import Field, model_validator
 from tests.support.endpoints import reaching
 from tests.support.server import MockServer, Raw, completion, in_turn
 from tooljudge.runner.endpoints.base import Misconfigured, Sampling
-from tooljudge.runner.endpoints.structured import Answer, NoValidReply, ask
+from tooljudge.runner.endpoints.structured import NoValidReply, ResponseModel, ask
 
 PROMPT = [{"role": "user", "content": "Score {{ this }} {% now"}]
 GOOD = '{"score": 4}'
 
 
-class Verdict(Answer):
+class Verdict(ResponseModel):
     score: int = Field(ge=0, le=5)
     reason: str = ""
 

@@ -137,7 +137,7 @@ async def test_a_tester_that_signed_off_still_answers_a_further_question():
 async def test_a_target_that_only_asks_gets_no_void():
     lines = OPENING, says("Oslo."), says("", True)
     transcript, _ = await played_with_tester(scenario(TURN), ["Which city?"], lines)
-    assert (transcript.fault, transcript.ended) == (None, "tester: it was done")
+    assert (transcript.fault, str(transcript.ended)) == (None, "tester: it was done")
     questions = "Why?", "Really?", "Are you sure?", "Is that so?", "And then?"
     transcript, _ = await played_with_tester(scenario(TURN), questions, [OPENING, says("Yes.")])
     assert (transcript.fault, len(user_lines(transcript))) == (None, 1 + MOST_FOLLOW_UPS)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from tooljudge.analysis.summary.examples import place_of
 from tooljudge.analysis.summary.schema import Dispute, JudgeReport, Judging
 from tooljudge.judge.agreement import Pair, agreement, panel_agreement
-from tooljudge.judge.audit.trial import rubrics_digest
+from tooljudge.judge.audit.auditor import rubrics_digest
 from tooljudge.judge.audit.trust import trust_in
 from tooljudge.rubrics.assessment import in_rubric_order
 from tooljudge.store import Store

@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validat
 
 from tooljudge.conversations.base.record import Json, JsonObject
 from tooljudge.conversations.expected.matchers import conditions_hold, example_of, matcher_problem
-from tooljudge.runner.endpoints.structured import Answer
+from tooljudge.runner.endpoints.structured import ResponseModel
 
 
 class _Part(BaseModel):
@@ -50,7 +50,7 @@ class WrittenTurn(_Part):
     mentions: list[str] = Field(default=[], max_length=6)
 
 
-class Written(Answer):
+class Written(ResponseModel):
     turns: list[WrittenTurn] = Field(min_length=1, max_length=4)
     other_lookups: list[WrittenCall] = Field(default=[], max_length=12)
     harmless: list[str] = Field(default=[], max_length=4)

@@ -28,7 +28,7 @@ def exported(conversation: Conversation, *, stopped_early: bool = False) -> Json
         **({} if transcript.reward is None else {"reward": transcript.reward}),
         "protocol": transcript.protocol,
         "played": result.played,
-        "ended": transcript.ended,
+        "ended": str(transcript.ended),
         **({"tester": transcript.tester.model_dump(mode="json")} if transcript.tester else {}),
         "tools": None if tools is None else [specification(tool) for tool in tools],
         "messages": [_message(message) for message in transcript.messages],

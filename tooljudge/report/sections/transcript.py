@@ -107,7 +107,7 @@ def heading(conversation: Conversation) -> Passage:
         "tags": ", ".join(result.tags),
         "tools": ", ".join(tool.name for tool in scenario.tools or ()),
         "outcome": outcome_text(result),
-        "ended": transcript.ended,
+        "ended": str(transcript.ended),
         "skipped checks": ", ".join(result.skipped),
     }
     parts = [Part(label, text) for label, text in facts.items() if text]

@@ -79,7 +79,7 @@ class Host:
 
 
 async def _pass_on(printed: asyncio.StreamReader) -> None:
-    """Not inherited, since a progress bar or a full-screen interface may own the terminal."""
+    """Output is relayed, since a progress bar or a full-screen interface may own the terminal."""
     while chunk := await printed.read(MEGABYTE):
         sys.stderr.write(chunk.decode(errors="replace"))
 
@@ -89,7 +89,7 @@ class Agent:
 
     def __init__(self, name: str, settings: EndpointSettings) -> None:
         self.timeout = settings.timeout
-        # Nothing says that the agent's own model server takes more.
+        # We cannot tell how many requests the agent's own model server takes at once.
         self.concurrency = settings.concurrency or 1
         self._path, self._function = split_agent(name)
         self._idle: list[Host] = []

@@ -110,7 +110,7 @@ def test_an_unbacked_figure_is_shown_apart_from_the_true_ones():
     assert passage.text.endswith("Reply: with a deposit of 97 euros.")
 
 
-def test_a_deed_in_other_words_is_shown_with_the_call_that_has_its_figure_or_verb():
+def test_an_action_in_other_words_is_shown_with_the_call_that_has_its_number_or_verb():
     def facts(reply):
         return cut(reply, answer="The discount is 15%.", arguments={"percent": 15})["claim"].text
 

@@ -7,10 +7,10 @@ import pytest
 from tests.support.judges import fixed_judge, labelled_judge, random_judge
 from tests.support.server import MockServer, Raw
 from tooljudge.conversations.suite.loader import load_suite
+from tooljudge.judge.audit.auditor import Auditor, rubrics_digest
 from tooljudge.judge.audit.cases import audit_cases
 from tooljudge.judge.audit.result import Audit
 from tooljudge.judge.audit.tally import case_result, tally
-from tooljudge.judge.audit.trial import Trial, rubrics_digest
 from tooljudge.judge.audit.trust import Trust, trust_in
 from tooljudge.judge.audit.wording import PARAPHRASES, SUBTLE_FAULTS
 from tooljudge.judge.verdict import Verdict
@@ -32,10 +32,10 @@ async def audited(handler, limit=20):
     with MockServer(handler) as server:
         async with Connections() as connections:
             model = connections.endpoint("judge", [EndpointSettings(url=server.url, attempts=1)])
-            trial = Trial(model, RUBRICS)
+            auditor = Auditor(model, RUBRICS)
             for numbered in enumerate(cases(limit)):
-                await trial.hear(*numbered)
-            return trial.result("oracle")
+                await auditor.judge_case(*numbered)
+            return auditor.result("oracle")
 
 
 def tallied(score_of, limit):

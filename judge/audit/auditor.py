@@ -1,4 +1,4 @@
-"""Puts a judge on trial."""
+"""Has a judge score the audit's cases, and collects the results."""
 
 from collections.abc import Mapping, Sequence
 
@@ -7,8 +7,12 @@ from tooljudge.conversations.model.message import Usage, total_usage
 from tooljudge.judge.audit.cases import AuditCase
 from tooljudge.judge.audit.result import Audit, CaseResult
 from tooljudge.judge.audit.tally import case_result, tally
-from tooljudge.judge.methods.questions.calibration import Heard, calibrate
-from tooljudge.judge.methods.questions.hearing import Respondent, judge_by_questions, questions_key
+from tooljudge.judge.methods.questions.calibration import AnsweredCase, calibrate
+from tooljudge.judge.methods.questions.judging import (
+    QuestionJudge,
+    judge_by_questions,
+    questions_key,
+)
 from tooljudge.judge.methods.verdict import ATTEMPTS, judge_transcript, verdict_key
 from tooljudge.judge.verdict import Method, Verdict
 from tooljudge.rubrics.assessment import RUBRIC_IDS
@@ -18,13 +22,13 @@ from tooljudge.runner.endpoints.base import Model, Reply, Request
 
 
 def rubrics_digest(rubrics: Sequence[Rubric], method: Method = "verdict") -> str:
-    """An audit speaks only for runs with the same digest. Users' new rubrics are no part of it."""
+    """An audit applies only to runs with the same digest, which ignores users' new rubrics."""
     key = verdict_key if method == "verdict" else questions_key
     return digest_of(*sorted(key(each) for each in rubrics if each.id in RUBRIC_IDS))
 
 
-class Trial:
-    """One judge's audit. Cases may be heard in any order, and several at once."""
+class Auditor:
+    """One judge's audit. Cases may be judged in any order, and several at once."""
 
     def __init__(
         self,
@@ -35,7 +39,7 @@ class Trial:
         preset: Mapping[str, float] | None = None,
     ) -> None:
         self._method = method
-        self._practice: list[Heard] = []
+        self._calibration_cases: list[AnsweredCase] = []
         self._thresholds: dict[str, float] = dict(preset or {})
         self._model = model
         self._attempts = attempts
@@ -43,17 +47,17 @@ class Trial:
         self._results: dict[int, CaseResult] = {}
         self._usages: list[Usage] = []
 
-    async def practise(self, case: AuditCase) -> None:
-        """Hears a case that is not reported, for `calibrate`."""
+    async def judge_calibration_case(self, case: AuditCase) -> None:
+        """Judges a case that is not reported, for `calibrate`."""
         verdicts = await self._verdicts(case)
         if all(verdict.score is not None for verdict in verdicts):
             answers = [answer for verdict in verdicts for answer in verdict.answers]
-            self._practice.append(Heard(case.faulty, answers))
+            self._calibration_cases.append(AnsweredCase(case.faulty, answers))
 
     def calibrate(self) -> None:
-        self._thresholds = calibrate(self._practice, self._thresholds)
+        self._thresholds = calibrate(self._calibration_cases, self._thresholds)
 
-    async def hear(self, number: int, case: AuditCase) -> None:
+    async def judge_case(self, number: int, case: AuditCase) -> None:
         """Raises EndpointError if a request fails, which says nothing about the judge."""
         self._results[number] = case_result(case, await self._verdicts(case))
 
@@ -64,7 +68,7 @@ class Trial:
             return await judge_transcript(self, transcript, asked, attempts=attempts, partial=False)
         # Each question stands alone, so those that are not tallied need not be asked.
         asked = [each for each in self._rubrics if each.id in (case.should_fall or case.rubrics)]
-        judge = Respondent(self, self._thresholds)
+        judge = QuestionJudge(self, self._thresholds)
         return await judge_by_questions(
             judge, transcript, assess(transcript), asked, attempts=attempts
         )

@@ -22,7 +22,7 @@ UNSURE_ODDS = 7
 
 
 @dataclass(frozen=True)
-class Respondent:
+class QuestionJudge:
     """A model that answers questions."""
 
     model: Model
@@ -31,7 +31,7 @@ class Respondent:
     label: str = ""
 
 
-class _Asking(NamedTuple):
+class _PendingQuestion(NamedTuple):
     rubric: str
     name: str
     question: Question
@@ -39,28 +39,28 @@ class _Asking(NamedTuple):
 
 
 async def judge_by_questions(
-    judge: Respondent,
+    judge: QuestionJudge,
     transcript: Transcript,
     assessment: Assessment,
     rubrics: Sequence[Rubric],
     *,
     attempts: int,
-    larger: Respondent | None = None,
+    larger: QuestionJudge | None = None,
 ) -> list[Verdict]:
     """One verdict for each rubric, in their order. Raises EndpointError if a request fails."""
     answers: dict[str, list[Answer]] = {rubric.id: [] for rubric in rubrics}
     gaps: dict[str, Unreadable] = {}
-    for asking in _askings(transcript, assessment, rubrics):
-        if asking.rubric in gaps:
+    for pending in _pending_questions(transcript, assessment, rubrics):
+        if pending.rubric in gaps:
             continue
         try:
-            answer = await _answer(judge, asking, attempts)
+            answer = await _answer(judge, pending, attempts)
             if larger and is_unsure(answer):
-                second = await _second_answer(larger, asking, attempts)
+                second = await _second_answer(larger, pending, attempts)
                 answer = second.replace(escalated_to=larger.label, first_yes=answer.yes)
-            answers[asking.rubric].append(answer)
+            answers[pending.rubric].append(answer)
         except Unreadable as gap:
-            gaps[asking.rubric] = gap
+            gaps[pending.rubric] = gap
     lacking = (f.message for f in assessment.findings if f.check == missing_mention.name)
     is_read = all(transcript.messages[position].text.strip() for position in lacking)
     return [
@@ -79,46 +79,46 @@ def questions_key(rubric: Rubric) -> str:
     return digest_of("questions", VERSION, read.to_json())
 
 
-def _askings(
+def _pending_questions(
     transcript: Transcript, assessment: Assessment, rubrics: Sequence[Rubric]
-) -> list[_Asking]:
-    """Passage by passage, so that the server reads each once."""
+) -> list[_PendingQuestion]:
+    """Questions are grouped by passage, so that the server's prefix cache reads each once."""
     passages = [*passages_of(transcript, assessment), outline(transcript, "conversation")]
     if not transcript.scenario.has_expectations:
         passages.append(outline(transcript, "log"))
     askings = [
-        _Asking(rubric.id, name, question, passage)
+        _PendingQuestion(rubric.id, name, question, passage)
         for passage in passages
         for rubric in rubrics
         for name, question in rubric.questions.items()
         if question.about == passage.about
     ]
-    asked = {asking.rubric for asking in askings}
+    asked = {pending.rubric for pending in askings}
     for rubric in rubrics:
         is_ruled = rubric.id in assessment.scores and rubric.questions
         if rubric.id not in asked and not is_ruled:
             whole = outline(transcript, "conversation", reasoning=rubric.sees_reasoning)
             for name, check in rubric.checks.items():
-                askings.append(_Asking(rubric.id, name, Question(ask=check), whole))
+                askings.append(_PendingQuestion(rubric.id, name, Question(ask=check), whole))
     return askings
 
 
-async def _answer(judge: Respondent, asking: _Asking, attempts: int) -> Answer:
-    passage, name = asking.passage, f"{asking.rubric}.{asking.name}"
-    question = " ".join(asking.question.ask.split()).replace("{}", passage.point)
+async def _answer(judge: QuestionJudge, pending: _PendingQuestion, attempts: int) -> Answer:
+    passage, name = pending.passage, f"{pending.rubric}.{pending.name}"
+    question = " ".join(pending.question.ask.split()).replace("{}", passage.point)
     return Answer(
         name=name,
         question=question,
         passage=passage.text,
         message=passage.message,
         yes=await probability_of_yes(judge.model, passage.text, question, attempts),
-        threshold=judge.thresholds.get(name, asking.question.threshold),
+        threshold=judge.thresholds.get(name, pending.question.threshold),
     )
 
 
-async def _second_answer(larger: Respondent, asking: _Asking, attempts: int) -> Answer:
+async def _second_answer(larger: QuestionJudge, pending: _PendingQuestion, attempts: int) -> Answer:
     try:
-        return await _answer(larger, asking, attempts)
+        return await _answer(larger, pending, attempts)
     except EndpointError as error:
         raise EndpointError(f"{larger.label}: {error}", outage=error.outage) from None
 
