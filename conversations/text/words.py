@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Container
 
-from sentencex import segment  # type: ignore[import-untyped]
+from sentencex import segment
 
 from tooljudge.conversations.base.jsontext import storable
 
