@@ -54,7 +54,7 @@ def _parts(annotation: Any) -> Iterator[Any]:
 
 
 def _choices(option: Option, box: FormField) -> dict[str, str]:
-    """Empty for an option that is typed. The first leaves the option as it is."""
+    """The first choice leaves the option as it is. An option that is typed has none."""
     if option.annotation is bool:
         return {"": "no", "yes": "yes"}
     parts = list(_parts(option.annotation))
