@@ -8,6 +8,7 @@ import pytest
 from tests.runner.endpoints.test_adapting import gpt_5
 from tests.support.cli import role_of, weather_suite
 from tests.support.server import Raw, calling, completion
+from tooljudge import Evaluator
 
 SECRET = "s3cret-0123456789-value"
 THINKER = {"m": {"thinking": True}}
@@ -272,3 +273,11 @@ def test_a_limit_that_ollama_dropped_is_told_and_not_charged(cli, ollama, charge
     assert ("drops schema keywords (maximum)" in " ".join(outcome.err.split())) is not charged
     cli.ok("rescore", 1)
     assert ("invalid_arguments" in cli.models()["m"]["findings"]) is charged
+
+
+def test_a_label_names_no_setting_that_is_unset(cli):
+    cli.serve(models=THINKER, ollama=True)
+    assert run_with(cli, "models: [m]\nsampling: [{}, {top_p: 0.9}]").status == 0
+    with Evaluator() as evaluator:
+        labels = [target.label for target in evaluator.stored_run().setup.targets]
+    assert labels == ["m", "m (top_p 0.9)"]
