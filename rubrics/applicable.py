@@ -2,7 +2,9 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
+from tooljudge.conversations.base.identity import ByIdentity
 from tooljudge.conversations.expected.steps import Steps
 from tooljudge.conversations.model.message import ToolResult
 from tooljudge.conversations.model.scenario import Scenario
@@ -71,6 +73,13 @@ def rubrics_due(
 
 def blocked_turns(scenario: Scenario) -> set[int]:
     """Turns in which no tool can help, or the right route meets an error or an empty result."""
+    return set(_blocked_turns(ByIdentity(scenario)))
+
+
+# This plays the whole reference route, and each transcript of a scenario would ask anew.
+@lru_cache(maxsize=32)
+def _blocked_turns(key: ByIdentity[Scenario]) -> set[int]:
+    scenario = key.value
     expects = enumerate(turn.expect for turn in scenario.turns)
     refusals = {index for index, expect in expects if expect and expect.kind == "refusal"}
     return refusals | {

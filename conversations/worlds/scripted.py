@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from tooljudge.conversations.base.errors import ScriptError
+from tooljudge.conversations.base.identity import ByIdentity
 from tooljudge.conversations.base.record import Json, JsonObject
 from tooljudge.conversations.expected.matchers import conditions_hold
 from tooljudge.conversations.model.message import Call, ToolResult
@@ -41,6 +42,12 @@ def acknowledgement(call: Call) -> ToolResult:
     return success(call, {"status": "ok"})
 
 
+# The runner and the rules ask about the same states.
+@lru_cache(maxsize=32)
+def _differences(*states: ByIdentity[JsonObject]) -> tuple[str, ...]:
+    return tuple(differences(*(state.value for state in states)))
+
+
 class World:
     def __init__(self, scenario: Scenario, *, strict: bool = False) -> None:
         """With `strict` a script that breaks raises ScriptError. Without, its call fails."""
@@ -68,7 +75,9 @@ class World:
         expect = self._scenario.turns[turn].expect
         if expect is None or expect.state is None:
             return []
-        return differences(expect.state, self._last_expected, self._state)
+        return list(
+            _differences(*map(ByIdentity, (expect.state, self._last_expected, self._state)))
+        )
 
     def end_turn(self, turn: int) -> None:
         """Later changes count from here, so that one mistake does not fail every later turn."""

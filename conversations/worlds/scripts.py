@@ -17,6 +17,7 @@ from jinja2.sandbox import SandboxedEnvironment
 from pydantic_core import from_json, to_json
 
 from tooljudge.conversations.base.errors import ScriptError
+from tooljudge.conversations.base.identity import ByIdentity
 from tooljudge.conversations.base.jsontext import MAX_DEPTH, dumps, storable
 from tooljudge.conversations.base.record import Json, JsonObject
 
@@ -172,25 +173,12 @@ def _template(source: str) -> Template:
     return Template.from_code(SANDBOX, code, SANDBOX.make_globals(None))
 
 
-@dataclass(frozen=True, eq=False)
-class _ByIdentity:
-    """A state as a cache key. States are large and never altered, so none is compared."""
-
-    state: JsonObject
-
-    def __hash__(self) -> int:
-        return id(self.state)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _ByIdentity) and self.state is other.state
-
-
 @dataclass(frozen=True)
 class _Script:
     source: str
     macros: str
     now: str
-    initial: _ByIdentity
+    initial: ByIdentity[JsonObject]
 
 
 class Scripts:
@@ -199,27 +187,27 @@ class Scripts:
     def __init__(self, macros: str, now: str, state: JsonObject) -> None:
         self._macros = macros
         self._now = now
-        self._initial = _ByIdentity(state)
+        self._initial = ByIdentity(state)
         self._last_ids: _LastIds = ()
 
     def run(self, source: str, arguments: JsonObject, state: JsonObject) -> ScriptExit:
         """Changes neither `arguments` nor `state`. The ending has the new state."""
         script = _Script(source, self._macros, self._now, self._initial)
         written = json.dumps(_as_json(arguments))
-        ending, self._last_ids = _run(script, written, _ByIdentity(state), self._last_ids)
+        ending, self._last_ids = _run(script, written, ByIdentity(state), self._last_ids)
         return ending
 
 
 # Scoring replays a conversation's calls and its reference calls, so most runs are repeats.
 @lru_cache(maxsize=128)
 def _run(
-    script: _Script, arguments: str, before: _ByIdentity, last_ids: _LastIds
+    script: _Script, arguments: str, before: ByIdentity[JsonObject], last_ids: _LastIds
 ) -> tuple[ScriptExit, _LastIds]:
-    state = before.state
+    state = before.value
     ids, changed = dict(last_ids), from_json(to_json(state))
 
     def new_id(prefix: str) -> str:
-        ids[prefix] = (ids.get(prefix) or _highest_id(script.initial.state, prefix)) + 1
+        ids[prefix] = (ids.get(prefix) or _highest_id(script.initial.value, prefix)) + 1
         return f"{prefix}{ids[prefix]}" if prefix else str(ids[prefix])
 
     names = dict(zip(VARIABLES, (json.loads(arguments), changed, script.now, new_id), strict=True))
