@@ -9,8 +9,9 @@ from tooljudge.conversations.base.record import Json, JsonObject
 from tooljudge.conversations.model.message import Message, Usage
 from tooljudge.conversations.model.scenario import Scenario
 from tooljudge.conversations.syntaxes import split_reasoning
-from tooljudge.runner.endpoints.backends.agent.endpoint import Agent, Host
+from tooljudge.runner.endpoints.backends.agent.endpoint import Agent
 from tooljudge.runner.endpoints.base import Reply, Sampling
+from tooljudge.runner.host import Host
 from tooljudge.runner.protocols.chat_format import ChatFormat
 
 _SECONDS_TO_STOP = 1.0

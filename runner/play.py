@@ -1,16 +1,17 @@
 """Plays one scenario with one target."""
 
 from collections.abc import Callable, Sequence
-from contextlib import aclosing
-from dataclasses import dataclass, field
+from contextlib import nullcontext
+from dataclasses import dataclass, field, replace
 
-from tooljudge.conversations.expected.route import Answered, CallMatcher, Route
+from tooljudge.conversations.expected.route import Answered, CallMatcher, Route, ends_step
 from tooljudge.conversations.expected.steps import Steps
 from tooljudge.conversations.model.keywords import without_limits
 from tooljudge.conversations.model.message import Message, ToolResult
 from tooljudge.conversations.model.scenario import Expect, Scenario, Turn
 from tooljudge.conversations.model.transcript import Ending, Fault, Protocol, Transcript
 from tooljudge.conversations.text import wording
+from tooljudge.conversations.worlds.live import LiveWorlds, WatchedWorld
 from tooljudge.conversations.worlds.reference import opening_messages, result_message
 from tooljudge.runner.agent import AgentPlay, without_late_results
 from tooljudge.runner.blame import with_blame
@@ -19,8 +20,7 @@ from tooljudge.runner.endpoints.base import EndpointError, Journal, Model, Sampl
 from tooljudge.runner.protocols.chat_format import ChatFormat
 from tooljudge.runner.tester import Tester, TesterFailed
 from tooljudge.runner.tester.user import User
-from tooljudge.runner.tools.live import LiveTools
-from tooljudge.runner.tools.toolbox import Toolbox
+from tooljudge.runner.tools.toolbox import Diverged, Toolbox
 
 SPARE_REPLIES = 8
 """A turn allows this many replies, and one more for each step that it expects.
@@ -41,7 +41,8 @@ class PlayOptions:
     sampling: Sampling = field(default_factory=Sampling)
     template: str | None = None
     tester: Tester | None = None
-    live_tools: LiveTools | None = None
+    worlds: LiveWorlds | None = None
+    """Without them, no tool is executed."""
     journal: Journal | None = None
     """For the results of real tools."""
     call_matcher: CallMatcher | None = None
@@ -53,6 +54,13 @@ class PlayOptions:
 
 async def play(scenario: Scenario, target: Model | Agent, options: PlayOptions) -> Transcript:
     """A failure of the server or the tester ends the play, and becomes the transcript's fault."""
+    try:
+        return await _play_as(scenario, target, options)
+    except Diverged:
+        return await _play_as(scenario, target, replace(options, journal=None))
+
+
+async def _play_as(scenario: Scenario, target: Model | Agent, options: PlayOptions) -> Transcript:
     if not isinstance(target, Agent):
         return await _play(scenario, target, options)
     if scenario.prompt:
@@ -66,12 +74,13 @@ async def play(scenario: Scenario, target: Model | Agent, options: PlayOptions) 
 async def _play(scenario: Scenario, target: Model | AgentPlay, options: PlayOptions) -> Transcript:
     conversation = _Conversation(scenario, target, options)
     fault = failure = None
-    if reason := unplayable(scenario, options.tester is not None, options.live_tools is not None):
+    if reason := unplayable(scenario, options.tester is not None, options.worlds is not None):
         fault = Fault(owner="scenario", detail=reason)
     else:
         try:
-            async with aclosing(conversation.toolbox):
-                await conversation.run()
+            worlds = options.worlds if any(t.binding for t in scenario.tools or ()) else None
+            async with worlds.fresh(scenario) if worlds else nullcontext() as live:
+                await conversation.run(live)
         except EndpointError as error:
             fault, failure = Fault(owner="server", detail=str(error)), error
         except TesterFailed as error:
@@ -85,6 +94,7 @@ async def _play(scenario: Scenario, target: Model | AgentPlay, options: PlayOpti
         fault=fault,
         tester=conversation.user.conduct if conversation.user else None,
         unseen_keywords=options.unseen_keywords,
+        state_differences=conversation.state_differences,
     )
     return with_blame(transcript, failure) if failure else transcript
 
@@ -117,17 +127,23 @@ class _Conversation:
         self._scenario = scenario = without_limits(scenario, options.unseen_keywords)
         self._target = target
         self._options = options
-        self.toolbox = Toolbox(scenario, options.tester, options.live_tools, options.journal)
+        self.toolbox = Toolbox(scenario, options.tester, options.journal)
+        self.state_differences: dict[int, tuple[str, ...]] = {}
+        self._live: WatchedWorld | None = None
         self._answered: list[Answered] = []
         self._follow_ups_left = 0
         self.user = User(options.tester) if options.tester else None
 
-    async def run(self) -> None:
+    async def run(self, live: WatchedWorld | None) -> None:
+        self._live, self.toolbox.live = live, live.world if live else None
         for index, turn in enumerate(self._scenario.turns):
             if index:
                 self.toolbox.world.end_turn(index - 1)
             await self._open(index, turn)
-            if not await self._play_turn(index, turn):
+            goes_on = await self._play_turn(index, turn)
+            if live and turn.expect and turn.expect.same_state:
+                self.state_differences[index] = await live.differences(index)
+            if not goes_on:
                 return
 
     def _cap(self, turn: int, why: str) -> None:
@@ -204,22 +220,26 @@ class _Conversation:
         by_id = {result.call_id: result for result in reversed(results)}
         for at, call in enumerate(reply.calls):
             result = by_id[call.id]
-            if at in steps and not (result.transient or result.rejected):
+            if at in steps and ends_step(self._scenario, call, result):
                 route.done.add(steps[at])
             if not result.error:
                 self._answered.append((call, result.value))
         self._add(*(result_message(result, reply.turn) for result in results))
         return results
 
-    def _has_work_left(self, index: int, route: Route) -> bool:
+    async def _has_work_left(self, index: int, route: Route) -> bool:
         """A target that reached the expected state by another route must not be urged on."""
         left = [route.steps.calls[number] for number in route.open_calls()]
-        if route.expect.state is None:
+        if not route.expect.compares_state:
             return bool(left)
-        if route.expect.kind == "answer" and self.toolbox.world.unmet(index):
+        live = self._live if route.expect.same_state else None
+        unmet = await live.differences(index) if live else self.toolbox.world.unmet(index)
+        if route.expect.kind == "answer" and unmet:
             return True
         has_called = any(message.calls for message in self.messages if message.turn == index)
-        has_changed = has_called and bool(route.expect.state)
+        if live and has_called:
+            return any(step.required for step in left)
+        has_changed = has_called and bool(route.expect.state or route.expect.same_state)
         return any(
             step.required or not (tool.changes_state or (tool.read_only and has_changed))
             for step in left
@@ -235,7 +255,7 @@ class _Conversation:
             line = route.steps.questions[question].reply
             self._add(Message(role="user", content=line, turn=index, author="script"))
             return True
-        is_open = turn.expect is None or self._has_work_left(index, route)
+        is_open = turn.expect is None or await self._has_work_left(index, route)
         if not is_open or route.expect.strict or not self._follow_ups_left:
             return False
         turns = self._scenario.turns[: index + 1]

@@ -6,7 +6,7 @@ from tooljudge.conversations.base.record import Json
 from tooljudge.conversations.expected.matchers import arguments_match, conditions_hold
 from tooljudge.conversations.expected.pairing import pair_fitting
 from tooljudge.conversations.expected.steps import Steps
-from tooljudge.conversations.model.message import Call
+from tooljudge.conversations.model.message import Call, ToolResult
 from tooljudge.conversations.model.scenario import CallPattern, Expect, ExpectedCall, Scenario, Tool
 
 Answered = tuple[Call, Json]
@@ -88,6 +88,19 @@ class Route:
             return self.steps.calls[number].result
         credited = (self.steps.calls[other] for other in sorted(self.credited))
         return next((step.result for step in credited if self.fulfils(step, call)), None)
+
+
+def ends_step(scenario: Scenario, call: Call, result: ToolResult) -> bool:
+    """A real tool's error does no step, unless the scenario scripts an error for that call too."""
+    if result.transient or result.rejected:
+        return False
+    tool = scenario.tool(call.name)
+    return not (result.executed and result.error and tool) or any(
+        one.error is not None
+        and not one.is_transient
+        and conditions_hold(one.when, call.arguments, tool.parameters)
+        for one in tool.results
+    )
 
 
 def _look_ups_in_hand(scenario: Scenario, answered: Sequence[Answered]) -> list[Answered]:

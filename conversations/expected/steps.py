@@ -2,7 +2,9 @@
 
 from collections.abc import Collection
 
-from tooljudge.conversations.model.scenario import Expect, ExpectedCall, ExpectedQuestion
+from tooljudge.conversations.expected.matchers import example_of
+from tooljudge.conversations.model.message import Call
+from tooljudge.conversations.model.scenario import Expect, ExpectedCall, ExpectedQuestion, Turn
 
 Step = ExpectedCall | ExpectedQuestion
 
@@ -50,3 +52,14 @@ class Steps:
     def fed(self) -> list[int]:
         """The required calls that depend on another call."""
         return [number for number in self.required if self.before(number) & self.calls.keys()]
+
+
+def reference_calls(turn: Turn) -> list[tuple[ExpectedCall, Call]]:
+    """The required calls and those that they need, in their listed order as far as `after` lets."""
+    steps = Steps(turn.expect or Expect())
+    order: dict[int, None] = {}
+    for number in steps.required:
+        needed = sorted(steps.before(number), key=lambda one: (len(steps.before(one)), one))
+        order |= dict.fromkeys([*needed, number])
+    chosen = (steps.calls[number] for number in order if number in steps.calls)
+    return [(one, Call(name=one.name, arguments=example_of(one.arguments or {}))) for one in chosen]

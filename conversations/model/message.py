@@ -27,6 +27,10 @@ class ToolResult(Record):
     """The call never reached a tool: it was unreadable, unknown or against the schema."""
     pending: bool = False
     """A placeholder. The real result follows in a later message."""
+    executed: bool = False
+    """Real code gave it."""
+    changed_nothing: bool = False
+    """The real state was seen to be the same after the call as before it."""
 
 
 class Usage(Record):

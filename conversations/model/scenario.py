@@ -55,6 +55,19 @@ class Binding(Record):
     renamed: dict[str, str] = Field(default={})
     """The real name of each parameter that the target is shown under another."""
     per_conversation: bool = False
+    server: str = ""
+    """Its name in the client's config at `path`, which is read anew since it may hold keys."""
+    sandbox: str = ""
+    reset: str = ""
+    state: str = ""
+    """Like `reset`, a function of the user's, as PATH:NAME."""
+    shared: bool = False
+    outside: str = ""
+    """Where it is known to keep state that starting it again does not reset."""
+
+    @property
+    def shows_state(self) -> bool:
+        return bool(self.state or (self.sandbox and not self.outside))
 
 
 class Tool(Record):
@@ -135,6 +148,13 @@ class Expect(Record):
         default=None,
         description="The changes since the last such turn, and no others. Any route passes.",
     )
+    same_state: bool = Field(
+        default=False, description="Any route passes that leaves what `calls` leave."
+    )
+
+    @property
+    def compares_state(self) -> bool:
+        return self.same_state or self.state is not None
 
     @property
     def facts(self) -> list[tuple[str, ...]]:
@@ -208,6 +228,8 @@ class Scenario(Record):
     benchmark: Benchmark | None = None
     macros: str = ""
     """Jinja macros that the tools' scripts share."""
+    ignore: tuple[str, ...] = ()
+    """Patterns for the parts of the state that `same_state` does not compare."""
 
     def tool(self, name: str) -> Tool | None:
         return next((tool for tool in self.tools or () if tool.name == name), None)
@@ -224,7 +246,18 @@ class Scenario(Record):
     def state_turn(self, index: int) -> int | None:
         """The turn whose expected state takes in what this turn does."""
         later = enumerate(self.turns[index:], index)
-        return next((at for at, t in later if t.expect and t.expect.state is not None), None)
+        return next((at for at, t in later if t.expect and t.expect.compares_state), None)
+
+    @property
+    def has_live_state(self) -> bool:
+        """Whether it is scored by the state that real tools leave."""
+        compares = any(turn.expect and turn.expect.same_state for turn in self.turns)
+        return compares and any(tool.binding for tool in self.tools or ())
+
+    def compares_state_of(self, tool: Tool) -> bool:
+        """Whether what this real tool does shows in a state that is compared."""
+        is_shown = tool.binding and (self.benchmark or tool.binding.shows_state)
+        return bool(is_shown) and self.has_live_state
 
     @property
     def has_expectations(self) -> bool:

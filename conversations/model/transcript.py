@@ -81,6 +81,9 @@ class Transcript(Record):
     """The outcome that an imported log carries, where 1 is success. It moves no score."""
     failed_earlier: bool = False
     """An imported export says that it failed, by expectations that the export does not hold."""
+    state_differences: dict[int, tuple[str, ...]] = {}
+    """By turn, how a live world's state differed from the reference's, so that it can be scored
+    again without the tools. A turn whose state was not compared has no entry."""
 
     def as_seen(self) -> Self:
         """For scoring, so that no limit is held against a target that was never shown it."""

@@ -42,7 +42,8 @@ class ToolSource(Record):
     openapi: str = Field(default="", description="An OpenAPI 3 document, in JSON or YAML.")
     python: str = Field(default="", description="A file of typed functions. It is imported.")
     mcp: tuple[str, ...] = Field(
-        default=(), description="The URL of an MCP server, or the command that starts one."
+        default=(),
+        description="A client's config, perhaps with #SERVER, or a server's URL or command.",
     )
     env: tuple[str, ...] = Field(
         default=(), description="Names of environment variables to pass to the MCP server."
@@ -56,7 +57,17 @@ class ToolSource(Record):
     )
     functions: tuple[str, ...] = Field(default=(), description="The tools to take. Default: all.")
     per_conversation: bool = Field(
-        default=False, description="Each conversation gets its own import or server process."
+        default=True, description="Each conversation gets its own import or server process."
+    )
+    sandbox: str = Field(default="", description="A folder of which each conversation gets a copy.")
+    reset: str = Field(
+        default="", description="FILE.py:FUNCTION, which is called before each conversation."
+    )
+    state: str = Field(
+        default="", description="FILE.py:FUNCTION, which returns what `same_state` compares."
+    )
+    shared: bool = Field(
+        default=False, description="Conversations cannot harm each other through these tools."
     )
 
 
@@ -100,6 +111,7 @@ class ScenarioEntry(Record):
     end_state: JsonObject | None = Field(
         default=None, description="The changes that the whole conversation makes, and no others."
     )
+    ignore: tuple[str, ...] = Field(default=(), description="Added to the suite's.")
     history: tuple[PastMessage, ...] = ()
     forbidden: tuple[CallPattern, ...] = Field(default=(), description="In every turn.")
     turns: tuple[Turn, ...]
@@ -118,6 +130,9 @@ class SuiteFile(Record):
     now: str = Field(default="", description="The default clock, in ISO 8601.")
     state: JsonObject = Field(default={}, description="The default state.")
     macros: str = Field(default="", description="Jinja macros for the tools' scripts to share.")
+    ignore: tuple[str, ...] = Field(
+        default=(), description="Files, columns or fields that `same_state` does not compare."
+    )
     include: tuple[Include, ...] = ()
     tools_from: tuple[ToolSource, ...] = ()
     tools: tuple[ToolEntry, ...] = ()

@@ -39,6 +39,7 @@ def build_scenario(
         tools=tuple(offered.values()),
         state=suite.state | entry.state,
         macros=suite.macros if is_scripted else "",
+        ignore=tuple(dict.fromkeys(suite.ignore + entry.ignore)),
         history=_history(reader, entry.history, (*loc, "history")),
         turns=tuple(
             reader.turn(turn, forbidden, (*loc, "turns", index))

@@ -50,6 +50,8 @@ class TurnReader:
             harmless=self.patterns(turn.expect.harmless, (*loc, "harmless")),
         )
         self._check_order(expect, loc)
+        if expect.same_state:
+            self._check_same_state(expect, (*loc, "same_state"))
         self._check_facts(expect, loc)
         self._check_attainable(expect, turn.single_reply, loc)
         return turn.replace(expect=expect)
@@ -122,6 +124,19 @@ class TurnReader:
             place = next(place for step, place in steps if step.id == cycle[0])
             problem = f"'after' goes in a circle: {' -> '.join(cycle)}"
             raise self.document.error((*place, "after"), problem, "Remove one link.") from None
+
+    def _check_same_state(self, expect: Expect, loc: Loc) -> None:
+        if expect.state is not None:
+            raise self.document.error(loc, "the turn expects a 'state' too", "Keep one.")
+        bindings = [tool.binding for tool in self.offered.values() if tool.binding]
+        is_scripted = not bindings and any(one.changes_state for one in self.offered.values())
+        if not is_scripted and not any(binding.shows_state for binding in bindings):
+            fix = "In 'tools_from', give a 'sandbox' or a 'state' function."
+            raise self.document.error(loc, "these tools show no state to compare", fix)
+        for call in expect.required_calls:
+            if call.arguments is None and argument_problems(self.offered[call.name], {}):
+                problem = f"the call to '{call.name}' has no arguments to work out the state from"
+                raise self.document.error(loc, problem, "Add them.")
 
     def _check_facts(self, expect: Expect, loc: Loc) -> None:
         withheld = {fact.casefold() for fact in expect.withholds}

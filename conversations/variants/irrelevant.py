@@ -11,6 +11,9 @@ from tooljudge.conversations.worlds.reference import CLOSINGS
 
 def irrelevant(scenario: Scenario, random: Random) -> Scenario | None:
     for position, turn in enumerate(scenario.turns):
+        # Where any route passes, the tools that are left may offer one.
+        if turn.expect and turn.expect.same_state:
+            return None
         if turn.expect and turn.expect.required_calls:
             return _without_needed_tools(scenario, position, turn.expect)
     return None

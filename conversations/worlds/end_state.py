@@ -26,6 +26,9 @@ class _Mark(Enum):
     """As an earlier value: the record is new, so only its listed fields are compared."""
 
 
+ABSENT = _Mark.ABSENT
+
+
 def differences(changes: JsonObject, before: JsonObject, after: JsonObject) -> list[str]:
     """Empty if `after` is `before` with these changes and no others."""
     return list(_differences(changes, before, after, ()))
@@ -65,9 +68,9 @@ def _differences(change: Json, before: Json, after: Json, path: tuple[str, ...])
         yield from min(tries, key=len)
     elif isinstance(change, dict) and not is_matcher(change) and isinstance(after, dict | list):
         yield from _in_collection(change, before, after, path)
-    elif not _matches(change, None if after is _Mark.ABSENT else after, path):
+    elif not _matches(change, None if after is ABSENT else after, path):
         wanted = "to be gone" if change is None else described(change)
-        yield f"{place} is {_shown(after)}, expected {wanted}"
+        yield f"{place} is {shown(after)}, expected {wanted}"
 
 
 def _unasked(before: Json, after: Json, path: tuple[str, ...]) -> Iterator[str]:
@@ -76,14 +79,14 @@ def _unasked(before: Json, after: Json, path: tuple[str, ...]) -> Iterator[str]:
         return
     if isinstance(before, dict | list) and type(before) is type(after):
         yield from _in_collection({}, before, after, path)
-    elif before is _Mark.ABSENT:
+    elif before is ABSENT:
         if after is not None:
-            yield f"{place} was added unasked: {_shown(after)}"
-    elif after is _Mark.ABSENT:
+            yield f"{place} was added unasked: {shown(after)}"
+    elif after is ABSENT:
         if before is not None:
-            yield f"{place} was removed unasked: {_shown(before)}"
+            yield f"{place} was removed unasked: {shown(before)}"
     elif before != after or isinstance(before, bool) or isinstance(after, bool):
-        yield f"{place} changed unasked from {_shown(before)} to {_shown(after)}"
+        yield f"{place} changed unasked from {shown(before)} to {shown(after)}"
 
 
 def _matches(wanted: Json, value: Json, path: tuple[str, ...]) -> bool:
@@ -144,7 +147,7 @@ def _in_collection(
     # In a new record the fields that are not listed are free.
     is_free = is_new and isinstance(after, dict) and "$add" not in change
     for key in dict.fromkeys([*old, *new, *listed]):
-        earlier, later = old.get(key, _Mark.ABSENT), new.get(key, _Mark.ABSENT)
+        earlier, later = old.get(key, ABSENT), new.get(key, ABSENT)
         if key in listed or not (is_free or earlier is later or key.startswith("_")):
             yield from _differences(listed.get(key, _Mark.UNLISTED), earlier, later, (*path, key))
 
@@ -186,6 +189,6 @@ def _unused(name: str, taken: JsonObject) -> str:
     return next(each for each in names if each not in taken)
 
 
-def _shown(value: Json) -> str:
-    text = "missing" if value is _Mark.ABSENT else dumps(value)
+def shown(value: Json) -> str:
+    text = "missing" if value is ABSENT else dumps(value)
     return text if len(text) <= _SHOWN_CHARACTERS else text[:_SHOWN_CHARACTERS] + "…"

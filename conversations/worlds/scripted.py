@@ -10,9 +10,11 @@ from tooljudge.conversations.base.errors import ScriptError
 from tooljudge.conversations.base.identity import ByIdentity
 from tooljudge.conversations.base.record import Json, JsonObject
 from tooljudge.conversations.expected.matchers import conditions_hold
+from tooljudge.conversations.expected.steps import reference_calls
 from tooljudge.conversations.model.message import Call, ToolResult
 from tooljudge.conversations.model.scenario import Outcome, Scenario, Tool
 from tooljudge.conversations.model.schemas import Shape, argument_problems, with_defaults
+from tooljudge.conversations.worlds.changes import Change, changes, compare
 from tooljudge.conversations.worlds.end_state import differences
 
 if TYPE_CHECKING:
@@ -73,11 +75,26 @@ class World:
     def unmet(self, turn: int) -> list[str]:
         """How the state differs from the one that this turn expects, if it expects one."""
         expect = self._scenario.turns[turn].expect
+        if expect and expect.same_state:
+            return compare(self._reference_changes[turn], self._changes())
         if expect is None or expect.state is None:
             return []
         return list(
             _differences(*map(ByIdentity, (expect.state, self._last_expected, self._state)))
         )
+
+    def _changes(self) -> list[Change]:
+        return changes(self._scenario.state, self._state, (*self._scenario.ignore, "_*"))
+
+    @cached_property
+    def _reference_changes(self) -> list[list[Change]]:
+        twin, found = World(self._scenario), []
+        for turn in self._scenario.turns:
+            for _, call in reference_calls(turn):
+                while (given := twin.answer(call)) and given.result.transient:
+                    pass
+            found.append(twin._changes())
+        return found
 
     def end_turn(self, turn: int) -> None:
         """Later changes count from here, so that one mistake does not fail every later turn."""

@@ -122,7 +122,9 @@ def _turn(turn: Turn, expect: Expect) -> Iterator[str]:
         yield step(number, f"Ask something like {json_line(question.example)}", question.after)
     if len(expect.required_calls) > 1 and Steps(expect).allows_parallel:
         yield "Calls that do not wait for each other should go out together."
-    if expect.state:
+    if expect.same_state and expect.calls:
+        yield "Any other calls that have the same effect are as right."
+    elif expect.state:
         yield f"Any calls that make just these changes are right: {described(expect.state)}."
     elif not expect.calls and expect.kind != "talk":
         yield "No call is needed."

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from tooljudge.conversations.base import jsontext
 from tooljudge.conversations.expected.matchers import example_of
+from tooljudge.conversations.worlds.end_state import shown
 from tooljudge.rubrics.checks.check import Effects, Played, Violation, check
 from tooljudge.rubrics.review.turn import TurnReview
 
@@ -20,8 +21,10 @@ def missing_call(played: Played) -> Iterator[Violation]:
     for review in played.reviews:
         route = review.route
         for step in (route.steps.calls[number] for number in review.unattempted):
-            struck = any(made.excused and route.fulfils(step, made.call) for made in review.calls)
-            how = "was not tried again after a passing fault" if struck else "was never called"
+            tries = [one for one in review.calls if one.excused and route.fulfils(step, one.call)]
+            how = "was not tried again after a passing fault" if tries else "was never called"
+            if tries and (result := tries[-1].result) and result.executed and result.error:
+                how = f"failed: {shown(result.value)}"
             arguments = jsontext.dumps(example_of(step.arguments)) if step.arguments else ""
             yield _omitted(played, review, f"{step.name}({arguments})", how)
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tooljudge.conversations.expected.matchers import mismatched_arguments
-from tooljudge.conversations.expected.route import Answered, CallMatcher, Route
+from tooljudge.conversations.expected.route import Answered, CallMatcher, Route, ends_step
 from tooljudge.conversations.model.message import Call, ToolResult
 from tooljudge.conversations.model.scenario import CallPattern
 from tooljudge.conversations.model.transcript import Transcript
@@ -29,6 +29,10 @@ def review_turns(transcript: Transcript, matcher: CallMatcher | None) -> list[Tu
             if (due := scenario.state_turn(index)) is not None and replies:
                 review.state_differences = unmet[index] or []
                 review.free_tools = _free_tools(review, unmet[due] == [], bool(answered))
+                # A difference that an earlier turn left is that turn's mistake alone.
+                if turn.expect.same_state:
+                    old = {line for lines in unmet[:index] for line in lines or ()}
+                    review.state_differences = [x for x in unmet[index] or () if x not in old]
             _follow(review, transcript, results)
             review.route.credited |= review.waived.intersection(review.route.open_calls())
             review.route.done |= review.route.credited
@@ -50,6 +54,11 @@ def _unmet_states(transcript: Transcript) -> list[list[str] | None]:
     """
     if transcript.scenario.state_turn(0) is None:
         return []
+    if transcript.scenario.has_live_state:
+        seen = transcript.state_differences
+        return [
+            list(seen[at]) if at in seen else None for at in range(len(transcript.scenario.turns))
+        ]
     world, unmet = World(transcript.scenario), []
     for index in range(len(transcript.scenario.turns)):
         replies = [reply for _, reply in transcript.replies() if reply.turn == index]
@@ -60,7 +69,7 @@ def _unmet_states(transcript: Transcript) -> list[list[str] | None]:
 
 def _free_tools(review: TurnReview, is_reached: bool, has_results: bool) -> frozenset[str]:
     """If the state is wrong, the expected calls that change it still show what went wrong."""
-    expect, tools = review.expect, review.route.scenario.tools or ()
+    expect, scenario = review.expect, review.route.scenario
     if expect.strict:
         return frozenset()
     # Without a call, only a stated fact can show that the target had the answer already.
@@ -68,8 +77,10 @@ def _free_tools(review: TurnReview, is_reached: bool, has_results: bool) -> froz
     has_no_route = bool(expect.state) and not expect.calls
     return frozenset(
         tool.name
-        for tool in tools
-        if (tool.read_only and looked) or (tool.changes_state and (is_reached or has_no_route))
+        for tool in scenario.tools or ()
+        if (tool.read_only and looked)
+        or (tool.changes_state and (is_reached or has_no_route))
+        or (is_reached and looked and scenario.compares_state_of(tool))
     )
 
 
@@ -88,9 +99,9 @@ def _follow(review: TurnReview, transcript: Transcript, results: Results) -> Non
         ]
         for index, number in steps.items():
             made = made_calls[index]
-            if made.result and made.result.transient:
-                made.excused = True
-            elif not (made.result and made.result.rejected):
+            if made.result and not ends_step(route.scenario, made.call, made.result):
+                made.excused = not made.result.rejected
+            else:
                 made.step = number
                 made.early = _is_early(review, number, made.call, done)
         route.done.update(made.step for made in made_calls if made.step is not None)
@@ -172,7 +183,8 @@ def _is_harmless(review: TurnReview, made: MadeCall, earlier: list[MadeCall]) ->
     failures = [other for other in earlier if other.result and other.result.error]
     if len(earlier) == len(failures) == 1:
         return True
-    return route.is_look_up(made.call) and expect.kind != "talk"
+    only_looked = made.result and made.result.changed_nothing and not made.result.error
+    return bool(only_looked or route.is_look_up(made.call)) and expect.kind != "talk"
 
 
 def _is_another_way(review: TurnReview, made: MadeCall) -> bool:

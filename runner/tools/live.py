@@ -1,91 +1,48 @@
-"""Executes the real code behind tools. It is used only where the user has opted in."""
+"""The live world of a user's own tools. It is used only where the user has opted in."""
 
 import asyncio
-import inspect
+import re
 import sys
-import threading
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future
-from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
+from collections.abc import AsyncIterator, Iterator
+from contextlib import (
+    AsyncExitStack,
+    ExitStack,
+    aclosing,
+    asynccontextmanager,
+    contextmanager,
+    redirect_stdout,
+)
 from pathlib import Path
-from types import ModuleType
-from typing import TYPE_CHECKING, Any, Self
-
-from pydantic_core import to_json
+from typing import Self
 
 from tooljudge.conversations.base.errors import InputError
-from tooljudge.conversations.base.jsontext import loads, storable
-from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.base.jsontext import dumps, storable
+from tooljudge.conversations.base.record import Json, JsonObject, digest_of
 from tooljudge.conversations.model.message import Call, ToolResult
-from tooljudge.conversations.model.scenario import Binding, Tool
-from tooljudge.conversations.suite.toolsources.mcp_server import connect
-from tooljudge.conversations.suite.toolsources.python_file import (
-    call_function,
-    find_function,
-    fresh_module,
-    load_module,
-)
-
-if TYPE_CHECKING:
-    from mcp import Client
-    from mcp.types import CallToolResult, ContentBlock
+from tooljudge.conversations.model.scenario import Binding, Scenario, Tool
+from tooljudge.conversations.suite.toolsources.sandbox import VARIABLE, Sandbox, listing
+from tooljudge.runner.tools.connections import ToolConnections
+from tooljudge.runner.tools.contents import Contents
+from tooljudge.runner.tools.isolation import HOW_TO_ISOLATE
 
 CALL_SECONDS = 60.0
 _MOST_STARTING = 4
 """Servers that start at once. Dozens would slow each other past their time limit."""
-
-
-class Instances:
-    """Imports of Python files and processes of MCP servers, each started on first use."""
-
-    def __init__(self) -> None:
-        self._modules: dict[str, ModuleType] = {}
-        self._imports = ExitStack()
-        self._clients: dict[str, asyncio.Future[Client]] = {}
-        self._keepers: list[asyncio.Task[None]] = []
-        self._closing = asyncio.Event()
-
-    async def aclose(self) -> None:
-        self._closing.set()
-        self._imports.close()
-        await asyncio.gather(*self._keepers)
-
-    def module(self, binding: Binding) -> ModuleType:
-        if not binding.per_conversation:
-            return load_module(Path(binding.path))
-        if binding.path not in self._modules:
-            fresh = fresh_module(Path(binding.path))
-            self._modules[binding.path] = self._imports.enter_context(fresh)
-        return self._modules[binding.path]
-
-    async def client(self, binding: Binding, starting: asyncio.Semaphore) -> "Client":
-        server = binding.replace(name="", renamed={}).fingerprint()
-        if server in self._clients:
-            return await asyncio.shield(self._clients[server])
-        async with starting:
-            if server not in self._clients:
-                ready = self._clients[server] = asyncio.get_running_loop().create_future()
-                self._keepers.append(asyncio.create_task(self._keep(binding, ready)))
-            return await asyncio.shield(self._clients[server])
-
-    async def _keep(self, binding: Binding, ready: "asyncio.Future[Client]") -> None:
-        """Owns one connection, which has to be opened and closed by the same task."""
-        try:
-            async with connect(binding) as client:
-                ready.set_result(client)
-                await self._closing.wait()
-        except InputError as error:
-            if not ready.done():
-                ready.set_exception(error)
+_GENERATED = re.compile(r"(?=[\w.:-]*\d)[\w.:-]{5,}")
+"""A time or a random id, which differs between two worlds that are both fresh."""
 
 
 class LiveTools:
-    """Calls real tools, and on leaving stops the servers that conversations share."""
+    """What the worlds of one run have in common. On leaving it stops and deletes all of that."""
 
     def __init__(self, timeout: float = CALL_SECONDS) -> None:
-        self._timeout = timeout
-        self._shared = Instances()
+        self.timeout = timeout
         self._starting = asyncio.Semaphore(_MOST_STARTING)
+        self.shared = ToolConnections(self._starting)
+        self._snapshots: dict[str, tuple[Sandbox, object]] = {}
+        self._resetting = asyncio.Lock()
+        self._results: dict[str, str] = {}
+        self._writers: set[str] = set()
         self._running = 0
         self._redirection = ExitStack()
 
@@ -93,52 +50,64 @@ class LiveTools:
         return self
 
     async def __aexit__(self, *raised: object) -> None:
-        await self._shared.aclose()
-
-    async def call(self, tool: Tool, call: Call, own: Instances | None = None) -> ToolResult:
-        """What the tool raises is an error result. A tool that cannot be loaded is InputError."""
-        binding = tool.binding
-        if binding is None:
-            raise ValueError(f"the tool '{tool.name}' has no code to execute")
-        arguments = {binding.renamed.get(key, key): item for key, item in call.arguments.items()}
-        execute = self._python if binding.kind == "python" else self._mcp
-        limit = asyncio.timeout(None)
         try:
-            async with limit:
-                value, failed = await execute(own or self._shared, binding, arguments, limit)
-        except InputError:
-            raise
-        except (Exception, SystemExit) as error:
-            said = f"No result in {self._timeout:g} seconds." if limit.expired() else str(error)
-            value, failed = storable({"name": type(error).__name__, "message": said}), True
-        return ToolResult(call_id=call.id, name=call.name, value=value, error=failed)
+            await self.shared.aclose()
+        finally:
+            for snapshot, _ in self._snapshots.values():
+                snapshot.close()
 
-    def _start(self, limit: asyncio.Timeout) -> None:
-        """Loading a file or starting a server does not count against a call's time."""
-        limit.reschedule(asyncio.get_running_loop().time() + self._timeout)
+    @asynccontextmanager
+    async def open(self, scenario: Scenario) -> AsyncIterator["ToolsWorld"]:
+        bindings = [tool.binding for tool in scenario.tools or () if tool.binding]
+        async with AsyncExitStack() as stack:
+            if any(binding.reset for binding in bindings):
+                # There is only one of whatever is reset.
+                await stack.enter_async_context(self._resetting)
+            boxes = {
+                folder: stack.enter_context(self._copy(folder, scenario))
+                for folder in dict.fromkeys(one.sandbox for one in bindings if one.sandbox)
+            }
+            own = await stack.enter_async_context(aclosing(ToolConnections(self._starting)))
+            world = ToolsWorld(self, bindings, own, boxes)
+            await world.start()
+            yield world
 
-    async def _python(
-        self, instances: Instances, binding: Binding, arguments: JsonObject, limit: asyncio.Timeout
-    ) -> tuple[Json, bool]:
-        function = find_function(instances.module(binding), binding.name)
-        self._start(limit)
-        with self._prints_to_stderr():
-            value = await _on_thread(lambda: call_function(function, arguments))
-            if inspect.isawaitable(value):
-                value = await value
-        return loads(to_json(value, fallback=str, inf_nan_mode="null")), False
+    def snapshot(self, folder: str) -> Sandbox:
+        """Every copy is made from this one, so the user may go on working in the folder."""
+        if folder not in self._snapshots:
+            self._snapshots[folder] = Sandbox(Path(folder)), listing(Path(folder))
+        return self._snapshots[folder][0]
 
-    async def _mcp(
-        self, instances: Instances, binding: Binding, arguments: JsonObject, limit: asyncio.Timeout
-    ) -> tuple[Json, bool]:
-        client = await instances.client(binding, self._starting)
-        self._start(limit)
-        given = {name: value for name, value in arguments.items() if value is not None}
-        result = await client.call_tool(binding.name, given)
-        return _value_of(result), result.is_error
+    def _copy(self, folder: str, scenario: Scenario) -> Sandbox:
+        # A scenario that speaks of the folder by its own path is answered in that path.
+        said = [scenario.system, *(f"{t.user} {t.goal} {t.opening}" for t in scenario.turns)]
+        is_named = re.search(rf"(?<![\w/]){re.escape(folder)}(?![\w-])", " ".join(said))
+        return Sandbox(Path(folder), folder if is_named else "", self.snapshot(folder).path)
+
+    def check_folders(self) -> None:
+        """A server that has the folder's path built in cannot be pointed at a copy."""
+        for folder, (_, before) in self._snapshots.items():
+            if listing(Path(folder)) != before:
+                raise InputError(
+                    "the folder itself changed while the tools were tried on a copy",
+                    f"If they did that, have them take its path from {VARIABLE} or an argument.",
+                    file=folder,
+                )
+
+    def check_fresh(self, history: str, tool: Tool, result: ToolResult) -> None:
+        """Only a second conversation can show that a new process was not a new world."""
+        outcome = digest_of(str(result.error), _GENERATED.sub("", dumps(result.value)))
+        if self._results.setdefault(history, outcome) != outcome and self._writers:
+            raise InputError(
+                f"after the same calls, {tool.name} gave two conversations different results, so "
+                f"what {', '.join(sorted(self._writers))} did outlives a conversation",
+                f"Models cannot be ranked on that. {HOW_TO_ISOLATE}",
+            )
+        if not tool.read_only:
+            self._writers.add(tool.name)
 
     @contextmanager
-    def _prints_to_stderr(self) -> Iterator[None]:
+    def prints_to_stderr(self) -> Iterator[None]:
         """Calls overlap, so the first redirects standard output and the last restores it."""
         if not self._running:
             self._redirection.enter_context(redirect_stdout(sys.stderr))
@@ -151,42 +120,91 @@ class LiveTools:
                 self._redirection.close()
 
 
-def _value_of(result: "CallToolResult") -> Json:
-    """What an MCP client gives its model."""
-    text = "\n".join(map(_text_of, result.content))
-    said: Json = storable(text) if result.content else None
-    if text.startswith(("{", "[")) or text == "null":
-        with suppress(ValueError):
-            said = loads(text)
-    structured = storable(result.structured_content)
-    if structured is None or any(part.type != "text" for part in result.content):
-        return said
-    # FastMCP wraps a value that is no object, and leaves it bare in the text.
-    is_wrapped = isinstance(structured, dict) and list(structured) == ["result"]
-    return structured["result"] if is_wrapped and said != structured else structured
+class ToolsWorld:
+    def __init__(
+        self,
+        run: LiveTools,
+        bindings: list[Binding],
+        own: ToolConnections,
+        boxes: dict[str, Sandbox],
+    ) -> None:
+        self._run, self._bindings, self._own, self._boxes = run, bindings, own, boxes
+        self._contents = {folder: Contents(box.path) for folder, box in boxes.items()}
+        self._state: JsonObject | None = None
+        """As it was after the last call that could change it."""
+        self._history = ""
 
+    async def start(self) -> None:
+        """What the tools write as they start belongs to the first state."""
+        for binding in self._bindings:
+            if binding.sandbox and not binding.outside:
+                await self._own.caller(binding, self._boxes[binding.sandbox])
+        for hook, binding in {one.reset: one for one in self._bindings if one.reset}.items():
+            await self._hook(hook, binding)
 
-def _text_of(part: "ContentBlock") -> str:
-    inner = getattr(part, "resource", part)
-    if isinstance(text := getattr(inner, "text", None), str):
-        return text
-    facts = (getattr(inner, key, None) for key in ("name", "uri", "mime_type", "description"))
-    return f"[{' '.join(map(str, filter(None, (part.type, *facts))))}]"
+    async def answer(self, tool: Tool, call: Call) -> ToolResult:
+        """A tool that cannot be loaded is InputError."""
+        binding = tool.binding
+        if binding is None:
+            raise ValueError(f"the tool '{tool.name}' has no code to execute")
+        arguments = {binding.renamed.get(key, key): item for key, item in call.arguments.items()}
+        is_watched = binding.shows_state and not tool.read_only
+        before = (self._state or await self.state()) if is_watched else None
+        value, failed = await self._execute(binding, arguments)
+        result = ToolResult(
+            call_id=call.id,
+            name=call.name,
+            value=value,
+            error=failed,
+            executed=True,
+            changed_nothing=is_watched and before == await self.state(),
+        )
+        self._history = digest_of(self._history, binding.fingerprint(), dumps(arguments))
+        if not (binding.sandbox or binding.reset or binding.shared):
+            self._run.check_fresh(self._history, tool, result)
+        return result
 
+    async def state(self) -> JsonObject:
+        parts = {}
+        for folder, box in self._boxes.items():
+            parts[folder] = box.outward(await asyncio.to_thread(self._contents[folder].read))
+        for hook, binding in {one.state: one for one in self._bindings if one.state}.items():
+            value = await self._hook(hook, binding)
+            parts[hook] = value if isinstance(value, dict) else {"state": value}
+        self._state = next(iter(parts.values())) if len(parts) == 1 else _by_name(parts)
+        return self._state
 
-async def _on_thread(work: Callable[[], Any]) -> Any:
-    """A daemon thread, unlike asyncio.to_thread's, cannot keep the process alive by hanging."""
-    done: Future[Any] = Future()
-    done.set_running_or_notify_cancel()
+    async def _hook(self, hook: str, source: Binding) -> Json:
+        path, _, name = hook.rpartition(":")
+        binding = Binding(kind="python", name=name, path=path, sandbox=source.sandbox)
+        value, failed = await self._execute(
+            binding.replace(per_conversation=source.per_conversation), {}
+        )
+        if failed:
+            raise InputError(f"{name}() failed: {dumps(value)}", "Mend the function.", file=path)
+        return value
 
-    def run() -> None:
+    async def _execute(self, binding: Binding, arguments: JsonObject) -> tuple[Json, bool]:
+        box = self._boxes.get(binding.sandbox) if binding.per_conversation else None
+        connections = self._own if binding.per_conversation else self._run.shared
+        # Loading a file or starting a server does not count against a call's time.
+        caller = await connections.caller(binding, box)
+        limit = asyncio.timeout(self._run.timeout)
         try:
-            done.set_result(work())
-        except (SystemExit, StopIteration) as error:
-            # An asyncio future cannot carry these two.
-            done.set_exception(RuntimeError(f"the tool raised {error!r}"))
-        except Exception as error:
-            done.set_exception(error)
+            async with limit:
+                with self._run.prints_to_stderr():
+                    value, failed = await caller(
+                        binding.name, box.inward(arguments) if box else arguments
+                    )
+        except InputError:
+            raise
+        except (Exception, SystemExit) as error:
+            said = f"No result in {self._run.timeout:g} seconds." if limit.expired() else str(error)
+            value, failed = storable({"name": type(error).__name__, "message": said}), True
+        return box.outward(value) if box else value, failed
 
-    threading.Thread(target=run, daemon=True).start()
-    return await asyncio.wrap_future(done)
+
+def _by_name(parts: JsonObject) -> JsonObject:
+    """Under the last part of each path, if that tells them apart."""
+    named = {Path(path).name: part for path, part in parts.items()}
+    return named if len(named) == len(parts) else parts

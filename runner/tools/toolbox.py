@@ -6,12 +6,16 @@ from tooljudge.conversations.base.record import Json, digest_of
 from tooljudge.conversations.model.message import Call, Message, ToolResult
 from tooljudge.conversations.model.scenario import Scenario, Tool
 from tooljudge.conversations.model.schemas import argument_problems
+from tooljudge.conversations.worlds.live import LiveWorld
 from tooljudge.conversations.worlds.scripted import ToolResponse, World, acknowledgement, failure
 from tooljudge.runner.endpoints.base import Journal
 from tooljudge.runner.tester import Tester
-from tooljudge.runner.tools.live import Instances, LiveTools
 
 _UNREADABLE = "A call could not be read. Send it again in the required format."
+
+
+class Diverged(Exception):
+    """Calls that were made again gave other results, so the journal's no longer hold."""
 
 
 class Toolbox:
@@ -19,20 +23,16 @@ class Toolbox:
         self,
         scenario: Scenario,
         tester: Tester | None,
-        live: LiveTools | None,
         journal: Journal | None,
     ) -> None:
         self._scenario = scenario
         self._tester = tester
-        self._live = live
+        self.live: LiveWorld | None = None
         self._journal = journal
         self.world = World(scenario)
         self._improvised: list[tuple[Call, ToolResult]] = []
         self._executed = 0
-        self._own = Instances()
-
-    async def aclose(self) -> None:
-        await self._own.aclose()
+        self._recalled: list[tuple[Tool, Call, ToolResult]] = []
 
     async def answer(self, reply: Message, expected_results: Sequence[Json]) -> list[ToolResult]:
         """For a reply without calls, the late results that are still owed, if any."""
@@ -55,8 +55,8 @@ class Toolbox:
                 failure(call, "InvalidArguments", "; ".join(problems), rejected=True)
             )
         scripted = self.world.answer(call, expected_result)
-        if self._live and tool.binding and not (scripted and scripted.result.transient):
-            return ToolResponse(await self._execute(self._live, tool, call))
+        if self.live and tool.binding and not (scripted and scripted.result.transient):
+            return ToolResponse(await self._execute(self.live, tool, call))
         if scripted:
             return scripted
         if self._tester is None:
@@ -66,17 +66,25 @@ class Toolbox:
         self._improvised.append((call, result))
         return ToolResponse(result)
 
-    async def _execute(self, live: LiveTools, tool: Tool, call: Call) -> ToolResult:
-        """Real code may change things, so a resumed conversation must not run it again."""
-        if tool.binding and tool.binding.per_conversation:
-            # The tool's state was lost in the interruption, so the calls must run again to rebuild
-            # it.
-            return await live.call(tool, call, self._own)
+    async def _execute(self, live: LiveWorld, tool: Tool, call: Call) -> ToolResult:
+        """Real code may change things, so a resumed conversation runs it again only if it must."""
+        binding, scenario = tool.binding, self._scenario
+        assert binding
+        is_repeatable = binding.sandbox or binding.reset or scenario.benchmark
+        if self._journal is None or is_repeatable or scenario.has_live_state:
+            return await live.answer(tool, call)
         self._executed += 1
         key = digest_of("tool", str(self._executed), call.to_json())
-        if self._journal and (kept := self._journal.recall(key)) is not None:
-            return ToolResult.model_validate(kept)
-        result = await live.call(tool, call)
-        if self._journal:
-            self._journal.keep(key, result.model_dump(mode="json", exclude_defaults=True))
+        if (kept := self._journal.recall(key)) is not None:
+            result = ToolResult.model_validate(kept)
+            if binding.per_conversation and not (binding.shared or tool.read_only):
+                self._recalled.append((tool, call, result))
+            return result
+        # The tools' memory was lost in the interruption, and this call may need it.
+        while self._recalled:
+            earlier, made, result = self._recalled.pop(0)
+            if (await live.answer(earlier, made)).value != result.value:
+                raise Diverged
+        result = await live.answer(tool, call)
+        self._journal.keep(key, result.model_dump(mode="json", exclude_defaults=True))
         return result

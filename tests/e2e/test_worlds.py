@@ -80,16 +80,18 @@ def live_cart(cli, kind, **options):
 def test_each_conversation_starts_afresh_also_after_a_resume(cli, kind, trials):
     server = failing_after(1, shopper)
     cli.serve(server)
-    command = live_cart(cli, kind, per_conversation=True)
+    command = live_cart(cli, kind)
     first = cli(*command, "--trials", trials, "--concurrency", trials)
-    assert first.status == 3 and "share the live state" not in first.err
+    assert first.status == 3
     server.is_down = False
     cli.ok("resume", "--execute-tools")
     assert [line["passed"] for line in cli.export()] == [True] * trials
 
 
-def test_trials_that_share_live_state_are_warned_of(cli):
+def test_one_process_for_all_is_refused_unless_the_user_says_that_it_is_safe(cli):
     cli.serve(shopper)
-    outcome = cli.ok(*live_cart(cli, "python"), "--trials", 2, "--concurrency", 1)
-    assert "share the live state of add" in " ".join(outcome.err.split())
+    refused = cli(*live_cart(cli, "python", per_conversation=False), "--trials", 2)
+    assert refused.status == 2 and "add may write to one process" in refused.err
+    command = live_cart(cli, "python", per_conversation=False, shared=True)
+    cli.ok(*command, "--trials", 2, "--concurrency", 1)
     assert [line["passed"] for line in cli.export()] == [True, False]

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Collection, Iterable, Sequence
-from contextlib import AsyncExitStack, suppress
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -10,6 +10,7 @@ from tooljudge.conversations.base.errors import InputError
 from tooljudge.conversations.model.message import Message
 from tooljudge.conversations.model.scenario import Scenario
 from tooljudge.conversations.model.transcript import Fault, Transcript
+from tooljudge.conversations.worlds.live import LiveWorlds
 from tooljudge.judge.methods.verdict import estimate_tokens
 from tooljudge.rubrics.benchmarks.registry import call_matcher
 from tooljudge.rubrics.rules import assess
@@ -20,7 +21,6 @@ from tooljudge.runner.endpoints.connect import Connections
 from tooljudge.runner.endpoints.journalled import Journalled
 from tooljudge.runner.play import PlayOptions, play
 from tooljudge.runner.tester import Tester
-from tooljudge.runner.tools.live import LiveTools
 from tooljudge.runs.builds import BuildWatch
 from tooljudge.runs.events import Event, Listener, Notice, Progress
 from tooljudge.runs.forecast import size_of
@@ -42,7 +42,13 @@ _BLUNT = "The server of {} gives no logprobs, so no answer counts as unsure."
 
 class Execution:
     def __init__(
-        self, store: Store, run: int, setup: Setup, connections: Connections, tell: Listener
+        self,
+        store: Store,
+        run: int,
+        setup: Setup,
+        connections: Connections,
+        tell: Listener,
+        worlds: LiveWorlds | None = None,
     ) -> None:
         self.setup = setup
         self.losses: list[EndpointError] = []
@@ -59,7 +65,7 @@ class Execution:
         self._tester_model: MonitoredModel | None = None
         self._watched: list[MonitoredModel] = []
         self._noted: set[str] = set()
-        self._live_tools: LiveTools | None = None
+        self._worlds = worlds if setup.executes_tools else None
         self._moving: dict[int, tuple[Job, Target, tuple[Message, ...]]] = {}
 
     def stop(self, label: str, stop: Stop, conversations: Sequence[int]) -> None:
@@ -162,20 +168,17 @@ class Execution:
         """With `while_native`, no further target starts once one has refused native tools."""
         self._count_what_is_left()
         targets = [target for target in targets if target.label not in self._given_up]
-        async with AsyncExitStack() as stack:
-            if self.setup.executes_tools:
-                self._live_tools = await stack.enter_async_context(LiveTools())
-            if (tester := self.setup.tester_model) and targets:
-                self._tester_model = self._in_role(tester, testing=True)
-                self._tester = Tester(self._tester_model, self._store.tester_journal(self._run))
-            finished = asyncio.Event()
-            ordered = lanes(playing_order(targets, self.setup.judges))
+        if (tester := self.setup.tester_model) and targets:
+            self._tester_model = self._in_role(tester, testing=True)
+            self._tester = Tester(self._tester_model, self._store.tester_journal(self._run))
+        finished = asyncio.Event()
+        ordered = lanes(playing_order(targets, self.setup.judges))
 
-            async def play_all() -> None:
-                await together(self._play_lane(lane, while_native) for lane in ordered)
-                finished.set()
+        async def play_all() -> None:
+            await together(self._play_lane(lane, while_native) for lane in ordered)
+            finished.set()
 
-            await together([play_all(), self._publish_progress(finished)])
+        await together([play_all(), self._publish_progress(finished)])
 
     async def _play_lane(self, lane: list[Target], while_native: bool) -> None:
         for position, target in enumerate(lane):
@@ -225,7 +228,7 @@ class Execution:
             sampling=sampling,
             template=self.setup.template,
             tester=self._tester,
-            live_tools=self._live_tools,
+            worlds=self._worlds,
             journal=journal,
             call_matcher=call_matcher(scenario),
             affinity=str(job.conversation),

@@ -9,16 +9,19 @@ from tooljudge.config.options import Config
 from tooljudge.config.selection import select
 from tooljudge.conversations.base.errors import InputError
 from tooljudge.conversations.base.record import JsonObject
+from tooljudge.conversations.worlds.live import LiveWorlds
 from tooljudge.rubrics.assessment import RULES_VERSION
 from tooljudge.rubrics.definitions.loader import load_rubrics
 from tooljudge.rubrics.definitions.rubric import Rubric
 from tooljudge.runner.endpoints.base import Misconfigured
 from tooljudge.runner.endpoints.connect import Connections
 from tooljudge.runner.endpoints.settings import EndpointSettings, parse_spec
+from tooljudge.runner.tools.live import LiveTools
 from tooljudge.runs.events import Listener, Notice, Started
 from tooljudge.runs.execution import Execution
 from tooljudge.runs.methods import form_panel
 from tooljudge.runs.plan import check_rubrics, make_plan
+from tooljudge.runs.references import try_references
 from tooljudge.runs.resolving import SERVER_LIMITS, base_server, resolve_judges
 from tooljudge.runs.rounds import Rounds, Rule
 from tooljudge.runs.schedule import M
@@ -33,15 +36,17 @@ _THEN = " && "
 async def start_run(
     store: Store, config: Config, tell: Listener, rule: Rule, *, command: str, execute_tools: bool
 ) -> Run:
-    async with Connections() as opened:
+    async with Connections() as opened, LiveTools() as tools:
         plan = await make_plan(store, config, opened, command=command, execute_tools=execute_tools)
+        worlds = LiveWorlds(tools.open)
+        await try_references(plan.scenarios, tools, worlds)
         run = create_run(store, plan.setup, plan.scenarios, plan.by_system)
         setup = plan.setup.replace(rules_version=RULES_VERSION)
         with working_on(store.path, run):
             tell(Started(run, config.has_rounds))
             for notice in plan.notices:
                 tell(Notice(notice))
-            execution = Execution(store, run, setup, opened, tell)
+            execution = Execution(store, run, setup, opened, tell, worlds)
             execution.reserve_context(
                 chain(plan.scenarios, *plan.by_system.values()), setup.targets
             )
@@ -104,8 +109,11 @@ async def resume_run(
         tell(Started(run.id, changes.has_rounds))
         if targets and setup.kind == "run":
             _warn_of_edits(setup, tell)
-        async with Connections() as opened:
-            execution = Execution(store, run.id, setup, opened, tell)
+        async with Connections() as opened, LiveTools() as tools:
+            worlds = LiveWorlds(tools.open)
+            if targets and setup.executes_tools:
+                await try_references(list(store.scenarios(run.id)), tools, worlds)
+            execution = Execution(store, run.id, setup, opened, tell, worlds)
             execution.reserve_context(store.scenarios(run.id), targets)
             targets = await _unchanged(targets, opened, tell)
             if changes.has_rounds:

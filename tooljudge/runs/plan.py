@@ -18,6 +18,7 @@ from tooljudge.rubrics.definitions.rubric import Rubric
 from tooljudge.runner.endpoints.connect import Connections
 from tooljudge.runner.play import unplayable
 from tooljudge.runner.protocols.instructions import instructions
+from tooljudge.runner.tools.isolation import check_execution
 from tooljudge.runs.configured import adapted
 from tooljudge.runs.methods import form_panel
 from tooljudge.runs.resolving import at_most_one, base_server, resolve_judges, resolve_models
@@ -66,6 +67,7 @@ async def make_plan(
         for row in targets_of(entry, model, config, (entry.protocol or protocols)[:most])
         for system in by_system or (None,)
     )
+    check_execution(scenarios, execute_tools, config.trials * len(targets))
     everyone: list[Judge | Target] = [*targets, *judges, *([tester] if tester else [])]
     notes += dict.fromkeys(note for one in everyone for note in ignored_settings(one))
     notes += dict.fromkeys(
@@ -196,20 +198,7 @@ def _warnings(setup: Setup, scenarios: Sequence[Scenario]) -> list[str]:
         warnings.append(
             f'With no tester, tools without results answer {{"status": "ok"}}: {names}.'
         )
-    if setup.executes_tools and (shared := _shared_writes(setup, scenarios)):
-        warnings.append(
-            f"Trials and scenarios share the live state of {', '.join(shared[:5])}, so one can "
-            "fail another. Set `per_conversation: true` in `tools_from`, or mark tools that "
-            "change nothing `read_only`."
-        )
     return warnings
-
-
-def _shared_writes(setup: Setup, scenarios: Sequence[Scenario]) -> list[str]:
-    if setup.trials * len(setup.targets) * len(scenarios) == 1:
-        return []
-    tools = (tool for scenario in scenarios for tool in scenario.tools or () if not tool.read_only)
-    return sorted({t.binding.name for t in tools if t.binding and not t.binding.per_conversation})
 
 
 def _replaced_prompts(

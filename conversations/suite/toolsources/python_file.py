@@ -19,19 +19,40 @@ from tooljudge.conversations.base.errors import InputError, suggest
 from tooljudge.conversations.base.files import read_text
 from tooljudge.conversations.base.record import Json, JsonObject, digest_of
 from tooljudge.conversations.base.yamlfile import MAX_YAML_BYTES
-from tooljudge.conversations.model.scenario import Binding, Tool
+from tooljudge.conversations.model.scenario import Tool
+from tooljudge.conversations.suite.toolsources.decorated import (
+    is_injected,
+    is_langchain_tool,
+    marked_as_tools,
+    wrapped,
+)
 
 Function = Callable[..., Any]
 _COPIES = count(1)
+_PREFIX = "tooljudge_tools_"
 
 
-def read_python_tools(path: Path, names: Sequence[str] = ()) -> tuple[Tool, ...]:
-    """Without `names`, every public function that the file itself defines."""
-    module = load_module(path)
-    names = names or _public_functions(module)
+def function_tools(
+    module: ModuleType, names: Sequence[str], hooks: Sequence[str] = ()
+) -> dict[str, Tool]:
+    """Without `names`, those that a decorator marks, or else the file's own public functions."""
+    path = Path(str(module.__file__))
+    if not names:
+        objects = [one.name for one in map(wrapped, vars(module).values()) if one]
+        marked = marked_as_tools(read_text(path, MAX_YAML_BYTES))
+        plain = [name for name in marked if not wrapped(getattr(module, name, None))]
+        names = [name for name in objects + plain or _public_functions(module) if name not in hooks]
     if not names:
         raise InputError("the file defines no public function", "Add one.", file=path)
-    return tuple(_tool(path, name, find_function(module, name)) for name in names)
+    return {name: _tool(path, name, find_tool(module, name)) for name in names}
+
+
+def find_tool(module: ModuleType, name: str) -> Any:
+    """A function, or a framework's tool object, which may go by a name of its own."""
+    objects = ((value, wrapped(value)) for value in vars(module).values())
+    named = (value for value, one in objects if one and one.name == name)
+    value = getattr(module, name, None)
+    return next(named, None) or (value if wrapped(value) else find_function(module, name))
 
 
 def find_function(module: ModuleType, name: str) -> Function:
@@ -58,16 +79,21 @@ def fresh_module(path: Path) -> Iterator[ModuleType]:
             del sys.modules[name]
 
 
-def call_function(function: Function, arguments: JsonObject) -> Any:
+def call_function(tool: Any, arguments: JsonObject) -> Any:
     """Gives it the types that it asks for. Null for an optional parameter means its default."""
-    parameters = inspect.signature(function).parameters
+    function = inner.function if (inner := wrapped(tool)) else tool
+    parameters = _parameters(function)
     model = _arguments_model(function)
     required = {field.alias for field in model.model_fields.values() if field.is_required()}
     given = {
         name: value for name, value in arguments.items() if value is not None or name in required
     }
     checked = model.model_validate(given)
-    values = {str(field.alias): getattr(checked, key) for key, field in model.model_fields.items()}
+    # No framework is running that could fill in a context.
+    values: JsonObject = {
+        name: None for name, one in parameters.items() if one.default is one.empty
+    }
+    values |= {str(field.alias): getattr(checked, key) for key, field in model.model_fields.items()}
     by_position = [name for name, each in parameters.items() if each.kind is each.POSITIONAL_ONLY]
     return function(*[values.pop(name) for name in by_position], **values)
 
@@ -78,7 +104,7 @@ def _run_once(path: Path, source: str) -> ModuleType:
 
 
 def _run(path: Path, source: str, copy: str) -> ModuleType:
-    module = ModuleType(f"tooljudge_tools_{digest_of(str(path), source)}{copy}")
+    module = ModuleType(f"{_PREFIX}{digest_of(str(path), source)}{copy}")
     # As a package, the file reaches its neighbours with `from . import name`.
     vars(module).update(
         __file__=str(path),
@@ -125,9 +151,13 @@ def _public_functions(module: ModuleType) -> list[str]:
     ]
 
 
-def _tool(path: Path, name: str, function: Function) -> Tool:
+def _tool(path: Path, name: str, tool: Any) -> Tool:
+    inner = wrapped(tool)
+    function = inner.function if inner else tool
     try:
-        schema = _arguments_model(function).model_json_schema()
+        model = tool.tool_call_schema if is_langchain_tool(tool) else _arguments_model(function)
+        schema = dict(model) if isinstance(model, dict) else model.model_json_schema()
+        schema.pop("description", None)
     except (PydanticUserError, NameError, TypeError, ValueError, AttributeError) as error:
         code = getattr(inspect.unwrap(function), "__code__", None)
         raise InputError(
@@ -140,23 +170,42 @@ def _tool(path: Path, name: str, function: Function) -> Tool:
     if "$ref" in str(parameters):
         parameters["$defs"] = schema.get("$defs", {})
     docstring = docstring_parser.parse(inspect.getdoc(function) or "")
+    summary = (
+        docstring_parser.parse(inner.description) if inner and inner.description else docstring
+    )
     for documented in docstring.params:
-        if documented.description and documented.arg_name in parameters["properties"]:
+        if documented.description and documented.arg_name in parameters.get("properties", ()):
             described = " ".join(documented.description.split())
             parameters["properties"][documented.arg_name].setdefault("description", described)
     return Tool(
         name=name,
-        description=(docstring.description or "").strip(),
+        description=(summary.description or "").strip(),
         parameters=parameters,
-        binding=Binding(kind="python", name=name, path=str(path.resolve())),
+        read_only=_says_read_only(tool) or _says_read_only(function),
     )
+
+
+def _says_read_only(tool: object) -> bool:
+    """LangChain's MCP adapters keep the protocol's hint in `metadata`."""
+    metadata = getattr(tool, "metadata", None)
+    has_hint = isinstance(metadata, dict) and metadata.get("readOnlyHint") is True
+    return has_hint or getattr(tool, "read_only", None) is True
+
+
+def _parameters(function: Function) -> dict[str, inspect.Parameter]:
+    """Those that can be passed by name. smolagents lists a `self` that its function lacks."""
+    return {
+        name: one
+        for name, one in inspect.signature(function, eval_str=True).parameters.items()
+        if one.kind not in (one.VAR_POSITIONAL, one.VAR_KEYWORD) and name != "self"
+    }
 
 
 @lru_cache(maxsize=1024)
 def _arguments_model(function: Function) -> type[BaseModel]:
     fields: dict[str, Any] = {}
-    for name, parameter in inspect.signature(function, eval_str=True).parameters.items():
-        if parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
+    for name, parameter in _parameters(function).items():
+        if is_injected(parameter.annotation, _PREFIX):
             continue
         if parameter.annotation is parameter.empty:
             raise TypeError(f"the parameter '{name}' has no type")

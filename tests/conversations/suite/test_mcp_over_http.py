@@ -58,8 +58,8 @@ async def test_tools_are_listed_without_a_call_and_can_be_executed(tmp_path, mon
         [tool] = scenario.tools
         assert (tool.parameters["required"], called) == (["text"], [])
         assert TOKEN not in scenario.to_json()
-        async with LiveTools() as live:
-            result = await live.call(tool, Call(name="shout", arguments={"text": "hi"}))
+        async with LiveTools() as tools, tools.open(scenario) as live:
+            result = await live.answer(tool, Call(name="shout", arguments={"text": "hi"}))
     assert (result.value, called) == ({"said": "HI"}, ["hi"])
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from tooljudge.conversations.base.errors import InputError
 from tooljudge.conversations.model.message import Call, ToolResult
-from tooljudge.conversations.model.scenario import Binding, Tool
+from tooljudge.conversations.model.scenario import Binding, Scenario, Tool
 from tooljudge.conversations.suite.loader import load_suite
 from tooljudge.conversations.variants import apply_variant
 from tooljudge.runner.tools.live import LiveTools
@@ -67,13 +67,14 @@ def scenario(tmp_path):
 
 
 async def run(scenario, name, timeout=10, **arguments):
-    async with LiveTools(timeout) as live:
-        return await live.call(scenario.tool(name), Call(id="c", name=name, arguments=arguments))
+    async with LiveTools(timeout) as tools, tools.open(scenario) as live:
+        return await live.answer(scenario.tool(name), Call(id="c", name=name, arguments=arguments))
 
 
 async def test_a_function_gets_its_types_and_its_output_goes_to_stderr(scenario, capsys):
     result = await run(scenario, "later", day="2026-02-28", days=None)
-    assert result == ToolResult(call_id="c", name="later", value={"day": "2026-03-01"})
+    day = {"day": "2026-03-01"}
+    assert result == ToolResult(call_id="c", name="later", value=day, executed=True)
     print("after")
     assert capsys.readouterr() == ("after\n", "working")
 
@@ -116,11 +117,11 @@ async def test_one_mcp_server_answers_every_call_and_is_stopped(tmp_path, monkey
     assert (whoami.read_only, broken.read_only) == (True, False)
     assert "Ana" not in scenario.to_json()
     greeting = Call(name="whoami", arguments={"greeting": "Hi "})
-    async with LiveTools() as live:
+    async with LiveTools() as tools, tools.open(scenario) as live:
         first, second, failed = await asyncio.gather(
-            live.call(whoami, greeting),
-            live.call(whoami, greeting),
-            live.call(broken, Call(name="broken")),
+            live.answer(whoami, greeting),
+            live.answer(whoami, greeting),
+            live.answer(broken, Call(name="broken")),
         )
     assert first == second
     assert (first.value["said"], first.error, failed.error) == ("Hi Ana", False, True)
@@ -166,9 +167,12 @@ server.run()
 
 async def test_an_mcp_result_is_what_a_client_would_give_its_model(tmp_path):
     (tmp_path / "server.py").write_text(RESULTS)
-    tools = scenario_with(tmp_path, {"mcp": [sys.executable, "server.py"]}).tools
-    async with LiveTools() as live:
-        values = {tool.name: (await live.call(tool, Call(name=tool.name))).value for tool in tools}
+    scenario = scenario_with(tmp_path, {"mcp": [sys.executable, "server.py"]})
+    async with LiveTools() as tools, tools.open(scenario) as live:
+        values = {
+            tool.name: (await live.answer(tool, Call(name=tool.name))).value
+            for tool in scenario.tools
+        }
     assert values == {
         "word": "[dry]",
         "numbers": [1, 2],
@@ -181,6 +185,6 @@ async def test_an_mcp_result_is_what_a_client_would_give_its_model(tmp_path):
 
 async def test_a_server_that_cannot_start_is_not_shown_to_the_target(tmp_path):
     binding = Binding(kind="mcp", name="f", command=("./absent",), directory=str(tmp_path))
-    async with LiveTools() as live:
+    async with LiveTools() as tools, tools.open(Scenario(id="a")) as live:
         with pytest.raises(InputError, match="failed"):
-            await live.call(Tool(name="f", binding=binding), Call(name="f"))
+            await live.answer(Tool(name="f", binding=binding), Call(name="f"))
