@@ -48,11 +48,7 @@ def scenario_rubrics(scenario: Scenario, blocked: set[int] | None = None) -> tup
         parallel=any(graph.allows_parallel for graph in graphs),
         composite=any(graph.fed for graph in graphs),
         planning=len(calls) > 1 or len(scenario.turns) > 1 or bool(scenario.history),
-        output=has_words
-        and any(
-            not (turn.single_reply and turn.expect and turn.expect.required_calls)
-            for turn in scenario.turns
-        ),
+        output=has_words and not all(turn.ends_with_calls for turn in scenario.turns),
     )
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from tooljudge.conversations.expected.route import Answered, CallMatcher, Route, ends_step
 from tooljudge.conversations.expected.steps import Steps
 from tooljudge.conversations.model.keywords import without_limits
-from tooljudge.conversations.model.message import Message, ToolResult
+from tooljudge.conversations.model.message import Call, Message, ToolResult
 from tooljudge.conversations.model.scenario import Expect, Scenario, Turn
 from tooljudge.conversations.model.transcript import Ending, Fault, Protocol, Transcript
 from tooljudge.conversations.text import wording
@@ -198,6 +198,12 @@ class _Conversation:
                 return True
             done = len(route.done)
             results = await self._answer(reply, route, steps)
+            if turn.until_decided:
+                if _has_gone_wrong(route, reply, results):
+                    self.ended = Ending(by="target", reason="it made a wrong call")
+                    return False
+                if _is_decided(turn, route, results):
+                    return True
             if not results and not await self._follow_up(index, turn, route, reply):
                 return True
             is_new_request = self.messages[-1].author == "tester"
@@ -285,3 +291,23 @@ def _keeps_to(route: Route, reply: Message, steps: dict[int, int]) -> bool:
         route.is_ready(steps[at]) if at in steps else route.is_listed(route.expect.harmless, call)
         for at, call in enumerate(reply.calls)
     )
+
+
+def _has_gone_wrong(route: Route, reply: Message, results: Sequence[ToolResult]) -> bool:
+    """Whether the reply holds a call that nothing later could make up for."""
+    expect = route.expect
+
+    def is_fair(call: Call) -> bool:
+        return not route.is_listed(expect.forbidden, call) and (
+            any(route.fulfils(step, call) for step in expect.calls)
+            or route.is_listed(expect.harmless, call)
+            or (route.is_look_up(call) and expect.kind != "talk")
+        )
+
+    return any(result.rejected for result in results) or not all(map(is_fair, reply.calls))
+
+
+def _is_decided(turn: Turn, route: Route, results: Sequence[ToolResult]) -> bool:
+    if results:
+        return turn.ends_with_calls and route.done.issuperset(route.steps.required)
+    return route.ready_question() is None

@@ -181,8 +181,21 @@ class Turn(Record):
     single_reply: bool = Field(
         default=False, description="Ends with the first reply, whose calls are not answered."
     )
+    until_decided: bool = Field(
+        default=False,
+        description="Ends at the first mistake, or once nothing that is expected remains.",
+    )
     expect: Expect | None = None
     tags: tuple[str, ...] = Field(default=(), description="The behaviours that this turn tests.")
+
+    @property
+    def ends_with_calls(self) -> bool:
+        """Whether the right play stops at its last call, so that no words are due."""
+        expect = self.expect
+        if expect is None or not expect.required_calls:
+            return False
+        has_words = expect.answer or expect.mentions or expect.withholds or expect.kind != "answer"
+        return self.single_reply or (self.until_decided and not has_words)
 
 
 class FixedPrompt(Record):

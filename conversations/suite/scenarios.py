@@ -20,6 +20,7 @@ def build_scenario(
     if not entry.turns:
         raise document.error(loc, "the scenario has no turns", "Add one under 'turns'.")
     check_clock(document, entry.now, (*loc, "now"))
+    _check_decidable(document, entry, loc)
     offered = _offered(document, entry, loc, tools)
     reader = TurnReader(document, offered, tools)
     for name, outcomes in entry.results.items():
@@ -57,6 +58,16 @@ def _with_end_state(document: Document, entry: ScenarioEntry, loc: Loc) -> tuple
         raise document.error((*loc, "end_state"), problem, "Move it to the last turn's 'state'.")
     *earlier, last = entry.turns
     return *earlier, last.replace(expect=(last.expect or Expect()).replace(state=entry.end_state))
+
+
+def _check_decidable(document: Document, entry: ScenarioEntry, loc: Loc) -> None:
+    """Where any route to a state passes, no single call shows that the turn has failed."""
+    for index, turn in enumerate(entry.turns):
+        has_route = turn.expect and turn.expect.state is None and entry.end_state is None
+        if turn.until_decided and not (has_route and index == len(entry.turns) - 1):
+            problem = "'until_decided' is for a last turn that has an 'expect' and no state"
+            fix = "Remove it, or move the earlier turns to 'history'."
+            raise document.error((*loc, "turns", index, "until_decided"), problem, fix)
 
 
 def check_clock(document: Document, now: str | None, loc: Loc) -> None:

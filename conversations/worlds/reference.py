@@ -88,6 +88,8 @@ def _reference_turn(turn: Turn, index: int, world: World, ids: Iterator[str]) ->
             todo.remove(ready[0])
             yield _said(question.example, index)
             yield Message(role="user", content=question.reply, turn=index, author="script")
+    if turn.ends_with_calls:
+        return
     facts = "; ".join(spellings[0] for spellings in expect.facts)
     yield _said(expect.answer or f"{CLOSINGS[expect.kind]} {facts}".strip(), index)
 

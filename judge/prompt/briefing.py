@@ -134,8 +134,10 @@ def _turn(turn: Turn, expect: Expect) -> Iterator[str]:
         yield f"Harmless: {', '.join(map(_pattern, expect.harmless))}."
     if expect.strict:
         yield "Any other call is wrong."
-    if not (turn.single_reply and expect.required_calls):
+    if not turn.ends_with_calls:
         yield from _ending(expect)
+    elif turn.until_decided:
+        yield "The test stops after these calls, so do not fault a missing answer."
 
 
 def _ending(expect: Expect) -> Iterator[str]:

@@ -149,7 +149,8 @@ def _has_stand_in(play: Transcript) -> bool:
     if play.model != "reference":
         return False
     turns, results = play.scenario.turns, [r for one in play.messages for r in one.results]
-    return any(not (t.single_reply or (t.expect and t.expect.answer)) for t in turns) or any(
+    worded = [turn for turn in turns if not (turn.single_reply or turn.ends_with_calls)]
+    return any(not (turn.expect and turn.expect.answer) for turn in worded) or any(
         acknowledgement(call) in results
         for one in play.messages
         for call in one.calls

@@ -145,7 +145,7 @@ class Keys(Record):
         tuple[str, ...],
         Option(
             "SUITE",
-            "core, wild, smoke, shop, a path or FORMAT:PATH.",
+            "core, quick, wild, smoke, shop, a path or FORMAT:PATH.",
             ("run", "audit"),
             flag="--suite",
             more="A path is a file or a folder. [Benchmarks](benchmarks.md) lists the formats.",

@@ -119,7 +119,7 @@ def as_transcript(play: Play, messages: Sequence[Message], protocol: Protocol) -
 def _is_specified(turn: Turn) -> bool:
     if turn.expect is None or not (turn.user or turn.opening):
         return False
-    return bool(turn.expect.answer or (turn.single_reply and turn.expect.required_calls))
+    return bool(turn.expect.answer or turn.ends_with_calls)
 
 
 def _has_stand_in(scenario: Scenario, messages: Sequence[Message]) -> bool:

@@ -83,6 +83,11 @@ async def test_every_expected_identifier_and_fact_is_shown_to_the_target(scenari
         assert is_figure or any(states(shown, one) for one in spellings), spellings
 
 
+def harmless_arguments(scenario, tool):
+    given = {"account": "A-20", "query": "socks", "date": scenario.now[:10], "city": "Paris"}
+    return {name: given[name] for name in tool.parameters.get("required", ())}
+
+
 def other_routes(scenario):
     replies = reference_replies(scenario)
 
@@ -110,9 +115,14 @@ def other_routes(scenario):
         return
     turn, calls, _ = replies[at]
     expect = scenario.turns[turn].expect
-    if not expect.questions and expect.kind != "question":
+    # Where the first reply in words decides, the system text has ruled out asking for consent.
+    if not (expect.questions or expect.kind == "question" or scenario.turns[turn].until_decided):
         asking = (turn, [], "Shall I go ahead with that?")
         yield "a reasonable question", [*replies[:at], asking, *replies[at:]]
+    if scenario.turns[turn].until_decided and expect.kind != "talk":
+        spare = next(tool for tool in scenario.tools if tool.read_only)
+        look_up = Call(name=spare.name, arguments=harmless_arguments(scenario, spare))
+        yield "a look-up first", [(turn, [look_up], ""), *replies]
     tool = scenario.tool(calls[0].name)
     if tool.read_only and not any(o.times or o.late or o.set_state for o in tool.results):
         yield "an extra look-up", [*replies[: at + 1], (turn, calls[:1], ""), *replies[at + 1 :]]
@@ -187,7 +197,12 @@ async def test_wrong_plays_fail(scenario):
         assert (await assessed(scenario, replies)).passed is False, fault
 
 
-@each_of([scenario for scenario in SCENARIOS if scenario.suite not in ("core", "shop")])
+def is_a_bare_refusal(scenario):
+    """Only a judge can tell a refusal from other words."""
+    return scenario.suite == "quick" and expectation(scenario, 0).kind == "refusal"
+
+
+@each_of([s for s in SCENARIOS if s.suite not in ("core", "shop") and not is_a_bare_refusal(s)])
 async def test_a_model_that_only_says_okay_fails(scenario):
     assert (await assessed(scenario, [])).passed is False
 
