@@ -189,6 +189,8 @@ class Evaluator:
         from_logs: str | Path | Sequence[str | Path] = (),
         author: str | None = None,
         count: int | None = None,
+        execute_tools: bool = False,
+        sandbox: str | Path | None = None,
         force: bool = False,
         config: ConfigSource = None,
         **options: Any,
@@ -200,7 +202,18 @@ class Evaluator:
         source = None if tools is None else str(tools)
         file = _file_of(config)
         return _wait(
-            draft_suite(Path(output), source, logs, merged, file, count, force, self._tell)
+            draft_suite(
+                Path(output),
+                source,
+                logs,
+                merged,
+                file,
+                count,
+                force,
+                self._tell,
+                execute_tools=execute_tools,
+                sandbox=sandbox,
+            )
         )
 
     def dataset(

@@ -34,6 +34,10 @@ _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d\S*)?|\d\d:\d\d(?::\S+)?")
 _NAMES_ISO = re.compile(r"YYYY-MM|HH:MM|\bISO\b|RFC.?3339|24.?h", re.IGNORECASE)
 _ANYTHING = Shape()
 _ID_NAME = re.compile(r"(^|_)(ids?|code|sku|ref|token|key|path|sha|password)$|[a-z]I[dD]s?$")
+_LAYOUT = re.compile(r"\A |[\t\n]")
+_CONTENT_NAME = re.compile(
+    r"^(old|new)_?(text|str|string|content)?$|^file_?(text|content)s?$|^(patch|diff|regex)$", re.I
+)
 _ID_VALUE = re.compile(r"[^\s@]*\d[^\s@]*")
 
 
@@ -281,11 +285,18 @@ def _is_within(bound: str, limit: Json, actual: Json) -> bool:
 def _same_text(expected: str, actual: str, shape: Shape, name: str) -> bool:
     if unicodedata.normalize("NFC", expected) == unicodedata.normalize("NFC", actual):
         return True
+    if is_content(expected, name):
+        return expected.removesuffix("\n") == actual.removesuffix("\n")
     if shape.has("enum", "const") or _ID_NAME.search(name):
         return False
     if same_moment(expected, actual):
         return _is_spelt_as_asked(expected, actual, shape)
     return not _ID_VALUE.fullmatch(expected) and fold(expected) == fold(actual)
+
+
+def is_content(text: str, name: str = "") -> bool:
+    """Code, or a part of a file. Its case, indentation and line breaks are part of its value."""
+    return bool(_LAYOUT.search(text.removesuffix("\n")) or _CONTENT_NAME.search(name))
 
 
 def _is_spelt_as_asked(expected: str, actual: str, shape: Shape) -> bool:
@@ -302,5 +313,7 @@ def is_free_text(expected: Json, shape: Shape) -> bool:
     if _kind(expected) == "$text":
         return True
     if shape.has("enum") or _kind(expected) == "$pattern":
+        return False
+    if isinstance(example, str) and is_content(example):
         return False
     return isinstance(example, str) and " " in example.strip() and read_moment(example) is None

@@ -11,9 +11,13 @@ def definition(name, description, optional=(), **parameters):
     return {"name": name, "description": description, "parameters": schema}
 
 
+def look_up(*described, **parameters):
+    return definition(*described, **parameters) | {"read_only": True}
+
+
 SHOP = [
-    definition("find_order", "Find a customer's latest order.", email="string"),
-    definition("get_order", "Read an order.", order_id="string"),
+    look_up("find_order", "Find a customer's latest order.", email="string"),
+    look_up("get_order", "Read an order.", order_id="string"),
     definition("cancel_order", "Cancel an order.", order_id="string", note="string"),
 ]
 

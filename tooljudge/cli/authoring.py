@@ -21,7 +21,7 @@ def draft(
     output: _NewFile,
     tools: Annotated[
         str | None,
-        Option(metavar="SOURCE", help="A JSON, OpenAPI or Python file, or an MCP URL."),
+        Option(metavar="SOURCE", help="An MCP config or URL, or a Python, JSON or OpenAPI file."),
     ] = None,
     from_logs: Annotated[
         list[Path] | None, Option(metavar="FILE...", help="Each conversation becomes a scenario.")
@@ -35,6 +35,12 @@ def draft(
         int | None,
         Option(metavar="N", help="Drafts to ask for. Default: enough for every tool."),
     ] = None,
+    execute_tools: Annotated[
+        bool, Option("--execute-tools", help="Run the author's calls, and keep the real results.")
+    ] = False,
+    sandbox: Annotated[
+        Path | None, Option(metavar="FOLDER", help="The tools' data. They work in copies of it.")
+    ] = None,
     force: _Force = False,
     config: ConfigFile = None,
     **options: Any,
@@ -47,6 +53,7 @@ def draft(
     if more_logs and not from_logs:
         raise InputError(f"'{more_logs[0]}' follows no option", "Put --from-logs before logs.")
     options |= {"tools": tools, "author": author, "count": count, "config": config}
+    options |= {"execute_tools": execute_tools, "sandbox": sandbox}
     logs = [*(from_logs or ()), *(more_logs or ())]
     try:
         with Display() as display, Evaluator(on_event=display) as evaluator:
@@ -59,7 +66,8 @@ def draft(
         say(f"Left out: {line}")
     emit([render_draft(drafted)])
     if drafted.scenarios:
-        say(f"Read the draft, then: tooljudge run MODEL --suite {shlex.quote(str(output))}")
+        flag = " --execute-tools" if drafted.is_played else ""
+        say(f"Read the draft, then: tooljudge run MODEL --suite {shlex.quote(str(output))}{flag}")
     else:
         say("No draft passed its checks, so nothing was written.")
     raise Exit(UNSCORED if drafted.is_incomplete else DONE)

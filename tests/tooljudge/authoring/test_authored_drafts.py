@@ -4,14 +4,15 @@ import signal
 
 import pytest
 
-from tests.support.authors import SHOP, author, call, definition, request_in, turn
+from tests.support.authors import SHOP, author, call, definition, look_up, request_in, turn
 from tests.support.cli import finished, perfect, wait_until
 from tests.support.fairness import assessed
 from tests.support.server import Raw, in_turn
 from tooljudge.authoring.drafts.coverage import BEHAVIOURS, MOST_OFFERED, plan, usual_count
-from tooljudge.authoring.drafts.looseness import described_for_drafts
+from tooljudge.authoring.drafts.looseness import described_for_drafts, loosened
 from tooljudge.conversations.model.message import Call
 from tooljudge.conversations.model.scenario import Tool
+from tooljudge.conversations.model.schemas import Shape
 from tooljudge.conversations.suite.loader import load_suite
 
 DRAFT = ("draft", "--tools", "shop.json", "--author", "writer", "-o", "out.yaml")
@@ -60,7 +61,7 @@ def test_drafts_are_requested_at_once(shop):
 
 
 async def test_other_routes_and_wordings_pass_and_wrong_values_fail(shop):
-    by_phone = definition("find_by_phone", "Find an order.", phone="string")
+    by_phone = look_up("find_by_phone", "Find an order.", phone="string")
     other = call("find_by_phone", {"order_id": "o-204"}, phone="5550142")
     draft = {
         "turns": [turn("Cancel my order: ann@example.org, 5550142.", FIND, LOOK, CANCEL)],
@@ -114,7 +115,7 @@ def test_a_missing_look_up_is_asked_for_but_costs_no_draft(shop):
 
 
 async def test_a_look_up_on_a_guess_fails_where_a_question_was_due(shop):
-    tools = [definition("find_customer", "Find a customer.", surname="string")]
+    tools = [look_up("find_customer", "Find a customer.", surname="string")]
     shop.write("shop.json", json.dumps(tools))
     given = [described_for_drafts(Tool(**one)) for one in tools]
     count = 1 + [one.id for one in plan(given, 8, 0)].index("find_customer-omitted-detail")
@@ -195,12 +196,18 @@ def test_the_usual_count_reaches_every_tool(size):
     assert all(one.tool in one.offered for one in briefs if one.tool)
 
 
+@pytest.mark.parametrize("name", ["get_refund", "list_item", "web_search"])
+def test_no_name_makes_a_tool_harmless(name):
+    assert not described_for_drafts(Tool(name=name, description="Get it.")).read_only
+
+
 @pytest.mark.parametrize(
-    ("name", "only_reads"),
+    "arguments",
     [
-        *((name, True) for name in ("getUser", "calendar_list_events", "web_search", "think")),
-        *((name, False) for name in ("get_or_create", "check_in", "archive_list", "book_room")),
+        {"path": "app.cfg", "content": "port = 80"},
+        {"edits": [{"oldText": "port = 80", "newText": "port = 8080"}]},
+        {"body": "def fee():\n    return 1"},
     ],
 )
-def test_look_ups_are_told_by_their_verb(name, only_reads):
-    assert described_for_drafts(Tool(name=name)).read_only is only_reads
+def test_content_is_never_drafted_as_free_text(arguments):
+    assert loosened(arguments, Shape(), "Set port = 80") == arguments

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.support.authors import SHOP, call, definition, logged
+from tests.support.authors import SHOP, call, definition, logged, look_up
 from tests.support.fairness import played
 from tests.support.shared import shared_data
 from tooljudge import Evaluator
@@ -66,7 +66,7 @@ async def test_searches_in_other_words_each_get_their_own_result(cli):
 
 def test_an_option_is_expected_only_if_it_was_asked_for(cli):
     options = {"city": "string", "sort": "string", "limit": "integer"}
-    tools = [definition("list_shops", "Shops.", optional=options, **options)]
+    tools = [look_up("list_shops", "Shops.", optional=options, **options)]
     made = call("list_shops", ["Nord"], city="Oslo", sort="rating", limit=5)
     (scenario,), _ = drafted(cli, logged("Oslo's shops, by 5 pm?", [made], "Nord.", tools=tools))
     assert scenario.turns[0].expect.calls[0].arguments == {"city": "Oslo"}

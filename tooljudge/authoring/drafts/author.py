@@ -1,11 +1,11 @@
 """Asks an author for one scenario, and sends back what is wrong with it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from tooljudge.authoring.drafts import coverage
 from tooljudge.authoring.drafts.coverage import Brief
 from tooljudge.authoring.drafts.entries import Draft
-from tooljudge.authoring.drafts.form import Written, WrittenCall
+from tooljudge.authoring.drafts.form import PlannedCall, Written, WrittenCall
 from tooljudge.authoring.drafts.prompt import messages_for
 from tooljudge.authoring.drafts.provenance import holds
 from tooljudge.authoring.drafts.sketch import Sketch, SketchTurn, Step
@@ -26,7 +26,7 @@ from tooljudge.runner.endpoints.structured import NoValidReply, ask
 ATTEMPTS = 3
 SAMPLING = Sampling(temperature=0.5, max_tokens=3000)
 MODEL_WRITTEN = "model-written"
-_PASSING_FAULT = {
+PASSING_FAULT = {
     "times": 1,
     "error": {"name": "Unavailable", "message": "Temporary fault. Nothing was done. Try again."},
 }
@@ -42,12 +42,13 @@ class DraftJob:
         self._openings = openings
         self._opening = ""
         self._tools = {tool.name: tool for tool in brief.offered}
+        self.messages = messages_for(brief, now)
         self.best: tuple[Scenario, str] | None = None
         """The last draft to pass every check, with its text, even if a better one was asked for."""
 
     async def run(self, model: Model) -> None:
         """Raises DraftRejected or EndpointError. `best` may hold a usable draft even then."""
-        messages, context = messages_for(self._brief, self._now), {"check": self._check}
+        messages, context = self.messages, {"check": self._check}
         try:
             await ask(
                 model, messages, Written, sampling=SAMPLING, attempts=ATTEMPTS, context=context
@@ -58,7 +59,8 @@ class DraftJob:
             raise DraftRejected(DropReason.FORM, str(error)) from None
 
     def _check(self, written: Written) -> None:
-        if problems := list(dict.fromkeys(self._bad_calls(written))):
+        calls = (call for turn in written.turns for call in turn.calls)
+        if problems := list(dict.fromkeys(bad_calls(calls, self._tools))):
             raise DraftRejected(DropReason.LOAD, *problems)
         sketch = self._sketch(written)
         draft = Draft(sketch, self._tools)
@@ -85,14 +87,6 @@ class DraftJob:
             listed = ", ".join(gaps)
             raise ValueError(f"A careful assistant may call {listed}. Add each to other_lookups.")
 
-    def _bad_calls(self, written: Written) -> Iterator[str]:
-        for call in (call for turn in written.turns for call in turn.calls):
-            if call.name not in self._tools:
-                yield f"There is no tool {call.name}. {suggest(call.name, self._tools)}"
-                continue
-            for problem in argument_problems(self._tools[call.name], example_of(call.arguments)):
-                yield f"The call to {call.name} breaks its schema: {problem}."
-
     def _sketch(self, written: Written) -> Sketch:
         behaviour, rounds = self._brief.behaviour, []
         carried: list[Step] = []
@@ -114,20 +108,18 @@ class DraftJob:
         called = {step.name for one in rounds for step in one.steps}
         return Sketch(
             rounds=tuple(rounds),
-            background=tuple(_step(one) for one in written.other_lookups if self._is_look_up(one)),
+            background=tuple(_step(one) for one in written.other_lookups if self._is_valid(one)),
             harmless=tuple(name for name in self._tools if name in {*written.harmless} - called),
         )
 
-    def _is_look_up(self, call: WrittenCall) -> bool:
+    def _is_valid(self, call: WrittenCall) -> bool:
         tool = self._tools.get(call.name)
-        if tool is None or not tool.read_only:
-            return False
-        return not argument_problems(tool, example_of(call.arguments))
+        return tool is not None and not argument_problems(tool, example_of(call.arguments))
 
     def _entry(self, draft: Draft) -> JsonObject:
         brief, results = self._brief, draft.results()
         if brief.behaviour is coverage.FAILS_ONCE and brief.tool:
-            results[brief.tool.name] = [_PASSING_FAULT, *results.get(brief.tool.name, ())]
+            results[brief.tool.name] = [PASSING_FAULT, *results.get(brief.tool.name, ())]
         entry: JsonObject = {
             "id": brief.id,
             "description": f"Written by {self._author}.",
@@ -150,6 +142,15 @@ class DraftJob:
                     is_there = any(n == tool.name and a.get(name) == value for n, a in scripted)
                     if _looks_up_by(tool, name) and not is_there:
                         yield f"{tool.name}({dumps({name: value})})"
+
+
+def bad_calls(calls: Iterable[PlannedCall], tools: Mapping[str, Tool]) -> Iterator[str]:
+    for call in calls:
+        if call.name not in tools:
+            yield f"There is no tool {call.name}. {suggest(call.name, tools)}"
+            continue
+        for problem in argument_problems(tools[call.name], example_of(call.arguments)):
+            yield f"The call to {call.name} breaks its schema: {problem}."
 
 
 def _looks_up_by(tool: Tool, name: str) -> bool:

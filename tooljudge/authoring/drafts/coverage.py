@@ -13,6 +13,9 @@ from tooljudge.rubrics.checks.identifiers import names_identifier, words_of
 
 MOST_OFFERED = 24
 """From a larger set, a scenario offers only the tools most similar to the one under test."""
+MOST_PLAYED_WITH = 64
+"""With real tools a route may need any look-up, so more are offered."""
+USUALLY_PLAYED = 20
 
 
 @dataclass(frozen=True)
@@ -35,15 +38,19 @@ def _has_details(tool: Tool, tools: Sequence[Tool]) -> bool:
 
 
 def _can_chain(tool: Tool, tools: Sequence[Tool]) -> bool:
+    def may_look_up(one: Tool) -> bool:
+        """Where no source marks its look-ups, any tool may be one."""
+        return one.read_only or not any(other.read_only for other in tools)
+
     def needs_id(one: Tool) -> bool:
         return any(words_of(name)[-1:] == ("id",) for name in _details(one))
 
     def finds_ids(one: Tool) -> bool:
-        return one.read_only and bool(_details(one) or not Shape.of(one.parameters).required)
+        return may_look_up(one) and bool(_details(one) or not Shape.of(one.parameters).required)
 
     others = [other for other in tools if other is not tool]
     if needs_id(tool) or (not tool.read_only and any(map(names_identifier, _details(tool)))):
-        return any(other.read_only for other in others)
+        return any(map(may_look_up, others))
     return finds_ids(tool) and any(map(needs_id, others))
 
 
@@ -121,22 +128,49 @@ def plan(tools: Sequence[Tool], count: int, seed: int, taken: Collection[str] = 
             behaviour = min(fitting, key=lambda one: (pairs[name, one.tag], used[one]))
         used[behaviour] += 1
         pairs[name, behaviour.tag] += 1
-        id = stem = f"{name}-{behaviour.tag}".lstrip("-")
-        if id in ids:
-            id = next(new for n in range(2, len(ids) + 2) if (new := f"{stem}-{n}") not in ids)
-        ids.add(id)
+        id = _new_id(f"{name}-{behaviour.tag}".lstrip("-"), ids)
         offered = _most_like(tool or chance.choice(tools), tools)
         briefs.append(Brief(number, behaviour, tool, offered, id))
     return briefs
 
 
-def _most_like(tool: Tool, tools: Sequence[Tool]) -> tuple[Tool, ...]:
+def plan_played(tools: Sequence[Tool], count: int, seed: int) -> list[Brief]:
+    """For real tools. Three drafts in seven are chains, and most drafts change something."""
+    chance = Random(seed)
+    shuffled = chance.sample(list(tools), len(tools))
+    with_values = [tool for tool in shuffled if Shape.of(tool.parameters).required] or shuffled
+    writers = [tool for tool in with_values if not tool.read_only]
+    others = cycle(one for one in BEHAVIOURS[1:] if writers or one is not OMITTED)
+    uses, pairs = Counter[str](), Counter[tuple[str, str]]()
+    briefs, ids = [], set[str]()
+    for number in range(1, count + 1):
+        behaviour = SEQUENTIAL if number % 7 in (1, 3, 5) and tools[1:] else next(others)
+        fitting = shuffled if behaviour in (SINGLE, PARALLEL) else with_values
+        if behaviour in (OMITTED, CHANGED) or (behaviour is SEQUENTIAL and number % 7 != 5):
+            fitting = writers or fitting
+        tool = min(fitting, key=lambda one: (pairs[one.name, behaviour.tag], uses[one.name]))
+        name = "" if behaviour is NO_TOOL else tool.name
+        uses[name] += 1
+        pairs[name, behaviour.tag] += 1
+        id = _new_id(f"{name}-{behaviour.tag}".lstrip("-"), ids)
+        offered = _most_like(tool, tools, MOST_PLAYED_WITH)
+        briefs.append(Brief(number, behaviour, tool if name else None, offered, id))
+    return briefs
+
+
+def _new_id(stem: str, ids: set[str]) -> str:
+    names = (stem, *(f"{stem}-{n}" for n in range(2, len(ids) + 2)))
+    ids.add(id := next(name for name in names if name not in ids))
+    return id
+
+
+def _most_like(tool: Tool, tools: Sequence[Tool], most: int = MOST_OFFERED) -> tuple[Tool, ...]:
     def words(one: Tool) -> set[str]:
         return set(words_of(" ".join([one.name, *Shape.of(one.parameters).names])))
 
-    if len(tools) <= MOST_OFFERED:
+    if len(tools) <= most:
         return tuple(tools)
     own = words(tool)
     ranked = sorted(tools, key=lambda other: (other is not tool, -len(own & words(other))))
-    chosen = {other.name for other in ranked[:MOST_OFFERED]}
+    chosen = {other.name for other in ranked[:most]}
     return tuple(other for other in tools if other.name in chosen)

@@ -146,7 +146,7 @@ class Draft:
             uses[name] += 1
             ids[number] = name if uses[name] == 1 else f"{name}-{uses[name]}"
         calls = [
-            _filled(
+            filled(
                 id=ids.get(number),
                 name=node.tool.name,
                 after=[id for source, id in ids.items() if source in node.needs.values()],
@@ -156,17 +156,26 @@ class Draft:
             | {"arguments": node.arguments}
             for number, node in own.items()
         ]
-        expect = _filled(
+        expect = filled(
             kind=one.kind != "answer" and one.kind,
             calls=calls,
             forbidden=self._awaiting_answer(index) if one.kind == "question" else [],
-            harmless=list(self._sketch.harmless),
+            harmless=[*self._sketch.harmless, *self._named_look_ups()],
             mentions=list(one.mentions),
             answer=one.answer,
         )
         writes = any(not node.tool.read_only for node in own.values())
         reply = one.reply or (writes and CONFIRMATION)
-        return _filled(user=one.user, reply=reply) | {"expect": expect}
+        return filled(user=one.user, reply=reply) | {"expect": expect}
+
+    def _named_look_ups(self) -> list[JsonObject]:
+        """The very calls that an author gave as look-ups, where no source says that they are."""
+        made = {node.step.call for node in self._nodes}
+        return [
+            {"name": node.tool.name, "arguments": node.arguments}
+            for node in self._background
+            if not node.tool.read_only and node.step.call not in made
+        ]
 
     def _awaiting_answer(self, index: int) -> list[str]:
         """Look-ups that need the user's next answer. Any other is harmless before the question."""
@@ -204,5 +213,5 @@ def _was_asked_for(value: Json, shape: Shape, known: ShownSoFar) -> bool:
     return bool(values) and all(map(known.has, values))
 
 
-def _filled(**keys: Json) -> JsonObject:
+def filled(**keys: Json) -> JsonObject:
     return {key: value for key, value in keys.items() if value}

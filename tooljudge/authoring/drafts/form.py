@@ -1,12 +1,14 @@
 """What an author writes. It is small, so that a small model can fill it: code adds the rest."""
 
-from typing import Any, Self
+from typing import Any, Generic, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
 
 from tooljudge.conversations.base.record import Json, JsonObject
 from tooljudge.conversations.expected.matchers import conditions_hold, example_of, matcher_problem
 from tooljudge.runner.endpoints.structured import ResponseModel
+
+C = TypeVar("C")
 
 
 class _Part(BaseModel):
@@ -25,13 +27,11 @@ def _requiring(*names: str) -> ConfigDict:
     return ConfigDict(json_schema_extra={"required": list(names)})
 
 
-class WrittenCall(_Part):
-    model_config = _requiring("name", "arguments", "result")
+class PlannedCall(_Part):
+    model_config = _requiring("name", "arguments")
 
     name: str
     arguments: JsonObject = {}
-    result: JsonObject | list[Json] | str | int | float | bool = ""
-    error: str | JsonObject = ""
 
     @field_validator("arguments")
     @classmethod
@@ -41,13 +41,39 @@ class WrittenCall(_Part):
         return given
 
 
-class WrittenTurn(_Part):
+class WrittenCall(PlannedCall):
+    model_config = _requiring("name", "arguments", "result")
+
+    result: JsonObject | list[Json] | str | int | float | bool = ""
+    error: str | JsonObject = ""
+
+
+class _Turn(_Part, Generic[C]):
     model_config = _requiring("user", "calls", "answer", "mentions")
 
     user: str = Field(min_length=1)
-    calls: list[WrittenCall] = Field(default=[], max_length=8)
+    calls: list[C] = Field(default=[], max_length=8)
     answer: str = ""
     mentions: list[str] = Field(default=[], max_length=6)
+
+
+class PlannedTurn(_Turn[PlannedCall]):
+    pass
+
+
+class WrittenTurn(_Turn[WrittenCall]):
+    pass
+
+
+class Planned(ResponseModel):
+    """A scenario without results, which the real tools give."""
+
+    turns: list[PlannedTurn] = Field(min_length=1, max_length=4)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _as_turns(cls, given: Any) -> Any:
+        return _from_a_suite(given)
 
 
 class Written(ResponseModel):
@@ -57,16 +83,8 @@ class Written(ResponseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _from_a_suite(cls, given: Any) -> Any:
-        """An author that knows the suite format may answer in it."""
-        try:
-            entry = given["scenarios"][0] if "scenarios" in given else given.get("scenario", given)
-            if not any("expect" in turn for turn in entry["turns"]):
-                return entry
-            scripted = entry.get("results") or {}
-            return {"turns": [_flat_turn(turn, scripted) for turn in entry["turns"]]}
-        except (AttributeError, LookupError, TypeError):
-            return given
+    def _as_turns(cls, given: Any) -> Any:
+        return _from_a_suite(given)
 
     @model_validator(mode="after")
     def _checked(self, info: ValidationInfo) -> Self:
@@ -74,6 +92,18 @@ class Written(ResponseModel):
         if info.context:
             info.context["check"](self)
         return self
+
+
+def _from_a_suite(given: Any) -> Any:
+    """An author that knows the suite format may answer in it."""
+    try:
+        entry = given["scenarios"][0] if "scenarios" in given else given.get("scenario", given)
+        if not any("expect" in turn for turn in entry["turns"]):
+            return entry
+        scripted = entry.get("results") or {}
+        return {"turns": [_flat_turn(turn, scripted) for turn in entry["turns"]]}
+    except (AttributeError, LookupError, TypeError):
+        return given
 
 
 def _flat_turn(turn: JsonObject, scripted: JsonObject) -> JsonObject:

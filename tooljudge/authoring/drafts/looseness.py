@@ -1,27 +1,18 @@
-"""What a draft may leave open: which tools only look up, and which arguments are free text."""
+"""What a draft may leave open: which arguments are free text, and which lists have no order."""
 
+from collections.abc import Collection
 from itertools import permutations
 
 from tooljudge.conversations.base.record import Json, JsonObject
-from tooljudge.conversations.expected.matchers import is_matcher
+from tooljudge.conversations.expected.matchers import is_content, is_matcher
 from tooljudge.conversations.model.scenario import Tool
 from tooljudge.conversations.model.schemas import Shape
 from tooljudge.conversations.text.dates import read_moment
 from tooljudge.conversations.text.words import fold
 from tooljudge.rubrics.checks.identifiers import names_identifier, words_of
 
-_READING = set(
-    words_of(
-        "get list find search lookup look fetch read query retrieve show view describe count check "
-        "calculate calculator compute convert estimate think translate browse grep glob"
-    )
-)
-_WRITING = set(
-    words_of(
-        "create add set update delete remove send cancel modify edit write reserve pay mark submit "
-        "save insert execute run clear reset out"
-    )
-)
+_FILE = set(words_of("path file filename filepath"))
+_WRITTEN = {words_of(word) for word in ("content", "text", "body")}
 _PROSE = set(
     words_of(
         "query q text body message note subject title description content comment summary thought "
@@ -33,27 +24,26 @@ _MOST_PERMUTED = 3
 
 
 def described_for_drafts(tool: Tool) -> Tool:
-    """With `read_only` guessed from its verb, and the optional parameters that may be `free`."""
+    """With the optional parameters that may be `free`."""
     if tool.parameters == {"type": "object"}:
         # A provider's built-in tool takes any arguments, which a suite file has to say.
         tool = tool.replace(parameters=tool.parameters | {"additionalProperties": True})
-    read_only = tool.read_only or _only_reads(tool)
     shape = Shape.of(tool.parameters)
+    content = _file_content(shape.names)
     free = [
         name
         for name in tool.parameters.get("properties", {})
-        if name not in shape.required and (read_only or takes_prose(name, shape.member(name)))
+        if name not in shape.required
+        and (tool.read_only or (takes_prose(name, shape.member(name)) and name not in content))
     ]
-    return tool.replace(read_only=read_only, free=tool.free or tuple(free))
+    return tool.replace(free=tool.free or tuple(free))
 
 
-def _only_reads(tool: Tool) -> bool:
-    name = words_of(tool.name)
-    if _WRITING.intersection(name) or name[:2] == ("check", "in"):
-        return False
-    # A reading word at the end, as in "archive_list", is a noun.
-    verbs = {*name[: max(1, len(name) - 1)], *words_of(tool.description)[:1]}
-    return not _READING.isdisjoint(verbs) or name[-1:] in (("search",), ("lookup",))
+def _file_content(names: Collection[str]) -> set[str]:
+    """Beside the name of a file, text is what goes into it, and no other wording will do."""
+    last_words = {name: words_of(name)[-1:] for name in names}
+    has_file = any(not _FILE.isdisjoint(word) for word in last_words.values())
+    return {name for name, word in last_words.items() if has_file and word in _WRITTEN}
 
 
 def takes_prose(name: str, shape: Shape) -> bool:
@@ -67,9 +57,9 @@ def loosened(value: Json, shape: Shape, said: str, name: str = "") -> Json:
     if is_matcher(value):
         return value
     if isinstance(value, dict):
-        paired = _paired_lists(value)
+        exact = {*_paired_lists(value), *_file_content(value)}
         return {
-            key: item if key in paired else loosened(item, shape.member(key), said, key)
+            key: item if key in exact else loosened(item, shape.member(key), said, key)
             for key, item in value.items()
         }
     if isinstance(value, list):
@@ -87,8 +77,16 @@ def loosened(value: Json, shape: Shape, said: str, name: str = "") -> Json:
 
 
 def _is_prose(value: str, name: str, shape: Shape) -> bool:
+    # Paragraphs are prose, but indented lines are code.
+    if is_content(value, name) and (not takes_prose(name, shape) or _is_laid_out(value, name)):
+        return False
     is_sentence = len(value.split()) >= _SENTENCE_WORDS and read_moment(value) is None
     return takes_prose(name, shape) or (is_sentence and not shape.has("enum", "const", "pattern"))
+
+
+def _is_laid_out(value: str, name: str) -> bool:
+    is_indented = any(line.startswith((" ", "\t")) for line in value.splitlines())
+    return is_indented or is_content("", name) or words_of(name)[-1:] == words_of("content")
 
 
 def _paired_lists(arguments: JsonObject) -> list[str]:

@@ -24,7 +24,9 @@ class Drafted:
     scenarios: list[Scenario] = field(default_factory=list)
     """Those that were written. Without any, there is no file."""
     planned: Counter[str] = field(default_factory=Counter)
-    """How many drafts of each behaviour the author was to write."""
+    """How many drafts of each behaviour the author was to write, if any."""
+    is_played: bool = False
+    """Whether its scenarios need the real tools."""
     dropped: list[Dropped] = field(default_factory=list)
     to_review: dict[str, str] = field(default_factory=dict)
     """By id, why a log was not made the right answer."""

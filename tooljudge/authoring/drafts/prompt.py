@@ -70,10 +70,18 @@ write {{"$any_of": [first, second]}}."""
 
 
 def messages_for(brief: Brief, now: str) -> list[JsonObject]:
+    system = f"{_INSTRUCTIONS}\n\n{clock_line(now)}\n\n{listed_tools(brief)}"
+    return [{"role": "system", "content": system}, request_for(brief, brief.behaviour.task)]
+
+
+def listed_tools(brief: Brief) -> str:
     tools = "\n".join(dumps(specification(tool)) for tool in brief.offered)
-    look_ups = ", ".join(tool.name for tool in brief.offered if tool.read_only) or "none"
-    system = f"{_INSTRUCTIONS}\n\n{clock_line(now)}\n\nThe tools:\n{tools}\n\nLook-ups: {look_ups}."
-    task = brief.behaviour.task.format(tool=brief.tool and brief.tool.name)
+    look_ups = ", ".join(tool.name for tool in brief.offered if tool.read_only)
+    return f"The tools:\n{tools}" + (f"\n\nLook-ups: {look_ups}." if look_ups else "")
+
+
+def request_for(brief: Brief, task: str) -> JsonObject:
+    task = task.format(tool=brief.tool and brief.tool.name)
     name, style = _NAMES[brief.number % len(_NAMES)], _STYLES[brief.number % len(_STYLES)]
     request = f"Write scenario {brief.number}. {task}\nThe user is {name}, and is {style}."
-    return [{"role": "system", "content": system}, {"role": "user", "content": request}]
+    return {"role": "user", "content": request}

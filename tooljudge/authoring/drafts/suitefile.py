@@ -66,9 +66,10 @@ class DraftedSuite:
     def __init__(self, path: Path, tools: Sequence[Tool], head: JsonObject) -> None:
         self.path = path
         self.tools: Mapping[str, Tool] = {tool.name: tool for tool in tools}
-        self._defaults = SuiteFile(**head)
+        self._defaults = Document(path, parse_tree(as_yaml(head))).validate(SuiteFile)
         self.system = self._defaults.system
-        self._head = as_yaml(head | {"tools": [tool_entry(tool) for tool in tools]})
+        copies = {} if "tools_from" in head else {"tools": [tool_entry(tool) for tool in tools]}
+        self._head = as_yaml(head | copies)
         self._head += "scenarios:\n"
         self._texts: list[tuple[int, str]] = []
         self._size = len(self._head.encode())

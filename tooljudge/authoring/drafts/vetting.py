@@ -39,7 +39,7 @@ class DraftRejected(ValueError):
         self.reason = reason
 
 
-def vet(scenario: Scenario) -> None:
+def vet_reference(scenario: Scenario) -> None:
     perfect = reference_transcript(scenario)
     assessment = assess(perfect)
     doubts = [*assessment.findings, *(one for one in run_checks(perfect) if one.proven)]
@@ -48,6 +48,10 @@ def vet(scenario: Scenario) -> None:
         raise DraftRejected(
             DropReason.REFERENCE, *said or ["It fails when it is played as written."]
         )
+
+
+def vet(scenario: Scenario) -> None:
+    vet_reference(scenario)
     if fault := next(_unnoticed_faults(scenario), None):
         raise DraftRejected(
             DropReason.PLANTED,
