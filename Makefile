@@ -22,6 +22,7 @@ live: .venv/installed-dev
 	$(BIN)/pytest -m live
 
 benchmark: .venv/installed
+	$(BIN)/python -m perf.prompts
 	$(BIN)/python perf/run.py
 
 docs: .venv/installed-dev

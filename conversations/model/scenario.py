@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from tooljudge.conversations.base.record import Json, JsonObject, Record
+from tooljudge.conversations.base.record import Json, JsonObject, Record, digest_of
 from tooljudge.conversations.model.message import Message
 
 
@@ -239,6 +239,8 @@ class Scenario(Record):
     """Left out, the rubrics follow from the expectations."""
     prompt: FixedPrompt | None = None
     benchmark: Benchmark | None = None
+    padding: int = 0
+    """About this many tokens of unrelated dialogue are sent after the system text."""
     macros: str = ""
     """Jinja macros that the tools' scripts share."""
     ignore: tuple[str, ...] = ()
@@ -246,6 +248,11 @@ class Scenario(Record):
 
     def tool(self, name: str) -> Tool | None:
         return next((tool for tool in self.tools or () if tool.name == name), None)
+
+    @property
+    def prefix(self) -> str:
+        """A key that is equal for scenarios whose prompts begin with the same text and tools."""
+        return digest_of(self.system, self.now, *(tool.name for tool in self.tools or ()))
 
     @property
     def unit(self) -> str:

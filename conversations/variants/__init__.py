@@ -9,25 +9,34 @@ from tooljudge.conversations.model.scenario import Scenario
 from tooljudge.conversations.variants.crowded import crowded
 from tooljudge.conversations.variants.flaky import flaky
 from tooljudge.conversations.variants.irrelevant import irrelevant
+from tooljudge.conversations.variants.long import DEFAULT_TOKENS, long
 from tooljudge.conversations.variants.masked import masked
 
-VARIANTS: dict[str, Callable[[Scenario, Random], Scenario | None]] = {
-    "masked": masked,
-    "irrelevant": irrelevant,
-    "crowded": crowded,
-    "flaky": flaky,
-}
-"""Each gives None for a scenario that it cannot vary fairly."""
+VARIANTS = ("masked", "irrelevant", "crowded", "flaky", "long")
 
 
-def apply_variant(name: str, scenarios: Iterable[Scenario], seed: int = 0) -> list[Scenario]:
+def apply_variant(
+    name: str, scenarios: Iterable[Scenario], seed: int = 0, long_tokens: int = DEFAULT_TOKENS
+) -> list[Scenario]:
     """What a scenario becomes depends on it and the seed alone. Unfit ones are left out."""
     name = name.lower()
     if name not in VARIANTS:
         raise InputError(f"unknown variant '{name}'", suggest(name, VARIANTS))
-    varied = (
-        VARIANTS[name](scenario, Random(digest_of(name, str(seed), scenario.id)))
-        for scenario in scenarios
-        if scenario.tools and (scenario.prompt is None or scenario.prompt.fill)
-    )
-    return [scenario.replace(variant=name) for scenario in varied if scenario]
+
+    def by_id(scenario: Scenario) -> Random:
+        return Random(digest_of(name, str(seed), scenario.id))
+
+    def by_tools(scenario: Scenario) -> Random:
+        """Scenarios that share a tool list still share one, which a server then reads once."""
+        return Random(digest_of(name, str(seed), *(tool.name for tool in scenario.tools or ())))
+
+    # Each gives None for a scenario that it cannot vary fairly.
+    changes: dict[str, Callable[[Scenario], Scenario | None]] = {
+        "masked": lambda one: masked(one, by_tools(one)),
+        "irrelevant": lambda one: irrelevant(one, by_id(one)),
+        "crowded": lambda one: crowded(one, by_tools(one)),
+        "flaky": lambda one: flaky(one, by_id(one)),
+        "long": lambda one: long(one, long_tokens),
+    }
+    fit = (one for one in scenarios if one.tools and (one.prompt is None or one.prompt.fill))
+    return [varied.replace(variant=name) for varied in map(changes[name], fit) if varied]

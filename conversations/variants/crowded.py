@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from operator import itemgetter
 from pathlib import Path
 from random import Random
 
@@ -17,18 +18,18 @@ def crowded(scenario: Scenario, random: Random) -> Scenario | None:
     written = _WORD.findall(scenario.to_json().replace("\\n", " "))
     words = {word.lower() for word in written}
     words |= {word.removesuffix("s") for word in words}
-    pool = [
-        tool
-        for subject, tools in _pool()
-        if subject.isdisjoint(words)
-        for tool in tools
-        if scenario.tool(tool.name) is None
-    ]
-    if not pool:
+    # Every tool is drawn for, so that one which this scenario cannot have moves no other.
+    pool = [(subject, tool, random.random()) for subject, tools in _pool() for tool in tools]
+    random.shuffle(pool)
+    added = [
+        (place, tool)
+        for subject, tool, place in pool
+        if subject.isdisjoint(words) and scenario.tool(tool.name) is None
+    ][:DISTRACTORS]
+    if not added:
         return None
-    tools = [*(scenario.tools or ()), *random.sample(pool, min(DISTRACTORS, len(pool)))]
-    random.shuffle(tools)
-    return scenario.replace(tools=tuple(tools))
+    own = [(random.random(), tool) for tool in scenario.tools or ()]
+    return scenario.replace(tools=tuple(tool for _, tool in sorted(own + added, key=itemgetter(0))))
 
 
 @cache

@@ -14,6 +14,7 @@ from tooljudge.conversations.syntaxes import (
     render_results,
     split_reasoning,
 )
+from tooljudge.conversations.variants.long import padding_messages
 from tooljudge.runner.endpoints.adapting import ECHOED
 from tooljudge.runner.endpoints.backends.completions import objects_in
 from tooljudge.runner.endpoints.base import Reply, Request, Sampling
@@ -43,6 +44,9 @@ class ChatFormat:
 
     def request(self, messages: Sequence[Message], sampling: Sampling, affinity: str) -> Request:
         tools = None
+        if padding := padding_messages(self._scenario.padding):
+            system = [one for one in messages[:1] if one.role == "system"]
+            messages = [*system, *padding, *messages[len(system) :]]
         if self._scenario.prompt:
             sent = [_said("user", self._filled(self._scenario.prompt, messages))]
         elif self.protocol == "native":

@@ -2,7 +2,7 @@
 
 import json
 import re
-from os.path import commonprefix
+from bisect import bisect
 
 # On `quick` this comes within a sixth of the tokenizers of Granite 3.3 and SmolLM2.
 _TOKEN = re.compile(r" ?[A-Za-z]{1,8}| ?[^\w\s]{1,3}|\s+|.")
@@ -29,10 +29,15 @@ def rendered(messages, tools=None):
     return "".join(parts)
 
 
+def _shared(one, other):
+    """The length of their common start."""
+    return bisect(range(1, len(one) + 1), False, key=lambda size: not other.startswith(one[:size]))
+
+
 def read_anew(prompts):
     total, last = 0, ""
     for prompt in prompts:
-        total += tokens_of(prompt[len(commonprefix([prompt, last])) :])  # noqa: RUF071
+        total += tokens_of(prompt[_shared(prompt, last) :])
         last = prompt
     return total
 

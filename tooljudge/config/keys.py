@@ -19,6 +19,7 @@ from pydantic_core import PydanticCustomError
 from tooljudge.config.declaration import FormField, Option
 from tooljudge.config.duration import checked_duration, seconds_in
 from tooljudge.conversations.base.record import Record
+from tooljudge.conversations.variants.long import DEFAULT_TOKENS
 from tooljudge.judge.methods.verdict import ATTEMPTS
 from tooljudge.runner.endpoints.base import Sampling, Think
 from tooljudge.runner.endpoints.settings import (
@@ -30,7 +31,7 @@ from tooljudge.runner.endpoints.settings import (
 )
 
 ProtocolChoice = Literal["auto", "native", "prompted"]
-VariantName = Literal["masked", "irrelevant", "crowded", "flaky"]
+VariantName = Literal["masked", "irrelevant", "crowded", "flaky", "long"]
 # Ollama's own word for it is true or false.
 ThinkChoice = Annotated[
     Think | bool, AfterValidator(lambda think: {True: "on", False: "off"}.get(think, think))
@@ -196,11 +197,16 @@ class Keys(Record):
         tuple[VariantName, ...],
         Option(
             "NAME",
-            "masked, irrelevant, crowded or flaky.",
+            "masked, irrelevant, crowded, flaky or long.",
             flag="--variant",
             more="[Variants](variants.md) are played beside the plain scenarios.",
         ),
     ] = ()
+    long_tokens: Annotated[
+        int,
+        Field(ge=200, le=1_000_000),
+        Option("N", "About how many tokens of earlier dialogue the long variant adds."),
+    ] = DEFAULT_TOKENS
     protocol: Annotated[
         tuple[ProtocolChoice, ...],
         Field(min_length=1),

@@ -60,7 +60,7 @@ def select(config: Config) -> tuple[list[Scenario], list[SuiteInfo], list[str]]:
 
 
 def with_variants(plain: Sequence[Scenario], config: Config) -> list[Scenario]:
-    varied = (apply_variant(variant, plain, config.seed) for variant in config.variants)
+    varied = (apply_variant(one, plain, config.seed, config.long_tokens) for one in config.variants)
     return list(chain(plain, *varied))
 
 

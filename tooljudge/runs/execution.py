@@ -9,7 +9,7 @@ from functools import partial
 from tooljudge.conversations.base.errors import InputError
 from tooljudge.conversations.model.message import Message
 from tooljudge.conversations.model.scenario import Scenario
-from tooljudge.conversations.model.transcript import Fault, Transcript
+from tooljudge.conversations.model.transcript import Fault, Protocol, Transcript
 from tooljudge.conversations.worlds.live import LiveWorlds
 from tooljudge.judge.methods.verdict import estimate_tokens
 from tooljudge.rubrics.benchmarks.registry import call_matcher
@@ -25,10 +25,12 @@ from tooljudge.runs.builds import BuildWatch
 from tooljudge.runs.events import Event, Listener, Notice, Progress
 from tooljudge.runs.forecast import size_of
 from tooljudge.runs.judging import Judging
+from tooljudge.runs.ordering import in_cache_order, opening_text
 from tooljudge.runs.pace import Stopwatch, task_of
 from tooljudge.runs.schedule import M, is_same_model, judging_order, lanes, playing_order
 from tooljudge.runs.scoring import save_transcript
 from tooljudge.runs.setup_signs import warnings_of
+from tooljudge.runs.shared_replies import ModelFor, sharing_replies
 from tooljudge.runs.targets import unseen_keywords
 from tooljudge.runs.workers import MonitoredModel, together, work_through
 from tooljudge.store import Store
@@ -104,12 +106,24 @@ class Execution:
                 event = replace(event, seconds_left=seconds, unmeasured=unmeasured)
             self._tell(event)
 
-        jobs = [job for job in jobs if self.only is None or job.conversation in self.only]
         try:
             return await work_through(task_of(who), jobs, model, do, tell)
         finally:
             if watch.measured != self.setup.paces:
                 self._revise(paces=dict(watch.measured))
+
+    def _in_round(self, jobs: list[Job]) -> list[Job]:
+        return [job for job in jobs if self.only is None or job.conversation in self.only]
+
+    def is_round_decided(self, targets: Sequence[Target]) -> bool:
+        """Whether all that the round still lacks is verdicts that cannot change the ranking."""
+        store, run = self._store, self._run
+        unplayed = [job for target in targets for job in store.unplayed(run, target.label)]
+        decisive = [job for job in store.unjudged(run) if job.is_decisive]
+        return all(job.failed_before for job in self._in_round(unplayed + decisive))
+
+    def _opening(self, digest: str, protocol: Protocol) -> str:
+        return opening_text(self._store.scenario(digest), protocol, self.setup.template)
 
     def _endpoint(self, model: Judge | Target) -> Endpoint:
         return self._connections.endpoint(model.spec, model.servers)
@@ -195,8 +209,14 @@ class Execution:
     async def _play_target(self, target: Target) -> None:
         self._warn(warnings_of(target))
         model = await self._watch(target)
-        jobs = self._store.unplayed(self._run, target.label)
-        do = partial(self._play_job, target, model, BuildWatch(target, self._connections))
+        jobs = in_cache_order(
+            self._in_round(self._store.unplayed(self._run, target.label)),
+            lambda job: self._opening(job.scenario, target.protocol),
+            lambda job: job.failed_before,
+        )
+        model_for = sharing_replies(model) if "flaky" in self.setup.variants else lambda *_: model
+        build = BuildWatch(target, self._connections)
+        do = partial(self._play_job, target, model, model_for, build)
         left = await self._timed(target, jobs, model, do)
         if model.lost:
             self.losses.append(model.lost)
@@ -211,7 +231,12 @@ class Execution:
             self._tester_model.try_again()
 
     async def _play_job(
-        self, target: Target, model: MonitoredModel, build: BuildWatch, job: Job
+        self,
+        target: Target,
+        model: MonitoredModel,
+        model_for: ModelFor,
+        build: BuildWatch,
+        job: Job,
     ) -> None:
         journal = self._store.play_journal(self._run, job.conversation)
         sampling = target.sampling
@@ -237,8 +262,8 @@ class Execution:
         )
         # An agent's state is its own, so its replies cannot be replayed from a journal.
         own = self._endpoint(target)
-        player = own if isinstance(own, Agent) else Journalled(model, journal, "target")
-        transcript = await play(scenario, player, options)
+        journalled = Journalled(model_for(scenario, job.trial), journal, "target")
+        transcript = await play(scenario, own if isinstance(own, Agent) else journalled, options)
         self._moving.pop(job.conversation, None)
         if change := await build.change():
             # Either build may have written these replies, so none of them is kept.
@@ -305,7 +330,7 @@ class Execution:
                 judgings.append(
                     judging := Judging(self._store, self._run, self.setup, judge, model)
                 )
-                await self._work(judge, model, judging.waiting(), judging.judge_job)
+                await self._work(judge, model, judging.waiting(self.only), judging.judge_job)
 
         await together(map(judge_lane, lanes(judging_order(judges, self.setup.targets))))
         if larger := self.setup.larger_judge:

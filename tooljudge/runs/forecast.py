@@ -6,6 +6,7 @@ from tooljudge.config.options import Config
 from tooljudge.conversations.base import jsontext
 from tooljudge.conversations.base.record import Record
 from tooljudge.conversations.model.scenario import Scenario
+from tooljudge.conversations.variants.long import padding_messages
 from tooljudge.conversations.worlds.reference import opening_messages, reference_messages
 from tooljudge.judge.methods.verdict import estimate_tokens
 from tooljudge.plaintext import clock, counted
@@ -19,6 +20,7 @@ from tooljudge.store.records import Judge, Target
 
 _BYTES_A_TOKEN = 3
 _PROTOCOL_TOKENS = 250
+_ROLE_TOKENS = 5
 _REPLY_TOKENS = 100
 _VERDICT_TOKENS = 600
 _QUESTIONS_A_TURN = 2
@@ -85,6 +87,7 @@ def size_of(scenario: Scenario) -> Size:
         return Size(1, tokens, tokens)
     tools = jsontext.dumps([specification(tool) for tool in scenario.tools or ()])
     tokens, prompts = _PROTOCOL_TOKENS + _tokens(tools), []
+    tokens += sum(_tokens(one.content) + _ROLE_TOKENS for one in padding_messages(scenario.padding))
     for message in (*opening_messages(scenario), *reference_messages(scenario)):
         if message.role == "assistant" and message.turn is not None:
             prompts.append(tokens)

@@ -1,12 +1,17 @@
 """Asks one judge for the verdicts that a stored run lacks."""
 
+from collections.abc import Collection
+
 from tooljudge.judge.methods.questions.judging import QuestionJudge, is_unsure, judge_by_questions
 from tooljudge.judge.methods.verdict import ATTEMPTS, judge_transcript
+from tooljudge.judge.prompt.request import shared_text
+from tooljudge.judge.prompt.showing import message_bodies
 from tooljudge.judge.verdict import Verdict
 from tooljudge.rubrics.definitions.rubric import Rubric
 from tooljudge.rubrics.rules import assess
 from tooljudge.runner.endpoints.base import EndpointError, Model
 from tooljudge.runner.endpoints.journalled import Journalled
+from tooljudge.runs.ordering import in_cache_order
 from tooljudge.runs.scoring import save_verdicts, verdict_keys
 from tooljudge.store import Store
 from tooljudge.store.reader import Job
@@ -26,9 +31,24 @@ class Judging:
         self._model = model
         self._keys = verdict_keys(setup)
 
-    def waiting(self) -> list[Job]:
-        store, label = self._store, self.judge.label
-        return [job for job in store.unjudged(self._run) if store.owed(job.conversation, label)]
+    def waiting(self, in_round: Collection[int] | None) -> list[Job]:
+        """A round may be cut short, so there the verdicts that bear on the ranking come first."""
+        store = self._store
+
+        def tier(job: Job) -> tuple[bool, bool]:
+            return job.failed_before, in_round is not None and not job.is_decisive
+
+        jobs = [
+            job
+            for job in store.unjudged(self._run)
+            if (in_round is None or job.conversation in in_round)
+            and store.owed(job.conversation, self.judge.label)
+        ]
+        return in_cache_order(sorted(jobs, key=tier), self._opening, tier)
+
+    def _opening(self, job: Job) -> str:
+        transcript = self._store.transcript(job).as_seen()
+        return shared_text(transcript, message_bodies(transcript))
 
     async def judge_job(self, job: Job, larger: Model | None = None) -> None:
         owed = self._store.owed(job.conversation, self.judge.label)

@@ -21,7 +21,8 @@ from tooljudge.store.locks import is_running
 from tooljudge.store.records import Conversation, Judge, Override, Pace, Result, Run, Setup
 
 R = TypeVar("R", bound=Record)
-_JOBS = """SELECT c.id, c.scenario, c.trial FROM conversations c
+_JOBS = """SELECT c.id, c.scenario, c.trial, {failed_before} AS failed_before,
+s.variant = '' AND c.passed IS NOT 0 AS is_decisive FROM conversations c
 JOIN scenarios s ON s.digest = c.scenario WHERE c.run = ? AND NOT c.set_aside"""
 _RUNS_FOR_PACES = 100
 
@@ -31,6 +32,9 @@ class Job(NamedTuple):
     scenario: str
     """Its digest."""
     trial: int
+    failed_before: bool = False
+    is_decisive: bool = True
+    """Whether a verdict could change the ranking, which leaves out variants and proven failures."""
 
 
 class Outstanding(NamedTuple):
@@ -298,24 +302,24 @@ class StoreReader:
         return self._parsed(Audit, body) if body else None
 
     def unplayed(self, run: int, model: str) -> list[Job]:
-        """Scenarios that begin alike come together, for the server's prefix cache.
-
-        Those that failed before come last, or a few that always fail would pass for an outage.
-        """
-        rows = self._file.rows(
-            f"{_JOBS} AND c.model = ? AND NOT c.played ORDER BY c.fault_owner NOT NULL "
-            "AND EXISTS (SELECT 1 FROM transcripts WHERE conversation = c.id), s.prefix, c.id",
-            [run, model],
+        """Earlier failures come last, or a few that always fail would pass for an outage."""
+        jobs = _JOBS.format(
+            failed_before="c.fault_owner NOT NULL "
+            "AND EXISTS (SELECT 1 FROM transcripts WHERE conversation = c.id)"
         )
-        return [Job(*row.values()) for row in rows]
+        query = f"{jobs} AND c.model = ? AND NOT c.played ORDER BY failed_before, c.id"
+        return [Job(*row.values()) for row in self._file.rows(query, [run, model])]
 
     def unjudged(self, run: int) -> list[Job]:
         """An override settles a score, but a judge is still asked, to be measured against it."""
+        jobs = _JOBS.format(
+            failed_before="EXISTS "
+            "(SELECT 1 FROM verdicts WHERE conversation = c.id AND in_force AND score IS NULL)"
+        )
         rows = self._file.rows(
-            f"{_JOBS} AND c.played = 1 "
-            "AND (c.unscored OR c.id IN (SELECT conversation FROM overrides)) ORDER BY EXISTS "
-            "(SELECT 1 FROM verdicts WHERE conversation = c.id AND in_force AND score IS NULL), "
-            "s.prefix, s.name, c.id",
+            f"{jobs} AND c.played = 1 "
+            "AND (c.unscored OR c.id IN (SELECT conversation FROM overrides)) "
+            "ORDER BY failed_before, s.name, c.id",
             [run],
         )
         return [Job(*row.values()) for row in rows]
@@ -329,12 +333,14 @@ class StoreReader:
         )
         return [Outstanding(*row.values()) for row in rows]
 
-    def clusters(self, run: int) -> list[str]:
-        return self._file.values(
-            "SELECT DISTINCT s.cluster FROM conversations c "
-            "JOIN scenarios s ON s.digest = c.scenario WHERE c.run = ?",
+    def clusters(self, run: int) -> dict[str, str]:
+        """Each with a key for the system text and the tools of its plain scenarios."""
+        rows = self._file.rows(
+            "SELECT s.cluster, min(s.variant || ' ' || s.prefix) AS prefix FROM conversations c "
+            "JOIN scenarios s ON s.digest = c.scenario WHERE c.run = ? GROUP BY 1",
             [run],
         )
+        return {row["cluster"]: row["prefix"] for row in rows}
 
     def names(self, run: int) -> list[str]:
         """The ids and tags of a run's scenarios, including those that are set aside."""

@@ -65,10 +65,8 @@ class Store(StoreReader):
         """Returns its digest."""
         body = scenario.to_json()
         digest = digest_of(body)
-        # Short digests of what the prompt starts with, so that sorting groups like prompts.
-        opening = [scenario.suite, scenario.system, *(t.name for t in (scenario.tools or ())[:8])]
-        prefix = "".join(digest_of(part)[:4] for part in opening)
-        columns = scenario_columns(scenario) | {"digest": digest, "prefix": prefix, "body": body}
+        keys = {"digest": digest, "prefix": scenario.prefix}
+        columns = scenario_columns(scenario) | keys | {"body": body}
         with self._file.writing() as db:
             db.table("scenarios").insert(columns, ignore=True)
         return digest

@@ -110,7 +110,7 @@ def test_the_seed_alone_fixes_the_names(scenario):
     def names(seed):
         return [tool.name for tool in apply_variant("masked", [scenario], seed)[0].tools]
 
-    assert names(0) == ["zec3KttI2", "boROj4RvcoKR3", "GvoR2cmyTNkY"]
+    assert names(0) == ["zm7xTRLrhFH", "MOGrvrPeUV4", "c7Mvcgv4PYnX5cA"]
     assert names(1) != names(0)
 
 
@@ -215,3 +215,13 @@ def test_a_fixed_prompt_cannot_vary(name, scenario):
 def test_an_unknown_variant_suggests_a_near_one():
     with pytest.raises(InputError, match="Did you mean 'masked'"):
         apply_variant("mask", [], 0)
+
+
+@pytest.mark.parametrize("name", ["masked", "crowded"])
+def test_scenarios_that_share_their_tools_still_do(name):
+    plain = load_suite("quick").scenarios
+    shown = {
+        str([(tool.name, tool.parameters) for tool in one.tools])
+        for one in apply_variant(name, plain, 0)
+    }
+    assert len(shown) == len({one.prefix for one in plain}) == 5

@@ -21,6 +21,7 @@ UNUSUAL = {
     "suites": ["smoke", "shop"],
     "tags": ["x", "y"],
     "limit": 2,
+    "long_tokens": 500,
     "until_settled": True,
     "budget": "1h 30m",
     "variants": ["masked", "flaky"],
