@@ -3,14 +3,37 @@
 import json
 import os
 import shutil
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 
 from tooljudge.conversations.base.errors import InputError
 
 MEGABYTE = 1024 * 1024
 MAX_FILE_BYTES = 1024 * MEGABYTE
+_inputs: ContextVar[set[str] | None] = ContextVar("inputs", default=None)
+
+
+@contextmanager
+def noting_inputs() -> Iterator[None]:
+    """Remembers each file that is read, however it was reached, so that no output replaces it."""
+    outer = _inputs.get()
+    token = _inputs.set(set() if outer is None else outer)
+    try:
+        yield
+    finally:
+        _inputs.reset(token)
+
+
+def note_input(path: Path) -> None:
+    """For a file that is read in another way than by `read_text`."""
+    if (noted := _inputs.get()) is not None:
+        noted.add(os.path.realpath(path))
+
+
+def noted_inputs() -> list[str]:
+    return sorted(_inputs.get() or ())
 
 
 def read_text(path: str | Path, limit: int = MAX_FILE_BYTES) -> str:
@@ -33,6 +56,7 @@ def read_text(path: str | Path, limit: int = MAX_FILE_BYTES) -> str:
 
 
 def _read_bytes(path: Path, limit: int) -> bytes:
+    note_input(path)
     too_large = InputError(
         f"the file is over the size limit of {limit / MEGABYTE:g} MB",
         "Split it into smaller files.",
@@ -65,11 +89,11 @@ def write_whole(
     draft = draft_of(path)
     try:
         with draft.open("w", encoding=encoding, errors=errors, newline="") as file:
+            if path.exists():
+                shutil.copymode(path, draft)
             file.writelines(parts)
             file.flush()
             os.fsync(file.fileno())
-        if path.exists():
-            shutil.copymode(path, draft)
         draft.replace(path.resolve())
     finally:
         with suppress(OSError):

@@ -9,6 +9,7 @@ from pathlib import Path
 from tooljudge.conversations.base.errors import InputError, suggest
 from tooljudge.conversations.base.record import Record
 from tooljudge.conversations.base.yamlfile import Document, Loc, read_yaml
+from tooljudge.conversations.base.yamltree import MAX_ALIASED_CHARACTERS, MAX_ALIASED_VALUES
 from tooljudge.conversations.model.scenario import Scenario, Tool
 from tooljudge.conversations.suite.format import Include, ScenarioEntry, SuiteFile
 from tooljudge.conversations.suite.scenarios import build_scenario, check_clock
@@ -19,6 +20,8 @@ from tooljudge.conversations.suite.worlds import WorldReader
 BUNDLED = Path(__file__).with_name("bundled")
 CONFIG_NAME = "tooljudge.yaml"
 MAX_INCLUDE_DEPTH = 16
+MAX_INCLUDED = 100_000
+"""Scenarios that one suite takes through includes, each counted at every level that it passes."""
 _SUFFIXES = (".yaml", ".yml")
 
 
@@ -39,7 +42,10 @@ def load_suite(source: str | Path) -> Suite:
 
 def _load(path: Path) -> Suite:
     loader = _Loader()
-    suite = loader.suite(path)
+    try:
+        suite = loader.suite(path)
+    except _OverLimit as over:
+        raise (loader.problems or [over.error])[0] from None
     if loader.problems:
         raise loader.problems[0]
     return suite
@@ -52,8 +58,11 @@ _load_bundled = cache(_load)
 def suite_problems(source: str | Path) -> list[InputError]:
     """The first mistake of every tool and scenario. Empty if the suite loads."""
     loader = _Loader()
-    with loader.noting():
-        loader.suite(_locate(source, Path()))
+    try:
+        with loader.noting():
+            loader.suite(_locate(source, Path()))
+    except _OverLimit as over:
+        loader.problems.append(over.error)
     return loader.problems
 
 
@@ -88,6 +97,13 @@ def _locate(source: str | Path, base: Path) -> Path:
     raise InputError(problem, suggest(source, [*sorted(bundled), *nearby]))
 
 
+class _OverLimit(Exception):
+    """Ends the loading, where any other mistake is noted and passed over."""
+
+    def __init__(self, error: InputError) -> None:
+        self.error = error
+
+
 class _Loader:
     """Goes on after a mistake, so that all can be shown at once."""
 
@@ -95,6 +111,7 @@ class _Loader:
         self.problems: list[InputError] = []
         self._open: list[Path] = []
         self._loaded: dict[Path, Suite] = {}
+        self._included_count = self._aliased_values = self._aliased_characters = 0
 
     @contextmanager
     def noting(self, document: Document | None = None, loc: Loc = ()) -> Iterator[None]:
@@ -130,25 +147,48 @@ class _Loader:
         for file in _suite_files(path) if folder else [path]:
             with self.noting():
                 document = read_yaml(file)
+                self._count_aliases(document)
                 head = document.validate(SuiteFile)
                 name = name if folder else head.name or name
                 for scenario, loc in self._scenarios(document, head):
                     if first := places.get(scenario.id):
                         problem = f"the scenario id '{scenario.id}' is already used at {first}"
                         self.problems.append(document.error(loc, problem, "Rename one."))
-                    places.setdefault(scenario.id, f"{document.path}:{document.find(loc).line}")
+                        # Kept, a repeat would multiply with each level of includes.
+                        continue
+                    places[scenario.id] = f"{document.path}:{document.find(loc).line}"
                     scenarios.append(scenario)
         if not scenarios and len(self.problems) == known_problems:
             fix = "Add a .yaml file that has 'scenarios'." if folder else "Add 'scenarios'."
             raise InputError("the suite has no scenarios", fix, file=path)
         return Suite(name=name, scenarios=tuple(each.replace(suite=name) for each in scenarios))
 
+    def _count_aliases(self, document: Document) -> None:
+        """The limit on one file also holds for all together, or many small files could pass it."""
+        written = document.path.stat().st_size
+        self._aliased_values += max(0, document.root.size - written)
+        self._aliased_characters += max(0, document.root.characters - written)
+        if (
+            self._aliased_values > MAX_ALIASED_VALUES
+            or self._aliased_characters > MAX_ALIASED_CHARACTERS
+        ):
+            problem = (
+                f"the aliases of the suite's files expand past the limit of {MAX_ALIASED_VALUES:,} "
+                f"values or {MAX_ALIASED_CHARACTERS:,} characters"
+            )
+            raise _OverLimit(document.error((), problem, "Use fewer aliases."))
+
     def _scenarios(self, document: Document, head: SuiteFile) -> list[tuple[Scenario, Loc]]:
         found: list[tuple[Scenario, Loc]] = []
         for index, include in enumerate(head.include):
             loc: Loc = ("include", index)
             with self.noting(document, loc):
-                for scenario in self._included(document, include, loc):
+                included = self._included(document, include, loc)
+                self._included_count += len(included)
+                if self._included_count > MAX_INCLUDED:
+                    problem = f"includes bring in over the limit of {MAX_INCLUDED:,} scenarios"
+                    raise _OverLimit(document.error(loc, problem, "Include each suite once."))
+                for scenario in included:
                     tags = tuple(dict.fromkeys(scenario.tags + head.tags))
                     found.append((scenario.replace(tags=tags), loc))
         with self.noting():

@@ -1,11 +1,9 @@
 """Runs the script of a tool: Jinja in its sandbox. docs/worlds.md describes what it may use."""
 
 import json
-import math
 import re
 import traceback
 from collections.abc import Callable, Iterable
-from contextvars import ContextVar
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from functools import lru_cache
@@ -13,19 +11,24 @@ from typing import Any, NoReturn
 
 from jinja2 import StrictUndefined, Template, Undefined
 from jinja2.runtime import Context, Macro
-from jinja2.sandbox import SandboxedEnvironment
 from pydantic_core import from_json, to_json
 
 from tooljudge.conversations.base.errors import ScriptError
 from tooljudge.conversations.base.identity import ByIdentity
 from tooljudge.conversations.base.jsontext import MAX_DEPTH, dumps, storable
 from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.worlds.limits import (
+    ITEM,
+    MOST_STEPS,
+    MOST_WORK,
+    LimitedSandbox,
+    allow,
+    spend,
+)
 
-MOST_STEPS = 200_000
-"""Calls and looped-over items in one run of a script, and items in one value that it builds."""
 _FIRST_ID = 1001
+_LONGEST_PROBLEM = 500
 _LastIds = tuple[tuple[str, int], ...]
-_steps_left: ContextVar[int] = ContextVar("steps_left", default=MOST_STEPS)
 
 
 @dataclass
@@ -38,9 +41,7 @@ class ScriptExit(BaseException):
     state: JsonObject = field(default_factory=dict)
 
 
-class _Sandbox(SandboxedEnvironment):
-    intercepted_binops = frozenset({"*", "**"})
-
+class _Sandbox(LimitedSandbox):
     def getattr(self, obj: Any, attribute: str) -> Any:
         """A record's field comes first, so that `order.items` is not the method of a dict."""
         if isinstance(obj, dict) and attribute in obj:
@@ -54,20 +55,7 @@ class _Sandbox(SandboxedEnvironment):
             if ending.failed or not isinstance(obj, Macro):
                 raise
             value = ending.value
-        _steps_left.set(_steps_left.get() - 1 - (len(value) if isinstance(value, range) else 0))
-        if _steps_left.get() < 0:
-            raise OverflowError(f"the script took more than {MOST_STEPS:,} steps")
         return value
-
-    def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
-        if operator == "**":
-            size = abs(right) * math.log2(abs(left) + 1)
-        else:
-            pairs = ((left, right), (right, left))
-            size = sum(len(one) * times for one, times in pairs if isinstance(one, str | list))
-        if size > MOST_STEPS:
-            raise OverflowError(f"the result of {operator} is too large")
-        return super().call_binop(context, operator, left, right)
 
 
 def _return(value: Json = None) -> NoReturn:
@@ -169,7 +157,7 @@ del SANDBOX.globals["lipsum"], SANDBOX.filters["random"]
 @lru_cache(maxsize=2048)
 def _template(source: str) -> Template:
     # The source serves as the file's name, by which a traceback tells a script from the macros.
-    code = SANDBOX.compile(source, filename=f"<script>{source}")
+    code = SANDBOX.compile(SANDBOX.limited(source), filename=f"<script>{source}")
     return Template.from_code(SANDBOX, code, SANDBOX.make_globals(None))
 
 
@@ -193,6 +181,7 @@ class Scripts:
     def run(self, source: str, arguments: JsonObject, state: JsonObject) -> ScriptExit:
         """Changes neither `arguments` nor `state`. The ending has the new state."""
         script = _Script(source, self._macros, self._now, self._initial)
+        allow(MOST_WORK)
         written = json.dumps(_as_json(arguments))
         ending, self._last_ids = _run(script, written, ByIdentity(state), self._last_ids)
         return ending
@@ -211,7 +200,7 @@ def _run(
         return f"{prefix}{ids[prefix]}" if prefix else str(ids[prefix])
 
     names = dict(zip(VARIABLES, (json.loads(arguments), changed, script.now, new_id), strict=True))
-    _steps_left.set(MOST_STEPS)
+    allow(MOST_WORK)
     try:
         try:
             macros = vars(_template(script.macros).make_module(names)) if script.macros else {}
@@ -219,6 +208,8 @@ def _run(
             ending = ScriptExit({"status": "ok"})
         except ScriptExit as raised:
             ending = raised.with_traceback(None)
+        # Counted from the first state, so that a state cannot double with each call.
+        allow(ITEM * (MOST_STEPS + len(to_json(script.initial.value))))
         value = _as_json(ending.value)
         # Most calls change little of a large state, and only that part needs checking.
         altered = {k: v for k, v in changed.items() if k not in state or v != state[k]}
@@ -235,30 +226,38 @@ def _run(
 
 
 def _highest_id(state: JsonObject, prefix: str) -> int:
-    used = re.findall(rf'"{re.escape(prefix)}(\d{{1,18}})"', dumps(state))
+    spend(len(text := dumps(state)) / ITEM + 100 * ITEM)
+    used = re.findall(rf'"{re.escape(prefix)}(\d{{1,18}})"', text)
     return max(map(int, used), default=_FIRST_ID - 1)
 
 
 def _script_error(error: Exception, source: str) -> ScriptError:
     frames = traceback.extract_tb(error.__traceback__)
     inside = [frame for frame in frames if frame.filename.startswith("<script>")]
+    problem = str(error)[:_LONGEST_PROBLEM] or type(error).__name__
     if not inside:
-        return ScriptError(str(error), source, len(source.splitlines()))
+        return ScriptError(problem, source, len(source.splitlines()))
     place = inside[-1]
-    return ScriptError(str(error), place.filename.removeprefix("<script>"), place.lineno or 1)
+    return ScriptError(problem, place.filename.removeprefix("<script>"), place.lineno or 1)
 
 
 def _as_json(value: Json, depth: int = 0) -> Json:
     """A copy. Sums are rounded, so that the order in which prices were added leaves no trace."""
     if depth > MAX_DEPTH:
         raise ValueError(f"a value is nested more than {MAX_DEPTH} levels deep")
+    spend(ITEM + (len(value) if isinstance(value, str) else 0))
     if value is None or isinstance(value, int):
         return value
     if isinstance(value, str | float):
         return storable(round(value, 9) if isinstance(value, float) else str(value))
     if isinstance(value, dict):
-        return {str(key): _as_json(item, depth + 1) for key, item in value.items()}
+        return {_as_key(key): _as_json(item, depth + 1) for key, item in value.items()}
     if not isinstance(value, Iterable):
         raise ValueError(f"a {type(value).__name__} is no JSON value")
     # An undefined value raises its own error here.
     return [_as_json(item, depth + 1) for item in value]
+
+
+def _as_key(key: object) -> str:
+    spend(len(text := str(key)))
+    return text

@@ -4,7 +4,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ from typing import Any
 from sqlite_utils.db import Database, Table
 
 from tooljudge.conversations.base.errors import InputError
+from tooljudge.store.locks import IN_MEMORY, OWNER_ONLY
 from tooljudge.store.migrations import MIGRATIONS
 
 BUSY_SECONDS = 60
@@ -97,6 +98,7 @@ class StoreFile:
             # SQLite takes a file of one byte for an empty one, and would write over it.
             if self.path.is_file() and 0 < self.path.stat().st_size < _SMALLEST_PAGE:
                 raise self._foreign()
+            _create_private(self.path)
             connection = sqlite3.connect(self.path, timeout=BUSY_SECONDS, isolation_level=None)
             try:
                 self._prepare(Database(connection, execute_plugins=False))
@@ -149,6 +151,16 @@ class StoreFile:
         else:
             return self._damaged(error)
         return StoreError(f"the store cannot be used ({error})", fix, file=self.path)
+
+
+def _create_private(path: Path) -> None:
+    """A store holds logs as they came. SQLite gives its side files the same permissions."""
+    # SQLite says what is wrong with a path that cannot be written.
+    with suppress(OSError):
+        if path != IN_MEMORY and not path.exists():
+            path.touch(OWNER_ONLY)
+        elif path.is_file() and not path.stat().st_size:
+            path.chmod(OWNER_ONLY)
 
 
 @contextmanager

@@ -10,6 +10,7 @@ from tooljudge.conversations.base.errors import InputError
 
 IN_MEMORY = Path(":memory:")
 """SQLite's name for a database without a file, which no other process can reach."""
+OWNER_ONLY = 0o600
 _OUTLASTS_A_PROBE = 1.0
 
 
@@ -23,7 +24,7 @@ def working_on(store: Path, run: int) -> Iterator[None]:
         yield
         return
     path = _lock_file(store, run)
-    lock = FileLock(path, timeout=_OUTLASTS_A_PROBE)
+    lock = FileLock(path, timeout=_OUTLASTS_A_PROBE, mode=OWNER_ONLY)
     try:
         lock.acquire()
     except Timeout:
@@ -45,7 +46,7 @@ def is_running(store: Path, run: int) -> bool:
     path = _lock_file(store, run)
     try:
         if path.exists():
-            with FileLock(path, timeout=0):
+            with FileLock(path, timeout=0, mode=OWNER_ONLY):
                 return False
     except OSError as error:
         return isinstance(error, Timeout)

@@ -10,7 +10,7 @@ from shutil import copyfileobj
 
 from tooljudge.conversations.base.errors import InputError
 from tooljudge.conversations.base.fields import folded, label, listed
-from tooljudge.conversations.base.files import MAX_FILE_BYTES, MEGABYTE
+from tooljudge.conversations.base.files import MAX_FILE_BYTES, MEGABYTE, note_input
 from tooljudge.conversations.base.record import Json, JsonObject
 from tooljudge.conversations.logs.log import LogFormat, Warn
 from tooljudge.conversations.logs.parts import (
@@ -43,6 +43,7 @@ def is_archive(path: Path) -> bool:
 def eval_samples(path: Path) -> Iterator[JsonObject | InputError]:
     """Each sample as a log of its own. Nothing is unpacked to disk."""
     try:
+        note_input(path)
         with zipfile.ZipFile(path) as archive:
             # A sample that was retried is written again under its name, and the last one stands.
             members = {member.filename: member for member in archive.infolist()}
