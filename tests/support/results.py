@@ -1,11 +1,11 @@
 """Results for the statistics, which need no transcript behind them."""
 
+from dataclasses import replace
 from itertools import count
 
 from tooljudge.analysis.comparison import Side, compare
 from tooljudge.analysis.comparison.sides import Facets, Source
 from tooljudge.analysis.footprint import Footprint
-from tooljudge.analysis.ranking import Candidate
 from tooljudge.analysis.scorer import JudgeIdentity, Scorer
 from tooljudge.conversations.model.message import Usage
 from tooljudge.conversations.model.transcript import Fault
@@ -25,7 +25,7 @@ def side(name, results, scorer=JUDGED, *, is_log=False):
         return None if is_log else Facets(task=digest, system="", world="", tools={})
 
     return Source(
-        Side(run=1, model=name), {}, scorer, RUBRIC_IDS, lambda: results, facets, lambda _: None
+        Side(run=1, model=name), name, info_from_name(name), {}, scorer, RUBRIC_IDS, lambda: results, facets, lambda _: None
     )
 
 
@@ -47,8 +47,7 @@ def candidate(name, outcomes, gigabytes=None, *, source="loaded", scorer=JUDGED,
         outcomes = [result(at, **marks[mark]) for at, mark in enumerate(outcomes)]
     size = gigabytes and int(gigabytes * 1e9)
     footprint = Footprint(memory_bytes=size, memory_source=source if size else None)
-    fields.setdefault("info", info_from_name(name))
-    return Candidate(name, side(name, outcomes, scorer), footprint=footprint, **fields)
+    return replace(side(name, outcomes, scorer), footprint=footprint, **fields)
 
 
 def result(scenario, passed=True, scores=None, **fields):

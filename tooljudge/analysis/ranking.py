@@ -1,33 +1,25 @@
-"""Orders models by success, and says which of them the paired data cannot separate."""
+"""Orders models by success, with each one's chance of being the best."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+import math
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import combinations
 
 from tooljudge.analysis.comparison.pairing import pair
 from tooljudge.analysis.comparison.sides import Source
 from tooljudge.analysis.footprint import Footprint
 from tooljudge.analysis.statistics import Estimate
+from tooljudge.analysis.statistics.chances import Chances, Leads
 from tooljudge.analysis.statistics.column import Range
 from tooljudge.analysis.statistics.intervals import Sample, sample_of
 from tooljudge.analysis.statistics.paired import ALPHA, HEADLINE_SHARE, Difference, difference
 from tooljudge.analysis.statistics.tally import Tally, average
 from tooljudge.runner.endpoints.base import ModelInfo
 
+CLOSE = 0.05
+"""A model that is at most this far behind in success is as good as the best."""
+_HOPELESS = 0.05
 _DIGITS = 9
-
-
-@dataclass(frozen=True)
-class Candidate:
-    name: str
-    source: Source
-    info: ModelInfo
-    footprint: Footprint = field(default_factory=Footprint)
-    turn_accuracy: Estimate = field(default_factory=Estimate)
-    stopped_early: bool = False
-    """Conversations that it never began are not gaps, since the run skipped them on purpose."""
-    tally: Tally | None = None
-    """A tally of all its results, if the caller has one, so that they are not read twice."""
 
 
 class Ranked(Footprint):
@@ -37,6 +29,10 @@ class Ranked(Footprint):
     run: int | None
     rank: int | None
     """By the worst case of its gaps. Exact equals share one. None where success does not apply."""
+    chance_best: float | None
+    """That its true success is the highest, if every gap is a failure. None without a rank."""
+    chance_close: float | None
+    """That it is within 5 points of the highest, on the same terms."""
     tied: bool
     tied_with: tuple[str, ...]
     """The models from which the paired data cannot separate it, whatever the gaps hide."""
@@ -55,49 +51,127 @@ def level_among(models: int) -> float:
 
 
 class Leaderboard:
-    """The models on one scale. Methods refer to each by its index in `candidates`.
+    """The models on one scale. Methods refer to each by its index in `models`.
 
     The gaps of the models in `best_case` count as successes. All other gaps count as failures.
     """
 
-    def __init__(self, candidates: Sequence[Candidate]) -> None:
-        self.candidates = candidates
-        scorers = [one.source.scorer for one in candidates]
+    def __init__(self, models: Sequence[Source]) -> None:
+        self.models = models
+        scorers = [one.scorer for one in models]
         self.judges_differ = any(scorers[0].change_to(other) for other in scorers[1:])
         rubrics = (
-            one.source.rubrics if self.judges_differ else one.source.scorer.distrusted
-            for one in candidates
+            one.rubrics if self.judges_differ else one.scorer.distrusted
+            for one in models
         )
         self.set_aside: set[str] = set().union(*rubrics)
         """The rubrics on which the rules' score is used in place of a judge's."""
-        self._tallies = [self._tally(one) for one in candidates]
-        self.is_read = any(tally.is_read for tally in self._tallies)
-        self.success = [average(tally.succeeded, tally.plain) for tally in self._tallies]
+        self.tallies = [self._tally(one) for one in models]
+        self.is_read = any(tally.is_read for tally in self.tallies)
+        self.success = [average(tally.succeeded, tally.plain) for tally in self.tallies]
         self.ranked = [at for at, found in enumerate(self.success) if found.applies]
         """The models that have a success rate."""
         self.with_gaps = [at for at in self.ranked if self.success[at].gaps]
-        self.level = level_among(len(self.ranked))
-        self.played = [len(tally.entries) for tally in self._tallies]
+        self.played = [len(tally.entries) for tally in self.tallies]
         self._ranges = [
             [tally.succeeded.range(row, gaps_alone=True) for row in range(len(tally.entries))]
-            for tally in self._tallies
+            for tally in self.tallies
         ]
         self._gaps: dict[tuple[int, bool, int, bool], Difference | None] = {}
+        self._own: dict[int, list[tuple[str, Range, Range]]] = {}
 
-    def _tally(self, one: Candidate) -> Tally:
+    def _tally(self, one: Source) -> Tally:
         if one.tally and not (self.set_aside or one.stopped_early):
             return one.tally
-        begun = (r for r in one.source.results() if r.played or r.fault or not one.stopped_early)
-        return Tally(begun, one.source.scorer, by_rules=self.set_aside)
+        begun = (r for r in one.results() if r.played or r.fault or not one.stopped_early)
+        return Tally(begun, one.scorer, by_rules=self.set_aside)
 
     def _pairs(self, a: int, b: int) -> list[tuple[str, Range, Range]]:
-        sources = self.candidates[a].source, self.candidates[b].source
-        shared = pair(sources[0], self._tallies[a], sources[1], self._tallies[b]).by_variant[""]
+        sources = self.models[a], self.models[b]
+        shared = pair(sources[0], self.tallies[a], sources[1], self.tallies[b]).by_variant[""]
         return [
-            (x.cluster, left, right)
-            for x, y in shared.values()
-            if (left := self._ranges[a][x.row]) and (right := self._ranges[b][y.row])
+            *(
+                (x.cluster, left, right)
+                for x, y in shared.values()
+                if (left := self._ranges[a][x.row]) and (right := self._ranges[b][y.row])
+            ),
+            *self._unmatched_gaps(a, b),
+            *((cluster, left, right) for cluster, right, left in self._unmatched_gaps(b, a)),
         ]
+
+    def _unmatched_gaps(self, a: int, b: int) -> Iterator[tuple[str, Range, Range]]:
+        """A's unfinished scenarios that B was stopped before. B stands at its own rate in them.
+
+        If they were left out, a model that hung would be compared only where it did not.
+        """
+        if self.models[b].stopped_early and a in self.with_gaps:
+            usual = Range(self.success[b].worst or 0, self.success[b].best or 0)
+            for key, entry in self.tallies[a].entries.items():
+                is_unmatched = not key.variant and key not in self.tallies[b].entries
+                if entry.unplayed and is_unmatched and (own := self._ranges[a][entry.row]):
+                    yield entry.cluster, own, usual
+
+    def _outcomes(self, at: int) -> list[tuple[str, Range, Range]]:
+        if at not in self._own:
+            self._own[at] = self._pairs(at, at)
+        return self._own[at]
+
+    def scenarios(self, at: int) -> int:
+        """How many plain scenarios its success covers, gaps included."""
+        return len(self._outcomes(at))
+
+    @cached_property
+    def _reference(self) -> int:
+        """The best of the models that played to the end. All others are set beside it."""
+        return max(
+            self.best_first(self.ranked),
+            key=lambda at: not self.models[at].stopped_early or self.played[at] == max(self.played),
+        )
+
+    @cached_property
+    def paired(self) -> dict[int, Leads]:
+        """The leads over the reference model, of each model that has a scenario in common."""
+        leads = {
+            at: [
+                (cluster, Range(own.worst - base.worst, own.best - base.worst))
+                for cluster, base, own in self._pairs(self._reference, at)
+            ]
+            for at in self.ranked
+        }
+        return {at: rows for at, rows in leads.items() if rows}
+
+    @cached_property
+    def chances(self) -> Chances:
+        return Chances(self.paired, self._reference)
+
+    def contenders(self, among: Collection[int]) -> list[int]:
+        """Best first, without the hopeless, which must have no effect on the others' figures.
+
+        Such a model succeeds less than half as often as the leader, and is unlikely to be better.
+        """
+        order = [at for at in self.best_first(among) if at in self.paired]
+        return [
+            at
+            for at in order
+            if at == order[0]
+            or 2 * self.ranking_value(at, [at]) >= self.ranking_value(order[0])
+            or self.chances.within(0, at, order[:1], "for") >= _HOPELESS
+        ]
+
+    @cached_property
+    def level(self) -> float:
+        return level_among(len(self.contenders(self.ranked)))
+
+    def best_first(
+        self, among: Collection[int], sizes: Mapping[int, float] | None = None
+    ) -> list[int]:
+        """Equals go from the smallest, and then by name, so that the given order never counts."""
+
+        def size(at: int) -> tuple[float, str]:
+            model = self.models[at]
+            return sizes[at] if sizes else model.footprint.memory_bytes or math.inf, model.name
+
+        return sorted(sorted(among, key=size), key=self.sort_key, reverse=True)
 
     def gap(self, a: int, b: int, best_case: Collection[int] = ()) -> Difference | None:
         """B's success less A's, on the scenarios that both have."""
@@ -112,13 +186,8 @@ class Leaderboard:
 
     def sample(self, at: int, best_case: Collection[int] = ()) -> Sample | None:
         """Its success in each plain scenario."""
-        pairs = self._pairs(at, at)
+        pairs = self._outcomes(at)
         return sample_of([[(name, x.best if at in best_case else x.worst) for name, x, _ in pairs]])
-
-    def is_dropped(self, at: int, among: Collection[int], best_case: Collection[int] = ()) -> bool:
-        """Whether it was stopped before the others, and one of them is shown to be better."""
-        is_behind = self.candidates[at].stopped_early and self.played[at] < max(self.played)
-        return is_behind and any(self.beats(one, at, best_case) for one in among if one != at)
 
     def beats(self, a: int, b: int, best_case: Collection[int] = ()) -> bool:
         """Whether B is shown to be worse than A."""
@@ -127,7 +196,7 @@ class Leaderboard:
 
     def ranking_value(self, at: int, best_case: Collection[int] = ()) -> float:
         """Its success rate. If it stopped early, the leader's plus their paired difference."""
-        if self.candidates[at].stopped_early:
+        if self.models[at].stopped_early:
             worst = [found.worst or 0 for found in self.success]
             leader = max(self.ranked, key=lambda one: (self.played[one], worst[one]))
             if leader != at and (gap := self.gap(leader, at, [at] if at in best_case else [])):
@@ -136,41 +205,48 @@ class Leaderboard:
         return round((found.best if at in best_case else found.worst) or 0, _DIGITS)
 
     def sort_key(self, at: int, best_case: Collection[int] = ()) -> tuple[float, float]:
-        turns = self.candidates[at].turn_accuracy.ranking_value or 0
+        turns = self.models[at].turn_accuracy.ranking_value or 0
         return self.ranking_value(at, best_case), round(turns, _DIGITS)
 
 
 def rank(leaderboard: Leaderboard) -> tuple[Ranked, ...]:
     """Best first. Models that share a rank go from the smallest."""
-    candidates = leaderboard.candidates
+    models = leaderboard.models
     sort_keys = {at: leaderboard.sort_key(at) for at in leaderboard.ranked}
-    memory = {at: size for at in sort_keys if (size := candidates[at].footprint.memory_bytes)}
-    by_size = sorted(sort_keys, key=lambda at: memory.get(at, float("inf")))
-    order = sorted(by_size, key=sort_keys.__getitem__, reverse=True)
-    ties: dict[int, list[str]] = {at: [] for at in range(len(candidates))}
+    memory = {at: size for at in sort_keys if (size := models[at].footprint.memory_bytes)}
+    order = leaderboard.best_first(sort_keys)
+    contenders = leaderboard.contenders(order)
+    ties: dict[int, list[str]] = {at: [] for at in range(len(models))}
     for above, below in combinations(order, 2):
         if not leaderboard.beats(above, below, best_case=[below]):
-            ties[above].append(candidates[below].name)
-            ties[below].append(candidates[above].name)
+            ties[above].append(models[below].name)
+            ties[below].append(models[above].name)
     points = {at: (sort_keys[at][0], -size) for at, size in memory.items()}
+
+    def chance(at: int, margin: float) -> float | None:
+        if at in contenders:
+            return leaderboard.chances.within(margin, at, contenders)
+        return 0.0 if at in leaderboard.paired else None
 
     def is_outdone(point: tuple[float, int]) -> bool:
         return any(x >= point[0] and y >= point[1] and (x, y) != point for x, y in points.values())
 
     return tuple(
         Ranked(
-            model=candidates[at].name,
-            run=candidates[at].source.side.run,
+            model=models[at].name,
+            run=models[at].side.run,
             rank=1 + sum(other > sort_keys[at] for other in sort_keys.values())
             if at in sort_keys
             else None,
+            chance_best=chance(at, 0),
+            chance_close=chance(at, CLOSE),
             tied=bool(ties[at]),
             tied_with=tuple(ties[at]),
             success_rate=leaderboard.success[at],
-            turn_accuracy=candidates[at].turn_accuracy,
-            stopped_early=candidates[at].stopped_early,
+            turn_accuracy=models[at].turn_accuracy,
+            stopped_early=models[at].stopped_early,
             on_frontier=at in points and points[at][0] > 0 and not is_outdone(points[at]),
-            **dict(candidates[at].footprint),
+            **dict(models[at].footprint),
         )
         for at in dict.fromkeys([*order, *ties])
     )

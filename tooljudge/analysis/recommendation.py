@@ -1,29 +1,30 @@
-"""The model to run: the smallest that is not shown to be worse than the best."""
+"""The answer in words: the model to run, or else the leader and what would settle it."""
 
 import math
-from collections.abc import Collection, Iterator, Sequence
-from typing import Literal, NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import Literal
 
+from tooljudge.analysis.choice import FORBIDDEN, GOOD_ENOUGH, SURE_ENOUGH, Choice
 from tooljudge.analysis.footprint import memory_text
-from tooljudge.analysis.ranking import Leaderboard
-from tooljudge.config.keys import LIMITS
+from tooljudge.analysis.ranking import CLOSE, Leaderboard
+from tooljudge.analysis.statistics.chances import Gaps
 from tooljudge.config.options import Config
 from tooljudge.conversations.base.record import Record
 from tooljudge.plaintext import counted, percent
-from tooljudge.runner.endpoints.naming import bits_a_weight, parameters
-from tooljudge.store.records import Run
 
-GOOD_ENOUGH = 0.5
-"""The least success of a model to recommend, unless the user sets a `min_pass_rate`."""
-LEAST_SCENARIOS = 6
-"""With fewer, not even all against none is a difference."""
-WIDEST_DOUBT = 1 / 3
-"""A choice that could be further behind another model is a guess."""
-NARROW_DOUBT = 0.1
 _MOST_NAMES = 3
+_CLOSE = f"within {CLOSE * 100:g} points"
+_LARGER = "Read the failures, then try a larger model."
 
 Outcome = Literal[
-    "recommended", "no_success", "none_fits", "not_good_enough", "gaps", "unpaired", "too_few"
+    "recommended",
+    "no_success",
+    "none_fits",
+    "not_good_enough",
+    "barred",
+    "gaps",
+    "unpaired",
+    "too_few",
 ]
 
 
@@ -33,30 +34,31 @@ class Recommendation(Record):
     model: str | None = None
     next_step: str = ""
     best: str | None = None
-    """The first in the ranking of those that fit."""
+    """The leader: the first in the ranking of those that fit."""
+    chance_close: float | None = None
+    """That `model` is within 5 points of the best that fits, with every gap against it."""
     could_be_worse_by: float | None = None
     """In success, than any model that fits: the end of a 95% interval, with gaps against it."""
+    more_scenarios: int | None = None
+    """About how many more would settle it, if the rates hold. None if they are not what lacks."""
     max_memory_bytes: int | None = None
     good_enough: float = GOOD_ENOUGH
     notes: tuple[str, ...] = ()
     """What the ranking rests on, where that is not plain success."""
 
 
-def limits_of(runs: Sequence[Run]) -> Config:
-    """Those that are stored with the runs. Where they differ, the last one's."""
-    limits = Config()
-    for run in runs:
-        limits = limits.updated(**{key: run.setup.config.get(key) for key in LIMITS})
-    return limits
-
-
-def recommend(
-    leaderboard: Leaderboard, max_memory: int | None = None, good_enough: float | None = None
-) -> Recommendation:
-    adviser = Adviser(leaderboard, max_memory, good_enough)
-    return adviser.advice().replace(
-        max_memory_bytes=max_memory, good_enough=adviser.floor, notes=tuple(_basis(leaderboard))
+def recommend(leaderboard: Leaderboard, limits: Config | None = None) -> Recommendation:
+    choice = Choice(leaderboard, limits or Config())
+    return _Wording(choice).answer().replace(
+        max_memory_bytes=choice.limits.max_memory_bytes,
+        good_enough=choice.bar,
+        notes=tuple(_basis(leaderboard)),
     )
+
+
+def chance_text(chance: float) -> str:
+    """A sample never makes anything certain."""
+    return ">99%" if chance > 0.99 else "<1%" if chance < 0.01 else percent(chance)
 
 
 def _basis(leaderboard: Leaderboard) -> Iterator[str]:
@@ -68,191 +70,238 @@ def _basis(leaderboard: Leaderboard) -> Iterator[str]:
         yield "The ranking is by the rules alone, which do not read wording."
 
 
-class _Choice(NamedTuple):
-    best: int
-    level: list[int]
-    """Those that are not shown to be worse than the best, from the smallest."""
-    chosen: int | None
-    """The first of them that is good enough."""
-
-
-class Adviser:
-    def __init__(self, leaderboard: Leaderboard, limit: int | None, floor: float | None) -> None:
-        self._leaderboard, self._limit = leaderboard, limit
-        self.floor = GOOD_ENOUGH if floor is None else floor
-        everyone = leaderboard.candidates
-        self._memory = {at: everyone[at].footprint.memory_bytes for at in leaderboard.ranked}
-        self.fitting = [
-            at for at, size in self._memory.items() if not limit or (size and size <= limit)
-        ]
-        self._with_gaps = [at for at in leaderboard.with_gaps if at in self.fitting]
-        # A file is smaller than the loaded model, so like is compared with like where it can be.
-        sized = [everyone[at] for at in self.fitting if self._memory[at]]
-        self._by_file = any(one.footprint.memory_source == "file" for one in sized) and all(
-            one.info.file_bytes for one in sized
-        )
+class _Wording:
+    def __init__(self, choice: Choice) -> None:
+        self._choice, self._leaderboard = choice, choice.leaderboard
+        limit = choice.limits.max_memory_bytes
         self._within = f" within {memory_text(limit)}" if limit else ""
+        self._bar = f"the bar of {choice.bar * 100:g}%"
+        self._with_gaps = [at for at in choice.contenders if at in self._leaderboard.with_gaps]
 
-    def advice(self) -> Recommendation:
+    def answer(self) -> Recommendation:
+        choice = self._choice
         if not self._leaderboard.ranked:
             reason = "Nothing here has expectations or a verdict to succeed by."
             step = "Name a judge (tooljudge judge --judge MODEL), or import with a --suite."
             return Recommendation(outcome="no_success", reason=reason, next_step=step)
-        if not self.fitting:
+        if not choice.fitting:
             return self._none_fits()
-        choice = self._choice()
-        if self._gaps_could_change(choice):
-            found = self._open(choice)
-        elif choice.chosen is None:
-            found = self._not_good_enough(choice.best)
+        leader = choice.fitting[0]
+        if choice.unpaired:
+            others = [at for at in self._leaderboard.ranked if at in self._leaderboard.paired]
+            reason = (
+                f"{self._names(choice.unpaired)} played no scenario in common with "
+                f"{self._names(others)}, so there is no leader."
+            )
+            step = "Run them on the same scenarios."
+            return Recommendation(outcome="unpaired", reason=reason, next_step=step)
+        if choice.chosen is None:
+            found = self._unsettled()
+            sentences = [self._leads(leader, choice.fitting, self._within), found.reason]
         else:
-            found = self._weighed(choice, choice.chosen)
-        reason = " ".join([found.reason, *self._left_out(choice.best)])
-        return found.replace(best=self._name(choice.best), reason=reason)
+            found = self._recommended(choice.chosen)
+            sentences = [found.reason]
+        sentences += [*self._passed_over(), *self._left_out(leader)]
+        return found.replace(best=self._name(leader), reason=" ".join(filter(None, sentences)))
 
-    def size(self, at: int) -> tuple[float, ...]:
-        """By memory. Where that is unknown or equal, by what the name says, and then by price."""
-        one = self._leaderboard.candidates[at]
-        memory = one.info.file_bytes if self._by_file else self._memory[at]
-        weights = (parameters(one.info.size) or 0) * (bits_a_weight(one.info) or 16)
-        sizes = (memory, weights, one.footprint.cost_per_conversation)
-        return tuple(size or math.inf for size in sizes)
-
-    def _choice(self, best_case: Collection[int] = ()) -> _Choice:
-        leaderboard = self._leaderboard
-        running = [
-            at for at in self.fitting if not leaderboard.is_dropped(at, self.fitting, best_case)
-        ]
-        order = sorted(running or self.fitting, key=self.size)
-        order.sort(key=lambda at: leaderboard.sort_key(at, best_case), reverse=True)
-        best = order[0]
-        level = [at for at in order if at == best or not leaderboard.beats(best, at, best_case)]
-        level.sort(key=self.size)
-        good = (at for at in level if leaderboard.ranking_value(at, best_case) >= self.floor)
-        return _Choice(best, level, next(good, None))
-
-    def _gaps_could_change(self, choice: _Choice) -> bool:
-        cases = [[at] for at in self._with_gaps] + [
-            [at for at in self._with_gaps if at != choice.chosen]
-        ]
-        return any(
-            self._choice(best_case).chosen != choice.chosen for best_case in cases if best_case
+    def _leads(self, leader: int, among: Sequence[int], within: str = "") -> str:
+        name, rate = self._name(leader), self._rate(leader)
+        if len(among) == 1:
+            return f"{name}, the only model{within}, succeeded in {rate}."
+        contenders = self._leaderboard.contenders(among)
+        chance = chance_text(self._leaderboard.chances.within(0, leader, contenders))
+        has_gaps = any(at in self._leaderboard.with_gaps for at in contenders)
+        return (
+            f"{name} leads{within}, with {rate} and a chance of {chance} of being the best"
+            f"{' if every gap is a failure' if has_gaps else ''}."
         )
 
-    def _open(self, choice: _Choice) -> Recommendation:
-        leaderboard, with_gaps = self._leaderboard, self._with_gaps
-        count = sum(leaderboard.success[at].gaps for at in with_gaps)
-        names = self._names(with_gaps)
-        reason = f"Unscored conversations ({count:,}, of {names}) could change the answer."
-        if choice.chosen is not None:
-            reason += f" If they all failed, the one to look at is {self._name(choice.chosen)}."
-        runs = dict.fromkeys(leaderboard.candidates[at].source.side.run for at in with_gaps)
-        step = "Finish them: " + "; ".join(f"tooljudge resume {run}" for run in runs)
-        return Recommendation(outcome="gaps", reason=reason, next_step=step)
+    def _recommended(self, chosen: int) -> Recommendation:
+        choice, leader = self._choice, self._choice.fitting[0]
+        chance, rate = choice.chance_close(chosen), self._rate(chosen)
+        if len(choice.fitting) == 1:
+            sentences = [f"It is the only model{self._within}, and succeeded in {rate}."]
+        elif chosen == leader:
+            sentences = [self._leads(leader, choice.fitting, self._within)]
+        else:
+            is_smaller = choice.is_smaller(chosen, leader)
+            sentences = [
+                f"It {'is smaller than the leader, and ' if is_smaller else ''}succeeded in "
+                f"{rate}. Its chance of being {_CLOSE} of the best is {chance_text(chance)}.",
+                self._leads(leader, choice.fitting, self._within),
+            ]
+        footprint = self._leaderboard.models[chosen].footprint
+        if self._within and footprint.memory_source == "file":
+            sentences.append("Only its file's size is known, and loaded it takes more.")
+        rivals = [at for at in choice.contenders if at != chosen]
+        gaps = (self._leaderboard.gap(at, chosen, best_case=[at]) for at in rivals)
+        lows = [max(0.0, -gap.low) for gap in gaps if gap]
+        smaller = [at for at in choice.usable if choice.is_smaller(at, chosen)]
+        return Recommendation(
+            outcome="recommended",
+            model=self._name(chosen),
+            reason=" ".join(sentences),
+            chance_close=chance,
+            could_be_worse_by=max(lows, default=0.0 if len(choice.fitting) > 1 else None),
+            next_step=self._could_be_smaller(smaller),
+        )
+
+    def _could_be_smaller(self, smaller: Sequence[int]) -> str:
+        """Names a smaller model that lacks only evidence."""
+        choice = self._choice
+        for at in smaller:
+            if at in self._with_gaps and choice.qualifies(at, "for"):
+                return f"{self._name(at)} is smaller, and might do. {self._fill_gaps([at])}"
+        for at in smaller:
+            if choice.chance_close(at) >= 0.5 and (more := self._more(at, "against")):
+                return f"{self._name(at)} is smaller, and might do. {self._play_more(more)}"
+        return ""
+
+    def _unsettled(self) -> Recommendation:
+        """Why no model qualifies. The reason follows the sentence that names the leader."""
+        choice = self._choice
+        if not any(choice.reaches_bar(at, "for") for at in choice.contenders):
+            return self._under_the_bar()
+        hopeful = [at for at in choice.usable if choice.reaches_bar(at, "for")]
+        if hopeful:
+            first = hopeful[0]
+            is_open = self._with_gaps and any(choice.qualifies(at, "for") for at in hopeful)
+            if not is_open and (more := self._more(first, "against")):
+                return Recommendation(
+                    outcome="too_few",
+                    reason=self._doubt(first),
+                    more_scenarios=more,
+                    next_step=self._play_more(more),
+                )
+            if self._with_gaps and (is_open or any(self._more(at, "for") for at in hopeful)):
+                return self._open(first)
+        if not choice.barred:
+            # Only a model that is right at the bar, or at the margin, is left.
+            step = f"Play many more scenarios: {self._how()}."
+            return Recommendation(outcome="too_few", reason=self._doubt(hopeful[0]), next_step=step)
+        rest = [at for at in choice.fitting if at not in choice.barred]
+        reason = ""
+        if rest:
+            reason = f"The best that is not ruled out, {self._name(rest[0])}, is "
+            reason += f"behind at {self._rate(rest[0])}." if hopeful else f"under {self._bar}."
+        models = self._leaderboard.models
+        is_forbidden = any(models[at].checks.get(FORBIDDEN) for at in choice.barred)
+        cure = "guard those tools in your app" if is_forbidden else "mend the prompt"
+        step = f"More scenarios would not help. Read the failures, then {cure} or try another model."
+        return Recommendation(outcome="barred", reason=reason, next_step=step)
+
+    def _doubt(self, at: int) -> str:
+        chance = self._choice.chance_close(at)
+        if chance >= SURE_ENOUGH:
+            return f"That is too little to show that {self._name(at)} is over {self._bar}."
+        whose = "Its" if at == self._choice.fitting[0] else f"For {self._name(at)}, the"
+        return (
+            f"{whose} chance of being {_CLOSE} of the best is {math.floor(chance * 100)}%, "
+            f"and {percent(SURE_ENOUGH)} is needed."
+        )
+
+    def _open(self, first: int) -> Recommendation:
+        count = sum(self._leaderboard.success[at].gaps for at in self._with_gaps)
+        step = self._fill_gaps(self._with_gaps)
+        more = None if self._choice.qualifies(first, "failed") else self._more(first, "failed")
+        if more:
+            step = f"It may also take about {counted(more, 'more scenario')}. {step}"
+        reason = f"{counted(count, 'gap')} could change the answer."
+        return Recommendation(outcome="gaps", reason=reason, next_step=step, more_scenarios=more)
+
+    def _fill_gaps(self, some: Sequence[int]) -> str:
+        commands = []
+        for at in sorted(some):
+            model, gaps = self._leaderboard.models[at], self._leaderboard.success[at].gaps
+            unplayed = sum(entry.unplayed for entry in self._leaderboard.tallies[at].plain)
+            if unplayed or model.scorer.judges:
+                commands.append(f"tooljudge resume {model.side.run}")
+            if gaps > unplayed and not model.scorer.judges:
+                commands.append(f"tooljudge judge {model.side.run} --judge MODEL")
+        return f"To fill the gaps: {'; '.join(dict.fromkeys(commands))}"
+
+    def _under_the_bar(self) -> Recommendation:
+        leader = self._choice.fitting[0]
+        sample = self._leaderboard.sample(leader, [leader])
+        reason = f"That is under {self._bar}."
+        more, step = None, f"More scenarios would not help. {_LARGER}"
+        if sample and sample.mean < self._choice.bar <= (high := sample.bound(1.0)):
+            times = ((high - sample.mean) / (self._choice.bar - sample.mean)) ** 2
+            more = self._added(leader, times)
+            step = f"{_LARGER} Or, to be sure, play about {more:,} more scenarios: {self._how()}."
+        return Recommendation(
+            outcome="not_good_enough", reason=reason, next_step=step, more_scenarios=more
+        )
 
     def _none_fits(self) -> Recommendation:
-        known = {at: size for at, size in self._memory.items() if size}
-        reason = f"No model is known to fit{self._within}."
+        ranked = self._leaderboard.best_first(self._leaderboard.ranked)
+        known = {at: size for at in ranked if (size := self._choice.memory(at))}
+        sentences = [f"No model is known to fit{self._within}."]
         step = "Leave out --max-memory, as the server does not tell their memory."
         if known:
             least = min(known, key=known.__getitem__)
-            reason += f" The smallest, {self._name(least)}, takes {memory_text(known[least])}."
+            sentences += [f"The smallest, {self._name(least)}, takes {memory_text(known[least])}."]
             step = "Run a smaller model or quantisation, or raise --max-memory."
-        reason = " ".join([reason, *self._left_out(None)])
-        return Recommendation(outcome="none_fits", reason=reason, next_step=step)
+        paired = [at for at in ranked if at in self._leaderboard.paired]
+        sentences += [self._leads(paired[0], paired)] if len(paired) == len(ranked) else []
+        return Recommendation(outcome="none_fits", reason=" ".join(sentences), next_step=step)
 
-    def _not_good_enough(self, best: int) -> Recommendation:
-        verdict, step = "is", "Read its failures, then try a larger model or another --protocol."
-        if (self._leaderboard.success[best].high or 0) >= self.floor:
-            verdict, step = "is shown to be", f"Run it {self._more(best)}, or try a larger model."
-        reason = (
-            f"No model{self._within} {verdict} good enough to use. The best, {self._name(best)}, "
-            f"succeeded in {self._rate(best)}, and the bar is {self.floor * 100:g}%."
-        )
-        return Recommendation(outcome="not_good_enough", reason=reason, next_step=step)
+    def _more(self, at: int, gaps: Gaps) -> int | None:
+        times = self._choice.times_needed(at, gaps)
+        return self._added(at, times) if times else None
 
-    def _weighed(self, choice: _Choice, chosen: int) -> Recommendation:
-        """A tie is no evidence of being close, so the choice must also be well enough known."""
-        leaderboard, name = self._leaderboard, self._name(chosen)
-        rivals = [at for at in self.fitting if at != chosen]
-        gaps = {at: leaderboard.gap(at, chosen, best_case=[at]) for at in rivals}
-        if strangers := [at for at, gap in gaps.items() if not gap]:
-            reason = f"{name} has no scenario in common with {self._names(strangers)}."
-            step = "Run them on the same scenarios."
-            return Recommendation(outcome="unpaired", reason=reason, next_step=step)
-        behind = {at: max(0.0, -gap.low) for at, gap in gaps.items() if gap}
-        rival = max(behind, key=behind.__getitem__, default=chosen)
-        doubt = behind.get(rival, 0.0)
-        points = counted(math.ceil(round(doubt * 100, 4)), "point")
-        shortfall = f"up to {points} worse than {self._name(rival)}"
-        found = leaderboard.success[chosen]
-        close = list(dict.fromkeys([chosen, choice.best, rival]))
-        more = f"{self._names(close)} {self._more(chosen)}."
-        is_vague = (found.low or 0) < self.floor * (1 - WIDEST_DOUBT)
-        if is_vague or found.n < LEAST_SCENARIOS or doubt > WIDEST_DOUBT:
-            reason = f"The data cannot say. {name} succeeded in {self._rate(chosen)}"
-            is_far = doubt > WIDEST_DOUBT
-            reason += f", and could be {shortfall}." if is_far else ", which leaves much open."
-            return Recommendation(outcome="too_few", reason=reason, next_step=f"Run {more}")
-        sentences = [self._why(choice, chosen)]
-        if doubt:
-            sentences.append(f"It could be {shortfall}.")
-        if weak := choice.level[: choice.level.index(chosen)]:
-            sentences.append(
-                f"Smaller, but under the bar of {self.floor * 100:g}%: {self._names(weak)}."
+    def _added(self, at: int, times: float) -> int:
+        """The scenarios to add, rounded up, as the forecast is rough."""
+        more = max(self._leaderboard.scenarios(at) * (times - 1), 1)
+        step = 5 if more < 50 else 10 ** math.floor(math.log10(more * 2)) // 10
+        return int(math.ceil(round(more / step, 6)) * step)
+
+    def _play_more(self, more: int) -> str:
+        return f"About {more:,} more scenarios would settle it: {self._how()}."
+
+    def _how(self) -> str:
+        models = [self._leaderboard.models[at] for at in sorted(self._choice.contenders)]
+        if runs := dict.fromkeys(one.side.run for one in models if one.stopped_early):
+            return "; ".join(f"tooljudge resume {run}" for run in runs)
+        if self._choice.limits.limit:
+            return "raise --limit"
+        is_played = all("suite" in one.settings for one in models)
+        return "add a --suite, or write more" if is_played else "import more"
+
+    def _passed_over(self) -> Iterator[str]:
+        """The barred models that a reader would otherwise expect to be chosen."""
+        choice, chosen = self._choice, self._choice.chosen
+        expected = [
+            at
+            for at in choice.contenders
+            if at in choice.barred
+            and (
+                at == choice.fitting[0]
+                or (choice.qualifies(at) and (chosen is None or choice.is_smaller(at, chosen)))
             )
-        if self._limit and leaderboard.candidates[chosen].footprint.memory_source == "file":
-            sentences.append("Only its file's size is known, and loaded it takes more.")
-        return Recommendation(
-            outcome="recommended",
-            model=name,
-            reason=" ".join(sentences),
-            could_be_worse_by=doubt if rivals else None,
-            next_step=f"To narrow that, run {more}" if doubt > NARROW_DOUBT else "",
-        )
+        ]
+        for at in expected[:_MOST_NAMES]:
+            yield f"{self._name(at)} is ruled out, as it {choice.barred[at]}."
 
-    def _more(self, at: int) -> str:
-        one = self._leaderboard.candidates[at]
-        resume = f"tooljudge resume {one.source.side.run}"
-        how = resume if one.stopped_early else "raise --limit, or add a suite"
-        return f"on more scenarios ({how})"
-
-    def _why(self, choice: _Choice, chosen: int) -> str:
-        rate = f"It succeeded in {self._rate(chosen)}."
-        if len(self.fitting) == 1:
-            return f"It is the only model{self._within}. {rate}"
-        if len(choice.level) == 1:
-            return f"Every other model{self._within} is shown to be worse. {rate}"
-        unsized = [at for at in choice.level if self.size(at)[:2] == (math.inf, math.inf)]
-        unknown = f" Of unknown size: {self._names(unsized)}." if unsized else ""
-        if chosen == choice.best:
-            first = f"It ranks first{self._within}, and no usable model that ties with it"
-            return f"{first} is known to be smaller. {rate}{unknown}"
-        least = "cheapest" if chosen in unsized else "smallest"
-        return (
-            f"It is the {least} model that is not shown to be worse than the best{self._within}, "
-            f"{self._name(choice.best)}. {rate}{unknown}"
-        )
-
-    def _left_out(self, best: int | None) -> Iterator[str]:
-        out = [at for at in self._memory if at not in self.fitting]
-        if unknown := [at for at in out if not self._memory[at]]:
+    def _left_out(self, leader: int) -> Iterator[str]:
+        leaderboard = self._leaderboard
+        ranked = leaderboard.best_first(leaderboard.ranked)
+        out = [at for at in ranked if at not in self._choice.fitting]
+        if unknown := [at for at in out if not self._choice.memory(at)]:
             yield f"Left out, as their memory is unknown: {self._names(unknown)}."
-        if best is not None and (
-            better := [
-                at for at in out if self._memory[at] and self._leaderboard.beats(at, best, [best])
-            ]
-        ):
+        sized = [at for at in out if at not in unknown]
+        if better := [at for at in sized if leaderboard.beats(at, leader, [leader])]:
             yield f"Better, but too large: {self._names(better)}."
 
     def _rate(self, at: int) -> str:
         found = self._leaderboard.success[at]
+        scenarios = counted(self._leaderboard.scenarios(at), "scenario")
         if found.gaps:
-            return f"{percent(found.worst or 0)} to {percent(found.best or 0)} of its scenarios"
-        return f"{percent(found.mean or 0)} of {counted(found.n, 'scenario')}"
+            return f"{percent(found.worst or 0)} to {percent(found.best or 0)} of {scenarios}"
+        return f"{percent(found.mean or 0)} of {scenarios}"
 
     def _name(self, at: int) -> str:
-        return self._leaderboard.candidates[at].name
+        return self._leaderboard.models[at].name
 
     def _names(self, some: Sequence[int]) -> str:
         names = [self._name(at) for at in some[:_MOST_NAMES]]

@@ -1,21 +1,22 @@
 """When to stop a model: once the rest of the run is most unlikely to change the answer."""
 
-import math
-from collections.abc import Collection, Iterator
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from statistics import NormalDist
 
+from tooljudge.analysis.choice import SURE_ENOUGH, Choice, limits_of
 from tooljudge.analysis.comparison.sides import stored_side
 from tooljudge.analysis.footprint import UsageMeter
-from tooljudge.analysis.ranking import Candidate, Leaderboard
-from tooljudge.analysis.recommendation import Adviser, limits_of
+from tooljudge.analysis.ranking import CLOSE, Leaderboard
 from tooljudge.analysis.statistics.paired import ALPHA
 from tooljudge.runs.rounds import Look
 from tooljudge.store import Store
 from tooljudge.store.records import Result, Stop
 
-_LEAST_P = 1e-15
+_DROP = 0.02
+"""The chance, shared among the looks, below which a model is out of the running."""
 
 
 def stops_at(store: Store, look: Look) -> dict[str, Stop]:
@@ -25,105 +26,80 @@ def stops_at(store: Store, look: Look) -> dict[str, Stop]:
     def results(label: str) -> Iterator[Result]:
         return (one for one in store.results(look.run, label) if one.cluster in look.clusters)
 
-    candidates = []
+    models = []
     for target in run.setup.targets:
-        source = replace(
-            stored_side(store, look.run, target.label), results=partial(results, target.label)
-        )
-        meter = UsageMeter()
+        meter, checks = UsageMeter(), Counter[str]()
         for result in results(target.label):
+            checks.update(set(result.checks))
             if result.played and not result.variant:
                 meter.add(result.usage)
-        is_out = target.label not in look.running
-        footprint = meter.footprint(target.info)
-        candidates.append(
-            Candidate(target.label, source, target.info, footprint, stopped_early=is_out)
+        models.append(
+            replace(
+                stored_side(store, look.run, target.label),
+                results=partial(results, target.label),
+                stopped_early=target.label not in look.running,
+                footprint=meter.footprint(target.info),
+                checks=checks,
+            )
         )
-    limits = limits_of([run])
-    leaderboard = Leaderboard(candidates)
-    adviser = Adviser(leaderboard, limits.max_memory_bytes, limits.min_pass_rate)
-    return stops(leaderboard, adviser, look.share, look.looks)
-
-
-def stops(leaderboard: Leaderboard, adviser: Adviser, share: float, looks: int) -> dict[str, Stop]:
-    """Of the candidates that still run, after `share` of the clusters, at one of `looks` looks.
-
-    Every gap counts against stopping.
-    """
-    names = [one.name for one in leaderboard.candidates]
-    running = [at for at in leaderboard.ranked if not leaderboard.candidates[at].stopped_early]
-    rivals = [at for at in running if at in adviser.fitting]
-    found = {
-        names[at]: Stop(reason="too_large")
-        for at in running
-        # One that has gaps may never have been loaded.
-        if at not in rivals
-        and (leaderboard.candidates[at].footprint.memory_bytes or at not in leaderboard.with_gaps)
-    }
-    bounds = _Bounds(leaderboard, share, looks)
-    order = sorted(rivals, key=leaderboard.sort_key, reverse=True)
-    for at in order:
-        if better := [one for one in order if one != at and bounds.is_ahead(one, at)]:
-            found[names[at]] = Stop(reason="worse", than=names[better[0]])
-    left = [at for at in running if names[at] not in found]
-    if left and set(left) <= set(rivals) and _is_settled(adviser, bounds, left, names):
-        found |= {names[at]: Stop(reason="settled") for at in left}
+    choice = Choice(Leaderboard(models), limits_of([run]))
+    found = stops(choice, look.looks)
+    if choice.chosen is not None and (name := models[choice.chosen].name) in found:
+        # One forbidden call would overturn the choice, and no sample can rule that out.
+        later = (one for one in store.results(look.run, name) if one.cluster not in look.clusters)
+        scenarios = map(store.scenario, {one.scenario_digest for one in later})
+        if any(turn.expect and turn.expect.forbidden for one in scenarios for turn in one.turns):
+            del found[name]
     return found
 
 
-def _is_settled(
-    adviser: Adviser, bounds: "_Bounds", left: Collection[int], names: list[str]
-) -> bool:
-    """The smallest that is left will stay level with the rest, and on its side of the bar."""
-    first, *rest = sorted(left, key=adviser.size)
-    if not all(
-        adviser.size(first) < adviser.size(at) and bounds.stays_level(first, at) for at in rest
-    ):
+def stops(choice: Choice, looks: int) -> dict[str, Stop]:
+    """Which of the running models to stop, at one of `looks` looks. Gaps count against stopping."""
+    leaderboard, models = choice.leaderboard, choice.leaderboard.models
+    running = [at for at in leaderboard.ranked if not models[at].stopped_early]
+    found = {
+        at: Stop(reason="too_large")
+        for at in running
+        # One that has gaps may never have been loaded.
+        if at not in choice.fitting and (choice.memory(at) or at not in leaderboard.with_gaps)
+    }
+    rivals = [at for at in choice.fitting if at in running and at not in choice.unpaired]
+    for at in rivals[1:]:
+        if _is_out(choice, at, rivals[0], looks):
+            found[at] = Stop(reason="worse", than=models[rivals[0]].name)
+    left = [at for at in running if at not in found]
+    if left and set(left) <= set(rivals) and _is_settled(choice, left, looks):
+        found |= dict.fromkeys(left, Stop(reason="settled"))
+    return {models[at].name: stop for at, stop in found.items()}
+
+
+def _is_out(choice: Choice, at: int, leader: int, looks: int) -> bool:
+    # A model that is a little behind matters only if it could be chosen in the leader's place.
+    could_replace = leader in choice.barred or choice.is_smaller(at, leader)
+    margin = CLOSE if could_replace and at not in choice.barred else 0.0
+    return choice.leaderboard.chances.within(margin, at, [leader], "for") < _DROP / looks
+
+
+def _is_settled(choice: Choice, left: list[int], looks: int) -> bool:
+    """Each look could stop on a lucky streak, so the looks and the end share the allowed doubt."""
+    if (chosen := choice.chosen) is None:
+        return len(left) == 1 and _is_clear_of_bar(choice, left[0], looks, is_over=False)
+    could_replace = (
+        at
+        for at in left
+        if choice.is_smaller(at, chosen)
+        and at not in choice.barred
+        and not _is_clear_of_bar(choice, at, looks, is_over=False)
+    )
+    return (
+        choice.chance_close(chosen) >= 1 - (1 - SURE_ENOUGH) / (looks + 1)
+        and _is_clear_of_bar(choice, chosen, looks, is_over=True)
+        and next(could_replace, None) is None
+    )
+
+
+def _is_clear_of_bar(choice: Choice, at: int, looks: int, *, is_over: bool) -> bool:
+    sample = choice.leaderboard.sample(at, [] if is_over else [at])
+    if sample is None or (sample.mean > choice.bar) != is_over:
         return False
-    advice = adviser.advice()
-    if advice.outcome == "not_good_enough":
-        return not rest and bounds.stays_under(first, adviser.floor)
-    return advice.model == names[first] and bounds.stays_over(first, adviser.floor)
-
-
-class _Bounds:
-    """In standard errors.
-
-    A lead of z after a share t of the run is one of z / sqrt(t) at its end, give or take
-    sqrt((1 - t) / t).
-    """
-
-    def __init__(self, leaderboard: Leaderboard, share: float, looks: int) -> None:
-        self._leaderboard = leaderboard
-        pairs = max(math.comb(len(leaderboard.ranked), 2), 1)
-        self._drift = _z(2 * ALPHA / looks) * math.sqrt(1 - share)
-        self._final = _z(leaderboard.level) * math.sqrt(share)
-        # Bonferroni over every pair and look, so that equal models are all kept.
-        self._proof = _z(min(ALPHA / pairs / looks, leaderboard.level))
-
-    def _lead(self, a: int, b: int, best_case: int) -> float | None:
-        gap = self._leaderboard.gap(min(a, b), max(a, b), [best_case])
-        return math.copysign(_z(gap.p), gap.difference * (a - b)) if gap else None
-
-    def is_ahead(self, a: int, b: int) -> bool:
-        """A is better than B, and the full run would show that too."""
-        lead = self._lead(a, b, best_case=b)
-        return lead is not None and lead >= max(self._proof, self._final + self._drift)
-
-    def stays_level(self, a: int, b: int) -> bool:
-        """The full run would not show A to be worse than B."""
-        lead = self._lead(b, a, best_case=b)
-        return lead is not None and lead <= self._final - self._drift
-
-    def stays_over(self, at: int, bar: float) -> bool:
-        sample = self._leaderboard.sample(at)
-        return bool(sample and sample.mean > bar and sample.rejects(bar, 0.0, self._drift))
-
-    def stays_under(self, at: int, bar: float) -> bool:
-        sample = self._leaderboard.sample(at, [at])
-        return bool(sample and sample.mean < bar and sample.rejects(bar, 1.0, self._drift))
-
-
-def _z(p: float) -> float:
-    """Two-sided."""
-    return -NormalDist().inv_cdf(min(max(p, _LEAST_P), 1) / 2)
+    return sample.rejects(choice.bar, 0.0 if is_over else 1.0, -NormalDist().inv_cdf(ALPHA / looks))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from tooljudge.config.options import Config
 from tooljudge.conversations.base.record import digest_of
+from tooljudge.conversations.model.transcript import Fault
 from tooljudge.plaintext import clock
 from tooljudge.runs.events import Listener, Notice
 from tooljudge.runs.execution import Execution
@@ -77,6 +78,8 @@ class Rounds:
         self._running = [target.label for target in execution.setup.targets]
         self._reach = 0
         """How many clusters the running targets have played."""
+        self._kept: set[int] = set()
+        """The conversations that count although their round was cut off."""
 
     async def play(
         self, targets: Sequence[Target], judges: Sequence[Judge], rule: Rule, *, while_native: bool
@@ -107,6 +110,7 @@ class Rounds:
                     if not self._reach:
                         self._tell(Notice("The budget ran out before one scenario was finished."))
                         self._reach = end
+                    self._keep_hangs(end)
                     break
                 if while_native and execution.lacks_native_tools:
                     return
@@ -139,12 +143,38 @@ class Rounds:
         if not (while_native and execution.lacks_native_tools):
             await execution.judge(judges)
 
+    def _keep_hangs(self, end: int) -> None:
+        """Keeps the faults and hangs of a round that was cut off as their model's gaps.
+
+        They are the likeliest reason that it overran, so setting them aside would reward them.
+        Whatever any model finished of the clusters that such a model reached is kept beside them.
+        """
+        for conversation, seconds in self._execution.waits.hung():
+            detail = f"it had hung for {clock(seconds)} when the budget ran out"
+            self._store.save_fault([conversation], Fault(owner="server", detail=detail))
+        clusters = set(self._order[self._reach : end])
+        results = [
+            one
+            for label in self._running
+            for one in self._store.results(self._run, label)
+            if one.cluster in clusters
+        ]
+        failed = {one.id: one.model for one in results if one.fault and not one.played}
+        unfinished = {row.conversation for row in self._store.outstanding(self._run)}
+        if not self._execution.setup.judges:
+            unfinished = {one.id for one in results if not one.played}
+        done = [one for one in results if one.id in failed or one.id not in unfinished]
+        models = set(failed.values())
+        reached = {one.cluster for one in done if one.model in models}
+        self._kept = {one.id for one in done if one.cluster in reached}
+
     def _stop(self, stops: dict[str, Stop]) -> None:
         """Sets aside only what had not been tried before this command.
 
         Earlier failures stay gaps.
         """
-        later = [row for one in self._order[self._reach :] for row in self._rows[one]]
+        rows = (row for one in self._order[self._reach :] for row in self._rows[one])
+        later = [row for row in rows if row.conversation not in self._kept]
         for label, stop in stops.items():
             if aside := [row.conversation for row in later if row.model == label and row.is_new]:
                 self._execution.stop(label, stop, aside)

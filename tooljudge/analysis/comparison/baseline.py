@@ -17,6 +17,7 @@ from tooljudge.conversations.base.jsonfile import read_json_items
 from tooljudge.conversations.base.record import JsonObject, Record
 from tooljudge.judge.verdict import Score, Verdict
 from tooljudge.rubrics.assessment import Finding
+from tooljudge.runner.endpoints.base import ModelInfo
 from tooljudge.store import Store
 from tooljudge.store.records import BaseResult, Override, Result, Run
 
@@ -143,6 +144,8 @@ def _source(path: Path, lines: dict[int, _Line]) -> Source:
 
     return Source(
         side=Side(run=first.run, model=first.model, label=first.baseline.label, file=str(path)),
+        name=first.model,
+        info=ModelInfo(name=first.model),
         settings=first.baseline.settings or {"model": first.model},
         scorer=first.baseline.scorer
         or Scorer(judges=tuple(JudgeIdentity(name=one) for one in judges)),

@@ -1,12 +1,16 @@
-"""What a comparison needs to know of a side, wherever that side is kept."""
+"""What a comparison or a ranking needs to know of a model, wherever its results are kept."""
 
-from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass, field
 from functools import cache
 
 from tooljudge.analysis.comparison.schema import Side
 from tooljudge.analysis.failures import failure_of
+from tooljudge.analysis.footprint import Footprint
 from tooljudge.analysis.scorer import Scorer, scorer_of
+from tooljudge.analysis.statistics import Estimate
+from tooljudge.analysis.statistics.tally import Tally
+from tooljudge.runner.endpoints.base import ModelInfo
 from tooljudge.conversations.base.errors import InputError, suggest
 from tooljudge.conversations.base.record import JsonObject, Record, digest_of
 from tooljudge.conversations.model.scenario import Scenario
@@ -33,7 +37,12 @@ class Facets(Record):
 
 @dataclass(frozen=True)
 class Source:
+    """One model's results in one run or export."""
+
     side: Side
+    name: str
+    """The model, and its run where a report has it more than once."""
+    info: ModelInfo
     settings: JsonObject
     """The settings under readable names. Only those that both sides state are compared."""
     scorer: Scorer
@@ -44,6 +53,14 @@ class Source:
     failure: Callable[[int], Finding | None]
     """Takes a result's id, and gives the reason that it failed."""
     stopped_early: bool = False
+    """Conversations that it never began are not gaps, since the run skipped them on purpose."""
+    footprint: Footprint = field(default_factory=Footprint)
+    """This and the rest are for a ranking, and are set by whoever has read the results."""
+    turn_accuracy: Estimate = field(default_factory=Estimate)
+    checks: Mapping[str, int] = field(default_factory=dict)
+    """By check, the conversations in which it found something, in any variant, finished or not."""
+    tally: Tally | None = None
+    """A tally of all its results, so that they are not read twice."""
 
 
 def facets_of(scenario: Scenario) -> Facets:
@@ -100,6 +117,8 @@ def stored_side(store: Store, run_id: int, label: str) -> Source:
     is_log = run.setup.kind == "import"
     return Source(
         side=Side(run=run.id, model=label, label=run.setup.label),
+        name=label,
+        info=target.info,
         settings=settings_of(run, target),
         scorer=scorer_of(store, run),
         rubrics=[rubric.id for rubric in run.setup.rubrics],
