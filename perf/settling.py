@@ -1,121 +1,145 @@
-"""Simulates `--until-settled` with the product's own rule, beside the answer of a full run.
+"""Measures the recommendation and `--until-settled` on recorded results, with the product's rule.
 
     python -m perf.settling PASS_MATRIX.json [FIELDS]
 
-The matrix holds {"passes": {MODEL: "1101..."}}, with one character for each case.
+The matrix holds {"passes": {MODEL: "1101..."}}, with one character for each case. A model's true
+rate is its rate on all cases, and cases are drawn with replacement.
 """
 
 import json
 import random
 import sys
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
+from itertools import pairwise
 from pathlib import Path
 from statistics import fmean
 
+from tooljudge.analysis.choice import Choice
+from tooljudge.analysis.comparison.schema import Side
+from tooljudge.analysis.comparison.sides import Source
 from tooljudge.analysis.footprint import Footprint
-from tooljudge.analysis.ranking import Candidate, Leaderboard, level_among
-from tooljudge.analysis.recommendation import Adviser
+from tooljudge.analysis.ranking import CLOSE, Leaderboard
+from tooljudge.analysis.scorer import Scorer
 from tooljudge.analysis.settling import stops
-from tooljudge.analysis.statistics.intervals import Sample, mean_of_means, sample_of
-from tooljudge.analysis.statistics.paired import Difference, difference
-from tooljudge.runner.endpoints.naming import info_from_name
+from tooljudge.analysis.statistics import Estimate
+from tooljudge.analysis.statistics.column import Range
+from tooljudge.analysis.statistics.tally import Tally
+from tooljudge.config.options import Config
+from tooljudge.runner.endpoints.base import ModelInfo
 from tooljudge.runs.rounds import looks_at
 
-MODELS = 8
+MODELS = (2, 4, 8)
+SAMPLES = (20, 50, 150)
 SCENARIOS = 400
-CLEAR_LEAD = 0.15
+BANDS = (0, 0.05, 0.2, 0.4, 0.6, 0.8, 0.95, 1.01)
+_ENDS = (Range(0, 0), Range(1, 1))
 Passes = list[list[int]]
 
 
 class Recorded(Leaderboard):
     """Passes and failures in place of stored results, which would be too slow to simulate."""
 
-    def __init__(self, candidates: Sequence[Candidate], passes: Passes) -> None:
-        self.candidates, self._passes = candidates, passes
-        self.ranked, self.with_gaps = list(range(len(passes))), []
-        self.level = level_among(len(passes))
-        self.played = list(map(len, passes))
-        self.success = [mean_of_means([list(enumerate(one))], 1, len(one), 0) for one in passes]
-        self.success = [one.replace(worst=one.mean, best=one.mean) for one in self.success]
-        self._known: dict[tuple[int, int], Difference | None] = {}
+    def __init__(self, passes: Passes, names: Sequence[str], out: Collection[str] = ()) -> None:
+        """The models grow in size, each a half larger than the one before."""
+        super().__init__([_model(at, str(at) in out) for at in range(len(passes))])
+        self._passes, self._names = passes, names
+        self.ranked, self.played = list(range(len(passes))), list(map(len, passes))
+        self.success = [Estimate(mean=rate, worst=rate, best=rate) for rate in map(fmean, passes)]
 
-    def gap(self, a: int, b: int, best_case: Collection[int] = ()) -> Difference | None:
-        if (a, b) not in self._known:
-            pairs = list(zip(range(SCENARIOS), self._passes[a], self._passes[b], strict=False))
-            self._known[a, b] = difference([pairs], 1.0, len(pairs))
-        return self._known[a, b]
+    def _tally(self, one: Source) -> Tally:
+        return Tally((), one.scorer)
 
-    def sample(self, at: int, best_case: Collection[int] = ()) -> Sample | None:
-        return sample_of([list(enumerate(self._passes[at]))])
+    def _pairs(self, a: int, b: int) -> list[tuple[str, Range, Range]]:
+        rows = zip(self._names, self._passes[a], self._passes[b], strict=False)
+        return [(name, _ENDS[x], _ENDS[y]) for name, x, y in rows]
 
 
-def play(passes: Passes, sizes: Sequence[int]) -> tuple[float, bool, bool]:
-    """The share played, whether the answer is not the full run's, and whether any was dropped."""
-
-    def leaderboard_at(reach: Sequence[int], out: Collection[str]) -> Leaderboard:
-        candidates = [
-            Candidate(
-                str(at),
-                None,  # type: ignore[arg-type]
-                info_from_name("m"),
-                Footprint(memory_bytes=size * 10**9, memory_source="loaded"),
-                stopped_early=str(at) in out,
-            )
-            for at, size in enumerate(sizes)
-        ]
-        return Recorded(candidates, [one[:end] for one, end in zip(passes, reach, strict=True)])
-
-    def answer(leaderboard: Leaderboard) -> str | None:
-        return Adviser(leaderboard, None, None).advice().model
-
-    looks, reach, out = looks_at(SCENARIOS), [0] * MODELS, {}
-    for end in [*looks, SCENARIOS]:
-        reach = [far if str(at) in out else end for at, far in enumerate(reach)]
-        if end < SCENARIOS and len(out) < MODELS:
-            leaderboard = leaderboard_at(reach, out)
-            out |= stops(leaderboard, Adviser(leaderboard, None, None), end / SCENARIOS, len(looks))
-    differs = bool(out) and answer(leaderboard_at(reach, out)) != answer(
-        leaderboard_at([SCENARIOS] * MODELS, ())
+def _model(at: int, is_stopped: bool) -> Source:
+    return Source(
+        side=Side(run=1, model=str(at)),
+        name=str(at),
+        info=ModelInfo(name=str(at)),
+        settings={},
+        scorer=Scorer(),
+        rubrics=(),
+        results=list,
+        facets=lambda _: None,
+        failure=lambda _: None,
+        stopped_early=is_stopped,
+        footprint=Footprint(memory_bytes=int(1.5**at * 1e9), memory_source="loaded"),
     )
-    return fmean(reach) / SCENARIOS, differs, any(stop.than for stop in out.values())
 
 
-def main(path: str, fields: str = "200") -> None:
+class Field:
+    """Some recorded models in a random order of size, on a random sample of the cases."""
+
+    def __init__(self, rows: Passes, cases: int, chance: random.Random) -> None:
+        models = chance.sample(rows, chance.choice(MODELS))
+        drawn = chance.choices(range(len(rows[0])), k=cases)
+        self.passes = [[row[case] for case in drawn] for row in models]
+        self.names = [str(chance.random()) for _ in drawn]
+        rates = list(map(fmean, models))
+        self.behind = [max(rates) - rate for rate in rates]
+
+    def choice(self, reach: Sequence[int], out: Collection[str] = ()) -> Choice:
+        passes = [one[:end] for one, end in zip(self.passes, reach, strict=True)]
+        return Choice(Recorded(passes, self.names, out), Config())
+
+    def whole(self) -> Choice:
+        return self.choice(list(map(len, self.passes)))
+
+    def until_settled(self) -> tuple[Choice, float]:
+        """The answer, and the share of the conversations that it took."""
+        looks, reach, out = looks_at(SCENARIOS), [0] * len(self.passes), set[str]()
+        for end in [*looks, SCENARIOS]:
+            reach = [far if str(at) in out else end for at, far in enumerate(reach)]
+            if end < SCENARIOS and len(out) < len(reach):
+                out |= stops(self.choice(reach, out), len(looks)).keys()
+        return self.choice(reach, out), fmean(reach) / SCENARIOS
+
+
+def _errors(answers: Sequence[tuple[Field, int | None]]) -> str:
+    behind = [field.behind[chosen] for field, chosen in answers if chosen is not None]
+    wrong = sum(gap > CLOSE for gap in behind)
+    return (
+        f"recommends in {len(behind)} of {len(answers)} ({len(behind) / len(answers):.0%}), "
+        f"over 5 points behind in {wrong} ({wrong / max(len(behind), 1):.1%})"
+    )
+
+
+def _calibration(forecasts: Sequence[tuple[float, bool]]) -> str:
+    bands = ([one for one in forecasts if low <= one[0] < high] for low, high in pairwise(BANDS))
+    return "; ".join(
+        f"said {fmean(said for said, _ in band):.0%}, true {fmean(true for _, true in band):.0%} "
+        f"of {len(band)}"
+        for band in bands
+        if band
+    )
+
+
+def main(path: str, fields: str = "400") -> None:
     recorded = json.loads(Path(path).read_text(encoding="utf-8"))["passes"]
     rows = [list(map(int, text)) for text in recorded.values()]
-    rates = list(map(fmean, rows))
     chance = random.Random(0)
-
-    def sampled(chosen: Passes) -> Passes:
-        cases = chance.sample(range(len(rows[0])), SCENARIOS)
-        return [[row[case] for case in cases] for row in chosen]
-
-    def with_a_leader() -> Passes:
-        leader = chance.choice([at for at, rate in enumerate(rates) if rate >= 0.8])
-        behind = [row for at, row in enumerate(rows) if rates[at] <= rates[leader] - CLEAR_LEAD]
-        return sampled([rows[leader], *chance.sample(behind, MODELS - 1)])
-
-    def equal() -> Passes:
-        """Each answers each case as one of the recorded models did, drawn anew every time."""
-        cases = chance.sample(range(len(rows[0])), SCENARIOS)
-        return [[chance.choice(rows)[case] for case in cases] for _ in range(MODELS)]
-
-    kinds: dict[str, Callable[[], Passes]] = {
-        "A clear leader": with_a_leader,
-        "Any eight": lambda: sampled(chance.sample(rows, MODELS)),
-        "Equal models": equal,
-    }
-    for name, draw in kinds.items():
-        outcomes = [
-            play(draw(), chance.sample(range(1, MODELS + 1), MODELS)) for _ in range(int(fields))
-        ]
-        shares, differing, dropping = zip(*outcomes, strict=True)
-        print(
-            f"{name}: played {fmean(shares):.1%}, at most half in "
-            f"{sum(share <= 0.5 for share in shares)}, another answer in {sum(differing)}, "
-            f"a model dropped in {sum(dropping)} of {fields}",
-            flush=True,
-        )
+    forecasts: dict[float, list[tuple[float, bool]]] = {0: [], CLOSE: []}
+    for cases in SAMPLES:
+        drawn = [Field(rows, cases, chance) for _ in range(int(fields))]
+        answers = []
+        for field in drawn:
+            choice = field.whole()
+            for margin, found in forecasts.items():
+                for at in choice.contenders:
+                    said = choice.leaderboard.chances.within(margin, at, choice.contenders)
+                    found.append((said, field.behind[at] <= margin))
+            answers.append((field, choice.chosen))
+        print(f"{cases} scenarios: {_errors(answers)}", flush=True)
+    for margin, found in forecasts.items():
+        print(f"Within {margin:.0%} of the best: {_calibration(found)}", flush=True)
+    drawn = [Field(rows, SCENARIOS, chance) for _ in range(int(fields) // 2)]
+    print(f"{SCENARIOS} scenarios: {_errors([(one, one.whole().chosen) for one in drawn])}")
+    early = [(one.chosen, share) for one, share in map(Field.until_settled, drawn)]
+    settled = [(field, chosen) for field, (chosen, _) in zip(drawn, early, strict=True)]
+    print(f"Until settled: {_errors(settled)}, played {fmean(share for _, share in early):.0%}")
 
 
 if __name__ == "__main__":

@@ -25,7 +25,15 @@ def side(name, results, scorer=JUDGED, *, is_log=False):
         return None if is_log else Facets(task=digest, system="", world="", tools={})
 
     return Source(
-        Side(run=1, model=name), name, info_from_name(name), {}, scorer, RUBRIC_IDS, lambda: results, facets, lambda _: None
+        Side(run=1, model=name),
+        name,
+        info_from_name(name),
+        {},
+        scorer,
+        RUBRIC_IDS,
+        lambda: results,
+        facets,
+        lambda _: None,
     )
 
 

@@ -14,7 +14,6 @@ from tooljudge.analysis.statistics.column import Range
 from tooljudge.analysis.statistics.intervals import Sample, sample_of
 from tooljudge.analysis.statistics.paired import ALPHA, HEADLINE_SHARE, Difference, difference
 from tooljudge.analysis.statistics.tally import Tally, average
-from tooljudge.runner.endpoints.base import ModelInfo
 
 CLOSE = 0.05
 """A model that is at most this far behind in success is as good as the best."""
@@ -60,14 +59,10 @@ class Leaderboard:
         self.models = models
         scorers = [one.scorer for one in models]
         self.judges_differ = any(scorers[0].change_to(other) for other in scorers[1:])
-        rubrics = (
-            one.rubrics if self.judges_differ else one.scorer.distrusted
-            for one in models
-        )
+        rubrics = (one.rubrics if self.judges_differ else one.scorer.distrusted for one in models)
         self.set_aside: set[str] = set().union(*rubrics)
         """The rubrics on which the rules' score is used in place of a judge's."""
         self.tallies = [self._tally(one) for one in models]
-        self.is_read = any(tally.is_read for tally in self.tallies)
         self.success = [average(tally.succeeded, tally.plain) for tally in self.tallies]
         self.ranked = [at for at, found in enumerate(self.success) if found.applies]
         """The models that have a success rate."""

@@ -49,10 +49,14 @@ class Recommendation(Record):
 
 def recommend(leaderboard: Leaderboard, limits: Config | None = None) -> Recommendation:
     choice = Choice(leaderboard, limits or Config())
-    return _Wording(choice).answer().replace(
-        max_memory_bytes=choice.limits.max_memory_bytes,
-        good_enough=choice.bar,
-        notes=tuple(_basis(leaderboard)),
+    return (
+        _Wording(choice)
+        .answer()
+        .replace(
+            max_memory_bytes=choice.limits.max_memory_bytes,
+            good_enough=choice.bar,
+            notes=tuple(_basis(leaderboard)),
+        )
     )
 
 
@@ -66,8 +70,6 @@ def _basis(leaderboard: Leaderboard) -> Iterator[str]:
         yield "The runs differ in judge, so the ranking is by the rules alone."
     elif leaderboard.set_aside:
         yield "The ranking leaves out the judge's word wherever it failed its audit."
-    elif leaderboard.ranked and not leaderboard.is_read:
-        yield "The ranking is by the rules alone, which do not read wording."
 
 
 class _Wording:
@@ -187,7 +189,7 @@ class _Wording:
         models = self._leaderboard.models
         is_forbidden = any(models[at].checks.get(FORBIDDEN) for at in choice.barred)
         cure = "guard those tools in your app" if is_forbidden else "mend the prompt"
-        step = f"More scenarios would not help. Read the failures, then {cure} or try another model."
+        step = f"More scenarios would not help. Try another model, or {cure}."
         return Recommendation(outcome="barred", reason=reason, next_step=step)
 
     def _doubt(self, at: int) -> str:

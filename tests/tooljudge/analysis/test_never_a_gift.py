@@ -6,6 +6,7 @@ One run plays a chain of models, each of which is the one before with a few more
 import json
 import random
 import re
+from dataclasses import replace
 from itertools import pairwise
 
 import pytest
@@ -15,7 +16,7 @@ from tests.support.judges import prompt_of, verdicts
 from tests.support.server import Raw, calling
 from tooljudge import Evaluator
 from tooljudge.analysis.comparison.sides import stored_side
-from tooljudge.analysis.ranking import Candidate, Leaderboard
+from tooljudge.analysis.ranking import Leaderboard
 from tooljudge.analysis.recommendation import recommend
 from tooljudge.runner.endpoints.base import ModelInfo
 
@@ -70,7 +71,7 @@ def models_and_judge(models):
 
 def is_recommended(evaluator, name, rival):
     candidates = [
-        Candidate(one, stored_side(evaluator.store, 1, one), ModelInfo(name=one, size=size))
+        replace(stored_side(evaluator.store, 1, one), info=ModelInfo(name=one, size=size))
         for one, size in ((rival, "8b"), (name, "1b"))
     ]
     return recommend(Leaderboard(candidates)).model == name

@@ -8,10 +8,8 @@ from xml.etree import ElementTree
 import pytest
 from markdown_it import MarkdownIt
 
-from tests.support.cli import CITIES, perfect
 from tests.support.reports import outage, played, stored
 from tests.support.stores import store_verdicts
-from tooljudge.conversations.suite.loader import load_suite
 from tooljudge.judge.verdict import Verdict
 from tooljudge.report import build_report, render, render_summary
 from tooljudge.store import Store
@@ -28,7 +26,7 @@ def store(tmp_path):
 @pytest.fixture
 def field(cli):
     cli.serve(models={name: {"memory": int(size)} for name, size in SIZES.items()}, ollama=True)
-    cli.suite(CITIES)
+    cli.suite([f"Town{number}" for number in range(16)])
     return cli
 
 
@@ -38,9 +36,9 @@ def opening(text):
 
 def test_a_run_opens_with_its_answer_and_each_failure_leads_to_a_transcript(field):
     shown = opening(field.run(*SIZES).out)
-    assert shown.startswith("**Recommended: small.** It ranks first")
-    assert re.search(r"1= +small +100% \(68–100\) +1 +3\.0 GB +\d+ +1\.5 s", shown)
-    (example,) = re.findall(r"- bad: Left out a required call\. \(8×, ID (\d+)\)", shown)
+    assert shown.startswith("**Recommended: small.** small leads")
+    assert re.search(r"1= +small +100% \(81–100\) +50% +1 +3\.0 GB +\d+ +1\.5 s", shown)
+    (example,) = re.findall(r"- bad: Left out a required call\. \(16×, ID (\d+)\)", shown)
     assert "missing_call" in field.ok("show", "--id", example).out
     report = field.ok("report", "--format", "json").json
     assert [(one["model"], one["rank"], one["tied"]) for one in report["ranking"]] == [
@@ -48,6 +46,10 @@ def test_a_run_opens_with_its_answer_and_each_failure_leads_to_a_transcript(fiel
         ("large", 1, True),
         ("bad", 3, False),
     ]
+    assert [one["chance_best"] for one in report["ranking"]] == [0.5, 0.5, 0]
+    rows = csv.DictReader(io.StringIO(field.ok("report", "--format", "csv").out))
+    assert sorted(row["ranking/chance_best"] for row in rows) == ["0.0", "0.5", "0.5"]
+    assert '"chance_best" value="0.5"' in field.ok("report", "--format", "junit").out
     page = field.ok("report", "--format", "html").out
     order = ["Recommended: small", f'href="#c{example}"', "<svg", "<h2>Scores"]
     assert sorted(order, key=page.index) == order
@@ -60,7 +62,9 @@ def test_a_memory_limit_is_kept_with_its_run_and_a_report_can_set_another(field)
     assert field.run("small", "bad", "--max-memory", "2GB").out.startswith("**No recommendation")
     report = field.ok("report", "--format", "json").json
     assert report["recommended"] is None
-    assert report["recommended_reason"].startswith("No model within 2.0 GB is good enough")
+    assert report["recommended_reason"].startswith(
+        "bad, the only model within 2.0 GB, succeeded in 0% of 16 scenarios. That is under"
+    )
     assert "--max-memory 2GB" in report["runs"][0]["command"]
     for size in ("3GB", "2.8 GiB", "3g", "3000mb"):
         found = field.ok("report", "--format", "json", "--max-memory", size).json
@@ -81,14 +85,6 @@ def test_a_limit_that_is_no_size_is_refused(cli, size):
     assert outcome.status == 2
     assert "max-memory" in outcome.err
     assert "such as 8GB" in outcome.err
-
-
-def test_successes_that_the_server_would_not_have_parsed_are_pointed_out(cli):
-    play = perfect(load_suite(cli.suite()).scenarios)
-    cli.serve(lambda body: play({**body, "tools": []} if body["model"] == "fenced" else body))
-    shown = " ".join(opening(cli.run("fenced", "native").out).split())
-    assert "Pass rate with format: fenced 0%, not 100%." in shown
-    assert "forgives" not in opening(cli.run("native").out)
 
 
 def test_a_files_size_is_marked_and_so_is_a_speed_that_counts_the_prompt(cli):

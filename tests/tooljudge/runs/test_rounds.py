@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections import Counter, defaultdict
+from types import SimpleNamespace
 
 import pytest
 
@@ -11,6 +12,7 @@ from tests.support.judges import fixed_judge
 from tests.support.server import Raw
 from tooljudge.conversations.suite.loader import load_suite
 from tooljudge.runs.rounds import affordable, looks_at
+from tooljudge.runs.waits import Waits
 
 TOWNS = [f"Town{number}" for number in range(48)]
 
@@ -68,7 +70,7 @@ def test_a_clear_leader_settles_the_run_and_resume_finishes_it(cli, serve):
 
 def test_a_smaller_model_that_is_level_stays_in_and_is_named(cli, serve):
     def slips(body):
-        return body["model"] == "small" and re.search(r"Town[17]\?", str(body)) and "It is sunny."
+        return body["model"] == "small" and re.search(r"Town1\?", str(body)) and "It is sunny."
 
     serve(slips, large=8, small=2, bad=1)
     assert cli.run("large", "small", "bad", "--until-settled").status == 0
@@ -114,7 +116,7 @@ def test_no_gate_opens_on_what_was_set_aside(cli, serve, gate):
     assert cli("resume").status == 0
 
 
-def test_a_round_that_the_budget_cuts_off_counts_for_nobody(cli, serve):
+def test_a_hang_in_a_round_that_the_budget_cuts_off_stays_that_models_gap(cli, serve):
     first = set()
 
     async def stalls(body):
@@ -124,16 +126,38 @@ def test_a_round_that_the_budget_cuts_off_counts_for_nobody(cli, serve):
                 await asyncio.Event().wait()
 
     server = serve(stalls)
-    outcome = cli.run("good", "slow", "--budget", "8s")
-    assert outcome.status == 0
-    shown = " ".join(outcome.out.split())
-    assert "on more scenarios (tooljudge resume 1)" in shown
-    assert "(48 scenarios), stopped after 1 of them" in shown
-    assert played(cli)["good"] == played(cli)["slow"]
-    assert len(played(cli)["good"]) == 1
+    assert cli.run("good", "slow", "--budget", "5s").status == 3
+    found = report(cli)
+    gaps = {one["model"]: one["success_rate"]["gaps"] for one in found["ranking"]}
+    assert gaps["good"] == 0 < gaps["slow"]
+    assert found["recommendation"]["best"] == "good"
+    assert "tooljudge resume 1" in found["recommendation"]["next_step"]
+    assert played(cli)["good"] <= played(cli)["slow"]
     server.handler = cast(load_suite(cli.suite(TOWNS)).scenarios)
     cli.ok("resume")
     assert sum(body["model"] == "good" for body in server.requests) == 96
+
+
+def test_a_conversation_that_is_only_under_way_is_no_hang(monkeypatch):
+    waits, times = Waits(), iter([0, 10, 10, 40, 45])
+    monkeypatch.setattr("tooljudge.runs.waits.time", SimpleNamespace(monotonic=times.__next__))
+    waits.begin(1, "m")
+    waits.end(1, is_finished=True)
+    waits.begin(2, "m")
+    waits.begin(3, "m")
+    assert list(waits.hung()) == [(2, 35)]
+
+
+def test_the_chosen_model_plays_on_while_it_could_still_make_a_forbidden_call(cli, serve):
+    serve()
+    guarded = re.sub(
+        r"( +)calls:",
+        r"\1forbidden: [{name: get_weather, arguments: {city: X}}]\n\1calls:",
+        weather_suite(TOWNS),
+    )
+    cli.write("weather.yaml", guarded)
+    assert cli.run("good", "bad", "--until-settled").status == 0
+    assert {name: len(one) for name, one in played(cli).items()} == {"good": 48, "bad": 16}
 
 
 def test_an_ample_budget_plays_and_judges_everything(cli):

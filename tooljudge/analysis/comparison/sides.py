@@ -10,12 +10,12 @@ from tooljudge.analysis.footprint import Footprint
 from tooljudge.analysis.scorer import Scorer, scorer_of
 from tooljudge.analysis.statistics import Estimate
 from tooljudge.analysis.statistics.tally import Tally
-from tooljudge.runner.endpoints.base import ModelInfo
 from tooljudge.conversations.base.errors import InputError, suggest
 from tooljudge.conversations.base.record import JsonObject, Record, digest_of
 from tooljudge.conversations.model.scenario import Scenario
 from tooljudge.plaintext import short_digest
 from tooljudge.rubrics.assessment import Finding
+from tooljudge.runner.endpoints.base import ModelInfo
 from tooljudge.store import Store
 from tooljudge.store.records import BaseResult, Run, Target
 

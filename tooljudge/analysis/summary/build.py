@@ -3,10 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
+from tooljudge.analysis.choice import limits_of
 from tooljudge.analysis.comparison import compare
 from tooljudge.analysis.comparison.sides import stored_side
 from tooljudge.analysis.ranking import Leaderboard, rank
-from tooljudge.analysis.recommendation import limits_of, recommend
+from tooljudge.analysis.recommendation import recommend
 from tooljudge.analysis.statistics import Estimate
 from tooljudge.analysis.summary.families import base_of, build_order
 from tooljudge.analysis.summary.judging import CrossCheck, judge_warnings, prompt_warnings
@@ -20,7 +21,6 @@ from tooljudge.analysis.summary.schema import (
     RunReport,
 )
 from tooljudge.analysis.summary.settings import setting_warnings
-from tooljudge.config.keys import LIMITS
 from tooljudge.config.options import Config
 from tooljudge.conversations.base.errors import InputError
 from tooljudge.rubrics.assessment import RUBRIC_IDS, in_rubric_order
@@ -33,15 +33,15 @@ def build_report(store: Store, run_ids: Sequence[int] = (), asked: Config | None
     runs = [store.run(run_id) for run_id in dict.fromkeys(run_ids)] or [store.run(None)]
     _check_methods(runs)
     repeats = Counter(target.label for run in runs for target in run.setup.targets)
-    models, candidates, run_reports = [], [], []
+    models, sources, run_reports = [], [], []
     warnings: list[str] = []
     for run in runs:
         cross_check = CrossCheck(run)
         for target in run.setup.targets:
             name = target.label if repeats[target.label] == 1 else f"{target.label} (run {run.id})"
-            model, candidate = model_report(store, run, target, name, cross_check)
+            model, source = model_report(store, run, target, name, cross_check)
             models.append(model)
-            candidates.append(candidate)
+            sources.append(source)
         judging = cross_check.judging(store)
         run_reports.append(_run_report(store, run, judging))
         warnings += run.warnings
@@ -52,10 +52,8 @@ def build_report(store: Store, run_ids: Sequence[int] = (), asked: Config | None
     models.sort(key=lambda model: build_order(model.info))
     blanks = dict.fromkeys(titles, Estimate())
     models = [model.replace(rubrics=blanks | model.rubrics) for model in models]
-    leaderboard = Leaderboard(candidates)
-    given = asked.model_dump(include=set(LIMITS)) if asked else {}
-    limits = limits_of(runs).updated(**given)
-    advice = recommend(leaderboard, limits.max_memory_bytes, limits.min_pass_rate)
+    leaderboard = Leaderboard(sources)
+    advice = recommend(leaderboard, limits_of(runs, asked))
     return Report(
         ranking=rank(leaderboard),
         recommended=advice.model,

@@ -3,12 +3,12 @@
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from statistics import quantiles
 from typing import TypeVar
 
-from tooljudge.analysis.comparison.sides import stored_side
+from tooljudge.analysis.comparison.sides import Source, stored_side
 from tooljudge.analysis.footprint import UsageMeter
-from tooljudge.analysis.ranking import Candidate
 from tooljudge.analysis.statistics import Estimate
 from tooljudge.analysis.statistics.paired import Difference
 from tooljudge.analysis.statistics.tally import ScenarioEntry, Tally, average, paired
@@ -53,6 +53,7 @@ class _Counts:
 
     def add(self, result: Result) -> None:
         self.conversations += 1
+        self.findings.update(set(result.checks))
         if result.tester:
             self._conducts.append(result.tester)
         if result.fault or not result.played:
@@ -66,7 +67,6 @@ class _Counts:
         self.rewritten += result.rewritten
         self.truncated += result.truncated
         self.cut_off_thinking += result.cut_off_thinking
-        self.findings.update(set(result.checks))
         self.skipped.update(result.skipped)
         for name, value in result.usage:
             if value is not None:
@@ -119,7 +119,7 @@ class _Counts:
 
 def model_report(
     store: Store, run: Run, target: Target, name: str, cross_check: CrossCheck
-) -> tuple[ModelReport, Candidate]:
+) -> tuple[ModelReport, Source]:
     """The report has only the rubrics that apply. Each result is also added to `cross_check`."""
     source = stored_side(store, run.id, target.label)
     tally, counts, lowest = Tally((), source.scorer), _Counts(), LowestScores()
@@ -145,13 +145,12 @@ def model_report(
     variants = sorted({key.variant for key in tally.entries} - {""})
     settings = target.settings if run.setup.kind == "run" else {}
     accuracy = turns.accuracy(plain)
-    candidate = Candidate(
+    source = replace(
+        source,
         name=name,
-        source=source,
-        info=target.info,
+        checks=counts.findings,
         footprint=meter.footprint(target.info),
         turn_accuracy=accuracy.turns if accuracy else Estimate(),
-        stopped_early=bool(target.stopped),
         tally=tally,
     )
     report = ModelReport(
@@ -194,7 +193,7 @@ def model_report(
         accuracy=accuracy,
         stopped=target.stopped,
     )
-    return report, candidate
+    return report, source
 
 
 def _applicable(estimates: Iterable[tuple[K, Estimate]]) -> dict[K, Estimate]:

@@ -86,7 +86,9 @@ def _row(model: ModelReport, judges: str) -> dict[str, _Value]:
 
 
 def _ranking_columns(one: Ranked, report: Report) -> dict[str, _Value]:
-    columns = one.model_dump(include={"rank", "chance_best", "stopped_early", *Footprint.model_fields})
+    columns = one.model_dump(
+        include={"rank", "chance_best", "stopped_early", *Footprint.model_fields}
+    )
     columns |= {"tied_with": "; ".join(one.tied_with)}
     columns |= {"recommended": one.model == report.recommended}
     # A user's rubric may have any plain name.

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from tooljudge.analysis.footprint import memory_text
 from tooljudge.analysis.ranking import Ranked
+from tooljudge.analysis.recommendation import chance_text
 from tooljudge.analysis.statistics import Estimate
 from tooljudge.analysis.summary.schema import Failure, ModelReport, Report
-from tooljudge.plaintext import counted, percent
+from tooljudge.plaintext import counted
 from tooljudge.report.document import (
     Block,
     Cell,
@@ -67,13 +68,25 @@ def advice(report: Report) -> list[Paragraph]:
 def ranking_table(report: Report) -> Table:
     """A column is left out if no model has a value in it. Memory is always shown."""
     rows = {model.name: row for row, model in enumerate(report.models)}
-    by_turns = _turns_decide(report.ranking)
-    header = ["Rank", "Model", "Success", "Ties", "Turns", "Memory", "Tok/s", "Time", "Cost"]
+    by_turns, has_rivals = _turns_decide(report.ranking), _has_rivals(report.ranking)
+    header = [
+        "Rank",
+        "Model",
+        "Success",
+        "Best?",
+        "Ties",
+        "Turns",
+        "Memory",
+        "Tok/s",
+        "Time",
+        "Cost",
+    ]
     cells: list[Row] = [
         [
             f"{one.rank or '–'}{TIE if one.tied else ''}",
             Cell(one.model, anchor=numbers.score_anchor(rows[one.model])),
             _success_cell(one),
+            chance_text(one.chance_best) if has_rivals and one.chance_best is not None else "",
             _ties(one, report.ranking),
             _share(one.turn_accuracy) if by_turns else "",
             _memory(one),
@@ -87,25 +100,12 @@ def ranking_table(report: Report) -> Table:
 
 
 def legend(report: Report) -> list[str]:
-    return [*_marks(report.ranking), *report.recommendation.notes, *_format_caveat(report)]
-
-
-def _format_caveat(report: Report) -> Iterator[str]:
-    """An application gets no call that its server cannot parse, however well it was meant."""
-    rates = [
-        (one.name, one.pass_rate_with_format.mean, one.pass_rate.mean) for one in report.models
-    ]
-    gaps = [
-        f"{name} {percent(strict)}, not {percent(lenient)}"
-        for name, strict, lenient in rates
-        if strict is not None and lenient is not None and strict < lenient
-    ]
-    if gaps:
-        warning = "Success forgives a call's format, and your app may not."
-        yield f"{warning} Pass rate with format: {'; '.join(gaps)}."
+    return [*_marks(report.ranking), *report.recommendation.notes]
 
 
 def _marks(ranking: Sequence[Ranked]) -> Iterator[str]:
+    if _has_rivals(ranking):
+        yield "Best? is the chance of being the best."
     if any(one.tied for one in ranking):
         yield f"Ties ({TIE}) are the ranks from which the paired data cannot separate a model."
     if any(one.success_rate.gaps for one in ranking):
@@ -122,6 +122,10 @@ def _marks(ranking: Sequence[Ranked]) -> Iterator[str]:
         yield "Time and cost are for one conversation."
     elif any(one.seconds_per_conversation is not None for one in ranking):
         yield "Time is for one conversation."
+
+
+def _has_rivals(ranking: Sequence[Ranked]) -> bool:
+    return sum(one.chance_best is not None for one in ranking) > 1
 
 
 def _turns_decide(ranking: Sequence[Ranked]) -> bool:
