@@ -32,6 +32,7 @@ from tooljudge.runs.scoring import save_transcript
 from tooljudge.runs.setup_signs import warnings_of
 from tooljudge.runs.shared_replies import ModelFor, sharing_replies
 from tooljudge.runs.targets import unseen_keywords
+from tooljudge.runs.waits import Waits
 from tooljudge.runs.workers import MonitoredModel, together, work_through
 from tooljudge.store import Store
 from tooljudge.store.reader import Job
@@ -57,6 +58,7 @@ class Execution:
         """Why targets had to be given up."""
         self.only: Collection[int] | None = None
         """The conversations of the present round, in a run that has rounds."""
+        self.waits = Waits()
         self._given_up: set[str] = set()
         self._stopwatch = Stopwatch(setup.paces, store.paces())
         self._store = store
