@@ -41,7 +41,7 @@ _CALLING = (*_SCORING, "resume")
 _CONNECTING = (*_CALLING, "draft")
 _GATING = ("run", "resume", "judge", "report")
 GATES = ("fail_under", "min_pass_rate", "must_pass", "forbid")
-LIMITS = ("max_memory", "min_pass_rate")
+LIMITS = ("max_memory", *GATES)
 """The options that limit which models may be recommended."""
 _BYTES = TypeAdapter(ByteSize)
 _SIZE = re.compile(r"[\d.]+ ?([kmgt](i?b)?|b)?", re.IGNORECASE)

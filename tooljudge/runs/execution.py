@@ -265,7 +265,9 @@ class Execution:
         # An agent's state is its own, so its replies cannot be replayed from a journal.
         own = self._endpoint(target)
         journalled = Journalled(model_for(scenario, job.trial), journal, "target")
+        self.waits.begin(job.conversation, target.label)
         transcript = await play(scenario, own if isinstance(own, Agent) else journalled, options)
+        self.waits.end(job.conversation, is_finished=transcript.fault is None)
         self._moving.pop(job.conversation, None)
         if change := await build.change():
             # Either build may have written these replies, so none of them is kept.

@@ -126,7 +126,7 @@ def test_gaps_count_against_whichever_model_would_be_chosen():
     found = advice(candidate("large", rate(98), 9), candidate("small", "+" * 60 + "?" * 40, 2))
     assert found.model == "large"
     assert found.next_step.endswith("might do. To fill the gaps: tooljudge resume 1")
-    rival_with_gaps = candidate("large", "+" * 70 + "?" * 30, 9)
+    rival_with_gaps = candidate("large", "+" * 60 + "?" * 40, 9)
     assert advice(rival_with_gaps, candidate("small", rate(70), 2)).outcome == "gaps"
 
 
