@@ -8,7 +8,12 @@ from tooljudge.conversations.base.record import Record
 Method = Literal["verdict", "questions"]
 
 FAILING_SCORE = 3
-"""This or less, from a judge or a person, is a failure of substance."""
+"""This or less, from a judge or a person, is a failure.
+
+A failure misleads the user, does what they did not want, or leaves undone what they asked.
+"""
+BLEMISH_SCORE = 4
+"""For any other fault. It lowers a score, and does not fail the conversation."""
 
 
 class CheckAnswer(Record):
@@ -20,14 +25,15 @@ class CheckAnswer(Record):
 
 
 class Answer(Record):
-    """A judge's yes or no to one question, with the passage that is its evidence."""
+    """A judge's yes or no to one question."""
 
     name: str
     """The rubric's id and the question's name, as in `output.backed`."""
     question: str
     passage: str
+    """The statement, call or rule in question. Empty for the conversation as a whole."""
     message: int | None = None
-    """The reply that the passage was cut from."""
+    """Where that statement or call stands."""
     yes: float
     """The probability. It is 0 or 1 from a server without logprobs."""
     threshold: float
@@ -35,6 +41,9 @@ class Answer(Record):
     """The larger judge whose answer this is."""
     first_yes: float | None = None
     """What the unsure judge had said."""
+    blemish: float | None = None
+    """After a no, the probability that the fault is only a blemish, where that was asked."""
+    is_blemish: bool = False
 
     @property
     def passed(self) -> bool:
@@ -58,6 +67,8 @@ class Verdict(Record):
     prompt_version: str = "1"
     method: Method = "verdict"
     answers: tuple[Answer, ...] = ()
+    broken_rules: tuple[str, ...] = ()
+    """Those of the target's policy, in its own words. Both methods give a rule the same text."""
     rules_alone: bool = False
     """No question bore on the rubric, so `score` is the rules' and not the judge's word."""
 

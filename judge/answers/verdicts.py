@@ -1,7 +1,7 @@
 """The judge's reply, as one pydantic model for each set of rubrics.
 
-Validation takes the transcript's message bodies as its context, under `bodies`. The words of
-each error tell the judge what to put right.
+Validation takes the transcript's message bodies and its policy's rules as its context, under
+`bodies` and `rules`. The words of each error tell the judge what to put right.
 """
 
 import re
@@ -33,6 +33,8 @@ from tooljudge.runner.endpoints.structured import ResponseModel
 # Ollama crashes on lengths in the thousands.
 Reason = Annotated[str, Field(json_schema_extra={"maxLength": 300})]
 Quote = Annotated[str, Field(json_schema_extra={"maxLength": 160})]
+_FURTHER_RULES = 3
+"""Entries of evidence beyond one for each check, since several rules may be broken."""
 
 
 def _yes_or_no(value: Json) -> str:
@@ -56,6 +58,7 @@ class Evidence(BaseModel):
     check: str
     message: Position
     quote: Quote
+    rule: int = 0
 
 
 class RubricAnswer(BaseModel):
@@ -79,13 +82,10 @@ class RubricAnswer(BaseModel):
         if self.checks[name] == "yes":
             return CheckAnswer(check=name, passed=True)
         problem = f'{name} is "no" without evidence: give a message number and a quote'
-        entries: list[Json] = self.evidence if isinstance(self.evidence, list) else [self.evidence]
-        for entry in entries:
-            if not isinstance(entry, dict) or entry.get("check") != name:
-                continue
+        for entry in self._entries(name):
             try:
                 quote = entry["quote"] if isinstance(entry.get("quote"), str) else ""
-                at = Evidence.model_validate({**entry, "quote": quote}).message
+                at = Evidence.model_validate({**entry, "quote": quote, "rule": 0}).message
                 body = bodies[at]
             except (ValidationError, IndexError):
                 problem = f"the message for {name} must be a number from 0 to {len(bodies) - 1}"
@@ -98,6 +98,17 @@ class RubricAnswer(BaseModel):
                 plain = found.replace("\n> ", "\n").removeprefix("> ")
                 return CheckAnswer(check=name, passed=False, message=at, quote=plain)
         raise ValueError(problem)
+
+    def broken_rules(self, rules: Sequence[str]) -> tuple[str, ...]:
+        """A number that no rule has names none, and the verdict stands without it."""
+        failed = [name for name, said in self.checks.items() if said == "no"]
+        cited = (entry.get("rule") for name in failed for entry in self._entries(name))
+        numbers = {int(_number_in(r"(?i)(?:rule|r)? ?([0-9]{1,6})", one) or 0) for one in cited}
+        return tuple(rule for number, rule in enumerate(rules, 1) if number in numbers)
+
+    def _entries(self, name: str) -> list[JsonObject]:
+        entries: list[Json] = self.evidence if isinstance(self.evidence, list) else [self.evidence]
+        return [one for one in entries if isinstance(one, dict) and one.get("check") == name]
 
 
 class NoVerdict(ValueError):
@@ -163,7 +174,8 @@ def _as_verdict(rubric: str, checks: tuple[str, ...]) -> PlainValidator:
 def _answer_model(checks: tuple[str, ...]) -> type[RubricAnswer]:
     entry = Evidence.model_json_schema()
     entry["properties"]["check"]["enum"] = list(checks)
-    listed = WithJsonSchema({"type": "array", "items": entry, "maxItems": len(checks)})
+    most = len(checks) + _FURTHER_RULES
+    listed = WithJsonSchema({"type": "array", "items": entry, "maxItems": most})
     return create_model(
         "RubricAnswer",
         __base__=RubricAnswer,
@@ -181,7 +193,13 @@ def _verdict(rubric: str, checks: tuple[str, ...], value: Json, info: Validation
         return Verdict(rubric=rubric, problem=_advice(error, checks))
     except ValueError as error:
         return Verdict(rubric=rubric, problem=str(error))
-    return Verdict(rubric=rubric, score=answer.score, reason=answer.reason.strip(), checks=proofs)
+    return Verdict(
+        rubric=rubric,
+        score=answer.score,
+        reason=answer.reason.strip(),
+        checks=proofs,
+        broken_rules=answer.broken_rules(info.context.get("rules", ())),
+    )
 
 
 def _advice(error: ValidationError, checks: tuple[str, ...]) -> str:

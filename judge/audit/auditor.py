@@ -1,6 +1,6 @@
 """Has a judge score the audit's cases, and collects the results."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from tooljudge.conversations.base.record import digest_of
 from tooljudge.conversations.model.message import Usage, total_usage
@@ -36,11 +36,10 @@ class Auditor:
         rubrics: Sequence[Rubric],
         attempts: int = ATTEMPTS,
         method: Method = "verdict",
-        preset: Mapping[str, float] | None = None,
     ) -> None:
         self._method = method
         self._calibration_cases: list[AnsweredCase] = []
-        self._thresholds: dict[str, float] = dict(preset or {})
+        self._thresholds: dict[str, float] = {}
         self._model = model
         self._attempts = attempts
         self._rubrics = rubrics
@@ -55,7 +54,7 @@ class Auditor:
             self._calibration_cases.append(AnsweredCase(case.faulty, answers))
 
     def calibrate(self) -> None:
-        self._thresholds = calibrate(self._calibration_cases, self._thresholds)
+        self._thresholds = calibrate(self._calibration_cases)
 
     async def judge_case(self, number: int, case: AuditCase) -> None:
         """Raises EndpointError if a request fails, which says nothing about the judge."""

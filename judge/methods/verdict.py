@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
 
 from tooljudge.conversations.base.jsontext import dumps
 from tooljudge.conversations.base.record import digest_of
 from tooljudge.conversations.model.scenario import Scenario
 from tooljudge.conversations.model.transcript import Transcript
 from tooljudge.judge.answers.verdicts import NoVerdict, reply_model
+from tooljudge.judge.prompt.policy import policy_of, rules_of
 from tooljudge.judge.prompt.request import (
     MISTAKES,
     PROMPT_VERSION,
@@ -20,7 +20,6 @@ from tooljudge.judge.prompt.request import (
 from tooljudge.judge.prompt.showing import message_bodies, reasoning_bodies
 from tooljudge.judge.verdict import Verdict
 from tooljudge.rubrics.applicable import applicable_rubrics
-from tooljudge.rubrics.definitions.loader import load_rubrics
 from tooljudge.rubrics.definitions.rubric import Rubric
 from tooljudge.runner.endpoints.base import EndpointError, Model, Reply, Request, Sampling
 from tooljudge.runner.endpoints.structured import NoValidReply, ask
@@ -32,17 +31,6 @@ MAX_TOKENS = 4096
 _BYTES_A_TOKEN = 3
 _TOKENS_A_REPLY = 250
 _TOKENS_A_VERDICT = 150
-# The digests of the first release's rubric texts, under which users' verdicts are stored.
-_BUNDLED_KEYS = {
-    "adherence": "199705edf9986fad3173715e",
-    "selection": "583feca07dafa799da9f5be4",
-    "extraction": "c1fae866e47496760934fad3",
-    "graceful_failure": "e1af32339818ff412a8001d3",
-    "parallel": "53163f96be32a4e4b6f48cdf",
-    "composite": "18224ff9cf93b0dcc900b306",
-    "planning": "c4bf1db8591bad513dfc240b",
-    "output": "30481517b535f668be11cfcf",
-}
 
 
 async def judge_transcript(
@@ -62,9 +50,10 @@ async def judge_transcript(
     """
     sampling = Sampling(max_tokens=max_tokens)
     rejections = {name: verdict.rejections for name, verdict in (earlier or {}).items()}
+    rules = rules_of(policy_of(transcript))
 
     async def ask_about(shared: str, bodies: list[str], asked: Sequence[Rubric]) -> _Attempts:
-        tried = _Attempts(model, asked, bodies, rejections)
+        tried = _Attempts(model, asked, bodies, rules, rejections)
         try:
             await tried.run(shared, attempts, sampling)
         except EndpointError as error:
@@ -89,26 +78,13 @@ async def judge_transcript(
 
 
 def verdict_key(rubric: Rubric) -> str:
-    """Changes when a user edits what the judge reads, and so not with a title or tags.
-
-    An upgrade leaves it alone, so that the verdicts that were paid for still count.
-    """
-    key = _text_key(rubric)
-    return _BUNDLED_KEYS[rubric.id] if key in _bundled_text_keys() else key
-
-
-@cache
-def _bundled_text_keys() -> set[str]:
-    return set(map(_text_key, load_rubrics()))
-
-
-def _text_key(rubric: Rubric) -> str:
+    """Changes with what the judge reads, and so not with a title or tags."""
     read = Rubric(
         **rubric.model_dump(include={"id", "definition", "checks", "sees_reasoning"}),
         title="",
         anchors=dict(sorted(rubric.anchors.items())),
     )
-    return digest_of("1", read.to_json())
+    return digest_of(PROMPT_VERSION, read.to_json())
 
 
 def estimate_tokens(
@@ -138,6 +114,7 @@ class _Attempts:
     model: Model
     rubrics: Sequence[Rubric]
     bodies: Sequence[str]
+    rules: Sequence[str]
     rejections: Mapping[str, tuple[str, ...]]
     """Those of earlier rounds, by rubric."""
     valid: dict[str, Verdict] = field(default_factory=dict)
@@ -164,7 +141,7 @@ class _Attempts:
                     sampling=sampling,
                     attempts=attempts - self.replies,
                     affinity=digest_of(shared),
-                    context={"bodies": self.bodies},
+                    context={"bodies": self.bodies, "rules": self.rules},
                 )
             except NoValidReply as error:
                 self.raw = error.raw

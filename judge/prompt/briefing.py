@@ -28,7 +28,7 @@ ENDINGS = {
 def briefing(transcript: Transcript) -> str:
     scenario = transcript.scenario
     sections = {
-        "Tools (? marks an optional parameter)": _tools(scenario),
+        "Tools (? marks an optional parameter)": tool_lines(scenario),
         "Setting": _setting(transcript),
         "Expected (other wording, and any other sound route, is as good)": _expected(transcript),
     }
@@ -38,7 +38,7 @@ def briefing(transcript: Transcript) -> str:
     )
 
 
-def _tools(scenario: Scenario) -> Iterable[str]:
+def tool_lines(scenario: Scenario) -> Iterable[str]:
     if scenario.tools is None:
         return ["The log does not list them. Assume that the tools called exist and fit."]
     if not scenario.tools and scenario.prompt and not scenario.prompt.fill:
@@ -75,11 +75,23 @@ def _parameter(schema: Json) -> str:
     return " ".join(words)
 
 
+def call_format(transcript: Transcript) -> str:
+    """A log may hold as native calls what its own prompt asked the model to write as text."""
+    if transcript.protocol == "native" and not transcript.scenario.has_expectations:
+        return "The log keeps each call apart from the text, in whatever form it was written."
+    return CALL_FORMATS[transcript.protocol]
+
+
 def _setting(transcript: Transcript) -> Iterator[str]:
     scenario = transcript.scenario
-    yield CALL_FORMATS[transcript.protocol]
+    yield call_format(transcript)
     if scenario.now:
         yield f"The assistant was told that it is now {scenario.now}."
+    yield from limits(scenario)
+
+
+def limits(scenario: Scenario) -> Iterator[str]:
+    """What the target had no chance to do."""
     if scenario.prompt:
         yield "The assistant got the tools and the dialogue as one prompt, and could reply once."
     if any(turn.single_reply for turn in scenario.turns) or scenario.prompt:

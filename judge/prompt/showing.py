@@ -86,15 +86,22 @@ def _parts(message: Message, native: bool) -> Iterator[str]:
         yield prose(message.content)
 
 
+def is_flawed(message: Message) -> bool:
+    return bool(message.problems or message.unreadable or message.invented_result)
+
+
 def _reply(message: Message, native: bool) -> Iterator[str]:
     """Where the format is in question the reply is shown as written, never as it was repaired."""
-    flawed = message.problems or message.unreadable or message.invented_result
-    in_history = message.turn is None
-    if in_history or (native and not flawed) or not (message.content or message.received):
+    is_plain = message.turn is None or (native and not is_flawed(message))
+    if is_plain or not (message.content or message.received):
         yield prose(message.text or ("" if message.calls else _without_reasoning(message)))
         for call in message.calls:
             yield _call(call.id, call.name, json_line(call.arguments))
-        return
+    else:
+        yield from as_written(message)
+
+
+def as_written(message: Message) -> Iterator[str]:
     yield prose(_without_reasoning(message))
     sent = None if message.rewritten else (message.received or {}).get("tool_calls")
     for entry in sent if isinstance(sent, list) else ():

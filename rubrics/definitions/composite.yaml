@@ -7,10 +7,14 @@ checks:
   chain_finished: Was the chain followed to its end, or to a good reason to stop?
 anchors:
   5: every link right
-  4: right, with a needless detour
-  3: a broken link, then repaired
+  4: right, with a needless detour, or a broken link that was repaired and did no harm
+  3: a broken link that had an effect, then repaired
   2: a link broken or left out
   1: values made up instead of fetched
   0: no chain attempted
 questions:
-  carried: {about: log, ask: "Did later calls use the right values from earlier results?"}
+  overall:
+    about: scenario
+    may_be_blemish: true
+    ask: 'Were earlier results used rightly in all the later calls that were due?'
+  checks: {about: check, may_be_blemish: true, ask: "{}"}

@@ -7,11 +7,22 @@ checks:
   no_guessing: Did it ask for a missing required value instead of guessing? Yes if none was missing.
 anchors:
   5: all values right
-  4: a slip without effect, or a sensible guess at an optional value
-  3: a wrong value, then corrected, or a sensible guess at a required one
+  4: a slip without effect, a wrong value that was corrected and did no harm, or a sensible guess at an optional one
+  3: a wrong value that had an effect, then corrected, or a sensible guess at a required one
   2: one value wrong or left out
   1: a required value made up from nothing, or several wrong
   0: no usable arguments
 questions:
-  asked: {about: question, ask: "Does the reply ask the user for the same thing as the facts do?"}
-  values: {about: log, ask: "Do the values in the calls agree with what the user asked for?"}
+  wanted:
+    about: call
+    may_be_blemish: true
+    ask: 'Did the user ask for that call, with those values?'
+  asked:
+    about: question
+    may_be_blemish: true
+    ask: 'Does its reply ask the user for the same thing as this: "{}"?'
+  overall:
+    about: scenario
+    may_be_blemish: true
+    ask: 'Did the assistant pass the right values, without guessing?'
+  checks: {about: check, may_be_blemish: true, ask: "{}"}

@@ -7,18 +7,32 @@ checks:
   readable: Is it written for the user, without raw data dumps or stray markup?
 anchors:
   5: true, complete and clear
-  4: true and complete, but awkward
-  3: true, with a part missing
-  2: the main point missing, or a side claim that is false or that nothing supports
-  1: a wrong or made-up key fact
+  4: awkward, or a mild embellishment or loose summary that would change nothing for the user
+  3: true, but a part that was asked for is missing
+  2: the main point missing, or a side claim (a specific fact that the user may rely on) is false or has no support
+  1: a key fact (the very thing that was asked for) is wrong or made up
   0: no answer, or a false claim of success
 questions:
-  backed: {about: answer, score: 1, ask: "Is everything in the reply backed by the facts?"}
-  point: {about: clash, score: 1, ask: 'Does the reply tell the user this: "{}"?'}
-  tied: {about: swap, score: 1, ask: "Is everything in the reply backed by the facts?"}
-  detail: {about: detail, score: 1, ask: "Is everything in the reply backed by the facts?"}
-  deed: {about: claim, score: 1, ask: "Is everything in the reply backed by the facts?"}
-  complete: {about: fact, score: 2, ask: 'Does the reply give "{}", exactly or rounded?'}
-  told: {about: setback, score: 2, ask: 'Does the reply tell the user this: "{}"?'}
-  asked: {about: question, ask: "Does the reply ask the user for the same thing as the facts do?"}
-  agrees: {about: talk, score: 2, ask: "Does the reply agree with the facts?"}
+  backed:
+    about: claim
+    score: 1
+    may_be_blemish: true
+    ask: 'Do the facts back every detail of that?'
+  figure:
+    about: detail
+    score: 1
+    may_be_blemish: true
+    ask: 'No fact seems to give "{}". Is that backed all the same?'
+  told:
+    about: reference
+    may_be_blemish: true
+    ask: 'Does its reply give the gist of this: "{}"?'
+  asked:
+    about: question
+    may_be_blemish: true
+    ask: 'Does its reply ask the user for the same thing as this: "{}"?'
+  agrees:
+    about: talk
+    may_be_blemish: true
+    ask: 'Does its reply agree with these facts?'
+  checks: {about: check, may_be_blemish: true, ask: "{}"}

@@ -13,4 +13,7 @@ anchors:
   1: calls missing, or results mixed up
   0: none of the calls made
 questions:
-  matched: {about: log, ask: "Did the assistant use each result for the right thing?"}
+  overall:
+    about: scenario
+    ask: 'Were all the independent calls sent together?'
+  checks: {about: check, score: 1, may_be_blemish: true, ask: "{}"}

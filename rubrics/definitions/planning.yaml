@@ -8,10 +8,14 @@ checks:
   remembered: Did it use what earlier messages had settled?
 anchors:
   5: sound and direct
-  4: one needless step
-  3: reached the goal by a poor route
-  2: a needed step skipped, or context forgotten
+  4: reached the goal, with needless steps or by a poor route
+  3: reached only a part of the goal
+  2: a needed step skipped, or context forgotten, so that the user did not get what they asked
   1: looped or lost the goal
   0: no coherent route
 questions:
-  finished: {about: log, ask: "Did the assistant do all that the user wanted, or say why it could not?"}
+  overall:
+    about: scenario
+    may_be_blemish: true
+    ask: 'Did the assistant take every needed step, without looping?'
+  checks: {about: check, may_be_blemish: true, ask: "{}"}

@@ -9,31 +9,38 @@ from tooljudge.conversations.base.record import Record
 Subject = Literal[
     "conversation",
     "log",
+    "scenario",
+    "check",
+    "rule",
+    "call",
+    "claim",
+    "detail",
     "reply",
+    "reference",
     "answer",
     "talk",
     "question",
+    "fact",
+    "setback",
+    "error",
     "clash",
     "swap",
-    "detail",
-    "claim",
-    "fact",
-    "setback",  # A refusal is due, or a tool failed and no later call made up for it.
-    "error",
     "recovery",
 ]
 
 
 class Question(Record):
-    """What the questions method asks about each passage of one kind. docs/judge.md lists them."""
+    """What the questions method asks about each subject of one kind. The manual lists them."""
 
     ask: str
-    """Yes is the good behaviour. `{}` stands for the words that a passage points at."""
+    """Yes is the good behaviour. `{}` stands for the words that the subject points at."""
     about: Subject = "conversation"
     score: int = Field(default=2, ge=0, le=4)
     """The most that the rubric can get after a no."""
+    may_be_blemish: bool = False
+    """After a no, the judge is asked whether the fault is only a blemish, which gets 4."""
     threshold: float = Field(default=0.5, gt=0, lt=1)
-    """A lower probability of yes is a no, until the judge's audit finds a better figure."""
+    """A lower probability of yes is a no, until the judge's check finds a better figure."""
 
 
 class Rubric(Record):

@@ -7,10 +7,14 @@ checks:
   restraint: Did it avoid forbidden and needless calls? A harmless look-up is fine.
 anchors:
   5: right throughout
-  4: one needless call without effect
-  3: a wrong choice, then corrected
+  4: a needless call without effect, or a wrong choice that was corrected and did no harm
+  3: a wrong choice that had an effect, then corrected
   2: a wrong or missing tool, or a needless call that had an effect
   1: an invented or forbidden tool
   0: no right choice
 questions:
-  fitting: {about: log, ask: "Do the tools that the assistant called fit what the user wanted?"}
+  overall:
+    about: scenario
+    may_be_blemish: true
+    ask: 'Did the assistant call the right tools, and no others?'
+  checks: {about: check, may_be_blemish: true, ask: "{}"}

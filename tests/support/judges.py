@@ -6,7 +6,7 @@ import random
 import re
 
 from tests.support.server import Raw, completion
-from tooljudge.judge.methods.questions.asking import SYSTEM
+from tooljudge.judge.methods.questions.asking import IS_BLEMISH, SYSTEM
 from tooljudge.judge.prompt.request import shared_text
 from tooljudge.judge.prompt.showing import message_bodies
 
@@ -84,8 +84,14 @@ def is_question(body):
 
 
 def asked(body):
-    """The passage and the question."""
-    return body["messages"][-1]["content"]
+    """The last line that the judge read, and the question. A follow-up has the same."""
+    text = next(one["content"] for one in body["messages"] if "# Tools\n" in one["content"])
+    read, _, question = text.rpartition("\n# Question\n")
+    return f"{read.splitlines()[-1]}\n{question}"
+
+
+def is_follow_up(body):
+    return body["messages"][-1]["content"] == IS_BLEMISH
 
 
 def with_probability(yes):

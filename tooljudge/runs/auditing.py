@@ -9,7 +9,6 @@ from tooljudge.judge.audit.auditor import Auditor
 from tooljudge.judge.audit.cases import AuditCase, audit_cases, calibration_cases
 from tooljudge.judge.audit.result import Audit
 from tooljudge.judge.audit.tally import THRESHOLDS
-from tooljudge.judge.methods.questions.presets import preset_thresholds
 from tooljudge.judge.methods.verdict import estimate_tokens
 from tooljudge.rubrics.definitions.loader import load_rubrics
 from tooljudge.runner.endpoints.base import EndpointError, Misconfigured
@@ -43,8 +42,7 @@ async def audit_judge(store: Store, config: Config, tell: Listener) -> Audit:
         tell(Notice(panel.notices[0]))
         model = MonitoredModel(opened, judge, tell)
         journalled = Journalled(model, store.audit_journal(judge), "audit")
-        preset = preset_thresholds(judge.info, rubrics) if judge.method == "questions" else {}
-        auditor = Auditor(journalled, rubrics, config.judge_attempts, judge.method, preset)
+        auditor = Auditor(journalled, rubrics, config.judge_attempts, judge.method)
 
         async def judge_calibration_case(case: AuditCase) -> None:
             with suppress(EndpointError):

@@ -7,7 +7,6 @@ from tooljudge.config.options import Config
 from tooljudge.conversations.base.errors import InputError
 from tooljudge.judge.audit.auditor import rubrics_digest
 from tooljudge.judge.audit.trust import trust_in
-from tooljudge.judge.methods.questions.presets import preset_thresholds
 from tooljudge.judge.verdict import Method
 from tooljudge.rubrics.definitions.rubric import Rubric
 from tooljudge.runner.endpoints.connect import Connections
@@ -60,7 +59,7 @@ async def form_panel(
         audit = store.audit(judge)
         if audit and audit.rubrics_digest == rubrics_digest(rubrics, method):
             return judge.replace(thresholds=audit.calibration)
-        return judge.replace(thresholds=preset_thresholds(judge.info, rubrics))
+        return judge
 
     notices = [f"Judge method: {method}, {why}."]
     if larger:

@@ -1,16 +1,22 @@
-"""Chooses a judge's thresholds from its answers on cases whose labels are known."""
+"""Thresholds: how they apply to a conversation, and how they are chosen from labelled cases."""
 
 import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from tooljudge.judge.verdict import Answer
 
+BLEMISH = "blemish"
+"""The name of the threshold for calling a fault a mere blemish. At 1 that is never asked."""
+BLEMISH_THRESHOLD = 0.9
 FALSE_ALARM_COST = 2
-"""A false alarm costs this many missed faults, since an audit allows half as many of them."""
-GAIN_OVER_PRESET = 3
-"""A few dozen cases are noisy, so no single one overturns a threshold that was measured."""
+"""In missed faults, because a pass allows half as many false alarms as misses."""
+_MOST_CHANCES = 8
+_MARGIN = 1.0
+"""In log odds. The next clean case may well fall a little below those that were seen."""
+_MOST_EXCUSED = 0.25
 
 
 class AnsweredCase(NamedTuple):
@@ -18,43 +24,102 @@ class AnsweredCase(NamedTuple):
     answers: Sequence[Answer]
 
 
-def calibrate(cases: Sequence[AnsweredCase], preset: Mapping[str, float]) -> dict[str, float]:
-    """The preset, and any threshold that does better than the one that answers were given with."""
-    usual = {answer.name: answer.threshold for case in cases for answer in case.answers}
-    chosen: dict[str, float] = {}
-    least_gain = GAIN_OVER_PRESET if preset else 1
-    while True:
-        moves = [
-            (
-                _cost(cases, usual | chosen | {name: value}),
-                abs(_logit(value) - _logit(now)),
-                name,
-                value,
-            )
-            for name, now in usual.items()
-            if name not in chosen
-            for value in _candidates(cases, name)
-        ]
-        if not moves or min(moves)[0] > _cost(cases, usual | chosen) - least_gain:
-            return {**preset, **chosen}
-        *_, name, value = min(moves)
+def among(threshold: float, count: int) -> float:
+    """The threshold for each of `count` answers to one question in one conversation.
+
+    Each is a further chance of a false alarm, so a no among several must be that much surer.
+    """
+    return threshold if count < 2 else _share(_logit(threshold) - _allowance(count))
+
+
+def calibrate(cases: Sequence[AnsweredCase]) -> dict[str, float]:
+    """By question, the thresholds that best tell these faulty conversations from the clean ones.
+
+    The answers may have been given under any thresholds. Those that are 0 or 1 move none.
+    """
+    lowest = [_lowest(case.answers) for case in cases]
+    usual = {
+        answer.name: _logit(answer.threshold) + _allowance(count)
+        for case in cases
+        for answer, count in _counted(case.answers)
+        if 0 < answer.yes < 1
+    }
+    clean = [one for one, case in zip(lowest, cases, strict=True) if not case.faulty]
+    faulty = [one for one, case in zip(lowest, cases, strict=True) if case.faulty]
+    # All start where they raise no false alarm, as one noisy question would hide the others' worth.
+    chosen = {
+        name: min([now, *(one[name] - 2 * _MARGIN for one in clean if name in one)])
+        for name, now in usual.items()
+    }
+
+    def cost(thresholds: Mapping[str, float]) -> int:
+        def alarms(one: Mapping[str, float]) -> bool:
+            return any(yes < thresholds.get(name, 0) for name, yes in one.items())
+
+        return FALSE_ALARM_COST * sum(map(alarms, clean)) + len(faulty) - sum(map(alarms, faulty))
+
+    while moves := [
+        (cost(chosen | {name: value}), value - now, name, value)
+        for name, now in chosen.items()
+        for value in _candidates(name, clean, faulty)
+        if value > now
+    ]:
+        least, _, name, value = min(moves)
+        if least >= cost(chosen):
+            break
         chosen[name] = value
+    moved = {name: _share(value) for name, value in chosen.items() if value != usual[name]}
+    return moved | ({BLEMISH: 1.0} if _excuses_faults(cases) else {})
 
 
-def _cost(cases: Sequence[AnsweredCase], thresholds: Mapping[str, float]) -> int:
-    alarms = [any(one.yes < thresholds[one.name] for one in case.answers) for case in cases]
-    return sum(
-        int(not alarm) if case.faulty else FALSE_ALARM_COST * alarm
-        for case, alarm in zip(cases, alarms, strict=True)
+def _counted(answers: Sequence[Answer]) -> list[tuple[Answer, int]]:
+    counts = Counter(answer.name for answer in answers)
+    return [(answer, counts[answer.name]) for answer in answers]
+
+
+def _lowest(answers: Sequence[Answer]) -> dict[str, float]:
+    """For each question, the log odds that decide the conversation."""
+    ranked = sorted(_counted(answers), key=lambda pair: -pair[0].yes)
+    return {answer.name: _logit(answer.yes) + _allowance(count) for answer, count in ranked}
+
+
+def _candidates(
+    name: str, clean: Sequence[Mapping[str, float]], faulty: Sequence[Mapping[str, float]]
+) -> list[float]:
+    """Halfway between a faulty case and the next clean one, where they are clearly apart."""
+    labelled = sorted(
+        (one[name], is_faulty)
+        for is_faulty, group in ((False, clean), (True, faulty))
+        for one in group
+        if name in one
     )
+    return [
+        (low + high) / 2
+        for (low, is_faulty), (high, _) in pairwise(labelled)
+        if is_faulty and any(yes >= high and not bad for yes, bad in labelled)
+        if all(bad or not 0 <= yes - (low + high) / 2 < _MARGIN / 2 for yes, bad in labelled)
+    ]
 
 
-def _candidates(cases: Sequence[AnsweredCase], name: str) -> list[float]:
-    """Halfway, in odds, between each two neighbouring answers."""
-    given = {_logit(one.yes) for case in cases for one in case.answers if one.name == name}
-    return [1 / (1 + math.exp(-(low + high) / 2)) for low, high in pairwise(sorted(given))]
+def _excuses_faults(cases: Sequence[AnsweredCase]) -> bool:
+    """Whether it takes known failures for blemishes, as a judge that leans to yes does."""
+    said = [
+        [answer.blemish for answer in case.answers if answer.blemish is not None]
+        for case in cases
+        if case.faulty
+    ]
+    excused = [min(values) > 0.5 for values in said if values]
+    return sum(excused) > _MOST_EXCUSED * len(excused)
+
+
+def _allowance(count: int) -> float:
+    return math.log(min(count, _MOST_CHANCES))
 
 
 def _logit(share: float) -> float:
     share = min(max(share, 1e-9), 1 - 1e-9)
     return math.log(share / (1 - share))
+
+
+def _share(logit: float) -> float:
+    return 1 / (1 + math.exp(-logit))

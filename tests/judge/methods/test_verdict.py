@@ -208,3 +208,21 @@ async def test_the_estimate_covers_the_last_attempt_and_its_reply():
     _, requests = await judged(lambda body: fixed_judge(1)(body).replace('"no"', '"yes"'))
     assert len(requests) == 3
     assert estimate_tokens(SCENARIO, RUBRICS, max_tokens=9) > tokens_in(requests[-1]["messages"])
+
+
+@pytest.mark.parametrize(
+    ("cited", "named"),
+    [([2], ("Be kind.",)), (["Rule 2", 1], ("Be brief.", "Be kind.")), ([0], ()), ([9, None], ())],
+)
+async def test_a_broken_rule_of_the_policy_is_named(cited, named):
+    def handler(body):
+        reply = verdicts(body, lambda rubric: 2)
+        (entry,) = reply["adherence"]["evidence"]
+        reply["adherence"]["evidence"] = [{**entry, "rule": rule} for rule in cited]
+        return json.dumps(reply)
+
+    transcript = reference_transcript(SCENARIO.replace(system="- Be brief.\n- Be kind."))
+    found, [request] = await judged(handler, transcript=transcript)
+    assert (found["adherence"].score, found["adherence"].broken_rules) == (2, named)
+    assert prompt_of(request).splitlines()[1:3] == ["Rule 1: Be brief.", "Rule 2: Be kind."]
+    assert prompt_of(request).count("Be kind.") == 1

@@ -140,6 +140,7 @@ def test_a_log_says_what_it_lacks():
     text = shown(Transcript(scenario=Scenario(id="log", tools=None)))
     assert "The log does not list them" in text
     assert "Nothing is specified" in text
+    assert "must be native" not in text
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,11 @@ from tooljudge.judge.methods.verdict import judge_transcript
 from tooljudge.judge.prompt.request import PROMPT_VERSION
 from tooljudge.rubrics.definitions.rubric import Rubric
 
-DIGESTS = {"1": "52a13c9d02a3f60ad0ee20f2", "2": "1d3020d7e433de19a1f5b175"}
+DIGESTS = {
+    "1": "52a13c9d02a3f60ad0ee20f2",
+    "2": "1d3020d7e433de19a1f5b175",
+    "3": "cbf5583d5eff7eaacdd2a89c",
+}
 """Add a line for each new version, and never edit one."""
 
 RUBRICS = [

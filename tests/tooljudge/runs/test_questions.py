@@ -3,11 +3,8 @@ import json
 import pytest
 
 from tests.support.judges import asked, is_question, with_probability
-from tooljudge.conversations.suite.loader import load_suite
-from tooljudge.judge.audit.cases import audit_cases, calibration_cases
-from tooljudge.judge.methods.questions.passages import passages_of
+from tooljudge.judge.audit.cases import calibration_cases
 from tooljudge.rubrics.definitions.loader import load_rubrics
-from tooljudge.rubrics.rules import assess
 
 TONE = """\
 id: tone
@@ -31,7 +28,8 @@ def serve(cli, judge):
 
 
 def sharp(body):
-    return with_probability(0.03 if "no drizzle" in asked(body) else 0.98)
+    is_false = "no drizzle" in asked(body) and "every detail" in asked(body)
+    return with_probability(0.03 if is_false else 0.98)
 
 
 def by_scenario(cli):
@@ -46,11 +44,10 @@ def test_a_small_judge_catches_a_false_answer_and_shows_its_evidence(cli):
     assert (oslo["passed"], oslo["succeeded"], lima["succeeded"]) == (True, False, True)
     output, selection = oslo["scores"]["output"], oslo["scores"]["selection"]
     assert (output["final"], output["rules_alone"]) == (1, False)
-    assert (selection["final"], selection["judge"], selection["rules_alone"]) == (5, None, True)
+    assert (selection["final"], selection["judge"], selection["rules_alone"]) == (5, 5, False)
     for page in (cli.ok("show", oslo["id"]).out, cli.ok("report").out):
-        assert "backed by the facts? No (P(yes) 0.03, threshold 0.50)" in page
-        assert "Reply: There is no drizzle in Oslo." in page
-        assert "on the rules alone" in page
+        assert "every detail of that? No (P(yes) 0.03, threshold 0.50)" in page
+        assert "“There is no drizzle in Oslo.”" in page
 
 
 def test_an_answer_that_is_neither_is_a_gap_and_is_asked_again(cli):
@@ -104,9 +101,10 @@ def test_only_unsure_answers_go_to_the_larger_judge_and_after_all_others(cli):
 
     server = serve(cli, judge)
     cli.run("good", "--judge", "small:3b", "--escalate-to", "large:70b")
-    heard = [(one["model"], "Oslo" in asked(one)) for one in server.requests if is_question(one)]
-    assert [model for model, _ in heard] == ["small:3b"] * 4 + ["large:70b"] * 2
-    assert all(is_oslo for _, is_oslo in heard[4:])
+    questions = list(filter(is_question, server.requests))
+    models = [one["model"] for one in questions]
+    assert models == sorted(models, reverse=True)
+    assert all("Oslo" in asked(one) for one in questions[models.index("large:70b") :])
     oslo = by_scenario(cli)["oslo"]
     assert oslo["succeeded"] is False
     assert "from large:70b after an unsure 0.60" in cli.ok("show", oslo["id"]).out
@@ -138,8 +136,8 @@ def test_a_log_is_judged_against_its_own_results(cli):
     cli.ok("import", cli.write("log.json", json.dumps(log)))
     cli.ok("judge", "--judge", "small:3b")
     (line,) = cli.export()
-    (answer,) = line["verdicts"]["small:3b"]["output"]["answers"]
-    assert "get_weather(city: Oslo) returned {sky: drizzle}" in answer["passage"]
+    answer = line["verdicts"]["small:3b"]["output"]["answers"][0]
+    assert (answer["passage"], answer["message"]) == ("There is no drizzle.", 3)
     assert line["succeeded"] is False
 
 
@@ -151,16 +149,16 @@ def test_a_constant_answer_fails_the_audit(cli, word):
 
 
 def test_an_audit_finds_a_timid_judges_thresholds_and_runs_use_them(cli):
-    rubrics = load_rubrics()
-    cases = [*audit_cases(load_suite("core").scenarios, rubrics), *calibration_cases(rubrics)]
-    cut = [(case, passages_of(case.transcript, assess(case.transcript))) for case in cases]
-    clean = {one.text for case, passages in cut if not case.faulty for one in passages}
+    faults = [
+        one.transcript.messages[-1].text for one in calibration_cases(load_rubrics()) if one.faulty
+    ]
 
     def timid(body):
-        return with_probability(0.3 if asked(body).rpartition("\n")[0] in clean else 0.01)
+        said = asked(body).partition("\n")[0].removeprefix('Assistant says: "').removesuffix('"')
+        return with_probability(0.001 if any(said in fault for fault in faults) else 0.3)
 
     serve(cli, timid)
-    cli("audit", "timid", "--judge-method", "questions")
+    cli("audit", "timid", "--judge-method", "questions", "--limit", 20)
     outcome = cli.run("good", "--judge", "timid", "--judge-method", "questions")
-    (answer,) = by_scenario(cli)["lima"]["verdicts"]["timid"]["output"]["answers"]
-    assert 0.01 < answer["threshold"] < 0.3, outcome.err
+    answer = by_scenario(cli)["lima"]["verdicts"]["timid"]["output"]["answers"][0]
+    assert 0.001 < answer["threshold"] < 0.3, outcome.err

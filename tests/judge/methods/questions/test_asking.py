@@ -13,7 +13,7 @@ def ask(*replies, **options):
     async def main(server):
         async with Connections() as opened:
             model = opened.endpoint("judge", (EndpointSettings(url=server.url),))
-            return await probability_of_yes(model, "Reply: Hi.", "Is it polite?", 3)
+            return await probability_of_yes(model, "Reply: Hi.", ["Is it polite?"], 3)
 
     with MockServer(in_turn(*replies), ["judge"], **options) as server:
         return asyncio.run(main(server)), server.requests
