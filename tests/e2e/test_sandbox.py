@@ -210,7 +210,10 @@ def test_scripted_tools_take_same_state_too(cli):
     script = "% do state.update(total=state.total + args.n)"
     turn = {"user": "Add 4.", "expect": {"calls": {"name": "add", "arguments": {"n": 4}}}}
     turn["expect"]["same_state"] = True
-    suite = {"state": {"total": 0}, "tools": {"name": "add", "parameters": schema, "script": script}}
+    suite = {
+        "state": {"total": 0},
+        "tools": {"name": "add", "parameters": schema, "script": script},
+    }
     cli.write("suite.yaml", json.dumps(suite | {"scenarios": {"id": "a", "turns": turn}}))
     one, three = ("add", {"n": 1}), ("add", {"n": 3})
     found = verdicts(cli, ("--suite", "suite.yaml"), twice=[one, three], short=[three])

@@ -10,7 +10,9 @@ from tooljudge.conversations.suite.toolsources.sources import imported_tools
 from tooljudge.runner.tools.live import LiveTools
 
 FAULTS = Path(__file__).parents[2] / "fixtures" / "faults"
-CASES = [one for one in json.loads((FAULTS / "index.json").read_text("utf-8")) if one["how"] == "python"]
+CASES = [
+    one for one in json.loads((FAULTS / "index.json").read_text("utf-8")) if one["how"] == "python"
+]
 OWN_DECORATORS = """
 from types import SimpleNamespace
 
@@ -50,5 +52,8 @@ async def test_a_frameworks_tool_is_offered_and_called_as_the_framework_would(ca
 async def test_where_tools_are_marked_no_helper_is_offered(tmp_path):
     (tmp_path / "tools.py").write_text(OWN_DECORATORS)
     tools = imported_tools(ToolSource(python="tools.py"), tmp_path)
-    assert [(tool.name, tool.read_only) for tool in tools] == [("find_bike", False), ("count", True)]
+    assert [(tool.name, tool.read_only) for tool in tools] == [
+        ("find_bike", False),
+        ("count", True),
+    ]
     assert await result_of(tools[0], bike_id="b-1") == "DK-44"

@@ -10,7 +10,17 @@ from tooljudge.authoring.drafts.coverage import BEHAVIOURS, SEQUENTIAL, plan_pla
 from tooljudge.conversations.model.scenario import Tool
 from tooljudge.conversations.suite.loader import load_suite
 
-DRAFT = ("draft", "--tools", "client.json", "--author", "wise", "-o", "out/draft.yaml", "--count", 1)
+DRAFT = (
+    "draft",
+    "--tools",
+    "client.json",
+    "--author",
+    "wise",
+    "-o",
+    "out/draft.yaml",
+    "--count",
+    1,
+)
 PLAYED = (*DRAFT, "--execute-tools", "--sandbox", "box")
 ASK = "In the file that sets the port, make it 8080."
 LOOKS = call("list_files", "invented"), call("read_file", path="app.json")
@@ -61,7 +71,9 @@ def test_what_really_went_wrong_goes_back_to_the_author(box, bad, told):
 
 
 def test_a_draft_whose_facts_have_left_the_folder_is_refused(box):
-    ask = turn("What is on my list?", LOOKS[0], call("read_file", path="todo.txt"), mentions=["milk"])
+    ask = turn(
+        "What is on my list?", LOOKS[0], call("read_file", path="todo.txt"), mentions=["milk"]
+    )
     box.serve(in_turn(json.dumps({"turns": [ask]})))
     box.ok(*PLAYED)
     box.write("box/todo.txt", "eggs\n")
