@@ -1,14 +1,16 @@
 """The prompt tokens that a one-slot cache reads anew, beside the least that any order could read.
 
-    python -m perf.prompts [SUITE...]
+    python -m perf.prompts [SUITE...] [--limit N]
 
 Real runs are made against a mock that plays perfectly, and its requests are counted as they came.
 The exit status is 1 if a target is missed.
 """
 
+import argparse
 import sys
 import tempfile
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,11 +19,13 @@ from tests.support.judges import fixed_judge, is_question
 from tests.support.prefix_cache import least_read, read_anew, rendered
 from tests.support.server import MockServer
 from tooljudge import Evaluator
+from tooljudge.config.options import Config
+from tooljudge.config.selection import select
 from tooljudge.conversations.base.record import Json, JsonObject
 from tooljudge.conversations.model.scenario import Scenario
 from tooljudge.conversations.model.transcript import Protocol
-from tooljudge.conversations.suite.loader import bundled_suites, load_suite
-from tooljudge.conversations.variants import VARIANTS, apply_variant
+from tooljudge.conversations.suite.loader import bundled_suites
+from tooljudge.conversations.variants import VARIANTS
 from tooljudge.conversations.worlds.reference import reference_transcript
 from tooljudge.runner.endpoints.base import Sampling
 from tooljudge.runner.protocols.chat_format import ChatFormat
@@ -58,9 +62,8 @@ def _perfect(scenarios: Sequence[Scenario], protocol: Protocol) -> dict[str, Jso
 
 
 def _count(suite: str, what: str, role: str = "target", **options: Any) -> Count:
-    scenarios = list(load_suite(suite).scenarios)
-    for variant in options.get("variants", ()):
-        scenarios += apply_variant(variant, scenarios, long_tokens=LONG_TOKENS)
+    options |= {"suites": [suite], "long_tokens": LONG_TOKENS}
+    scenarios = select(Config().updated(**options))[0]
     replies = _perfect(scenarios, options.get("protocol", "native"))
 
     def answer(body: JsonObject) -> Json:
@@ -73,33 +76,36 @@ def _count(suite: str, what: str, role: str = "target", **options: Any) -> Count
         MockServer(answer) as server,
         Evaluator(Path(folder, "runs.db")) as evaluator,
     ):
-        server_options = {"base_url": server.url, "concurrency": 1, "tester": "none"}
-        run = evaluator.run(
-            "target", suites=[suite], long_tokens=LONG_TOKENS, **server_options, **options
-        )
-    if run.played != len(scenarios):
-        raise SystemExit(f"{suite}, {what}: only {run.played} of {len(scenarios)} were played.")
+        evaluator.run("target", base_url=server.url, concurrency=1, tester="none", **options)
+        passed = sum(result.passed is not False for result in evaluator.results() if result.played)
+    if passed != len(scenarios):
+        raise SystemExit(f"{suite}, {what}: the mock passed only {passed} of {len(scenarios)}.")
     sent = [body for body in server.requests if body["model"] == role]
     prompts = [rendered(body["messages"], body.get("tools")) for body in sent]
     most = MOST_UNDER_A_BUDGET if "budget" in options else MOST
     return Count(f"`{suite}`, {what}", read_anew(prompts), least_read(prompts), most)
 
 
-def counts(suite: str) -> Iterator[Count]:
-    yield _count(suite, "native")
-    yield _count(suite, "prompted", protocol="prompted")
-    yield _count(suite, "under `--budget`", budget="1h")
+def counts(suite: str, limit: int | None = None) -> Iterator[Count]:
+    count = partial(_count, suite, limit=limit)
+    yield count("native")
+    yield count("prompted", protocol="prompted")
+    yield count("under `--budget`", budget="1h")
     for variant in VARIANTS:
-        yield _count(suite, f"with `{variant}`", variants=[variant])
+        yield count(f"with `{variant}`", variants=[variant])
     for method in ("verdict", "questions"):
-        yield _count(suite, f"judge by {method}", "judge", judges=["judge"], judge_method=method)
+        yield count(f"judge by {method}", "judge", judges=["judge"], judge_method=method)
 
 
-def main(*suites: str) -> None:
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("suites", nargs="*", default=bundled_suites(), metavar="SUITE")
+    parser.add_argument("--limit", type=int, default=20, help="scenarios of each suite; default 20")
+    options = parser.parse_args()
     print("| Prompts of | Tokens read anew | Least | Ratio | Target | Holds |\n" + "|---" * 6 + "|")
     is_met = True
-    for suite in suites or bundled_suites():
-        for one in counts(suite):
+    for suite in options.suites:
+        for one in counts(suite, options.limit):
             figures = f"{one.read:,} | {one.least:,} | {one.read / one.least:.2f} | {one.most:.2f}"
             print(f"| {one.what} | {figures} | {'yes' if one.holds else 'no'} |", flush=True)
             is_met &= one.holds
@@ -107,4 +113,4 @@ def main(*suites: str) -> None:
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()
