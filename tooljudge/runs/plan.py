@@ -33,6 +33,8 @@ from tooljudge.store import Store
 from tooljudge.store.records import Judge, ResolvedModel, Setup, Target
 from tooljudge.version import VERSION
 
+_FEW_TOOL_LISTS = 20
+
 
 class Plan(NamedTuple):
     setup: Setup
@@ -179,6 +181,11 @@ def _warnings(setup: Setup, scenarios: Sequence[Scenario]) -> list[str]:
         warnings.append("At temperature 0 trials mostly repeat each other. Set --temperature.")
     if setup.template and all(target.protocol == "native" for target in setup.targets):
         warnings.append("--prompt has no effect on the native protocol.")
+    if len(prefixes := {one.prefix for one in scenarios if one.padding}) > _FEW_TOOL_LISTS:
+        warnings.append(
+            f"The long variant's dialogue follows the tools, so it is read {len(prefixes)} times, "
+            "once for each tool list. --suite quick has far fewer."
+        )
     reasons = [
         f"{scenario.id}: {reason}"
         for scenario in scenarios
