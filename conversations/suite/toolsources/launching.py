@@ -72,8 +72,9 @@ def _paths(launch: Launch) -> Iterator[tuple[int, str, Path, bool]]:
     for at, word in enumerate(launch.command):
         option = match[0] if (match := _OPTION.match(word)) else ""
         before = option[:-1] or Path(launch.command[at - 1]).name
-        is_name = (at == 0 or before in _BEFORE_NAME) and os.sep not in word
-        if not is_name and (path := named_path(word.removeprefix(option), launch.directory)):
+        path = named_path(word.removeprefix(option), launch.directory)
+        is_name = at == 0 or (before in _BEFORE_NAME and not (path and path.is_file()))
+        if path and (os.sep in word or not is_name):
             is_data = at > 0 and path.is_dir() and before not in _BEFORE_CODE
             yield at, option, path, is_data or (path.is_file() and is_sqlite(path))
 
@@ -108,9 +109,12 @@ def pointed_at(launch: Launch, box: Sandbox) -> Launch:
         name: str(box.counterpart(value, launch.directory) or box.inward(value))
         for name, value in launch.env.items()
     }
-    if "-m" in command and not launch.directory.resolve().is_relative_to(box.folder):
-        # `python -m` would have found the server in the folder where it was to start.
-        env.setdefault("PYTHONPATH", str(launch.directory))
+    if not launch.directory.resolve().is_relative_to(box.folder):
+        # These two would have found the server in the folder where it was to start.
+        if "-m" in command:
+            env.setdefault("PYTHONPATH", str(launch.directory))
+        if Path(command[0]).stem == "uv" and _BEFORE_CODE.isdisjoint(command):
+            env.setdefault("UV_PROJECT", str(launch.directory))
     return replace(
         launch,
         command=tuple(command),

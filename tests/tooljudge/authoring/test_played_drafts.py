@@ -74,7 +74,7 @@ def test_a_draft_whose_facts_have_left_the_folder_is_refused(box):
     ask = turn(
         "What is on my list?", LOOKS[0], call("read_file", path="todo.txt"), mentions=["milk"]
     )
-    box.serve(in_turn(json.dumps({"turns": [ask]})))
+    box.serve(in_turn(json.dumps({"turns": [ask | {"answer": "Only milk."}]})))
     box.ok(*PLAYED)
     box.write("box/todo.txt", "eggs\n")
     outcome = box("run", "one", "--suite", "out/draft.yaml", "--execute-tools")
