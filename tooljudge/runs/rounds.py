@@ -4,13 +4,13 @@ import asyncio
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from itertools import accumulate
 from typing import NamedTuple
 
 from tooljudge.config.options import Config
 from tooljudge.conversations.base.record import digest_of
 from tooljudge.conversations.model.transcript import Fault
 from tooljudge.plaintext import clock
+from tooljudge.runs.budget import Budget, Cluster
 from tooljudge.runs.events import Listener, Notice
 from tooljudge.runs.execution import Execution
 from tooljudge.store import Store
@@ -20,13 +20,6 @@ LOOKS = (1 / 8, 1 / 4, 2 / 5, 2 / 3)
 """The shares of the clusters after which an interim analysis, or look, takes place."""
 LEAST_CLUSTERS = 16
 """A look at fewer clusters could decide almost nothing, but would still spend error rate."""
-_GROWTH = 8
-"""A measured speed is used to plan at most this many times the work that it was measured on."""
-_SHARE_OF_TIME = 0.6
-"""A round may use this share of the time left, so that a slower one still ends in time."""
-_SHARE_TO_FINISH = 0.85
-_WORTH_LOADING = 0.05
-"""A round must add at least this share to what was played, to be worth loading models for."""
 
 
 class Look(NamedTuple):
@@ -50,18 +43,6 @@ def looks_at(clusters: int) -> list[int]:
     return sorted(size for size in sizes if size <= round(clusters * LOOKS[-1]))
 
 
-def affordable(work: Sequence[int], done: int, spent: float, left: float) -> int:
-    """How many of the next clusters to play, given each one's work and the seconds so far."""
-    if not done:
-        return next((at for at, amount in enumerate(work, 1) if amount), len(work))
-    room = left * done / spent
-    if sum(work) <= min(room * _SHARE_TO_FINISH, done * _GROWTH):
-        return len(work)
-    most = min(room * _SHARE_OF_TIME, max(done * _GROWTH, work[0]))
-    totals = [total for total in accumulate(work) if total <= most]
-    return len(totals) if totals and totals[-1] >= done * _WORTH_LOADING else 0
-
-
 class Rounds:
     """Every running target plays the same clusters, which come in a seeded random order."""
 
@@ -74,7 +55,8 @@ class Rounds:
         for row in store.outstanding(run):
             self._rows[row.cluster].append(row)
         seed = str(execution.setup.config.get("seed", 0))
-        self._order = sorted(store.clusters(run), key=lambda one: digest_of("rounds", seed, one))
+        self._prefixes = store.clusters(run)
+        self._order = sorted(self._prefixes, key=lambda one: digest_of("rounds", seed, one))
         self._running = [target.label for target in execution.setup.targets]
         self._reach = 0
         """How many clusters the running targets have played."""
@@ -88,16 +70,17 @@ class Rounds:
         looks = looks_at(total) if self._asked.until_settled else []
         if self._asked.until_settled and not looks:
             self._tell(Notice("There are too few scenarios to settle anything early."))
-        began, done, number = time.monotonic(), 0, 0
+        began, number, plan = time.monotonic(), 0, Budget(budget) if budget else None
         while self._running and self._reach < total:
             end = next((look for look in looks if look > self._reach), total)
-            spent, work = time.monotonic() - began, list(self._work(end))
-            if budget:
-                work = work[: affordable(work, done, spent, budget - spent)]
-            if not work:
+            spent, clusters = time.monotonic() - began, list(self._waiting(end))
+            if plan:
+                clusters = plan.next_round(clusters, spent)
+                self._bring_forward(clusters)
+            if not clusters:
                 break
-            end = self._reach + len(work)
-            if any(work):
+            end = self._reach + len(clusters)
+            if any(one.work for one in clusters):
                 number += 1
                 playing = [target for target in targets if target.label in self._running]
                 self._tell(Notice(self._heading(number, end, spent)))
@@ -107,24 +90,27 @@ class Rounds:
                 except TimeoutError:
                     if not limit.expired():
                         raise
-                    if not self._reach:
-                        self._tell(Notice("The budget ran out before one scenario was finished."))
-                        self._reach = end
-                    self._keep_hangs(end)
+                    self._cut_off(playing, end)
                     break
                 if while_native and execution.lacks_native_tools:
                     return
-            done, self._reach = done + sum(work), end
+            self._reach = end
             if end in looks:
+                if plan:
+                    plan.start_over()
                 played = frozenset(self._order[:end])
                 self._stop(rule(Look(self._run, played, self._running, end / total, len(looks))))
         self._stop(dict.fromkeys(self._running, Stop(reason="budget")))
 
-    def _work(self, end: int) -> Iterator[int]:
-        """For each further cluster, the most conversations that a target has left in it."""
-        for cluster in self._order[self._reach : end]:
-            left = Counter(row.model for row in self._rows[cluster])
-            yield max(left[label] for label in self._running)
+    def _waiting(self, end: int) -> Iterator[Cluster]:
+        for name in self._order[self._reach : end]:
+            left = Counter(row.model for row in self._rows[name])
+            yield Cluster(name, self._prefixes[name], max(left[label] for label in self._running))
+
+    def _bring_forward(self, clusters: Sequence[Cluster]) -> None:
+        names = {one.name for one in clusters}
+        later = self._order[self._reach :]
+        self._order[self._reach :] = sorted(later, key=lambda name: name not in names)
 
     def _heading(self, number: int, end: int, spent: float) -> str:
         count = len(self._running)
@@ -142,6 +128,15 @@ class Rounds:
         await execution.play(targets, while_native=while_native)
         if not (while_native and execution.lacks_native_tools):
             await execution.judge(judges)
+
+    def _cut_off(self, playing: Sequence[Target], end: int) -> None:
+        if self._execution.is_round_decided(playing):
+            self._reach = end
+            return
+        if not self._reach:
+            self._tell(Notice("The budget ran out before one scenario was finished."))
+            self._reach = end
+        self._keep_hangs(end)
 
     def _keep_hangs(self, end: int) -> None:
         """Keeps the faults and hangs of a round that was cut off as their model's gaps.

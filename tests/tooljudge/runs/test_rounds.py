@@ -11,7 +11,7 @@ from tests.support.cli import cast, role_of, weather_suite
 from tests.support.judges import fixed_judge
 from tests.support.server import Raw
 from tooljudge.conversations.suite.loader import load_suite
-from tooljudge.runs.rounds import affordable, looks_at
+from tooljudge.runs.rounds import looks_at
 from tooljudge.runs.waits import Waits
 
 TOWNS = [f"Town{number}" for number in range(48)]
@@ -199,9 +199,17 @@ def test_looks_are_few_and_large():
     assert [looks_at(n) for n in (20, 48, 400)] == [[], [16, 19, 32], [50, 100, 160, 267]]
 
 
-@pytest.mark.parametrize(
-    ("done", "spent", "left", "clusters"),
-    [(0, 0, 100, 1), (1, 1, 999, 8), (20, 20, 50, 30), (20, 20, 120, 100), (80, 80, 5, 0)],
-)
-def test_a_round_takes_part_of_the_time_that_is_left(done, spent, left, clusters):
-    assert affordable([1] * 100, done, spent, left) == clusters
+def test_a_round_stands_if_only_verdicts_on_proven_failures_are_owed(cli, serve):
+    verdicts = []
+
+    async def stalls(body):
+        if role_of(body) == "judge" and "It is sunny." in str(body):
+            verdicts.append(body)
+            if len(verdicts) > 1:
+                await asyncio.Event().wait()
+
+    serve(stalls)
+    cli.suite(TOWNS[:3])
+    cli.run("bad", "good", "--judge", "j", "--judge-method", "verdict", "--budget", "4s")
+    outcomes = Counter((line["model"], line["succeeded"]) for line in cli.export())
+    assert outcomes == {("good", True): 3, ("bad", False): 3}
