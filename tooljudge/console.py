@@ -2,13 +2,12 @@
 
 import os
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TextIO
 
 from tooljudge.conversations.base.errors import InputError
-from tooljudge.conversations.base.files import write_whole
 from tooljudge.plaintext import visible
 
 
@@ -26,7 +25,7 @@ def _silence(stream: TextIO) -> None:
         os.dup2(nowhere.fileno(), stream.fileno())
 
 
-def _print(parts: Iterable[str]) -> None:
+def emit(parts: Iterable[str]) -> None:
     """Ignores a closed pipe, so that `| head` causes no error message and no other status."""
     try:
         sys.stdout.writelines(parts)
@@ -37,25 +36,17 @@ def _print(parts: Iterable[str]) -> None:
             raise InputError(f"cannot write the output ({error.strerror})") from None
 
 
-def emit(parts: Iterable[str], output: Path | None = None) -> None:
-    if output is None:
-        _print(parts)
-        return
-    try:
-        if output.exists() and not output.is_file():
-            # A pipe or a device cannot be replaced.
-            with output.open("w", encoding="utf-8", newline="") as file:
-                file.writelines(parts)
-        else:
-            write_whole(output, parts)
-    except OSError as error:
-        fix = "Name a file in a folder that exists and has room."
-        raise InputError(f"cannot write it ({error.strerror})", fix, file=output) from None
+def telling_masked(parts: Iterable[str]) -> Iterator[str]:
+    """Passes on masked text, and then says how many values were masked in it."""
+    # Imported here, as its patterns and pydantic would slow --help.
+    from tooljudge.conversations.base.secrets import masked_note, stand_ins
 
-
-def check_output(output: Path | None, store: Path) -> None:
-    if output and output.exists() and store.exists() and output.samefile(store):
-        raise InputError("this is the store", "Name another file for the output.", file=output)
+    found: set[str] = set()
+    for part in parts:
+        found |= stand_ins(part)
+        yield part
+    if found:
+        say(masked_note(len(found)))
 
 
 def choice(value: str, choices: Sequence[str]) -> str:

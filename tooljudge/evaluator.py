@@ -1,7 +1,7 @@
 """The service, as the command line, the terminal interface and programs all use it."""
 
 import asyncio
-from collections.abc import Coroutine, Iterator, Sequence
+from collections.abc import Coroutine, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -18,12 +18,22 @@ from tooljudge.authoring.checking import Checked, check_suite
 from tooljudge.authoring.drafts.drafting import draft_suite
 from tooljudge.authoring.drafts.outcome import Drafted
 from tooljudge.authoring.starter import write_starter
-from tooljudge.authoring.tuning import Dataset, Shares, reference_plays, successes, write_dataset
+from tooljudge.authoring.tuning import (
+    Dataset,
+    Shares,
+    reference_plays,
+    row_form,
+    successes,
+    write_dataset,
+)
 from tooljudge.config.keys import GATES
 from tooljudge.config.options import Config, load_config
 from tooljudge.config.selection import open_suite
 from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.files import noting_inputs
+from tooljudge.conversations.base.outputs import check_output, write_output
 from tooljudge.conversations.base.record import JsonObject
+from tooljudge.conversations.base.secrets import Masker
 from tooljudge.conversations.suite.json_schema import suite_json_schema
 from tooljudge.conversations.suite.loader import Suite, bundled_suites
 from tooljudge.doctor import Diagnosis, diagnose, examine
@@ -43,6 +53,7 @@ from tooljudge.runs.scoring import override_score
 from tooljudge.store import Store
 from tooljudge.store.reader import Counts, Listed
 from tooljudge.store.records import Conversation, Result, Run
+from tooljudge.store.sharing import MaskedStore, stored_inputs
 
 T = TypeVar("T")
 ConfigSource = Config | str | Path | None
@@ -88,10 +99,16 @@ class Evaluator:
         execute_tools: bool = False,
         **options: Any,
     ) -> Run:
-        merged, command = _merged(config, models=models, **options)
-        return await start_run(
-            self.store, merged, self._tell, self._rule, command=command, execute_tools=execute_tools
-        )
+        with noting_inputs():
+            merged, command = _merged(config, models=models, **options)
+            return await start_run(
+                self.store,
+                merged,
+                self._tell,
+                self._rule,
+                command=command,
+                execute_tools=execute_tools,
+            )
 
     def forecast(
         self,
@@ -148,6 +165,7 @@ class Evaluator:
         merged = _loaded(config).updated(judges=judge, **options)
         return _wait(audit_judge(self.store, merged, self._tell))
 
+    @noting_inputs()
     def import_files(
         self,
         paths: str | Path | Sequence[str | Path],
@@ -201,6 +219,8 @@ class Evaluator:
         merged = merged if author else merged.replace(judges=())
         source = None if tools is None else str(tools)
         file = _file_of(config)
+        # A draft is there to be edited, so it is never replaced unasked.
+        self.check_output(output, force=force, replaces_own=False)
         return _wait(
             draft_suite(
                 Path(output),
@@ -216,6 +236,7 @@ class Evaluator:
             )
         )
 
+    @noting_inputs()
     def dataset(
         self,
         source: str | Path | int,
@@ -225,6 +246,8 @@ class Evaluator:
         mask: float = 0,
         irrelevant: float = 0,
         holdout: float = 0,
+        protocol: str = "native",
+        split_parallel: bool = False,
         seed: int | None = None,
         force: bool = False,
     ) -> Dataset:
@@ -237,7 +260,24 @@ class Evaluator:
         else:
             suites, examples = [str(source)], reference_plays(str(source))
         shares = Shares(mask, irrelevant, holdout)
-        return write_dataset(examples, suites, self.path, Path(output), shares, seed or 0, force)
+        # Rows cannot be told from a user's own logs, so they are never replaced unasked.
+        check = partial(self.check_output, force=force, replaces_own=False)
+        form = row_form(protocol, split_parallel)
+        return write_dataset(examples, suites, Path(output), check, shares, form, seed or 0)
+
+    def check_output(
+        self, path: str | Path, *, force: bool = False, replaces_own: bool = True
+    ) -> None:
+        """Raises InputError for the store, for an input, and without `force` for a user's file."""
+        inputs = stored_inputs(self.store)
+        check_output(Path(path), force, inputs, store=self.path, replaces_own=replaces_own)
+
+    def save(
+        self, path: str | Path, parts: Iterable[str], *, format: str = "", force: bool = False
+    ) -> None:
+        """Writes a report or an export, if `check_output` allows it."""
+        self.check_output(path, force=force)
+        write_output(Path(path), parts, format)
 
     @staticmethod
     def check(suite: str) -> Checked:
@@ -301,15 +341,19 @@ class Evaluator:
     def export(self, run: int | None = None) -> Iterator[JsonObject]:
         stamp = stamper(self.store, found := self.store.run(run))
         stopped = {target.label for target in found.setup.targets if target.stopped}
+        masked = Masker()
         return (
-            exported(self.store.conversation(result), stopped_early=result.model in stopped)
-            | {"baseline": stamp(result)}
+            masked(
+                exported(self.store.conversation(result), stopped_early=result.model in stopped)
+                | {"baseline": stamp(result)}
+            )
             for result in self.results(run)
         )
 
     def report(self, *runs: int, **limits: Any) -> Report:
         """Of these runs, or of the latest. `max_memory` and `min_pass_rate` limit its choice."""
-        return build_report(self.store, runs, Config().updated(**limits))
+        store = MaskedStore(self.store)
+        return store.masked(build_report(store, runs, Config().updated(**limits)))
 
     def render(
         self, *runs: int, format: str = "md", chart: str | None = None, **limits: Any
@@ -322,7 +366,7 @@ class Evaluator:
     ) -> Comparison:
         """B against A. Each is a model, RUN/model, a run's number or label, or an export file."""
         sides = named_sides(self.store, str(a), str(b))
-        return compare(*sides, margin=MARGIN if margin is None else margin)
+        return Masker()(compare(*sides, margin=MARGIN if margin is None else margin))
 
     def gates(self, *runs: int | Report, **options: Any) -> list[Gate]:
         """Each gate in `options` on each model of these runs, of the latest, or of a report."""

@@ -16,7 +16,8 @@ from textual.binding import Binding
 from textual.message import Message
 from textual.screen import Screen
 
-from tooljudge.console import check_output, emit, say
+from tooljudge.console import say
+from tooljudge.conversations.base.secrets import masked_note, stand_ins
 from tooljudge.evaluator import Evaluator
 from tooljudge.plaintext import printable
 from tooljudge.store.records import Result, Run
@@ -205,9 +206,7 @@ class TooljudgeApp(App[None]):
         def export(run: int, chosen: tuple[str, Path] | None) -> None:
             if chosen:
                 work = partial(_export, self.evaluator, run, *chosen)
-                self._after_write(
-                    self.session.write(work), lambda _: self.notify(f"Wrote {chosen[1]}.")
-                )
+                self._after_write(self.session.write(work), self.notify)
 
         if run := self._run_in_view():
             self.push_screen(ExportDialog(run), partial(export, run))
@@ -282,12 +281,16 @@ class TooljudgeApp(App[None]):
         yield from super().get_system_commands(screen)
 
 
-def _export(evaluator: Evaluator, run: int, format: str, path: Path) -> None:
-    check_output(path, evaluator.path)
+def _export(evaluator: Evaluator, run: int, format: str, path: Path) -> str:
+    """Returns what to tell the user."""
     if format == CONVERSATIONS:
-        emit((json.dumps(line) + "\n" for line in evaluator.export(run)), path)
+        parts = [json.dumps(line) + "\n" for line in evaluator.export(run)]
     else:
-        emit([evaluator.render(run, format=format)], path)
+        parts = [evaluator.render(run, format=format)]
+    # The dialog has asked about a file that exists.
+    evaluator.save(path, parts, format=format, force=True)
+    masked = set().union(*map(stand_ins, parts))
+    return f"Wrote {path}. {masked_note(len(masked))}" if masked else f"Wrote {path}."
 
 
 def tune_interpreter() -> None:

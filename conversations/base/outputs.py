@@ -22,6 +22,7 @@ _OPENING = re.compile(
     r"|# Function-calling report\n\n\*\*Run \d+\.\*\*"
     r"|(?is:<!doctype html>.{0,600}<title>Function-calling report</title>)"
 )
+_CHART_LABEL = re.compile(r">(Success, %|Overall score), with 95% interval</text>")
 _EXPORT_KEYS = {"run", "model", "scenario", "trial", "passed", "findings", "scores", "verdicts"}
 _REPORT_KEYS = {"models", "rubrics", "runs", "warnings"}
 _STORE_ENDINGS = r"(-wal|-shm|-journal|-run\d+\.lock)?"
@@ -41,7 +42,8 @@ def check_output(
     """
     with _explaining(path):
         if store and _is_of_store(path, store):
-            raise InputError("this is the store", "Name another file for the output.", file=path)
+            fix = "Name another file for the output."
+            raise InputError("this is the store, which is also an input", fix, file=path)
         if path.is_dir():
             raise InputError("this is not a plain file", "Name a new file.", file=path)
         if _is_stream(path):
@@ -123,7 +125,8 @@ def _is_ours(path: Path) -> bool:
         text = file.read()
         if seal := _SEAL.search(text):
             return not text[seal.end() :].strip() and seal[1] == _digest(text[: seal.start()])
-        return bool(_OPENING.match(opening))
+        is_chart = opening.startswith("<?xml") and _CHART_LABEL.search(text)
+        return bool(is_chart or _OPENING.match(opening))
     return False
 
 

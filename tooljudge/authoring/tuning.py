@@ -2,33 +2,31 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import count
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
 from tooljudge.authoring.drafts.logged import fault_in
 from tooljudge.authoring.drafts.suitefile import as_yaml
-from tooljudge.authoring.output import check_writable
+from tooljudge.authoring.rows import training_row
 from tooljudge.config.options import split_suite
 from tooljudge.config.selection import open_suite
 from tooljudge.conversations.base import jsontext
 from tooljudge.conversations.base.errors import InputError
-from tooljudge.conversations.base.files import write_whole
+from tooljudge.conversations.base.outputs import write_output
 from tooljudge.conversations.base.record import JsonObject
+from tooljudge.conversations.base.secrets import Masker, stand_ins
 from tooljudge.conversations.model.message import Message
 from tooljudge.conversations.model.scenario import Expect, ExpectedCall, Scenario, Turn
-from tooljudge.conversations.model.transcript import Transcript
+from tooljudge.conversations.model.transcript import Protocol, Transcript
 from tooljudge.conversations.suite.loader import bundled_suites
 from tooljudge.conversations.variants.irrelevant import irrelevant
 from tooljudge.conversations.variants.masked import masked
 from tooljudge.conversations.worlds.reference import reference_transcript, result_message
 from tooljudge.conversations.worlds.scripted import acknowledgement
 from tooljudge.rubrics.rules import assess
-from tooljudge.runner.endpoints.base import Sampling
-from tooljudge.runner.protocols.chat_format import ChatFormat
 from tooljudge.store.records import Conversation
 
 SPENT = "A model that is tuned on these scenarios can no longer be measured on them."
@@ -38,6 +36,17 @@ class Shares(NamedTuple):
     mask: float = 0
     irrelevant: float = 0
     holdout: float = 0
+
+
+class RowForm(NamedTuple):
+    protocol: Protocol
+    split_parallel: bool
+
+
+def row_form(protocol: str, split_parallel: bool) -> RowForm:
+    if protocol.lower() not in ("native", "prompted"):
+        raise InputError(f"a dataset has no protocol '{protocol}'", "Use native or prompted.")
+    return RowForm("native" if protocol.lower() == "native" else "prompted", split_parallel)
 
 
 @dataclass
@@ -50,6 +59,10 @@ class Dataset:
     held_out: list[str] = field(default_factory=list)
     """The ids of the scenarios."""
     warnings: list[str] = field(default_factory=list)
+    advice: list[str] = field(default_factory=list)
+    """What to pass for a model whose chat template cannot take these rows."""
+    secrets: int = 0
+    """How many different keys and card numbers were masked."""
 
 
 Example = Transcript | str
@@ -86,33 +99,36 @@ def successes(conversations: Iterable[Conversation]) -> Iterator[Example]:
 def write_dataset(
     examples: Iterable[Example],
     sources: Sequence[str],
-    store: Path,
     output: Path,
+    check: Callable[[Path], None],
     shares: Shares,
+    form: RowForm,
     seed: int,
-    force: bool,
 ) -> Dataset:
     """`sources` are the suites that the scenarios are from, if they are from any."""
     for name, share in shares._asdict().items():
         if not 0 <= share <= 1:
             raise InputError(f"bad value for {name}", "Give a share from 0 to 1.")
-    inputs = [str(store), *(split_suite(source)[1] for source in sources)]
-    check_writable(output, force, inputs)
-    test_rows, test_suite = (output.with_suffix(f".test.{end}") for end in ("jsonl", "yaml"))
-    for path in (test_rows, test_suite) if shares.holdout else ():
-        check_writable(path, force, inputs)
     made = Dataset([output])
-    plays = _usable(examples, made)
+    plays = Masker()(_usable(examples, made))
+    # Only now is it known which files the suite includes.
+    test_rows, test_suite = (output.with_suffix(f".test.{end}") for end in ("jsonl", "yaml"))
+    for path in (output, test_rows, test_suite) if shares.holdout else (output,):
+        check(path)
     held = _held_out(plays, shares.holdout, Random(f"holdout {seed}"))
     training = [play for play in plays if _unit(play) not in held]
-    write_whole(output, _lines(_varied(training, shares, seed, made)))
+    rows = _varied(training, shares, seed, made)
+    write_output(output, lines := _lines(rows, form))
     if tests := [play for play in plays if _unit(play) in held]:
         made.held_out = list(dict.fromkeys(play.scenario.id for play in tests))
-        write_whole(test_rows, _lines(map(_as_row, tests)))
+        write_output(test_rows, test_lines := _lines(map(_as_row, tests), form))
+        lines += test_lines
         made.files.append(test_rows)
         if includes := _includes(sources, made.held_out, test_suite):
-            write_whole(test_suite, [as_yaml({"include": includes})])
+            write_output(test_suite, [as_yaml({"include": includes})])
             made.files.append(test_suite)
+    made.secrets = len(set().union(*map(stand_ins, lines)))
+    made.advice = _advice(rows, form)
     made.warnings.append(SPENT if held else f"{SPENT} --holdout keeps some back.")
     return made
 
@@ -241,19 +257,22 @@ def _as_row(play: Transcript) -> Scenario:
     return Scenario(id=play.scenario.id, tools=play.scenario.tools, history=tuple(messages))
 
 
-def _lines(rows: Iterable[Scenario]) -> Iterator[str]:
-    for row in rows:
-        request = ChatFormat(row, "native").request(row.history, Sampling(), "")
-        made: dict[str, JsonObject] = {}
-        numbers = count(1)
-        for message in request.messages:
-            for call in message.get("tool_calls", ()):
-                made[call["id"]] = call
-                # Mistral's templates need ids of nine letters and digits. All need object
-                # arguments.
-                call["id"] = f"call{next(numbers):05}"
-                call["function"]["arguments"] = jsontext.loads(call["function"]["arguments"])
-            if message["role"] == "tool":
-                call = made[message["tool_call_id"]]
-                message.update(tool_call_id=call["id"], name=call["function"]["name"])
-        yield jsontext.dumps({"messages": request.messages, "tools": request.tools or []}) + "\n"
+def _lines(rows: Iterable[Scenario], form: RowForm) -> list[str]:
+    return [jsontext.dumps(training_row(row, *form)) + "\n" for row in rows]
+
+
+def _advice(rows: Sequence[Scenario], form: RowForm) -> list[str]:
+    """A row cannot suit every template, and the model that is to be tuned is not known."""
+    if form.protocol != "native":
+        return []
+    advice = [
+        "These rows need a chat template that has tools, as Qwen's does. For Gemma 3, Phi-4-mini "
+        "or another without them, pass --protocol prompted."
+    ]
+    parallel = sum(any(len(one.calls) > 1 for one in row.history) for row in rows)
+    if parallel and not form.split_parallel:
+        advice.append(
+            f"In {parallel} of the rows a reply makes several calls. For Llama 3, gpt-oss or "
+            "another template that takes one at a time, pass --split-parallel."
+        )
+    return advice

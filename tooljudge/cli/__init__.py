@@ -6,6 +6,7 @@ from tooljudge.cli.app import build_app
 from tooljudge.cli.status import BAD_INPUT, INTERRUPTED
 from tooljudge.console import say
 from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.files import noting_inputs
 
 
 def main() -> None:
@@ -15,7 +16,8 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
     overview = sys.argv[1:] in ([], ["-h"], ["--help"], ["--version"])
     try:
-        build_app(overview=overview, only="".join(sys.argv[1:2]))(prog_name="tooljudge")
+        with noting_inputs():
+            build_app(overview=overview, only="".join(sys.argv[1:2]))(prog_name="tooljudge")
     except InputError as error:
         say(f"Error: {error}")
         sys.exit(BAD_INPUT)

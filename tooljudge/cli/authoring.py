@@ -14,7 +14,9 @@ from tooljudge.conversations.base.errors import InputError, grouped
 from tooljudge.plaintext import visible
 
 _NewFile = Annotated[Path, Option("--output", "-o", metavar="FILE", help="The file to write.")]
-_Force = Annotated[bool, Option("--force", help="Replace the file if it exists.")]
+_Force = Annotated[
+    bool, Option("--force", help="Replace the file if it exists, unless it is an input.")
+]
 
 
 def draft(
@@ -88,15 +90,23 @@ def dataset(
     holdout: Annotated[
         float, Option(metavar="SHARE", help="Scenarios to keep back for testing.")
     ] = 0,
+    protocol: Annotated[
+        str, Option(metavar="native|prompted", help="Use prompted if the template has no tools.")
+    ] = "native",
+    split_parallel: Annotated[
+        bool, Option("--split-parallel", help="One call in each reply, as Llama 3 needs.")
+    ] = False,
     force: _Force = False,
     db: Db = None,
     **options: Any,
 ) -> None:
     """Write tuning data from a suite's reference plays or a run's successes."""
+    from tooljudge.conversations.base.secrets import masked_note
     from tooljudge.evaluator import Evaluator
 
     is_run = source.isdecimal() and len(source) < 10
     options |= {"model": model, "mask": mask, "irrelevant": irrelevant, "holdout": holdout}
+    options |= {"protocol": protocol, "split_parallel": split_parallel}
     with Evaluator(db) as evaluator:
         made = evaluator.dataset(int(source) if is_run else source, output, force=force, **options)
     for warning in made.warnings:
@@ -105,6 +115,8 @@ def dataset(
         f"Rows: {made.rows}, of which {made.masked} are masked and {made.irrelevant} irrelevant. "
         f"Scenarios held out: {len(made.held_out)}."
     )
+    for line in [*([masked_note(made.secrets)] if made.secrets else []), *made.advice]:
+        say(line)
     emit(visible(f"{path}\n") for path in made.files)
 
 

@@ -9,9 +9,13 @@ from typing import Annotated, Any
 from typer import Argument, Exit, Option
 
 from tooljudge.cli import options as shared
-from tooljudge.console import check_output, choice, emit, say
+from tooljudge.console import choice, emit, say, telling_masked
 from tooljudge.conversations.base.errors import InputError
 from tooljudge.plaintext import table
+
+_Force = Annotated[
+    bool, Option("--force", help="Replace a file that tooljudge did not write, but never an input.")
+]
 
 
 def runs(db: shared.Db = None) -> None:
@@ -101,6 +105,7 @@ def report(
     chart: Annotated[
         Path | None, Option(metavar="FILE.svg", help="Draw the charts, and link them.")
     ] = None,
+    force: _Force = False,
     db: shared.Db = None,
     **options: Any,
 ) -> None:
@@ -117,20 +122,27 @@ def report(
     format = choice(format or implied, reports.FORMATS)
     if readme and (output or format != "md"):
         raise InputError("--readme takes Markdown alone", "Leave out --format and --output.")
+    if chart and (text_file := readme or output) and chart.resolve() == text_file.resolve():
+        raise InputError("the chart would replace the report", "Name another file.", file=chart)
     with Evaluator(db) as evaluator:
-        for path in (output, chart):
-            check_output(path, evaluator.path)
+        for path in filter(None, (output, chart)):
+            evaluator.check_output(path, force=force)
         # Before any output, so that a misspelt name writes nothing.
         checked = evaluator.gates(*runs or (), **gates) if gates else []
         link = None
         if chart:
-            reports.write_chart(evaluator.report(*runs or (), **limits), chart)
+            drawn = reports.chart_svg(evaluator.report(*runs or (), **limits))
+            evaluator.save(chart, [drawn], format="svg", force=force)
             link = Path(os.path.relpath(chart, (readme or output or Path()).parent)).as_posix()
         text = evaluator.render(*runs or (), format=format, chart=link, **limits)
+        parts = telling_masked([text])
         if readme:
-            reports.update_readme(readme, text)
+            evaluator.check_output(readme, force=True)
+            reports.update_readme(readme, "".join(parts))
+        elif output:
+            evaluator.save(output, parts, format=format, force=force)
         else:
-            emit([text], output)
+            emit(parts)
         if gates:
             raise Exit(tell_gates(evaluator, checked, db))
 
@@ -161,20 +173,28 @@ def compare(
     format = choice(format, ("md", "json"))
     with Evaluator(db) as evaluator:
         comparison = evaluator.compare(a, b, margin=margin)
-    emit([render_comparison(comparison, format)])
+    emit(telling_masked([render_comparison(comparison, format)]))
     if fail_on_worse:
         raise Exit(outcome.fail_on_worse(comparison))
 
 
-def export(run: shared.RunId = None, output: shared.Output = None, db: shared.Db = None) -> None:
+def export(
+    run: shared.RunId = None,
+    output: shared.Output = None,
+    force: _Force = False,
+    db: shared.Db = None,
+) -> None:
     """Write a run as JSON Lines, one conversation a line."""
     from tooljudge.evaluator import Evaluator
 
     with Evaluator(db) as evaluator:
-        check_output(output, evaluator.path)
         for warning in evaluator.stored_run(run).warnings:
             say(warning)
-        emit((json.dumps(line) + "\n" for line in evaluator.export(run)), output)
+        lines = telling_masked(json.dumps(line) + "\n" for line in evaluator.export(run))
+        if output:
+            evaluator.save(output, lines, force=force)
+        else:
+            emit(lines)
 
 
 def override(

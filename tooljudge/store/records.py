@@ -137,6 +137,8 @@ class Setup(Record):
     config: JsonObject = {}
     notes: tuple[str, ...] = ()
     """Caveats that every report of the run repeats."""
+    inputs: tuple[str, ...] = ()
+    """The files that it was made from, which no output may replace."""
     unreadable: int = 0
     """Files or records that an import had to leave out."""
     rules_version: int = 1

@@ -6,6 +6,8 @@ from contextlib import AbstractContextManager
 from datetime import UTC, datetime
 from typing import NamedTuple
 
+from tooljudge.conversations.base.files import noted_inputs
+from tooljudge.conversations.base.jsontext import storable
 from tooljudge.conversations.base.record import digest_of
 from tooljudge.conversations.model.scenario import Scenario
 from tooljudge.conversations.model.transcript import Fault, Transcript
@@ -53,6 +55,7 @@ class Store(StoreReader):
         return StoredJournal(self._file, "audit_journal", scope=scope)
 
     def add_run(self, setup: Setup, planned: Iterable[Planned]) -> int:
+        setup = setup.replace(inputs=tuple(storable(noted_inputs())))
         with self._file.writing() as db:
             runs = db.table("runs").insert({"created": _now(), "setup": setup.to_json()})
             run = runs.last_rowid or 0

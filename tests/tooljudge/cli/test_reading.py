@@ -73,7 +73,10 @@ def test_a_reports_format_follows_its_files_name(judged):
     for format, suffix in {format: format.replace("junit", "xml") for format in FORMATS}.items():
         assert judged.ok("report", "-o", f"r.{suffix}").out == ""
         texts[format] = (judged.folder / f"r.{suffix}").read_bytes().decode()
-        assert texts[format] == judged.ok("report", "--format", format).out
+        assert (
+            texts[format].partition("\n<!-- written by")[0]
+            == judged.ok("report", "--format", format).out
+        )
     assert "tooljudge run good:4b bad:1b --judge wise --suite weather.yaml" in texts["md"]
     assert len(json.loads(texts["json"])["models"]) == 2
     assert {row["model"] for row in csv.DictReader(texts["csv"].splitlines())} == {

@@ -20,10 +20,10 @@ from tooljudge.judge.verdict import CheckAnswer, Verdict
 from tooljudge.report import (
     FORMATS,
     build_report,
+    chart_svg,
     render,
     render_comparison,
     render_summary,
-    write_chart,
 )
 from tooljudge.report.document import Paragraph
 from tooljudge.report.formats.markdown import to_narrow_markdown
@@ -195,7 +195,7 @@ def test_the_chart_is_the_same_every_time_and_the_markdown_links_it(store, tmp_p
     report = build_report(store, [sweep(store)])
     paths = [tmp_path / "one.svg", tmp_path / "two.svg"]
     for path in paths:
-        write_chart(report, path)
+        path.write_text(chart_svg(report), encoding="utf-8")
     assert paths[0].read_bytes() == paths[1].read_bytes()
     labels = {text.strip() for text in ElementTree.parse(paths[0]).getroot().itertext()}
     assert {"4b", "gemma3 Q8_0", "gemma3 QAT †?"} <= labels
@@ -205,10 +205,10 @@ def test_the_chart_is_the_same_every_time_and_the_markdown_links_it(store, tmp_p
 def test_a_chart_needs_sizes_and_its_extra(store, tmp_path, monkeypatch):
     report = build_report(store, [stored(store, [played("nameless", "s")])])
     with pytest.raises(InputError, match="nothing to chart"):
-        write_chart(report, tmp_path / "chart.svg")
+        chart_svg(report)
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     with pytest.raises(InputError, match="'plots' extra"):
-        write_chart(report, tmp_path / "chart.svg")
+        chart_svg(report)
 
 
 def test_a_wrapped_line_never_starts_on_a_number_that_needs_escaping():

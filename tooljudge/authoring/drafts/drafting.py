@@ -3,8 +3,9 @@
 import asyncio
 import os
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date
+from functools import partial
 from pathlib import Path
 
 from tooljudge.authoring.drafts.author import SAMPLING, DraftJob
@@ -23,11 +24,13 @@ from tooljudge.authoring.drafts.outcome import Drafted, Dropped
 from tooljudge.authoring.drafts.played import PlayedJob, Workplace
 from tooljudge.authoring.drafts.suitefile import DraftedSuite
 from tooljudge.authoring.drafts.vetting import DraftRejected, DropReason
-from tooljudge.authoring.output import check_writable
 from tooljudge.config.options import Config
 from tooljudge.conversations.base.errors import InputError, grouped
+from tooljudge.conversations.base.files import noting_inputs
 from tooljudge.conversations.base.jsontext import dumps, storable
+from tooljudge.conversations.base.outputs import check_output
 from tooljudge.conversations.base.record import JsonObject
+from tooljudge.conversations.base.secrets import Masker, masked_note, stand_ins
 from tooljudge.conversations.logs.matching import is_foreign
 from tooljudge.conversations.logs.reader import read_logs
 from tooljudge.conversations.model.scenario import Tool
@@ -46,10 +49,7 @@ from tooljudge.runs.workers import MonitoredModel, work_through
 from tooljudge.store.records import Judge
 
 MAX_COUNT = 1000
-PERSONAL_DATA = (
-    "Warning: logs may hold personal data and secrets, and the draft copies them. "
-    "Read it before you share or commit it."
-)
+PERSONAL_DATA = "The draft quotes the logs. Names and other personal data in them are not masked."
 _NO_LOOK_UPS = (
     "No tool says that it only reads, so every call that a scenario does not list will fail it. "
     "Mark the look-ups `read_only: true`, in their definitions or in the draft."
@@ -74,13 +74,37 @@ async def draft_suite(
     _check_request(output, source, paths, config, count)
     named = named_source(source) if source else None
     tools_file = _file_of(named) if named else None
-    check_writable(output, force, inputs=filter(None, [*paths, tools_file, config_file]))
-    if execute_tools or sandbox:
-        named = _to_execute(named, paths, execute_tools, sandbox)
-        return await _draft_played(output, named, config, count, tell)
+    inputs = [one for one in (*paths, tools_file, config_file) if one]
+    check = partial(check_output, output, force, inputs, replaces_own=False)
+    check()
+    with noting_inputs():
+        if execute_tools or sandbox:
+            named = _to_execute(named, paths, execute_tools, sandbox)
+            drafted = await _draft_played(output, named, config, count, tell)
+        else:
+            drafted = await _draft_scripted(output, named, paths, config, count, check, tell)
+    if drafted.scenarios and (masked := stand_ins(output.read_text("utf-8"))):
+        tell(Notice(masked_note(len(masked))))
+    return drafted
+
+
+async def _draft_scripted(
+    output: Path,
+    named: ToolSource | None,
+    paths: Sequence[str | Path],
+    config: Config,
+    count: int | None,
+    check: Callable[[], None],
+    tell: Listener,
+) -> Drafted:
     given = imported_tools(named, Path()) if named else None
     drafted = Drafted(output)
-    logs = merged_logs(_read(paths, given, drafted, tell), drafted) if paths else []
+    read = _read(paths, given, drafted, tell) if paths else []
+    # Only now is it known which files the folders and the tools led to.
+    check()
+    # Masked before anything is worked out from them, so that expectations hold the stand-ins too.
+    read, given = Masker()((read, given))
+    logs = merged_logs(read, drafted)
     tools = _tools_of(logs, given or ())
     if config.judges and not tools:
         raise InputError("there are no tools to write scenarios for", "Name them with --tools.")

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
+from io import StringIO
 from itertools import cycle
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tooljudge.analysis.statistics import TOP_SCORE
@@ -29,8 +29,8 @@ _Key = tuple["Artist", str]
 """An entry of the legend."""
 
 
-def write_chart(report: Report, path: Path | str) -> None:
-    """Draws each chart that the report has data for, and writes the same bytes every time."""
+def chart_svg(report: Report) -> str:
+    """Draws each chart that the report has data for, and gives the same text every time."""
     try:
         from matplotlib import style
         from matplotlib.figure import Figure
@@ -52,11 +52,9 @@ def write_chart(report: Report, path: Path | str) -> None:
             axes.legend(lines, names, loc="upper left", bbox_to_anchor=(1.01, 1), frameon=False)
             axes.grid(axis="y", alpha=0.3)
             axes.spines[["top", "right"]].set_visible(False)
-        try:
-            figure.savefig(path, format="svg", metadata={"Date": None, "Creator": None})
-        except OSError as error:
-            problem = f"Cannot write the chart: {error.strerror}"
-            raise InputError(problem, "Name a file that you can write to.", file=path) from None
+        drawn = StringIO()
+        figure.savefig(drawn, format="svg", metadata={"Date": None, "Creator": None})
+    return drawn.getvalue()
 
 
 def _draw_memory(chart: frontier.Frontier, axes: "Axes") -> Iterator[_Key]:

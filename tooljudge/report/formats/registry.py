@@ -11,6 +11,7 @@ from tooljudge.authoring.drafts.outcome import Drafted
 from tooljudge.config.options import Config
 from tooljudge.conversations.base.errors import InputError
 from tooljudge.conversations.base.record import Record
+from tooljudge.conversations.base.secrets import Masker
 from tooljudge.judge.audit.result import Audit
 from tooljudge.plaintext import json_text
 from tooljudge.report.document import Block
@@ -24,6 +25,7 @@ from tooljudge.report.sections.draft import draft_blocks
 from tooljudge.report.sections.pages import full_report, summary
 from tooljudge.report.sections.recommendation import brief_recommendation
 from tooljudge.store import Store
+from tooljudge.store.sharing import MaskedStore
 
 R = TypeVar("R", bound=Record)
 FORMATS = ("md", "json", "csv", "html", "junit")
@@ -41,13 +43,15 @@ def render(
     format = format.lower()
     if format not in FORMATS:
         raise InputError(f"A report has no format {format!r}", f"Choose {', '.join(FORMATS)}.")
-    report = build_report(store, run_ids, asked)
+    store = MaskedStore(store)
+    report = store.masked(build_report(store, run_ids, asked))
     if format == "csv":
         return to_csv(report)
+    # These two also show each conversation's fault, which an older store may hold a key in.
     if format == "html":
-        return to_html(store, report)
+        return store.masked(to_html(store, report))
     if format == "junit":
-        return to_junit(store, report)
+        return store.masked(to_junit(store, report))
     return _markdown_or_json(report, partial(full_report, chart=chart), format, "A report")
 
 
@@ -61,7 +65,7 @@ def render_comparison(comparison: Comparison, format: str = "md") -> str:
 
 
 def render_audit(audit: Audit, format: str = "md") -> str:
-    return _markdown_or_json(audit, audit_page, format, "An audit")
+    return _markdown_or_json(Masker()(audit), audit_page, format, "An audit")
 
 
 def render_draft(drafted: Drafted) -> str:
