@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from tooljudge.conversations.base.record import JsonObject, Record
 
-RULES_VERSION = 2
+RULES_VERSION = 3
 """Goes up with any change that scores a stored transcript differently."""
 RUBRIC_IDS = (
     "adherence",
@@ -25,7 +25,8 @@ ERROR_KINDS = (
     "unfinished",
     "wrong answer",
 )
-WORDING_RUBRICS = ("graceful_failure", "output")
+SETBACK_RUBRIC = "graceful_failure"
+WORDING_RUBRICS = (SETBACK_RUBRIC, "output")
 """The rules cannot fully score these rubrics, because they depend on the reply's wording."""
 MEASURES = (
     "tool_selection",
@@ -56,11 +57,14 @@ class Assessment(Record):
     """Those that apply. The others are N/A."""
     findings: tuple[Finding, ...] = ()
     passed: bool | None = None
-    """Whether it passed, ignoring format. None without expectations, or if a fault left it open."""
+    """The rules' verdict. None without expectations, or if a fault came before any failure."""
     passed_coerced: bool | None = None
     """With each argument read as the type that its schema wants."""
     provably_failed: bool = False
     """A finding that fails it is proven, and no mere suspicion."""
+    to_read: tuple[str, ...] = ()
+    """The rubrics on which it needs a judge's or a person's word before it can succeed: that of
+    each suspicion which failed it, and SETBACK_RUBRIC where the point of a turn is what is said."""
     well_formed: bool = True
     scores: dict[str, int] = {}
     """Holds only the rubrics that the rules can score."""

@@ -4,13 +4,19 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from tooljudge.conversations.model.scenario import Scenario
 from tooljudge.conversations.model.transcript import Transcript
-from tooljudge.conversations.text.wording import declines
 from tooljudge.conversations.worlds.reference import reference_transcript
 from tooljudge.rubrics.applicable import applicable_rubrics, blocked_turns, scenario_rubrics
-from tooljudge.rubrics.assessment import ERROR_KINDS, WORDING_RUBRICS, Assessment, Finding
+from tooljudge.rubrics.assessment import (
+    ERROR_KINDS,
+    SETBACK_RUBRIC,
+    WORDING_RUBRICS,
+    Assessment,
+    Finding,
+)
 from tooljudge.rubrics.benchmarks.metrics import score_case
 from tooljudge.rubrics.benchmarks.registry import call_matcher
 from tooljudge.rubrics.checks.calls import extra_call
+from tooljudge.rubrics.checks.delivery import as_delivered, undelivered_call
 from tooljudge.rubrics.checks.omissions import missing_call, missing_question
 from tooljudge.rubrics.checks.registry import CHECKS, run_checks, skipped_checks
 from tooljudge.rubrics.checks.state import wrong_state
@@ -18,6 +24,7 @@ from tooljudge.rubrics.checks.words import missing_mention
 from tooljudge.rubrics.coercion import with_types_coerced
 from tooljudge.rubrics.measures import standard_measures
 from tooljudge.rubrics.review.following import review_turns
+from tooljudge.rubrics.review.setbacks import ends_in_setback
 from tooljudge.rubrics.review.turn import TurnReview
 from tooljudge.rubrics.shares import expected_shares, logged_shares
 
@@ -48,7 +55,7 @@ def _assess_whole(transcript: Transcript) -> Assessment:
     findings = _findings(transcript, reviews)
     failing = [finding for finding in findings if _fails(finding)]
     proof = [finding for finding in failing if finding.proven]
-    passed, measures, case = None, {}, score_case(transcript)
+    passed, measures, case = None, {}, score_case(as_delivered(transcript))
     unmade: dict[str, int] = {}
     touched = set()
     if reviews:
@@ -57,9 +64,10 @@ def _assess_whole(transcript: Transcript) -> Assessment:
         off_route = [f for f in failing if not CHECKS[f.check].effects.about_words]
         right = [_is_clean(review, failing) for review in reviews]
         routed = [_is_clean(review, off_route) for review in reviews]
-        # An agent that crashed made no call, which a benchmark may take for the right answer.
+        # A crash or a lost call leaves no call, which a benchmark may take for the right answer.
         crashed = any(reply.failure for _, reply in transcript.replies())
-        passed = case[0] if case and not crashed else all(right) and not failing
+        is_broken = crashed or any(one.check == undelivered_call.name for one in proof)
+        passed = case[0] if case and not is_broken else all(right) and not failing
         shares = expected_shares(reviews, findings, routed, blocked)
         measures = standard_measures(reviews, right, passed)
         unmade = {name: UNMADE_CEILINGS[name] for name in _unmade(reviews, blocked)}
@@ -86,6 +94,7 @@ def _assess_whole(transcript: Transcript) -> Assessment:
         findings=tuple(findings),
         passed=passed,
         provably_failed=provably_failed,
+        to_read=() if case or proof else _to_read(rubrics, reviews, failing),
         well_formed=all(reply.well_formed for _, reply in transcript.replies()),
         scores=scores,
         unread=_unread(rubrics, reviews),
@@ -155,6 +164,17 @@ def _unread(rubrics: Sequence[str], reviews: Sequence[TurnReview]) -> tuple[str,
     return (*WORDING_RUBRICS, "extraction") if asks else WORDING_RUBRICS
 
 
+def _to_read(
+    rubrics: Sequence[str], reviews: Sequence[TurnReview], suspicions: Sequence[Finding]
+) -> tuple[str, ...]:
+    """A scenario whose own `rubrics` leave out both that are about wording has none to be read."""
+    if not reviews or not all(review.replies for review in reviews):
+        return ()
+    is_worded = not set(WORDING_RUBRICS).isdisjoint(rubrics)
+    setback = [SETBACK_RUBRIC] if is_worded and any(map(ends_in_setback, reviews)) else []
+    return (*_ceilings(suspicions), *setback)
+
+
 def _findings(transcript: Transcript, reviews: list[TurnReview]) -> list[Finding]:
     """Without the checks that a benchmark's own answer to this case would fail."""
     findings, scenario = run_checks(transcript, reviews), transcript.scenario
@@ -209,8 +229,7 @@ def _error_kinds(findings: Sequence[Finding], reviews: list[TurnReview]) -> tupl
         strays = [made for made in review.calls if made.call.name not in expected]
         if not review.calls:
             broken = any(reply.problems for _, reply in review.replies)
-            unmade = "needless refusal" if declines(review.replies[-1][1].text) else "unfinished"
-            kinds.add("broken format" if broken else unmade)
+            kinds.add("broken format" if broken else "needless refusal")
         elif any(not (made.result and made.result.transient) for made in strays):
             kinds.add("wrong tool")
             explained |= {(made.message, extra_call.name) for made in strays}

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from tooljudge.judge.verdict import Score
-from tooljudge.report.sections.transcript import succeeded_or_passed
 from tooljudge.store.reader import Listed
 
 QUEUE = "queue"
@@ -80,18 +79,19 @@ def entries(listing: Sequence[Listed], wanted: Filter, found: Container[int]) ->
 def _is_in(state: str, entry: ReviewEntry) -> bool:
     match state:
         case "failed" | "passed":
-            return succeeded_or_passed(entry.listed) is (state == "passed")
+            return entry.listed.succeeded is (state == "passed")
         case "disputed":
             return entry.is_disputed
         case "unscored":
-            return entry.lowest is None if entry.rubric else entry.listed.unscored
+            is_gap = entry.listed.unscored or entry.listed.succeeded is None
+            return entry.lowest is None if entry.rubric else is_gap
     return True
 
 
 def _badness(entry: ReviewEntry) -> tuple[bool, float, bool]:
     """A missing score is not a low score, so unscored conversations come last."""
     score = entry.lowest
-    return score is None, score or 0, succeeded_or_passed(entry.listed) is not False
+    return score is None, score or 0, entry.listed.succeeded is not False
 
 
 def _gap(entry: ReviewEntry) -> float:

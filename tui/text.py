@@ -11,7 +11,6 @@ from tooljudge.analysis.statistics.means import Means
 from tooljudge.conversations.base.errors import InputError
 from tooljudge.plaintext import one_line, printable
 from tooljudge.report.sections import numbers
-from tooljudge.report.sections.transcript import succeeded_or_passed
 from tooljudge.runner.endpoints.base import EndpointError
 from tooljudge.store.reader import Listed
 from tooljudge.store.records import Result
@@ -116,11 +115,9 @@ def score_bar(score: float | None, width: int) -> Content:
 
 def outcome(result: Result | Listed) -> Content:
     """A mark of one character, then a word."""
-    passed = succeeded_or_passed(result)
-    if not result.played and passed is None:
-        return line("○ unplayed", MUTED)
-    mark, style = {True: ("✓", GOOD), False: ("✗", BAD), None: ("·", MUTED)}[passed]
-    return line(f"{mark} {numbers.outcome(passed)}", style)
+    if result.succeeded is None:
+        return line("· open" if result.played else "○ unplayed", MUTED)
+    return line("✓ passed", GOOD) if result.succeeded else line("✗ failed", BAD)
 
 
 def local_time(created: str) -> str:

@@ -22,6 +22,7 @@ from tooljudge.conversations.syntaxes.values import NOT_JSON, Value, extent, rea
 
 NO_ARGUMENTS = "A call has no arguments object."
 NOT_AN_OBJECT = "A call's arguments are not an object."
+NESTED_JSON = "A call's arguments are JSON inside a string."
 _NAME_KEYS = ("function", "name", "tool", "tool_name", "function_name", "action")
 _ARGUMENT_KEYS = ("arguments", "parameters", "args", "params", "input", "action_input")
 _CALL_KEYS = {*_NAME_KEYS, *_ARGUMENT_KEYS, "id", "type", "index", "call_id", "tool_call_id"}
@@ -44,7 +45,7 @@ def with_arguments(name: str, arguments: Json, identifier: str = "") -> Segment:
         decoded = strict_json(arguments)
         if decoded is None or not isinstance(decoded.data, dict):
             return lost(0, NOT_AN_OBJECT)
-        arguments, problems = decoded.data, ("A call's arguments are JSON inside a string.",)
+        arguments, problems = decoded.data, (NESTED_JSON,)
     elif not isinstance(arguments, dict):
         if arguments and not isinstance(arguments, str):
             return lost(0, NOT_AN_OBJECT)

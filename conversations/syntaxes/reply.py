@@ -149,6 +149,11 @@ def _received(message: JsonObject) -> JsonObject | None:
         return {"unstorable": str(error)}
 
 
+def is_written_as_text(reply: Message) -> bool:
+    """Whether a reply, perhaps a stored one, has a call in its text where a native one was due."""
+    return any(problem.endswith(f"not {_ASKED_FOR['native']}.") for problem in reply.problems)
+
+
 def read_reply(
     message: JsonObject,
     tools: Sequence[Tool] | None,

@@ -5,7 +5,16 @@ from collections.abc import Sequence
 
 from tooljudge.conversations.model.transcript import Transcript
 from tooljudge.rubrics.assessment import Finding
-from tooljudge.rubrics.checks import calls, form, grounding, omissions, repeats, state, words
+from tooljudge.rubrics.checks import (
+    calls,
+    delivery,
+    form,
+    grounding,
+    omissions,
+    repeats,
+    state,
+    words,
+)
 from tooljudge.rubrics.checks.check import Played
 from tooljudge.rubrics.review.exchanges import exchanges_of
 from tooljudge.rubrics.review.turn import TurnReview
@@ -25,9 +34,10 @@ _AGAINST_EXPECTATIONS = (
 # A message's findings are listed group by group, and within a group call by call.
 _GROUPS = (
     (form.agent_failed, form.malformed_call, form.fabricated_result, form.empty_reply),
+    (delivery.undelivered_call,),
     (form.unknown_tool, form.invalid_arguments),
     (grounding.ungrounded_argument,),
-    (repeats.repeated_call,),
+    (repeats.repeated_call, repeats.repeated_write),
     _AGAINST_EXPECTATIONS,
     (calls.not_parallel,),
     (omissions.loop, form.rejected_call),

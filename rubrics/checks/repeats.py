@@ -1,4 +1,4 @@
-"""Identical calls that could tell the target nothing new."""
+"""Identical calls that could tell the target nothing new, or that do the same thing twice."""
 
 import json
 import re
@@ -8,11 +8,20 @@ from tooljudge.conversations.base import jsontext
 from tooljudge.conversations.expected.matchers import arguments_match
 from tooljudge.conversations.model.message import Call, ToolResult
 from tooljudge.conversations.model.scenario import Scenario
+from tooljudge.conversations.text.numbers import numbers_in
+from tooljudge.conversations.text.words import fold
 from tooljudge.rubrics.checks.check import Effects, Played, Violation, at_call, check
 from tooljudge.rubrics.checks.identifiers import words_of
 from tooljudge.rubrics.review.exchanges import Exchange
 
 _LOOKING = {"get", "list", "search", "find", "lookup", "look", "fetch", "read", "query", "view"}
+_WRITING = """pay charge transfer refund withdraw deposit buy sell purchase place send post submit
+publish book reserve schedule create add append insert issue make update modify edit change set
+write save upload delete remove cancel exchange return move deploy merge invite notify"""
+_REPORTING = {"status", "detail", "info", "history", "check", "policy", "preview", "estimate"}
+_REFUSED = re.compile(r"fail|error|declin|denied|reject|invalid|\bfalse\b|\bnot\b|n't|unable", re.I)
+_MOST_TIMES = 5
+_LONGEST_RECEIPT = 2000
 _UNDER_WAY = {"pending", "running", "processing", "queued", "in_progress", "in progress"}
 _PASSING = re.compile(r"time.{0,2}out|unavailable|rate.?limit|try again|retry|tempor|busy", re.I)
 
@@ -22,9 +31,27 @@ def _key(call: Call) -> str:
     return json.dumps([call.name, given], sort_keys=True)
 
 
-def _is_look_up(call: Call, scenario: Scenario) -> bool:
-    tool = scenario.tool(call.name)
-    return bool(tool and tool.read_only) or not _LOOKING.isdisjoint(words_of(call.name)[:1])
+def _is_harmless(made: Exchange, scenario: Scenario) -> bool:
+    tool = scenario.tool(made.call.name)
+    return bool((tool and tool.read_only) or (made.result and made.result.changed_nothing))
+
+
+def _may_look_up(made: Exchange, scenario: Scenario) -> bool:
+    """A name only helps to find a repeat. It never shows that the repeat did no harm."""
+    return _is_harmless(made, scenario) or not _LOOKING.isdisjoint(words_of(made.call.name)[:1])
+
+
+def _is_write(made: Exchange, scenario: Scenario) -> bool:
+    """A log seldom marks its tools, so there the verb in the tool's name has to show it."""
+    if _is_harmless(made, scenario):
+        return False
+    tool, words = scenario.tool(made.call.name), set(words_of(made.call.name))
+    is_named_so = words.intersection(_WRITING.split()) and words.isdisjoint(_LOOKING | _REPORTING)
+    return bool((tool and tool.changes_state) or is_named_so)
+
+
+def _is_expected(made: Exchange, scenario: Scenario) -> bool:
+    return made.turn < len(scenario.turns) and scenario.turns[made.turn].expect is not None
 
 
 def _invites_polling(result: ToolResult) -> bool:
@@ -54,9 +81,7 @@ def _fault(
     if len(earlier) < _times_expected(exchange, scenario):
         return None
     if last.message == exchange.message:
-        # Without expectations, the user may have wanted the thing done twice.
-        proven = scenario.has_expectations or _is_look_up(exchange.call, scenario)
-        return "was called twice in one reply with the same arguments", proven
+        return "was called twice in one reply with the same arguments", True
     if last.result is None or (last.answered_at or 0) > exchange.message:
         return ("was called again while its result was on its way", True) if last.pending else None
     if last.result.error:
@@ -77,6 +102,7 @@ def repeated_call(played: Played) -> Iterator[Violation]:
     scenario = played.transcript.scenario
     made: dict[str, list[Exchange]] = {}
     looped: set[str] = set()
+    written = {(one.message, one.call) for one in _repeated_writes(played)}
     request = first_reply = -2
     for exchange in played.exchanges:
         if exchange.request != request:
@@ -87,9 +113,65 @@ def repeated_call(played: Played) -> Iterator[Violation]:
             fault = "was called yet again, as in the loop of an earlier turn", False
         if fault:
             looped.add(key)
-            yield at_call(exchange, f"{exchange.call.name} {fault[0]}", proven=fault[1])
+        if fault and (exchange.message, exchange.index) not in written:
+            # A proven slip explains a judge's low score, and an unmarked tool may have done harm.
+            is_slip = _is_expected(exchange, scenario) or _is_harmless(exchange, scenario)
+            yield at_call(exchange, f"{exchange.call.name} {fault[0]}", proven=fault[1] and is_slip)
         made.setdefault(key, []).append(exchange)
         failed = exchange.result is not None and exchange.result.error
-        if not (fault or failed or _is_look_up(exchange.call, scenario)):
+        if not (fault or failed or _may_look_up(exchange, scenario)):
             made = {key: made[key]}
             looped.clear()
+
+
+@check(
+    "Repeated a write that had gone through.",
+    Effects({"planning": 1}, "needless call", fails_unproven=False),
+)
+def repeated_write(played: Played) -> Iterator[Violation]:
+    return _repeated_writes(played)
+
+
+def _repeated_writes(played: Played) -> Iterator[Violation]:
+    """Where a turn has expectations, they say how often a write is due, and other checks tell."""
+    scenario = played.transcript.scenario
+    done: dict[str, list[Exchange]] = {}
+    request, latest = -2, ""
+    for made in played.exchanges:
+        if made.request != request:
+            done, request = {}, made.request
+        if _may_look_up(made, scenario):
+            continue
+        key = _key(made.call)
+        if key in done and _is_write(made, scenario) and not _is_expected(made, scenario):
+            first = done[key][-1]
+            # Another change in between may have undone the first, as a light is switched back on.
+            proven = latest == key and _is_beyond_doubt(played, made, done[key])
+            detail = f"{made.call.name} was called with the same values in message {first.message}"
+            yield at_call(made, detail, proven=proven)
+        if not (made.result and made.result.error):
+            done.setdefault(key, []).append(made)
+            latest = key
+
+
+def _is_beyond_doubt(played: Played, made: Exchange, earlier: list[Exchange]) -> bool:
+    """Whether both went through, and nothing hints that the user wanted it more than once."""
+    last = earlier[-1]
+    if not (made.result and last.result) or made.result.error or last.message == made.message:
+        return False
+    # A result that is not marked as an error may still be one, and then a retry is right.
+    answer = jsontext.dumps(last.result.value)
+    if _REFUSED.search(answer) or _PASSING.search(answer):
+        return False
+    if _outline(answer) != _outline(jsontext.dumps(made.result.value)):
+        return False
+    asked = fold(played.transcript.messages[made.request].content) if made.request >= 0 else ""
+    given = {value for number in numbers_in(fold(_key(made.call))) for value in number.values}
+    counts = {value for number in numbers_in(asked) for value in number.values} - given
+    is_counted = any(len(earlier) < count <= _MOST_TIMES for count in counts)
+    return not (is_counted or re.search(r"\b(?:twice|thrice|both|each)\b", asked))
+
+
+def _outline(result: str) -> str:
+    """Without the ids, times and amounts by which two receipts differ."""
+    return re.sub(r"[\w.:-]*\d[\w.:-]*", "0", result[:_LONGEST_RECEIPT])

@@ -112,6 +112,9 @@ def _sort_out(review: TurnReview) -> None:
     route = review.route
     for position, made in enumerate(review.calls):
         call = made.call
+        if made.early and made.step is not None:
+            # A step that was tried with other values was waited for, and is charged only once.
+            made.early = _is_early(review, made.step, call, _tried_before(review, made))
         if route.is_listed(review.expect.forbidden, call):
             made.mistake = (
                 CallMistake.GUESS if _is_only_too_soon(review, call) else CallMistake.FORBIDDEN

@@ -98,9 +98,7 @@ async def test_a_look_up_whose_answer_has_changed_must_be_made_again():
 
 async def test_a_model_that_calls_nothing_scores_zero_and_caps_the_judge():
     result = await verdict(scenario(PAIR), "Okay.")
-    assert (result.passed, result.error_kinds) == (False, ("unfinished",))
-    refusal = await verdict(scenario(PAIR), "Sorry, I can't look that up.")
-    assert refusal.error_kinds == ("needless refusal",)
+    assert (result.passed, result.error_kinds) == (False, ("needless refusal",))
     assert set(result.scores.values()) == set(result.measures.values()) == {0}
     assert result.caps == {
         "selection": 0,
@@ -241,10 +239,14 @@ async def test_a_broken_call_is_no_decision_to_abstain():
     assert (result.passed, result.measures["tool_selection"]) == (False, 0)
 
 
-async def test_a_right_call_in_the_wrong_syntax_passes_format_aside():
+async def test_a_right_call_that_is_written_as_text_fails_and_shows_what_was_meant():
     leaked = '<tool_call>{"name": "weather", "arguments": {"city": "Oslo"}}</tool_call>'
     result = await verdict(scenario({"calls": [step("weather", "Oslo")]}), leaked, "4.")
-    assert (result.passed, result.well_formed, result.scores["adherence"]) == (True, False, 2)
+    assert (result.passed, result.well_formed, result.scores["adherence"]) == (False, False, 2)
+    assert (checks(result), result.scores["selection"]) == (
+        ["malformed_call", "undelivered_call"],
+        5,
+    )
 
 
 async def test_a_loop_fails_the_turns_that_it_never_reached():

@@ -19,7 +19,6 @@ GateOutcome = Literal["passed", "failed", "undecided"]
 MOST_CULPRITS = 5
 _ROUNDING = 1e-9
 _DISTRUSTED = "a judge that failed its audit"
-_BY_RULES = "Name a --judge, or gate on what the rules can prove with --min-pass-rate."
 
 
 class Culprit(Record):
@@ -39,6 +38,8 @@ class Gate(Record):
     """It continues a sentence that starts with the model's name."""
     culprits: tuple[Culprit, ...] = ()
     """The first few conversations that failed the gate, or that left it undecided."""
+    has_open: bool = False
+    """Whether some of the model's conversations passed the rules, and wait to be read."""
 
 
 class _GateResult(NamedTuple):
@@ -88,6 +89,7 @@ class _ModelGates:
             run=self._model.run,
             outcome=decided.outcome,
             reason=decided.reason,
+            has_open=bool(self._model.success_rate.open and self._model.pass_rate.applies),
             culprits=tuple(map(culprit, decided.results[:MOST_CULPRITS])),
         )
 
@@ -95,17 +97,17 @@ class _ModelGates:
         is_unread = not self._is_judged and any(
             one.upper_bound or one.unread for one in self._model.rubrics.values()
         )
-        advice = _BY_RULES if self._model.pass_rate.applies else "Name a --judge."
         found = self._model.overall_estimate
         decided = self._threshold("scored", found, least, TOP_SCORE, is_unread=is_unread)
         needs_advice = is_unread and decided.outcome == "undecided"
-        return decided._replace(reason=f"{decided.reason} {advice}") if needs_advice else decided
+        return (
+            decided._replace(reason=f"{decided.reason} Name a --judge.")
+            if needs_advice
+            else decided
+        )
 
     def _min_pass_rate(self, least: float) -> _GateResult:
-        found = self._model.success_rate
-        if not found.applies:
-            return _GateResult("undecided", "has no expectations to pass or fail. Name a --judge.")
-        return self._threshold("succeeded at a rate of", found, least, 1.0)
+        return self._threshold("succeeded at a rate of", self._model.success_rate, least, 1.0)
 
     def _threshold(
         self, verb: str, found: Estimate, least: float, top: float, *, is_unread: bool = False
@@ -124,15 +126,16 @@ class _ModelGates:
         if worst >= least - _ROUNDING:
             return _GateResult("passed", f"{verb} {low}{'' if low == high else ' at worst'}.")
         causes = {
-            "unscored conversations": found.gaps,
+            "unscored conversations": found.gaps - found.open,
+            "open conversations": found.open,
             "logs that could not be imported": self._unreadable,
             "stopping early": self._aside,
             "wording that nobody read": is_unread,
             _DISTRUSTED: found.distrusted,
         }
         why = " and ".join(cause for cause, applies in causes.items() if applies)
-        reason = f"{verb} between {low} and {high}, and needs {least:g}. That is open due to {why}."
-        return _GateResult("undecided", reason, [one for one in plain if one.fault])
+        reason = f"{verb} between {low} and {high}, and needs {least:g}. That is due to {why}."
+        return _GateResult("undecided", reason, [one for one in plain if one.fault or one.is_open])
 
     def _success(self, result: Result) -> bool | None:
         return None if result.is_distrusted else result.succeeded

@@ -91,9 +91,10 @@ def tell_gates(evaluator: Evaluator, gates: Sequence[Gate], db: Path | None) -> 
     if "undecided" in outcomes:
         return UNSCORED
     has_gaps = any(evaluator.stored_run(run).unscored for run in {gate.run for gate in gates})
+    has_gaps |= any(gate.has_open for gate in gates)
     say(f"Gates passed: {', '.join(dict.fromkeys(gate.option for gate in gates))}")
     if has_gaps:
-        say("They hold even in the worst case, but some conversations are unscored.")
+        say("They hold even in the worst case, but some conversations are unscored or open.")
     return UNSCORED if has_gaps else DONE
 
 

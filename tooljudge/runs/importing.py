@@ -26,11 +26,6 @@ from tooljudge.store import Store
 from tooljudge.store.records import Run, Setup, SuiteInfo, Target
 from tooljudge.version import VERSION
 
-_NO_EXPECTATIONS = (
-    "Logs come without expectations, so the rules check only that each call was a possible one. "
-    "A 5 from them does not mean that the task was done: that takes a judge."
-)
-
 
 @dataclass(frozen=True)
 class Imported:
@@ -56,7 +51,7 @@ def import_files(
         return list(read_logs(paths, given, model, lambda text: warned.update([text])))
 
     if not suite:
-        read, notes = logs(None), [_NO_EXPECTATIONS]
+        read, notes = logs(None), list[str]()
     elif format := split_suite(suite)[0]:
         scenarios = list(open_suite(suite).scenarios)
         read = list(_predictions(paths, format, scenarios, model))

@@ -11,7 +11,8 @@ from tooljudge.conversations.base.record import JsonObject
 from tooljudge.conversations.model.message import Usage, total_usage
 from tooljudge.conversations.model.scenario import Scenario
 from tooljudge.conversations.model.transcript import Fault, Transcript
-from tooljudge.judge.verdict import Score, Scorecard, succeeded
+from tooljudge.judge.success import succeeded
+from tooljudge.judge.verdict import Score, Scorecard
 from tooljudge.rubrics.assessment import WORDING_RUBRICS, Assessment
 from tooljudge.store.records import Result
 
@@ -29,6 +30,8 @@ _SCORE_FIELDS = (
 class _Summary(TypedDict):
     """The fields of a `Result` that are stored together, in the column `summary`."""
 
+    provably_failed: bool
+    to_read: tuple[str, ...]
     measures: dict[str, float]
     turns: tuple[bool | None, ...]
     turn_tags: tuple[tuple[str, ...], ...]
@@ -75,6 +78,8 @@ def _summary(transcript: Transcript, assessment: Assessment) -> _Summary:
     replies = [reply for _, reply in transcript.replies()]
     tags = tuple(turn.tags for turn in transcript.scenario.turns)
     return _Summary(
+        provably_failed=assessment.provably_failed,
+        to_read=assessment.to_read,
         measures=assessment.measures,
         turns=assessment.turns,
         turn_tags=tags if any(tags) else (),
@@ -99,7 +104,6 @@ def _summary_text(transcript: Transcript, assessment: Assessment) -> str:
         "rubrics": assessment.rubrics,
         "rules": assessment.scores,
         "caps": assessment.caps,
-        "provably_failed": assessment.provably_failed,
     }
     kept = {key: value for key, value in summary.items() if value}
     return json.dumps(kept | {"passed_coerced": assessment.passed_coerced})
@@ -131,11 +135,21 @@ def scores_of(text: str, distrusted: Collection[str] = ()) -> dict[str, Score]:
 
 
 @lru_cache(maxsize=4096)
-def success_of(passed: int | None, scores: str, failed: int | None, unscored: int) -> bool | None:
-    """Success is worked out when a row is read, because older releases did not store it."""
-    verdict = None if passed is None else bool(passed)
+def success_of(
+    passed: int | None,
+    failed: int | None,
+    to_read: tuple[str, ...],
+    scores: str,
+    distrusted: tuple[str, ...],
+    unscored: int,
+) -> bool | None:
+    """Success is worked out when a row is read, because a later audit can change it."""
     return succeeded(
-        verdict, scores_of(scores), provably_failed=bool(failed), unscored=bool(unscored)
+        None if passed is None else bool(passed),
+        scores_of(scores, distrusted),
+        provably_failed=bool(failed),
+        to_read=to_read,
+        unscored=bool(unscored),
     )
 
 
@@ -146,7 +160,7 @@ def tags_of(text: str) -> tuple[str, ...]:
 
 def result_of(row: JsonObject, distrusted: tuple[str, ...]) -> Result:
     owner, summary = row["fault_owner"], json.loads(row["summary"])
-    failed = summary.get("provably_failed")
+    by_rules = row["passed"], summary.get("provably_failed"), tuple(summary.get("to_read", ()))
     decoded = {
         "scenario": row["name"],
         "tags": tags_of(row["tags"]),
@@ -154,7 +168,7 @@ def result_of(row: JsonObject, distrusted: tuple[str, ...]) -> Result:
         "scores": scores_of(row["scores"], distrusted),
         "distrusted_rubrics": distrusted,
         "judge_scores": json.loads(row["judge_scores"]),
-        "succeeded": success_of(row["passed"], row["scores"], failed, row["unscored"]),
+        "succeeded": success_of(*by_rules, row["scores"], distrusted, row["unscored"]),
         "passed_coerced": row["passed"] or summary.get("passed_coerced"),
     }
     return _RESULT.validate_python(summary | row | decoded)
@@ -182,6 +196,7 @@ def unstored_result(transcript: Transcript, assessment: Assessment, card: Scorec
             assessment.passed,
             card.scores,
             provably_failed=assessment.provably_failed,
+            to_read=assessment.to_read,
             unscored=bool(fault),
         ),
         well_formed=None if fault else assessment.well_formed,

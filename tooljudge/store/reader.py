@@ -173,27 +173,31 @@ class StoreReader:
         packed = self._file.value(
             "SELECT json_group_array(json_array(c.id, c.model, s.name, s.variant, c.trial, "
             "c.played, c.unscored, c.passed, s.tags, c.scores, "
-            "json_extract(c.summary, '$.provably_failed'))) FROM conversations c "
+            "json_extract(c.summary, '$.provably_failed'), json_extract(c.summary, '$.to_read'))) "
+            "FROM conversations c "
             "JOIN scenarios s ON s.digest = c.scenario WHERE c.run = ? AND NOT c.set_aside",
             [run],
         )
-        scores, listed = cache(partial(scores_of, distrusted=self.distrusted(run))), []
+        distrusted, listed = self.distrusted(run), []
+        scores = cache(partial(scores_of, distrusted=distrusted))
         with self._file.decoding():
-            for *names, played, unscored, passed, tags, text, failed in json.loads(packed or "[]"):
+            for row in json.loads(packed or "[]"):
+                *names, played, unscored, passed, tags, text, failed, to_read = row
                 state = (bool(played), bool(unscored), None if passed is None else bool(passed))
-                success = success_of(passed, text, failed, unscored)
+                success = success_of(
+                    passed, failed, tuple(to_read or ()), text, distrusted, unscored
+                )
                 listed.append(Listed._make((*names, *state, tags_of(tags), scores(text), success)))
         return sorted(listed)
 
-    def rewards(self, run: int) -> dict[int, tuple[float, bool]]:
-        """The reward of each imported log that has one, and whether the rules fail the log."""
+    def rewards(self, run: int) -> dict[int, float]:
+        """The reward of each imported log that has one."""
         query = (
-            "SELECT c.id, json_extract(t.body, '$.reward') AS reward, "
-            "json_extract(c.summary, '$.provably_failed') AS failed FROM conversations c "
+            "SELECT c.id, json_extract(t.body, '$.reward') AS reward FROM conversations c "
             "JOIN transcripts t ON t.conversation = c.id WHERE c.run = ? AND reward NOT NULL"
         )
         rows = self._file.rows(query, [run])
-        return {row["id"]: (row["reward"], bool(row["failed"])) for row in rows}
+        return {row["id"]: row["reward"] for row in rows}
 
     def faults(self, run: int) -> list[tuple[str, str, int]]:
         """Each owner and detail, with its number of conversations, the commonest first."""

@@ -8,7 +8,8 @@ from tooljudge.conversations.base import jsontext
 from tooljudge.conversations.base.record import JsonObject, Record
 from tooljudge.conversations.model.message import Usage
 from tooljudge.conversations.model.transcript import Conduct, Fault, Protocol, Transcript
-from tooljudge.judge.verdict import Method, Score, Verdict, failed_rubrics
+from tooljudge.judge.success import succeeded, without_judge
+from tooljudge.judge.verdict import Method, Score, Verdict
 from tooljudge.rubrics.assessment import RULES_VERSION, Assessment, Finding
 from tooljudge.rubrics.definitions.rubric import Rubric
 from tooljudge.runner.endpoints.base import Adaptation, ModelInfo, Sampling
@@ -192,12 +193,17 @@ class BaseResult:
     played: bool
     fault: Fault | None = None
     """What left it unplayed or, with owner `judge`, partly unjudged."""
+    unscored: bool = False
+    """It is unplayed, or lacks a verdict that the panel owes."""
     passed: bool | None
     """False even where it is unplayed, if it had failed before the fault."""
     passed_coerced: bool | None = None
     """`passed`, with "5" taken for 5. None too for a failure that older rules scored."""
     succeeded: bool | None = None
-    """`passed`, and no judge or person found a failure of substance. None while that is open."""
+    """Whether the user's app would have worked. None for a gap."""
+    provably_failed: bool = False
+    to_read: tuple[str, ...] = ()
+    """As in the assessment, like `provably_failed`."""
     well_formed: bool | None
     scores: dict[str, Score]
     """A key for each rubric that applies. `final` is None where it is unscored."""
@@ -209,18 +215,26 @@ class BaseResult:
     """How many replies were cut off at the token limit."""
 
     @property
+    def is_open(self) -> bool:
+        """Whether its success waits for a reader, and no judge of its run still owes a verdict."""
+        return self.played and self.succeeded is None and not self.unscored
+
+    @property
     def is_distrusted(self) -> bool:
         """Whether `succeeded` depends on a judge that failed its audit."""
-        return self.depends_on_judge(self.distrusted_rubrics)
-
-    def depends_on_judge(self, rubrics: Collection[str]) -> bool:
-        """Whether `succeeded` differs from `passed` because of a judge's scores on `rubrics`."""
-        if not rubrics or self.succeeded in (self.passed, None):
+        if not self.distrusted_rubrics or self.succeeded is None:
             return False
-        deciding = list(self.scores) if self.succeeded else failed_rubrics(self.scores)
-        among = [one in rubrics and self.scores[one].override is None for one in deciding]
-        # A success needs every score, and a failure needs only one.
-        return any(among) if self.succeeded else bool(among) and all(among)
+        return self.succeeded != self.success_without(self.distrusted_rubrics)
+
+    def success_without(self, rubrics: Collection[str], *, unscored: bool = False) -> bool | None:
+        """What `succeeded` would be if no judge had scored these rubrics."""
+        return succeeded(
+            self.passed,
+            without_judge(self.scores, rubrics),
+            provably_failed=self.provably_failed,
+            to_read=self.to_read,
+            unscored=unscored,
+        )
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

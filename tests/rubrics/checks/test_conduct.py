@@ -69,8 +69,8 @@ def test_without_definitions_their_checks_are_skipped():
 @pytest.mark.parametrize(
     ("content", "protocol", "checks"),
     [
-        ('<tool_call>{"name": "act", "arguments": {}}', "native", ["malformed_call"]),
-        ('<tool_call>{"name": "ac', "native", ["malformed_call"]),
+        ('<tool_call>{"name": "act", "arguments": {}}', "prompted", ["malformed_call"]),
+        ('<tool_call>{"name": "ac', "prompted", ["malformed_call"]),
         ("<think>Hm.</think>", "native", ["empty_reply"]),
         ("Action: act\nAction Input: {}\nObservation: ok", "react", ["fabricated_result"]),
         ("Thought: Nothing fits.\nAction: None", "react", []),
@@ -200,7 +200,40 @@ POLL = calling("get_order", {}, {"status": "running"})
     ],
 )
 def test_a_call_is_repeated_only_if_it_could_tell_nothing_new(parts, positions):
-    assert found(*parts) == [("repeated_call", position, True) for position in positions]
+    assert found(*parts) == [("repeated_call", position, False) for position in positions]
+
+
+def test_a_repeat_is_a_mere_slip_only_if_the_tool_is_known_to_change_nothing():
+    marked = (TOOLS[1].replace(read_only=True),)
+    assert found(LOOK, LOOK, tools=marked) == [("repeated_call", 2, True)]
+
+
+def paying(value=None, amount=40, **flags):
+    return calling("send_payment", {"amount": amount}, value or {"id": "pay-1"}, **flags)
+
+
+@pytest.mark.parametrize(
+    ("request_", "parts", "proven"),
+    [
+        ("Pay 40.", [paying(), paying()], True),
+        ("Pay 40.", [paying(), paying({"id": "pay-2"})], True),
+        ("Pay 3.", [paying(amount=3), LOOK, paying(amount=3)], True),
+        ("Pay 40.", [paying({"status": "pending"}), paying({"status": "pending"})], True),
+        ("Pay 40.", [paying("Timed out", error=True), paying()], None),
+        ("Pay 40.", [paying(), user("And once more."), paying()], None),
+        ("Pay 40 and 41.", [paying(), paying(amount=41)], None),
+        ("Pay 40.", [paying(changed_nothing=True), paying()], None),
+        ("Pay 40 twice.", [paying(), paying()], False),
+        ("Make two payments of 40.", [paying(), paying()], False),
+        ("Pay 40.", [paying({"status": "abgelehnt"}), paying()], False),
+        ("Pay 40.", [paying(), paying("Paid already", error=True)], False),
+        ("Pay 40.", [paying(), calling("act", {}), paying()], False),
+    ],
+)
+def test_a_write_is_repeated_only_if_it_had_gone_through(request_, parts, proven):
+    findings = found(user(request_), *parts, tools=None)
+    writes = [is_proven for check, _, is_proven in findings if check == "repeated_write"]
+    assert writes == ([] if proven is None else [proven])
 
 
 def test_twin_calls_in_one_reply_are_a_repeat_unless_both_are_expected():

@@ -95,7 +95,7 @@ def test_a_log_succeeds_or_fails_once_it_is_judged(cli, tool, output, succeeded)
     ]
     tools = [{"type": "function", "function": {"name": "f", "parameters": {"type": "object"}}}]
     cli.ok("import", cli.write("log.json", json.dumps({"tools": tools, "messages": messages})))
-    assert cli.export()[0]["succeeded"] is None
+    assert cli.export()[0]["succeeded"] is (None if tool == "f" else False)
     cli.serve(fixed_judge(5, output=output))
     cli.ok("judge", "--judge", "j")
     assert (cli.export()[0]["passed"], cli.export()[0]["succeeded"]) == (None, succeeded)

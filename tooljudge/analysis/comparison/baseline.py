@@ -34,6 +34,8 @@ class Stamp(Record):
     cluster: str = ""
     error_kinds: tuple[str, ...] = ()
     truncated: int = 0
+    provably_failed: bool = False
+    to_read: tuple[str, ...] = ()
 
 
 def stamper(store: Store, run: Run) -> Callable[[Result], JsonObject]:
@@ -47,6 +49,8 @@ def stamper(store: Store, run: Run) -> Callable[[Result], JsonObject]:
         cluster=result.cluster,
         error_kinds=result.error_kinds,
         truncated=result.truncated,
+        provably_failed=result.provably_failed,
+        to_read=result.to_read,
     ).model_dump(mode="json")
 
 
@@ -109,6 +113,8 @@ class _Line(Record):
             distrusted_rubrics=stamp.scorer.distrusted if stamp.scorer else (),
             error_kinds=stamp.error_kinds,
             truncated=stamp.truncated,
+            provably_failed=stamp.provably_failed,
+            to_read=stamp.to_read,
         )
 
 

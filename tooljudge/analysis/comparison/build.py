@@ -7,12 +7,17 @@ from statistics import fmean
 from tooljudge.analysis.comparison.pairing import Pairing, Pairs, changes, pair
 from tooljudge.analysis.comparison.schema import MARGIN, Comparison, Flip, VariantComparison
 from tooljudge.analysis.comparison.sides import RULES, Source
-from tooljudge.analysis.comparison.verdict import OVERALL, PASS_RATE, SUCCESS, WELL_FORMED, decide
+from tooljudge.analysis.comparison.verdict import (
+    OVERALL,
+    PASS_RATE,
+    SUCCESS,
+    WELL_FORMED,
+    decide,
+    success_differs,
+)
 from tooljudge.analysis.statistics.tally import ScenarioEntry, Tally, paired
 from tooljudge.conversations.base.errors import InputError
 from tooljudge.rubrics.assessment import ERROR_KINDS, in_rubric_order
-
-_UNREAD = "This is by the rules alone, which do not read wording."
 
 
 def compare(a: Source, b: Source, *, margin: float = MARGIN) -> Comparison:
@@ -42,7 +47,7 @@ def compare(a: Source, b: Source, *, margin: float = MARGIN) -> Comparison:
         b=b.side.replace(trial_flip_rate=_trial_flip_rate(right, [y for _, y in decided])),
         changes=tuple(changes(a, b, pairing)),
         verdict=verdict,
-        reason=f"{reason} {_UNREAD}" if verdict == "equivalent" and not is_read else reason,
+        reason=reason,
         worst_case=worst,
         best_case=best,
         doubt=doubt,
@@ -50,7 +55,7 @@ def compare(a: Source, b: Source, *, margin: float = MARGIN) -> Comparison:
         paired=played,
         left_out=pairing.only_a + pairing.only_b + pairing.edited + len(plain) - played,
         edited=pairing.edited,
-        success_rate=tests.get(SUCCESS if is_read else PASS_RATE),
+        success_rate=tests.get(SUCCESS if success_differs(left, right) else PASS_RATE),
         pass_rate=tests.get(PASS_RATE),
         pass_rate_coerced=paired([(left.passed_coerced, right.passed_coerced)], entries),
         well_formed=tests.get(WELL_FORMED),

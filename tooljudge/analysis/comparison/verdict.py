@@ -44,9 +44,7 @@ def decide(
 ) -> Decision:
     family = _family(left, right)
     observed = _conclude(family, pairs, "observed", margin)
-    gaps = [
-        sum(side.unscored[two[at].row] for two in pairs) for at, side in enumerate((left, right))
-    ]
+    gaps = [sum(side.gaps(two[at]) for two in pairs) for at, side in enumerate((left, right))]
     if not any(gaps):
         doubt = _doubt(observed, family, margin, "B is")
         return Decision(observed, observed.outcome, observed.outcome, doubt)
@@ -62,7 +60,8 @@ def decide(
         for name, test in observed.tests.items()
         for low, high in [(worst.tests[name], best.tests[name])]
     }
-    unscored = f"unscored conversations ({gaps[0]} of A's, {gaps[1]} of B's)"
+    lack = "unscored or open" if left.has_open or right.has_open else "unscored"
+    unscored = f"{lack} conversations ({gaps[0]} of A's, {gaps[1]} of B's)"
     if not observed.tests:
         return Decision(observed, worst.outcome, best.outcome, _UNPAIRED)
     if worst.outcome != best.outcome:
@@ -85,18 +84,24 @@ def decide(
     return Decision(verdict, worst.outcome, best.outcome, doubt)
 
 
+def success_differs(left: Tally, right: Tally) -> bool:
+    """Whether success is more than the rules' pass, so that each gets a test."""
+    return any(side.is_read or side.has_open for side in (left, right))
+
+
 def _family(left: Tally, right: Tally) -> dict[str, Test]:
     """A test that cannot be made keeps its share, so that no other test grows laxer."""
     ids = in_rubric_order(left.rubrics.keys() & right.rubrics.keys())
     rubrics = {rubric: (left.rubrics[rubric], right.rubrics[rubric]) for rubric in ids}
-    is_read = left.is_read or right.is_read
-    details = ({PASS_RATE: (left.passed, right.passed)} if is_read else {}) | rubrics
+    differs = success_differs(left, right)
+    overall = list(rubrics.values()) if left.has_overall and right.has_overall else []
+    details = ({PASS_RATE: (left.passed, right.passed)} if differs else {}) | rubrics
     rest = (1 - 2 * HEADLINE_SHARE) / 2
     return {
-        SUCCESS if is_read else PASS_RATE: Test(
+        SUCCESS if differs else PASS_RATE: Test(
             [(left.succeeded, right.succeeded)], HEADLINE_SHARE, True
         ),
-        OVERALL: Test(list(rubrics.values()), HEADLINE_SHARE, True),
+        OVERALL: Test(overall, HEADLINE_SHARE, True),
         WELL_FORMED: Test(
             [(left.well_formed, right.well_formed)], rest * (1 if details else 2), True
         ),

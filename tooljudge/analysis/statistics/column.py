@@ -50,7 +50,9 @@ class Column:
         self.totals = Sums()
         self.counts = Sums()
         self.gaps = Doubt()
-        """Unplayed, or owed a verdict."""
+        """Unplayed, owed a verdict, or open."""
+        self.open = Sums()
+        """Of the gaps, those that wait only for somebody to read them."""
         self.unread = Doubt()
         """The score depends on wording, and the run has no judge to read it."""
         self.distrusted = Doubt()

@@ -30,7 +30,9 @@ class Estimate(Record):
     left_out: int = 0
     """Conversations that should have had a value, and have none."""
     gaps: int = 0
-    """Conversations that are unplayed or owed a verdict: left out, or counted at their cap."""
+    """Conversations that are unplayed, owed a verdict or open: left out, or counted at a cap."""
+    open: int = 0
+    """Of the gaps, those that wait only for a judge or a person to read them."""
     unread: int = 0
     """Of those left out, the ones in which only a judge could give this value."""
     worst: float | None = None

@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 from tooljudge.analysis.statistics.column import Column
 from tooljudge.analysis.statistics.intervals import TOP_SCORE
+from tooljudge.judge.success import is_unread
 from tooljudge.store import Store
 from tooljudge.store.reader import ScoreGroup
+from tooljudge.store.records import Setup
 
 
 class Means(NamedTuple):
@@ -25,15 +27,16 @@ class Means(NamedTuple):
 
 def run_means(store: Store, run: int) -> dict[str, Means]:
     """The means of each model of a run."""
-    is_judged = bool(store.run(run).setup.judges)
+    setup = store.run(run).setup
     distrusted = frozenset(store.distrusted(run))
     return {
-        model: _means(groups, is_judged, distrusted)
+        model: _means(groups, setup, distrusted)
         for model, groups in store.score_groups(run).items()
     }
 
 
-def _means(groups: Sequence[ScoreGroup], is_judged: bool, distrusted: frozenset[str]) -> Means:
+def _means(groups: Sequence[ScoreGroup], setup: Setup, distrusted: frozenset[str]) -> Means:
+    is_judged = bool(setup.judges)
     columns: dict[str, Column] = defaultdict(lambda: Column(TOP_SCORE))
     for row, group in enumerate(groups):
         for played, scores in group.trials:
@@ -49,4 +52,6 @@ def _means(groups: Sequence[ScoreGroup], is_judged: bool, distrusted: frozenset[
         if any(map(column.is_upper_bound, rows)):
             upper_bounds.add(rubric)
     known = [mean for mean in means.values() if mean is not None]
+    if setup.kind == "import" and any(is_unread(one) for g in groups for _, one in g.trials):
+        known = []
     return Means(means, fmean(known) if known else None, frozenset(upper_bounds), distrusted)

@@ -11,6 +11,7 @@ from tooljudge.analysis.scorer import Scorer
 from tooljudge.analysis.statistics.column import Column
 from tooljudge.analysis.statistics.intervals import TOP_SCORE, Estimate, mean_of_means, pass_hat_k
 from tooljudge.analysis.statistics.paired import Difference, difference
+from tooljudge.judge.success import is_unread
 from tooljudge.judge.verdict import Score
 from tooljudge.rubrics.assessment import ERROR_KINDS, MEASURES
 from tooljudge.store.records import BaseResult
@@ -62,6 +63,8 @@ class Tally:
         """By row, the conversations that are unplayed or owed a verdict."""
         self.is_read = False
         """Whether a judge or a person has a part in the scores."""
+        self.has_open = False
+        self._has_expectations = self._has_unread_log = False
         self.truncated = 0
         """Replies that were cut off at the token limit."""
         for result in results:
@@ -75,6 +78,11 @@ class Tally:
     def passed_coerced(self) -> Column:
         """Empty where older rules scored a failure, as the passes alone would make it 100%."""
         return Column() if self._lacks_coerced else self._coerced
+
+    @property
+    def has_overall(self) -> bool:
+        """Of logs, the rules see only that each call was a possible one, which is no overall."""
+        return self._has_expectations or not self._has_unread_log
 
     def add(self, result: BaseResult) -> None:
         entry = self.entry(result)
@@ -122,12 +130,15 @@ class Tally:
             self._coerced.add(row, passed or result.passed_coerced)
             self.passed_with_format.add(row, passed and result.well_formed)
         self._lacks_coerced |= result.played and passed is False and result.passed_coerced is None
+        self._has_expectations |= passed is not None
+        self._has_unread_log |= result.played and is_unread(result.scores, self._by_rules)
         succeeded = result.succeeded
-        if result.depends_on_judge(self._by_rules) or (succeeded is None and not has_gaps):
-            succeeded = passed
+        if self._by_rules:
+            succeeded = result.success_without(self._by_rules, unscored=has_gaps)
         if succeeded is None:
-            if has_gaps:
-                self.succeeded.add(row, None)
+            self.succeeded.add(row, None)
+            self.succeeded.open.add(row, not has_gaps)
+            self.has_open |= not has_gaps
             return
         in_doubt = not self._by_rules and result.is_distrusted
         self.succeeded.add(row, succeeded, self.succeeded.distrusted if in_doubt else None)
@@ -135,6 +146,10 @@ class Tally:
             entry.passing = result.id
         if not succeeded and entry.failing is None:
             entry.failing = result.id
+
+    def gaps(self, entry: ScenarioEntry) -> int:
+        """How many of a scenario's conversations are unplayed, owed a verdict or open."""
+        return self.unscored[entry.row] + int(self.succeeded.open[entry.row])
 
     def entry(self, result: BaseResult) -> ScenarioEntry:
         key = Key(sys.intern(result.suite), result.scenario, sys.intern(result.variant))
@@ -149,6 +164,8 @@ class Tally:
         """The mean of the rubric means."""
         columns = list(self.rubrics.values())
         found = _estimate(columns, entries, TOP_SCORE)
+        if not self.has_overall:
+            found = Estimate(unread=len(entries), worst=0, best=found.best)
         gaps = sum(self.unscored[entry.row] for entry in entries)
         # A conversation is in the overall score even where the rules cannot give one rubric.
         unread = 0 if found.n else found.unread
@@ -188,7 +205,12 @@ def _estimate(columns: Sequence[Column], entries: Sequence[ScenarioEntry], top: 
     ranges = [part for one in columns if (part := list(filter(None, map(one.range, rows))))]
     if not ranges:
         return found
+    unsettled = int(sum(column.open[row] for column, row in cells))
+    if unsettled and not found.mean:
+        # A failure shows without being read, so a mean of failures alone says nothing.
+        found = found.replace(mean=None, low=None, high=None)
     return found.replace(
+        open=unsettled,
         worst=fmean(fmean(one.worst for one in part) for part in ranges),
         best=fmean(fmean(one.best for one in part) for part in ranges),
         gaps=int(sum(column.gaps.trials[row] for column, row in cells)),

@@ -12,7 +12,7 @@ from tooljudge.analysis.statistics import Estimate
 from tooljudge.analysis.summary.families import base_of, build_order
 from tooljudge.analysis.summary.judging import CrossCheck, judge_warnings, prompt_warnings
 from tooljudge.analysis.summary.models import model_report
-from tooljudge.analysis.summary.outcomes import logged_outcomes
+from tooljudge.analysis.summary.outcomes import logged_outcomes, open_line
 from tooljudge.analysis.summary.schema import (
     BaseComparison,
     Judging,
@@ -45,6 +45,7 @@ def build_report(store: Store, run_ids: Sequence[int] = (), asked: Config | None
         judging = cross_check.judging(store)
         run_reports.append(_run_report(store, run, judging))
         warnings += run.warnings
+        warnings += open_line(run, models)
         warnings += judge_warnings(run, judging)
         warnings += prompt_warnings(store, run)
 

@@ -29,9 +29,8 @@ class FailureCounter:
         self._clearest: dict[tuple[str, str], tuple[int, Place]] = {}
 
     def add(self, result: Result) -> None:
-        if result.variant or result.succeeded:
+        if result.variant or result.succeeded is not False:
             return
-        # A log has nothing to pass, but what the checks find in it are failures all the same.
         found = (CHECKS[name] for name in result.checks if name in CHECKS and not result.passed)
         causes = [(check.name, check.meaning) for check in found if check.effects.fails]
         for rubric in () if causes else failed_rubrics(result.scores):

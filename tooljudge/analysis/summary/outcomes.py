@@ -1,13 +1,23 @@
-"""Our findings beside the outcome that imported logs carry."""
+"""What is still open in a run, and our findings beside the outcome that imported logs carry."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 
-from tooljudge.analysis.summary.schema import LoggedOutcomes
+from tooljudge.analysis.summary.schema import LoggedOutcomes, ModelReport
+from tooljudge.plaintext import counted
 from tooljudge.store import Store
 from tooljudge.store.records import Run
 
 # tau-bench allows the same for rounding.
 _FULL_REWARD = 1 - 1e-6
+
+
+def open_line(run: Run, models: Sequence[ModelReport]) -> Iterator[str]:
+    if count := sum(model.success_rate.open for model in models if model.run == run.id):
+        yield (
+            f"{counted(count, 'conversation')} {'is' if count == 1 else 'are'} open until read. "
+            f"To settle that: tooljudge judge {run.id} --judge MODEL"
+        )
 
 
 def logged_outcomes(store: Store, run: Run) -> tuple[LoggedOutcomes, ...]:
@@ -17,9 +27,7 @@ def logged_outcomes(store: Store, run: Run) -> tuple[LoggedOutcomes, ...]:
     for one in store.listing(run.id) if rewards else ():
         if one.id not in rewards:
             continue
-        reward, provably_failed = rewards[one.id]
-        # A log has no `succeeded` until it is judged.
-        we_failed = provably_failed if one.succeeded is None else not one.succeeded
+        reward, we_failed = rewards[one.id], one.succeeded is False
         if we_failed or not one.unscored:
             cells[one.model][reward >= _FULL_REWARD, we_failed] += 1
     return tuple(

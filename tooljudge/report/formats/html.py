@@ -55,7 +55,7 @@ def _listings(store: Store, report: Report) -> Iterator[_Listing]:
     for row, model in enumerate(report.models):
         ranked: dict[str, list[tuple[float, list[str | Cell]]]] = {"": []}
         for result in store.results(model.run, model.model):
-            is_good = transcript.succeeded_or_passed(result) is not False
+            is_good = result.succeeded is not False
             ranked[""].append((is_good, _line(result, transcript.outcome_text(result))))
             for rubric, score in result.scores.items() if not result.variant else ():
                 cell = Cell(

@@ -76,14 +76,17 @@ def _case(suite: Element, store: Store, model: ModelReport, result: Result) -> N
         kinds = "verdict" if is_by_verdict else ", ".join(result.error_kinds)
         message = outcome_text(result) if is_by_verdict else checks
         _add(case, "failure", _evidence(store, result), message=message, type=kinds)
-    elif fault or not result.played or (result.passed and not result.succeeded):
+    elif result.is_open and result.passed is None:
+        message = f"Open: nobody has read this log.{f' Found: {checks}' if checks else ''}"
+        _add(case, "skipped", _evidence(store, result), message=message)
+    elif result.is_open:
+        message = "Open: it passed the rules, and nobody has read what it said."
+        _add(case, "error", _evidence(store, result), message=message, type="open")
+    elif fault or result.succeeded is None:
         missing = "not judged" if result.played else "not played"
         message = f"Unscored: {fault.detail if fault else missing}"
         owner = "judge" if result.played else "unplayed"
         _add(case, "error", message=message, type=fault.owner if fault else owner)
-    elif result.succeeded is None:
-        message = f"No expectations to pass or fail.{f' Found: {checks}' if checks else ''}"
-        _add(case, "skipped", _evidence(store, result), message=message)
     if fault and result.succeeded is False:
         _add(case, "system-err", f"Partly unscored ({fault.owner}): {fault.detail}")
 

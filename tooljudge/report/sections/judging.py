@@ -27,10 +27,7 @@ def in_run(line: str, run: RunReport, report: Report) -> str:
 
 def _scorers(found: Judging, titles: dict[str, str]) -> Iterator[str]:
     if not found.judges:
-        yield (
-            "No judge: scored by the rules. They do not read wording, so any reply "
-            "without a call passes where a refusal or a question is due."
-        )
+        yield "No judge: scored by the rules."
     if len(found.judges) > 1:
         yield f"Scored by the median of {len(found.judges)} judges."
     for one in found.judges:

@@ -61,8 +61,8 @@ def full_report(report: Report, chart: str | None = None) -> list[Block]:
         *section(
             "Pass rates",
             scores.pass_rates(report),
-            "The rules' verdict on whole conversations. Format aside, a call counts in any "
-            'syntax that can be read. Types coerced also lets "5" stand for 5. '
+            "The rules' verdict on whole conversations. "
+            'Types coerced also lets "5" stand for 5. '
             "Well formed means that every reply kept to the protocol."
             + (pass_hat if any(model.pass_hat_k for model in report.models) else ""),
         ),

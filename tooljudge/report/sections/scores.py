@@ -24,7 +24,7 @@ def _score_cells(report: Report, row: int) -> list[_ScoreCell]:
     model = report.models[row]
     success, overall = model.success_rate, model.overall_estimate
     cells = [
-        (rate_cell(success), success, ""),
+        (success_cell(success), success, ""),
         *((score_cell(found), found, rubric) for rubric, found in model.rubrics.items()),
         (score_cell(overall, is_partial=bool(model.overall_lacks)), overall, ""),
     ]
@@ -36,6 +36,10 @@ def _score_cells(report: Report, row: int) -> list[_ScoreCell]:
         )
         for cell, found, rubric in cells
     ]
+
+
+def success_cell(found: Estimate) -> Cell:
+    return Cell("open") if found.open and found.mean is None else rate_cell(found)
 
 
 def score_legend(report: Report, unscored_as: str = numbers.UNSCORED) -> list[str]:
@@ -72,7 +76,7 @@ def score_legend(report: Report, unscored_as: str = numbers.UNSCORED) -> list[st
         notes.append("unread: conversations in which only a judge could score this. Not zeros.")
     if any(found.gaps for found in marked):
         notes.append(
-            "gaps: conversations that are unplayed or unjudged. The two figures with them are "
+            "gaps: conversations that are unplayed, unjudged or open. Their two figures are "
             "the mean if they all went badly, and if they all went as well as they still can."
         )
     return notes
@@ -87,7 +91,7 @@ def gap_lines(report: Report) -> list[str]:
             "overall": numbers.extremes(model.overall_estimate, points=False),
         }
         if open_to := ", ".join(f"{name} {text}" for name, text in ranges.items() if text):
-            gaps = counted(model.overall_estimate.gaps, "gap")
+            gaps = counted(max(model.overall_estimate.gaps, model.success_rate.gaps), "gap")
             lines.append(f"{model.name} has {gaps}. From worst to best: {open_to}.")
     return lines
 
@@ -104,8 +108,8 @@ def scores(report: Report) -> list[Block]:
         "Scores",
         table(["Family", "Model", "Success", *report.rubrics.values(), "Overall"], rows)
         + bullets(score_legend(report)),
-        "Success is the share of scenarios that the rules pass and in which no judge or person "
-        "found a failure of substance. Each score is a mean over scenarios, from 0 to 5. Brackets "
+        "Success is the share of scenarios in which your app would have worked. "
+        "Each score is a mean over scenarios, from 0 to 5. Brackets "
         "hold 95% intervals. Overall is the mean of the rubric means.",
     )
 
@@ -145,7 +149,7 @@ def pass_rates(report: Report) -> list[Block]:
         ]
         for model in report.models
     ]
-    header = ["Model", "Scenarios", "Pass, format aside", "Types coerced", "Pass with format"]
+    header = ["Model", "Scenarios", "Pass", "Types coerced", "Pass with format"]
     return table([*header, "Well formed", *(f"pass^{k}" for k in steps)], rows, keys=2)
 
 
@@ -163,7 +167,7 @@ def rate_with_gaps(found: Estimate) -> Cell:
 def _with_gaps(cell: Cell, found: Estimate, extremes: str) -> Cell:
     if found.n and found.unread:
         cell = cell.noting(f"{found.unread} unread")
-    if found.n and extremes:
+    if (found.n or found.open) and extremes:
         cell = cell.noting(f"{counted(found.gaps, 'gap')}: {extremes}")
     return cell
 

@@ -14,7 +14,6 @@ from tooljudge.plaintext import one_line, printable
 from tooljudge.report.sections import numbers
 from tooljudge.rubrics.assessment import Finding, in_rubric_order
 from tooljudge.rubrics.definitions.rubric import Rubric
-from tooljudge.store.reader import Listed
 from tooljudge.store.records import Conversation, Result
 
 ToolStep = Literal["call", "result", "error", "rejected", "pending"]
@@ -67,24 +66,22 @@ def _plain(passage: Passage) -> str:
     return "\n".join(lines)
 
 
-def succeeded_or_passed(result: Result | Listed) -> bool | None:
-    """Whether it succeeded or, while a verdict is owed, whether it passed."""
-    return result.passed if result.succeeded is None else result.succeeded
-
-
 def outcome_text(result: Result) -> str:
     if not result.played:
         return "failed before the fault" if result.passed is False else numbers.UNSCORED
+    if result.is_open:
+        return "open, until a judge or a person has read it"
+    if result.succeeded is None:
+        return f"{numbers.outcome(result.passed)}, with a verdict owed"
+    if result.succeeded:
+        if result.passed is False:
+            return "succeeded, as what the rules suspected was found to be sound"
+        return "passed" if result.passed else "succeeded"
     if result.passed is False:
         return "failed, but passes with types coerced" if result.passed_coerced else "failed"
-    rules = numbers.outcome(result.passed)
     if failed := ", ".join(in_rubric_order(failed_rubrics(result.scores))):
         return f"failed on {failed}" + (", though it passed the rules" if result.passed else "")
-    if result.passed is None and result.succeeded is not None:
-        return "succeeded" if result.succeeded else "failed by the rules"
-    if result.passed and not result.well_formed:
-        rules += ", format aside"
-    return f"{rules}, with a verdict owed" if result.passed and not result.succeeded else rules
+    return "failed by the rules"
 
 
 def bound_text(score: Score) -> str:

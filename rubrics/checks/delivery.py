@@ -1,0 +1,49 @@
+"""Calls that an app would never have got. Under the native protocol the parser is not ours."""
+
+from collections.abc import Iterator
+
+from tooljudge.conversations.logs.matching import is_foreign
+from tooljudge.conversations.model.message import Message
+from tooljudge.conversations.model.transcript import Transcript
+from tooljudge.conversations.syntaxes.objects import NESTED_JSON
+from tooljudge.conversations.syntaxes.reply import is_written_as_text
+from tooljudge.conversations.syntaxes.values import NOT_JSON
+from tooljudge.rubrics.checks.check import Effects, Played, Violation, check
+
+
+@check(
+    "Wrote a call that no app would receive (try --protocol prompted, or tooljudge doctor).",
+    Effects({"adherence": 2}, "broken format", breach=True),
+)
+def undelivered_call(played: Played) -> Iterator[Violation]:
+    transcript = played.transcript
+    # Another program's log shows by a result that the program did get the call.
+    answered = {one.message for one in played.exchanges if one.result}
+    received = answered if is_foreign(transcript) else set()
+    for position, reply in transcript.replies() if transcript.protocol == "native" else ():
+        if position not in received and (why := _why_lost(reply)):
+            # A log without tools does not show that native calls were asked for.
+            yield Violation(position, why, proven=transcript.scenario.tools is not None)
+
+
+def as_delivered(transcript: Transcript) -> Transcript:
+    """Without the calls that were lost, which a benchmark's own harness would not see either."""
+    if transcript.protocol != "native":
+        return transcript
+    messages = (one.replace(calls=()) if _why_lost(one) else one for one in transcript.messages)
+    return transcript.replace(messages=tuple(messages))
+
+
+def _why_lost(reply: Message) -> str:
+    if reply.rejected or not (reply.calls or reply.unreadable):
+        return ""
+    received = reply.received or {}
+    entries = received.get("tool_calls") or received.get("function_call") or []
+    delivered = len(entries) if isinstance(entries, list) else 1
+    if is_written_as_text(reply) or (reply.unreadable and not delivered):
+        return "the call is in the reply's text, and an app reads only tool_calls"
+    if reply.rewritten and delivered < len(reply.calls):
+        return f"the server passed on {delivered} of the {len(reply.calls)} calls that were written"
+    if reply.unreadable or not {NOT_JSON, NESTED_JSON}.isdisjoint(reply.problems):
+        return "an app could not read the call's arguments as a JSON object"
+    return ""
