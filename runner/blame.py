@@ -1,14 +1,16 @@
 """Which failed requests the target provably brought on itself. The rest are the server's."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from http import HTTPStatus
 
 from tooljudge.conversations.base import jsontext
 from tooljudge.conversations.expected.route import Route
 from tooljudge.conversations.model.message import Message
 from tooljudge.conversations.model.scenario import Expect
-from tooljudge.conversations.model.transcript import Ending, Transcript
+from tooljudge.conversations.model.transcript import Ending, Fault, Transcript
 from tooljudge.runner.endpoints.base import ContextExceeded, EndpointError, Refused
+from tooljudge.runner.endpoints.rejections import rejected_call
 from tooljudge.runner.protocols.instructions import specification
 
 FAIR_CHARACTERS = 500
@@ -16,6 +18,20 @@ FAIR_CHARACTERS = 500
 
 _STORED_OVERFLOW = re.compile(r"Raise the server's context|does not fit in")
 _STORED_REFUSAL = re.compile(r"answered 4(?:00|22):")
+_STATUS = re.compile(
+    r"\b(?:HTTP(?: ?Error|/[\d.]+)?|(?:status|error)[ _]code|status|returned|answered)\W{1,3}"
+    r"([45]\d\d)\b|\b([45]\d\d)\W{1,3}(?:(?:Server|Client) Error|"
+    + "|".join(re.escape(status.phrase) for status in HTTPStatus if status >= 400)
+    + ")",
+    re.I,
+)
+# A 400 or 422 is about the request, which the agent wrote.
+_NOT_THE_REQUESTS = (401, 402, 403, 404, 408, 429)
+_UNREACHABLE = re.compile(
+    r"(?:raised|from) [\w.]*(?:Connect\w*(?:Error|Timeout)|Timeout\w*|URLError|gaierror"
+    r"|RemoteDisconnected|RemoteProtocolError|ReadError|IncompleteRead|ServerDisconnectedError"
+    r"|(?:RateLimit|InternalServer|ServiceUnavailable|Overloaded)Error)\b"
+)
 
 
 def with_blame(transcript: Transcript, error: EndpointError) -> Transcript:
@@ -35,6 +51,35 @@ def with_blame(transcript: Transcript, error: EndpointError) -> Transcript:
     return transcript.replace(
         fault=None, capped_turns=(replies[last].turn,), ended=Ending(by="target", reason=why)
     )
+
+
+def with_outage(transcript: Transcript) -> Transcript:
+    """An agent that raised because its model's server failed has a gap, as a model would have."""
+    *earlier, last = transcript.messages or (None,)
+    if not (last and last.failure and _is_outage(last.failure, earlier)):
+        return transcript
+    return transcript.replace(
+        messages=tuple(earlier),
+        ended=Ending(by="server", reason="fault"),
+        fault=Fault(owner="server", detail=f"The agent's server failed: {last.failure}"),
+    )
+
+
+def _is_outage(failure: str, earlier: Sequence[Message]) -> bool:
+    if not (found := _STATUS.findall(failure)):
+        return bool(_UNREACHABLE.search(failure)) and not _quotes_a_tool(failure, earlier)
+    status = int("".join(found[-1]))
+    is_servers = status >= 500 or status in _NOT_THE_REQUESTS
+    return (
+        is_servers and not _quotes_a_tool(failure, earlier) and not rejected_call(status, failure)
+    )
+
+
+def _quotes_a_tool(failure: str, earlier: Sequence[Message]) -> bool:
+    """An agent that raises the error of one of the scenario's tools has failed to handle it."""
+    errors = (result.value for one in earlier for result in one.results if result.error)
+    texts = [[str(leaf) for _, leaf in jsontext.leaves(error)] for error in errors]
+    return any(max(leaves, key=len) in failure for leaves in texts if any(leaves))
 
 
 def stored_error(detail: str) -> EndpointError:

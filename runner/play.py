@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 
 from tooljudge.conversations.expected.route import Answered, CallMatcher, Route, ends_step
 from tooljudge.conversations.expected.steps import Steps
-from tooljudge.conversations.model.keywords import without_limits
 from tooljudge.conversations.model.message import Call, Message, ToolResult
 from tooljudge.conversations.model.scenario import Expect, Scenario, Turn
 from tooljudge.conversations.model.transcript import Ending, Fault, Protocol, Transcript
@@ -14,7 +13,7 @@ from tooljudge.conversations.text import wording
 from tooljudge.conversations.worlds.live import LiveWorlds, WatchedWorld
 from tooljudge.conversations.worlds.reference import opening_messages, result_message
 from tooljudge.runner.agent import AgentPlay, without_late_results
-from tooljudge.runner.blame import with_blame
+from tooljudge.runner.blame import with_blame, with_outage
 from tooljudge.runner.endpoints.backends.agent.endpoint import Agent
 from tooljudge.runner.endpoints.base import EndpointError, Journal, Model, Sampling
 from tooljudge.runner.protocols.chat_format import ChatFormat
@@ -47,8 +46,6 @@ class PlayOptions:
     """For the results of real tools."""
     call_matcher: CallMatcher | None = None
     affinity: str = ""
-    unseen_keywords: tuple[str, ...] = ()
-    """As in Transcript."""
     on_message: Callable[[Sequence[Message]], None] | None = None
 
 
@@ -68,7 +65,7 @@ async def _play_as(scenario: Scenario, target: Model | Agent, options: PlayOptio
         return Transcript(scenario=scenario, fault=Fault(owner="scenario", detail=detail))
     async with AgentPlay(target) as agent:
         transcript = await _play(without_late_results(scenario), agent, options)
-    return transcript.replace(scenario=scenario)
+    return with_outage(transcript.replace(scenario=scenario))
 
 
 async def _play(scenario: Scenario, target: Model | AgentPlay, options: PlayOptions) -> Transcript:
@@ -93,7 +90,6 @@ async def _play(scenario: Scenario, target: Model | AgentPlay, options: PlayOpti
         ended=Ending(by=fault.owner, reason="fault") if fault else conversation.ended,
         fault=fault,
         tester=conversation.user.conduct if conversation.user else None,
-        unseen_keywords=options.unseen_keywords,
         state_differences=conversation.state_differences,
     )
     return with_blame(transcript, failure) if failure else transcript
@@ -124,7 +120,7 @@ class _Conversation:
         self.messages = opening_messages(scenario)
         self.capped: tuple[int, ...] = ()
         self.ended = Ending(by="script", reason="its last turn was over")
-        self._scenario = scenario = without_limits(scenario, options.unseen_keywords)
+        self._scenario = scenario
         self._target = target
         self._options = options
         self.toolbox = Toolbox(scenario, options.tester, options.journal)

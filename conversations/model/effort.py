@@ -12,15 +12,15 @@ _STEPS_FOR_A_VALUE = 200
 _IN_PLACE = ("anyOf", "oneOf", "allOf", "not", "if", "then", "else")
 _FOR_ANY_MEMBER = ("additionalProperties", "unevaluatedProperties", "propertyNames")
 _FOR_ANY_ITEM = ("items", "prefixItems", "additionalItems", "unevaluatedItems", "contains")
-_REFERENCES = ("$ref", "$dynamicRef", "$recursiveRef")
+REFERENCES = ("$ref", "$dynamicRef", "$recursiveRef")
 
 
 def is_checkable(schema: JsonObject, arguments: JsonObject) -> bool:
     """False where references multiply, or lead in a circle without reaching into the value."""
     written = jsontext.dumps(schema)
-    if not any(word in written for word in _REFERENCES):
+    if not any(word in written for word in REFERENCES):
         return True
-    root, anchors = Shape(root=schema), dict(_anchors(schema))
+    root, anchors = Shape(root=schema), dict(anchors_in(schema))
     known: dict[tuple[int, int], float] = {}
 
     def steps(part: Json, value: Json) -> float:
@@ -29,7 +29,7 @@ def is_checkable(schema: JsonObject, arguments: JsonObject) -> bool:
         key = (id(part), id(value))
         if key not in known:
             known[key] = math.inf
-            names = [str(part[word]) for word in _REFERENCES if word in part]
+            names = [str(part[word]) for word in REFERENCES if word in part]
             referred = [(anchors.get(name) or root.referred(name), value) for name in names]
             known[key] = 1.0 + sum(steps(*pair) for pair in (*referred, *_applied(part, value)))
         return known[key]
@@ -61,7 +61,7 @@ def _applied(schema: JsonObject, value: Json) -> Iterator[tuple[Json, Json]]:
         yield from ((part, item) for part in listed(*_FOR_ANY_ITEM) for item in value)
 
 
-def _anchors(part: Json) -> Iterator[tuple[str, JsonObject]]:
+def anchors_in(part: Json) -> Iterator[tuple[str, JsonObject]]:
     """The subschemas that have a name, under what a reference calls them."""
     if isinstance(part, dict):
         for word, mark in (("$id", ""), ("$anchor", "#"), ("$dynamicAnchor", "#")):
@@ -69,4 +69,4 @@ def _anchors(part: Json) -> Iterator[tuple[str, JsonObject]]:
                 yield mark + part[word], part
     if isinstance(part, dict | list):
         for one in part.values() if isinstance(part, dict) else part:
-            yield from _anchors(one)
+            yield from anchors_in(one)

@@ -1,18 +1,9 @@
-"""Schema keywords that a server drops before the model sees its tools."""
+"""Scores a stored transcript without the schema keywords that its target never saw."""
 
 from collections.abc import Collection, Iterator
 
 from tooljudge.conversations.base.record import Json, JsonObject
-from tooljudge.conversations.model.scenario import Scenario, Tool
-
-# Ollama reads each parameter into these fields. Within `items` it keeps everything.
-_KEPT_BY_OLLAMA = {"type", "description", "enum", "items", "properties", "required", "anyOf"}
-_WITHOUT_EFFECT = {"title", "$schema", "$defs", "$id", "$comment", "additionalProperties"}
-
-
-def dropped_by_ollama(tool: Tool) -> set[str]:
-    found = {keyword for schema in _schemas(tool.parameters) for keyword in schema}
-    return found - _KEPT_BY_OLLAMA - _WITHOUT_EFFECT
+from tooljudge.conversations.model.scenario import Scenario
 
 
 def without_limits(scenario: Scenario, keywords: Collection[str]) -> Scenario:

@@ -76,7 +76,7 @@ class Transcript(Record):
     source: str = ""
     """The name of an imported log's file."""
     unseen_keywords: tuple[str, ...] = ()
-    """Those of the tools' schemas that the server dropped before the target saw them."""
+    """Those of the tools' schemas that Ollama dropped, in a run from before version 0.2.0."""
     reward: float | None = None
     """The outcome that an imported log carries, where 1 is success. It moves no score."""
     failed_earlier: bool = False

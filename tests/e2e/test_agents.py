@@ -6,6 +6,7 @@ import textwrap
 import pytest
 
 from tests.support.cli import finished, wait_until
+from tests.support.server import Raw
 
 AGENT = "agent:bot.py:run"
 CITY = 'city = messages[-1]["content"].rstrip("?").split()[-1]'
@@ -100,6 +101,56 @@ def test_a_failure_is_the_agents_own_and_the_run_goes_on(cli, misdeed, check, de
         (True, None),
     ]
     assert any(one["check"] == check and detail in one["detail"] for one in lines[1]["findings"])
+
+
+OUTAGES = """
+import urllib.request
+
+class Refusal(Exception):
+    def __init__(self, status, words="no"):
+        super().__init__(words)
+        self.status_code = status
+
+def wrapped(error):
+    raise RuntimeError("the graph failed") from error
+
+def run(messages, tools):
+    city = messages[-1]["content"].rstrip("?").split()[-1]
+    result = tools["get_weather"](city=city)
+    if city == "Oslo":
+        {first}
+    if city == "Lima":
+        {second}
+    if city == "Pune":
+        {third}
+"""
+
+
+def test_an_outage_behind_an_agent_is_a_gap(cli):
+    server = cli.serve(routes={"/down": Raw("busy", 503)})
+    source = OUTAGES.format(
+        first=f"urllib.request.build_opener(urllib.request.ProxyHandler({{}})).open('{server.root}/down')",
+        second="wrapped(Refusal(429))",
+        third="wrapped(ConnectionRefusedError())",
+    )
+    agent(cli, source)
+    assert cli.run(AGENT).status == 3
+    assert [(line["passed"], "server failed" in line["fault"]) for line in cli.export()] == [
+        (None, True)
+    ] * 3
+
+
+def test_a_bad_request_a_broken_call_and_a_tools_error_are_the_agents_own(cli):
+    failing = "- {when: {city: Pune}, error: 503 Service Unavailable}\n      - result:"
+    cli.write("weather.yaml", cli.suite().read_text().replace("- result:", failing))
+    source = OUTAGES.format(
+        first="raise Refusal(400)",
+        second="raise Refusal(500, 'error parsing tool call')",
+        third="raise RuntimeError(result['error'])",
+    )
+    agent(cli, source)
+    cli.run(AGENT)
+    assert all("agent_failed" in checks(line) and not line["fault"] for line in cli.export())
 
 
 def test_later_turns_get_the_history_and_a_late_result_is_waited_for(cli):

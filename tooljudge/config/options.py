@@ -84,7 +84,9 @@ class Config(Keys):
         earlier = {key: getattr(self, key) for key in self.model_fields_set}
         try:
             config = self.model_validate(earlier | given)
-            entries = [Sampling(**{**dict(one), **sampling}) for one in config.sampling]
+            entries = [
+                Sampling(**one.model_dump(exclude_unset=True) | sampling) for one in config.sampling
+            ]
         except ValidationError as error:
             first = error.errors()[0]
             raise _bad_option(first["loc"][0], f"{first['msg']}.") from None
@@ -116,6 +118,10 @@ class Config(Keys):
         start = load_config(file) if file else Config()
         own, base = self._values(), start._values()
         changed = {key for key in OPTIONS if own[key] not in (None, base[key])}
+        # Given as their defaults, these still hold a thinking model to those values.
+        changed |= (self.sampling[0].model_fields_set - start.sampling[0].model_fields_set) & {
+            key for key in ("temperature", "max_tokens") if own[key] is not None
+        }
         if verb != "run":
             changed |= self.revisions().keys() - start.revisions().keys()
         arguments, flags = ["tooljudge", verb], ["--config", str(file)] if file else []

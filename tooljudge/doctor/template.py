@@ -16,7 +16,6 @@ from tooljudge.doctor.probes import (
     history,
     weather_tool,
 )
-from tooljudge.runner.endpoints.backends.server import OLLAMA
 from tooljudge.runner.endpoints.base import EndpointError
 from tooljudge.runner.endpoints.templates import Check
 
@@ -145,7 +144,5 @@ class _TokenCounter:
         else:
             share = "one" if count - base > self._padding / 2 else "none"
             evidence = f"An enum reaches the model, and {share} of {keywords}."
-        if self._prober.info.server == OLLAMA:
-            evidence += " Ollama drops minimum, maximum, format and $ref too."
         fix = "State such limits in the descriptions, or use --protocol prompted."
         return Finding.of("schema", "limited" if count else "unknown", evidence, fix)

@@ -1,14 +1,12 @@
 """A model in one role, with its own settings and what was adapted for its server."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
-from tooljudge.runner.endpoints.base import Adaptation, Endpoint, Reply, Request
+from tooljudge.runner.endpoints.base import Adaptation, Endpoint, EndpointError, Reply, Request
 from tooljudge.runner.endpoints.thinking import reasoning_tokens
+from tooljudge.runs.room_to_think import ROOM_TO_THINK, for_thinking, may_be_unfinished_thought
 from tooljudge.store.records import Judge, Target
-
-ROOM_TO_THINK = Adaptation(
-    field="max_tokens", change="raised", to=16_384, reason="The model thinks before it answers"
-)
 
 
 def adapted(name: str, adaptation: Adaptation) -> str:
@@ -25,11 +23,14 @@ class ConfiguredEndpoint:
         self._model = model
         self.adaptations = model.adaptations
         self._on_adaptation = on_adaptation
+        self._may_hide_thought = True
 
     async def complete(self, request: Request) -> Reply:
         model = self._model
-        # A target's settings are in its request, and so are those of a one-word question.
-        if isinstance(model, Target) or request.sampling.think:
+        if isinstance(model, Target):
+            return await self._play(model.replace(adaptations=self.adaptations), request)
+        # A one-word question has its settings in its request.
+        if request.sampling.think:
             return await self._send(request)
         request = request.replace(sampling=request.sampling.replace(**model.sampling))
         if "max_tokens" in model.sampling:
@@ -43,6 +44,32 @@ class ConfiguredEndpoint:
         roomy = request.sampling.replace(max_tokens=ROOM_TO_THINK.to)
         return await self._send(request.replace(sampling=roomy))
 
+    async def _play(self, target: Target, request: Request) -> Reply:
+        """The first reply that shows thought is asked for again, with the settings for thinking."""
+        reply = await self._send(_sampled_for(target, request))
+        if not (changes := for_thinking(target)):
+            return reply
+        thinker = target.replace(adaptations=(*target.adaptations, *changes))
+        if reasoning_tokens(reply):
+            for change in changes:
+                self._note(change)
+            return await self._send(_sampled_for(thinker, request))
+        if (
+            ROOM_TO_THINK in changes
+            and self._may_hide_thought
+            and may_be_unfinished_thought(reply, target.info)
+        ):
+            with suppress(EndpointError):
+                longer = await self._send(_sampled_for(thinker, request))
+                was_hidden = not reply.message.get("content") and not longer.truncated
+                if was_hidden or reasoning_tokens(longer):
+                    for change in changes:
+                        self._note(change)
+                    return longer
+            # A model that only runs on is not given the longer limit a second time.
+            self._may_hide_thought = False
+        return reply
+
     async def _send(self, request: Request) -> Reply:
         if self.adaptations:
             request = request.replace(adaptations=self.adaptations)
@@ -55,3 +82,8 @@ class ConfiguredEndpoint:
         if str(adaptation) not in map(str, self.adaptations):
             self.adaptations += (adaptation,)
             self._on_adaptation(adaptation)
+
+
+def _sampled_for(target: Target, request: Request) -> Request:
+    """Each trial has its own seed."""
+    return request.replace(sampling=target.adapted_sampling.replace(seed=request.sampling.seed))

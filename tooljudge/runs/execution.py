@@ -15,7 +15,7 @@ from tooljudge.judge.methods.verdict import estimate_tokens
 from tooljudge.rubrics.benchmarks.registry import call_matcher
 from tooljudge.rubrics.rules import assess
 from tooljudge.runner.endpoints.backends.agent.endpoint import Agent
-from tooljudge.runner.endpoints.backends.server import OLLAMA
+from tooljudge.runner.endpoints.backends.server import LLAMA_SERVER, OLLAMA
 from tooljudge.runner.endpoints.base import Adaptation, Endpoint, EndpointError, NoNativeTools
 from tooljudge.runner.endpoints.connect import Connections
 from tooljudge.runner.endpoints.journalled import Journalled
@@ -28,10 +28,9 @@ from tooljudge.runs.judging import Judging
 from tooljudge.runs.ordering import in_cache_order, opening_text
 from tooljudge.runs.pace import Stopwatch, task_of
 from tooljudge.runs.schedule import M, is_same_model, judging_order, lanes, playing_order
-from tooljudge.runs.scoring import save_transcript
-from tooljudge.runs.setup_signs import warnings_of
+from tooljudge.runs.scoring import save_transcript, void_row
+from tooljudge.runs.setup_signs import SIGNS_BEFORE_STOPPING, TemplateWatch
 from tooljudge.runs.shared_replies import ModelFor, sharing_replies
-from tooljudge.runs.targets import unseen_keywords
 from tooljudge.runs.waits import Waits
 from tooljudge.runs.workers import MonitoredModel, together, work_through
 from tooljudge.store import Store
@@ -75,15 +74,19 @@ class Execution:
     def stop(self, label: str, stop: Stop, conversations: Sequence[int]) -> None:
         """Marks a target as stopped early, and sets aside what it will not play."""
         stop = stop.replace(set_aside=len(conversations))
-        targets = (t.replace(stopped=stop) if t.label == label else t for t in self.setup.targets)
         with self._store.transaction():
             self._store.set_aside(conversations)
-            self._revise(targets=tuple(targets))
+            self._revise_target(label, stopped=stop)
         self._tell(Notice(f"Stopped {label}: {stop.why}."))
 
     def _revise(self, **changes: object) -> None:
         self.setup = self.setup.replace(**changes)
         self._store.save_setup(self._run, self.setup)
+
+    def _revise_target(self, label: str, **changes: object) -> Target:
+        targets = [t.replace(**changes) if t.label == label else t for t in self.setup.targets]
+        self._revise(targets=tuple(targets))
+        return next(target for target in targets if target.label == label)
 
     def _count_what_is_left(self) -> None:
         counts, left = self._store.counts(self._run), self._stopwatch.left
@@ -146,10 +149,6 @@ class Execution:
 
         return MonitoredModel(self._connections, model, self._tell, keep)
 
-    @property
-    def lacks_native_tools(self) -> bool:
-        return any(isinstance(loss, NoNativeTools) for loss in self.losses)
-
     async def _watch(self, model: Judge | Target) -> MonitoredModel:
         """Checks the server first after an outage, or each model would wait through its retries."""
         watched = self._in_role(model)
@@ -180,10 +179,11 @@ class Execution:
         if setup.tester_model and targets:
             self._endpoint(setup.tester_model).reserve(longest)
 
-    async def play(self, targets: Sequence[Target], *, while_native: bool = False) -> None:
-        """With `while_native`, no further target starts once one has refused native tools."""
+    async def play(self, targets: Sequence[Target]) -> None:
         self._count_what_is_left()
-        targets = [target for target in targets if target.label not in self._given_up]
+        # An earlier round may have changed a target's settings.
+        now = {target.label: target for target in self.setup.targets}
+        targets = [now[target.label] for target in targets if target.label not in self._given_up]
         if (tester := self.setup.tester_model) and targets:
             self._tester_model = self._in_role(tester, testing=True)
             self._tester = Tester(self._tester_model, self._store.tester_journal(self._run))
@@ -191,15 +191,13 @@ class Execution:
         ordered = lanes(playing_order(targets, self.setup.judges))
 
         async def play_all() -> None:
-            await together(self._play_lane(lane, while_native) for lane in ordered)
+            await together(self._play_lane(lane) for lane in ordered)
             finished.set()
 
         await together([play_all(), self._publish_progress(finished)])
 
-    async def _play_lane(self, lane: list[Target], while_native: bool) -> None:
+    async def _play_lane(self, lane: list[Target]) -> None:
         for position, target in enumerate(lane):
-            if while_native and self.lacks_native_tools:
-                return
             await self._play_target(target)
             needed = [*lane[position + 1 :], *self.setup.judges, self.setup.tester_model]
             # Keep a target loaded if it has its server to itself, as the next round needs it.
@@ -209,7 +207,6 @@ class Execution:
                 await self._endpoint(target).release()
 
     async def _play_target(self, target: Target) -> None:
-        self._warn(warnings_of(target))
         model = await self._watch(target)
         jobs = in_cache_order(
             self._in_round(self._store.unplayed(self._run, target.label)),
@@ -217,9 +214,19 @@ class Execution:
             lambda job: job.failed_before,
         )
         model_for = sharing_replies(model) if "flaky" in self.setup.variants else lambda *_: model
+        self._store.forget_verdicts(job.conversation for job in jobs)
+        template = await self._template_watch(target, model)
         build = BuildWatch(target, self._connections)
-        do = partial(self._play_job, target, model, model_for, build)
+        do = partial(self._play_job, target, model, model_for, build, template)
         left = await self._timed(target, jobs, model, do)
+        if isinstance(model.lost, NoNativeTools) and self._may_be_prompted(target):
+            # If a server publishes nothing about its models, only a request shows this.
+            self._tell(Notice(f"{target.label} has no native tools, so it plays prompted."))
+            await self._play_target(self._revise_target(target.label, protocol="prompted"))
+            return
+        if template.signs and (broken := template.fault(self._store, self._run)):
+            void_row(self._store, self._run, self.setup, target.label, broken)
+            model.lost = EndpointError(broken.detail)
         if model.lost:
             self.losses.append(model.lost)
             self._given_up.add(target.label)
@@ -232,12 +239,28 @@ class Execution:
             self._tell(Notice(f"Gave up on the tester for {target.label}: {loss}"))
             self._tester_model.try_again()
 
+    def _may_be_prompted(self, target: Target) -> bool:
+        """A row never mixes protocols, so it must not have been given native tools already."""
+        if "protocol" not in target.automatic or target.protocol != "native":
+            return False
+        played = (one for one in self._store.results(self._run, target.label) if one.played)
+        return not any(self._store.scenario(one.scenario_digest).tools for one in played)
+
+    async def _template_watch(self, target: Target, model: MonitoredModel) -> TemplateWatch:
+        """A template is never stored, so a resumed run reads it from the server again."""
+        info = target.info
+        if info.server in (OLLAMA, LLAMA_SERVER) and not (info.template or model.lost):
+            with suppress(InputError):
+                info = info.replace(template=(await model.endpoint.describe()).template)
+        return TemplateWatch(target.replace(info=info))
+
     async def _play_job(
         self,
         target: Target,
         model: MonitoredModel,
         model_for: ModelFor,
         build: BuildWatch,
+        template: TemplateWatch,
         job: Job,
     ) -> None:
         journal = self._store.play_journal(self._run, job.conversation)
@@ -259,7 +282,6 @@ class Execution:
             journal=journal,
             call_matcher=call_matcher(scenario),
             affinity=str(job.conversation),
-            unseen_keywords=unseen_keywords(target, scenario),
             on_message=follow,
         )
         # An agent's state is its own, so its replies cannot be replayed from a journal.
@@ -275,24 +297,25 @@ class Execution:
             journal.forget()
             self._store.save_fault([job.conversation], Fault(owner="server", detail=str(change)))
             return
-        self._warn(warnings_of(target, transcript))
         # A benchmark regroups the cases of one dialogue by their trial number.
         transcript = transcript.replace(trial=job.trial)
         assessment = assess(transcript)
+        if not assessment.passed and (cut := template.cut_off(transcript)):
+            transcript, assessment = cut, assess(cut)
         save_transcript(
             self._store, self._run, self.setup, job.conversation, transcript, assessment
         )
+        is_sign = template.note(transcript, assessment.passed)
+        if (
+            is_sign
+            and template.signs == SIGNS_BEFORE_STOPPING
+            and (broken := template.fault(self._store, self._run))
+        ):
+            model.lost = EndpointError(broken.detail)
         # Record this at once, so that a run which is cut short still has its memory use.
         if target.info.server == OLLAMA and target.label not in self._noted:
             self._noted.add(target.label)
             await self._note_load(target)
-
-    def _warn(self, warnings: Iterable[str]) -> None:
-        """Shows each warning once, and stores it for every report of the run."""
-        for warning in warnings:
-            if warning not in self.setup.notes:
-                self._revise(notes=(*self.setup.notes, warning))
-                self._tell(Notice(warning))
 
     async def _publish_progress(self, finished: asyncio.Event) -> None:
         """Stores the conversation that moved last, so that another process can watch."""

@@ -52,31 +52,15 @@ async def start_run(
             )
             # From here on scenarios come from the store, a few at a time.
             del plan
-            # Starting again would not help a model whose own entry asks for native tools.
-            may_switch = (
-                config.protocol == ("auto",)
-                and any(target.protocol == "native" for target in setup.targets)
-                and not any("native" in entry.protocol for entry in config.models)
-            )
             if config.has_rounds:
                 rounds = Rounds(store, run, execution, config, tell)
-                await rounds.play(setup.targets, setup.judges, rule, while_native=may_switch)
+                await rounds.play(setup.targets, setup.judges, rule)
             else:
-                await execution.play(setup.targets, while_native=may_switch)
+                await execution.play(setup.targets)
             refusals = [loss for loss in execution.losses if isinstance(loss, Misconfigured)]
-            needs_prompted = may_switch and execution.lacks_native_tools
-            if not needs_prompted and not config.has_rounds:
+            if not config.has_rounds:
                 await execution.judge(setup.judges)
-    is_empty = bool(refusals) and store.discard_if_empty(run)
-    if needs_prompted:
-        # If a server publishes nothing about its models, only a request shows this.
-        kept = "" if is_empty else f" Run {run} keeps what was played natively."
-        tell(Notice(f"A model has no native tools, so all start again, prompted.{kept}"))
-        prompted = config.replace(protocol=("prompted",))
-        return await start_run(
-            store, prompted, tell, rule, command=command, execute_tools=execute_tools
-        )
-    if is_empty:
+    if refusals and store.discard_if_empty(run):
         raise InputError("\n".join(dict.fromkeys(map(str, refusals))))
     return store.run(run)
 
@@ -119,7 +103,7 @@ async def resume_run(
             if changes.has_rounds:
                 rounds = Rounds(store, run.id, execution, changes, tell)
                 judges = await _unchanged(setup.judges, opened, tell)
-                await rounds.play(targets, judges, rule, while_native=False)
+                await rounds.play(targets, judges, rule)
             else:
                 await execution.play(targets)
                 if store.unjudged(run.id):

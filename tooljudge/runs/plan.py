@@ -5,7 +5,7 @@ import platform
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from tooljudge.config.keys import GATES, ModelEntry
 from tooljudge.config.options import Config
@@ -23,9 +23,9 @@ from tooljudge.runs.configured import adapted
 from tooljudge.runs.methods import form_panel
 from tooljudge.runs.resolving import at_most_one, base_server, resolve_judges, resolve_models
 from tooljudge.runs.targets import (
-    dropped_keywords,
     ignored_settings,
     overridden_settings,
+    protocols_of,
     targets_of,
     with_unique_labels,
 )
@@ -60,13 +60,14 @@ async def make_plan(
     judges = await resolve_judges(config.judges, config, connections)
     tester = await _tester(config, judges, connections)
     panel = await form_panel(store, judges, config, rubrics, connections)
-    protocols, choice = _protocols(config, models, scenarios)
     # A benchmark's own prompt takes the place of any protocol.
     most = 1 if all(scenario.prompt for scenario in scenarios) else None
+    if most is None:
+        _check_native_tools(config, models)
     targets = with_unique_labels(
         row.replace(system=system)
         for entry, model in models
-        for row in targets_of(entry, model, config, (entry.protocol or protocols)[:most])
+        for row in targets_of(entry, model, config, protocols_of(entry, model, config)[:most])
         for system in by_system or (None,)
     )
     check_execution(scenarios, execute_tools, config.trials * len(targets))
@@ -75,7 +76,6 @@ async def make_plan(
     notes += dict.fromkeys(
         note for entry, model in models for note in overridden_settings(entry, model, config)
     )
-    notes += dropped_keywords(targets, scenarios)
     setup = Setup(
         command=command + (" --execute-tools" if execute_tools else ""),
         label=config.label or "",
@@ -96,7 +96,7 @@ async def make_plan(
         notes=tuple(notes),
     )
     notices = [
-        choice,
+        "Protocol: the benchmark's own prompt." if most else _protocols(targets),
         *panel.notices,
         *_warnings(setup, scenarios),
         *_replaced_prompts(scenarios, by_system),
@@ -110,7 +110,10 @@ def _stored(config: Config) -> dict[str, object]:
         rubrics=tuple(str(Path(path).resolve()) for path in config.rubrics),
         base_url=base_server(config).url,
     )
-    return anchored.model_dump(mode="json", exclude_defaults=True)
+    stored = anchored.model_dump(mode="json", exclude_defaults=True)
+    # A sampling key that is given holds for a thinking model too, even at its default value.
+    sampling = [one.model_dump(mode="json", exclude_unset=True) for one in config.sampling]
+    return stored | ({"sampling": sampling} if any(sampling) else {})
 
 
 def check_rubrics(scenarios: Iterable[Scenario], rubrics: Sequence[Rubric]) -> None:
@@ -143,30 +146,23 @@ async def _tester(config: Config, judges: list[Judge], connections: Connections)
     return at_most_one(await resolve_judges([config.tester], config, connections), "the tester")
 
 
-def _protocols(
-    config: Config,
-    models: Sequence[tuple[ModelEntry, ResolvedModel]],
-    scenarios: Sequence[Scenario],
-) -> tuple[list[Literal["native", "prompted"]], str]:
-    """The protocols to play, and a line that says why."""
-    lacking = [(entry, model) for entry, model in models if model.info.tools is False]
-    own_prompts = all(scenario.prompt for scenario in scenarios)
+def _check_native_tools(config: Config, models: Sequence[tuple[ModelEntry, ResolvedModel]]) -> None:
     refused = [
-        one.label for entry, one in lacking if "native" in (entry.protocol or config.protocol)
+        model.label
+        for entry, model in models
+        if model.info.tools is False and "native" in (entry.protocol or config.protocol)
     ]
-    if refused and not own_prompts:
+    if refused:
         problem = f"native tools are not supported by {', '.join(refused)}"
-        raise InputError(problem, "Use --protocol prompted.")
-    without = ", ".join(model.label for entry, model in lacking if not entry.protocol)
-    automatic: Literal["native", "prompted"] = "prompted" if without else "native"
-    protocols = list(dict.fromkeys(automatic if one == "auto" else one for one in config.protocol))
-    if own_prompts:
-        return protocols, "Protocol: the benchmark's own prompt."
-    why = f", because native tools are not supported by {without}" if without else ""
-    reason = why if "auto" in config.protocol else ""
-    if any(entry.protocol for entry, _ in models):
-        reason += ", unless a model's entry names its own"
-    return protocols, f"Protocol: {' and '.join(protocols)}{reason}."
+        raise InputError(problem, "Use --protocol prompted, or leave --protocol out.")
+
+
+def _protocols(targets: Sequence[Target]) -> str:
+    """A line that says which are played, and why."""
+    played = " and ".join(dict.fromkeys(target.protocol for target in targets))
+    lacking = [t.label for t in targets if "protocol" in t.automatic and t.protocol == "prompted"]
+    why = f", because native tools are not supported by {', '.join(lacking)}" if lacking else ""
+    return f"Protocol: {played}{why}."
 
 
 def _warnings(setup: Setup, scenarios: Sequence[Scenario]) -> list[str]:
@@ -177,7 +173,7 @@ def _warnings(setup: Setup, scenarios: Sequence[Scenario]) -> list[str]:
         warnings.append("There is no --judge, so the run is scored by the rules.")
     if setup.config.keys() & {"until_settled", "budget"} and setup.config.keys() & set(GATES):
         warnings.append("A gate stays undecided where what is left unplayed could overturn it.")
-    if setup.trials > 1 and any(target.sampling.temperature == 0 for target in setup.targets):
+    if setup.trials > 1 and any(one.adapted_sampling.temperature == 0 for one in setup.targets):
         warnings.append("At temperature 0 trials mostly repeat each other. Set --temperature.")
     if setup.template and all(target.protocol == "native" for target in setup.targets):
         warnings.append("--prompt has no effect on the native protocol.")

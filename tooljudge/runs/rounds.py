@@ -63,10 +63,8 @@ class Rounds:
         self._kept: set[int] = set()
         """The conversations that count although their round was cut off."""
 
-    async def play(
-        self, targets: Sequence[Target], judges: Sequence[Judge], rule: Rule, *, while_native: bool
-    ) -> None:
-        execution, total, budget = self._execution, len(self._order), self._asked.budget_seconds
+    async def play(self, targets: Sequence[Target], judges: Sequence[Judge], rule: Rule) -> None:
+        total, budget = len(self._order), self._asked.budget_seconds
         looks = looks_at(total) if self._asked.until_settled else []
         if self._asked.until_settled and not looks:
             self._tell(Notice("There are too few scenarios to settle anything early."))
@@ -86,14 +84,12 @@ class Rounds:
                 self._tell(Notice(self._heading(number, end, spent)))
                 try:
                     async with asyncio.timeout(budget - spent if budget else None) as limit:
-                        await self._round(playing, judges, end, while_native)
+                        await self._round(playing, judges, end)
                 except TimeoutError:
                     if not limit.expired():
                         raise
                     self._cut_off(playing, end)
                     break
-                if while_native and execution.lacks_native_tools:
-                    return
             self._reach = end
             if end in looks:
                 if plan:
@@ -119,15 +115,12 @@ class Rounds:
             return f"{text} dialogues, with {clock(budget - spent)} of the budget left."
         return f"{text} dialogues."
 
-    async def _round(
-        self, targets: Sequence[Target], judges: Sequence[Judge], end: int, while_native: bool
-    ) -> None:
+    async def _round(self, targets: Sequence[Target], judges: Sequence[Judge], end: int) -> None:
         execution = self._execution
         rows = (row for one in self._order[self._reach : end] for row in self._rows[one])
         execution.only = {row.conversation for row in rows if row.model in self._running}
-        await execution.play(targets, while_native=while_native)
-        if not (while_native and execution.lacks_native_tools):
-            await execution.judge(judges)
+        await execution.play(targets)
+        await execution.judge(judges)
 
     def _cut_off(self, playing: Sequence[Target], end: int) -> None:
         if self._execution.is_round_decided(playing):

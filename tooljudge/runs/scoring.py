@@ -14,7 +14,8 @@ from tooljudge.judge.verdict import Score, Verdict
 from tooljudge.rubrics.applicable import rubrics_due, scenario_rubrics
 from tooljudge.rubrics.assessment import RULES_VERSION, Assessment
 from tooljudge.rubrics.rules import assess
-from tooljudge.runner.blame import stored_error, with_blame
+from tooljudge.runner.blame import stored_error, with_blame, with_outage
+from tooljudge.runs.setup_signs import TemplateWatch, is_about_a_template
 from tooljudge.store import Store
 from tooljudge.store.records import Judge, Override, Setup
 from tooljudge.store.writer import Planned
@@ -92,11 +93,30 @@ def rescore_run(store: Store, run: int) -> None:
     for listed in store.listing(run):
         stored = store.conversation(listed.id)
         transcript, fault = stored.transcript, stored.transcript.fault
+        if fault and is_about_a_template(fault.detail):
+            continue
         if fault and fault.owner == "server" and setup.kind == "run":
             transcript = with_blame(transcript, stored_error(fault.detail))
+        transcript = with_outage(transcript)
         if fault or listed.played:
             save_transcript(store, run, setup, listed.id, transcript, assess(transcript))
-    store.save_setup(run, setup.replace(rules_version=RULES_VERSION))
+    for target in setup.targets:
+        if broken := TemplateWatch(target, setup.notes).fault(store, run):
+            void_row(store, run, setup, target.label, broken)
+    # Older releases only warned of a broken template.
+    notes = tuple(note for note in setup.notes if not is_about_a_template(note))
+    store.save_setup(run, setup.replace(rules_version=RULES_VERSION, notes=notes))
+
+
+def void_row(store: Store, run: int, setup: Setup, label: str, fault: Fault) -> None:
+    """Makes gaps of all of a target's conversations. Their transcripts are kept."""
+    with store.transaction():
+        for result in list(store.results(run, label)):
+            transcript = store.conversation(result.id).transcript
+            if transcript.messages:
+                store.save_transcript(result.id, transcript.replace(fault=fault), None)
+            store.save_gap(result.id, _gaps(setup, transcript.scenario), fault)
+            store.play_journal(run, result.id).forget()
 
 
 def save_verdicts(

@@ -7,15 +7,23 @@ from itertools import product
 from tooljudge.config.keys import ModelEntry
 from tooljudge.config.options import Config
 from tooljudge.conversations.base.errors import InputError
-from tooljudge.conversations.model.keywords import dropped_by_ollama
-from tooljudge.conversations.model.scenario import Scenario
 from tooljudge.conversations.model.transcript import Protocol
 from tooljudge.runner.endpoints.backends.ollama import OWN_FIELDS
 from tooljudge.runner.endpoints.backends.server import OLLAMA
 from tooljudge.runner.endpoints.settings import parse_spec
 from tooljudge.runner.endpoints.thinking import LEVELS
 from tooljudge.runs.resolving import advised_adaptations, check_labels
+from tooljudge.runs.room_to_think import for_thinking, is_known_to_think
 from tooljudge.store.records import Judge, ResolvedModel, Target
+
+_AUTOMATIC = ("protocol", "temperature", "max_tokens")
+
+
+def protocols_of(entry: ModelEntry, model: ResolvedModel, config: Config) -> list[Protocol]:
+    """`auto` looks at this model alone, so that no row depends on the others."""
+    automatic: Protocol = "prompted" if model.info.tools is False else "native"
+    asked = entry.protocol or config.protocol
+    return list(dict.fromkeys(automatic if one == "auto" else one for one in asked))
 
 
 def targets_of(
@@ -28,16 +36,21 @@ def targets_of(
         return
     owns = [own.model_dump(exclude_unset=True) for own in entry.sampling] or [{}]
     for protocol, shared, own in product(protocols, config.sampling, owns):
+        given = {*shared.model_fields_set, *own}
+        if (entry.protocol or config.protocol) != ("auto",):
+            given.add("protocol")
+        automatic = tuple(key for key in _AUTOMATIC if key not in given)
         thinks = entry.think or (() if own.get("think") else config.think)
         for think in thinks or [own.get("think") or shared.think]:
-            sampling = shared.replace(**own | {"think": think})
-            is_usual = sampling.temperature == 0 and "temperature" not in own
-            yield Target(
+            target = Target(
                 **dict(model),
                 protocol=protocol,
-                sampling=sampling,
-                adaptations=advised_adaptations(model.spec) if is_usual else (),
+                sampling=shared.replace(**own | {"think": think}),
+                automatic=automatic,
+                adaptations=advised_adaptations(model.spec) if "temperature" in automatic else (),
             )
+            room = for_thinking(target) if is_known_to_think(target) else ()
+            yield target.replace(adaptations=(*target.adaptations, *room))
 
 
 def with_unique_labels(rows: Iterable[Target]) -> list[Target]:
@@ -80,31 +93,9 @@ def ignored_settings(model: Judge | Target) -> Iterator[str]:
         )
 
 
-def unseen_keywords(target: Target, scenario: Scenario) -> tuple[str, ...]:
-    if target.info.server != OLLAMA or target.protocol != "native" or scenario.prompt:
-        return ()
-    return tuple(sorted({key for tool in scenario.tools or () for key in dropped_by_ollama(tool)}))
-
-
-def dropped_keywords(targets: Sequence[Target], scenarios: Sequence[Scenario]) -> Iterator[str]:
-    """Ollama drops the same keywords for every model, so one caveat covers them all."""
-    target = next((t for t in targets if (t.info.server, t.protocol) == (OLLAMA, "native")), None)
-    if target is None:
-        return
-    keywords = {key for scenario in scenarios for key in unseen_keywords(target, scenario)}
-    if keywords:
-        tools = (tool for one in scenarios if not one.prompt for tool in one.tools or ())
-        names = sorted({tool.name for tool in tools if dropped_by_ollama(tool)})
-        yield (
-            f"Ollama drops schema keywords ({', '.join(sorted(keywords))}) from {len(names)} of "
-            f"the tools, such as {', '.join(names[:3])}. A model is not charged for a limit "
-            "that it never saw. State them in the descriptions, or use --protocol prompted."
-        )
-
-
 def overridden_settings(entry: ModelEntry, model: ResolvedModel, config: Config) -> Iterator[str]:
     """Notes on the run's settings that a model's own entry overrides."""
-    given = {key for one in config.sampling for key in one.model_dump(exclude_defaults=True)}
+    given = {key for one in config.sampling for key in one.model_fields_set}
     keys = given & {key for own in entry.sampling for key in own.model_fields_set}
     keys |= {key for key in ("think", "context") if getattr(entry, key) and getattr(config, key)}
     if keys:

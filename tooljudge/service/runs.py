@@ -59,7 +59,6 @@ def run_routes(evaluator: Evaluator, allowlist: Allowlist, queue: Queue) -> APIR
             judges=[judge.label for judge in run.setup.judges],
             notices=[*run.warnings, *(job.notices if job else ())],
             error=job.error if job else None,
-            continued_as=job.run if job and job.run != run.id else None,
         )
 
     @routes.get("")
@@ -75,9 +74,7 @@ def run_routes(evaluator: Evaluator, allowlist: Allowlist, queue: Queue) -> APIR
         except HTTPException:
             if (job := queue.jobs.get(id)) is None:
                 raise
-        # A run whose server refused every request is not kept, but may start again, prompted.
-        if job.run != id:
-            return RunState(id=id, status="failed", notices=job.notices, continued_as=job.run)
+        # A run whose server refused every request is not kept.
         return RunState(id=id, status="failed" if job.error else "running", error=job.error)
 
     @routes.post("", status_code=202, openapi_extra=body_schema(RunRequest))

@@ -102,6 +102,3 @@ class RunState(Record):
     unscored: int = 0
     notices: list[str] = Field(default=[], description="Those since the service started.")
     error: str | None = Field(default=None, description="What stopped the run.")
-    continued_as: int | None = Field(
-        default=None, description="The run that took over, once a model refused native tools."
-    )

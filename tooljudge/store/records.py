@@ -62,8 +62,20 @@ class Target(ResolvedModel):
     sampling: Sampling = Sampling()
     system: str | None = None
     """The file whose text is the system prompt of this row's stored scenarios."""
+    automatic: tuple[str, ...] = ()
+    """Those of `protocol`, `temperature` and `max_tokens` that the user left for us to choose."""
     adaptations: tuple[Adaptation, ...] = ()
     stopped: Stop | None = None
+
+    @property
+    def adapted_sampling(self) -> Sampling:
+        """With what was changed for a model that thinks."""
+        own = {
+            one.field: one.to
+            for one in self.adaptations
+            if one.field in self.automatic and one.change in ("raised", "dropped")
+        }
+        return self.sampling.replace(**own)
 
     @property
     def settings(self) -> JsonObject:

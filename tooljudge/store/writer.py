@@ -129,6 +129,22 @@ class Store(StoreReader):
             for conversation in conversations:
                 db.table("conversations").update(conversation, fault_columns(fault))
 
+    def save_gap(self, conversation: int, scores: dict[str, Score], fault: Fault) -> None:
+        """Takes back a conversation's outcome, so that it counts as unplayed."""
+        columns = {"played": False, "unscored": True, "passed": None, "well_formed": None}
+        empty = {"summary": "{}", "scores": scores_text(scores), "judge_scores": "{}"}
+        with self._file.writing() as db:
+            db.table("conversations").update(conversation, columns | empty | fault_columns(fault))
+
+    def forget_verdicts(self, conversations: Iterable[int]) -> None:
+        """For those about to be played anew, whose verdicts and overrides were of another play."""
+        chosen = [json.dumps(list(conversations))]
+        with self._file.writing() as db:
+            for table in ("verdicts", "overrides"):
+                db.table(table).delete_where(
+                    "conversation IN (SELECT value FROM json_each(?))", chosen
+                )
+
     def save_verdicts(
         self, conversation: int, judge: Judge, verdicts: Sequence[Verdict], keys: Mapping[str, str]
     ) -> None:

@@ -33,7 +33,7 @@ def for_ollama(tool: JsonObject) -> JsonObject:
     kept = _described({key: whole[key] for key in _KEPT_AT_THE_TOP if key in whole})
     rest = {key: value for key, value in whole.items() if key not in _KEPT_AT_THE_TOP}
     description = _joined(function.get("description"), rest.pop("description", ""), _limits(rest))
-    parameters = {"properties": {}} | kept | {"type": "object"}
+    parameters = {"properties": {}, **kept, "type": "object"}
     return tool | {"function": function | {"description": description, "parameters": parameters}}
 
 

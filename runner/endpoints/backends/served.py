@@ -9,6 +9,7 @@ from tooljudge.runner.endpoints import thinking
 from tooljudge.runner.endpoints.adapting import Adapter
 from tooljudge.runner.endpoints.backends.completions import completion_body, read_completion
 from tooljudge.runner.endpoints.backends.ollama import OllamaChat
+from tooljudge.runner.endpoints.backends.ollama_tools import for_ollama
 from tooljudge.runner.endpoints.backends.server import LLAMA_SERVER, OLLAMA, Server
 from tooljudge.runner.endpoints.base import ModelInfo, NoNativeTools, Reply, Request
 from tooljudge.runner.endpoints.faults import USE_PROMPTED, NoSuchRoute
@@ -55,6 +56,8 @@ class ServedModel:
     async def complete(self, request: Request) -> Reply:
         if not self._server.identified:
             await self._retrier.run(self._server.identify)
+        if request.tools and self._server.identity.kind == OLLAMA:
+            request = request.replace(tools=list(map(for_ollama, request.tools)))
         async with self._server.limiter:
             reply = await self._retrier.run(lambda: self._attempt(request))
             if self._server.identity.kind == OLLAMA and self._has_ollama_chat:

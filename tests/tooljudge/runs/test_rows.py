@@ -2,6 +2,7 @@
 
 import json
 import shlex
+import sqlite3
 
 import pytest
 
@@ -257,8 +258,8 @@ def test_a_judge_with_other_settings_is_asked_afresh(cli):
     assert asked == [(None, 16384, None), (False, 4096, 5)]
 
 
-@pytest.mark.parametrize(("ollama", "charged"), [(True, False), (False, True)])
-def test_a_limit_that_ollama_dropped_is_told_and_not_charged(cli, ollama, charged):
+@pytest.mark.parametrize("ollama", [True, False])
+def test_a_limit_reaches_the_model_and_holds_on_any_server(cli, ollama):
     def eager(body):
         if len(body["messages"]) == 1:
             return calling(("get_weather", {"city": "Oslo", "days": 30}))
@@ -268,11 +269,18 @@ def test_a_limit_that_ollama_dropped_is_told_and_not_charged(cli, ollama, charge
     suite = weather_suite(["Oslo"]).replace("city: {type: string}", days)
     cli.write("weather.yaml", suite.replace(", arguments: {city: Oslo}", ""))
     server = cli.serve(eager, ["m"], ollama=ollama)
-    outcome = cli.run("m")
-    assert "maximum" in json.dumps(server.requests[0]["tools"])
-    assert ("drops schema keywords (maximum)" in " ".join(outcome.err.split())) is not charged
+    cli.run("m")
+    shown = server.requests[0]["tools"][0]["function"]["parameters"]["properties"]["days"]
+    assert shown == {"type": "integer"} | (
+        {"description": "(maximum: 7)"} if ollama else {"maximum": 7}
+    )
+    assert "invalid_arguments" in cli.models()["m"]["findings"]
+    with sqlite3.connect(cli.db) as db:
+        unseen = "json_set(body, '$.unseen_keywords', json_array('maximum'))"
+        db.execute(f"UPDATE transcripts SET body = {unseen}")
+    db.close()
     cli.ok("rescore", 1)
-    assert ("invalid_arguments" in cli.models()["m"]["findings"]) is charged
+    assert "invalid_arguments" not in cli.models()["m"]["findings"]
 
 
 def test_a_label_names_no_setting_that_is_unset(cli):

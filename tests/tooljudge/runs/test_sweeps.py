@@ -107,28 +107,32 @@ def test_the_preflight_stops_a_run_before_it_asks_or_stores(cli, words, messages
     assert all(message in refused.err for message in messages), refused.err
 
 
-def test_one_model_without_tools_makes_auto_prompted_for_all(cli):
-    server = cli.serve(models={"a": {}, "plain": {"tools": False}}, ollama=True)
-    assert "Protocol: prompted, because" in cli.run("a", "plain").err
-    assert not any(body.get("tools") for body in server.requests)
-    assert {line["protocol"] for line in cli.export()} == {"prompted"}
+def played(cli):
+    return {(one["run"], one["model"], one["protocol"], one["passed"]) for one in cli.export()}
 
 
-@pytest.mark.parametrize(("order", "run"), [(["plain", "a"], 1), (["a", "plain"], 2)])
-def test_auto_learns_from_a_bare_servers_refusal(cli, order, run):
+def test_auto_chooses_for_each_model(cli):
+    cli.serve(models={"a": {}, "plain": {"tools": False}}, ollama=True)
+    assert "not supported by plain" in " ".join(cli.run("a", "plain").err.split())
+    assert played(cli) == {(1, "a", "native", True), (1, "plain", "prompted", True)}
+
+
+@pytest.mark.parametrize("words", ["plain a", "a plain", "a plain --budget 10m"])
+def test_auto_learns_from_a_bare_servers_refusal(cli, words):
     def answer(body):
         if body["model"] == "plain" and body.get("tools"):
             return Raw({"error": "plain does not support tools"}, 400)
         return cli.answer(body)
 
     server = cli.serve(answer)
-    done = cli.run(*order, "z", "--judge", "wise")
-    assert (done.status, "all start again, prompted" in done.err) == (0, True)
-    assert {(one["run"], one["protocol"], one["passed"]) for one in cli.export()} == {
-        (run, "prompted", True)
-    }
-    assert not any(body["model"] == "z" and body.get("tools") for body in server.requests)
-    assert roles(server.requests)["judge"] == 9
+    assert cli.run(*words.split(), "--judge", "wise").status == 0
+    assert played(cli) == {(1, "a", "native", True), (1, "plain", "prompted", True)}
+    assert [row["protocol"] for row in map(cli.models().get, ("a", "plain"))] == [
+        "native",
+        "prompted",
+    ]
+    assert roles(server.requests)["judge"] == 6
+    assert cli.run("plain", "--protocol", "native").status == 2
 
 
 def test_a_bare_server_without_the_only_model_is_bad_input_and_leaves_no_run(cli):

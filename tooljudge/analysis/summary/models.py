@@ -185,7 +185,7 @@ def model_report(
         tester=counts.tester(),
         examples=lowest.examples(store, run),
         protocol=target.protocol,
-        sampling=target.sampling,
+        sampling=target.adapted_sampling,
         settings={key: value for key, value in settings.items() if value is not None},
         adaptations=target.adaptations,
         info=target.info,

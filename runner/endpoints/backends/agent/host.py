@@ -35,6 +35,7 @@ SECONDS_BETWEEN_PARALLEL_CALLS = 0.05
 MOST_PARALLEL_CALLS = 128
 _SECONDS_TO_EXIT = 2.0
 _LONGEST_FAILURE = 500
+_STATUS_NAMES = ("status_code", "status", "code")
 
 
 class Stopped(BaseException):
@@ -152,8 +153,33 @@ def _described(error: BaseException, path: Path) -> str:
     while isinstance(error, BaseExceptionGroup):
         error = error.exceptions[0]
     place = f" at {path.name}:{lines[-1]}" if lines else ""
-    said = " ".join("".join(traceback.format_exception_only(error)).split())
-    return f"it raised {said[:_LONGEST_FAILURE]}{place}"
+    causes = [error]
+    while (cause := _cause_of(causes[-1])) and cause not in causes:
+        causes.append(cause)
+    # Frameworks wrap their client's error, which tells whether the model's server was at fault.
+    telling = next((one for one in causes if _status_of(one)), None) or next(
+        (one for one in causes if isinstance(one, ConnectionError | TimeoutError)), causes[-1]
+    )
+    because = "" if telling is error else f", from {_summary(telling)}"
+    return f"it raised {_summary(error)}{place}{because}"
+
+
+def _cause_of(error: BaseException) -> BaseException | None:
+    if isinstance(error, BaseExceptionGroup):
+        return error.exceptions[0]
+    return error.__cause__ or error.__context__
+
+
+def _status_of(error: BaseException) -> int | None:
+    """The HTTP status, wherever the usual clients keep it."""
+    holders = (error, getattr(error, "response", None))
+    found = (getattr(one, name, None) for one in holders for name in _STATUS_NAMES)
+    return next((int(one) for one in found if isinstance(one, int) and 400 <= one < 600), None)
+
+
+def _summary(error: BaseException) -> str:
+    said = " ".join("".join(traceback.format_exception_only(error)).split())[:_LONGEST_FAILURE]
+    return f"{said} (HTTP {status})" if (status := _status_of(error)) else said
 
 
 def _load(path: Path, name: str) -> tuple[Function, str]:

@@ -14,7 +14,9 @@ def sent(parameters):
 
 
 def sent_parameter(schema, **definitions):
-    return sent({"properties": {"x": schema}, "$defs": definitions})["parameters"]["properties"]["x"]
+    return sent({"properties": {"x": schema}, "$defs": definitions})["parameters"]["properties"][
+        "x"
+    ]
 
 
 @pytest.mark.parametrize(
@@ -73,7 +75,7 @@ def test_a_schema_within_itself_points_to_where_it_stands():
 
 def test_references_that_double_at_each_step_stay_small():
     levels = {
-        f"L{n}": {"properties": dict.fromkeys("ab", {"$ref": f"#/$defs/L{n + 1}"})}
+        f"L{n}": {"properties": {key: {"$ref": f"#/$defs/L{n + 1}"} for key in "ab"}}
         for n in range(30)
     }
     written = json.dumps(sent_parameter({"$ref": "#/$defs/L0"}, **levels, L30={"maximum": 4}))
