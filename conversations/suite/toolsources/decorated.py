@@ -32,11 +32,22 @@ def wrapped(value: object) -> Wrapped | None:
         if not isinstance(name, str) or not hasattr(facts, "description"):
             return None
         held = (getattr(value, holder, None) for holder in _HOLDERS)
-        function = next(filter(callable, held), value if is_langchain_tool(value) else None)
+        # A subclass of LangChain's `BaseTool` has a method in place of a function.
+        function = next(
+            filter(callable, held),
+            getattr(value, "invoke", None) if is_langchain_tool(value) else None,
+        )
     except Exception:
         # A proxy, such as Flask's `request`, raises whatever it likes when it is looked at.
         return None
     return Wrapped(function, name, description or "") if callable(function) else None
+
+
+def tool_objects(module: ModuleType) -> dict[str, Any]:
+    """By their own names, whether they stand alone or in a list such as `TOOLS`."""
+    values = vars(module).values()
+    listed = (one for value in values if isinstance(value, list | tuple) for one in value[:1000])
+    return {inner.name: one for one in (*values, *listed) if (inner := wrapped(one))}
 
 
 def is_langchain_tool(value: object) -> bool:

@@ -24,6 +24,7 @@ from tooljudge.conversations.suite.toolsources.decorated import (
     is_injected,
     is_langchain_tool,
     marked_as_tools,
+    tool_objects,
     wrapped,
 )
 
@@ -38,7 +39,7 @@ def function_tools(
     """Without `names`, those that a decorator marks, or else the file's own public functions."""
     path = Path(str(module.__file__))
     if not names:
-        objects = [one.name for one in map(wrapped, vars(module).values()) if one]
+        objects = list(tool_objects(module))
         marked = marked_as_tools(read_text(path, MAX_YAML_BYTES))
         plain = [name for name in marked if not wrapped(getattr(module, name, None))]
         names = [name for name in objects + plain or _public_functions(module) if name not in hooks]
@@ -49,10 +50,10 @@ def function_tools(
 
 def find_tool(module: ModuleType, name: str) -> Any:
     """A function, or a framework's tool object, which may go by a name of its own."""
-    objects = ((value, wrapped(value)) for value in vars(module).values())
-    named = (value for value, one in objects if one and one.name == name)
     value = getattr(module, name, None)
-    return next(named, None) or (value if wrapped(value) else find_function(module, name))
+    return tool_objects(module).get(name) or (
+        value if wrapped(value) else find_function(module, name)
+    )
 
 
 def find_function(module: ModuleType, name: str) -> Function:
