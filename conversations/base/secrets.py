@@ -5,7 +5,7 @@ import hashlib
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, TypeVar, cast
 
 from pydantic import BaseModel
@@ -62,7 +62,11 @@ _SHORTEST = 8
 _WORD_START = re.compile(rf"{_START}(?=\S{{{_SHORTEST}}})")
 _LONG_RUN = re.compile(rf"{_RUN}{{16,}}")
 _STRETCH = re.compile(r"[A-Za-z0-9]{12,}")
-_QUERY_VALUE = re.compile(r"(?<=[?&])([\w.-]{1,64}+=)([^\s&#\"'<>]{6,})")
+_LIKELY_KEY = re.compile(
+    rf"([?&][\w.-]{{1,64}}+=|bearer |(?:{_NAME})(?: provided)?[\"']?[:=] ?[\"']?|\b(?=sk[-_]))"
+    r"(?!bearer )([^\s&#\"'<>,;()]{6,})",
+    re.IGNORECASE,
+)
 _STAND_IN = re.compile(
     rf"{_KEY_STAND_IN}[0-9a-f]{{10}}|(?<![\d.]){_CARD_STAND_IN}\D?[01]0(?:\D?\d){{8,13}}"
 )
@@ -80,7 +84,7 @@ class Masker:
         self._lengths: dict[str, set[int]] = {}
         self._cards: dict[str, str] = {}
         self._alike: Counter[str] = Counter()
-        for value in _keys_in_environment():
+        for value in _keys_in(os.environ):
             # Local servers are given words such as "not-needed" as keys, and a model may say those.
             if len(value) >= 12 and _is_random(value):
                 self._learn(value)
@@ -153,14 +157,15 @@ def masked_note(count: int) -> str:
     return f"Masked {count} {'key or card number' if count == 1 else 'keys or card numbers'}."
 
 
-def without_secrets(text: str) -> str:
+def without_secrets(text: str, *variables: Mapping[str, object]) -> str:
     """For an error, an address or a command, where anything that could be a key is hidden.
 
-    That would be too much for a conversation, whose ids look the same.
+    That would be too much for a conversation, whose ids look the same. `variables` are those of
+    the code that raised the error, and are searched for keys as the environment is.
     """
-    for key in sorted(_keys_in_environment(), key=len, reverse=True):
+    for key in sorted(_keys_in(os.environ, *variables), key=len, reverse=True):
         text = text.replace(key, stand_in(key))
-    text = _QUERY_VALUE.sub(lambda one: one[1] + stand_in(one[2]), Masker()(text))
+    text = _LIKELY_KEY.sub(lambda one: one[1] + stand_in(one[2]), Masker()(text))
     return _LONG_RUN.sub(_for_long_run, text)
 
 
@@ -182,9 +187,15 @@ def _for_password(found: re.Match[str]) -> str:
     )
 
 
-def _keys_in_environment() -> list[str]:
-    values = (value.strip() for name, value in os.environ.items() if _KEY_VARIABLE.search(name))
-    return [value for value in values if len(value) >= _SHORTEST]
+def _keys_in(*variables: Mapping[str, object]) -> set[str]:
+    # A program's plain `key` is far more often a dictionary's.
+    values = (
+        value.strip()
+        for each in variables
+        for name, value in each.items()
+        if isinstance(value, str) and name != "key" and _KEY_VARIABLE.search(name)
+    )
+    return {value for value in values if len(value) >= _SHORTEST}
 
 
 def _is_random(text: str) -> bool:

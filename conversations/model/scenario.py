@@ -57,6 +57,8 @@ class Binding(Record):
     per_conversation: bool = False
     server: str = ""
     """Its name in the client's config at `path`, which is read anew since it may hold keys."""
+    written_in: str = ""
+    """The suite that has the keys which `url` or `command` were stored without."""
     sandbox: str = ""
     reset: str = ""
     state: str = ""

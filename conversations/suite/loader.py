@@ -237,7 +237,7 @@ class _Loader:
         known_problems = len(self.problems)
         for index, source in enumerate(head.tools_from):
             with self.noting(document, ("tools_from", index)):
-                for tool in imported_tools(source, document.path.parent):
+                for tool in imported_tools(source, document.path.parent, document.path):
                     if imported.setdefault(tool.name, tool) is not tool:
                         problem = f"the tool '{tool.name}' is imported twice"
                         raise InputError(problem, "Choose between them with 'functions'.")

@@ -18,6 +18,7 @@ from typing import Self
 from tooljudge.conversations.base.errors import InputError
 from tooljudge.conversations.base.jsontext import dumps, storable
 from tooljudge.conversations.base.record import Json, JsonObject, digest_of
+from tooljudge.conversations.base.secrets import Masker
 from tooljudge.conversations.model.message import Call, ToolResult
 from tooljudge.conversations.model.scenario import Binding, Scenario, Tool
 from tooljudge.conversations.suite.toolsources.sandbox import VARIABLE, Sandbox, listing
@@ -200,6 +201,7 @@ class ToolsWorld:
             raise
         except (Exception, SystemExit) as error:
             said = f"No result in {self._run.timeout:g} seconds." if limit.expired() else str(error)
+            said = Masker()(said)
             value, failed = storable({"name": type(error).__name__, "message": said}), True
         return box.outward(value) if box else value, failed
 

@@ -10,6 +10,7 @@ from tooljudge.config.options import Config, split_suite
 from tooljudge.config.selection import open_suite, select
 from tooljudge.conversations.base import jsontext
 from tooljudge.conversations.base.errors import InputError, grouped
+from tooljudge.conversations.base.secrets import without_secrets
 from tooljudge.conversations.logs.log import Tools
 from tooljudge.conversations.logs.matching import Matcher, is_foreign
 from tooljudge.conversations.logs.reader import model_in_name, read_logs
@@ -75,6 +76,7 @@ def import_files(
     notes += warnings
     if errors:
         notes.append(f"Files or records that could not be imported: {len(errors)}.")
+    tools = without_secrets(str(tools)) if "://" in str(tools) else tools
     options = {"--tools": tools, "--model": model, "--suite": suite}
     flags = [str(word) for flag, value in options.items() if value for word in (flag, value)]
     protocols = {transcript.model: transcript.protocol for transcript in transcripts}

@@ -16,6 +16,7 @@ from tooljudge.conversations.suite.toolsources.sandbox import (
     is_sqlite,
     named_path,
 )
+from tooljudge.conversations.suite.toolsources.written import as_written
 
 _BEFORE_CODE = {"--directory", "--project", "--from", "--with", "--prefix", "--package", "node"}
 """After these words of uv, npx and node, a folder holds the server and not its data."""
@@ -33,7 +34,8 @@ def launch_of(server: Binding) -> Launch:
             shown = name.partition("=")[0] if server.env else "under 'api_key_env'"
             problem = f"the MCP server needs the variable {shown}, which is unset"
             raise InputError(problem, "Export it, and write only its name in the suite.")
-    launch = Launch(server.command, Path(server.directory), url=server.url)
+    url, command = as_written(server)
+    launch = Launch(command, Path(server.directory), url=url)
     if server.server:
         launch = read_launch(Path(server.path), server.server)
     token = os.environ.get(server.api_key_env, "").strip()

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 import shlex
 import tempfile
 from collections.abc import AsyncIterator, Awaitable, Callable
@@ -11,8 +12,10 @@ from typing import TYPE_CHECKING, Any, TextIO
 from urllib.parse import urlsplit
 
 from tooljudge.conversations.base.errors import InputError, missing_extra
+from tooljudge.conversations.base.files import note_input
 from tooljudge.conversations.base.jsontext import loads, storable
 from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.base.secrets import without_secrets
 from tooljudge.conversations.model.definitions import offered_tool
 from tooljudge.conversations.model.scenario import Binding, Tool
 from tooljudge.conversations.suite.format import ToolSource
@@ -82,6 +85,9 @@ def _local(source: ToolSource, folder: Path, binding: Binding) -> Binding:
         except ValueError as error:
             fix = "Write it as a list: [program, argument, ...]."
             raise InputError(f"the MCP command cannot be read: {error}", fix) from None
+    for word in command:
+        if os.path.isfile(folder / word):  # noqa: PTH113
+            note_input(folder / word)
     directory = str(folder.resolve())
     return binding.replace(command=command, directory=directory, env=source.env)
 
@@ -126,7 +132,7 @@ async def connect(server: Binding, box: Sandbox | None) -> AsyncIterator["Client
             fix = "Check the URL, and the token if the server wants one."
             fix = fix if launch.url else f"Try its command in {written.directory}."
             problem = f"the MCP server `{named}` failed: {without_keys(reason, written)}"
-            raise InputError(problem, fix) from None
+            raise InputError(without_secrets(problem), fix) from None
 
 
 @asynccontextmanager

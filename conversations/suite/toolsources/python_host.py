@@ -15,6 +15,7 @@ from urllib.parse import unquote
 
 from tooljudge.conversations.base.errors import InputError
 from tooljudge.conversations.base.record import JsonObject
+from tooljudge.conversations.base.secrets import Masker
 from tooljudge.conversations.suite.toolsources.python_file import load_module
 from tooljudge.conversations.suite.toolsources.python_tools import calling, tools_of
 from tooljudge.conversations.suite.toolsources.sandbox import VARIABLE, Sandbox, named_path
@@ -62,7 +63,10 @@ def main(file: str, folder: str, copy: str) -> None:
                     event = {"refused": vars(error)}
                 except (Exception, SystemExit) as error:
                     event = {
-                        "result": [{"name": type(error).__name__, "message": str(error)}, True]
+                        "result": [
+                            {"name": type(error).__name__, "message": Masker()(str(error))},
+                            True,
+                        ]
                     }
                 tell({"refused": vars(guard.refusal)} if guard.refusal else event)
 

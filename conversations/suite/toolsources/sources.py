@@ -29,6 +29,7 @@ from tooljudge.conversations.suite.toolsources.python_host import host_command
 from tooljudge.conversations.suite.toolsources.python_tools import database_driver, tools_of
 from tooljudge.conversations.suite.toolsources.sandbox import Sandbox, sandbox_folder
 from tooljudge.conversations.suite.toolsources.tools_file import chosen, read_tools_file
+from tooljudge.conversations.suite.toolsources.written import hidden
 
 T = TypeVar("T")
 _FOR_REAL_TOOLS = ("sandbox", "reset", "state", "shared")
@@ -46,7 +47,7 @@ def named_source(text: str) -> ToolSource:
     )
 
 
-def imported_tools(source: ToolSource, folder: Path) -> tuple[Tool, ...]:
+def imported_tools(source: ToolSource, folder: Path, suite: Path | None = None) -> tuple[Tool, ...]:
     """Imports the Python file or asks the MCP servers, but calls no tool."""
     if sum(map(bool, (source.json_file, source.openapi, source.python, source.mcp))) != 1:
         problem = "a 'tools_from' entry needs exactly one of 'json', 'openapi', 'python' and 'mcp'"
@@ -77,7 +78,8 @@ def imported_tools(source: ToolSource, folder: Path) -> tuple[Tool, ...]:
         if source.python:
             path = (folder / Path(source.python).expanduser()).resolve()
             return _python_tools(binding.replace(path=str(path)), source, box)
-        return chosen(_mcp_tools(servers_of(source, folder, binding), box), wanted)
+        servers = [hidden(server, suite) for server in servers_of(source, folder, binding)]
+        return chosen(_mcp_tools(servers, box), wanted)
 
 
 def _hook(written: str, key: str, source: ToolSource, folder: Path) -> str:

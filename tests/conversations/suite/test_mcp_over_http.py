@@ -10,7 +10,10 @@ from starlette.responses import Response
 
 from tooljudge.conversations.base.errors import InputError
 from tooljudge.conversations.model.message import Call
+from tooljudge.conversations.model.scenario import Binding
 from tooljudge.conversations.suite.loader import load_suite
+from tooljudge.conversations.suite.toolsources import written
+from tooljudge.conversations.suite.toolsources.launching import launch_of
 from tooljudge.runner.tools.live import LiveTools
 
 TOKEN = "open-sesame"
@@ -73,3 +76,26 @@ def test_a_refusal_names_its_status_and_no_secret(tmp_path):
             with pytest.raises(InputError, match=problem) as raised:
                 scenario_with(tmp_path, **source)
             assert TOKEN not in str(raised.value)
+
+
+async def test_a_key_in_the_url_is_not_stored_and_a_resumed_run_finds_it(tmp_path, monkeypatch):
+    monkeypatch.setenv("TOOLS_TOKEN", TOKEN)
+    with serving("mcp", []) as url:
+        scenario = scenario_with(tmp_path, mcp=f"{url}?k=made-up-key", api_key_env="TOOLS_TOKEN")
+    assert "made-up-key" not in scenario.to_json()
+    binding = scenario.tools[0].binding
+    # As in a new process.
+    monkeypatch.setattr(written, "_as_written", {})
+    assert launch_of(binding).url == f"{url}?k=made-up-key"
+    monkeypatch.setattr(written, "_as_written", {})
+    (tmp_path / "suite.yaml").write_text("name: other")
+    with pytest.raises(InputError, match="no longer has it"):
+        launch_of(binding)
+
+
+def test_keys_in_a_path_or_a_command_are_not_stored():
+    key = "Zq7Lm2Xv9Rt4Bn6Kp1Wd"
+    command = ("serve", "--api-key", "plain", f"TOKEN={key}", f"https://example.test/s/{key}/mcp")
+    stored = written.hidden(Binding(kind="mcp", name="", command=command), None)
+    assert key not in stored.to_json() and "plain" not in stored.to_json()
+    assert launch_of(stored).command == command

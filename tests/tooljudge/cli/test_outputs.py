@@ -117,3 +117,20 @@ def test_the_store_and_its_side_files_are_for_the_owner_alone(tmp_path):
         evaluator.store.create()
         modes = {one.name: stat.S_IMODE(one.stat().st_mode) for one in tmp_path.glob("s.db*")}
     assert modes == dict.fromkeys(["s.db", "s.db-wal", "s.db-shm", "s.db-run1.lock"], 0o600)
+
+
+def test_a_key_in_an_agents_exception_is_never_stored(cli, monkeypatch):
+    monkeypatch.setenv("SHOP_TOKEN", "from-the-environment")
+    source = f"""
+import os
+API_KEY = "written-in-the-file"
+def run(messages, tools):
+    raise RuntimeError(f"no: {{API_KEY}} {{os.environ['SHOP_TOKEN']}} {KEY} /v1?sig=in-the-address")
+"""
+    cli.write("bot.py", source)
+    cli.suite()
+    outcome = cli.run("agent:bot.py:run")
+    stored = b"".join(path.read_bytes() for path in Path().glob("tooljudge.db*")).decode("latin-1")
+    assert "RuntimeError: no: masked-key-" in stored
+    for secret in ("from-the-environment", "written-in-the-file", KEY, "in-the-address"):
+        assert secret not in stored + outcome.out + outcome.err

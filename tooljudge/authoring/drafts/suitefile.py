@@ -9,9 +9,10 @@ from ruamel.yaml.comments import CommentedMap, CommentedSeq
 from ruamel.yaml.scalarstring import DoubleQuotedScalarString as DoubleQuoted
 from ruamel.yaml.scalarstring import LiteralScalarString
 
-from tooljudge.conversations.base.files import write_whole
 from tooljudge.conversations.base.jsontext import dumps
+from tooljudge.conversations.base.outputs import write_output
 from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.base.secrets import Masker
 from tooljudge.conversations.base.yamlfile import MAX_YAML_BYTES, Document
 from tooljudge.conversations.base.yamltree import parse_tree
 from tooljudge.conversations.model.scenario import Scenario, Tool
@@ -65,18 +66,19 @@ class DraftedSuite:
 
     def __init__(self, path: Path, tools: Sequence[Tool], head: JsonObject) -> None:
         self.path = path
+        self._masked = Masker()
         self.tools: Mapping[str, Tool] = {tool.name: tool for tool in tools}
         self._defaults = Document(path, parse_tree(as_yaml(head))).validate(SuiteFile)
         self.system = self._defaults.system
         copies = {} if "tools_from" in head else {"tools": [tool_entry(tool) for tool in tools]}
-        self._head = as_yaml(head | copies)
+        self._head = as_yaml(self._masked(head | copies))
         self._head += "scenarios:\n"
         self._texts: list[tuple[int, str]] = []
         self._size = len(self._head.encode())
 
     def loaded(self, entry: JsonObject) -> tuple[Scenario, str]:
         """The scenario as a run would read it from its text. Raises InputError."""
-        text = as_yaml({"scenarios": [entry]})
+        text = as_yaml({"scenarios": [self._masked(entry)]})
         document, loc = Document(self.path, parse_tree(text)), ("scenarios", 0)
         written = document.validate(ScenarioEntry, document.data["scenarios"][0], loc)
         scenario = build_scenario(document, written, loc, self._defaults, self.tools)
@@ -93,4 +95,4 @@ class DraftedSuite:
     def save(self) -> None:
         if self._texts:
             texts = (text for _, text in sorted(self._texts, key=lambda one: one[0]))
-            write_whole(self.path, [self._head, "\n".join(texts)])
+            write_output(self.path, [self._head, "\n".join(texts)])

@@ -23,6 +23,7 @@ from pydantic_core import to_jsonable_python
 
 from tooljudge.conversations.base.errors import InputError
 from tooljudge.conversations.base.record import Json, JsonObject, digest_of
+from tooljudge.conversations.base.secrets import without_secrets
 from tooljudge.conversations.suite.toolsources.python_file import (
     Function,
     find_function,
@@ -97,7 +98,7 @@ class _Host:
                 # A function that only runs its loop may have added the reply to `messages`.
                 outcome = {"said": reply_text(order["messages"] if returned is None else returned)}
             except NoReply as error:
-                outcome = {"failed": str(error)}
+                outcome = {"failed": without_secrets(str(error))}
             except BaseException as error:
                 outcome = {"failed": _described(error, path)}
             self._is_running = False
@@ -178,7 +179,11 @@ def _status_of(error: BaseException) -> int | None:
 
 
 def _summary(error: BaseException) -> str:
-    said = " ".join("".join(traceback.format_exception_only(error)).split())[:_LONGEST_FAILURE]
+    said = " ".join("".join(traceback.format_exception_only(error)).split())
+    frames = (frame for frame, _ in traceback.walk_tb(error.__traceback__))
+    # Hidden before it is shortened, as half a key would not be recognised.
+    said = without_secrets(said, *({**one.f_globals, **one.f_locals} for one in frames))
+    said = said[:_LONGEST_FAILURE]
     return f"{said} (HTTP {status})" if (status := _status_of(error)) else said
 
 
@@ -201,7 +206,7 @@ def main(path: str, name: str) -> None:
     try:
         function, digest = _load(Path(path), name)
     except InputError as error:
-        host.tell({"refused": vars(error)})
+        host.tell({"refused": vars(error) | {"problem": without_secrets(error.problem)}})
         return
     host.tell({"loaded": digest})
     host.serve(function, Path(path))
