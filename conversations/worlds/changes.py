@@ -148,7 +148,7 @@ def _outcome(change: Change) -> str:
 def compare(
     expected: Sequence[Change],
     actual: Sequence[Change],
-    steady_words: Collection[str] | None = None,
+    steady_words: set[str] | None = None,
     given: Collection[tuple[str, Json]] = (),
 ) -> list[str]:
     """Empty if both leave the same state.
@@ -180,7 +180,14 @@ def compare(
     for wanted in _surplus(expected, actual, key):
         rivals = unasked[wanted.place]
         is_alike = rivals and (not wanted.is_record or rivals[0].old is wanted.old is ABSENT)
-        found.append(_unmet(wanted, rivals.pop(0) if is_alike else None))
+        made = rivals.pop(0) if is_alike else None
+        if made and made.is_record and steady_words is not None:
+            # A field that the tool makes up is no part of the difference.
+            loose = (
+                k for k, v in wanted.new.items() if set(WORD.findall(_spelt(v))) - steady_words
+            )
+            made = replace(made, new=made.new | {key: wanted.new[key] for key in loose})
+        found.append(_unmet(wanted, made))
     return found + [_unasked(change) for rivals in unasked.values() for change in rivals]
 
 

@@ -29,6 +29,8 @@ def review_turns(transcript: Transcript, matcher: CallMatcher | None) -> list[Tu
             if (due := scenario.state_turn(index)) is not None and replies:
                 review.state_differences = unmet[index] or []
                 review.free_tools = _free_tools(review, unmet[due] == [], bool(answered))
+                if scenario.has_live_state and unmet[due]:
+                    review.free_tools |= _beside_the_point(review, results)
                 # A difference that an earlier turn left is that turn's mistake alone.
                 if turn.expect.same_state:
                     old = {line for lines in unmet[:index] for line in lines or ()}
@@ -82,6 +84,26 @@ def _free_tools(review: TurnReview, is_reached: bool, has_results: bool) -> froz
         or (tool.changes_state and (is_reached or has_no_route))
         or (is_reached and looked and scenario.compares_state_of(tool))
     )
+
+
+def _beside_the_point(review: TurnReview, results: Results) -> frozenset[str]:
+    """Where a real state is wrong, the tools whose use or neglect does not explain why.
+
+    The difference says what happened. Another route is no further mistake, so only an expected
+    tool that was given other values is faulted too, or one left out where nothing was done.
+    """
+    scenario = review.route.scenario
+    acted = {
+        call.name
+        for position, reply in review.replies
+        for at, call in enumerate(reply.calls)
+        if (result := results[position, at]) and not review.route.is_look_up(call)
+        if result.error or not result.changed_nothing
+    }
+    if review.expect.strict or not acted:
+        return frozenset()
+    shown = (tool.name for tool in scenario.tools or () if scenario.compares_state_of(tool))
+    return frozenset(shown) - acted.intersection(step.name for step in review.expect.calls)
 
 
 def _follow(review: TurnReview, transcript: Transcript, results: Results) -> None:

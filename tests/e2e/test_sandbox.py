@@ -57,7 +57,7 @@ def test_any_right_route_passes_and_any_other_state_fails_with_its_difference(bo
     )
     passed = [model for model, (passed, _) in found.items() if passed]
     assert sorted(passed) == ["own_path", "rewrites", "same"]
-    assert "app.json line 2 is" in found["corrupts"][1]
+    assert "app.json line 2 is" in found["corrupts"][1] and "_call" not in found["corrupts"][1]
     assert 'todo.txt changed unasked from "milk" to "junk"' in found["touches"][1]
     shown = json.dumps(box.export())
     assert "/sandbox/box/todo.txt" in shown and "tooljudge-" not in shown
@@ -173,7 +173,7 @@ def test_a_database_is_compared_by_its_rows_without_times_and_generated_ids(cli)
     command = one_scenario(cli, {"python": "shop.py", "sandbox": "data"}, TEA, JAM, same_state=True)
     found = verdicts(cli, command, swaps=[JAM, TEA], errs=[TEA, GIN])
     assert found["swaps"][0] and not found["errs"][0]
-    assert "shop.db.orders has a new record" in found["errs"][1]
+    assert "shop.db.orders has a new record whose item is" in found["errs"][1]
     assert (cli.folder / "data/shop.db").read_bytes() == before
 
 

@@ -22,6 +22,10 @@ _BEFORE_CODE = {"--directory", "--project", "--from", "--with", "--prefix", "--p
 """After these words of uv, npx and node, a folder holds the server and not its data."""
 _BEFORE_NAME = {"-m", "run", "npx", "uvx", "-y"}
 """After these comes the name of a program, though a folder may have that name too."""
+_FOR_CODE = re.compile(
+    r"^(PATH|PYTHON|NODE_|UV_|NPM_|VIRTUAL_ENV|XDG_|SSL_)|HOME$|APPDATA|TE?MP|CACHE"
+)
+"""Variables that name a folder for the sake of the program, and not for that of its data."""
 _OPTION = re.compile(r"--?[\w-]+=")
 _KEY_FLAG = re.compile(r"key|token|secret|password|auth|header", re.IGNORECASE)
 
@@ -78,14 +82,26 @@ def _paths(launch: Launch) -> Iterator[tuple[int, str, Path, bool]]:
         is_name = at == 0 or (before in _BEFORE_NAME and not (path and path.is_file()))
         if path and (os.sep in word or not is_name):
             is_data = at > 0 and path.is_dir() and before not in _BEFORE_CODE
-            yield at, option, path, is_data or (path.is_file() and is_sqlite(path))
+            yield at, option, path, is_data or _is_database(path)
+
+
+def _data_variables(launch: Launch) -> dict[str, Path]:
+    named = {name: named_path(value, launch.directory) for name, value in launch.env.items()}
+    return {
+        name: path
+        for name, path in named.items()
+        if path and (_is_database(path) or (path.is_dir() and not _FOR_CODE.search(name)))
+    }
+
+
+def _is_database(path: Path) -> bool:
+    return path.is_file() and is_sqlite(path)
 
 
 def data_of(launch: Launch) -> list[Path]:
     """The folders and databases that it is given, which starting it again would not reset."""
-    named = (named_path(value, launch.directory) for value in launch.env.values())
-    databases = [path for path in named if path and path.is_file() and is_sqlite(path)]
-    return [path for _, _, path, is_data in _paths(launch) if is_data] + databases
+    given = [path for _, _, path, is_data in _paths(launch) if is_data]
+    return [*given, *_data_variables(launch).values()]
 
 
 def names_folder(launch: Launch, folder: Path) -> bool:
@@ -107,8 +123,9 @@ def pointed_at(launch: Launch, box: Sandbox) -> Launch:
         inside = box.counterpart(written, launch.directory) if at else None
         if inside or is_data or path.exists():
             command[at] = option + str(inside or (box.path if is_data else itself))
+    others = dict.fromkeys(_data_variables(launch), box.path)
     env = {
-        name: str(box.counterpart(value, launch.directory) or box.inward(value))
+        name: str(box.counterpart(value, launch.directory) or others.get(name, box.inward(value)))
         for name, value in launch.env.items()
     }
     if not launch.directory.resolve().is_relative_to(box.folder):

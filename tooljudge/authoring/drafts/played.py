@@ -227,8 +227,9 @@ class PlayedJob:
             results[self._made[-1].call.name] = [PASSING_FAULT]
         for made in (one for one in self._made if one.result.error):
             results[made.call.name] = [{"when": made.call.arguments, "error": made.result.value}]
+        is_as_planned = brief.tool is None or brief.tool in [made.tool for made in self._made]
         return filled(
-            id=brief.id,
+            id=brief.id if is_as_planned else f"{brief.behaviour.tag}-{brief.number}",
             description=f"Written by {self._author}.",
             tags=[brief.behaviour.tag, MODEL_WRITTEN],
             tools=len(brief.offered) < len(self._suite.tools) and list(self._tools),
