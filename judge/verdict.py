@@ -72,6 +72,12 @@ class Verdict(Record):
     rules_alone: bool = False
     """No question bore on the rubric, so `score` is the rules' and not the judge's word."""
 
+    @property
+    def notable_answers(self) -> list[Answer]:
+        """The noes, then what a larger judge cleared. A long log has dozens of plain yeses."""
+        notable = (one for one in self.answers if not one.passed or one.escalated_to)
+        return sorted(notable, key=lambda answer: answer.passed)
+
 
 class Score(Record):
     """One rubric of one transcript, cross-checked."""

@@ -15,6 +15,7 @@ from tooljudge.rubrics.assessment import (
 )
 from tooljudge.rubrics.benchmarks.metrics import score_case
 from tooljudge.rubrics.benchmarks.registry import call_matcher
+from tooljudge.rubrics.charging import handled_error, of_the_route
 from tooljudge.rubrics.checks.calls import extra_call
 from tooljudge.rubrics.checks.delivery import as_delivered, undelivered_call
 from tooljudge.rubrics.checks.omissions import missing_call, missing_question
@@ -34,8 +35,9 @@ LEEWAY = 1
 """After a proven minor mistake, the judge may give this much more than the rules."""
 FAILED_CAP = 2
 """For the rubrics that a proven failure touches."""
-OUTCOME_CAPS = {"planning": 1, "output": 1}
-"""These rate the conversation as a whole, so any proven failure holds them down."""
+OUTCOME_CAP = 1
+"""For `output` after any proven failure, since the user did not get the answer that was due, and
+for `planning` after a failure of the route."""
 _OMISSIONS = (missing_call.name, missing_question.name, missing_mention.name, wrong_state.name)
 
 
@@ -61,17 +63,17 @@ def _assess_whole(transcript: Transcript) -> Assessment:
     if reviews:
         blocked = blocked_turns(scenario)
         rubrics = scenario_rubrics(scenario, blocked)
-        off_route = [f for f in failing if not CHECKS[f.check].effects.about_words]
         right = [_is_clean(review, failing) for review in reviews]
-        routed = [_is_clean(review, off_route) for review in reviews]
+        blocked_reviews = [review for review in reviews if review.index in blocked]
         # A crash or a lost call leaves no call, which a benchmark may take for the right answer.
         crashed = any(reply.failure for _, reply in transcript.replies())
         is_broken = crashed or any(one.check == undelivered_call.name for one in proof)
         passed = case[0] if case and not is_broken else all(right) and not failing
-        shares = expected_shares(reviews, findings, routed, blocked)
+        handled = [handled_error(review, failing) for review in blocked_reviews]
+        shares = expected_shares(reviews, findings, failing, handled)
         measures = standard_measures(reviews, right, passed)
         unmade = {name: UNMADE_CEILINGS[name] for name in _unmade(reviews, blocked)}
-        if any(review.index in blocked and review.own(proof) for review in reviews):
+        if any(one.own(proof) and handled_error(one, proof) is False for one in blocked_reviews):
             touched.add("graceful_failure")
     else:
         rubrics, shares = applicable_rubrics(transcript), logged_shares(transcript, findings)
@@ -153,7 +155,11 @@ def _ceilings(findings: Iterable[Finding]) -> dict[str, int]:
 
 
 def _failure_caps(proof: Sequence[Finding], touched: Iterable[str] = ()) -> dict[str, int]:
-    return dict.fromkeys([*_ceilings(proof), *touched], FAILED_CAP) | OUTCOME_CAPS if proof else {}
+    if not proof:
+        return {}
+    outcome = ["output", "planning"] if of_the_route(proof) else ["output"]
+    own = dict.fromkeys([*_ceilings(proof), *touched], FAILED_CAP)
+    return own | dict.fromkeys(outcome, OUTCOME_CAP)
 
 
 def _unread(rubrics: Sequence[str], reviews: Sequence[TurnReview]) -> tuple[str, ...]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from tooljudge.conversations.model.transcript import Transcript
 from tooljudge.rubrics.assessment import Finding
+from tooljudge.rubrics.charging import carried_rightly, of_the_route
 from tooljudge.rubrics.checks.registry import CHECKS
 from tooljudge.rubrics.checks.words import missing_mention
 from tooljudge.rubrics.review.turn import TurnReview
@@ -21,10 +22,10 @@ def _breached(findings: Sequence[Finding]) -> set[int]:
 def expected_shares(
     reviews: Sequence[TurnReview],
     findings: Sequence[Finding],
-    routed: Sequence[bool],
-    blocked: set[int],
+    failing: Sequence[Finding],
+    handled: Iterable[bool | None],
 ) -> dict[str, float | None]:
-    """`routed` says for each turn whether its calls were right, whatever its words."""
+    """`handled` says for each blocked turn whether the target dealt with that, if it had to."""
     breached = _breached(findings)
     mentions = sum(len(review.expect.mentions) for review in reviews)
     known = sum(_facts_known(review, findings) for review in reviews)
@@ -32,14 +33,14 @@ def expected_shares(
         "adherence": _share(_adhered(review, breached) for review in reviews),
         "selection": _share(_selection(review, findings) for review in reviews),
         "extraction": _share(one for review in reviews for one in _extractions(review)),
-        "graceful_failure": _share(
-            ok for review, ok in zip(reviews, routed, strict=True) if review.index in blocked
-        ),
+        "graceful_failure": _share(one for one in handled if one is not None),
         "parallel": _share(
             _together(review) for review in reviews if review.route.steps.allows_parallel
         ),
         "composite": _share(one for review in reviews for one in _links(review)),
-        "planning": _share(routed),
+        "planning": _share(
+            bool(review.replies) and not of_the_route(review.own(failing)) for review in reviews
+        ),
         "output": known / mentions if mentions else None,
     }
 
@@ -101,7 +102,9 @@ def _facts_known(review: TurnReview, findings: Sequence[Finding]) -> int:
 
 def _links(review: TurnReview) -> list[bool]:
     early = {made.step for made in review.calls if made.early}
-    return [n in review.route.done and n not in early for n in review.route.steps.fed]
+    tried = (made for made in review.calls if not made.early and carried_rightly(made, review))
+    linked = review.route.done.difference(early).union(made.attempt_at for made in tried)
+    return [number in linked for number in review.route.steps.fed]
 
 
 def logged_shares(transcript: Transcript, findings: Sequence[Finding]) -> dict[str, float | None]:

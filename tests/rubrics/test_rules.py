@@ -293,3 +293,40 @@ def test_a_users_rubric_applies_by_tag():
     tone = load_rubrics()[0].replace(id="tone", tags=("formal",))
     assert rubrics_due([tone], (), scenario(PAIR, tags=["formal"])) == ["tone"]
     assert rubrics_due([tone], (), scenario(PAIR)) == []
+
+
+def flaky_mail():
+    """A scenario whose first try at sending fails, whatever the address."""
+    send = {
+        "name": "send",
+        "parameters": {"type": "object", "properties": {"to": {}, "trip_id": {}}},
+        "results": [{"error": "busy, try again", "times": 1}, {"result": "sent"}],
+    }
+    mail = {"name": "send", "arguments": {"to": "Ada", "trip_id": "t-7"}, "after": ["find"]}
+    expect = {"calls": [CHAIN["calls"][0], mail]}
+    return scenario({"user": "Mail my Oslo trip to Ada.", "expect": expect}, tools=[*TOOLS, send])
+
+
+def sending(to, trip="t-7"):
+    return [Call(name="send", arguments={"to": to, "trip_id": trip})]
+
+
+@pytest.mark.parametrize(
+    ("replies", "lowered"),
+    [
+        ([sending("Bob"), sending("Bob")], {"extraction"}),
+        ([sending("Ada", "t-8"), sending("Ada", "t-8")], {"extraction", "composite"}),
+        ([sending("Bob")], {"extraction", "graceful_failure"}),
+        ([sending("Ada"), sending("Ada"), [CANCEL]], {"selection", "planning"}),
+    ],
+)
+async def test_a_mistake_is_charged_to_its_own_rubric(replies, lowered):
+    result = await verdict(flaky_mail(), [FIND], *replies, "Sent.")
+    assert result.provably_failed
+    assert {rubric for rubric, score in result.scores.items() if score < 5} == lowered
+    assert set(result.caps) - {"composite"} == lowered - {"composite"} | {"output"}
+
+
+async def test_an_error_that_a_wrong_value_kept_away_is_not_scored():
+    result = await verdict(scenario({"calls": [step("weather", "Graz")]}), [OSLO], "It is 4.")
+    assert (result.passed, "graceful_failure" in {*result.scores, *result.caps}) == (False, False)

@@ -139,8 +139,9 @@ def _score(conversation: Conversation, rubric: str, title: str) -> Iterator[Item
             for check in verdict.checks
             if not check.passed
         ]
-        answers = sorted(verdict.answers, key=lambda answer: answer.passed)
-        quotes += [_answer(answer, rubric) for answer in answers]
+        quotes += [_answer(answer, rubric) for answer in verdict.notable_answers]
+        if not verdict.answers:
+            lines += [_labelled("broken rule", rule, BAD) for rule in verdict.broken_rules]
     if (override := conversation.overrides.get(rubric)) and override.note:
         lines.append(_labelled("note", override.note))
     yield Item(Content("\n").join(lines), quotes[0].spot if quotes else None, rubric)

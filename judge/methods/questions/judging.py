@@ -148,8 +148,14 @@ class _Reader:
             return
         # The last question has the longest text, which the others then find in the cache.
         await self._ask(numbers[-1], part, is_whole)
-        rest = (self._ask(number, part, is_whole) for number in numbers[:-1])
-        for failure in await asyncio.gather(*rest, return_exceptions=True):
+        waiting = iter(numbers[:-1])
+
+        async def work() -> None:
+            for number in waiting:
+                await self._ask(number, part, is_whole)
+
+        workers = (work() for _ in range(min(self._judge.concurrency, len(numbers))))
+        for failure in await asyncio.gather(*workers, return_exceptions=True):
             if failure:
                 raise failure
 

@@ -177,7 +177,7 @@ class _Topics:
         scenario, messages = self._transcript.scenario, self._transcript.messages
         look_ups = {tool.name for tool in scenario.tools or () if tool.read_only}
         clock = clock_line(scenario.now) if scenario.now else ""
-        sources = Sources()
+        sources, said = Sources(), set[tuple[int, str]]()
         for line in shared_prefix(self._transcript).splitlines():
             sources.add(line)
         for until, (text, message, kind, subject, tool) in enumerate(segments, 1):
@@ -186,7 +186,9 @@ class _Topics:
                 self.by_subject["call"].append(replace(topic, recap=f"Later call: {subject}"))
             if kind != "claim":
                 sources.add(text)
-            elif subject and message not in self._scripted:
+            elif subject and message not in self._scripted and (message, subject) not in said:
+                # A model that is stuck may repeat one sentence until its tokens run out.
+                said.add((message, subject))
                 topic = replace(topic, recap=f'Later, the assistant says: "{subject}"')
                 reference = self._references.get(messages[message].turn or 0, "")
                 sources.add(reference)

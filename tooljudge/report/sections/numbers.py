@@ -147,7 +147,7 @@ def score_parts(score: Score) -> str:
 
 def answer_text(answer: Answer) -> str:
     """A judge's yes or no, with the probability and the threshold that decided it."""
-    said = "Yes" if answer.passed else "No"
+    said = "Yes" if answer.passed else "No, but only a blemish" if answer.is_blemish else "No"
     evidence = f"P(yes) {_probability(answer.yes)}, threshold {_probability(answer.threshold)}"
     if answer.first_yes is not None:
         evidence += f", from {answer.escalated_to} after an unsure {_probability(answer.first_yes)}"

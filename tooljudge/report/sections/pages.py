@@ -183,7 +183,8 @@ def _reasons(example: Example) -> Iterator[str]:
             yield f"Message {message}: “{shortened(quote, _LONGEST_QUOTE)}”."
         for reply in said.answers[:_MOST_FINDINGS]:
             passage = shortened(" ".join(reply.passage.splitlines()), _LONGEST_PASSAGE)
-            yield f"{numbers.answer_text(reply)}, about “{passage}”."
+            about = f", about “{passage}”" if passage else ""
+            yield f"{numbers.answer_text(reply)}{about}."
     places: dict[str, set[int]] = defaultdict(set)
     for finding in example.findings:
         places[finding.detail].add(finding.message)
