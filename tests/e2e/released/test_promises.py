@@ -14,8 +14,8 @@ import pytest
 import typer
 
 import tooljudge
-from tests.support.judges import is_judging
 from tooljudge.cli.app import build_app
+from tooljudge.judge.prompt.request import PROMPT_VERSION
 
 OFFERED = json.loads(Path(__file__).with_name("offered.json").read_text("utf-8"))
 COMMANDS = {
@@ -82,17 +82,12 @@ def test_every_csv_column_is_still_there(released):
     assert set(OFFERED["csv"].split()) - set(header.split(",")) == set()
 
 
-def test_stored_verdicts_still_count_when_the_run_is_judged_again(released):
+def test_stored_verdicts_stand_until_the_run_is_judged_by_todays_prompt(released):
+    def versions():
+        verdicts = (line["verdicts"].get("wise:27b", {}) for line in released.export(1))
+        return {one["prompt_version"] for said in verdicts for one in said.values() if one["score"]}
+
     server = released.serve(models=["wise:27b"], ollama=True)
-    before = [line["verdicts"] for line in released.export(1)]
+    assert versions() == {"1"}
     released("judge", 1, "--base-url", server.url)
-    after = [line["verdicts"] for line in released.export(1)]
-    scored = [
-        (old["wise:27b"][rubric], new["wise:27b"][rubric])
-        for old, new in zip(before, after, strict=True)
-        for rubric, verdict in old.get("wise:27b", {}).items()
-        if verdict["score"] is not None
-    ]
-    assert scored
-    assert all(old == new for old, new in scored)
-    assert sum(map(is_judging, server.requests)) == 1
+    assert versions() == {PROMPT_VERSION}
