@@ -31,6 +31,7 @@ from tooljudge.runs.rounds import looks_at
 MODELS = (2, 4, 8)
 SAMPLES = (20, 50, 150)
 SCENARIOS = 400
+SPREADS = {"Any models": 1.0, "Models within 15 points": 0.15}
 BANDS = (0, 0.05, 0.2, 0.4, 0.6, 0.8, 0.95, 1.01)
 _ENDS = (Range(0, 0), Range(1, 1))
 Passes = list[list[int]]
@@ -73,8 +74,11 @@ def _model(at: int, is_stopped: bool) -> Source:
 class Field:
     """Some recorded models in a random order of size, on a random sample of the cases."""
 
-    def __init__(self, rows: Passes, cases: int, chance: random.Random) -> None:
-        models = chance.sample(rows, chance.choice(MODELS))
+    def __init__(self, rows: Passes, cases: int, chance: random.Random, spread: float) -> None:
+        if spread < 1:
+            top = sum(chance.choice([row for row in rows if sum(row) >= 0.7 * len(row)]))
+            rows = [row for row in rows if 0 <= top - sum(row) <= spread * len(row)]
+        models = chance.sample(rows, min(chance.choice(MODELS), len(rows)))
         drawn = chance.choices(range(len(rows[0])), k=cases)
         self.passes = [[row[case] for case in drawn] for row in models]
         self.names = [str(chance.random()) for _ in drawn]
@@ -120,10 +124,16 @@ def _calibration(forecasts: Sequence[tuple[float, bool]]) -> str:
 def main(path: str, fields: str = "400") -> None:
     recorded = json.loads(Path(path).read_text(encoding="utf-8"))["passes"]
     rows = [list(map(int, text)) for text in recorded.values()]
+    for name, spread in SPREADS.items():
+        print(name)
+        measure(rows, int(fields), spread)
+
+
+def measure(rows: Passes, fields: int, spread: float) -> None:
     chance = random.Random(0)
     forecasts: dict[float, list[tuple[float, bool]]] = {0: [], CLOSE: []}
     for cases in SAMPLES:
-        drawn = [Field(rows, cases, chance) for _ in range(int(fields))]
+        drawn = [Field(rows, cases, chance, spread) for _ in range(fields)]
         answers = []
         for field in drawn:
             choice = field.whole()
@@ -135,7 +145,7 @@ def main(path: str, fields: str = "400") -> None:
         print(f"{cases} scenarios: {_errors(answers)}", flush=True)
     for margin, found in forecasts.items():
         print(f"Within {margin:.0%} of the best: {_calibration(found)}", flush=True)
-    drawn = [Field(rows, SCENARIOS, chance) for _ in range(int(fields) // 2)]
+    drawn = [Field(rows, SCENARIOS, chance, spread) for _ in range(fields // 4)]
     print(f"{SCENARIOS} scenarios: {_errors([(one, one.whole().chosen) for one in drawn])}")
     early = [(one.chosen, share) for one, share in map(Field.until_settled, drawn)]
     settled = [(field, chosen) for field, (chosen, _) in zip(drawn, early, strict=True)]

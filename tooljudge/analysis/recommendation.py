@@ -106,8 +106,8 @@ class _Wording:
         sentences += [*self._passed_over(), *self._left_out(leader)]
         return found.replace(best=self._name(leader), reason=" ".join(filter(None, sentences)))
 
-    def _leads(self, leader: int, among: Sequence[int], within: str = "") -> str:
-        name, rate = self._name(leader), self._rate(leader)
+    def _leads(self, leader: int, among: Sequence[int], within: str = "", name: str = "") -> str:
+        name, rate = name or self._name(leader), self._rate(leader)
         if len(among) == 1:
             return f"{name}, the only model{within}, succeeded in {rate}."
         contenders = self._leaderboard.contenders(among)
@@ -124,7 +124,7 @@ class _Wording:
         if len(choice.fitting) == 1:
             sentences = [f"It is the only model{self._within}, and succeeded in {rate}."]
         elif chosen == leader:
-            sentences = [self._leads(leader, choice.fitting, self._within)]
+            sentences = [self._leads(leader, choice.fitting, self._within, "It")]
         else:
             is_smaller = choice.is_smaller(chosen, leader)
             sentences = [
@@ -167,16 +167,19 @@ class _Wording:
         hopeful = [at for at in choice.usable if choice.reaches_bar(at, "for")]
         if hopeful:
             first = hopeful[0]
-            is_open = self._with_gaps and any(choice.qualifies(at, "for") for at in hopeful)
-            if not is_open and (more := self._more(first, "against")):
+            more = self._more(first, "against")
+            if self._with_gaps and (
+                any(choice.qualifies(at, "for") for at in hopeful)
+                or self._more(first, "for") != more
+            ):
+                return self._open(first)
+            if more:
                 return Recommendation(
                     outcome="too_few",
                     reason=self._doubt(first),
                     more_scenarios=more,
                     next_step=self._play_more(more),
                 )
-            if self._with_gaps and (is_open or any(self._more(at, "for") for at in hopeful)):
-                return self._open(first)
         if not choice.barred:
             # Only a model that is right at the bar, or at the margin, is left.
             step = f"Play many more scenarios: {self._how()}."
@@ -205,7 +208,8 @@ class _Wording:
     def _open(self, first: int) -> Recommendation:
         count = sum(self._leaderboard.success[at].gaps for at in self._with_gaps)
         step = self._fill_gaps(self._with_gaps)
-        more = None if self._choice.qualifies(first, "failed") else self._more(first, "failed")
+        gaps: Gaps = "failed" if self._choice.reaches_bar(first) else "for"
+        more = None if self._choice.qualifies(first, gaps) else self._more(first, gaps)
         if more:
             step = f"It may also take about {counted(more, 'more scenario')}. {step}"
         reason = f"{counted(count, 'gap')} could change the answer."

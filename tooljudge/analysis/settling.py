@@ -87,7 +87,7 @@ def _is_settled(choice: Choice, left: list[int], looks: int) -> bool:
     could_replace = (
         at
         for at in left
-        if choice.is_smaller(at, chosen)
+        if (choice.is_smaller(at, chosen) or _gaps_could_lift(choice, at, chosen))
         and at not in choice.barred
         and not _is_clear_of_bar(choice, at, looks, is_over=False)
     )
@@ -95,6 +95,17 @@ def _is_settled(choice: Choice, left: list[int], looks: int) -> bool:
         choice.chance_close(chosen) >= 1 - (1 - SURE_ENOUGH) / (looks + 1)
         and _is_clear_of_bar(choice, chosen, looks, is_over=True)
         and next(could_replace, None) is None
+    )
+
+
+def _gaps_could_lift(choice: Choice, at: int, chosen: int) -> bool:
+    """Whether its gaps could hide a model of the same size that is as good."""
+    leaderboard = choice.leaderboard
+    return (
+        at != chosen
+        and at in leaderboard.with_gaps
+        and not choice.is_smaller(chosen, at)
+        and leaderboard.ranking_value(at, [at]) >= leaderboard.ranking_value(chosen)
     )
 
 

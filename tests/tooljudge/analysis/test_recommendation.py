@@ -130,6 +130,18 @@ def test_gaps_count_against_whichever_model_would_be_chosen():
     assert advice(rival_with_gaps, candidate("small", rate(70), 2)).outcome == "gaps"
 
 
+def test_open_conversations_leave_a_leader_and_the_command_that_reads_them():
+    def model(name, passes):
+        unread = [result(at, succeeded=None, is_open=True) for at in range(80, 100)]
+        known = [result(at, at < passes) for at in range(80)]
+        return candidate(name, [*known, *unread], scorer=Scorer())
+
+    found = advice(model("a", 76), model("b", 70))
+    assert (found.outcome, found.best) == ("gaps", "a")
+    assert found.reason.startswith("a leads, with 76% to 96% of 100 scenarios and a chance of ")
+    assert found.next_step == "To fill the gaps: tooljudge judge 1 --judge MODEL"
+
+
 def test_a_hang_counts_although_the_other_model_never_got_there():
     hung = candidate("hung", "+" * 27 + "???", 1, stopped_early=True)
     assert (

@@ -8,8 +8,10 @@ from xml.etree import ElementTree
 import pytest
 from markdown_it import MarkdownIt
 
+from tests.support.cli import cast
 from tests.support.reports import outage, played, stored
 from tests.support.stores import store_verdicts
+from tooljudge.conversations.suite.loader import load_suite
 from tooljudge.judge.verdict import Verdict
 from tooljudge.report import build_report, render, render_summary
 from tooljudge.store import Store
@@ -25,8 +27,9 @@ def store(tmp_path):
 
 @pytest.fixture
 def field(cli):
-    cli.serve(models={name: {"memory": int(size)} for name, size in SIZES.items()}, ollama=True)
-    cli.suite([f"Town{number}" for number in range(16)])
+    scenarios = load_suite(cli.suite([f"Town{number}" for number in range(16)])).scenarios
+    models = {name: {"memory": int(size)} for name, size in SIZES.items()}
+    cli.serve(cast(scenarios), models, ollama=True)
     return cli
 
 
@@ -36,7 +39,7 @@ def opening(text):
 
 def test_a_run_opens_with_its_answer_and_each_failure_leads_to_a_transcript(field):
     shown = opening(field.run(*SIZES).out)
-    assert shown.startswith("**Recommended: small.** small leads")
+    assert shown.startswith("**Recommended: small.** It leads")
     assert re.search(r"1= +small +100% \(81–100\) +50% +1 +3\.0 GB +\d+ +1\.5 s", shown)
     (example,) = re.findall(r"- bad: Left out a required call\. \(16×, ID (\d+)\)", shown)
     assert "missing_call" in field.ok("show", "--id", example).out
