@@ -105,7 +105,8 @@ def legend(report: Report) -> list[str]:
 
 def _marks(ranking: Sequence[Ranked]) -> Iterator[str]:
     if _has_rivals(ranking):
-        yield "Best? is the chance of being the best."
+        has_gaps = any(one.success_rate.gaps for one in ranking)
+        yield f"Best? is the chance of being the best{', if every gap fails' if has_gaps else ''}."
     if any(one.tied for one in ranking):
         yield f"Ties ({TIE}) are the ranks from which the paired data cannot separate a model."
     if any(one.success_rate.gaps for one in ranking):
