@@ -137,7 +137,8 @@ def measure(rows: Passes, fields: int, spread: float) -> None:
         answers = []
         for field in drawn:
             choice = field.whole()
-            for margin, found in forecasts.items():
+            # A field gives a forecast for each model, so a quarter of the fields are enough.
+            for margin, found in forecasts.items() if len(answers) < fields // 4 else ():
                 for at in choice.contenders:
                     said = choice.leaderboard.chances.within(margin, at, choice.contenders)
                     found.append((said, field.behind[at] <= margin))
@@ -145,8 +146,7 @@ def measure(rows: Passes, fields: int, spread: float) -> None:
         print(f"{cases} scenarios: {_errors(answers)}", flush=True)
     for margin, found in forecasts.items():
         print(f"Within {margin:.0%} of the best: {_calibration(found)}", flush=True)
-    drawn = [Field(rows, SCENARIOS, chance, spread) for _ in range(fields // 4)]
-    print(f"{SCENARIOS} scenarios: {_errors([(one, one.whole().chosen) for one in drawn])}")
+    drawn = [Field(rows, SCENARIOS, chance, spread) for _ in range(fields // 5)]
     early = [(one.chosen, share) for one, share in map(Field.until_settled, drawn)]
     settled = [(field, chosen) for field, (chosen, _) in zip(drawn, early, strict=True)]
     print(f"Until settled: {_errors(settled)}, played {fmean(share for _, share in early):.0%}")

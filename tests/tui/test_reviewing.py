@@ -88,7 +88,7 @@ async def test_sorting_puts_a_model_without_a_score_last_either_way(drive, store
 
 async def test_eight_builds_fit_a_small_screen_in_both_views(drive, store):
     builds = [f"gemma3:{size}b-it-{bits}" for size in (1, 4, 12, 27) for bits in ("q8_0", "q4_K_M")]
-    stored(store, [played(build, f"s{at}") for build in builds for at in range(20)])
+    stored(store, [played(build, f"s{at}") for build in builds for at in range(50)])
     async with drive((80, 24)) as user:
         await user.press("enter")
         assert "Recommended: gemma3:1b-it-q4_K_M." in user.text()

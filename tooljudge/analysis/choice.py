@@ -43,11 +43,10 @@ class Choice:
         self.leaderboard, self.limits = leaderboard, limits
         self.bar = GOOD_ENOUGH if limits.min_pass_rate is None else limits.min_pass_rate
         most = limits.max_memory_bytes or math.inf
-        self.fitting = leaderboard.best_first(
-            [at for at in leaderboard.ranked if (self.memory(at) or math.inf) <= most]
-        )
+        fitting = [at for at in leaderboard.ranked if (self.memory(at) or math.inf) <= most]
+        self.fitting = leaderboard.best_first(fitting, self.sizes(fitting))
         self.unpaired = [at for at in self.fitting if at not in leaderboard.paired]
-        self.contenders = leaderboard.contenders(self.fitting)
+        self.contenders = sorted(leaderboard.contenders(fitting), key=self.fitting.index)
         """The models against which closeness is measured. A barred one still shows what is
         possible, so that a poor model is not recommended for being the only one left."""
         self.barred = {at: why for at in self.fitting if (why := next(self._objections(at), ""))}

@@ -99,11 +99,15 @@ class _Wording:
             return Recommendation(outcome="unpaired", reason=reason, next_step=step)
         if choice.chosen is None:
             found = self._unsettled()
-            sentences = [self._leads(leader, choice.fitting, self._within), found.reason]
+            sentences = [
+                self._leads(leader, choice.fitting, self._within),
+                *self._passed_over(),
+                found.reason,
+            ]
         else:
             found = self._recommended(choice.chosen)
-            sentences = [found.reason]
-        sentences += [*self._passed_over(), *self._left_out(leader)]
+            sentences = [found.reason, *self._passed_over()]
+        sentences += self._left_out(leader)
         return found.replace(best=self._name(leader), reason=" ".join(filter(None, sentences)))
 
     def _leads(self, leader: int, among: Sequence[int], within: str = "", name: str = "") -> str:
@@ -198,7 +202,7 @@ class _Wording:
     def _doubt(self, at: int) -> str:
         chance = self._choice.chance_close(at)
         if chance >= SURE_ENOUGH:
-            return f"That is too little to show that {self._name(at)} is over {self._bar}."
+            return f"There are too few scenarios to show that {self._name(at)} is over {self._bar}."
         whose = "Its" if at == self._choice.fitting[0] else f"For {self._name(at)}, the"
         return (
             f"{whose} chance of being {_CLOSE} of the best is {math.floor(chance * 100)}%, "
@@ -229,12 +233,12 @@ class _Wording:
     def _under_the_bar(self) -> Recommendation:
         leader = self._choice.fitting[0]
         sample = self._leaderboard.sample(leader, [leader])
-        reason = f"That is under {self._bar}."
+        reason = f"Its success is under {self._bar}."
         more, step = None, f"More scenarios would not help. {_LARGER}"
         if sample and sample.mean < self._choice.bar <= (high := sample.bound(1.0)):
             times = ((high - sample.mean) / (self._choice.bar - sample.mean)) ** 2
             more = self._added(leader, times)
-            step = f"{_LARGER} Or, to be sure, play about {more:,} more scenarios: {self._how()}."
+            step = f"{_LARGER} It could still reach the bar. {self._play_more(more)}"
         return Recommendation(
             outcome="not_good_enough", reason=reason, next_step=step, more_scenarios=more
         )

@@ -27,7 +27,7 @@ def store(tmp_path):
 
 @pytest.fixture
 def field(cli):
-    scenarios = load_suite(cli.suite([f"Town{number}" for number in range(16)])).scenarios
+    scenarios = load_suite(cli.suite([f"Town{number}" for number in range(20)])).scenarios
     models = {name: {"memory": int(size)} for name, size in SIZES.items()}
     cli.serve(cast(scenarios), models, ollama=True)
     return cli
@@ -40,8 +40,8 @@ def opening(text):
 def test_a_run_opens_with_its_answer_and_each_failure_leads_to_a_transcript(field):
     shown = opening(field.run(*SIZES).out)
     assert shown.startswith("**Recommended: small.** It leads")
-    assert re.search(r"1= +small +100% \(81–100\) +50% +1 +3\.0 GB +\d+ +1\.5 s", shown)
-    (example,) = re.findall(r"- bad: Left out a required call\. \(16×, ID (\d+)\)", shown)
+    assert re.search(r"1= +small +100% \(84–100\) +50% +1 +3\.0 GB +\d+ +1\.5 s", shown)
+    (example,) = re.findall(r"- bad: Left out a required call\. \(20×, ID (\d+)\)", shown)
     assert "missing_call" in field.ok("show", "--id", example).out
     report = field.ok("report", "--format", "json").json
     assert [(one["model"], one["rank"], one["tied"]) for one in report["ranking"]] == [
@@ -65,7 +65,7 @@ def test_a_memory_limit_is_kept_with_its_run_and_a_report_can_set_another(field)
     report = field.ok("report", "--format", "json").json
     assert report["recommended"] is None
     assert report["recommended_reason"].startswith(
-        "bad, the only model within 2.0 GB, succeeded in 0% of 16 scenarios. That is under"
+        "bad, the only model within 2.0 GB, succeeded in 0% of 20 scenarios. Its success is"
     )
     assert "--max-memory 2GB" in report["runs"][0]["command"]
     for size in ("3GB", "2.8 GiB", "3g", "3000mb"):

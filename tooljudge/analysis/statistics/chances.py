@@ -16,8 +16,9 @@ from typing import Literal
 from tooljudge.analysis.statistics.column import Range
 
 DRAWS = 2000
-_UNSEEN = 0.5
-"""The scale, in clusters, of the differences that a sample may have missed."""
+_UNSEEN = 0.7
+"""The scale, in clusters, of the differences that a sample may have missed. At 0.5, too many
+choices among close models on 20 scenarios were wrong: see perf/settling.py."""
 _MEAN_WEIGHT = 40
 _EXPONENTIAL = bytes(round(-_MEAN_WEIGHT * math.log((at + 0.5) / 256)) for at in range(256))
 """Turns a uniform byte into an exponential weight."""
@@ -72,7 +73,7 @@ class Chances:
         With `times`, it is the chance after that many times the scenarios, if the rates hold.
 
         A bootstrap alone is certain of models that never disagreed. So each model also has Gumbel
-        noise of about half a cluster, over which the chance has a closed form, the softmax.
+        noise of under one cluster, over which the chance has a closed form, the softmax.
         """
         own = self._scaled(at, gaps == "for", times)
         limits = [z + margin * times * scale for z, scale in zip(own, self._sharpness, strict=True)]
