@@ -82,9 +82,11 @@ class _Wording:
 
     def answer(self) -> Recommendation:
         choice = self._choice
-        if not self._leaderboard.ranked:
-            reason = "Nothing here has expectations or a verdict to succeed by."
-            step = "Name a judge (tooljudge judge --judge MODEL), or import with a --suite."
+        if all(not one.n and one.open == one.gaps for one in self._leaderboard.success):
+            reason = (
+                "No conversation is known to have succeeded or failed, as nobody has read them."
+            )
+            step = "Name a judge: tooljudge judge --judge MODEL"
             return Recommendation(outcome="no_success", reason=reason, next_step=step)
         if not choice.fitting:
             return self._none_fits()

@@ -52,6 +52,7 @@ def test_a_run_opens_with_its_answer_and_each_failure_leads_to_a_transcript(fiel
     assert [one["chance_best"] for one in report["ranking"]] == [0.5, 0.5, 0]
     rows = csv.DictReader(io.StringIO(field.ok("report", "--format", "csv").out))
     assert sorted(row["ranking/chance_best"] for row in rows) == ["0.0", "0.5", "0.5"]
+    assert field.ok("report", "--format", "junit").out.count('"chance_best" value="0.5"') == 2
     page = field.ok("report", "--format", "html").out
     order = ["Recommended: small", f'href="#c{example}"', "<svg", "<h2>Scores"]
     assert sorted(order, key=page.index) == order

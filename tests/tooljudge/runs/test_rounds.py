@@ -108,7 +108,7 @@ def test_verdicts_come_before_a_look(cli, serve):
 
 
 @pytest.mark.parametrize(
-    "gate", [("--min-pass-rate", 0.9), ("--must-pass", "south"), ("--forbid", "forbidden_call")]
+    "gate", [("--min-pass-rate", 0.7), ("--must-pass", "south"), ("--forbid", "forbidden_call")]
 )
 def test_no_gate_opens_on_what_was_set_aside(cli, serve, gate):
     serve()

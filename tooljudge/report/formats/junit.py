@@ -22,7 +22,7 @@ def to_junit(store: Store, report: Report) -> str:
     caveats += [note for run in report.runs for note in run.notes]
     for model in report.models:
         suite = _add(root, "testsuite", name=model.name)
-        _properties(suite, model)
+        _properties(suite, model, report)
         for result in store.results(model.run, model.model):
             _case(suite, store, model, result)
         _add(suite, "system-out", "\n".join(caveats))
@@ -47,9 +47,14 @@ def _count(element: Element) -> None:
         element.set(total, str(tags[tag]))
 
 
-def _properties(suite: Element, model: ModelReport) -> None:
+def _properties(suite: Element, model: ModelReport, report: Report) -> None:
     properties = _add(suite, "properties")
     _add(properties, "property", name="run", value=str(model.run))
+    chance = next(one.chance_best for one in report.ranking if one.model == model.name)
+    if chance is not None:
+        _add(properties, "property", name="chance_best", value=str(chance))
+    if model.name == report.recommended:
+        _add(properties, "property", name="recommended", value="true")
     for name, found in [("overall", model.overall_estimate), *model.rubrics.items()]:
         _add(properties, "property", name=name, value=numbers.score_cell(found).text)
     if model.stopped:
