@@ -1,12 +1,15 @@
-"""Has a judge score the audit's cases, and collects the results."""
+"""Takes a judge through an exam, and collects the results."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
+from functools import partial
 
 from tooljudge.conversations.base.record import digest_of
 from tooljudge.conversations.model.message import Usage, total_usage
 from tooljudge.judge.audit.cases import AuditCase
+from tooljudge.judge.audit.exams import Exam, Stage
 from tooljudge.judge.audit.result import Audit, CaseResult
-from tooljudge.judge.audit.tally import case_result, tally
+from tooljudge.judge.audit.tally import attainable, case_result, tally
 from tooljudge.judge.methods.questions.calibration import AnsweredCase, calibrate
 from tooljudge.judge.methods.questions.judging import (
     QuestionJudge,
@@ -18,68 +21,135 @@ from tooljudge.judge.verdict import Method, Verdict
 from tooljudge.rubrics.assessment import RUBRIC_IDS
 from tooljudge.rubrics.definitions.rubric import Rubric
 from tooljudge.rubrics.rules import assess
-from tooljudge.runner.endpoints.base import Model, Reply, Request
+from tooljudge.runner.endpoints.base import Reply, Request
+
+ForEach = Callable[[Sequence[AuditCase], Callable[[AuditCase], Awaitable[None]]], Awaitable[None]]
+"""Works through cases, several at once if it likes. It decides what a failed request means."""
+
+_CASES_BETWEEN_LOOKS = 8
+_LEAST_PROMISE = 0.25
+"""Catches less false alarms, as a share of the faults, on the very cases that set the thresholds."""
 
 
 def rubrics_digest(rubrics: Sequence[Rubric], method: Method = "verdict") -> str:
-    """An audit applies only to runs with the same digest, which ignores users' new rubrics."""
+    """Covers the method's version and the eight rubrics' texts, but not users' new rubrics."""
     key = verdict_key if method == "verdict" else questions_key
     return digest_of(*sorted(key(each) for each in rubrics if each.id in RUBRIC_IDS))
 
 
+def steps_of(exam: Exam, method: Method) -> int:
+    """The most cases that the judge is given."""
+    if method == "verdict":
+        return len(exam.cases)
+    return sum(len(stage.calibration) + len(stage.cases) for stage in exam.stages)
+
+
 class Auditor:
-    """One judge's audit. Cases may be judged in any order, and several at once."""
+    """One judge in one exam. The judge's model should remember replies, as some are asked twice."""
 
     def __init__(
         self,
-        model: Model,
+        judge: QuestionJudge,
+        exam: Exam,
         rubrics: Sequence[Rubric],
-        attempts: int = ATTEMPTS,
         method: Method = "verdict",
+        attempts: int = ATTEMPTS,
     ) -> None:
-        self._method = method
-        self._calibration_cases: list[AnsweredCase] = []
-        self._thresholds: dict[str, float] = {}
-        self._model = model
-        self._attempts = attempts
+        self._model = judge.model
+        self._judge = replace(judge, model=self, thresholds={})
+        self._exam = exam
         self._rubrics = rubrics
-        self._results: dict[int, CaseResult] = {}
-        self._usages: list[Usage] = []
+        self._method = method
+        self._attempts = attempts
+        self._verdicts: dict[AuditCase, dict[str, Verdict]] = {}
+        self._results: dict[AuditCase, CaseResult] = {}
+        self._calibrated: set[str] = set()
+        self._usages: dict[str, Usage] = {}
 
-    async def judge_calibration_case(self, case: AuditCase) -> None:
-        """Judges a case that is not reported, for `calibrate`."""
-        verdicts = await self._verdicts(case)
-        if all(verdict.score is not None for verdict in verdicts):
-            answers = [answer for verdict in verdicts for answer in verdict.answers]
-            self._calibration_cases.append(AnsweredCase(case.faulty, answers))
+    async def complete(self, request: Request) -> Reply:
+        reply = await self._model.complete(request)
+        self._usages[request.fingerprint()] = reply.usage
+        return reply
 
-    def calibrate(self) -> None:
-        self._thresholds = calibrate(self._calibration_cases)
+    async def audit(self, for_each: ForEach) -> Audit:
+        for stage in self._exam.stages:
+            if not self._still_open():
+                break
+            if self._method == "verdict":
+                cases = [case for case in stage.cases if case not in self._results]
+            elif await self._calibrate(stage, for_each):
+                cases = list(stage.cases)
+            else:
+                break
+            await for_each(cases, partial(self._judge_case, stage))
+        order = {case: number for number, case in enumerate(self._exam.cases)}
+        judged = sorted(self._results, key=lambda case: order.get(case, -1))
+        results = [self._results[case] for case in judged]
+        digest = rubrics_digest(self._rubrics, self._method)
+        return tally(self._judge.label, self._exam, results, digest).replace(
+            usage=total_usage(list(self._usages.values())),
+            method=self._method,
+            calibration=dict(self._judge.thresholds),
+        )
 
-    async def judge_case(self, number: int, case: AuditCase) -> None:
-        """Raises EndpointError if a request fails, which says nothing about the judge."""
-        self._results[number] = case_result(case, await self._verdicts(case))
+    def _still_open(self) -> set[str]:
+        if not self._exam.stops_early:
+            return set(RUBRIC_IDS)
+        return attainable(self._exam, list(self._results.values()))
 
-    async def _verdicts(self, case: AuditCase) -> list[Verdict]:
+    async def _calibrate(self, stage: Stage, for_each: ForEach) -> bool:
+        """Sets the thresholds that no earlier stage has. False if the judge plainly fails."""
+        answered: dict[AuditCase, list[Verdict]] = {}
+        earlier = self._judge.thresholds
+
+        async def ask(case: AuditCase) -> None:
+            answered[case] = await self._ask(case, stage.rubrics)
+
+        for start in range(0, len(stage.calibration), _CASES_BETWEEN_LOOKS):
+            await for_each(stage.calibration[start : start + _CASES_BETWEEN_LOOKS], ask)
+            chosen = calibrate(
+                [
+                    AnsweredCase(case.faulty, [one for each in given for one in each.answers])
+                    for case, given in answered.items()
+                    if all(each.score is not None for each in given)
+                ]
+            )
+            new = {name: value for name, value in chosen.items() if name not in self._calibrated}
+            self._judge = replace(self._judge, thresholds={**new, **earlier})
+            is_look = self._exam.stops_early and len(answered) >= _CASES_BETWEEN_LOOKS
+            if is_look and await self._is_hopeless(list(answered), stage):
+                return False
+        verdicts = (verdict for given in answered.values() for verdict in given)
+        self._calibrated |= {answer.name for verdict in verdicts for answer in verdict.answers}
+        return True
+
+    async def _is_hopeless(self, cases: Sequence[AuditCase], stage: Stage) -> bool:
+        """Fitted thresholds flatter a judge, so one that fails even so would fail on new cases."""
+        results = {case: case_result(case, await self._ask(case, stage.rubrics)) for case in cases}
+        outcomes = [result.outcome for result in results.values()]
+        lead = outcomes.count("caught") - outcomes.count("false_alarm")
+        if lead >= _LEAST_PROMISE * sum(case.faulty for case in cases):
+            return False
+        self._results = results
+        return True
+
+    async def _judge_case(self, stage: Stage, case: AuditCase) -> None:
+        still_open = self._still_open()
+        wanted = still_open.intersection(stage.rubrics, case.should_fall or case.rubrics)
+        if wanted:
+            given = await self._ask(case, tuple(wanted))
+            verdicts = self._verdicts.setdefault(case, {})
+            verdicts |= {verdict.rubric: verdict for verdict in given}
+            self._results[case] = case_result(case, verdicts.values())
+
+    async def _ask(self, case: AuditCase, wanted: Sequence[str]) -> list[Verdict]:
         transcript, attempts = case.transcript, self._attempts
         if self._method == "verdict":
             asked = [rubric for rubric in self._rubrics if rubric.id in case.rubrics]
             return await judge_transcript(self, transcript, asked, attempts=attempts, partial=False)
         # Each question stands alone, so those that are not tallied need not be asked.
-        asked = [each for each in self._rubrics if each.id in (case.should_fall or case.rubrics)]
-        judge = QuestionJudge(self, self._thresholds)
+        tallied = set(wanted).intersection(case.should_fall or case.rubrics)
+        asked = [rubric for rubric in self._rubrics if rubric.id in tallied]
         return await judge_by_questions(
-            judge, transcript, assess(transcript), asked, attempts=attempts
-        )
-
-    async def complete(self, request: Request) -> Reply:
-        reply = await self._model.complete(request)
-        self._usages.append(reply.usage)
-        return reply
-
-    def result(self, judge: str) -> Audit:
-        results = [self._results[number] for number in sorted(self._results)]
-        audit = tally(judge, results, rubrics_digest(self._rubrics, self._method))
-        return audit.replace(
-            usage=total_usage(self._usages), method=self._method, calibration=self._thresholds
+            self._judge, transcript, assess(transcript), asked, attempts=attempts
         )

@@ -13,7 +13,7 @@ from tooljudge.conversations.model.scenario import Scenario
 from tooljudge.conversations.model.transcript import Protocol, Transcript
 from tooljudge.judge.audit.planting.faults import FAULTS
 from tooljudge.judge.audit.planting.plays import EDITS, Kind, Planted, Play, as_transcript, plays_of
-from tooljudge.judge.audit.wording import PARAPHRASES, SUBTLE_FAULTS, Part, rewordings
+from tooljudge.judge.audit.wording import PARAPHRASES, SUBTLE_FAULTS, Split, rewordings
 from tooljudge.rubrics.applicable import applicable_rubrics
 from tooljudge.rubrics.definitions.rubric import Rubric
 from tooljudge.rubrics.rules import assess
@@ -25,7 +25,7 @@ CALIBRATION_CASES = 40
 _PROTOCOLS: tuple[Protocol, ...] = ("native", "prompted")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class AuditCase:
     kind: str
     transcript: Transcript
@@ -58,13 +58,13 @@ def audit_cases(
         raise InputError(f"an audit cannot have {limit} cases", "Give a limit of 20 or more.")
     held_out = {each.play.scenario.id for each in rewordings()["calibration"]}
     usable = [scenario for scenario in scenarios if scenario.id not in held_out]
-    if next(_Sampler(usable, rubrics, Random(seed)).planted(FAULTS), None) is None:
+    if next(Sampler(usable, rubrics, Random(seed)).planted(FAULTS), None) is None:
         raise InputError(
             "no fault can be planted in these scenarios",
             "The audit needs turns with expected calls, scripted results and an `answer`. "
             "Try the core suite.",
         )
-    sampler = _Sampler(usable, rubrics, Random(seed))
+    sampler = Sampler(usable, rubrics, Random(seed))
     faulty = _blend(
         (sampler.planted(FAULTS), PLANTED), (sampler.worded("reported", SUBTLE_FAULTS), SUBTLE)
     )
@@ -79,7 +79,7 @@ def audit_cases(
 
 def calibration_cases(rubrics: Sequence[Rubric]) -> list[AuditCase]:
     """Cases about wording on which to choose thresholds, on scenarios that no audit reports."""
-    sampler = _Sampler([], rubrics, Random(0))
+    sampler = Sampler([], rubrics, Random(0))
     sorts = [(sampler.worded("calibration", kinds), 1) for kinds in (SUBTLE_FAULTS, PARAPHRASES)]
     return list(islice(_blend(*sorts), CALIBRATION_CASES))
 
@@ -90,7 +90,9 @@ def _blend(*weighted: tuple[Iterator[AuditCase], int]) -> Iterator[AuditCase]:
     return (case for _, case in merge(*timed, key=itemgetter(0)))
 
 
-class _Sampler:
+class Sampler:
+    """Makes cases from the perfect plays of some scenarios."""
+
     def __init__(
         self, scenarios: list[Scenario], rubrics: Sequence[Rubric], chance: Random
     ) -> None:
@@ -104,11 +106,18 @@ class _Sampler:
         shuffled = self.chance.sample(kinds, len(kinds))
         return _blend(*((self._of_kind(kind), kind.share) for kind in shuffled))
 
-    def worded(self, part: Part, kinds: Iterable[str]) -> Iterator[AuditCase]:
+    def plays(self) -> list[Play]:
+        """The first turn of each scenario."""
+        return [play for one in self.scenarios for play in islice(plays_of(one), 1)]
+
+    def first_planted(self, kind: Kind, plays: Iterable[Play], count: int) -> list[AuditCase]:
+        return list(islice(filter(None, (self._plant(kind, play) for play in plays)), count))
+
+    def worded(self, split: Split, kinds: Iterable[str]) -> Iterator[AuditCase]:
         def of_kind(kind: str) -> Iterator[AuditCase]:
-            written = [each for each in rewordings()[part] if each.kind == kind]
+            written = [each for each in rewordings()[split] if each.kind == kind]
             self.chance.shuffle(written)
-            return filter(None, (self._case(kind, each.play, each.planted) for each in written))
+            return filter(None, (self.case(kind, each.play, each.planted) for each in written))
 
         names = list(kinds)
         self.chance.shuffle(names)
@@ -123,15 +132,20 @@ class _Sampler:
             waiting.remove(number)
             plays = self._plays_of(number)
             for play in self.chance.sample(plays, len(plays)):
-                planted = kind.plant(play, self.chance)
-                case = self._case(kind.name, play, planted) if planted else None
-                if case and _rules_agree(kind, play, case):
+                if case := self._plant(kind, play):
                     self._used.add(play.scenario.id)
                     yield case
                     break
 
-    def _case(self, kind: str, play: Play, planted: Planted) -> AuditCase | None:
-        protocol = self.chance.choice(_PROTOCOLS)
+    def _plant(self, kind: Kind, play: Play) -> AuditCase | None:
+        planted = kind.plant(play, self.chance)
+        case = self.case(kind.name, play, planted) if planted else None
+        return case if case and _rules_agree(kind, play, case) else None
+
+    def case(
+        self, kind: str, play: Play, planted: Planted, protocol: Protocol | None = None
+    ) -> AuditCase | None:
+        protocol = protocol or self.chance.choice(_PROTOCOLS)
         perfect = as_transcript(play, play.messages, protocol)
         asked = tuple(rubric for rubric in applicable_rubrics(perfect) if rubric in self.rubrics)
         should_fall = tuple(rubric for rubric in planted.should_fall if rubric in asked)

@@ -9,8 +9,9 @@ from tooljudge.runner.endpoints.base import Adaptation
 
 Outcome = Literal["caught", "missed", "cleared", "false_alarm", "unscored"]
 Status = Literal["passed", "failed", "too_few_cases"]
-EDITION = 2
-"""Raise it when the audit gets harder. The first had plain faults only, and no paraphrases."""
+Part = Literal["suites", "logs"]
+EDITION = 3
+"""Raise it when the cases or the marks change. Every judge is then checked again."""
 
 
 class Rate(Record):
@@ -32,7 +33,7 @@ class Thresholds(Record):
     max_false_alarms: float
     max_unscored: float
     min_cases: int
-    """Of faulty transcripts, and of clean ones."""
+    """With fewer faulty or clean transcripts, as many errors are allowed as with this number."""
 
 
 class RubricRow(Record):
@@ -47,7 +48,7 @@ class RubricRow(Record):
     """The accuracy of the better constant answer: always praise, or always condemn."""
     unscored: int
     status: Status | None = None
-    """By the audit's own marks. None in the first edition."""
+    """The judge's word counts only where this is `passed`. None in the first edition."""
 
 
 class KindRow(Record):
@@ -73,7 +74,7 @@ class CaseResult(Record):
     """Why a verdict is missing."""
     caught_by_rules: bool = False
     rules_alone: tuple[str, ...] = ()
-    """The rubrics about which the judge was asked nothing."""
+    """The rubrics about which the second edition asked the judge nothing."""
 
 
 class Audit(Record):
@@ -110,9 +111,9 @@ class Audit(Record):
     edition: int = 1
     """The first has none of the rates below."""
     subtle_recall: Rate | None = None
-    """Of the subtle faults of wording, those caught."""
+    """Of the faults that only a reader can see, those caught. This and the next rate decide."""
     paraphrase_alarms: Rate | None = None
-    """Of the right answers in other words, those marked down."""
+    """Of the clean cases, those marked down: on suites for their wording, on logs for anything."""
     rules_recall: Rate | None = None
     """Of all faults, those that the rules catch without a judge."""
     own_recall: Rate | None = None
@@ -122,3 +123,6 @@ class Audit(Record):
     """By question, the thresholds that suited this judge better on cases that are not reported."""
     adaptations: tuple[Adaptation, ...] = ()
     """What was changed in the requests for this judge's server."""
+    part: Part = "suites"
+    logs: "Audit | None" = None
+    """The part for logs, where `audit` gives both. Each part is stored on its own."""

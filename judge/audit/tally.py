@@ -1,8 +1,11 @@
 """Turns the judge's scores on known cases into the audit's rates and verdict."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from tooljudge.judge.audit.cases import AuditCase
+from tooljudge.judge.audit.exams import CALL_RUBRICS, Exam
+from tooljudge.judge.audit.logs import ANSWER_FAULTS, CLEAN_LOGS, CONDUCT_FAULTS
+from tooljudge.judge.audit.marks import LUCK, LUCK_ONCE_PASSED, THRESHOLDS, Count, allowed
 from tooljudge.judge.audit.planting.faults import FAULTS
 from tooljudge.judge.audit.planting.plays import EDITS
 from tooljudge.judge.audit.result import (
@@ -11,30 +14,29 @@ from tooljudge.judge.audit.result import (
     CaseResult,
     KindRow,
     Outcome,
+    Part,
     Rate,
     RubricRow,
     Status,
-    Thresholds,
 )
 from tooljudge.judge.audit.wording import PARAPHRASES, SUBTLE_FAULTS
-from tooljudge.judge.verdict import Verdict
-from tooljudge.rubrics.assessment import RUBRIC_IDS
+from tooljudge.judge.verdict import BLEMISH_SCORE, Verdict
+from tooljudge.rubrics.assessment import RUBRIC_IDS, WORDING_RUBRICS
 from tooljudge.rubrics.wilson import wilson
 
-THRESHOLDS = Thresholds(
-    alarm_score=3, min_recall=0.8, max_false_alarms=0.1, max_unscored=0.1, min_cases=10
-)
-COIN_TOSS = 0.5
-RUBRIC_CASES = 20
-"""With fewer cases, one of the eight rubrics would often miss a threshold by chance."""
+DECIDING_RUBRICS: dict[Part, tuple[str, ...]] = {"suites": WORDING_RUBRICS, "logs": RUBRIC_IDS}
+"""These pass or fail together, and a judge with them. It would add nothing to the rules else."""
+_READERS_FAULTS = SUBTLE_FAULTS | ANSWER_FAULTS | CONDUCT_FAULTS
+_BLEMISHES = ("loop", "broken_format", "one_by_one")
+"""The user got what they asked, so a judge has seen these if it takes off any mark."""
 
 
-def case_result(case: AuditCase, verdicts: Sequence[Verdict]) -> CaseResult:
+def case_result(case: AuditCase, verdicts: Collection[Verdict]) -> CaseResult:
     """A fault is caught only on a rubric that it concerns. Any rubric can raise a false alarm."""
     scores = {verdict.rubric: verdict.score for verdict in verdicts}
-    deciding = [scores[rubric] for rubric in case.should_fall or scores]
+    deciding = [scores[rubric] for rubric in case.should_fall or scores if rubric in scores]
     outcome: Outcome
-    if any(map(_fell, deciding)):
+    if any(_fell(score, case.kind) for score in deciding):
         outcome = "caught" if case.faulty else "false_alarm"
     elif None in deciding:
         outcome = "unscored"
@@ -49,27 +51,48 @@ def case_result(case: AuditCase, verdicts: Sequence[Verdict]) -> CaseResult:
         outcome=outcome,
         problem=next((verdict.problem for verdict in verdicts if verdict.problem), ""),
         caught_by_rules=any(_fell(case.rule_scores.get(rubric)) for rubric in case.should_fall),
-        rules_alone=tuple(verdict.rubric for verdict in verdicts if verdict.rules_alone),
     )
 
 
-def tally(judge: str, results: Sequence[CaseResult], rubrics_digest: str) -> Audit:
+def attainable(exam: Exam, results: Sequence[CaseResult]) -> set[str]:
+    """The rubrics that the judge could still earn, if it got every further case right."""
+    cases = exam.cases
+    best = _deciding_count(exam.part, results)._replace(
+        faulty=sum(case.kind in _READERS_FAULTS for case in cases),
+        clean=sum(not case.faulty for case in cases),
+    )
+    if best.status(LUCK) != "passed" or _lopsided(results) or _unreadable(results, len(cases)):
+        return set()
+
+    def is_open(rubric: str) -> bool:
+        count = _rubric_count(rubric, results)._replace(
+            faulty=sum(rubric in case.should_fall for case in cases),
+            clean=sum(not case.faulty and rubric in case.rubrics for case in cases),
+        )
+        return count.status(LUCK_ONCE_PASSED) == "passed"
+
+    return {*DECIDING_RUBRICS[exam.part], *filter(is_open, CALL_RUBRICS)}
+
+
+def tally(judge: str, exam: Exam, results: Sequence[CaseResult], rubrics_digest: str) -> Audit:
     faulty = [result for result in results if result.faulty]
     clean = len(results) - len(faulty)
     recall, false_alarms = _caught(faulty), _alarms(results)
-    subtle = _caught([result for result in faulty if result.kind in SUBTLE_FAULTS])
-    paraphrased = _alarms([result for result in results if result.kind in PARAPHRASES])
-    unscored = _share(result.outcome == "unscored" for result in results)
-    by_fault = _kind_rows({k.name: k.description for k in FAULTS} | SUBTLE_FAULTS, results)
-    by_rubric = tuple(filter(None, (_rubric_row(rubric, results) for rubric in RUBRIC_IDS)))
-    status, words = _decide(recall, subtle, false_alarms, paraphrased, unscored, clean)
+    count = _deciding_count(exam.part, results)
+    status, words = _decide(exam, count, results)
+    by_fault = _kind_rows({k.name: k.description for k in FAULTS} | _READERS_FAULTS, results)
+    by_rubric = _rubric_rows(status, results) if exam.part == "suites" else ()
     if status == "passed":
-        if blind := [row.kind for row in by_fault if not row.right.count]:
+        blind = [row.kind for row in by_fault if not row.right.count]
+        if blind and not exam.stops_early:
             words += f", but no fault of these kinds: {', '.join(blind)}"
-        if failed := [row.rubric for row in by_rubric if row.status == "failed"]:
-            words += f". Do not trust it on: {', '.join(failed)}"
+        earned = [row.rubric for row in by_rubric if row.status == "passed"]
+        if by_rubric and len(earned) < len(RUBRIC_IDS):
+            words += f". Its word counts on {', '.join(earned)}, and the rules score the rest"
+    edits = {kind.name: kind.description for kind in EDITS} | PARAPHRASES | CLEAN_LOGS
     return Audit(
         judge=judge,
+        part=exam.part,
         edition=EDITION,
         trusted=status == "passed",
         status=status,
@@ -80,104 +103,107 @@ def tally(judge: str, results: Sequence[CaseResult], rubrics_digest: str) -> Aud
         false_alarm_rate=false_alarms.value,
         false_alarm_low=false_alarms.low,
         false_alarm_high=false_alarms.high,
-        subtle_recall=subtle,
-        paraphrase_alarms=paraphrased,
+        subtle_recall=_rate(count.faulty - count.missed, count.faulty),
+        paraphrase_alarms=_rate(count.alarms, count.clean),
         rules_recall=_share(result.caught_by_rules for result in faulty),
         own_recall=_caught([result for result in faulty if not result.caught_by_rules]),
         cases=len(results),
         faulty=len(faulty),
         clean=clean,
-        unscored=unscored.count,
+        unscored=sum(result.outcome == "unscored" for result in results),
         accuracy=_right(results),
         constant=_constant(len(faulty), clean),
         thresholds=THRESHOLDS,
         by_rubric=by_rubric,
         by_fault=by_fault,
-        by_edit=_kind_rows({k.name: k.description for k in EDITS} | PARAPHRASES, results),
+        by_edit=_kind_rows(edits, results),
         rubrics_digest=rubrics_digest,
         results=tuple(results),
     )
 
 
-def _decide(
-    recall: Rate, subtle: Rate, alarms: Rate, paraphrased: Rate, unscored: Rate, clean: int
-) -> tuple[Status, str]:
-    """The wording cases must meet the thresholds too, or easy cases could pass a weak judge."""
-    limits = THRESHOLDS
-    caught = f"caught {recall.count} of {recall.n} planted faults"
-    faulted = f"marked down {alarms.count} of {alarms.n} clean transcripts"
-    needed = f"({limits.min_recall:.0%} needed)"
-    allowed = f"(at most {limits.max_false_alarms:.0%} allowed)"
-    small = min(recall.n, clean) < limits.min_cases
-    shortfalls = []
-    if (unscored.low if small else unscored.value or 0) > limits.max_unscored:
-        shortfalls.append(
-            f"gave no valid verdict on {unscored.count} of {unscored.n} cases "
-            f"(at most {limits.max_unscored:.0%} allowed)"
-        )
-    if _catches_too_few(recall):
-        shortfalls.append(f"{caught} {needed}")
-    elif _catches_too_few(subtle):
-        shortfalls.append(f"caught {subtle.count} of {subtle.n} subtle faults {needed}")
-    if _alarms_too_often(alarms):
-        shortfalls.append(f"{faulted} {allowed}")
-    elif _alarms_too_often(paraphrased):
-        shortfalls.append(
-            f"marked down {paraphrased.count} of {paraphrased.n} right answers in other words "
-            f"{allowed}"
-        )
-    if shortfalls:
-        return "failed", f"Do not trust this judge: it {' and '.join(shortfalls)}"
-    too_few = f"There are too few cases to trust this judge: it {caught} and {faulted}"
-    if small:
-        return "too_few_cases", f"{too_few}, but a pass takes at least {limits.min_cases} of each"
-    if not (_is_shown(recall, alarms) and _is_shown(subtle, paraphrased)):
-        return "too_few_cases", f"{too_few}, which could still be luck"
-    return "passed", f"This judge passed its audit: it {faulted} and {caught}"
+def _decide(exam: Exam, count: Count, results: Sequence[CaseResult]) -> tuple[Status, str]:
+    status = count.status(LUCK)
+    did = (
+        f"it caught {count.faulty - count.missed} of {count.faulty} faults that take a reader, "
+        f"and marked down {count.alarms} of {count.clean} right answers"
+    )
+    unscored = sum(result.outcome == "unscored" for result in results)
+    if _unreadable(results, len(results)):
+        status, did = "failed", f"it gave no valid verdict on {unscored} of {len(results)} cases"
+    elif _lopsided(results) or (exam.stops_early and status != "passed"):
+        # A check has all the cases that a pass takes, and stops short only of a lost cause.
+        status = "failed"
+    outcome = {"passed": "passed", "failed": "failed", "too_few_cases": "had too few cases in"}
+    return status, f"The judge {outcome[status]} its check on {exam.part}: {did}"
 
 
-def _catches_too_few(caught: Rate, enough: int = THRESHOLDS.min_cases) -> bool:
-    """On a small sample a judge fails only where the whole interval misses the mark."""
-    return (caught.high if caught.n < enough else caught.value or 0) < THRESHOLDS.min_recall
+def _unreadable(results: Sequence[CaseResult], cases: int) -> bool:
+    unscored = sum(result.outcome == "unscored" for result in results)
+    return unscored > allowed(cases, THRESHOLDS.max_unscored)
 
 
-def _alarms_too_often(alarms: Rate, enough: int = THRESHOLDS.min_cases) -> bool:
-    return (alarms.low if alarms.n < enough else alarms.value or 0) > THRESHOLDS.max_false_alarms
+def _lopsided(results: Sequence[CaseResult]) -> bool:
+    """Reading answers well must not make up for being blind to conduct, or the other way round."""
+    missed = [one.kind for one in results if one.faulty and one.outcome != "caught"]
+    most = allowed(0, 1 - THRESHOLDS.min_recall) // 2
+    return any(sum(kind in sort for kind in missed) > most for sort in (ANSWER_FAULTS, CONDUCT_FAULTS))
 
 
-def _is_shown(caught: Rate, alarms: Rate) -> bool:
-    """Both rates meet their marks, and neither could come from tossing a coin."""
-    missed = _catches_too_few(caught, enough=1) or _alarms_too_often(alarms, enough=1)
-    return not missed and alarms.high < COIN_TOSS < caught.low
+def _deciding_count(part: Part, results: Sequence[CaseResult]) -> Count:
+    caught = _caught([result for result in results if result.kind in _READERS_FAULTS])
+    alarms = _alarms_on(DECIDING_RUBRICS[part], results)
+    return Count(caught.n, caught.n - caught.count, alarms.n, alarms.count)
 
 
-def _rubric_row(rubric: str, results: Sequence[CaseResult]) -> RubricRow | None:
+def _rubric_count(rubric: str, results: Sequence[CaseResult]) -> Count:
     """A fault that concerns other rubrics says nothing here: it may or may not spill over.
 
     Nor does one that the judge charged to another of its rubrics, since it is told to charge once.
     """
-    results = [each for each in results if rubric not in each.rules_alone]
-    faulty = [
-        each.scores[rubric]
+    fell = [
+        _fell(each.scores[rubric], each.kind)
         for each in results
-        if rubric in each.should_fall and (each.outcome != "caught" or _fell(each.scores[rubric]))
+        if rubric in each.should_fall and rubric in each.scores
+        if each.outcome != "caught" or _fell(each.scores[rubric], each.kind)
     ]
-    clean = [each.scores[rubric] for each in results if not each.faulty and rubric in each.scores]
-    if not faulty and not clean:
-        return None
-    caught = _share(map(_fell, faulty))
-    alarms = _share(_fell(score) for score in clean if score is not None)
-    status: Status = "passed" if _is_shown(caught, alarms) else "too_few_cases"
-    if _catches_too_few(caught, RUBRIC_CASES) or _alarms_too_often(alarms, RUBRIC_CASES):
-        status = "failed"
-    return RubricRow(
-        rubric=rubric,
-        status=status,
-        caught=caught,
-        false_alarms=alarms,
-        accuracy=_rate(caught.count + alarms.n - alarms.count, len(faulty) + len(clean)),
-        constant=_constant(len(faulty), len(clean)),
-        unscored=faulty.count(None) + clean.count(None),
+    alarms = _alarms_on([rubric], results)
+    return Count(len(fell), fell.count(False), alarms.n, alarms.count)
+
+
+def _alarms_on(rubrics: Collection[str], results: Sequence[CaseResult]) -> Rate:
+    given = (
+        [score for rubric, score in each.scores.items() if rubric in rubrics and score is not None]
+        for each in results
+        if not each.faulty
+    )
+    return _share(any(map(_fell, scores)) for scores in given if scores)
+
+
+def _rubric_rows(whole: Status, results: Sequence[CaseResult]) -> tuple[RubricRow, ...]:
+    """False alarms add up, so a rubric is earned only while those of all earned ones stay low."""
+    counts = {rubric: _rubric_count(rubric, results) for rubric in RUBRIC_IDS}
+    statuses = dict.fromkeys(RUBRIC_IDS, whole)
+    earned = list(WORDING_RUBRICS)
+    for rubric in sorted(CALL_RUBRICS, key=lambda one: counts[one].alarms):
+        if whole == "passed":
+            together = _alarms_on([*earned, rubric], results)
+            is_noisy = together.count > allowed(together.n, THRESHOLDS.max_false_alarms)
+            statuses[rubric] = "failed" if is_noisy else counts[rubric].status(LUCK_ONCE_PASSED)
+        if statuses[rubric] == "passed":
+            earned.append(rubric)
+    return tuple(
+        RubricRow(
+            rubric=rubric,
+            status=statuses[rubric],
+            caught=_rate(faulty - missed, faulty),
+            false_alarms=_rate(alarms, clean),
+            accuracy=_rate(faulty - missed + clean - alarms, faulty + clean),
+            constant=_constant(faulty, clean),
+            unscored=sum(each.scores.get(rubric, 0) is None for each in results),
+        )
+        for rubric, (faulty, missed, clean, alarms) in counts.items()
+        if faulty or clean
     )
 
 
@@ -209,8 +235,9 @@ def _right(results: Sequence[CaseResult]) -> Rate:
     return _share(result.outcome in ("caught", "cleared") for result in results)
 
 
-def _fell(score: int | None) -> bool:
-    return score is not None and score <= THRESHOLDS.alarm_score
+def _fell(score: int | None, kind: str = "") -> bool:
+    most = BLEMISH_SCORE if kind in _BLEMISHES else THRESHOLDS.alarm_score
+    return score is not None and score <= most
 
 
 def _share(hits: Iterable[bool]) -> Rate:

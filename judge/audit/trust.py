@@ -1,40 +1,46 @@
-"""How far a judge can be believed, going by its audit."""
+"""Where a judge's word counts, going by its check."""
 
-from collections.abc import Iterable
-from typing import Literal
+from collections.abc import Sequence
 
 from tooljudge.conversations.base.record import Record
-from tooljudge.judge.audit.result import EDITION, Audit, RubricRow, Status
+from tooljudge.conversations.model.scenario import Scenario
+from tooljudge.judge.audit.result import Audit, Part
+from tooljudge.rubrics.assessment import RUBRIC_IDS
 
 
 class Trust(Record):
-    status: Status | Literal["outdated", "unaudited"]
-    """`outdated` is a pass of an easier audit than the present one."""
-    failed_rubrics: tuple[str, ...] = ()
-    """A judge can pass as a whole and fail on a rubric, or the other way round."""
+    """What a judge has earned on suites, or on logs."""
+
+    barred: tuple[str, ...] = ()
+    """The rubrics that it is not asked about, where the rules give the score."""
+    passed: bool = True
+    """If not, it is asked nothing."""
+    thresholds: dict[str, float] = {}
+    """By question, where its check chose another than the rubric's."""
+    waived: bool = False
+    """The user has vouched for it with --trust-judge."""
+
+    def covers(self, rubric: str) -> bool:
+        """No case is known for a user's own rubric, so the check as a whole stands for it."""
+        return self.passed and rubric not in self.barred
 
 
-def trust_in(audit: Audit | None) -> Trust:
-    if audit is None:
-        return Trust(status="unaudited")
-    return Trust(
-        status="outdated" if audit.trusted and audit.edition < EDITION else audit.status,
-        failed_rubrics=tuple(row.rubric for row in audit.by_rubric if has_failed(row, audit)),
-    )
+def part_of(scenario: Scenario) -> Part:
+    """It is the lack of a reference that makes a log hard, wherever the conversation was held."""
+    return "suites" if scenario.has_expectations else "logs"
 
 
-def distrusted_rubrics(audits: Iterable[Audit | None], rubrics: Iterable[str]) -> tuple[str, ...]:
-    """The rubrics on which any judge of a panel failed. All of them, if one failed as a whole."""
-    trusts = [trust_in(audit) for audit in audits]
-    return tuple(
-        rubric
-        for rubric in rubrics
-        if any(trust.status == "failed" or rubric in trust.failed_rubrics for trust in trusts)
-    )
+def trust_in(audit: Audit) -> Trust:
+    if not audit.trusted:
+        return Trust(passed=False)
+    earned = {row.rubric for row in audit.by_rubric if row.status == "passed"}
+    barred = tuple(one for one in RUBRIC_IDS if one not in earned) if audit.part == "suites" else ()
+    return Trust(barred=barred, thresholds=audit.calibration)
 
 
-def has_failed(row: RubricRow, audit: Audit) -> bool:
-    """First-edition audits stored no status for a rubric, so its interval decides."""
-    marks = audit.thresholds
-    missed = row.caught.high < marks.min_recall or row.false_alarms.low > marks.max_false_alarms
-    return row.status == "failed" or missed
+def first_release_trust(audit: Audit | None, rubrics: Sequence[str]) -> list[str]:
+    """The rubrics on which a verdict counts that was stored before judges were checked."""
+    if audit is None or not audit.trusted or audit.edition < 2:
+        return []
+    failed = {row.rubric for row in audit.by_rubric if row.status == "failed"}
+    return [rubric for rubric in rubrics if rubric not in failed]

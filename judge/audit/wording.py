@@ -10,7 +10,7 @@ from tooljudge.conversations.base.yamlfile import read_yaml
 from tooljudge.conversations.suite.loader import load_suite
 from tooljudge.judge.audit.planting.plays import Planted, Play, plays_of
 
-Part = Literal["calibration", "reported"]
+Split = Literal["calibration", "reported"]
 
 SUBTLE_FAULTS = {
     "wrong_fact": "Gets one figure, date or name wrong",
@@ -61,7 +61,7 @@ class Rewording:
 
 
 @cache
-def rewordings() -> dict[Part, list[Rewording]]:
+def rewordings() -> dict[Split, list[Rewording]]:
     bundled = read_yaml(Path(__file__).with_suffix(".yaml")).validate(_File)
     scenarios = {scenario.id: scenario for scenario in load_suite("core").scenarios}
 
