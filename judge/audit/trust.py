@@ -17,8 +17,8 @@ class Trust(Record):
     """If not, it is asked nothing."""
     thresholds: dict[str, float] = {}
     """By question, where its check chose another than the rubric's."""
-    waived: bool = False
-    """The user has vouched for it with --trust-judge."""
+    rubrics_digest: str = ""
+    """That of its check, which covers the method's version."""
 
     def covers(self, rubric: str) -> bool:
         """No case is known for a user's own rubric, so the check as a whole stands for it."""
@@ -32,13 +32,13 @@ def part_of(scenario: Scenario) -> Part:
 
 def trust_in(audit: Audit) -> Trust:
     if not audit.trusted:
-        return Trust(passed=False)
+        return Trust(passed=False, rubrics_digest=audit.rubrics_digest)
     earned = {row.rubric for row in audit.by_rubric if row.status == "passed"}
     barred = tuple(one for one in RUBRIC_IDS if one not in earned) if audit.part == "suites" else ()
-    return Trust(barred=barred, thresholds=audit.calibration)
+    return Trust(barred=barred, thresholds=audit.calibration, rubrics_digest=audit.rubrics_digest)
 
 
-def first_release_trust(audit: Audit | None, rubrics: Sequence[str]) -> list[str]:
+def unchecked_trust(audit: Audit | None, rubrics: Sequence[str]) -> list[str]:
     """The rubrics on which a verdict counts that was stored before judges were checked."""
     if audit is None or not audit.trusted or audit.edition < 2:
         return []

@@ -1,0 +1,66 @@
+"""Which checks a run's judges still need, and what each will take."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from tooljudge.conversations.model.scenario import Scenario
+from tooljudge.judge.audit.auditor import rubrics_digest
+from tooljudge.judge.audit.result import Part
+from tooljudge.judge.audit.trust import Trust, part_of, trust_in
+from tooljudge.judge.verdict import Method
+from tooljudge.plaintext import clock
+from tooljudge.rubrics.definitions.rubric import Rubric
+from tooljudge.store import Store
+from tooljudge.store.records import Judge, Setup
+
+
+class Work(NamedTuple):
+    """For a judge that passes. One that fails is stopped sooner."""
+
+    requests: int
+    read: int
+    """Tokens that a server with a prefix cache has not seen."""
+    sent: int
+    written: int
+
+
+WORK: dict[tuple[Method, Part], Work] = {
+    ("questions", "suites"): Work(200, 14_000, 150_000, 200),
+    ("questions", "logs"): Work(700, 35_000, 1_000_000, 700),
+    ("verdict", "suites"): Work(45, 90_000, 110_000, 18_000),
+    ("verdict", "logs"): Work(24, 45_000, 80_000, 10_000),
+}
+# Tokens read and written in a second, as round figures.
+_SPEEDS = {"a GPU": (1000, 40), "a small CPU": (30, 8)}
+
+
+def parts_of(scenarios: Iterable[Scenario]) -> list[Part]:
+    return sorted({part_of(scenario) for scenario in scenarios}, reverse=True)
+
+
+def known_trust(store: Store, judge: Judge, part: Part, rubrics: Sequence[Rubric]) -> Trust | None:
+    """None if the judge needs its check first."""
+    digest = rubrics_digest(rubrics, judge.method)
+    audit = store.audit(judge, part, digest)
+    if judge.is_vouched_for:
+        return Trust(thresholds=audit.calibration if audit else {}, rubrics_digest=digest)
+    return audit and trust_in(audit)
+
+
+def due_checks(store: Store, setup: Setup, parts: Collection[Part]) -> Iterator[tuple[Judge, Part]]:
+    for judge in filter(None, (*setup.judges, setup.larger_judge)):
+        for part in parts:
+            if known_trust(store, judge, part, setup.rubrics) is None:
+                yield judge, part
+
+
+def announcement(judge: Judge, part: Part) -> str:
+    work = WORK[judge.method, part]
+    times = " or ".join(
+        f"{clock(max(round(work.read / reading + work.written / writing, -1), 10))} on {machine}"
+        for machine, (reading, writing) in _SPEEDS.items()
+    )
+    return (
+        f"The judge {judge.label} is checked once before it counts on {part}. "
+        f"That takes up to about {times}. --trust-judge skips it."
+    )
