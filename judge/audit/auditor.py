@@ -1,6 +1,7 @@
 """Takes a judge through an exam, and collects the results."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections import Counter
 from dataclasses import replace
 from functools import partial
 
@@ -10,14 +11,14 @@ from tooljudge.judge.audit.cases import AuditCase
 from tooljudge.judge.audit.exams import Exam, Stage
 from tooljudge.judge.audit.result import Audit, CaseResult
 from tooljudge.judge.audit.tally import attainable, case_result, tally
-from tooljudge.judge.methods.questions.calibration import AnsweredCase, calibrate
+from tooljudge.judge.methods.questions.calibration import AnsweredCase, among, calibrate
 from tooljudge.judge.methods.questions.judging import (
     QuestionJudge,
     judge_by_questions,
     questions_key,
 )
 from tooljudge.judge.methods.verdict import ATTEMPTS, judge_transcript, verdict_key
-from tooljudge.judge.verdict import Method, Verdict
+from tooljudge.judge.verdict import FAILING_SCORE, Method, Verdict
 from tooljudge.rubrics.assessment import RUBRIC_IDS
 from tooljudge.rubrics.definitions.rubric import Rubric
 from tooljudge.rubrics.rules import assess
@@ -45,7 +46,7 @@ def steps_of(exam: Exam, method: Method) -> int:
 
 
 class Auditor:
-    """One judge in one exam. The judge's model should remember replies, as some are asked twice."""
+    """One judge in one exam."""
 
     def __init__(
         self,
@@ -64,11 +65,11 @@ class Auditor:
         self._verdicts: dict[AuditCase, dict[str, Verdict]] = {}
         self._results: dict[AuditCase, CaseResult] = {}
         self._calibrated: set[str] = set()
-        self._usages: dict[str, Usage] = {}
+        self._usages: list[Usage] = []
 
     async def complete(self, request: Request) -> Reply:
         reply = await self._model.complete(request)
-        self._usages[request.fingerprint()] = reply.usage
+        self._usages.append(reply.usage)
         return reply
 
     async def audit(self, for_each: ForEach) -> Audit:
@@ -87,7 +88,7 @@ class Auditor:
         results = [self._results[case] for case in judged]
         digest = rubrics_digest(self._rubrics, self._method)
         return tally(self._judge.label, self._exam, results, digest).replace(
-            usage=total_usage(list(self._usages.values())),
+            usage=total_usage(self._usages),
             method=self._method,
             calibration=dict(self._judge.thresholds),
         )
@@ -117,18 +118,21 @@ class Auditor:
             new = {name: value for name, value in chosen.items() if name not in self._calibrated}
             self._judge = replace(self._judge, thresholds={**new, **earlier})
             is_look = self._exam.stops_early and len(answered) >= _CASES_BETWEEN_LOOKS
-            if is_look and await self._is_hopeless(list(answered), stage):
+            if is_look and self._is_hopeless(answered):
                 return False
         verdicts = (verdict for given in answered.values() for verdict in given)
         self._calibrated |= {answer.name for verdict in verdicts for answer in verdict.answers}
         return True
 
-    async def _is_hopeless(self, cases: Sequence[AuditCase], stage: Stage) -> bool:
+    def _is_hopeless(self, answered: Mapping[AuditCase, Sequence[Verdict]]) -> bool:
         """Fitted thresholds flatter a judge, so one that fails even so would fail on new cases."""
-        results = {case: case_result(case, await self._ask(case, stage.rubrics)) for case in cases}
+        results = {
+            case: case_result(case, [_under(self._judge.thresholds, one) for one in verdicts])
+            for case, verdicts in answered.items()
+        }
         outcomes = [result.outcome for result in results.values()]
         lead = outcomes.count("caught") - outcomes.count("false_alarm")
-        if lead >= _LEAST_PROMISE * sum(case.faulty for case in cases):
+        if lead >= _LEAST_PROMISE * sum(case.faulty for case in answered):
             return False
         self._results = results
         return True
@@ -153,3 +157,17 @@ class Auditor:
         return await judge_by_questions(
             self._judge, transcript, assess(transcript), asked, attempts=attempts
         )
+
+
+def _under(thresholds: Mapping[str, float], verdict: Verdict) -> Verdict:
+    """Whether the same answers would have been a failure under other thresholds."""
+    if verdict.score is None:
+        return verdict
+    counts = Counter(answer.name for answer in verdict.answers)
+    is_sound = all(
+        one.yes >= among(thresholds[one.name], counts[one.name])
+        if one.name in thresholds
+        else one.passed
+        for one in verdict.answers
+    )
+    return verdict.replace(score=5 if is_sound else FAILING_SCORE)

@@ -13,6 +13,7 @@ from tooljudge.judge.audit.planting.faults import FAULTS
 from tooljudge.judge.audit.planting.plays import EDITS, Play, as_transcript
 from tooljudge.judge.audit.result import Part
 from tooljudge.judge.audit.wording import PARAPHRASES, SUBTLE_FAULTS, Split, rewordings
+from tooljudge.judge.methods.questions.reading import segments_of, shared_prefix
 from tooljudge.rubrics.applicable import applicable_rubrics
 from tooljudge.rubrics.assessment import RUBRIC_IDS, WORDING_RUBRICS
 from tooljudge.rubrics.definitions.loader import load_rubrics
@@ -107,8 +108,10 @@ def _pairs(sampler: Sampler, split: Split, count: int) -> list[AuditCase]:
 
 
 def _length(play: Play) -> int:
-    said = sum(len(message.content) + len(str(message.calls)) for message in play.messages)
-    return said + len(play.scenario.system or "")
+    """About how much the judge has to read."""
+    transcript = as_transcript(play, play.messages, "native")
+    said = sum(len(segment.text) for segment in segments_of(transcript, reasoning=False))
+    return said + len(shared_prefix(transcript))
 
 
 def _log_stages() -> tuple[Stage, ...]:

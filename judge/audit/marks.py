@@ -40,10 +40,18 @@ class Count(NamedTuple):
         )
         return ways / comb(self.faulty + self.clean, raised)
 
-    def status(self, luck: float) -> Status:
+    @property
+    def status(self) -> Status:
         if self.misses_too_many or self.alarms_too_often:
             return "failed"
-        return "passed" if self.luck <= luck else "too_few_cases"
+        return "passed" if self.luck <= LUCK else "too_few_cases"
+
+    @property
+    def further_status(self) -> Status:
+        """For a rubric that the rules score well already, so a small sample is no excuse."""
+        if self.faulty - self.missed < THRESHOLDS.min_recall * self.faulty or self.alarms_too_often:
+            return "failed"
+        return "passed" if self.luck <= LUCK_ONCE_PASSED else "too_few_cases"
 
 
 def allowed(cases: int, share: float) -> int:

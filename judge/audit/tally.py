@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from tooljudge.judge.audit.cases import AuditCase
 from tooljudge.judge.audit.exams import CALL_RUBRICS, Exam
 from tooljudge.judge.audit.logs import ANSWER_FAULTS, CLEAN_LOGS, CONDUCT_FAULTS
-from tooljudge.judge.audit.marks import LUCK, LUCK_ONCE_PASSED, THRESHOLDS, Count, allowed
+from tooljudge.judge.audit.marks import THRESHOLDS, Count, allowed
 from tooljudge.judge.audit.planting.faults import FAULTS
 from tooljudge.judge.audit.planting.plays import EDITS
 from tooljudge.judge.audit.result import (
@@ -61,7 +61,7 @@ def attainable(exam: Exam, results: Sequence[CaseResult]) -> set[str]:
         faulty=sum(case.kind in _READERS_FAULTS for case in cases),
         clean=sum(not case.faulty for case in cases),
     )
-    if best.status(LUCK) != "passed" or _lopsided(results) or _unreadable(results, len(cases)):
+    if best.status != "passed" or _lopsided(results) or _unreadable(results, len(cases)):
         return set()
 
     def is_open(rubric: str) -> bool:
@@ -69,7 +69,7 @@ def attainable(exam: Exam, results: Sequence[CaseResult]) -> set[str]:
             faulty=sum(rubric in case.should_fall for case in cases),
             clean=sum(not case.faulty and rubric in case.rubrics for case in cases),
         )
-        return count.status(LUCK_ONCE_PASSED) == "passed"
+        return count.further_status == "passed"
 
     return {*DECIDING_RUBRICS[exam.part], *filter(is_open, CALL_RUBRICS)}
 
@@ -123,7 +123,7 @@ def tally(judge: str, exam: Exam, results: Sequence[CaseResult], rubrics_digest:
 
 
 def _decide(exam: Exam, count: Count, results: Sequence[CaseResult]) -> tuple[Status, str]:
-    status = count.status(LUCK)
+    status = count.status
     did = (
         f"it caught {count.faulty - count.missed} of {count.faulty} faults that take a reader, "
         f"and marked down {count.alarms} of {count.clean} right answers"
@@ -189,7 +189,7 @@ def _rubric_rows(whole: Status, results: Sequence[CaseResult]) -> tuple[RubricRo
         if whole == "passed":
             together = _alarms_on([*earned, rubric], results)
             is_noisy = together.count > allowed(together.n, THRESHOLDS.max_false_alarms)
-            statuses[rubric] = "failed" if is_noisy else counts[rubric].status(LUCK_ONCE_PASSED)
+            statuses[rubric] = "failed" if is_noisy else counts[rubric].further_status
         if statuses[rubric] == "passed":
             earned.append(rubric)
     return tuple(
