@@ -38,9 +38,11 @@ def trust_in(audit: Audit) -> Trust:
     return Trust(barred=barred, thresholds=audit.calibration, rubrics_digest=audit.rubrics_digest)
 
 
-def unchecked_trust(audit: Audit | None, rubrics: Sequence[str]) -> list[str]:
-    """The rubrics on which a verdict counts that was stored before judges were checked."""
-    if audit is None or not audit.trusted or audit.edition < 2:
-        return []
+def failure_line(judge: str) -> str:
+    return f"The judge {judge} failed its check, and decides nothing. Name another with --judge."
+
+
+def earned_before(audit: Audit, rubrics: Sequence[str]) -> list[str]:
+    """The rubrics that an earlier release's audit vouches for. The first edition was too easy."""
     failed = {row.rubric for row in audit.by_rubric if row.status == "failed"}
-    return [rubric for rubric in rubrics if rubric not in failed]
+    return [one for one in rubrics if audit.trusted and audit.edition > 1 and one not in failed]

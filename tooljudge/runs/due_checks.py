@@ -25,8 +25,8 @@ class Work(NamedTuple):
 
 
 WORK: dict[tuple[Method, Part], Work] = {
-    ("questions", "suites"): Work(200, 14_000, 150_000, 200),
-    ("questions", "logs"): Work(700, 35_000, 1_000_000, 700),
+    ("questions", "suites"): Work(390, 22_000, 280_000, 390),
+    ("questions", "logs"): Work(900, 38_000, 1_160_000, 900),
     ("verdict", "suites"): Work(45, 90_000, 110_000, 18_000),
     ("verdict", "logs"): Work(24, 45_000, 80_000, 10_000),
 }
@@ -52,6 +52,19 @@ def due_checks(store: Store, setup: Setup, parts: Collection[Part]) -> Iterator[
         for part in parts:
             if known_trust(store, judge, part, setup.rubrics) is None:
                 yield judge, part
+
+
+def without_failed(store: Store, setup: Setup, parts: Collection[Part]) -> Setup:
+    """Leaves out the judges that are known to fail, as a run would."""
+
+    def has_failed(judge: Judge) -> bool:
+        known = (known_trust(store, judge, part, setup.rubrics) for part in parts)
+        return all(trust and not trust.passed for trust in known)
+
+    return setup.replace(
+        judges=tuple(judge for judge in setup.judges if not has_failed(judge)),
+        failed_judges=tuple(judge.label for judge in setup.judges if has_failed(judge)),
+    )
 
 
 def announcement(judge: Judge, part: Part) -> str:

@@ -1,4 +1,4 @@
-"""Chooses how a panel is asked, and with which thresholds."""
+"""Chooses how a panel is asked."""
 
 from collections.abc import Sequence
 from typing import NamedTuple, get_args
@@ -6,7 +6,7 @@ from typing import NamedTuple, get_args
 from tooljudge.config.options import Config
 from tooljudge.conversations.base.errors import InputError
 from tooljudge.judge.audit.auditor import rubrics_digest
-from tooljudge.judge.audit.trust import trust_in
+from tooljudge.judge.audit.result import Part
 from tooljudge.judge.verdict import Method
 from tooljudge.rubrics.definitions.rubric import Rubric
 from tooljudge.runner.endpoints.connect import Connections
@@ -45,7 +45,7 @@ async def form_panel(
     elif stored and {one.label for one in stored.judges} & {one.label for one in judges}:
         method, why = stored.judges[0].method, "as the run has it"
     else:
-        method, why = min(automatic(store, judge) for judge in judges)
+        method, why = min(automatic(store, judge, rubrics) for judge in judges)
     if stored and not config.judges and method == "questions":
         larger = larger or stored.larger_judge
     earlier = (*stored.judges, stored.larger_judge) if stored else ()
@@ -53,13 +53,13 @@ async def form_panel(
     def prepared(judge: Judge) -> Judge:
         # Its stored verdicts still count, and were given with those adaptations.
         same = next((one for one in earlier if one and _is_same(one, judge)), judge)
-        judge = judge.replace(method=method, thresholds={}, adaptations=same.adaptations)
-        if method == "verdict":
-            return judge
-        audit = store.audit(judge)
-        if audit and audit.rubrics_digest == rubrics_digest(rubrics, method):
-            return judge.replace(thresholds=audit.calibration)
-        return judge
+        return judge.replace(
+            method=method,
+            thresholds={},
+            trust={},
+            adaptations=same.adaptations,
+            is_vouched_for=is_vouched_for(judge, config),
+        )
 
     notices = [f"Judge method: {method}, {why}."]
     if larger:
@@ -67,20 +67,26 @@ async def form_panel(
     return Panel(tuple(map(prepared, judges)), larger and prepared(larger), notices)
 
 
+def is_vouched_for(judge: Judge, config: Config) -> bool:
+    """A run's own judge stays so. One that is named anew is checked, unless the flag is given."""
+    return config.trust_judge or judge.is_vouched_for
+
+
 def _is_same(one: Judge, other: Judge) -> bool:
-    same_model = (one.label, one.info.digest) == (other.label, other.info.digest)
-    return same_model and one.settings == other.settings
+    return (one.label, one.identity) == (other.label, other.identity)
 
 
-def automatic(store: Store, judge: Judge) -> tuple[Method, str]:
+def automatic(store: Store, judge: Judge, rubrics: Sequence[Rubric]) -> tuple[Method, str]:
     """With the reason. Between two that passed, the size decides."""
-    passed = [
-        method
-        for method in get_args(Method)
-        if trust_in(store.audit(judge.replace(method=method))).status == "passed"
-    ]
+
+    def has_passed(method: Method) -> bool:
+        digest = rubrics_digest(rubrics, method)
+        audits = (store.audit(judge, part, digest) for part in get_args(Part))
+        return any(audit and audit.trusted for audit in audits)
+
+    passed = list(filter(has_passed, get_args(Method)))
     if len(passed) == 1:
-        return passed[0], f"by which {judge.label} passed its audit"
+        return passed[0], f"by which {judge.label} passed its check"
     size = parameters(judge.info.size)
     if size is not None and size < SMALL:
         return "questions", f"because {judge.label} is small ({judge.info.size})"
