@@ -2,10 +2,13 @@
 
 import asyncio
 import threading
+import time
 from collections import defaultdict
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 
+from tooljudge.config.options import Config
+from tooljudge.conversations.base.errors import InputError
 from tooljudge.judge.audit.auditor import rubrics_digest
 from tooljudge.judge.audit.exams import short_check
 from tooljudge.judge.audit.result import Part
@@ -14,9 +17,11 @@ from tooljudge.judge.methods.verdict import ATTEMPTS
 from tooljudge.runner.endpoints.base import EndpointError
 from tooljudge.runner.endpoints.connect import Connections
 from tooljudge.runs.auditing import examine
-from tooljudge.runs.due_checks import announcement, known_trust
+from tooljudge.runs.builds import is_another_build
+from tooljudge.runs.due_checks import announcement, due_checks, known_trust, parts_of
 from tooljudge.runs.events import Listener, Notice
 from tooljudge.runs.schedule import is_same_model
+from tooljudge.runs.scoring import save_panel
 from tooljudge.store import Store
 from tooljudge.store.records import Judge, Setup
 
@@ -26,7 +31,46 @@ _SECONDS_BETWEEN_TRIES = 0.1
 _TURNS: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
 
 
-class Checking:
+async def check_judges(
+    store: Store, run: int, setup: Setup, asked: Config, opened: Connections, tell: Listener
+) -> tuple[Setup, Config]:
+    """Puts the checked judges in force. The config that is returned has the budget that is left."""
+    if not setup.judges:
+        return setup, asked
+    began, budget = time.monotonic(), asked.budget_seconds
+    parts = parts_of(store.scenarios(run))
+    checked = await _Checking(store, setup, parts, opened, tell).checked(budget)
+    if checked != setup:
+        save_panel(store, run, checked)
+    if budget:
+        left = max(budget - (time.monotonic() - began), budget * (1 - SHARE_OF_BUDGET))
+        asked = asked.replace(budget=f"{left:.3f}s")
+    return checked, asked
+
+
+async def replace_judges(
+    store: Store, run: int, proposed: Setup, opened: Connections, tell: Listener
+) -> Setup | None:
+    """Puts the proposed judges in force, if any passes. None if the run keeps its earlier ones."""
+    earlier, parts = store.run(run).setup, parts_of(store.scenarios(run))
+    # An earlier release's verdicts could not be put back in force.
+    can_undo = all(judge.trust is not None for judge in earlier.judges)
+    if can_undo and any(due_checks(store, proposed, parts)):
+        # With the panel stored, `resume` finishes a check that is interrupted.
+        save_panel(store, run, proposed)
+    checked = await _Checking(store, proposed, parts, opened, tell).checked()
+    untouched = {judge.label for judge in earlier.judges}.isdisjoint(checked.failed_judges)
+    if earlier.judges and untouched and not checked.judges:
+        if can_undo:
+            save_panel(store, run, earlier)
+        return None
+    save_panel(store, run, checked)
+    return checked
+
+
+class _Checking:
+    """Gives each judge of a setup the checks that it lacks, on the parts that the run has."""
+
     def __init__(
         self, store: Store, setup: Setup, parts: Sequence[Part], opened: Connections, tell: Listener
     ) -> None:
@@ -70,7 +114,7 @@ class Checking:
                 return None
             if known := known_trust(self._store, judge, part, self._setup.rubrics):
                 trust[part] = known
-        return judge.replace(trust=trust)
+        return judge.replace(trust=trust, thresholds={})
 
     async def _check(self, judge: Judge, part: Part) -> Judge:
         """Returns the judge with what the check has learnt of its server."""
@@ -79,6 +123,7 @@ class Checking:
             return judge
         audit = store.audit(judge, part, rubrics_digest(setup.rubrics, judge.method))
         if audit is None:
+            await self._make_sure_of(judge)
             self._say(announcement(judge, part))
             attempts, exam = setup.config.get("judge_attempts", ATTEMPTS), short_check(part)
             audit = await examine(
@@ -92,6 +137,15 @@ class Checking:
         said = audit.verdict.replace("The judge", f"The judge {judge.label}", 1)
         self._say(said if audit.trusted else f"{said} {_advice(judge)}")
         return judge
+
+    async def _make_sure_of(self, judge: Judge) -> None:
+        """A resumed run may find another build under the name, whose result is not this one's."""
+        try:
+            found = await self._opened.endpoint(judge.spec, judge.servers).describe()
+        except InputError as error:
+            raise EndpointError(error.problem) from None
+        if is_another_build(judge.info, found):
+            raise EndpointError("it has changed since the run began")
 
     async def _make_room(self, judge: Judge) -> None:
         """Frees the judge's memory for the targets, which play before it is needed again."""
