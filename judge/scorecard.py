@@ -1,6 +1,6 @@
 """From the rules' values, the verdicts and the overrides to final scores. Nothing else decides."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from statistics import median
 
 from tooljudge.conversations.model.scenario import Scenario
@@ -22,8 +22,13 @@ def scorecard(
     panel: Sequence[str],
     verdicts: Mapping[str, Mapping[str, Verdict]],
     overrides: Mapping[str, int],
+    barred: Collection[tuple[str, str]] = (),
 ) -> Scorecard:
-    """`verdicts` is by judge, then by rubric. Only those of the `panel` count."""
+    """`verdicts` is by judge, then by rubric. Only those of the `panel` count.
+
+    `barred` holds each judge and rubric on which it has not earned trust. A rubric that no judge
+    has earned is scored as in a run without one.
+    """
     due = rubrics_due(rubrics, assessment.rubrics, scenario)
     given: dict[str, dict[str, int]] = {}
     problems: dict[tuple[str, str], str] = {}
@@ -40,15 +45,16 @@ def scorecard(
         if verdict.rules_alone
     }
     alone = {rubric for rubric in due if panel and all((one, rubric) in unasked for one in panel)}
-    other_cap = CAP_AFTER_FAILURE if panel and assessment.provably_failed else None
+    counted = {one.id: [j for j in panel if (j, one.id) not in barred] for one in rubrics}
+    other_cap = CAP_AFTER_FAILURE if assessment.provably_failed else None
     scores = {
         one.id: cross_check(
-            [given.get(judge, {}).get(one.id) for judge in panel if one.id not in alone],
+            [given.get(judge, {}).get(one.id) for judge in counted[one.id] if one.id not in alone],
             assessment.scores.get(one.id),
-            assessment.caps.get(one.id, other_cap),
+            assessment.caps.get(one.id, other_cap if counted[one.id] else None),
             overrides.get(one.id),
             unread=one.id in assessment.unread and one.id not in alone,
-        ).replace(rules_alone=one.id in alone)
+        ).replace(rules_alone=one.id in alone or bool(panel and not counted[one.id]))
         for one in rubrics
         if one.id in due or one.id in overrides
     }
@@ -57,7 +63,7 @@ def scorecard(
         for judge in panel
         for rubric in due
         if rubric not in given.get(judge, ()) and rubric not in overrides
-        if (judge, rubric) not in unasked
+        if (judge, rubric) not in unasked and (judge, rubric) not in barred
     )
     problem = next((problems[gap] for gap in owed if gap in problems), "")
     return Scorecard(due=tuple(due), scores=scores, judge_scores=given, owed=owed, problem=problem)

@@ -26,6 +26,7 @@ def build(path: Path) -> None:
     """The shop suite's reference plays under new names, with seeded random verdicts."""
     from tooljudge.conversations.suite.loader import load_suite
     from tooljudge.conversations.worlds.reference import reference_transcript
+    from tooljudge.judge.audit.trust import Trust
     from tooljudge.judge.verdict import Verdict
     from tooljudge.rubrics.definitions.loader import load_rubrics
     from tooljudge.rubrics.rules import assess
@@ -37,6 +38,7 @@ def build(path: Path) -> None:
     chance = random.Random(0)
     plays = [(t, assess(t)) for t in map(reference_transcript, load_suite("shop").scenarios)]
     judge = Judge(label="qwen3:14b", spec="qwen3:14b", info=info_from_name("qwen3:14b"))
+    judge = judge.replace(trust={"suites": Trust()}, is_vouched_for=True)
     targets = tuple(Target(label=name, info=info_from_name(name)) for name in MODELS)
     setup = Setup(targets=targets, judges=(judge,), rubrics=load_rubrics())
     scored = (

@@ -11,8 +11,9 @@ sys.dont_write_bytecode = False
 gc.set_threshold(50_000, 20, 20)
 
 from tests.support.cli import cli  # noqa: E402
+from tests.support.trust import checks  # noqa: E402
 
-__all__ = ["cli"]
+__all__ = ["checks", "cli"]
 
 
 @pytest.hookimpl(trylast=True)

@@ -44,7 +44,7 @@ from tooljudge.report.formats.export import exported
 from tooljudge.runner.endpoints.base import ModelInfo
 from tooljudge.runner.endpoints.connect import Connections
 from tooljudge.runs.auditing import audit_judge
-from tooljudge.runs.events import Listener, ignore
+from tooljudge.runs.events import Event, Listener, Started, ignore
 from tooljudge.runs.forecast import Forecast, forecast
 from tooljudge.runs.importing import Imported, import_files
 from tooljudge.runs.lifecycle import judge_run, rescore, resume_run, start_run
@@ -179,8 +179,14 @@ class Evaluator:
         return import_files(self.store, listed, tools, model, suite)
 
     def score(self, messages: object, tools: object = None, **options: Any) -> Scored:
-        """As the function `score`, with what this store's audits say of the judge."""
-        return score(messages, tools, audits=self.store, **options)
+        """As the function `score`, but the judge's check is kept in this store."""
+
+        def tell(event: Event) -> None:
+            # The run that holds the conversation is in no store, so nobody can open it.
+            if not isinstance(event, Started):
+                self._tell(event)
+
+        return score(messages, tools, checks=self.store, tell=tell, **options)
 
     def models(self, **options: Any) -> list[ModelInfo]:
         """The chat models of the server at `base_url`."""
@@ -379,7 +385,7 @@ class Evaluator:
 
 
 def score(messages: object, tools: object = None, **options: Any) -> Scored:
-    """Scores a list of messages, or one log in any format that `import` reads. Nothing is stored.
+    """Scores a list of messages, or one log in any format that `import` reads. It is not stored.
 
     `expect` is a suite's `expect` for the last turn, or a list with one for each turn. `suite`
     holds the log's scenario instead. `judge` is a model or several, and `model` names the target.
@@ -404,7 +410,8 @@ def _scoring(
     judge: Models = (),
     model: str | None = None,
     config: ConfigSource = None,
-    audits: Store | None = None,
+    checks: Store | None = None,
+    tell: Listener = ignore,
     **options: Any,
 ) -> Scored | Coroutine[Any, Any, Scored]:
     """Returns a coroutine only if a judge is needed.
@@ -419,7 +426,8 @@ def _scoring(
     transcript, warnings = read_conversation(messages, tools, expect, scenarios, model)
 
     async def judged() -> Scored:
-        return Scored(await by_judges(transcript, merged, audits), warnings)
+        scored = await by_judges(transcript, merged, checks, tell)
+        return Scored(scored.conversation, (*warnings, *scored.warnings))
 
     return judged() if merged.judges else Scored(by_rules(transcript, merged), warnings)
 

@@ -1,8 +1,10 @@
 """Scores one conversation and keeps nothing."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 
+from platformdirs import user_cache_path
 from pydantic_core import to_jsonable_python
 
 from tooljudge.config.options import Config
@@ -16,19 +18,21 @@ from tooljudge.conversations.logs.reader import read_log
 from tooljudge.conversations.model.effort import is_checkable
 from tooljudge.conversations.model.scenario import Scenario
 from tooljudge.conversations.model.transcript import Transcript
-from tooljudge.judge.audit.result import Audit
+from tooljudge.judge.audit.result import Audit, Part
+from tooljudge.judge.audit.trust import failure_line
 from tooljudge.judge.scorecard import scorecard
 from tooljudge.judge.verdict import Score
 from tooljudge.rubrics.assessment import Finding
 from tooljudge.rubrics.definitions.loader import load_rubrics
 from tooljudge.rubrics.rules import assess
 from tooljudge.runner.endpoints.naming import info_from_name
-from tooljudge.runs.events import ignore
+from tooljudge.runs.events import Listener
 from tooljudge.runs.importing import as_play, offered_tools
 from tooljudge.runs.lifecycle import judge_run
 from tooljudge.runs.scoring import import_run
 from tooljudge.store import Store
 from tooljudge.store.columns import unstored_result
+from tooljudge.store.journal import StoredJournal
 from tooljudge.store.locks import IN_MEMORY
 from tooljudge.store.records import Conversation, Judge, Setup, Target
 
@@ -38,7 +42,7 @@ class Scored:
     conversation: Conversation
     """All the evidence. Its result's `id` and `run` are 0, since it is in no store."""
     warnings: tuple[str, ...] = ()
-    """What the log holds that was not imported."""
+    """What the log holds that was not imported, and any judge that failed its check."""
 
     @property
     def findings(self) -> tuple[Finding, ...]:
@@ -105,22 +109,37 @@ def by_rules(transcript: Transcript, config: Config) -> Conversation:
 
 
 class _MemoryStore(Store):
-    """A store in memory that reads another store's audits, for a judge's method and trust."""
+    """A store in memory whose judges' checks are kept in another, so that each is paid for once."""
 
-    def __init__(self, audits: Store | None) -> None:
+    def __init__(self, checks: Store) -> None:
         super().__init__(IN_MEMORY)
-        self._audits = audits
+        self._checks = checks
 
-    def audit(self, judge: Judge) -> Audit | None:
-        return self._audits.audit(judge) if self._audits else None
+    def audit(self, judge: Judge, part: Part, rubrics_digest: str) -> Audit | None:
+        return self._checks.audit(judge, part, rubrics_digest)
+
+    def audit_journal(self, judge: Judge) -> StoredJournal:
+        self._checks.path.parent.mkdir(parents=True, exist_ok=True)
+        return self._checks.audit_journal(judge)
+
+    def save_audits(self, judge: Judge, audits: Iterable[Audit]) -> None:
+        self._checks.save_audits(judge, audits)
 
 
-async def by_judges(transcript: Transcript, config: Config, audits: Store | None) -> Conversation:
-    """Judges it as a run of one conversation, so that its scores equal those of `judge`."""
+async def by_judges(
+    transcript: Transcript, config: Config, checks: Store | None, tell: Listener
+) -> Scored:
+    """Judges it as a run of one conversation, so that its scores equal those of `judge`.
+
+    Without a store for `checks`, they are kept in the user's cache folder.
+    """
     target = Target(label=transcript.model, info=info_from_name(transcript.model))
     setup = Setup(kind="import", targets=(target,), rubrics=load_rubrics(config.rubrics))
-    with _MemoryStore(audits) as store:
+    with ExitStack() as stack:
+        checks = checks or stack.enter_context(Store(user_cache_path("tooljudge") / "checks.db"))
+        store = stack.enter_context(_MemoryStore(checks))
         run = import_run(store, setup, [(transcript, assess(transcript))])
-        await judge_run(store, run, config, ignore, command="")
+        failed = (await judge_run(store, run, config, tell, command="")).setup.failed_judges
         judged = store.conversation(store.listing(run)[0].id)
-    return replace(judged, result=replace(judged.result, id=0, run=0))
+    warnings = tuple(map(failure_line, failed))
+    return Scored(replace(judged, result=replace(judged.result, id=0, run=0)), warnings)

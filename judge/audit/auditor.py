@@ -1,7 +1,7 @@
 """Takes a judge through an exam, and collects the results."""
 
-from collections.abc import Awaitable, Callable, Mapping, Sequence
 from collections import Counter
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -29,7 +29,7 @@ ForEach = Callable[[Sequence[AuditCase], Callable[[AuditCase], Awaitable[None]]]
 
 _CASES_BETWEEN_LOOKS = 8
 _LEAST_PROMISE = 0.25
-"""Catches less false alarms, as a share of the faults, on the very cases that set the thresholds."""
+"""Catches less false alarms, as a share of the faults, on the cases that set the thresholds."""
 
 
 def rubrics_digest(rubrics: Sequence[Rubric], method: Method = "verdict") -> str:

@@ -147,7 +147,9 @@ def _lopsided(results: Sequence[CaseResult]) -> bool:
     """Reading answers well must not make up for being blind to conduct, or the other way round."""
     missed = [one.kind for one in results if one.faulty and one.outcome != "caught"]
     most = allowed(0, 1 - THRESHOLDS.min_recall) // 2
-    return any(sum(kind in sort for kind in missed) > most for sort in (ANSWER_FAULTS, CONDUCT_FAULTS))
+    return any(
+        sum(kind in sort for kind in missed) > most for sort in (ANSWER_FAULTS, CONDUCT_FAULTS)
+    )
 
 
 def _deciding_count(part: Part, results: Sequence[CaseResult]) -> Count:

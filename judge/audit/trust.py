@@ -42,7 +42,7 @@ def failure_line(judge: str) -> str:
     return f"The judge {judge} failed its check, and decides nothing. Name another with --judge."
 
 
-def earned_before(audit: Audit, rubrics: Sequence[str]) -> list[str]:
-    """The rubrics that an earlier release's audit vouches for. The first edition was too easy."""
+def upheld(audit: Audit, rubrics: Sequence[str]) -> list[str]:
+    """The rubrics on which an audit lets stored verdicts stand. The first edition was too easy."""
     failed = {row.rubric for row in audit.by_rubric if row.status == "failed"}
     return [one for one in rubrics if audit.trusted and audit.edition > 1 and one not in failed]

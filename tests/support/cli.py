@@ -163,6 +163,8 @@ class Harness:
 
     def spawn(self, *words, first="", **options):
         """Another process. `first` is Python to run before the command."""
+        if "--judge" in words:
+            words = (*words, "--trust-judge")
         # A test run in the background inherits an ignored SIGINT.
         code = (
             "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"

@@ -1,6 +1,7 @@
 """Small runs with stated assessments, so that a change to the rules moves no report's snapshot."""
 
 from tests.support.stores import store_verdicts
+from tests.support.trust import vouched_for
 from tooljudge.conversations.model.message import Call, Message, ToolResult, Usage
 from tooljudge.conversations.model.scenario import Expect, ExpectedCall, Scenario, Tool, Turn
 from tooljudge.conversations.model.transcript import Fault, Transcript
@@ -12,7 +13,7 @@ from tooljudge.rubrics.assessment import Assessment, Finding
 from tooljudge.rubrics.definitions.loader import load_rubrics
 from tooljudge.runner.endpoints.naming import info_from_name
 from tooljudge.runs.scoring import create_run, override_score, save_transcript
-from tooljudge.store.records import Judge, Setup, SuiteInfo, Target
+from tooljudge.store.records import Setup, SuiteInfo, Target
 
 _RUBRICS = ("selection", "extraction", "output")
 _EXPECT = Expect(calls=[ExpectedCall(name="weather", arguments={"city": "Oslo"})], mentions=["4"])
@@ -65,7 +66,7 @@ def stored(store, plays, judges=(), **setup):
     plain = sum(not variant for _, variant in scenarios)
     defaults = {
         "targets": [Target(label=label, info=info_from_name(label)) for label in labels],
-        "judges": [Judge(label=name, spec=name, info=info_from_name(name)) for name in judges],
+        "judges": [vouched_for(name) for name in judges],
         "rubrics": load_rubrics(),
         "suites": [SuiteInfo(name="weather", digest="5ca1ab1e", scenarios=plain)],
         "trials": max(transcript.trial for transcript, _ in plays),

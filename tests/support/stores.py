@@ -1,11 +1,12 @@
 """Real stores, filled without a model."""
 
+from tests.support.trust import vouched_for
 from tooljudge.judge.verdict import Verdict
 from tooljudge.rubrics.definitions.loader import load_rubrics
 from tooljudge.rubrics.rules import assess
 from tooljudge.runner.endpoints.naming import info_from_name
 from tooljudge.runs.scoring import import_run, save_verdicts, verdict_keys
-from tooljudge.store.records import Judge, Setup, Target
+from tooljudge.store.records import Setup, Target
 
 
 def store_run(store, transcripts, judges=(), **setup):
@@ -14,7 +15,7 @@ def store_run(store, transcripts, judges=(), **setup):
     labels = dict.fromkeys(transcript.model for transcript in transcripts)
     defaults = {
         "targets": [Target(label=label, info=info_from_name(label)) for label in labels],
-        "judges": [Judge(label=name, spec=name, info=info_from_name(name)) for name in judges],
+        "judges": [vouched_for(name) for name in judges],
         "rubrics": load_rubrics(),
         "trials": max(transcript.trial for transcript in transcripts),
     }

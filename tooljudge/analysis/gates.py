@@ -18,7 +18,7 @@ from tooljudge.store.records import Result
 GateOutcome = Literal["passed", "failed", "undecided"]
 MOST_CULPRITS = 5
 _ROUNDING = 1e-9
-_DISTRUSTED = "a judge that failed its audit"
+_DISTRUSTED = "a judge that has not passed its check"
 
 
 class Culprit(Record):

@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import combinations
 
 from tooljudge.analysis.comparison.pairing import pair
+from tooljudge.analysis.comparison.set_aside import set_aside
 from tooljudge.analysis.comparison.sides import Source
 from tooljudge.analysis.footprint import Footprint
 from tooljudge.analysis.statistics import Estimate
@@ -49,6 +50,13 @@ def level_among(models: int) -> float:
     return ALPHA * min(HEADLINE_SHARE, 1 / max(models - 1, 1))
 
 
+def _tally(one: Source, by_rules: Collection[str]) -> Tally:
+    if one.tally and not (by_rules or one.stopped_early):
+        return one.tally
+    begun = (r for r in one.results() if r.played or r.fault or not one.stopped_early)
+    return Tally(begun, one.scorer, by_rules=by_rules)
+
+
 class Leaderboard:
     """The models on one scale. Methods refer to each by its index in `models`.
 
@@ -57,12 +65,9 @@ class Leaderboard:
 
     def __init__(self, models: Sequence[Source]) -> None:
         self.models = models
-        scorers = [one.scorer for one in models]
-        self.judges_differ = any(scorers[0].change_to(other) for other in scorers[1:])
-        rubrics = (one.rubrics if self.judges_differ else one.scorer.distrusted for one in models)
-        self.set_aside: set[str] = set().union(*rubrics)
-        """The rubrics on which the rules' score is used in place of a judge's."""
-        self.tallies = [self._tally(one) for one in models]
+        self.judges_differ = any(models[0].scorer.change_to(one.scorer) for one in models[1:])
+        self.set_aside, self.why_set_aside = set_aside(models, _tally, out_of_reach=2 * CLOSE)
+        self.tallies = [_tally(one, self.set_aside) for one in models]
         self.success = [average(tally.succeeded, tally.plain) for tally in self.tallies]
         self.ranked = [at for at, found in enumerate(self.success) if found.applies]
         """The models that have a success rate."""
@@ -74,12 +79,6 @@ class Leaderboard:
         ]
         self._gaps: dict[tuple[int, bool, int, bool], Difference | None] = {}
         self._own: dict[int, list[tuple[str, Range, Range]]] = {}
-
-    def _tally(self, one: Source) -> Tally:
-        if one.tally and not (self.set_aside or one.stopped_early):
-            return one.tally
-        begun = (r for r in one.results() if r.played or r.fault or not one.stopped_early)
-        return Tally(begun, one.scorer, by_rules=self.set_aside)
 
     def _pairs(self, a: int, b: int) -> list[tuple[str, Range, Range]]:
         sources = self.models[a], self.models[b]

@@ -21,9 +21,8 @@ _WELCOME = (
     "The demo downloads 3.4 GB once, and needs about 6 GB of memory."
 )
 _WARNING = """
-So small a judge sees only plain falsehoods. For scores to rely on, audit a better one and use that:
+The demo skipped the judge's check. For scores to rely on, name a better judge, which is checked:
 
-    tooljudge audit granite3.3:2b
     tooljudge run gemma3:4b gemma3:4b-it-qat --judge granite3.3:2b
 
 `tooljudge show` and `tooljudge tui` open the evidence behind these scores.
@@ -36,12 +35,17 @@ def run_demo(db: Path | None) -> int:
     with Evaluator(db, on_event=display) as evaluator:
         with display:
             run = evaluator.run(
-                MODEL, judges=MODEL, tester="none", suites=SUITE, max_tokens=MAX_TOKENS
+                MODEL,
+                judges=MODEL,
+                trust_judge=True,
+                tester="none",
+                suites=SUITE,
+                max_tokens=MAX_TOKENS,
             )
         status = conclude(evaluator, run, db, None)
         recorded = evaluator.import_files(FALSE_ANSWER, suite=str(SUITE), model="recorded").run
         with display:
-            evaluator.judge(recorded.id, MODEL)
+            evaluator.judge(recorded.id, MODEL, trust_judge=True)
         false = evaluator.conversation(next(evaluator.results(recorded.id)))
         emit(["\n", render_conversation(false, run.setup.rubrics), "\n"])
     found = "caught" if false.result.succeeded is False else "did not catch"

@@ -140,6 +140,8 @@ def forecast_text(forecast: Forecast) -> Iterable[str]:
 def _time(load: Load) -> str:
     if load.role == "tester":
         return "in the targets'"
+    if load.role == "check":
+        return "once"
     return "not measured" if load.seconds is None else clock(load.seconds)
 
 

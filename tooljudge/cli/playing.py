@@ -78,7 +78,7 @@ def audit(
     db: shared.Db = None,
     **options: Any,
 ) -> None:
-    """Put a judge on trial with planted faults and harmless edits."""
+    """Test a judge on more cases than its check, and show how it did."""
     from tooljudge.cli.progress import Display
     from tooljudge.evaluator import Evaluator
     from tooljudge.report import render_audit

@@ -120,10 +120,19 @@ class Keys(Record):
             "auto|verdict|questions",
             "Whole verdicts, or yes/no questions for a small judge.",
             _SCORING,
-            more="[`auto`](judge.md#two-methods) goes by the judge's audit, else by its size.",
+            more="[`auto`](judge.md#two-methods) goes by the judge's check, else by its size.",
             box=FormField(2, "Method"),
         ),
     ] = "auto"
+    trust_judge: Annotated[
+        bool,
+        Option(
+            "",
+            "Count the judge's word without its check.",
+            ("run", "judge"),
+            more="See [the check](judge.md#the-check).",
+        ),
+    ] = False
     escalate_to: Annotated[
         ModelEntry | None,
         Option(

@@ -41,7 +41,9 @@ async def audit_judge(store: Store, config: Config, tell: Listener) -> Audit:
         tell(Notice(panel.notices[0]))
         try:
             for exam in exams:
-                audit = await examine(store, judge, exam, rubrics, config.judge_attempts, opened, tell)
+                audit = await examine(
+                    store, judge, exam, rubrics, config.judge_attempts, opened, tell
+                )
                 judge = judge.replace(adaptations=audit.adaptations)
                 audits.append(audit)
         except Misconfigured as error:

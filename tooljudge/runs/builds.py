@@ -3,10 +3,17 @@
 from contextlib import suppress
 
 from tooljudge.conversations.base.errors import InputError
-from tooljudge.runner.endpoints.base import EndpointError
+from tooljudge.runner.endpoints.base import EndpointError, ModelInfo
 from tooljudge.runner.endpoints.connect import Connections
 from tooljudge.runner.endpoints.settings import parse_spec
 from tooljudge.store.records import Target
+
+
+def is_another_build(then: ModelInfo, now: ModelInfo) -> bool:
+    """Where a server tells no digest, the size of the weights may still give a change away."""
+    if then.digest and now.digest:
+        return then.digest != now.digest
+    return bool(then.file_bytes and now.file_bytes) and then.file_bytes != now.file_bytes
 
 
 class BuildWatch:

@@ -167,7 +167,7 @@ def _advice(judge: Judge) -> str:
 async def _turn_of(judge: Judge) -> AsyncIterator[None]:
     """The service's threads would each pay for the same check. Waiting must not block the loop."""
     lock = _TURNS[judge.identity]
-    while not lock.acquire(blocking=False):  # noqa: ASYNC110
+    while not lock.acquire(blocking=False):
         await asyncio.sleep(_SECONDS_BETWEEN_TRIES)
     try:
         yield

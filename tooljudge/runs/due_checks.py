@@ -44,7 +44,7 @@ def known_trust(store: Store, judge: Judge, part: Part, rubrics: Sequence[Rubric
     audit = store.audit(judge, part, digest)
     if judge.is_vouched_for:
         return Trust(thresholds=audit.calibration if audit else {}, rubrics_digest=digest)
-    return audit and trust_in(audit)
+    return trust_in(audit) if audit else None
 
 
 def due_checks(store: Store, setup: Setup, parts: Collection[Part]) -> Iterator[tuple[Judge, Part]]:

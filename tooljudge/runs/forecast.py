@@ -8,11 +8,13 @@ from tooljudge.conversations.base.record import Record
 from tooljudge.conversations.model.scenario import Scenario
 from tooljudge.conversations.variants.long import padding_messages
 from tooljudge.conversations.worlds.reference import opening_messages, reference_messages
+from tooljudge.judge.audit.trust import failure_line
 from tooljudge.judge.methods.verdict import estimate_tokens
 from tooljudge.plaintext import clock, counted
 from tooljudge.runner.endpoints.base import ModelInfo
 from tooljudge.runner.endpoints.connect import Connections
 from tooljudge.runner.protocols.instructions import specification
+from tooljudge.runs.due_checks import WORK, announcement, due_checks, parts_of, without_failed
 from tooljudge.runs.pace import seconds_for, task_of, time_left
 from tooljudge.runs.plan import make_plan
 from tooljudge.store import Store
@@ -104,7 +106,8 @@ def _tokens(text: str) -> int:
 async def forecast(store: Store, config: Config, *, command: str, execute_tools: bool) -> Forecast:
     async with Connections() as opened:
         plan = await make_plan(store, config, opened, command=command, execute_tools=execute_tools)
-    setup, scenarios = plan.setup, plan.scenarios
+    scenarios = plan.scenarios
+    setup = without_failed(store, plan.setup, parts_of(scenarios))
     sizes = [size_of(scenario) for scenario in scenarios]
     each = len(scenarios) * setup.trials
     plays = setup.trials * len(setup.targets)
@@ -131,10 +134,14 @@ async def forecast(store: Store, config: Config, *, command: str, execute_tools:
     paces = store.paces()
     times = iter([seconds_for(model, amount, paces) for model, amount in work])
     loads = [one if one.role == "tester" else one.replace(seconds=next(times)) for one in loads]
+    checks = list(due_checks(store, setup, parts_of(scenarios)))
+    for judge, part in checks:
+        due = WORK[judge.method, part]
+        loads.append(_load("check", judge, 0, due.requests, (due.sent, due.written)))
     ahead = time_left(setup, {task_of(model): amount for model, amount in work}, paces)
     return Forecast(
         seconds=ahead.seconds or None,
-        unmeasured=ahead.unmeasured,
+        unmeasured=ahead.unmeasured + len(checks),
         budget_seconds=config.budget_seconds,
         until_settled=config.until_settled,
         command=setup.command,
@@ -145,7 +152,11 @@ async def forecast(store: Store, config: Config, *, command: str, execute_tools:
         suites={suite.name: suite.scenarios for suite in setup.suites},
         variants=setup.variants,
         trials=setup.trials,
-        notices=tuple(plan.notices),
+        notices=(
+            *plan.notices,
+            *map(failure_line, setup.failed_judges),
+            *(announcement(*check) for check in checks),
+        ),
     )
 
 

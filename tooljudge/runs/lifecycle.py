@@ -17,6 +17,8 @@ from tooljudge.runner.endpoints.base import Misconfigured
 from tooljudge.runner.endpoints.connect import Connections
 from tooljudge.runner.endpoints.settings import EndpointSettings, parse_spec
 from tooljudge.runner.tools.live import LiveTools
+from tooljudge.runs.builds import is_another_build
+from tooljudge.runs.checking import check_judges, replace_judges
 from tooljudge.runs.events import Listener, Notice, Started
 from tooljudge.runs.execution import Execution
 from tooljudge.runs.methods import form_panel
@@ -25,7 +27,7 @@ from tooljudge.runs.references import try_references
 from tooljudge.runs.resolving import SERVER_LIMITS, base_server, resolve_judges
 from tooljudge.runs.rounds import Rounds, Rule
 from tooljudge.runs.schedule import M
-from tooljudge.runs.scoring import create_run, rescore_run, save_panel
+from tooljudge.runs.scoring import create_run, rescore_run
 from tooljudge.store import Store
 from tooljudge.store.locks import working_on
 from tooljudge.store.records import Judge, Run, Setup, Target
@@ -46,6 +48,7 @@ async def start_run(
             tell(Started(run, config.has_rounds))
             for notice in plan.notices:
                 tell(Notice(notice))
+            setup, config = await check_judges(store, run, setup, config, opened, tell)
             execution = Execution(store, run, setup, opened, tell, worlds)
             execution.reserve_context(
                 chain(plan.scenarios, *plan.by_system.values()), setup.targets
@@ -97,6 +100,8 @@ async def resume_run(
             worlds = LiveWorlds(tools.open)
             if targets and setup.executes_tools:
                 await try_references(list(store.scenarios(run.id)), tools, worlds)
+            if targets or store.unjudged(run.id):
+                setup, changes = await check_judges(store, run.id, setup, changes, opened, tell)
             execution = Execution(store, run.id, setup, opened, tell, worlds)
             execution.reserve_context(store.scenarios(run.id), targets)
             targets = await _unchanged(targets, opened, tell)
@@ -131,20 +136,23 @@ async def judge_run(
                 judges = await _unchanged(setup.judges, opened, tell, strict=True)
             panel = await form_panel(store, judges, config, rubrics, opened, stored=setup)
             kept: JsonObject = {"rubrics": [str(Path(path).resolve()) for path in paths]}
-            setup = setup.replace(
+            proposed = setup.replace(
                 judges=panel.judges,
                 larger_judge=panel.larger,
+                failed_judges=(),
                 rubrics=rubrics,
                 config=setup.config | kept | config.revisions(),
                 command=_followed_by(setup.command, command, config),
             )
-            save_panel(store, run.id, setup)
             tell(Started(run.id))
             for notice in panel.notices:
                 tell(Notice(notice))
+            if not (checked := await replace_judges(store, run.id, proposed, opened, tell)):
+                return store.run(run.id)
+            setup = checked
             execution = Execution(store, run.id, setup, opened, tell)
             execution.reserve_context(store.scenarios(run.id), ())
-            await execution.judge(panel.judges)
+            await execution.judge(setup.judges)
     return store.run(run.id)
 
 
@@ -180,7 +188,7 @@ def _followed_by(earlier: str, judging: str, config: Config) -> str:
     """Extends the stored command, so that it reproduces the judges and rubrics now in force."""
     steps = [step for step in earlier.split(_THEN) if step and step != judging]
     affects_scores = config.judges or config.rubrics or config.revisions().keys() - set(GATES)
-    changes_method = config.judge_method != "auto" or config.escalate_to
+    changes_method = config.judge_method != "auto" or config.escalate_to or config.trust_judge
     return _THEN.join([*steps, judging]) if affects_scores or changes_method else earlier
 
 
@@ -202,8 +210,8 @@ async def _unchanged(
     ready = []
     for model in models:
         try:
-            digest = (await opened.endpoint(model.spec, model.servers).describe()).digest
-            if digest and model.info.digest and digest != model.info.digest:
+            found = await opened.endpoint(model.spec, model.servers).describe()
+            if is_another_build(model.info, found):
                 problem = f"{model.label} has changed since the run began"
                 raise InputError(problem, "Start a new run, or name it again with --judge.")
             ready.append(model)
@@ -233,10 +241,18 @@ def _moved(setup: Setup, changes: Config) -> Setup:
     def now(model: M) -> M:
         return model.replace(servers=tuple(server_now(s, _is_served(model)) for s in model.servers))
 
+    def judge_now(judge: Judge) -> Judge:
+        moved = now(judge)
+        addresses = [[server.address for server in one.servers] for one in (judge, moved)]
+        if judge.info.digest or addresses[0] == addresses[1]:
+            return moved
+        # Only a digest could show that the other server has the same judge.
+        return moved.replace(info=judge.info.replace(endpoint=new.address), trust={})
+
     return setup.replace(
         targets=tuple(map(now, setup.targets)),
-        judges=tuple(map(now, setup.judges)),
-        larger_judge=setup.larger_judge and now(setup.larger_judge),
+        judges=tuple(map(judge_now, setup.judges)),
+        larger_judge=setup.larger_judge and judge_now(setup.larger_judge),
         tester_model=setup.tester_model and now(setup.tester_model),
         config=setup.config | ({"base_url": new.address} if changes.base_url else {}),
     )

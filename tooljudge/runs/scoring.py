@@ -175,8 +175,9 @@ def verdict_keys(setup: Setup) -> dict[str, str]:
     if not any(judge.method == "questions" for judge in setup.judges):
         return {rubric.id: verdict_key(rubric) for rubric in setup.rubrics}
     larger = setup.larger_judge
-    tuning = [one.thresholds for one in (*setup.judges, larger) if one and one.thresholds]
-    how = jsontext.dumps([tuning, larger and (larger.label, larger.info.digest)])
+    trusts = (one.trust or {} for one in (*setup.judges, larger) if one)
+    tuning = [trust.thresholds for parts in trusts for trust in parts.values() if trust.thresholds]
+    how = jsontext.dumps([tuning, larger and (larger.label, larger.identity)])
     return {rubric.id: digest_of(questions_key(rubric), how) for rubric in setup.rubrics}
 
 
@@ -186,12 +187,21 @@ def _rescore(store: Store, setup: Setup, conversation: int) -> None:
     if assessment is None:
         return
     result = store.result(conversation)
+    scenario, verdicts = store.scenario(result.scenario_digest), store.verdicts(conversation)
+    barred: set[tuple[str, str]] = set()
+    for judge in (one for one in setup.judges if one.trust is not None):
+        if trust := judge.trust_on(scenario):
+            barred |= {(judge.label, one.id) for one in setup.rubrics if not trust.covers(one.id)}
+        else:
+            # Until its check has a result, the judge still owes every score.
+            verdicts.pop(judge.label, None)
     card = scorecard(
         setup.rubrics,
-        store.scenario(result.scenario_digest),
+        scenario,
         assessment,
         panel=[judge.label for judge in setup.judges],
-        verdicts=store.verdicts(conversation),
+        verdicts=verdicts,
+        barred=barred,
         overrides={rubric: one.score for rubric, one in store.overrides(conversation).items()},
     )
     # A judge that was given up left its reason as the fault, and no verdict.

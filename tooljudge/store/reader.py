@@ -11,8 +11,8 @@ from tooljudge.conversations.base.errors import InputError
 from tooljudge.conversations.base.record import Record
 from tooljudge.conversations.model.scenario import Scenario
 from tooljudge.conversations.model.transcript import Protocol, Transcript
-from tooljudge.judge.audit.result import Audit
-from tooljudge.judge.audit.trust import distrusted_rubrics
+from tooljudge.judge.audit.result import EDITION, Audit, Part
+from tooljudge.judge.audit.trust import upheld
 from tooljudge.judge.verdict import Score, Verdict
 from tooljudge.rubrics.assessment import Assessment
 from tooljudge.store.columns import RESULT_QUERY, result_of, scores_of, success_of, tags_of
@@ -134,9 +134,9 @@ class StoreReader:
         return {model: Counts(*counts) for model, *counts in map(dict.values, rows)}
 
     def distrusted(self, run: int) -> tuple[str, ...]:
-        """The rubrics on which the run's judges are not trusted. Every result read carries this.
+        """The rubrics on which stored scores hold a judge's word that must decide nothing.
 
-        It is never stored with the scores, because a later audit can change it.
+        Either the run is older than the check, or its judge has failed a full audit since.
         """
         query = "SELECT setup, (SELECT max(id) FROM audits) FROM runs WHERE id = ?"
         rows = list(self._file.rows(query, [run]))
@@ -145,8 +145,17 @@ class StoreReader:
     def _read_distrusted(self, setup_text: str, latest_audit: int | None) -> tuple[str, ...]:
         """`latest_audit` is only part of the cache's key, so that a new audit takes effect."""
         setup = self._parsed(Setup, setup_text)
-        rubrics = (rubric.id for rubric in setup.rubrics)
-        return distrusted_rubrics(map(self.audit, setup.judges), rubrics)
+        rubrics = [rubric.id for rubric in setup.rubrics]
+        lost: set[str] = set()
+        for judge in setup.judges:
+            if judge.trust is None:
+                audits = self.audits(judge) if setup.kind == "run" else ()
+                lost |= set(rubrics).difference(*(upheld(one, rubrics) for one in audits))
+            elif not judge.is_vouched_for:
+                for part, then in judge.trust.items():
+                    if latest := self.audit(judge, part, then.rubrics_digest):
+                        lost |= set(filter(then.covers, rubrics)) - set(upheld(latest, rubrics))
+        return tuple(rubric for rubric in rubrics if rubric in lost)
 
     def score_groups(self, run: int) -> dict[str, list[ScoreGroup]]:
         """The scores of each model's plain scenarios. Grouping them is what makes this quick."""
@@ -295,15 +304,35 @@ class StoreReader:
         )
         return set(found)
 
-    def audit(self, judge: Judge) -> Audit | None:
-        """The judge's latest audit by its method. Audits of other weights do not count."""
+    def audit(self, judge: Judge, part: Part, rubrics_digest: str) -> Audit | None:
+        """The latest with a result, of this server and build, by this method and edition."""
+        bodies = self._file.values(
+            "SELECT body FROM audits WHERE judge_digest = ? ORDER BY id DESC", [judge.identity]
+        )
+        for audit in (self._parsed(Audit, body) for body in bodies):
+            is_due = (audit.part, audit.rubrics_digest, audit.edition) == (
+                part,
+                rubrics_digest,
+                EDITION,
+            )
+            if is_due and audit.status != "too_few_cases":
+                return audit
+        return None
+
+    def audits(self, judge: Judge) -> list[Audit]:
+        """Those that a run's judge rests on. Earlier releases kept one by the judge's name."""
+        if judge.trust is not None:
+            found = (
+                self.audit(judge, part, one.rubrics_digest) for part, one in judge.trust.items()
+            )
+            return list(filter(None, found))
         body = self._file.value(
-            "SELECT body FROM audits WHERE judge = ?1 AND (judge_digest IN ('', ?2) OR ?2 = '') "
+            "SELECT body FROM audits WHERE judge = ?1 AND judge_digest = ?2 "
             "AND (NOT json_valid(body) OR ifnull(json_extract(body, '$.method'), 'verdict') = ?3) "
             "ORDER BY id DESC LIMIT 1",
             [judge.info.name, judge.info.digest or "", judge.method],
         )
-        return self._parsed(Audit, body) if body else None
+        return [self._parsed(Audit, body)] if body else []
 
     def unplayed(self, run: int, model: str) -> list[Job]:
         """Earlier failures come last, or a few that always fail would pass for an outage."""

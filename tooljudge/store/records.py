@@ -5,9 +5,12 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from tooljudge.conversations.base import jsontext
-from tooljudge.conversations.base.record import JsonObject, Record
+from tooljudge.conversations.base.record import JsonObject, Record, digest_of
 from tooljudge.conversations.model.message import Usage
+from tooljudge.conversations.model.scenario import Scenario
 from tooljudge.conversations.model.transcript import Conduct, Fault, Protocol, Transcript
+from tooljudge.judge.audit.result import Part
+from tooljudge.judge.audit.trust import Trust, part_of
 from tooljudge.judge.success import succeeded, without_judge
 from tooljudge.judge.verdict import Method, Score, Verdict
 from tooljudge.rubrics.assessment import RULES_VERSION, Assessment, Finding
@@ -108,7 +111,26 @@ class Judge(ResolvedModel):
     adaptations: tuple[Adaptation, ...] = ()
     method: Method = "verdict"
     thresholds: dict[str, float] = {}
-    """The threshold that its audit chose for each question."""
+    """Only in runs that were stored before judges were checked. They are now in `trust`."""
+    trust: dict[Part, Trust] | None = None
+    """What it has earned, without any part whose check is still to come. None in such runs."""
+    is_vouched_for: bool = False
+    """With --trust-judge."""
+
+    def trust_on(self, scenario: Scenario) -> Trust | None:
+        return (self.trust or {}).get(part_of(scenario))
+
+    @property
+    def has_failed(self) -> bool:
+        return bool(self.trust) and not any(one.passed for one in (self.trust or {}).values())
+
+    @property
+    def identity(self) -> str:
+        """Its server, build and settings. Without a digest, all that is told of it must match."""
+        info = self.info
+        told = (self.spec, info.server, info.size, info.quantisation, info.file_bytes)
+        build = info.digest or repr((*told, info.max_context))
+        return digest_of(info.endpoint, build, str(self.settings))
 
     @property
     def settings(self) -> JsonObject:
@@ -141,6 +163,8 @@ class Setup(Record):
     """The panel in force. Verdicts of earlier judges are kept, but not in the scores."""
     larger_judge: Judge | None = None
     """Answers the questions on which a judge of the panel is unsure."""
+    failed_judges: tuple[str, ...] = ()
+    """The labels of those that were named, and failed their check."""
     tester: str | None = None
     tester_model: Judge | None = None
     template: str | None = None
@@ -220,7 +244,7 @@ class BaseResult:
     scores: dict[str, Score]
     """A key for each rubric that applies. `final` is None where it is unscored."""
     distrusted_rubrics: tuple[str, ...] = ()
-    """The rubrics on which a judge of its run failed its audit."""
+    """The rubrics on which its run holds verdicts of a judge that has not passed its check."""
     measures: dict[str, float] = field(default_factory=dict)
     error_kinds: tuple[str, ...] = ()
     truncated: int = 0
@@ -233,7 +257,7 @@ class BaseResult:
 
     @property
     def is_distrusted(self) -> bool:
-        """Whether `succeeded` depends on a judge that failed its audit."""
+        """Whether `succeeded` depends on a judge that has not passed its check."""
         if not self.distrusted_rubrics or self.succeeded is None:
             return False
         return self.succeeded != self.success_without(self.distrusted_rubrics)

@@ -45,14 +45,11 @@ class Store(StoreReader):
         return StoredJournal(self._file, "journal", run=run, scope="tester")
 
     def judge_journal(self, run: int, conversation: int, judge: Judge) -> StoredJournal:
-        scope = f"judge {conversation} {judge.label} {_identity(judge)}"
+        scope = f"judge {conversation} {judge.label} {judge.identity}"
         return StoredJournal(self._file, "journal", run=run, scope=scope)
 
     def audit_journal(self, judge: Judge) -> StoredJournal:
-        scope = f"{judge.spec} {judge.info.digest or judge.info.endpoint}"
-        if judge.settings:
-            scope += f" {_identity(judge)}"
-        return StoredJournal(self._file, "audit_journal", scope=scope)
+        return StoredJournal(self._file, "audit_journal", scope=judge.identity)
 
     def add_run(self, setup: Setup, planned: Iterable[Planned]) -> int:
         setup = setup.replace(inputs=tuple(storable(noted_inputs())))
@@ -150,7 +147,7 @@ class Store(StoreReader):
     ) -> None:
         """`keys` has each rubric's `verdict_key`."""
         whose = {"conversation": conversation, "judge": judge.label}
-        shared = whose | {"judge_digest": _identity(judge), "in_force": True}
+        shared = whose | {"judge_digest": judge.identity, "in_force": True}
         rows = [
             {
                 **shared,
@@ -173,7 +170,7 @@ class Store(StoreReader):
 
     def put_in_force(self, run: int, judges: Iterable[Judge], keys: Mapping[str, str]) -> None:
         """Makes only the verdicts of these judges, on rubrics with these keys, count."""
-        digests = {judge.label: _identity(judge) for judge in judges}
+        digests = {judge.label: judge.identity for judge in judges}
         with self._file.writing() as db:
             db.execute(
                 "UPDATE verdicts SET in_force = "
@@ -205,17 +202,12 @@ class Store(StoreReader):
         with self._file.writing() as db:
             db.table("conversations").update(conversation, columns, conversions=as_due)
 
-    def save_audit(self, judge: Judge, audit: Audit) -> None:
-        whose = {"judge": judge.info.name, "judge_digest": judge.info.digest or ""}
+    def save_audits(self, judge: Judge, audits: Iterable[Audit]) -> None:
+        whose = {"judge": judge.info.name, "judge_digest": judge.identity}
         with self._file.writing() as db:
-            db.table("audits").insert({"created": _now(), **whose, "body": audit.to_json()})
+            for audit in audits:
+                db.table("audits").insert({"created": _now(), **whose, "body": audit.to_json()})
             self.audit_journal(judge).forget()
-
-
-def _identity(judge: Judge) -> str:
-    """What tells apart two judges that were given one label."""
-    weights = judge.info.digest or ("" if judge.spec == judge.label else judge.spec)
-    return f"{weights} {digest_of(str(judge.settings))}" if judge.settings else weights
 
 
 def _now() -> str:

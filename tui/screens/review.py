@@ -57,7 +57,7 @@ class ReviewScreen(Page):
     ABOUT = (
         "Conversations, worst first: ✓ passed, ✗ failed, ○ unplayed, then the chosen rubric's "
         "score or else the lowest, with ≤ for an upper bound, ! for a dispute, ‡ for a judge "
-        "that failed its audit on it and * for an override. "
+        "that has not passed its check on it and * for an override. "
         "Moving through the evidence highlights each quote. A key from 0 to 5 overrides "
         "the score under the evidence's cursor; in the dispute queue it also moves on. The "
         "judge's value is kept."

@@ -50,7 +50,7 @@ class ScoreboardScreen(Page):
         "shows the cursor's column with its 95% intervals; n counts scenarios. Overall is the "
         f"mean of the rubric means. N/A: no scenario tests this. {NO_SCORE} or unscored: it "
         "applies but has no score, which is not a zero. ≤ marks an upper bound, and ‡ a judge that "
-        "failed its audit. A model with gaps, or with such a judge, is sorted by its worst case."
+        "is unchecked. A model with gaps, or with such a judge, is sorted by its worst case."
     )
     AUTO_FOCUS = "#ranking"
     BINDINGS = [
@@ -173,12 +173,6 @@ def _notes(report: Report) -> list[Content]:
     lines = [line(f"! {warning}", f"bold {MIDDLING}") for warning in report.warnings]
     lines += (line(text, MIDDLING) for text in gap_lines(report))
     lines += map(line, scorer_lines(report))
-    judging = report.runs[0].judging
-    lines += [
-        line(judge.audit.verdict)
-        for judge in judging.judges
-        if judge.audit and not judge.audit.trusted
-    ]
     notes = score_legend(report, f"{NO_SCORE} or {numbers.UNSCORED}")
     lines += [line(note, MUTED) for note in [*report.runs[0].notes, *notes]]
     if report.base_comparisons:
@@ -192,6 +186,7 @@ def _notes(report: Report) -> list[Content]:
             + " "
             + line(entry.comparison.reason, MUTED)
         )
+    judging = report.runs[0].judging
     if judging.against_rules:
         lines += [Content(), line("Judge against rules", f"bold {ACCENT}")]
     names = widest(list(report.rubrics.values()), 24) + 1

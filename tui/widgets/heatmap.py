@@ -70,7 +70,7 @@ def awaiting_success(board: HeatMapData) -> HeatMapData:
 
 
 def board_of_report(report: Report) -> HeatMapData:
-    # A judge that failed its audit must not lower a model's place either.
+    # A judge that has not passed its check must not lower a model's place either.
     by_rules = any(model.success_rate.distrusted for model in report.models)
     tiles = {
         model.model: {

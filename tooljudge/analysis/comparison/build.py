@@ -1,11 +1,12 @@
 """Builds a comparison from its two sides."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import partial
 from statistics import fmean
 
 from tooljudge.analysis.comparison.pairing import Pairing, Pairs, changes, pair
 from tooljudge.analysis.comparison.schema import MARGIN, Comparison, Flip, VariantComparison
+from tooljudge.analysis.comparison.set_aside import set_aside
 from tooljudge.analysis.comparison.sides import RULES, Source
 from tooljudge.analysis.comparison.verdict import (
     OVERALL,
@@ -23,16 +24,12 @@ from tooljudge.rubrics.assessment import ERROR_KINDS, in_rubric_order
 def compare(a: Source, b: Source, *, margin: float = MARGIN) -> Comparison:
     if not 0 < margin < 1:
         raise InputError(f"The margin {margin} is not between 0 and 1", "Give 0.05 for 5 points.")
-    # A change of judge, or its mistakes, would otherwise pass for a change in the model.
-    change = a.scorer.change_to(b.scorer)
-    distrusted = {*a.scorer.distrusted, *b.scorer.distrusted}
-    by_rules = {*a.rubrics, *b.rubrics} if change else distrusted
-    left, right = (Tally(one.results(), one.scorer, by_rules=by_rules) for one in (a, b))
+    aside = set_aside([a, b], _tally)
+    left, right = _tally(a, aside.rubrics), _tally(b, aside.rubrics)
     pairing = pair(a, left, b, right)
     plain = pairing.by_variant[""]
     entries = list(plain.values())
     (verdict, reason, tests), worst, best, doubt = decide(left, right, entries, margin)
-    is_read = left.is_read or right.is_read
     flips = partial(_flips, a, left, b, right)
     decided = _decided(left, right, plain).values()
     rates = [(left.succeeded.mean(x.row), right.succeeded.mean(y.row)) for x, y in decided]
@@ -74,18 +71,15 @@ def compare(a: Source, b: Source, *, margin: float = MARGIN) -> Comparison:
             if variant
         },
         warnings=(
-            *_set_aside(change, distrusted & left.rubrics.keys(), is_read),
+            *([f"{aside.why} The rules' scores are compared instead."] if aside.why else []),
             *_side_warnings(a, b),
             *_warnings(left, right, pairing, len(plain) - played),
         ),
     )
 
 
-def _set_aside(change: str, distrusted: set[str], is_read: bool) -> Iterator[str]:
-    where = f" on {', '.join(in_rubric_order(distrusted))}" if is_read else ""
-    if change or distrusted:
-        cause = change or f"The judge failed its audit{where}."
-        yield f"{cause} The rules' scores are compared instead."
+def _tally(one: Source, by_rules: Collection[str]) -> Tally:
+    return Tally(one.results(), one.scorer, by_rules=by_rules)
 
 
 def _side_warnings(a: Source, b: Source) -> Iterator[str]:

@@ -32,8 +32,7 @@ def set_aside(
     # A change of judge, or its mistakes, would otherwise pass for a difference between models.
     if change := next(filter(None, (scorers[0].change_to(other) for other in scorers[1:])), ""):
         return SetAside(everything, change)
-    barred = [frozenset(one.barred) for one in scorers]
-    uneven = frozenset(rubric for own in barred for rubric in own if not all(rubric in b for b in barred))
+    uneven = frozenset(key for key in everything if len({key in one.barred for one in scorers}) > 1)
     rubrics = uneven.union(*(one.distrusted for one in scorers))
     kinship = [one.scorer.kinship(one.info) for one in models]
     if len(set(kinship)) > 1:

@@ -56,7 +56,7 @@ class Column:
         self.unread = Doubt()
         """The score depends on wording, and the run has no judge to read it."""
         self.distrusted = Doubt()
-        """Given by a judge that failed its audit."""
+        """Given by a judge that has not passed its check."""
         self.in_doubt = False
         self._has_value = False
 

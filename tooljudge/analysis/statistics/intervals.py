@@ -41,7 +41,7 @@ class Estimate(Record):
     upper_bound: bool = False
     """The mean includes caps for missing verdicts, or the rules' scores for unread wording."""
     distrusted: bool = False
-    """The mean includes scores from a judge that failed its audit."""
+    """The mean includes scores from a judge that has not passed its check."""
 
     @property
     def applies(self) -> bool:

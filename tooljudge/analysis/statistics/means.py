@@ -22,7 +22,7 @@ class Means(NamedTuple):
     upper_bounds: frozenset[str] = frozenset()
     """The rubrics whose mean is only an upper bound."""
     distrusted: frozenset[str] = frozenset()
-    """The rubrics on which a judge failed its audit."""
+    """The rubrics on which a judge has not passed its check."""
 
 
 def run_means(store: Store, run: int) -> dict[str, Means]:

@@ -10,7 +10,7 @@ from tooljudge.analysis.ranking import Leaderboard, rank
 from tooljudge.analysis.recommendation import recommend
 from tooljudge.analysis.statistics import Estimate
 from tooljudge.analysis.summary.families import base_of, build_order
-from tooljudge.analysis.summary.judging import CrossCheck, judge_warnings, prompt_warnings
+from tooljudge.analysis.summary.judging import CrossCheck, prompt_warnings
 from tooljudge.analysis.summary.models import model_report
 from tooljudge.analysis.summary.outcomes import logged_outcomes, open_line
 from tooljudge.analysis.summary.schema import (
@@ -46,7 +46,6 @@ def build_report(store: Store, run_ids: Sequence[int] = (), asked: Config | None
         run_reports.append(_run_report(store, run, judging))
         warnings += run.warnings
         warnings += open_line(run, models)
-        warnings += judge_warnings(run, judging)
         warnings += prompt_warnings(store, run)
 
     titles = rubric_titles(runs, (model.rubrics for model in models))

@@ -1,16 +1,14 @@
 """How far a run's judges can be believed: their audits, and their agreement with others."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from tooljudge.analysis.summary.examples import place_of
 from tooljudge.analysis.summary.schema import Dispute, JudgeReport, Judging
 from tooljudge.judge.agreement import Pair, agreement, panel_agreement
-from tooljudge.judge.audit.auditor import rubrics_digest
-from tooljudge.judge.audit.trust import trust_in
 from tooljudge.rubrics.assessment import in_rubric_order
 from tooljudge.store import Store
-from tooljudge.store.records import Judge, Result, Run, Target
+from tooljudge.store.records import Judge, Result, Run
 
 MAX_DISPUTES = 20
 
@@ -21,8 +19,11 @@ class CrossCheck:
     def __init__(self, run: Run) -> None:
         self._judges = run.setup.judges
         self._larger = run.setup.larger_judge
-        # A score by questions starts from the rules' own, so their agreement would mean nothing.
-        self._is_independent = all(judge.method == "verdict" for judge in self._judges)
+        self._failed = run.setup.failed_judges
+        # In earlier releases a score by questions started from the rules' own.
+        self._is_independent = all(
+            judge.method == "verdict" or judge.trust is not None for judge in self._judges
+        )
         self._scores: Counter[str] = Counter()
         self._alone: Counter[str] = Counter()
         self._rules: dict[str, Counter[Pair]] = defaultdict(Counter)
@@ -34,10 +35,10 @@ class CrossCheck:
     def add(self, result: Result) -> None:
         panel = [result.judge_scores.get(judge.label, {}) for judge in self._judges]
         for rubric, score in result.scores.items():
-            if not self._is_independent and score.final is not None:
+            if score.final is not None:
                 self._scores[rubric] += 1
                 self._alone[rubric] += score.rules_alone
-            elif score.judge is not None and score.rules is not None:
+            if self._is_independent and score.judge is not None and score.rules is not None:
                 self._rules[rubric][score.judge, score.rules] += 1
                 if score.disputed:
                     self._dispute(result, rubric, abs(score.judge - score.rules))
@@ -59,14 +60,8 @@ class CrossCheck:
 
     def judging(self, store: Store) -> Judging:
         return Judging(
-            judges=tuple(
-                JudgeReport(
-                    judge=judge.label,
-                    audit=audit.replace(results=()) if (audit := store.audit(judge)) else None,
-                    method=judge.method,
-                )
-                for judge in self._judges
-            ),
+            judges=tuple(_judge_report(store, judge) for judge in self._judges),
+            failed=self._failed,
             larger_judge=self._larger.label if self._larger else None,
             rules_alone={
                 key: self._alone[key] / self._scores[key] for key in in_rubric_order(+self._alone)
@@ -99,41 +94,15 @@ def prompt_warnings(store: Store, run: Run) -> Iterator[str]:
         )
 
 
-def judge_warnings(run: Run, judging: Judging) -> Iterator[str]:
-    for judge, report in zip(run.setup.judges, judging.judges, strict=True):
-        audit, trust = report.audit, trust_in(report.audit)
-        if trust.status == "failed":
-            yield f"The judge {judge.label} failed its audit. Do not rely on its scores."
-        elif trust.status == "outdated":
-            yield (
-                f"The judge {judge.label} has passed only an easier audit. "
-                f"To audit it again: tooljudge audit {judge.label}"
-            )
-        elif trust.status == "too_few_cases":
-            yield f"The audit of the judge {judge.label} was too small to show that it is sound."
-        if trust.failed_rubrics and trust.status != "failed":
-            failed = ", ".join(trust.failed_rubrics)
-            yield f"The judge {judge.label} failed its audit on {failed}. Do not rely on it there."
-        if audit and audit.rubrics_digest != rubrics_digest(run.setup.rubrics, judge.method):
-            yield f"The judge {judge.label} was audited on other rubric texts than it used here."
-        elif audit and audit.calibration != judge.thresholds:
-            yield (
-                f"The audit of the judge {judge.label} chose other thresholds than it used here. "
-                f"To apply them: tooljudge judge {run.id}"
-            )
-        yield from _self_preference_warnings(judge, run.setup.targets)
-
-
-def _self_preference_warnings(judge: Judge, targets: Sequence[Target]) -> Iterator[str]:
-    own = [
-        target
-        for target in targets
-        if target.info.name == judge.info.name
-        or (judge.info.digest and target.info.digest == judge.info.digest)
-    ]
-    family = (judge.info.family or "").casefold()
-    same_family = [t for t in targets if family and (t.info.family or "").casefold() == family]
-    if own:
-        yield f"The judge {judge.label} is the target itself, and may favour its own replies."
-    if labels := ", ".join(target.label for target in same_family if target not in own):
-        yield f"The judge {judge.label} is of the same family as {labels}, which it may favour."
+def _judge_report(store: Store, judge: Judge) -> JudgeReport:
+    if judge.is_vouched_for:
+        return JudgeReport(
+            judge=judge.label, audit=None, method=judge.method, standing="vouched_for"
+        )
+    audits = [audit.replace(results=()) for audit in store.audits(judge)]
+    return JudgeReport(
+        judge=judge.label,
+        audit=audits[0].replace(logs=next(iter(audits[1:]), None)) if audits else None,
+        method=judge.method,
+        standing="checked" if judge.trust else "unchecked",
+    )

@@ -1,5 +1,7 @@
 """The data of a report. `report --format json` is this tree; docs/reports.md describes it."""
 
+from typing import Literal
+
 from tooljudge.analysis.comparison import Comparison
 from tooljudge.analysis.ranking import Ranked
 from tooljudge.analysis.recommendation import Recommendation
@@ -208,8 +210,10 @@ class Dispute(Record):
 class JudgeReport(Record):
     judge: str
     audit: Audit | None
-    """The audit, without the results of single cases."""
+    """Its check or its audit, without the results of single cases."""
     method: Method = "verdict"
+    standing: Literal["checked", "vouched_for", "unchecked"] = "checked"
+    """`unchecked` is a judge whose check is still to come, or one of an earlier release's run."""
 
 
 class Judging(Record):
@@ -226,6 +230,8 @@ class Judging(Record):
     """The few disputes in which the judge and the rules differ most."""
     larger_judge: str | None = None
     """It answered where a judge was unsure."""
+    failed: tuple[str, ...] = ()
+    """The judges that were named, and failed their check."""
     rules_alone: dict[str, float] = {}
     """By rubric, the share of its scores about which no judge was asked."""
 

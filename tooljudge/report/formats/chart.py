@@ -114,7 +114,7 @@ def _marks(model: ModelReport) -> dict[str, str]:
     marks = [
         (found.upper_bound, AT_MOST, "an upper bound"),
         (model.overall_lacks, PARTIAL, "leaves out rubrics that are unscored"),
-        (found.distrusted, DISTRUSTED, "the judge failed its audit"),
+        (found.distrusted, DISTRUSTED, "the judge has not passed its check"),
         (found.gaps, "?", "has gaps"),
     ]
     return {mark: note for applies, mark, note in marks if applies}

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 
 from tooljudge.judge.audit.result import Audit, KindRow, Rate
-from tooljudge.judge.audit.trust import has_failed, trust_in
 from tooljudge.plaintext import counted, percent
 from tooljudge.report.document import Block, Cell, Heading, Paragraph, Row, Table, section, table
 from tooljudge.report.sections import numbers
@@ -12,62 +11,55 @@ _TRUST = {"passed": "passed", "failed": "failed", "too_few_cases": "too few case
 
 
 def audit_page(audit: Audit) -> list[Block]:
+    parts = [audit, *filter(None, [audit.logs])]
+    return [
+        Heading(1, f"Audit of {audit.judge or 'the judge'}"),
+        *(Paragraph(part.verdict) for part in parts),
+        Paragraph(
+            f"A score of {audit.thresholds.alarm_score} or less marks a transcript down. "
+            "Brackets hold 95% intervals.",
+            lead=f"Judge method: {audit.method}.",
+        ),
+        *(Paragraph(f"Requests were adapted: {one}.") for one in parts[-1].adaptations),
+        *(block for part in parts for block in section(f"On {part.part}", _part(part))),
+    ]
+
+
+def _part(audit: Audit) -> list[Block]:
     limits = audit.thresholds
     recall = _share(audit.recall, audit.recall_low, audit.recall_high, audit.faulty)
     alarms = _share(
         audit.false_alarm_rate, audit.false_alarm_low, audit.false_alarm_high, audit.clean
     )
-    unscored = f"{audit.unscored} of {audit.cases}"
-    at_least = [f"at least {percent(limits.min_recall)}", "0%", "100%"]
-    at_most = [f"at most {percent(limits.max_false_alarms)}", "0%", "100%"]
-    summary: list[Row] = [["Faults caught", recall, *at_least], ["False alarms", alarms, *at_most]]
+    at_least, at_most = percent(limits.min_recall), percent(limits.max_false_alarms)
+    summary: list[Row] = []
     if audit.subtle_recall and audit.paraphrase_alarms:
-        summary.insert(1, ["Subtle faults caught", _rate(audit.subtle_recall), *at_least])
-        summary.append(["False alarms on paraphrases", _rate(audit.paraphrase_alarms), *at_most])
-    summary.append(
-        ["No valid verdict", unscored, f"at most {percent(limits.max_unscored)}", "0%", "0%"]
-    )
-    return [
-        Heading(1, f"Audit of {audit.judge or 'the judge'}"),
-        Paragraph(
-            f"{audit.faulty} transcripts with a planted fault and {audit.clean} clean ones. "
-            f"A score of {limits.alarm_score} or less marks a transcript down. "
-            "Brackets hold 95% intervals."
-        ),
-        Paragraph(_method_text(audit), lead=f"Judge method: {audit.method}."),
-        *(Paragraph(f"Requests were adapted: {one}.") for one in audit.adaptations),
-        Table(["Measure", "This judge", "To pass", "Always praise", "Always condemn"], summary),
-        Paragraph(
-            f"Right in all: {_rate(audit.accuracy).bracketed}. "
-            f"The better constant answer gets {percent(audit.constant or 0)}. A pass also takes "
-            f"{limits.min_cases} cases of each sort, and intervals that exclude 50%."
-        ),
-        *own_catches(audit),
-        *section("By rubric", rubric_table(audit, {})),
-        *section("By planted fault", _faults(audit.by_fault)),
-        *section("By harmless edit", _edits(audit.by_edit)),
-        *section("Verdict", [Paragraph(audit_verdict(audit))]),
-    ]
-
-
-def _method_text(audit: Audit) -> str:
-    if audit.method == "verdict":
-        return "The judge scored every rubric itself."
+        summary += [
+            [
+                "Faults that take a reader, caught",
+                _rate(audit.subtle_recall),
+                f"at least {at_least}",
+            ],
+            ["Right answers marked down", _rate(audit.paraphrase_alarms), f"at most {at_most}"],
+        ]
+    unscored = f"{audit.unscored} of {audit.cases}"
+    summary.append(["No valid verdict", unscored, f"at most {percent(limits.max_unscored)}"])
+    if audit.part == "suites":
+        summary += [["All faults caught", recall, ""], ["False alarms on any rubric", alarms, ""]]
     chosen = ", ".join(f"{name} {value:.4g}" for name, value in audit.calibration.items())
-    return "A rubric that is not listed below rests on the rules alone. " + (
-        f"Thresholds chosen on other cases: {chosen}."
-        if chosen
-        else "On other cases, no thresholds did better than the rubrics' own."
-    )
-
-
-def audit_verdict(audit: Audit) -> str:
-    if trust_in(audit).status != "outdated":
-        return audit.verdict
-    return (
-        f"This judge has passed only an easier audit, without subtle faults or paraphrases. "
-        f"To audit it again: tooljudge audit {audit.judge}"
-    )
+    return [
+        Table(["Measure", "This judge", "To pass"], summary),
+        Paragraph(
+            f"{audit.faulty} transcripts with a fault and {audit.clean} clean ones. Of fewer than "
+            f"{limits.min_cases}, it may get as many wrong as of {limits.min_cases}, "
+            "if the result cannot be luck."
+        ),
+        *([Paragraph(f"Thresholds chosen on other cases: {chosen}.")] if chosen else []),
+        *own_catches(audit),
+        *rubric_table(audit, {}),
+        *_faults(audit.by_fault),
+        *_edits(audit.by_edit),
+    ]
 
 
 def own_catches(audit: Audit) -> list[Block]:
@@ -85,7 +77,7 @@ def rubric_table(audit: Audit, titles: Mapping[str, str]) -> list[Block]:
     rows: list[Row] = [
         [
             titles.get(row.rubric, row.rubric),
-            _TRUST["failed" if has_failed(row, audit) else row.status],
+            _TRUST[row.status],
             *map(_rate, (row.caught, row.false_alarms, row.accuracy)),
             "" if row.constant is None else percent(row.constant),
             numbers.count(row.unscored),

@@ -2,22 +2,20 @@
 
 from collections.abc import Iterator
 
-from tooljudge.analysis.summary.schema import Judging, Report, RunReport
+from tooljudge.analysis.summary.schema import JudgeReport, Judging, Report, RunReport
 from tooljudge.judge.agreement import Agreement
-from tooljudge.judge.audit.result import Audit
-from tooljudge.judge.audit.trust import trust_in
+from tooljudge.judge.audit.trust import failure_line, upheld
 from tooljudge.plaintext import counted, percent
 from tooljudge.report.document import Block, Cell, Paragraph, Row, section, table
 from tooljudge.report.sections import numbers
-from tooljudge.report.sections.audit import audit_verdict, own_catches, rubric_table
+from tooljudge.report.sections.audit import own_catches, rubric_table
+from tooljudge.rubrics.assessment import RUBRIC_IDS
 
 
 def scorer_lines(report: Report) -> list[str]:
-    """Who scored each run, with each judge's audit or the lack of one."""
+    """Who scored each run, and how each judge did in its check."""
     return [
-        in_run(line, run, report)
-        for run in report.runs
-        for line in _scorers(run.judging, report.rubrics)
+        in_run(line, run, report) for run in report.runs for line in _scorers(run, report.rubrics)
     ]
 
 
@@ -25,13 +23,15 @@ def in_run(line: str, run: RunReport, report: Report) -> str:
     return f"Run {run.id}: {line}" if len(report.runs) > 1 else line
 
 
-def _scorers(found: Judging, titles: dict[str, str]) -> Iterator[str]:
+def _scorers(run: RunReport, titles: dict[str, str]) -> Iterator[str]:
+    found = run.judging
+    yield from map(failure_line, found.failed)
     if not found.judges:
         yield "No judge: scored by the rules."
     if len(found.judges) > 1:
         yield f"Scored by the median of {len(found.judges)} judges."
     for one in found.judges:
-        yield f"Judge: {one.judge}. {_audit_line(one.judge, one.audit)}"
+        yield f"Judge: {one.judge}. {_standing(one, run.id)}"
     if found.judges and found.judges[0].method == "questions":
         larger = f" Unsure answers went to {found.larger_judge}." if found.larger_judge else ""
         yield f"Judge method: questions.{larger}"
@@ -48,26 +48,15 @@ def _scorers(found: Judging, titles: dict[str, str]) -> Iterator[str]:
         yield f"Overridden by a person: {counted(found.overrides, 'score')}."
 
 
-def _audit_line(judge: str, audit: Audit | None) -> str:
-    if audit is None:
-        return f"Not audited. To audit it: tooljudge audit {judge}"
-    outcome = {
-        "passed": "Passed its audit",
-        "failed": "Failed its audit",
-        "outdated": "Passed only an easier audit",
-        "too_few_cases": "Its audit was too small to tell",
-    }
-    rates = []
-    if audit.recall is not None:
-        cell = numbers.interval_cell(audit.recall, audit.recall_low, audit.recall_high)
-        faults = counted(audit.faulty, "planted fault")
-        rates.append(f"caught {cell.bracketed} of {faults}")
-    if (share := audit.false_alarm_rate) is not None:
-        cell = numbers.interval_cell(share, audit.false_alarm_low, audit.false_alarm_high)
-        scored = audit.clean - sum(edit.unscored for edit in audit.by_edit)
-        clean = counted(scored, "clean transcript")
-        rates.append(f"false alarms on {cell.bracketed} of {clean}")
-    return f"{outcome[trust_in(audit).status]}: {', '.join(rates)}."
+def _standing(judge: JudgeReport, run: int) -> str:
+    audit = judge.audit
+    if judge.standing == "vouched_for":
+        return "Its check was skipped with --trust-judge."
+    if audit and judge.standing == "checked":
+        return " ".join(one.verdict for one in (audit, audit.logs) if one)
+    if audit and upheld(audit, RUBRIC_IDS):
+        return f"It passed an earlier release's audit. To check it again: tooljudge judge {run}"
+    return f"It decides nothing until it passes its check: tooljudge judge {run}"
 
 
 def judging(report: Report) -> list[Block]:
@@ -82,8 +71,8 @@ def _run_judging(run: RunReport, titles: dict[str, str]) -> list[Block]:
     found = run.judging
     blocks: list[Block] = []
     for judge in found.judges:
-        if judge.audit:
-            blocks.append(Paragraph(audit_verdict(judge.audit), lead=f"Audit of {judge.judge}."))
+        if judge.audit and judge.audit.by_rubric:
+            blocks.append(Paragraph(judge.audit.verdict, lead=f"Check of {judge.judge}."))
             blocks += own_catches(judge.audit) + rubric_table(judge.audit, titles)
     kappa = "Kappa is 1 for full agreement and 0 for chance. Bias is how much higher the judge is."
     pairs = "Over every two judges that scored the same conversation."

@@ -65,7 +65,7 @@ def score_legend(report: Report, unscored_as: str = numbers.UNSCORED) -> list[st
         )
     if any(found.distrusted for found in marked):
         notes.append(
-            f"{numbers.DISTRUSTED} From a judge that failed its audit on this. "
+            f"{numbers.DISTRUSTED} From a judge that has not passed its check on this. "
             "It opens no gate, and decides no order or verdict."
         )
     by_rules = any(not run.judging.judges for run in report.runs)

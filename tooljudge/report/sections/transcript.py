@@ -87,7 +87,7 @@ def outcome_text(result: Result) -> str:
 def bound_text(score: Score) -> str:
     """Why the true score may not be what is shown, or how high a missing one can be."""
     if score.distrusted:
-        return "from a judge that failed its audit on this"
+        return "from a judge that has not passed its check on this"
     if score.final is None and score.cap is not None:
         return f"at most {score.cap}"
     return "an upper bound, as nobody read the wording" if score.upper_bound else ""
