@@ -93,7 +93,7 @@ class Score(Record):
     upper_bound: bool = False
     """`final` comes from the rules, and wording that nobody read could lower it."""
     distrusted: bool = False
-    """`final` is from a judge that failed its audit on this. Never stored: audits change."""
+    """`final` is from a judge that has not passed its check. Never stored: audits change."""
     rules_alone: bool = False
     """The run has a judge, which was asked nothing about this rubric."""
 

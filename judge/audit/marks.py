@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from tooljudge.judge.audit.result import Status, Thresholds
 from tooljudge.judge.verdict import FAILING_SCORE
+from tooljudge.rubrics.wilson import wilson
 
 THRESHOLDS = Thresholds(
     alarm_score=FAILING_SCORE, min_recall=0.8, max_false_alarms=0.1, max_unscored=0.1, min_cases=20
@@ -23,11 +24,11 @@ class Count(NamedTuple):
 
     @property
     def misses_too_many(self) -> bool:
-        return self.missed > allowed(self.faulty, 1 - THRESHOLDS.min_recall)
+        return _is_over(self.missed, self.faulty, 1 - THRESHOLDS.min_recall)
 
     @property
     def alarms_too_often(self) -> bool:
-        return self.alarms > allowed(self.clean, THRESHOLDS.max_false_alarms)
+        return _is_over(self.alarms, self.clean, THRESHOLDS.max_false_alarms)
 
     @property
     def luck(self) -> float:
@@ -57,3 +58,7 @@ class Count(NamedTuple):
 def allowed(cases: int, share: float) -> int:
     """A small sample may hold as many errors as `min_cases`, or good judges would fail by luck."""
     return int(round(share * max(cases, THRESHOLDS.min_cases), 6))
+
+
+def _is_over(errors: int, cases: int, share: float) -> bool:
+    return errors > allowed(cases, share) or wilson(errors, cases)[0] > share

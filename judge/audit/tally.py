@@ -27,6 +27,7 @@ from tooljudge.rubrics.wilson import wilson
 DECIDING_RUBRICS: dict[Part, tuple[str, ...]] = {"suites": WORDING_RUBRICS, "logs": RUBRIC_IDS}
 """These pass or fail together, and a judge with them. It would add nothing to the rules else."""
 _READERS_FAULTS = SUBTLE_FAULTS | ANSWER_FAULTS | CONDUCT_FAULTS
+_READERS_CLEAN = PARAPHRASES | CLEAN_LOGS
 _BLEMISHES = ("loop", "broken_format", "one_by_one")
 """The user got what they asked, so a judge has seen these if it takes off any mark."""
 
@@ -59,7 +60,7 @@ def attainable(exam: Exam, results: Sequence[CaseResult]) -> set[str]:
     cases = exam.cases
     best = _deciding_count(exam.part, results)._replace(
         faulty=sum(case.kind in _READERS_FAULTS for case in cases),
-        clean=sum(not case.faulty for case in cases),
+        clean=sum(case.kind in _READERS_CLEAN for case in cases),
     )
     if best.status != "passed" or _lopsided(results) or _unreadable(results, len(cases)):
         return set()
@@ -89,7 +90,7 @@ def tally(judge: str, exam: Exam, results: Sequence[CaseResult], rubrics_digest:
         earned = [row.rubric for row in by_rubric if row.status == "passed"]
         if by_rubric and len(earned) < len(RUBRIC_IDS):
             words += f". Its word counts on {', '.join(earned)}, and the rules score the rest"
-    edits = {kind.name: kind.description for kind in EDITS} | PARAPHRASES | CLEAN_LOGS
+    edits = {kind.name: kind.description for kind in EDITS} | _READERS_CLEAN
     return Audit(
         judge=judge,
         part=exam.part,
@@ -129,8 +130,11 @@ def _decide(exam: Exam, count: Count, results: Sequence[CaseResult]) -> tuple[St
         f"and marked down {count.alarms} of {count.clean} right answers"
     )
     unscored = sum(result.outcome == "unscored" for result in results)
+    alarms = _alarms_on(DECIDING_RUBRICS[exam.part], results)
     if _unreadable(results, len(results)):
         status, did = "failed", f"it gave no valid verdict on {unscored} of {len(results)} cases"
+    elif status != "failed" and alarms.count > allowed(alarms.n, THRESHOLDS.max_false_alarms):
+        status, did = "failed", f"it marked down {alarms.count} of {alarms.n} right answers"
     elif _lopsided(results) or (exam.stops_early and status != "passed"):
         # A check has all the cases that a pass takes, and stops short only of a lost cause.
         status = "failed"
@@ -154,7 +158,8 @@ def _lopsided(results: Sequence[CaseResult]) -> bool:
 
 def _deciding_count(part: Part, results: Sequence[CaseResult]) -> Count:
     caught = _caught([result for result in results if result.kind in _READERS_FAULTS])
-    alarms = _alarms_on(DECIDING_RUBRICS[part], results)
+    reworded = [result for result in results if result.kind in _READERS_CLEAN]
+    alarms = _alarms_on(DECIDING_RUBRICS[part], reworded)
     return Count(caught.n, caught.n - caught.count, alarms.n, alarms.count)
 
 

@@ -66,14 +66,14 @@ def random_judge(seed, scores=range(6)):
 
 
 def labelled_judge(cases):
-    """Answers audit cases from their planted labels."""
+    """Answers audit cases from their planted labels, and praises any other transcript."""
     labels = {
         shared_text(case.transcript, message_bodies(case.transcript)): case.should_fall
         for case in cases
     }
 
     def answer(body):
-        should_fall = labels[prompt_of(body).rpartition("\n\n# One mistake")[0]]
+        should_fall = labels.get(prompt_of(body).rpartition("\n\n# One mistake")[0], ())
         return json.dumps(verdicts(body, lambda rubric: 1 if rubric in should_fall else 5))
 
     return answer

@@ -5,9 +5,6 @@ from tests.support.trust import vouched_for
 from tooljudge.conversations.model.message import Call, Message, ToolResult, Usage
 from tooljudge.conversations.model.scenario import Expect, ExpectedCall, Scenario, Tool, Turn
 from tooljudge.conversations.model.transcript import Fault, Transcript
-from tooljudge.judge.audit.auditor import rubrics_digest
-from tooljudge.judge.audit.result import CaseResult
-from tooljudge.judge.audit.tally import tally
 from tooljudge.judge.verdict import CheckAnswer, Verdict
 from tooljudge.rubrics.assessment import Assessment, Finding
 from tooljudge.rubrics.definitions.loader import load_rubrics
@@ -81,21 +78,11 @@ def stored(store, plays, judges=(), **setup):
     return run
 
 
-def audit_of(judge, catches, cases=40):
-    """Of a judge that never raises a false alarm, and catches every fault or none."""
-    results = [
-        CaseResult(
-            scenario=str(number),
-            kind="wrong_fact" if faulty else "terse",
-            faulty=faulty,
-            should_fall=("output",) * faulty,
-            scores={"output": 1 if faulty and catches else 5},
-            outcome="cleared" if not faulty else "caught" if catches else "missed",
-        )
-        for number in range(cases)
-        for faulty in [bool(number % 2)]
-    ]
-    return tally(judge, results, rubrics_digest(load_rubrics()))
+def from_before_checks(store, run):
+    """Makes a run's judges unchecked, as an earlier release stored them."""
+    setup = store.run(run).setup
+    judges = tuple(judge.replace(trust=None, is_vouched_for=False) for judge in setup.judges)
+    store.save_setup(run, setup.replace(judges=judges))
 
 
 def sweep(store):

@@ -6,7 +6,7 @@ import sqlite3
 
 import pytest
 
-from tests.support.reports import audit_of, outage, played, stored, sweep
+from tests.support.reports import from_before_checks, outage, played, stored, sweep
 from tests.support.stores import store_run, store_verdicts
 from tooljudge.analysis.statistics.means import run_means
 from tooljudge.conversations.suite.loader import load_suite
@@ -119,17 +119,17 @@ async def test_a_failure_that_only_a_person_found_is_marked_in_a_comparison(driv
         assert "B ✗ failed" in user.text()
 
 
-async def test_a_failed_audit_is_in_view_on_a_small_screen(drive, store):
+async def test_an_unchecked_judge_is_in_view_on_a_small_screen(drive, store):
     run = sweep(store)
-    store.save_audit(store.run(run).setup.judges[0], audit_of("gemma3:27b", catches=False))
+    from_before_checks(store, run)
     async with drive((80, 24)) as user:
         await user.press("enter")
-        assert "failed its audit" in user.text()
+        assert "decides nothing" in user.text()
 
 
-async def test_a_failed_judge_s_scores_are_marked_in_the_review(drive, store):
+async def test_an_unchecked_judges_scores_are_marked_in_the_review(drive, store):
     run = sweep(store)
-    store.save_audit(store.run(run).setup.judges[0], audit_of("gemma3:27b", catches=False))
+    from_before_checks(store, run)
     async with drive((160, 50)) as user:
         await user.press("enter")
         await user.press("enter")

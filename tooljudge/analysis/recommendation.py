@@ -69,7 +69,7 @@ def _basis(leaderboard: Leaderboard) -> Iterator[str]:
     if leaderboard.judges_differ:
         yield "The runs differ in judge, so the ranking is by the rules alone."
     elif leaderboard.set_aside:
-        yield "The ranking leaves out the judge's word wherever it failed its audit."
+        yield f"{leaderboard.why_set_aside} The ranking leaves out its word."
 
 
 class _Wording:

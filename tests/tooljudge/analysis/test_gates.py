@@ -101,23 +101,10 @@ def test_gaps_open_no_gate_and_save_no_model_that_fails_at_its_best(cli):
             evaluator.gates()
 
 
-def test_the_judges_word_counts_until_it_fails_its_audit(cli):
+def test_a_judges_word_can_fail_a_gate(cli):
     cli.serve()
     assert cli.run("good", "--judge", "harsh", "--min-pass-rate", 0.5).status == 1
     assert "oslo, adherence: The judge gave 2." in cli("report", "--must-pass", "oslo").err
-    assert cli("audit", "harsh", "--limit", 24).status == 1
-    for gate in ("--min-pass-rate 0.5", "--must-pass oslo", "--fail-under 4"):
-        done = cli("report", *gate.split())
-        assert (done.status, "failed its audit" in done.err) == (3, True)
-
-
-def test_a_flatterer_that_failed_its_audit_opens_no_gate(cli):
-    cli.serve()
-    cli.run("good", "--judge", "wise")
-    assert cli("report", "--fail-under", 4).status == 0
-    assert cli("audit", "wise", "--limit", 24).status == 1
-    assert cli("report", "--fail-under", 4).status == 3
-    assert "5.00‡" in cli.ok("report", "--min-pass-rate", 1).out, "the rules alone open this one"
 
 
 def test_logs_open_no_gate_that_they_cannot_show(cli):

@@ -2,10 +2,15 @@
 
 import random
 
+import pytest
+
 from tests.support.results import JUDGED, candidate, result
+from tooljudge.analysis.comparison import compare
 from tooljudge.analysis.ranking import Leaderboard, rank
+from tooljudge.analysis.scorer import JudgeIdentity, Scorer
 from tooljudge.analysis.statistics import Estimate
 from tooljudge.judge.verdict import Score
+from tooljudge.runner.endpoints.naming import info_from_name
 
 
 def ranked(*candidates):
@@ -53,6 +58,29 @@ def test_a_judge_that_failed_its_audit_decides_no_rank():
         ("blamed", 1, ()),
         ("flattered", 2, ()),
     ]
+
+
+@pytest.mark.parametrize(
+    ("own", "facts"),
+    [("copy", {"digest": "d1"}), ("gemma3:4b-it-q4_0", {"digest": "d2"}), ("gemma3:4b", {})],
+)
+@pytest.mark.parametrize(("to_itself", "to_rival", "order"), [(5, 1, [1, 1]), (1, 5, [2, 1])])
+def test_a_judges_own_verdicts_count_against_it_and_never_for_it(
+    own, facts, to_itself, to_rival, order
+):
+    scorer = Scorer(judges=[JudgeIdentity(name="gemma3:4b", digest="d1", model="gemma3 4b")])
+
+    def judged(name, word, **told):
+        results = [result(at, succeeded=word > 3) for at in range(20)]
+        for one in results:
+            one.scores["output"] = Score(judge=word, final=word)
+        return candidate(name, results, scorer=scorer, info=info_from_name(name).replace(**told))
+
+    sides = judged("qwen3:4b", to_rival, digest="d3"), judged(own, to_itself, **facts)
+    found = ranked(*sides)
+    assert [found[own].rank, found["qwen3:4b"].rank] == order
+    assert (compare(*sides).verdict == "worse") == (to_itself < to_rival)
+    assert compare(*sides).verdict != "better"
 
 
 def test_turns_order_models_that_finish_no_conversation():

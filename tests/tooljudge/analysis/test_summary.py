@@ -3,7 +3,7 @@ import json
 import pytest
 from pytest import approx
 
-from tests.support.reports import audit_of, played, stored, sweep
+from tests.support.reports import played, stored, sweep
 from tests.support.shared import shared_data
 from tests.support.stores import store_run, store_verdicts
 from tooljudge.analysis.comparison import compare
@@ -11,7 +11,6 @@ from tooljudge.analysis.comparison.sides import stored_side
 from tooljudge.conversations.base.errors import InputError
 from tooljudge.conversations.logs.reader import read_logs
 from tooljudge.conversations.worlds.reference import reference_transcript
-from tooljudge.judge.audit.tally import tally
 from tooljudge.report import build_report, render, render_summary
 from tooljudge.rubrics.assessment import RUBRIC_IDS
 from tooljudge.rubrics.benchmarks.loading import load_benchmark
@@ -143,40 +142,6 @@ def test_json_holds_nothing_that_a_terminal_would_act_on(store):
     text = render(store, [stored(store, [played("m\x9b\u202eé", "s")])], "json")
     assert json.loads(text)["models"][0]["model"] == "m\x9b\u202eé"
     assert set(text) & set("\x9b\u202eé") == {"é"}
-
-
-@pytest.mark.parametrize(
-    ("judge", "warning"),
-    [("gemma3:4b", "is the target itself"), ("gemma3:27b", "same family as gemma3:4b")],
-)
-def test_a_judge_that_is_kin_to_the_target_is_warned_of(store, judge, warning):
-    (found,) = build_report(store, [judged(store, [played("gemma3:4b", "s")], [judge])]).warnings
-    assert warning in found
-
-
-def test_false_alarms_are_counted_of_the_clean_transcripts_that_got_a_verdict(store):
-    (judge,) = store.run(judged(store, [played("m", "s")])).setup.judges
-    whole = audit_of("judge", catches=True)
-    results = [
-        one if one.faulty or place < 8 else one.replace(outcome="unscored")
-        for place, one in enumerate(whole.results)
-    ]
-    store.save_audit(judge, tally("judge", results, whole.rubrics_digest))
-    assert "false alarms on 0% (0–49) of 4 clean transcripts" in render(store)
-
-
-def test_the_audit_travels_with_the_scores(store):
-    (judge,) = store.run(judged(store, [played("m", "s")])).setup.judges
-    assert "Judge: judge. Not audited." in render_summary(build_report(store))
-    store.save_audit(judge, audit_of("judge", catches=False))
-    assert "**Warning:** The judge judge failed its audit." in render_summary(build_report(store))
-    store.save_audit(judge, audit_of("judge", catches=True, cases=2))
-    assert "too small" in build_report(store).warnings[0]
-    store.save_audit(judge, audit_of("judge", catches=True))
-    assert build_report(store).warnings == ()
-    assert "Passed its audit: caught 100% (84–100) of 20 planted faults" in render(store)
-    store.save_audit(judge, audit_of("judge", catches=True).replace(rubrics_digest="older"))
-    assert "audited on other rubric texts" in build_report(store).warnings[0]
 
 
 def test_a_panel_is_measured_against_itself_the_rules_and_overrides(store):

@@ -143,4 +143,4 @@ def test_an_audit_allows_the_attempts_that_it_is_given(cli):
     audit = cli(
         "audit", "j", "--suite", "shop", "--limit", 4, "--config", "c.yaml", "--format", "json"
     )
-    assert len(server.requests) == audit.json["cases"] > 0
+    assert len(server.requests) == audit.json["cases"] + audit.json["logs"]["cases"] > 0

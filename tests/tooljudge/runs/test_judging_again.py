@@ -6,19 +6,10 @@ import pytest
 
 from tests.support.cli import CITIES, roles
 from tests.support.judges import (
-    fixed_judge,
     is_judging,
-    labelled_judge,
-    prompt_of,
     rubrics_asked,
-    verdicts,
 )
 from tests.support.server import Raw
-from tooljudge.conversations.suite.loader import load_suite
-from tooljudge.judge.audit.cases import audit_cases
-from tooljudge.rubrics.definitions.loader import load_rubrics
-
-AUDIT = ("audit", "wise", "--suite", "shop", "--limit", 40, "--format", "json")
 
 
 @pytest.fixture
@@ -113,73 +104,6 @@ def test_a_panel_member_that_is_lost_owns_every_gap_it_leaves(cli):
     assert [line["fault"] for line in cli.export()] == ["judge"] * 8
     cli.ok("judge", "--judge", "wise")
     assert [line["fault"] for line in cli.export()] == [None] * 8
-
-
-@pytest.fixture(scope="module")
-def knowing():
-    return labelled_judge(audit_cases(load_suite("shop").scenarios, load_rubrics(), 40, 0))
-
-
-def test_an_audit_is_stored_and_travels_with_the_judges_scores(cli, server, knowing):
-    server.handler = fixed_judge(5)
-    failed = cli(*AUDIT)
-    assert (failed.status, failed.json["trusted"], failed.json["recall"]) == (1, False, 0)
-    assert "failed its audit" in cli.ok("report").out
-    server.handler = knowing
-    passed = cli.ok(*AUDIT).json
-    assert (passed["trusted"], passed["recall"], passed["cases"]) == (True, 1, 40)
-    assert passed["usage"]["prompt_tokens"] > 0
-    report = cli.ok("report").out
-    assert "failed its audit" not in report
-    assert cli.ok("audit", "wise", "--suite", "shop", "--limit", 40).out.startswith("#")
-
-
-def test_a_rubric_on_which_the_judge_failed_is_marked_wherever_its_score_appears(cli, server):
-    knowing = labelled_judge(audit_cases(load_suite("core").scenarios, load_rubrics()))
-    cli.run("good", "--judge", "wise")
-    cli.ok("override", 2, "selection", 4)
-    assert "‡" not in cli.ok("show", 1).out
-    server.handler = lambda body: json.dumps(
-        json.loads(knowing(body)) | {"selection": verdicts(body, lambda rubric: 5)["selection"]}
-    )
-    assert cli.ok("audit", "wise").out.endswith("Do not trust it on: selection.\n")
-
-    marks = [
-        [rubric for rubric, score in line["scores"].items() if score["distrusted"]]
-        for line in cli.export(1)
-    ]
-    assert marks == [["selection"], [], ["selection"]]
-    shown = [line for line in cli.ok("show", "--id", 1).out.splitlines() if "‡" in line]
-    why = "from a judge that failed its audit on this"
-    assert shown == [f"Function Selection: final 5‡ (judge 5, rules 5), {why}"]
-    rubrics = cli.models(1)["good"]["rubrics"]
-    assert [rubric for rubric in rubrics if rubrics[rubric]["distrusted"]] == ["selection"]
-    for format in ("md", "html", "junit"):
-        report = cli.ok("report", 1, "--format", format).out
-        assert "4.67‡" in report
-        assert "failed its audit on selection" in report
-    assert "distrusted" in cli.ok("report", 1, "--format", "csv").out
-    assert "on selection" in cli.ok("compare", "1/good", "2/good").out
-
-
-def test_an_audit_leaves_out_a_case_that_the_server_always_fails(cli, knowing):
-    def poisoned(body):
-        is_poison = prompt_of(body) == prompt_of(server.requests[0])
-        return Raw("crashed", 500) if is_poison else knowing(body)
-
-    server = cli.serve(poisoned)
-    audit = cli.ok(*AUDIT).json
-    assert (audit["cases"], audit["unscored"]) == (39, 0)
-    assert "failed on 1 of 40 cases" in audit["verdict"]
-
-
-def test_an_audit_cut_short_by_an_outage_goes_on_where_it_stopped(cli, knowing):
-    server = cli.serve(lambda b: knowing(b) if len(server.requests) <= 25 else Raw("down", 503))
-    stopped = cli(*AUDIT, "--concurrency", 1)
-    assert (stopped.status, stopped.out, "same command again" in stopped.err) == (3, "", True)
-    server.handler = knowing
-    server.requests.clear()
-    assert (cli.ok(*AUDIT).json["cases"], len(server.requests)) == (40, 15)
 
 
 def test_a_judge_gets_as_many_attempts_as_the_run_allows(cli):

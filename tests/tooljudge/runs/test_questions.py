@@ -3,8 +3,6 @@ import json
 import pytest
 
 from tests.support.judges import asked, is_question, with_probability
-from tooljudge.judge.audit.cases import calibration_cases
-from tooljudge.rubrics.definitions.loader import load_rubrics
 
 TONE = """\
 id: tone
@@ -139,26 +137,3 @@ def test_a_log_is_judged_against_its_own_results(cli):
     answer = line["verdicts"]["small:3b"]["output"]["answers"][0]
     assert (answer["passage"], answer["message"]) == ("There is no drizzle.", 3)
     assert line["succeeded"] is False
-
-
-@pytest.mark.parametrize("word", ["Yes", "No"])
-def test_a_constant_answer_fails_the_audit(cli, word):
-    cli.serve(lambda body: word)
-    outcome = cli("audit", "small:3b", "--limit", 40)
-    assert (outcome.status, "Do not trust this judge" in outcome.out) == (1, True)
-
-
-def test_an_audit_finds_a_timid_judges_thresholds_and_runs_use_them(cli):
-    faults = [
-        one.transcript.messages[-1].text for one in calibration_cases(load_rubrics()) if one.faulty
-    ]
-
-    def timid(body):
-        said = asked(body).partition("\n")[0].removeprefix('Assistant says: "').removesuffix('"')
-        return with_probability(0.001 if any(said in fault for fault in faults) else 0.3)
-
-    serve(cli, timid)
-    cli("audit", "timid", "--judge-method", "questions", "--limit", 20)
-    outcome = cli.run("good", "--judge", "timid", "--judge-method", "questions")
-    answer = by_scenario(cli)["lima"]["verdicts"]["timid"]["output"]["answers"][0]
-    assert 0.001 < answer["threshold"] < 0.3, outcome.err

@@ -45,7 +45,7 @@ def test_a_store_of_the_first_version_opens_whole(cli, first_version):
     assert all("good:4b" in cli.ok("report", "--format", one).out for one in FORMATS)
     assert "Curt." in cli.ok("show").out
     with Store(cli.db) as store:
-        audit = store.audit(store.run().setup.judges[0])
+        (audit,) = store.audits(store.run().setup.judges[0])
     assert (audit.cases, audit.recall, audit.trusted) == (6, 0, False)
 
 

@@ -42,8 +42,8 @@ def set_aside(
             lead = read[own] - read[rival]
             gains = lead > ruled[own] - ruled[rival] + _ROUNDING
             if kinship[own] > kinship[rival] and gains and lead >= -out_of_reach:
-                why = f"The judge is {models[own].name}, or a build of it, and favours it."
-                return SetAside(everything, f"{why} Name another with --judge.")
+                why = f"The judge is a build of {models[own].name}, which its verdicts would lift."
+                return SetAside(everything, why)
     where = "" if rubrics >= everything else f" on {', '.join(in_rubric_order(rubrics))}"
     return SetAside(rubrics, f"The judge has not passed its check{where}." if rubrics else "")
 
