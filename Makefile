@@ -10,7 +10,7 @@ install: .venv/installed
 demo: .venv/installed-embedded
 	$(BIN)/tooljudge demo
 
-test: .venv/installed-dev
+test: .venv/installed-dev .venv/templates
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -34,6 +34,11 @@ $(BIN)/python:
 
 .venv/installed: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) -e .
+	@touch $@
+
+# The tests of tuning data read TRL's chat templates, and need none of its large dependencies.
+.venv/templates: constraints.txt | $(BIN)/python
+	$(INSTALL) --no-deps trl
 	@touch $@
 
 .venv/installed-%: pyproject.toml constraints.txt | $(BIN)/python

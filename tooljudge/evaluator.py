@@ -226,7 +226,7 @@ class Evaluator:
         source = None if tools is None else str(tools)
         file = _file_of(config)
         # A draft is there to be edited, so it is never replaced unasked.
-        self.check_output(output, force=force, replaces_own=False)
+        check_output(Path(output), force, store=self.path, replaces_own=False)
         return _wait(
             draft_suite(
                 Path(output),
@@ -266,17 +266,19 @@ class Evaluator:
         else:
             suites, examples = [str(source)], reference_plays(str(source))
         shares = Shares(mask, irrelevant, holdout)
-        # Rows cannot be told from a user's own logs, so they are never replaced unasked.
-        check = partial(self.check_output, force=force, replaces_own=False)
+
+        def check(path: Path) -> None:
+            # Other runs' suites may be replaced, since one of them is the held-out suite.
+            runs = (one for one in self.runs() if one.id == source or one.setup.kind == "import")
+            # Rows cannot be told from a user's own logs, so they are never replaced unasked.
+            check_output(path, force, stored_inputs(runs), store=self.path, replaces_own=False)
+
         form = row_form(protocol, split_parallel)
         return write_dataset(examples, suites, Path(output), check, shares, form, seed or 0)
 
-    def check_output(
-        self, path: str | Path, *, force: bool = False, replaces_own: bool = True
-    ) -> None:
+    def check_output(self, path: str | Path, *, force: bool = False) -> None:
         """Raises InputError for the store, for an input, and without `force` for a user's file."""
-        inputs = stored_inputs(self.store)
-        check_output(Path(path), force, inputs, store=self.path, replaces_own=replaces_own)
+        check_output(Path(path), force, stored_inputs(self.store.runs()), store=self.path)
 
     def save(
         self, path: str | Path, parts: Iterable[str], *, format: str = "", force: bool = False
@@ -381,7 +383,7 @@ class Evaluator:
             raise InputError("no gate was given", f"Give one of: {', '.join(GATES)}.")
         ids = [run for run in runs if isinstance(run, int)]
         report = next((one for one in runs if isinstance(one, Report)), None) or self.report(*ids)
-        return check_gates(self.store, report, config)
+        return check_gates(MaskedStore(self.store), report, config)
 
 
 def score(messages: object, tools: object = None, **options: Any) -> Scored:

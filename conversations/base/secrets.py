@@ -6,6 +6,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache
 from typing import Any, TypeVar, cast
 
 from pydantic import BaseModel
@@ -99,23 +100,15 @@ class Masker:
             self._lengths.setdefault(key[:_SHORTEST], set()).add(len(key))
 
     def _read(self, text: str, name: str) -> str:
-        found = [one[1] for one in _NAMED.finditer(text) if one[1]]
-        if _NAMES_A_KEY.search(name[-32:]) and re.fullmatch(_VALUE, text):
-            found.append(text)
-        for key in found:
-            if _is_random(key) and not _KEY.fullmatch(key):
-                self._learn(key)
+        for key in _named_keys(text, name):
+            self._learn(key)
         return text
 
     def _masked(self, text: str, name: str) -> str:
-        if "PRIVATE KEY" in text:
-            text = _PRIVATE_KEY.sub(_for_private_key, text)
+        text = _without_plain_keys(text)
         if self._known:
             text = "".join(self._around_known(text))
-        if "://" in text:
-            text = _NAMED.sub(_for_password, text)
-        text = _KEY.sub(lambda one: stand_in(one[0]) if _is_key(one[0]) else one[0], text)
-        return _CARD.sub(self._for_card, text)
+        return _CARD.sub(self._for_card, text) if _has_card_layout(text) else text
 
     def _around_known(self, text: str) -> Iterator[str]:
         done = 0
@@ -142,6 +135,33 @@ class Masker:
             self._cards[digits] = next(one for one in options if not _passes_luhn(one))
         new = iter(self._cards[digits])
         return re.sub(r"\d", lambda _: next(new), found[0])
+
+
+# A run repeats its tools and its system prompt in every conversation.
+_remembered = lru_cache(maxsize=2048)
+
+
+@_remembered
+def _named_keys(text: str, name: str) -> list[str]:
+    found = [one[1] for one in _NAMED.finditer(text) if one[1]]
+    if re.fullmatch(_VALUE, text) and _NAMES_A_KEY.search(name[-32:]):
+        found.append(text)
+    return [key for key in found if _is_random(key)]
+
+
+@_remembered
+def _without_plain_keys(text: str) -> str:
+    """Those that are known by their form alone."""
+    if "PRIVATE KEY" in text:
+        text = _PRIVATE_KEY.sub(_for_private_key, text)
+    if "://" in text:
+        text = _NAMED.sub(_for_password, text)
+    return _KEY.sub(lambda one: stand_in(one[0]) if _is_key(one[0]) else one[0], text)
+
+
+@_remembered
+def _has_card_layout(text: str) -> bool:
+    return bool(_CARD.search(text))
 
 
 def stand_in(key: str) -> str:
@@ -226,7 +246,7 @@ def _mapped(value: Any, change: Callable[[str, str], str], name: str = "") -> An
         return value if new == value else new
     if isinstance(value, int) and 10**13 <= value < 10**19:
         return int(change(str(value), name))
-    if value is None or isinstance(value, int | float):
+    if not value or isinstance(value, (int, float)):
         return value
     if isinstance(value, dict):
         pairs = [(_mapped(k, change), _mapped(v, change, str(k))) for k, v in value.items()]

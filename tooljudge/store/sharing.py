@@ -2,13 +2,13 @@
 
 import os
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from tooljudge.conversations.base.secrets import Masker
 from tooljudge.judge.verdict import Verdict
 from tooljudge.rubrics.assessment import Assessment
-from tooljudge.store.records import Conversation, Override, Result
+from tooljudge.store.records import Conversation, Override, Result, Run
 from tooljudge.store.writer import Store
 
 
@@ -33,9 +33,9 @@ class MaskedStore(Store):
         return self.masked(self._store.overrides(conversation))
 
 
-def stored_inputs(store: Store) -> Iterator[str | Path]:
-    """The files that its runs were made from. They are found only when they are asked for."""
-    for run in store.runs():
+def stored_inputs(runs: Iterable[Run]) -> Iterator[str | Path]:
+    """The files that they were made from. They are found only when they are asked for."""
+    for run in runs:
         yield from run.setup.inputs
         # The command also names what a later judge was given, and all that an older run read.
         named = [*shlex.split(run.setup.command), *(one.source for one in run.setup.suites)]

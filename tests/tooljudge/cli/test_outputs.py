@@ -11,6 +11,8 @@ import pytest
 from tests.support.cli import weather_suite
 from tooljudge import Evaluator, InputError
 from tooljudge.conversations.base.secrets import Masker
+from tooljudge.store.locks import working_on
+from tooljudge.store.records import Setup, SuiteInfo
 
 KEY = "sk-proj-" + "Zq7Lm2Xv9Rt4_Bn6Kp1Wd8Hs3Fj5Gc0Ya7Ue2"
 CARD = "4111111111111111"
@@ -111,8 +113,6 @@ def test_all_that_is_shared_has_the_same_stand_ins(imported):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such permissions")
 def test_the_store_and_its_side_files_are_for_the_owner_alone(tmp_path):
-    from tooljudge.store.locks import working_on
-
     with Evaluator(tmp_path / "s.db") as evaluator, working_on(evaluator.path, 1):
         evaluator.store.create()
         modes = {one.name: stat.S_IMODE(one.stat().st_mode) for one in tmp_path.glob("s.db*")}
@@ -134,3 +134,16 @@ def run(messages, tools):
     assert "RuntimeError: no: masked-key-" in stored
     for secret in ("from-the-environment", "written-in-the-file", KEY, "in-the-address"):
         assert secret not in stored + outcome.out + outcome.err
+
+
+def test_a_held_out_suite_that_was_run_can_be_written_again(cli):
+    cli.suite()
+    command = ("dataset", "weather.yaml", "--holdout", "0.4", "-o", "t.jsonl", "--force")
+    cli.ok(*command)
+    with Evaluator() as evaluator:
+        inputs = (str(Path("t.test.yaml").resolve()),)
+        evaluator.store.add_run(
+            Setup(suites=(SuiteInfo(name="t", digest="", scenarios=1, source=inputs[0]),)), []
+        )
+    cli.ok(*command)
+    assert "also an input" in cli("export", "-o", "t.test.yaml", "--force").err
