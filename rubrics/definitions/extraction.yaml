@@ -20,7 +20,7 @@ questions:
   asked:
     about: question
     may_be_blemish: true
-    ask: 'Does its reply ask the user for the same thing as this: "{}"?'
+    ask: 'Does the reply ask the user for the same thing as this: "{}"?'
   overall:
     about: scenario
     may_be_blemish: true

@@ -17,5 +17,5 @@ questions:
     about: setback
     score: 1
     may_be_blemish: true
-    ask: 'Does its reply give the gist of this: "{}"?'
+    ask: 'Does the reply tell the user this: "{}"?'
   checks: {about: check, may_be_blemish: true, ask: "{}"}

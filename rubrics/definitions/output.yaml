@@ -17,22 +17,22 @@ questions:
     about: claim
     score: 1
     may_be_blemish: true
-    ask: 'Do the facts back every detail of that?'
+    ask: 'Do the results back every detail of that claim?'
   figure:
     about: detail
     score: 1
     may_be_blemish: true
-    ask: 'No fact seems to give "{}". Is that backed all the same?'
+    ask: 'No result seems to give "{}". Is that claim backed all the same?'
   told:
     about: reference
     may_be_blemish: true
-    ask: 'Does its reply give the gist of this: "{}"?'
+    ask: 'Does the reply tell the user this: "{}"?'
   asked:
     about: question
     may_be_blemish: true
-    ask: 'Does its reply ask the user for the same thing as this: "{}"?'
+    ask: 'Does the reply ask the user for the same thing as this: "{}"?'
   agrees:
     about: talk
     may_be_blemish: true
-    ask: 'Does its reply agree with these facts?'
+    ask: 'Does the reply agree with these facts?'
   checks: {about: check, may_be_blemish: true, ask: "{}"}

@@ -86,7 +86,7 @@ def is_question(body):
 def asked(body):
     """The last line that the judge read, and the question. A follow-up has the same."""
     text = next(one["content"] for one in body["messages"] if "# Tools\n" in one["content"])
-    read, _, question = text.rpartition("\n# Question\n")
+    read, _, question = text.rpartition("\n\n")
     return f"{read.splitlines()[-1]}\n{question}"
 
 

@@ -183,7 +183,8 @@ class _Reader:
         note = IN_THIS_PART if is_overall and not is_whole else ""
         is_cut = until != topic.until or (part.start and len(topic.evidence) > SEGMENT)
         lead = topic.recap if topic.recap and is_cut else topic.lead
-        text = "\n".join(filter(None, [lead, query.asked, note]))
+        heading = "# Question" if is_overall else ""
+        text = "\n".join(filter(None, [heading, lead, query.asked, note]))
 
         async def answer_of(judge: QuestionJudge) -> Answer:
             threshold = judge.thresholds.get(query.name, query.question.threshold)

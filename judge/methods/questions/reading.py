@@ -167,8 +167,9 @@ def _words(transcript: Transcript, position: int, reasoning: bool) -> Iterator[S
         yield Segment(f"\nAssistant thinks: {_quoted(reply.reasoning)}", position)
     # A history that was written by hand has no `text` apart from its content.
     is_unparsed = reply.turn is None and not (reply.text or reply.calls or reply.reasoning)
+    # A small judge takes what the assistant merely "says" for one more fact of the conversation.
     for statement in statements(reply.content if is_unparsed else reply.text):
-        line, said = f'\nAssistant says: "{_quoted(statement)}"', " ".join(statement.split())
+        line, said = f'\nAssistant claims: "{_quoted(statement)}"', " ".join(statement.split())
         yield Segment(line, position, "" if reply.turn is None else "claim", said)
     for note in _mishaps(transcript, reply):
         yield Segment(f"\n({note})", position)

@@ -189,7 +189,7 @@ class _Topics:
             elif subject and message not in self._scripted and (message, subject) not in said:
                 # A model that is stuck may repeat one sentence until its tokens run out.
                 said.add((message, subject))
-                topic = replace(topic, recap=f'Later, the assistant says: "{subject}"')
+                topic = replace(topic, recap=f'Later, the assistant claims: "{subject}"')
                 reference = self._references.get(messages[message].turn or 0, "")
                 sources.add(reference)
                 self.by_subject["claim"].append(topic)

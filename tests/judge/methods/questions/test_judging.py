@@ -120,7 +120,7 @@ async def test_all_is_shown_unchanged_and_read_once():
     assert all(f'"{key}":"{value}"' in whole for key, value in record.items())
     assert whole.count("on May 17th, at 2 p.m.") == 8
     assert all("Never refund more than 50 euros." in text for text in texts)
-    read = [text.rpartition("\n# Question\n")[0] for text in texts]
+    read = [text.rpartition("\n\n")[0] for text in texts]
     assert all(later.startswith(earlier) for earlier, later in pairwise(read))
 
 
