@@ -94,7 +94,9 @@ def counts(suite: str, limit: int | None = None) -> Iterator[Count]:
     for variant in VARIANTS:
         yield count(f"with `{variant}`", variants=[variant])
     for method in ("verdict", "questions"):
-        yield count(f"judge by {method}", "judge", judges=["judge"], judge_method=method)
+        yield count(
+            f"judge by {method}", "judge", judges=["judge"], judge_method=method, trust_judge=True
+        )
 
 
 def main() -> None:

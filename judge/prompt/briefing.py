@@ -99,6 +99,8 @@ def limits(scenario: Scenario) -> Iterator[str]:
             "A snapshot ends with the first reply. Its calls get no results, so do not fault "
             "a missing answer or later step."
         )
+    elif any(turn.ends_with_calls for turn in scenario.turns):
+        yield "The test stops after the assistant's calls, so do not fault a missing answer."
 
 
 def _expected(transcript: Transcript) -> Iterator[str]:
@@ -148,8 +150,6 @@ def _turn(turn: Turn, expect: Expect) -> Iterator[str]:
         yield "Any other call is wrong."
     if not turn.ends_with_calls:
         yield from _ending(expect)
-    elif turn.until_decided:
-        yield "The test stops after these calls, so do not fault a missing answer."
 
 
 def _ending(expect: Expect) -> Iterator[str]:

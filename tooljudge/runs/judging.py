@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from functools import partial
 
 from tooljudge.judge.methods.questions.judging import QuestionJudge, is_unsure, judge_by_questions
+from tooljudge.judge.methods.questions.reading import shared_prefix
 from tooljudge.judge.methods.verdict import ATTEMPTS, judge_transcript
 from tooljudge.judge.prompt.request import shared_text
 from tooljudge.judge.prompt.showing import message_bodies
@@ -52,7 +53,10 @@ class Judging:
 
     def _opening(self, job: Job) -> str:
         transcript = self._store.transcript(job).as_seen()
-        return shared_text(transcript, message_bodies(transcript))
+        bodies = message_bodies(transcript)
+        if self.judge.method == "verdict":
+            return shared_text(transcript, bodies)
+        return "\n".join([shared_prefix(transcript), *bodies])
 
     def _owed(self, job: Job) -> list[Rubric]:
         owed = self._store.owed(job.conversation, self.judge.label)

@@ -11,6 +11,7 @@ from tooljudge.conversations.base.errors import InputError
 from tooljudge.conversations.model.message import Call
 from tooljudge.conversations.suite.loader import load_suite
 from tooljudge.conversations.worlds.reference import reference_transcript
+from tooljudge.judge.prompt.briefing import limits
 from tooljudge.rubrics.applicable import scenario_rubrics
 from tooljudge.rubrics.assessment import RUBRIC_IDS
 from tooljudge.rubrics.rules import assess
@@ -94,3 +95,13 @@ def test_only_a_last_turn_with_a_route_can_be_decided(tmp_path, turns):
     (tmp_path / "suite.yaml").write_text(f"scenarios: [{{id: a, turns: {turns}}}]")
     with pytest.raises(InputError, match="'until_decided' is for a last turn"):
         load_suite(tmp_path / "suite.yaml")
+
+
+def test_few_scenarios_wait_for_a_judge():
+    waiting = [name for name, one in QUICK.items() if assess(reference_transcript(one)).to_read]
+    assert 0 < len(waiting) < len(QUICK) / 10
+
+
+def test_a_judge_is_told_where_no_answer_was_asked_for():
+    assert "do not fault a missing answer" in " ".join(limits(QUICK["shop-cancel"]))
+    assert list(limits(QUICK["shop-where-is-it"])) == []
