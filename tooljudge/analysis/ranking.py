@@ -69,8 +69,8 @@ class Leaderboard:
         self.set_aside, self.why_set_aside = set_aside(models, _tally, out_of_reach=2 * CLOSE)
         self.tallies = [_tally(one, self.set_aside) for one in models]
         self.success = [average(tally.succeeded, tally.plain) for tally in self.tallies]
-        self.ranked = [at for at, found in enumerate(self.success) if found.applies]
-        """The models that have a success rate."""
+        self.ranked = [at for at, one in enumerate(self.success) if one.n or one.gaps > one.open]
+        """The models that have a success rate, which logs that nobody has read do not."""
         self.with_gaps = [at for at in self.ranked if self.success[at].gaps]
         self.played = [len(tally.entries) for tally in self.tallies]
         self._ranges = [
