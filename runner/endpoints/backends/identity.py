@@ -65,7 +65,7 @@ async def engine_facts(owner: str | None, transport: Transport) -> JsonObject:
         found = _VLLM_CACHE.search(str((await transport.look(f"{transport.root}/metrics")).body))
         cache = found[1] if found else None
     elif owner == "sglang":
-        told = (await transport.look(f"{transport.root}/get_server_info")).fields
+        told = (await transport.look(f"{transport.root}/server_info")).fields
         version, cache = text_in(told, "version"), text_in(told, "kv_cache_dtype")
     else:
         return {}
