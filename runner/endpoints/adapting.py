@@ -35,6 +35,10 @@ _EFFORTS = ("none", "minimal", "low", "medium", "high")
 _SMALLEST_LIMIT = 256
 # What Google documents for a call that the model did not write, as in a scenario's history.
 _UNSIGNED = {"google": {SIGNATURE: "skip_thought_signature_validator"}}
+OUT_OF_TOKENS = "Could not finish the message because max_tokens or model output limit was reached"
+"""OpenAI's error for a reply that used up its cap before its first visible token."""
+_CAP_TOO_LOW = re.compile(rf"{OUT_OF_TOKENS}|max_\w*tokens.{{0,20}}below minimum", re.I)
+_NOTHING = {"role": "assistant", "content": ""}
 _REFUSAL = re.compile(r"support|invalid|unknown|unrecogni|unexpected|deprecat|not allowed", re.I)
 _WANTED = re.compile(r"missing|required|must be (?:passed|provided|included|sent)|expected", re.I)
 _UNWANTED = re.compile(r"support|unknown|unrecogni|unexpected|extra|not (?:allowed|permit)", re.I)
@@ -50,26 +54,42 @@ class Adapter:
 
     def __init__(self, extra_body: JsonObject) -> None:
         self._extra_body = extra_body
+        self._least_cap = 1
         # What a server takes can depend on whether the model thinks.
         self._known: dict[str | None, dict[Adaptation, None]] = defaultdict(dict)
 
     async def send(self, body: JsonObject, request: Request, send: Send) -> Reply:
         known = self._known[request.sampling.think]
+        body = dict(body)
+        features = tuple(name for name in ("tools", "response_format") if getattr(request, name))
         made = []
         for adaptation in {**dict.fromkeys(request.adaptations), **known}:
-            if adaptation.change != "fitted" and (changed := _applied(adaptation, body)) != body:
+            applies = adaptation.change != "fitted" and set(adaptation.beside) <= set(features)
+            if applies and (changed := _applied(adaptation, body)) != body:
                 body = changed
                 made.append(adaptation)
         while True:
             capped = request
             if cap := body.get(CAP) or body.get(NEWER_CAP):
+                cap = body[CAP if CAP in body else NEWER_CAP] = max(cap, self._least_cap)
                 capped = request.replace(sampling=request.sampling.replace(max_tokens=cap))
             try:
                 reply = await send(_merged(body, self._extra_body), capped)
                 break
             except (EndpointError, Transient) as fault:
-                made.append(self._remedy(fault, body, made))
-                body = _applied(made[-1], body)
+                if cap and _CAP_TOO_LOW.search(fault.words):
+                    if cap >= _SMALLEST_LIMIT:
+                        reply = Reply(message=_NOTHING, finish_reason="length", truncated=True)
+                        break
+                    # Only probes and one-word questions ask for so little, so no score changes.
+                    self._least_cap = max(self._least_cap, min(cap * 16, _SMALLEST_LIMIT))
+                    continue
+                remedy = self._remedy(fault, body, made)
+                # A field may be refused only beside another, whether or not the server says so.
+                made.append(
+                    remedy.replace(beside=features) if remedy.change == "dropped" else remedy
+                )
+                body = _applied(remedy, body)
         fitted = [one for one in made if one.change == "fitted"]
         known.update(dict.fromkeys(one for one in made if one not in fitted))
         if fitted and reply.truncated:
@@ -83,6 +103,12 @@ class Adapter:
         words = fault.words
         if isinstance(fault, ContextExceeded):
             remedies = _fitting(words, body, made)
+        elif "budget_tokens" in words and (effort := body.get(EFFORT)) in _EFFORTS[2:]:
+            # Claude's budget for thinking follows from the effort, and must be under the cap.
+            if effort == "low":
+                raise Misconfigured(str(fault), "Raise --max-tokens, or leave it out") from None
+            lower = _EFFORTS[_EFFORTS.index(effort) - 1]
+            remedies = iter([Adaptation(field=EFFORT, change="set", asked=effort, to=lower)])
         elif isinstance(fault, Refused) or _REFUSAL.search(words):
             fields = (*self._extra_body, *_OPTIONAL, *ECHOED, CAP, NEWER_CAP, EFFORT, SIGNATURE)
             named = _named(words, fields)

@@ -34,6 +34,8 @@ class Adaptation(Record):
     """The value that was refused, where another might not be."""
     to: Json = None
     reason: str = ""
+    beside: tuple[str, ...] = ()
+    """What the refused request had, of `tools` and `response_format`. Others keep the field."""
 
     def __str__(self) -> str:
         asked = "" if self.asked is None else f" {self.asked}"
@@ -89,6 +91,14 @@ class ModelInfo(Record):
     file_bytes: int | None = None
     memory_bytes: int | None = None
     """What the server reported while the model was loaded for these requests."""
+    cache_bytes: int | None = None
+    """An estimate of the KV cache, where the server's own figure is of no use."""
+    memory_context: int | None = None
+    """The context for which those two hold."""
+    gpu_share: float | None = None
+    """The least share of the loaded model that was in video memory."""
+    cache_type: str | None = None
+    """The quantisation of the KV cache, where the server tells it."""
     server: str | None = None
     server_version: str | None = None
     context: int | None = None
@@ -103,6 +113,15 @@ class ModelInfo(Record):
     input_price: float | None = None
     """US dollars a token, as is `output_price`."""
     output_price: float | None = None
+
+    def once_loaded(self, found: "ModelInfo") -> "ModelInfo":
+        """With what loading it showed. The first reading of memory stands, with its context."""
+        names = ["context", "template", "tools", "thinking", "file_bytes", "max_context"]
+        if self.memory_context is None:
+            names += ["memory_bytes", "cache_bytes", "memory_context"]
+        told = {name: value for name in names if (value := getattr(found, name)) not in (None, "")}
+        shares = [info.gpu_share for info in (self, found) if info.gpu_share is not None]
+        return self.replace(**told, gpu_share=min(shares, default=None))
 
 
 class EndpointError(Exception):

@@ -87,6 +87,7 @@ class Pool:
             endpoint=", ".join(dict.fromkeys(info.endpoint for info in found)),
             context=min((info.context for info in found if info.context), default=None),
             memory_bytes=max((i.memory_bytes for i in found if i.memory_bytes), default=None),
+            gpu_share=min((i.gpu_share for i in found if i.gpu_share is not None), default=None),
             tools=False if any(info.tools is False for info in found) else found[0].tools,
         )
 

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from tooljudge.runner.endpoints.backends.server import LLAMA_SERVER, OLLAMA
+from tooljudge.runner.endpoints.backends.identity import LLAMA_SERVER, OLLAMA
 from tooljudge.runner.endpoints.base import ModelInfo
 
 Check = Literal[

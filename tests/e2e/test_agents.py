@@ -135,9 +135,7 @@ def test_an_outage_behind_an_agent_is_a_gap(cli):
     )
     agent(cli, source)
     assert cli.run(AGENT).status == 3
-    assert [(line["passed"], "server failed" in line["fault"]) for line in cli.export()] == [
-        (None, True)
-    ] * 3
+    assert [(line["passed"], line["fault"]) for line in cli.export()] == [(None, "server")] * 3
 
 
 def test_a_bad_request_a_broken_call_and_a_tools_error_are_the_agents_own(cli):

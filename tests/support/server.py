@@ -71,7 +71,7 @@ class MockServer:
     "quantisation", "memory"}`. Without them there is no model list, and any name is served.
     With `ollama=True` it also speaks /api/*. There the handler gets Ollama's request and still
     answers in OpenAI's format; the message's `raw` key, if any, is what logprobs give back.
-    `routes` maps further paths to a JSON value, a `Raw` or a handler.
+    `routes` maps further paths, with or without a query, to a JSON value, a `Raw` or a handler.
     """
 
     def __init__(self, handler=lambda body: "ok", models=(), *, ollama=False, routes=None, port=0):
@@ -160,7 +160,7 @@ class MockServer:
         return web.Response(body=data, status=raw.status, headers=headers)
 
     async def _route(self, request, body):
-        path = request.path
+        path = request.path_qs if request.path_qs in self.routes else request.path
         if path in self.routes:
             route = self.routes[path]
             return route(body) if callable(route) else route

@@ -105,10 +105,11 @@ class Choice:
         """
         models = {at: self.leaderboard.models[at] for at in among}
         sized = [one for one in models.values() if one.footprint.memory_bytes]
-        # A file is smaller than the loaded model, so like is compared with like where it can be.
-        by_file = any(one.footprint.memory_source == "file" for one in sized) and all(
-            one.info.file_bytes for one in sized
-        )
+        # Like is compared with like: a file is smaller than the loaded model, whose size grows
+        # with its context.
+        contexts = {one.info.memory_context or one.info.context for one in sized}
+        is_mixed = len(contexts) > 1 or any(one.footprint.memory_source == "file" for one in sized)
+        by_file = is_mixed and all(one.info.file_bytes for one in sized)
         measures = {
             at: (
                 one.info.file_bytes if by_file else one.footprint.memory_bytes,

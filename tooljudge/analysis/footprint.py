@@ -4,6 +4,8 @@ from typing import Literal
 
 from tooljudge.conversations.base.record import Record
 from tooljudge.conversations.model.message import Usage
+from tooljudge.runner.endpoints.backends.identity import OLLAMA
+from tooljudge.runner.endpoints.backends.ollama_memory import may_count_twice
 from tooljudge.runner.endpoints.base import ModelInfo
 
 
@@ -54,9 +56,13 @@ class UsageMeter:
 
     def footprint(self, info: ModelInfo) -> Footprint:
         writing, replying = self._writing.value, self._replying.value
+        # Before version 0.2.0, a run stored Ollama's size whatever it counted.
+        is_doubtful = info.server == OLLAMA and may_count_twice(info) and not info.memory_context
+        loaded = None if is_doubtful else info.memory_bytes
+        least = info.file_bytes and info.file_bytes + (info.cache_bytes or 0)
         return Footprint(
-            memory_bytes=info.memory_bytes or info.file_bytes or None,
-            memory_source="loaded" if info.memory_bytes else "file" if info.file_bytes else None,
+            memory_bytes=loaded or least or None,
+            memory_source="loaded" if loaded else "file" if least else None,
             tokens_per_second=writing or replying,
             speed_includes_prompt=bool(replying and not writing),
             seconds_per_conversation=self._seconds.value,

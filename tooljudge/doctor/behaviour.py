@@ -18,6 +18,7 @@ from tooljudge.doctor.probes import (
 )
 from tooljudge.plaintext import one_line, shortened
 from tooljudge.runner.endpoints.backends.completions import objects_in
+from tooljudge.runner.endpoints.backends.identity import LLAMA_SERVER, OLLAMA
 from tooljudge.runner.endpoints.base import EndpointError, Reply
 from tooljudge.runner.endpoints.templates import Check, template_fix
 from tooljudge.runner.endpoints.thinking import reasoning_tokens
@@ -27,6 +28,7 @@ from tooljudge.runs.setup_signs import unread_tag, whole_calls
 _ROOM_TO_CALL = 96
 _ROOM_TO_THINK = 1024
 _ROOM_TO_BEGIN = 24
+_ROOM_FOR_A_BUDGET = 4096
 _CALL_MARK = re.compile(r"<[^<>\s]*(?:tool|function|invoke)[^<>\s=]*|\[TOOL_CALLS\]", re.IGNORECASE)
 
 
@@ -62,18 +64,20 @@ class Behaviour:
     def logprobs(self, attempt: Attempt) -> Finding:
         if attempt.has_raw_text:
             return Finding.of("logprobs", "ok", "They show each call as the model wrote it.")
-        if not self._info.server or attempt.is_silent:
+        if self._info.server not in (OLLAMA, LLAMA_SERVER) or attempt.is_silent:
             evidence = "They are read from a reply with tools, on Ollama and llama-server alone."
             return Finding.of("logprobs", "unknown", evidence)
-        evidence = "The server gave none, so a call that it rewrites or swallows goes unseen."
-        fix = "Update the server, or use --protocol prompted."
+        evidence = "It gave none beside tools, so a call that it rewrites or swallows goes unseen."
+        fix = "To measure the model without the server's parser, use --protocol prompted."
         return Finding.of("logprobs", "limited", evidence, fix)
 
     async def thinking(self) -> Finding:
         if self._info.thinking == "none":
             return Finding.of("thinking", "absent", "The server says that it does not think.")
         question = [said("user", "What is 17 times 23?")]
-        on = await self._prober.ask(question, max_tokens=_ROOM_TO_BEGIN, think="on")
+        # Claude refuses a cap that is under its budget for thinking.
+        room = _ROOM_FOR_A_BUDGET if self._info.endpoint == "litellm" else _ROOM_TO_BEGIN
+        on = await self._prober.ask(question, max_tokens=room, think="on")
         off = await self._prober.ask(question, max_tokens=_ROOM_TO_BEGIN, think="off")
         if isinstance(on, EndpointError) or isinstance(off, EndpointError):
             return Finding.of("thinking", "unknown", "The server refused the request.")

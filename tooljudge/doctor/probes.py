@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from tooljudge.conversations.base import jsontext
 from tooljudge.conversations.base.record import JsonObject
 from tooljudge.conversations.model.scenario import Tool
+from tooljudge.runner.endpoints.backends.identity import LLAMA_SERVER, OLLAMA
 from tooljudge.runner.endpoints.base import (
     EndpointError,
     Model,
@@ -89,7 +90,7 @@ class Prober:
         self.requests = 0
         self._model = model
         # Hosted providers refuse a cap of one token.
-        self._briefly = Sampling(max_tokens=1 if info.server else 16)
+        self._briefly = Sampling(max_tokens=1 if info.server in (OLLAMA, LLAMA_SERVER) else 16)
 
     async def greet(self) -> None:
         """Sends the simplest request. If even that fails, the error is raised."""

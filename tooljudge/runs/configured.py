@@ -35,7 +35,8 @@ class ConfiguredEndpoint:
         request = request.replace(sampling=request.sampling.replace(**model.sampling))
         if "max_tokens" in model.sampling:
             return await self._send(request)
-        thinks = model.info.thinking in ("switch", "levels") and request.sampling.think != "off"
+        think = request.sampling.think
+        thinks = think != "off" and (think or model.info.thinking in ("switch", "levels"))
         if not (thinks or ROOM_TO_THINK in self.adaptations):
             reply = await self._send(request)
             if not (reply.truncated and reasoning_tokens(reply)):

@@ -15,8 +15,14 @@ from tooljudge.judge.methods.verdict import estimate_tokens
 from tooljudge.rubrics.benchmarks.registry import call_matcher
 from tooljudge.rubrics.rules import assess
 from tooljudge.runner.endpoints.backends.agent.endpoint import Agent
-from tooljudge.runner.endpoints.backends.server import LLAMA_SERVER, OLLAMA
-from tooljudge.runner.endpoints.base import Adaptation, Endpoint, EndpointError, NoNativeTools
+from tooljudge.runner.endpoints.backends.identity import LLAMA_SERVER, OLLAMA
+from tooljudge.runner.endpoints.base import (
+    Adaptation,
+    Endpoint,
+    EndpointError,
+    ModelInfo,
+    NoNativeTools,
+)
 from tooljudge.runner.endpoints.connect import Connections
 from tooljudge.runner.endpoints.journalled import Journalled
 from tooljudge.runner.play import PlayOptions, play
@@ -68,6 +74,7 @@ class Execution:
         self._tester_model: MonitoredModel | None = None
         self._watched: list[MonitoredModel] = []
         self._noted: set[str] = set()
+        self._judges_context = 0
         self._worlds = worlds if setup.executes_tools else None
         self._moving: dict[int, tuple[Job, Target, tuple[Message, ...]]] = {}
 
@@ -161,7 +168,7 @@ class Execution:
         return watched
 
     def reserve_context(self, scenarios: Iterable[Scenario], targets: Sequence[Target]) -> None:
-        """Changing a context reloads the model, so each is sized once for all its roles."""
+        """Changing a context reloads the model, so each is sized for the longest conversation."""
         setup, longest, judged = self.setup, 0, 0
         replies = []
         for scenario in scenarios:
@@ -174,8 +181,8 @@ class Execution:
         for target in targets:
             # Room for one overlong reply in the history, beside the one being written.
             self._endpoint(target).reserve(longest + 2 * target.sampling.max_tokens)
-        for judge in setup.judges:
-            self._endpoint(judge).reserve(judged)
+        # A target that also judges must play at the others' context, or it would look larger.
+        self._judges_context = judged
         if setup.tester_model and targets:
             self._endpoint(setup.tester_model).reserve(longest)
 
@@ -215,7 +222,7 @@ class Execution:
         )
         model_for = sharing_replies(model) if "flaky" in self.setup.variants else lambda *_: model
         self._store.forget_verdicts(job.conversation for job in jobs)
-        template = await self._template_watch(target, model)
+        template = TemplateWatch(target)
         build = BuildWatch(target, self._connections)
         do = partial(self._play_job, target, model, model_for, build, template)
         left = await self._timed(target, jobs, model, do)
@@ -245,14 +252,6 @@ class Execution:
             return False
         played = (one for one in self._store.results(self._run, target.label) if one.played)
         return not any(self._store.scenario(one.scenario_digest).tools for one in played)
-
-    async def _template_watch(self, target: Target, model: MonitoredModel) -> TemplateWatch:
-        """A template is never stored, so a resumed run reads it from the server again."""
-        info = target.info
-        if info.server in (OLLAMA, LLAMA_SERVER) and not (info.template or model.lost):
-            with suppress(InputError):
-                info = info.replace(template=(await model.endpoint.describe()).template)
-        return TemplateWatch(target.replace(info=info))
 
     async def _play_job(
         self,
@@ -297,6 +296,10 @@ class Execution:
             journal.forget()
             self._store.save_fault([job.conversation], Fault(owner="server", detail=str(change)))
             return
+        # Record this at once, so that a run which is cut short still has its memory use.
+        if target.info.server in (OLLAMA, LLAMA_SERVER) and target.label not in self._noted:
+            self._noted.add(target.label)
+            template.read(await self._note_load(target))
         # A benchmark regroups the cases of one dialogue by their trial number.
         transcript = transcript.replace(trial=job.trial)
         assessment = assess(transcript)
@@ -312,10 +315,6 @@ class Execution:
             and (broken := template.fault(self._store, self._run))
         ):
             model.lost = EndpointError(broken.detail)
-        # Record this at once, so that a run which is cut short still has its memory use.
-        if target.info.server == OLLAMA and target.label not in self._noted:
-            self._noted.add(target.label)
-            await self._note_load(target)
 
     async def _publish_progress(self, finished: asyncio.Event) -> None:
         """Stores the conversation that moved last, so that another process can watch."""
@@ -332,20 +331,13 @@ class Execution:
             with suppress(TimeoutError):
                 await asyncio.wait_for(finished.wait(), SECONDS_BETWEEN_PROGRESS_SAVES)
 
-    async def _note_load(self, target: Target) -> None:
-        """Records a model's context and memory, which are known only once it has been used."""
+    async def _note_load(self, target: Target) -> ModelInfo:
+        """Records what a server tells of a model only once it has loaded it."""
         with suppress(InputError):
             found = await self._endpoint(target).describe()
-
-            def noted(one: Target) -> Target:
-                # Keep the largest value, because a resumed run may need a smaller context.
-                if (one.info.memory_bytes or 0) > (found.memory_bytes or 0):
-                    return one
-                info = one.info.replace(context=found.context, memory_bytes=found.memory_bytes)
-                return one.replace(info=info)
-
-            targets = (noted(t) if t.label == target.label else t for t in self.setup.targets)
-            self._revise(targets=tuple(targets))
+            earlier = next(one.info for one in self.setup.targets if one.label == target.label)
+            return self._revise_target(target.label, info=earlier.once_loaded(found)).info
+        return target.info
 
     async def judge(self, judges: Sequence[Judge]) -> None:
         judgings: list[Judging] = []
@@ -353,6 +345,7 @@ class Execution:
 
         async def judge_lane(lane: list[Judge]) -> None:
             for judge in lane:
+                self._endpoint(judge).reserve(self._judges_context)
                 model = await self._watch(judge)
                 judgings.append(
                     judging := Judging(self._store, self._run, self.setup, judge, model)

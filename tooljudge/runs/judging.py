@@ -11,7 +11,7 @@ from tooljudge.judge.prompt.showing import message_bodies
 from tooljudge.judge.verdict import Verdict
 from tooljudge.rubrics.definitions.rubric import Rubric
 from tooljudge.rubrics.rules import assess
-from tooljudge.runner.endpoints.backends.server import OLLAMA
+from tooljudge.runner.endpoints.backends.identity import OLLAMA
 from tooljudge.runner.endpoints.base import EndpointError, Model
 from tooljudge.runner.endpoints.journalled import Journalled
 from tooljudge.runs.ordering import in_cache_order

@@ -4,7 +4,7 @@ Our defaults suit a model that answers at once. At temperature 0 a thinking mode
 Left unset, the temperature is the one that came with the model, on a server that reads it.
 """
 
-from tooljudge.runner.endpoints.backends.server import OLLAMA
+from tooljudge.runner.endpoints.backends.identity import OLLAMA
 from tooljudge.runner.endpoints.base import Adaptation, ModelInfo, Reply
 from tooljudge.store.records import Target
 

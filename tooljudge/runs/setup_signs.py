@@ -14,7 +14,7 @@ from tooljudge.conversations.model.message import Call, Flaw, Message
 from tooljudge.conversations.model.scenario import Tool
 from tooljudge.conversations.model.transcript import Ending, Fault, Transcript
 from tooljudge.conversations.syntaxes import read_reply
-from tooljudge.runner.endpoints.backends.server import LLAMA_SERVER, OLLAMA
+from tooljudge.runner.endpoints.backends.identity import LLAMA_SERVER, OLLAMA
 from tooljudge.runner.endpoints.base import ModelInfo
 from tooljudge.runner.endpoints.templates import Check, template_fix
 from tooljudge.store import Store
@@ -45,6 +45,11 @@ class TemplateWatch:
         self._suspected = {*_flaws_in(target.info), *noted}
         self.signs = 0
         """How many of the conversations given to `note` showed a flaw."""
+
+    def read(self, info: ModelInfo) -> None:
+        """A template is never stored, and a router shows it only once the model is loaded."""
+        self._target = self._target.replace(info=info)
+        self._suspected.update(_flaws_in(info))
 
     def note(self, transcript: Transcript, passed: bool | None) -> bool:
         """Whether the conversation shows a flaw."""

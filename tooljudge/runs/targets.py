@@ -8,8 +8,8 @@ from tooljudge.config.keys import ModelEntry
 from tooljudge.config.options import Config
 from tooljudge.conversations.base.errors import InputError
 from tooljudge.conversations.model.transcript import Protocol
+from tooljudge.runner.endpoints.backends.identity import OLLAMA
 from tooljudge.runner.endpoints.backends.ollama import OWN_FIELDS
-from tooljudge.runner.endpoints.backends.server import OLLAMA
 from tooljudge.runner.endpoints.settings import parse_spec
 from tooljudge.runner.endpoints.thinking import LEVELS
 from tooljudge.runs.resolving import advised_adaptations, check_labels

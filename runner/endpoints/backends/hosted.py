@@ -13,9 +13,9 @@ from tooljudge.conversations.base import jsontext
 from tooljudge.conversations.base.errors import InputError
 from tooljudge.conversations.base.record import JsonObject
 from tooljudge.runner.endpoints import keys
-from tooljudge.runner.endpoints.adapting import Adapter
+from tooljudge.runner.endpoints.adapting import OUT_OF_TOKENS, Adapter
 from tooljudge.runner.endpoints.backends.completions import completion_body, read_completion
-from tooljudge.runner.endpoints.backends.server import DEFAULT_CONCURRENCY
+from tooljudge.runner.endpoints.backends.identity import DEFAULT_CONCURRENCY
 from tooljudge.runner.endpoints.base import (
     EndpointError,
     Misconfigured,
@@ -179,6 +179,15 @@ class HostedModel:
             raise EndpointError(f"{self._name} sent a reply that cannot be read: {error}") from None
         if reply is None:
             raise Transient(f"{self._name} sent no choices")
+        if (
+            reply.truncated
+            and reply.usage.completion_tokens == 0
+            and not reply.message.get("content")
+        ):
+            # litellm makes up such a reply, token counts and all, in place of that error.
+            refusal = Refused(OUT_OF_TOKENS)
+            refusal.words = OUT_OF_TOKENS
+            raise refusal
         priced = self._info is not None and self._info.input_price is not None
         cost = response._hidden_params.get("response_cost") if priced else None
         return reply.replace(usage=reply.usage.replace(cost=cost))

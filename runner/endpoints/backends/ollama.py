@@ -2,8 +2,6 @@
 
 import re
 import time
-from collections import Counter
-from contextlib import suppress
 from typing import Literal
 
 from tooljudge.conversations.base import jsontext
@@ -19,9 +17,9 @@ from tooljudge.runner.endpoints.backends.completions import (
     reply_of,
     text_in,
 )
+from tooljudge.runner.endpoints.backends.ollama_memory import MemoryWatch
 from tooljudge.runner.endpoints.backends.transport import Transport
 from tooljudge.runner.endpoints.base import ContextExceeded, ModelInfo, Refused, Reply, Request
-from tooljudge.runner.endpoints.faults import Transient
 from tooljudge.runner.endpoints.rejections import rejected_call
 from tooljudge.runner.endpoints.truncation import characters_in, refuse_if_full
 
@@ -29,8 +27,13 @@ SMALLEST_CONTEXT = 4096
 CONTEXT_STEP = 2048
 # This overestimates the tokens, since Ollama before 0.12 always truncates a long prompt.
 CHARACTERS_A_TOKEN = 3
-# Another client may unload our model before we read how much memory it takes.
-LOOKS_AT_MEMORY = 3
+USUAL_REPLY = 2048
+# The built-in renderers that read `think` as on or off, as of Ollama 0.33.
+_SWITCH_RENDERERS = re.compile(
+    r"qwen3-|qwen3\.5|ornith|cogito|deepseek3|olmo3|nemotron-3-nano|gemma4|glm-4|glm-ocr|lfm2"
+    r"|laguna|poolside-v1|cohere"
+)
+_XML_PARSERS = ("qwen3-coder", "qwen3.5", "nemotron-3-nano")
 OWN_FIELDS = {"options", "keep_alive", "logprobs", "top_logprobs"}
 """The further fields that its chat route reads."""
 
@@ -44,8 +47,7 @@ class OllamaChat:
         self._shown: JsonObject = {}
         self._reserved = 0
         self._loaded_context: int | None = None
-        self._memory: int | None = None
-        self._looks: Counter[int | None] = Counter()
+        self._memory = MemoryWatch(name, transport)
         self._adapter = Adapter(transport.settings.extra_body)
 
     def reserve(self, tokens: int) -> None:
@@ -57,28 +59,16 @@ class OllamaChat:
         capabilities = self._shown.get("capabilities")
         if isinstance(capabilities, list) and "completion" not in capabilities:
             return None
-        return info.replace(
+        return self._memory.added_to(info, object_in(self._shown, "model_info")).replace(
             context=self._context(),
             max_context=self._max_context(),
             tools="tools" in capabilities if isinstance(capabilities, list) else None,
             thinking=self.thinking,
             template=text_in(self._shown, "template") or "",
-            memory_bytes=self._memory,
         )
 
     async def note_memory(self) -> None:
-        """For just after a reply, when it is loaded. Each context takes its own amount."""
-        context, name = self._loaded_context, self._name.lower()
-        if self._looks[context] >= LOOKS_AT_MEMORY:
-            return
-        self._looks[context] += 1
-        with suppress(Transient):
-            listed = await self._transport.look(f"{self._transport.root}/api/ps")
-            for model in objects_in(listed.fields, "models"):
-                called = text_in(model, "name") or text_in(model, "model") or ""
-                if called.lower() in (name, f"{name}:latest") and (size := count_in(model, "size")):
-                    self._memory = size
-                    self._looks[context] = LOOKS_AT_MEMORY
+        await self._memory.look(self._context())
 
     @property
     def thinking(self) -> Literal["none", "switch", "levels"] | None:
@@ -88,7 +78,16 @@ class OllamaChat:
         if "thinking" not in shown["capabilities"]:
             return "none"
         is_gpt_oss = object_in(shown, "model_info").get("general.architecture") == "gptoss"
-        return "levels" if is_gpt_oss or "ThinkLevel" in str(shown["template"]) else "switch"
+        renderer = self._built_in("renderer")
+        has_levels = re.search("ThinkLevel|reasoning_effort", str(shown["template"])) or (
+            renderer and not _SWITCH_RENDERERS.match(renderer)
+        )
+        return "levels" if is_gpt_oss or has_levels else "switch"
+
+    def _built_in(self, part: str) -> str:
+        """The name of the renderer or parser that takes the place of a template, if any."""
+        named = re.search(rf"^{part.upper()} (\S+)", str(self._shown.get("modelfile")), re.M)
+        return text_in(self._shown, part) or (named[1] if named else "")
 
     async def chat(self, request: Request) -> Reply:
         await self._show()
@@ -96,14 +95,17 @@ class OllamaChat:
         prompt = characters // CHARACTERS_A_TOKEN
         needed = prompt + request.sampling.max_tokens
         if self._loaded_context is None or prompt > self._loaded_context:
-            self._loaded_context = self._fitting(max(needed, self._reserved, self._context()))
+            # Few thoughts use their whole limit, and room for it could push the model off the GPU.
+            usual = prompt + min(request.sampling.max_tokens, USUAL_REPLY)
+            likely = max(usual, self._reserved) if self._reserved else needed
+            self._loaded_context = self._fitting(max(likely, self._context()))
         while True:
             context = self._loaded_context
             try:
                 body = _chat_body(self._name, request, context)
                 return await self._adapter.send(body, request, self._send)
             except ContextExceeded:
-                larger = self._fitting(max(context * 2, needed))
+                larger = self._fitting(max(context * 2, needed, self._reserved))
                 if larger <= context or (not self._max_context() and context > needed * 8):
                     raise self._too_long(context) from None
                 self._loaded_context = max(self._loaded_context, larger)
@@ -113,7 +115,15 @@ class OllamaChat:
             path = f"{self._transport.root}/api/show"
             response = await self._transport.look(path, {"model": self._name})
             if response.status not in (0, 429, 502, 503):
-                kept = ("capabilities", "model_info", "parameters", "template")
+                kept = (
+                    "capabilities",
+                    "model_info",
+                    "parameters",
+                    "template",
+                    "modelfile",
+                    "renderer",
+                    "parser",
+                )
                 self._shown = {key: response.fields.get(key) for key in kept}
 
     def _max_context(self) -> int | None:
@@ -146,6 +156,9 @@ class OllamaChat:
         if response.fields.get("error") or not is_the_models(message, ending):
             if rejected := rejected_call(response.status, response.body):
                 return rejected
+            # This is all that they say of a call with nothing between its tags.
+            if response.body == {"error": "EOF"} and self._built_in("parser") in _XML_PARSERS:
+                return Reply(message={"role": "assistant", "content": ""}, rejected="EOF")
             raise self._transport.fault(response)
         if response.fields.get("done") is False:
             # Ollama does this when it stops a model that repeats one token.

@@ -8,9 +8,10 @@ from tooljudge.conversations.base.record import JsonObject
 from tooljudge.runner.endpoints import thinking
 from tooljudge.runner.endpoints.adapting import Adapter
 from tooljudge.runner.endpoints.backends.completions import completion_body, read_completion
+from tooljudge.runner.endpoints.backends.identity import LLAMA_SERVER, OLLAMA
 from tooljudge.runner.endpoints.backends.ollama import OllamaChat
 from tooljudge.runner.endpoints.backends.ollama_tools import for_ollama
-from tooljudge.runner.endpoints.backends.server import LLAMA_SERVER, OLLAMA, Server
+from tooljudge.runner.endpoints.backends.server import Server
 from tooljudge.runner.endpoints.base import ModelInfo, NoNativeTools, Reply, Request
 from tooljudge.runner.endpoints.faults import USE_PROMPTED, NoSuchRoute
 from tooljudge.runner.endpoints.rejections import rejected_call
@@ -68,7 +69,10 @@ class ServedModel:
                 await asyncio.sleep(0)
         # Ollama reads the prompt again after the thinking, and counts both times.
         thinks = self._ollama.thinking in ("switch", "levels") or "reasoning" in reply.message
-        if self._server.identity.kind != LLAMA_SERVER and not (request.response_format and thinks):
+        # Some of its templates drop the tools after a result, which would look like a cut.
+        may_shrink = self._server.identity.kind == OLLAMA and request.messages[-1]["role"] == "tool"
+        is_counted_oddly = may_shrink or (request.response_format and thinks)
+        if self._server.identity.kind != LLAMA_SERVER and not is_counted_oddly:
             self._watch.check(request, reply.usage.prompt_tokens)
         return reply
 
@@ -95,7 +99,8 @@ class ServedModel:
         return body
 
     async def _chat_completion(self, body: JsonObject, request: Request) -> Reply:
-        identity, transport = self._server.identity, self._transport
+        identity = await self._server.identity_for(self._name, load=True)
+        transport = self._transport
         if request.tools and identity.tools is False:
             # llama-server would answer 200, and never show the model its tools.
             raise NoNativeTools(f"{self._name}'s chat template has no tools", USE_PROMPTED)

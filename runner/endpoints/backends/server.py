@@ -7,31 +7,26 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Literal
+from urllib.parse import urlencode
 
 from tooljudge.conversations.base.errors import InputError
-from tooljudge.conversations.base.record import JsonObject, Record
+from tooljudge.conversations.base.record import JsonObject
 from tooljudge.runner.endpoints.backends.completions import count_in, object_in, objects_in, text_in
+from tooljudge.runner.endpoints.backends.identity import (
+    OLLAMA,
+    Identity,
+    engine_facts,
+    llama_identity,
+    router_cache_type,
+    router_option,
+)
 from tooljudge.runner.endpoints.backends.transport import Response, Transport
 from tooljudge.runner.endpoints.base import ModelInfo, NoSuchModel, Refused
 from tooljudge.runner.endpoints.faults import NoSuchRoute, Transient, Trouble, words_of
 from tooljudge.runner.endpoints.naming import info_from_name, usual_quantisation
 from tooljudge.runner.endpoints.settings import EndpointSettings
 
-OLLAMA, LLAMA_SERVER = "ollama", "llama-server"
-DEFAULT_CONCURRENCY = 4
-
 log = logging.getLogger(__name__)
-
-
-class Identity(Record):
-    kind: str | None = None
-    version: str | None = None
-    slots: int = DEFAULT_CONCURRENCY
-    model_file: str = ""
-    """This and the rest are known only where the server holds a single model."""
-    context: int | None = None
-    tools: bool | None = None
-    template: str = ""
 
 
 class Server:
@@ -43,6 +38,8 @@ class Server:
         self.identity = Identity()
         self._limiters = limiters
         self._unlisted: set[str] = set()
+        self._routed: dict[str, Identity] = {}
+        self._engine: JsonObject | None = None
         self.identified = False
         self._identifying = asyncio.Lock()
 
@@ -73,19 +70,21 @@ class Server:
         llama = await transport.look(f"{transport.root}/props")
         if llama.status == 503 and "loading model" in words_of(llama.body).lower():
             raise Transient(f"{transport.address} is still loading its model")
-        if "default_generation_settings" not in llama.fields:
-            return Identity()
-        tools = object_in(llama.fields, "chat_template_caps").get("supports_tools")
-        return Identity(
-            kind=LLAMA_SERVER,
-            version=text_in(llama.fields, "build_info"),
-            slots=count_in(llama.fields, "total_slots") or DEFAULT_CONCURRENCY,
-            model_file=text_in(llama.fields, "model_path") or "",
-            context=count_in(object_in(llama.fields, "default_generation_settings"), "n_ctx")
-            or None,
-            tools=tools if isinstance(tools, bool) else None,
-            template=text_in(llama.fields, "chat_template") or "",
-        )
+        return llama_identity(llama.fields) or Identity()
+
+    async def identity_for(self, name: str, *, load: bool) -> Identity:
+        """A router knows a model only once it has loaded it, which a preflight must not cause."""
+        if not self.identity.is_router:
+            return self.identity
+        if name not in self._routed:
+            query = {"model": name} if load else {"model": name, "autoload": "false"}
+            ask = self.transport.send if load else self.transport.look
+            response = await ask(f"{self.transport.root}/props?{urlencode(query)}")
+            if (own := llama_identity(response.fields)) and not own.is_router:
+                self._routed[name] = own
+            elif load and response.status != 200:
+                raise self.transport.fault(response)
+        return self._routed.get(name, self.identity)
 
     @contextmanager
     def preflight(self) -> Iterator[None]:
@@ -109,7 +108,9 @@ class Server:
                 return [self._tagged(tag) for tag in objects_in(tags, "models") if tag.get("name")]
         listing = await transport.look(f"{transport.base}/models")
         if entries := [entry for entry in objects_in(listing.fields, "data") if entry.get("id")]:
-            return [self._listed(entry) for entry in entries]
+            if self._engine is None:
+                self._engine = await engine_facts(text_in(entries[0], "owned_by"), transport)
+            return [(await self._listed(entry)).replace(**self._engine) for entry in entries]
         # A key may be allowed to chat and not to list, so only a wrong or missing one is final.
         if listing.status == 401 and "scope" not in words_of(listing.body):
             raise InputError(str(transport.fault(listing)))
@@ -188,20 +189,22 @@ class Server:
             file_bytes=count_in(tag, "size"),
         )
 
-    def _listed(self, entry: JsonObject) -> ModelInfo:
+    async def _listed(self, entry: JsonObject) -> ModelInfo:
         info, meta = self._named(str(entry["id"])), object_in(entry, "meta")
+        identity = await self.identity_for(info.name, load=False)
         # The model's file name may give details that its alias leaves out.
-        file = info_from_name(self.identity.model_file)
+        file = info_from_name(router_option(entry, "--model", "-m") or identity.model_file)
         return info.replace(
             size=info.size or file.size,
             quantisation=file.quantisation or info.quantisation,
             qat=info.qat or file.qat,
             file_bytes=count_in(meta, "size"),
-            context=self.identity.context or count_in(entry, "max_model_len") or info.context,
+            context=identity.context or count_in(entry, "max_model_len") or info.context,
             max_context=count_in(meta, "n_ctx_train") or count_in(entry, "context_length"),
-            tools=self.identity.tools,
-            thinking=_thinking_of(self.identity.template),
-            template=self.identity.template,
+            cache_type=router_cache_type(entry),
+            tools=identity.tools,
+            thinking=_thinking_of(identity.template),
+            template=identity.template,
         )
 
 

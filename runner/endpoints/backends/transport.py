@@ -45,7 +45,7 @@ class Transport:
         self.root = parts.path.removesuffix("/v1")
         """The path that a server's own routes follow."""
         self._origin = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
-        self._query = f"?{parts.query}" if parts.query else ""
+        self._query = parts.query
         self._proxy = _proxy_for(parts.scheme, parts.hostname or "", parts.port)
         self._headers = {"Content-Type": "application/json"}
         if key := keys.key_of(settings):
@@ -67,6 +67,8 @@ class Transport:
         """One POST, or GET without a body. The caller sets the time limit."""
         import aiohttp
 
+        if self._query:
+            path += ("&" if "?" in path else "?") + self._query
         if self._session is None:
             self._session = aiohttp.ClientSession(
                 connector=aiohttp.TCPConnector(limit=0),
@@ -76,7 +78,7 @@ class Transport:
         try:
             async with self._session.request(
                 "GET" if body is None else "POST",
-                self._origin + path + self._query,
+                self._origin + path,
                 data=None if body is None else json.dumps(body).encode(),
                 headers=self._headers,
                 proxy=self._proxy,

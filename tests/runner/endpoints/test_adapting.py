@@ -102,7 +102,7 @@ async def test_reasoning_is_switched_off_only_for_the_sake_of_tools(think):
         "temperature 0.0 dropped",
     ]
     assert changes(reply)[-1].endswith("set to none")
-    assert [body.get("reasoning_effort") for body in server.requests[sent:]] == [think]
+    assert {body.get("reasoning_effort") for body in server.requests[sent:]} == {think}
 
 
 async def test_a_model_that_cannot_stop_thinking_gets_its_lowest_effort():

@@ -34,6 +34,18 @@ PARSERS = [
     'unexpected tokens remaining in message header: Some("to=functions.web")',
     "Unexpected token 12606 while expecting start token 200006",
     "openai_harmony.HarmonyError: Unknown role: final",
+    "mismatched arg_key and arg_value counts: 2 keys, 1 values",
+    'incomplete GLM tool call: required argument "file" is missing for tool "x"',
+    "empty function name",
+    "empty Glimmer function name",
+    'undeclared Glimmer function "get_wether"',
+    'Glimmer recipient "a" does not match ATEM invoke "b"',
+    "parse Glimmer call to load_config: missing ATEM invoke wrapper",
+    'parse Glimmer call to read_body: unterminated ATEM parameter "x"',
+    "empty Laguna tool call name",
+    "failed to parse Laguna JSON tool call arguments: unexpected end of JSON input",
+    "json: cannot unmarshal array into Go value of type api.ToolCallFunction",
+    "Malformed JSON error",
 ]
 OUTAGES = [
     "llama runner process has terminated: exit status 2",

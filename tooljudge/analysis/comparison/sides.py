@@ -93,6 +93,7 @@ def settings_of(run: Run, target: Target) -> JsonObject:
         "agent's code" if info.endpoint == "agent" else "weights": short_digest(info.digest),
         "quantisation": info.quantisation,
         "server": " ".join(filter(None, (info.server, info.server_version))),
+        "cache": info.cache_type,
         **target.settings,
         "protocol's instructions": template and digest_of(template)[:12],
         "suite": ", ".join(sorted(suite.name for suite in setup.suites)),

@@ -3,18 +3,39 @@
 from collections.abc import Iterator, Sequence
 
 from tooljudge.analysis.summary.schema import ModelReport
+from tooljudge.conversations.base.record import JsonObject
+
+
+def conditions(model: ModelReport) -> JsonObject:
+    """A row's settings, and what its server told of itself."""
+    info = model.info
+    server = " ".join(filter(None, (info.server, info.server_version)))
+    return model.settings | {"server": server or "unknown", "cache": info.cache_type or "unknown"}
 
 
 def differing(models: Sequence[ModelReport]) -> list[str]:
-    """The names of the settings that are not the same in every row that was played here."""
-    played = [model.settings for model in models if model.settings]
+    """The names of the conditions that are not the same in every row that was played here."""
+    played = [conditions(model) for model in models if model.settings]
     names = dict.fromkeys(name for settings in played for name in settings)
     return [name for name in names if len({str(one.get(name)) for one in played}) > 1]
+
+
+def _spills(models: Sequence[ModelReport]) -> Iterator[str]:
+    """A model that is wholly off the GPU has spilled only if its server has one."""
+    with_gpu = {model.info.endpoint for model in models if model.info.gpu_share}
+    for model in models:
+        share = model.info.gpu_share
+        if share is not None and share < 1 and model.info.endpoint in with_gpu:
+            yield (
+                f"{model.name} spilled from the GPU, which held {int(share * 100)}% of it, so its "
+                "speed says little."
+            )
 
 
 def setting_warnings(models: Sequence[ModelReport]) -> Iterator[str]:
     if names := [name for name in differing(models) if name != "protocol"]:
         yield f"The rows differ in their settings: {', '.join(names)}."
+    yield from _spills(models)
     for model in models:
         think, spent = model.sampling.think, model.spending
         if think == "off" and spent.reasoning_tokens:

@@ -68,10 +68,12 @@ def advice(report: Report) -> list[Paragraph]:
 def ranking_table(report: Report) -> Table:
     """A column is left out if no model has a value in it. Memory is always shown."""
     rows = {model.name: row for row, model in enumerate(report.models)}
+    protocols = {model.name: model.protocol for model in report.models}
     by_turns, has_rivals = _turns_decide(report.ranking), _has_rivals(report.ranking)
     header = [
         "Rank",
         "Model",
+        "Protocol",
         "Success",
         "Best?",
         "Ties",
@@ -85,6 +87,7 @@ def ranking_table(report: Report) -> Table:
         [
             f"{one.rank or '–'}{TIE if one.tied else ''}",
             Cell(one.model, anchor=numbers.score_anchor(rows[one.model])),
+            protocols[one.model] if len(set(protocols.values())) > 1 else "",
             _success_cell(one),
             chance_text(one.chance_best) if has_rivals and one.chance_best is not None else "",
             _ties(one, report.ranking),
@@ -116,7 +119,7 @@ def _marks(ranking: Sequence[Ranked]) -> Iterator[str]:
     if _turns_decide(ranking):
         yield "Turns is the share of turns that were right. It orders models of equal success."
     if any(one.memory_source == "file" for one in ranking):
-        yield f"{FILE} The file's size, as the server reported no memory."
+        yield f"{FILE} The least that it takes, as the server reported no usable figure."
     if any(one.speed_includes_prompt for one in ranking):
         yield f"{WITH_PROMPT} Over the whole reply, with the time to read the prompt."
     if any(one.cost_per_conversation is not None for one in ranking):

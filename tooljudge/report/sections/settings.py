@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from tooljudge.analysis.summary.schema import ModelReport, Report, RunReport
-from tooljudge.analysis.summary.settings import differing
+from tooljudge.analysis.summary.settings import conditions, differing
 from tooljudge.plaintext import short_digest, shortened
 from tooljudge.report.document import Block, Row, bullets, table
 from tooljudge.report.sections import numbers
@@ -38,7 +38,7 @@ def _thinking_row(model: ModelReport) -> Row:
 def differences(report: Report) -> list[Block]:
     names = differing(report.models)
     rows: list[Row] = [
-        [model.name, *(str(model.settings.get(name, "default")) for name in names)]
+        [model.name, *(str(conditions(model).get(name, "default")) for name in names)]
         for model in report.models
         if model.settings and names
     ]
@@ -47,7 +47,16 @@ def differences(report: Report) -> list[Block]:
 
 def of_run(run: RunReport, report: Report) -> list[Block]:
     rows = [_row(model, run.kind == "run") for model in report.models if model.run == run.id]
-    header = ["Model", "Quantisation", "Digest", "Server", "Context", "Protocol", "Sampling"]
+    header = [
+        "Model",
+        "Quantisation",
+        "Digest",
+        "Server",
+        "Cache",
+        "Context",
+        "Protocol",
+        "Sampling",
+    ]
     own = [f"Settings of {role}: {_listed(settings)}" for role, settings in run.settings.items()]
     return [*table(header, rows), *bullets([*own, *adapted(report, run, reasons=True)])]
 
@@ -60,6 +69,7 @@ def _row(model: ModelReport, played_here: bool) -> Row:
         " ".join(filter(None, (model.quantisation, "QAT" if model.qat else ""))),
         short_digest(info.digest),
         " ".join(filter(None, (info.server, info.server_version))),
+        info.cache_type or "",
         numbers.count(info.context),
         model.protocol,
         "; ".join([_listed(asked), *map(str, model.adaptations)]) if played_here else "",

@@ -2,6 +2,7 @@ import pytest
 
 from tests.support.endpoints import WEATHER, asked, dead_url, described, saying
 from tests.support.server import MockServer, Raw, calling, completion, in_turn
+from tests.tooljudge.doctor.test_examination import able, served
 from tooljudge.conversations.base.errors import InputError
 from tooljudge.runner.endpoints.base import EndpointError, Misconfigured
 from tooljudge.runner.endpoints.connect import Connections
@@ -105,3 +106,44 @@ def test_geminis_signature_goes_back_through_litellm(cli):
     assert [
         p["thoughtSignature"] for p in bodies[1]["contents"][1]["parts"] if "text" not in p
     ] == ["c2ln" * 99]
+
+
+@pytest.mark.parametrize(
+    ("words", "status", "budget"),
+    [
+        ("--think on", 0, 2048),
+        ("--think high", 0, 4096),
+        ("--think high --max-tokens 2048", 0, 1024),
+        ("--think on --max-tokens 1000", 2, None),
+    ],
+)
+def test_claudes_budget_for_thinking_stays_under_the_cap(cli, words, status, budget):
+    taken = []
+
+    def claude(body):
+        if body["max_tokens"] <= body["thinking"]["budget_tokens"]:
+            said = "`max_tokens` must be greater than `thinking.budget_tokens`."
+            return Raw({"type": "error", "error": {"message": said}}, 400)
+        taken.append(body["thinking"]["budget_tokens"])
+        usage = {"input_tokens": 99, "output_tokens": 1}
+        content = [{"type": "text", "text": "Hi"}]
+        return {"model": "claude", "content": content, "stop_reason": "end_turn", "usage": usage}
+
+    server = cli.serve(routes={"/v1/messages": claude})
+    name = f"litellm:anthropic/claude-sonnet-4-5@{server.root}"
+    assert cli.run(name, "--limit", 1, *words.split()).status == status
+    assert set(taken) == {budget} - {None}
+
+
+@pytest.mark.parametrize("name", ["litellm:openai/gpt-5", "gpt-5"])
+def test_a_cap_too_low_for_gpt_5_is_raised_and_no_made_up_reply_is_believed(cli, name):
+    def gpt_5(body):
+        if (body.get("max_tokens") or body["max_completion_tokens"]) < 20:
+            said = (
+                "Could not finish the message because max_tokens or model output limit was reached."
+            )
+            return Raw({"error": {"message": said, "type": "invalid_request_error"}}, 400)
+        return served(able)(body)
+
+    server = cli.serve(gpt_5)
+    assert "The set-up is sound" in cli.ok("doctor", f"{name}@{server.url}").out

@@ -1,8 +1,10 @@
+import json
+
 import pytest
 
-from tests.support.endpoints import WEATHER, asked, reaching, saying
+from tests.support.endpoints import WEATHER, asked, described, reaching, saying
 from tests.support.server import MockServer, Raw, calling, in_turn
-from tooljudge.runner.endpoints.base import ContextExceeded, Misconfigured, Request
+from tooljudge.runner.endpoints.base import ContextExceeded, EndpointError, Misconfigured, Request
 
 
 def ollama(handler=lambda body: "ok", routes=None, **facts):
@@ -86,11 +88,46 @@ async def test_logprobs_with_gaps_are_not_taken_for_the_raw_text():
         assert (await asked(server.url, saying(tools=[WEATHER]))).raw_text is None
 
 
-async def test_logprobs_are_dropped_where_they_are_refused():
-    refusal = Raw({"error": "logprobs are not available"}, 400)
-    with ollama(lambda body: refusal if body.get("logprobs") else "fine") as server:
-        reply = await asked(server.url, saying(tools=[WEATHER]))
-    assert (reply.message["content"], reply.raw_text) == ("fine", None)
+async def test_logprobs_that_are_refused_beside_tools_are_dropped_there_alone():
+    said = json.dumps({"error": {"message": "logprobs is not supported with tools + stream"}})
+
+    def answer(body):
+        return Raw({"error": said}, 400) if {"logprobs", "tools"} <= body.keys() else "Yes"
+
+    with ollama(answer) as server:
+        async with reaching(server.url) as endpoint:
+            played = await endpoint.complete(saying(tools=[WEATHER]))
+            await endpoint.complete(saying(tools=[WEATHER]))
+            judged = await endpoint.complete(saying(logprobs=True, adaptations=played.adaptations))
+    assert (played.message["content"], played.raw_text) == ("Yes", None)
+    assert (judged.first_tokens, len(server.requests)) == ({"Yes": 1}, 4)
+
+
+@pytest.mark.parametrize(
+    ("shown", "thinking"),
+    [
+        ({"modelfile": "FROM x\nRENDERER qwen3.8\n"}, "levels"),
+        ({"renderer": "glimmer"}, "levels"),
+        ({"template": "{% if reasoning_effort %}"}, "levels"),
+        ({"modelfile": "FROM x\nRENDERER qwen3.5\n"}, "switch"),
+        ({"template": "{{ .Think }}"}, "switch"),
+    ],
+)
+async def test_levels_of_thinking_are_read_from_the_renderer_or_the_template(shown, thinking):
+    with ollama(
+        routes={"/api/show": shown | {"capabilities": ["completion", "thinking"]}}
+    ) as server:
+        assert (await described(server.url)).thinking == thinking
+
+
+async def test_a_bare_eof_is_the_models_only_behind_an_xml_parser():
+    with ollama(
+        lambda _: Raw({"error": "EOF"}, 500), {"/api/show": {"parser": "qwen3.5"}}
+    ) as server:
+        assert (await asked(server.url, saying(tools=[WEATHER]))).rejected == "EOF"
+        server.routes.clear()
+        with pytest.raises(EndpointError):
+            await asked(server.url, saying(tools=[WEATHER]), attempts=1)
 
 
 async def test_latency_leaves_out_loading_and_queueing():
