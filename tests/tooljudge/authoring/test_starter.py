@@ -50,7 +50,7 @@ def test_the_schema_accepts_the_bundled_suites_and_not_a_misspelt_key():
 def test_the_guides_own_tools_example_can_be_passed(tmp_path):
     page = PUBLISHED.with_name("your-tools.md").read_text(encoding="utf-8")
     for name, language in (("tools.py", "python"), ("suite.yaml", "yaml")):
-        (tmp_path / name).write_text(re.search(rf"```{language}\n(.*?)```", page, re.S)[1])
+        (tmp_path / name).write_text(re.findall(rf"```{language}\n(.*?)```", page, re.S)[-1])
     [scenario] = load_suite(tmp_path / "suite.yaml").scenarios
-    assert [tool.name for tool in scenario.tools] == ["get_room", "book_room", "cancel_booking"]
+    assert [tool.name for tool in scenario.tools] == ["get_room", "book_room"]
     assert assess(reference_transcript(scenario)).passed
