@@ -13,7 +13,7 @@ from pathlib import Path
 
 from perf.labelled import Case, read_cases
 from tooljudge.conversations.base.record import Json
-from tooljudge.judge.audit.cases import calibration_cases
+from tooljudge.judge.audit.exams import short_check
 from tooljudge.judge.methods.questions.calibration import AnsweredCase, calibrate
 from tooljudge.judge.methods.questions.judging import QuestionJudge, judge_by_questions
 from tooljudge.judge.methods.questions.reading import shared_prefix
@@ -86,11 +86,10 @@ async def measure(model: Model, options: argparse.Namespace) -> None:
 
 
 async def _practice(cases: Sequence[Case], options: argparse.Namespace) -> list[Case]:
-    """For plays, the product's own cases. For logs, the other part of the same files."""
+    """For plays, the cases of the product's own check. For logs, the other part of the same files."""
     if not cases[0].transcript.scenario.has_expectations:
         return await read_cases(options.files, options.tools, "choose", options.calibrate)
-    bundled = calibration_cases(load_rubrics())[: options.calibrate]
-    bundled.sort(key=lambda case: case.transcript.scenario.id)
+    bundled = short_check("suites").stages[0].calibration[: options.calibrate]
     return [Case(case.kind, case.faulty, case.transcript) for case in bundled]
 
 

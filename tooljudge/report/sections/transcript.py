@@ -247,10 +247,13 @@ def scores(conversation: Conversation, titles: dict[str, str]) -> Iterator[Passa
                 for check in verdict.checks
                 if not check.passed
             ]
-            for answer in verdict.answers:
+            if not verdict.answers:
+                parts += [Part("broken rule", rule, "fault") for rule in verdict.broken_rules]
+            for answer in verdict.notable_answers:
                 kind = "aside" if answer.passed else "fault"
                 parts.append(Part(answer_name(answer), numbers.answer_text(answer), kind))
-                parts.append(Part("passage", answer.passage, "code"))
+                if answer.passage:
+                    parts.append(Part("about", answer.passage, "code"))
         if override := conversation.overrides.get(rubric):
             parts.append(Part(f"overridden with {override.score}", override.note or "no note"))
         final = numbers.UNSCORED if score.final is None else f"final {numbers.final_text(score)}"
