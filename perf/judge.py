@@ -86,7 +86,7 @@ async def measure(model: Model, options: argparse.Namespace) -> None:
 
 
 async def _practice(cases: Sequence[Case], options: argparse.Namespace) -> list[Case]:
-    """For plays, the cases of the product's own check. For logs, the other part of the same files."""
+    """For plays, the cases of the product's own check. For logs, the files' other part."""
     if not cases[0].transcript.scenario.has_expectations:
         return await read_cases(options.files, options.tools, "choose", options.calibrate)
     bundled = short_check("suites").stages[0].calibration[: options.calibrate]
