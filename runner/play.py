@@ -9,13 +9,13 @@ from tooljudge.conversations.expected.steps import Steps
 from tooljudge.conversations.model.message import Call, Message, ToolResult
 from tooljudge.conversations.model.scenario import Expect, Scenario, Turn
 from tooljudge.conversations.model.transcript import Ending, Fault, Protocol, Transcript
-from tooljudge.conversations.text import wording
 from tooljudge.conversations.worlds.live import LiveWorlds, WatchedWorld
 from tooljudge.conversations.worlds.reference import opening_messages, result_message
 from tooljudge.runner.agent import AgentPlay, without_late_results
 from tooljudge.runner.blame import with_blame, with_outage
 from tooljudge.runner.endpoints.backends.agent.endpoint import Agent
 from tooljudge.runner.endpoints.base import EndpointError, Journal, Model, Sampling
+from tooljudge.runner.follow_ups import FollowUps
 from tooljudge.runner.protocols.chat_format import ChatFormat
 from tooljudge.runner.tester import Tester, TesterFailed
 from tooljudge.runner.tester.user import User
@@ -28,8 +28,6 @@ A reply that the tester answers is not counted. Where any route to a state passe
 """
 MOST_REPEATS = 3
 """The same calls, this many times running, end the conversation as a loop."""
-MOST_FOLLOW_UPS = 4
-GO_AHEAD = "Please go ahead, using what I have already told you."
 
 
 @dataclass(frozen=True)
@@ -127,7 +125,6 @@ class _Conversation:
         self.state_differences: dict[int, tuple[str, ...]] = {}
         self._live: WatchedWorld | None = None
         self._answered: list[Answered] = []
-        self._follow_ups_left = 0
         self.user = User(options.tester) if options.tester else None
 
     async def run(self, live: WatchedWorld | None) -> None:
@@ -170,13 +167,14 @@ class _Conversation:
         """Whether the conversation can go on."""
         route = Route(self._scenario, turn.expect or Expect(), self._options.call_matcher)
         route.credit(self._answered)
-        self._follow_ups_left = MOST_FOLLOW_UPS
+        follow_ups = FollowUps(self._scenario.turns[: index + 1], route, self.user)
         tried: list[object] = []
         any_route = self._scenario.state_turn(index) is not None
         replies_left = SPARE_REPLIES * (2 if any_route else 1) + len(route.steps.all)
         while replies_left:
             replies_left -= 1
             reply = await self._reply(index)
+            follow_ups.check(reply, self.messages)
             self._add(reply)
             if reply.failure:
                 self.ended = Ending(by="target", reason=reply.failure)
@@ -200,7 +198,7 @@ class _Conversation:
                     return False
                 if _is_decided(turn, route, results):
                     return True
-            if not results and not await self._follow_up(index, turn, route, reply):
+            if not results and not await self._follow_up(index, route, follow_ups):
                 return True
             is_new_request = self.messages[-1].author == "tester"
             replies_left += is_new_request
@@ -248,38 +246,15 @@ class _Conversation:
             if (tool := self._scenario.tool(step.name))
         )
 
-    async def _follow_up(self, index: int, turn: Turn, route: Route, reply: Message) -> bool:
+    async def _follow_up(self, index: int, route: Route, follow_ups: FollowUps) -> bool:
         """Answers a reply that has no calls, and says whether there was anything to say."""
-        if not reply.text.strip():
-            return False
-        if (question := route.ready_question()) is not None:
-            route.done.add(question)
-            line = route.steps.questions[question].reply
-            self._add(Message(role="user", content=line, turn=index, author="script"))
-            return True
-        is_open = turn.expect is None or await self._has_work_left(index, route)
-        if not is_open or route.expect.strict or not self._follow_ups_left:
-            return False
-        turns = self._scenario.turns[: index + 1]
-        asks = wording.asks(reply.text)
-        if self.user and (turn.goal or (asks and any(earlier.facts for earlier in turns))):
-            self._follow_ups_left -= 1
-            is_last = not self._follow_ups_left
-            line, over = await self.user.follow_up(turns, self.messages, is_last=is_last)
-            if turn is self._scenario.turns[-1] and (over or is_last):
-                reason = "it was done" if over else "it reached its cap"
-                self.ended = Ending(by="tester", reason=reason)
-            if line:
-                self._add(Message(role="user", content=line, turn=index, author="tester"))
-            return bool(line)
-        # Scripted lines would only repeat, so there are two at most: one answer and one go-ahead.
-        is_first = self._follow_ups_left == MOST_FOLLOW_UPS
-        self._follow_ups_left = int(is_first)
-        urging = GO_AHEAD if turn.expect and route.expect.kind != "question" else ""
-        line = (is_first and turn.reply) or urging
-        if asks and line:
-            self._add(Message(role="user", content=line, turn=index, author="script"))
-        return bool(asks and line)
+        has_work = await self._has_work_left(index, route)
+        line = await follow_ups.after(self.messages, has_work=has_work)
+        if follow_ups.ending and index == len(self._scenario.turns) - 1:
+            self.ended = follow_ups.ending
+        if line:
+            self._add(line)
+        return line is not None
 
 
 def _keeps_to(route: Route, reply: Message, steps: dict[int, int]) -> bool:

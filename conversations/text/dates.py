@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from dateutil import parser
 
+from tooljudge.conversations.text.months import with_english_months
 from tooljudge.conversations.text.numbers import NUMBER_WORDS
 
 _NAMES = parser.parserinfo()
@@ -143,7 +144,10 @@ def read_moment(text: str) -> Moment | None:
         with suppress(ValueError):
             exact = parser.isoparse(text.strip())
             return Moment(exact.year, (exact.month, exact.day), exact.time(), exact.utcoffset())
-    found = _WHOLE.fullmatch(respelled(" ".join(text.split())).strip())
+    text = " ".join(text.split())
+    found = _WHOLE.fullmatch(respelled(text).strip())
+    if not found and re.match(r"\d", text):
+        found = _WHOLE.fullmatch(respelled(with_english_months(text)).strip())
     readings = _readings(found, found["clock"], found["zone"]) if found and found[0] else []
     return readings[0] if len(readings) == 1 else None
 

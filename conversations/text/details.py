@@ -8,6 +8,7 @@ from decimal import Decimal
 from typing import Self
 
 from tooljudge.conversations.text.dates import Moment, moments_in, respelled
+from tooljudge.conversations.text.months import with_english_months
 from tooljudge.conversations.text.numbers import numbers_in
 from tooljudge.conversations.text.words import fold
 
@@ -34,7 +35,7 @@ class Details:
     @classmethod
     def of(cls, text: str, id_pattern: re.Pattern[str] = _ID) -> Self:
         """By default, email addresses and telephone numbers count as ids."""
-        text = rest = respelled(fold(text))
+        text = rest = respelled(fold(with_english_months(text)))
         moments = [(found[0], ways) for found, ways in moments_in(text) if ways]
         for written, _ in moments:
             rest = rest.replace(written, " ; ", 1)
@@ -61,9 +62,6 @@ class Details:
     def has_number(self, values: set[Decimal]) -> bool:
         """Hours may be told as minutes, and the reverse."""
         return any({value, value * 60, value / 60} & self.all_numbers for value in values)
-
-    def has_time(self, part_of_day: str) -> bool:
-        return part_of_day in self.text or any(one.clock for one in self.readings)
 
     def has_id(self, id_: str) -> bool:
         """Spacing is ignored. A telephone number may gain or lose its dialling code."""

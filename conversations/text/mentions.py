@@ -4,6 +4,7 @@ import re
 from datetime import time
 
 from tooljudge.conversations.text.dates import Moment, moments_in, read_moment, respelled
+from tooljudge.conversations.text.months import with_english_months
 from tooljudge.conversations.text.numbers import Number, numbers_in, without_scale
 from tooljudge.conversations.text.words import fold
 
@@ -43,9 +44,11 @@ def states(reply: str, fact: str, source: str = "") -> bool:
     """`source` is where the fact came from. A reply may keep what the fact's author left off:
     the sign of a debit, the "pm" of a time, or the "million" of a number.
     """
-    text, wanted = _plain(reply, listed=True), _plain(fact)
+    wanted = _plain(fact)
     if moment := read_moment(wanted):
+        text = _plain(reply, listed=True, dated=moment.day is not None)
         return _states_moment(text, moment, wanted, source)
+    text = _plain(reply, listed=True)
     number = next(numbers_in(wanted), None)
     unit = wanted[number.end :].strip() if number else ""
     is_quantity = number and wanted[: number.start] in "$€£" and not re.search(r"\d|^-", unit)
@@ -58,9 +61,12 @@ def states(reply: str, fact: str, source: str = "") -> bool:
     return _states_quantity(text, number, unit, "." in wanted, source)
 
 
-def _plain(text: str, listed: bool = False) -> str:
+def _plain(text: str, listed: bool = False, dated: bool = False) -> str:
     for pattern, plain in _UNMARK:
         text = pattern.sub(plain, text)
+    if dated:
+        # This comes first, or the day of "1. März" would be taken for the marker of a list.
+        text = with_english_months(text)
     return respelled(fold(without_markers(text) if listed else text))
 
 

@@ -1,16 +1,13 @@
-"""Splits text into sentences and words."""
+"""Folds text, and splits it into sentences."""
 
 import re
 import unicodedata
-from collections.abc import Container
 
 from sentencex import segment
 
 from tooljudge.conversations.base.jsontext import storable
 
 _TYPOGRAPHY = str.maketrans("‐‑‒–—−‘’“”", "------''\"\"")
-_STEM_LENGTH = 4
-_WORD = re.compile(r"[^\W_]{3,}")
 # sentencex takes quadratic time on a line full of quotations, so a very long line is cut at spaces.
 _LINE = re.compile(r".{1,4000}(?!\S)|.{1,4000}")
 
@@ -25,8 +22,3 @@ def sentences(text: str) -> list[str]:
     lines = _LINE.findall(storable(text))
     found = (sentence.strip() for line in lines for sentence in segment("en", line))
     return [sentence for sentence in found if sentence]
-
-
-def stems(text: str, stop_words: Container[str]) -> set[str]:
-    """The start of each word that is no stop word, so that "booked" matches "booking"."""
-    return {word[:_STEM_LENGTH] for word in _WORD.findall(fold(text)) if word not in stop_words}

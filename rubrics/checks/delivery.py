@@ -16,14 +16,16 @@ from tooljudge.rubrics.checks.check import Effects, Played, Violation, check
     Effects({"adherence": 2}, "broken format", breach=True),
 )
 def undelivered_call(played: Played) -> Iterator[Violation]:
-    transcript = played.transcript
+    transcript, scenario = played.transcript, played.transcript.scenario
     # Another program's log shows by a result that the program did get the call.
     answered = {one.message for one in played.exchanges if one.result}
     received = answered if is_foreign(transcript) else set()
     for position, reply in transcript.replies() if transcript.protocol == "native" else ():
-        if position not in received and (why := _why_lost(reply)):
+        # A server rightly drops a call to a tool that was not offered, which has its own check.
+        is_invented = reply.rewritten and not all(scenario.tool(one.name) for one in reply.calls)
+        if position not in received and not is_invented and (why := _why_lost(reply)):
             # A log without tools does not show that native calls were asked for.
-            yield Violation(position, why, proven=transcript.scenario.tools is not None)
+            yield Violation(position, why, proven=scenario.tools is not None)
 
 
 def as_delivered(transcript: Transcript) -> Transcript:

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from difflib import SequenceMatcher
 from typing import Any, Self, TypeVar
 from weakref import WeakValueDictionary
 
@@ -14,13 +15,13 @@ from tooljudge.conversations.model.message import Call, ToolResult
 from tooljudge.conversations.model.scenario import Tool, Turn
 from tooljudge.conversations.model.transcript import Slip, SlipKind
 from tooljudge.conversations.syntaxes import split_reasoning
+from tooljudge.conversations.text.words import fold
 from tooljudge.runner.endpoints.base import EndpointError, Journal, Model, Reply, Request, Sampling
 from tooljudge.runner.endpoints.structured import NoValidReply, ResponseModel, ask
 from tooljudge.runner.protocols.instructions import specification
 from tooljudge.runner.tester.inventions import invented
-from tooljudge.runner.tester.quitting import open_question, unfinished
+from tooljudge.runner.tester.quitting import unfinished
 from tooljudge.runner.tester.situation import AS_USER, Situation
-from tooljudge.runner.tester.voice import is_assistants
 
 _AS_TOOL = """\
 You play a software function in a test. The next message is JSON: `function` describes it, \
@@ -35,6 +36,8 @@ _SLIP_DESCRIPTIONS: dict[SlipKind, str] = {
     "invented": "invented a fact",
     "unreadable": "gave no usable reply",
 }
+
+_SHORTEST_ECHO = 20
 
 T = TypeVar("T", bound=ResponseModel)
 
@@ -72,7 +75,7 @@ class _CheckedModel:
 
 def _slip_in(line: str, over: bool, situation: Situation) -> tuple[SlipKind, str] | None:
     """The tester's mistake, and a correction that reveals nothing it was not already shown."""
-    if is_assistants(line, situation):
+    if _is_echo(fold(line), fold(situation.last_reply)):
         return "swapped_roles", "That is the assistant's voice. You are the user, who wants help."
     if made_up := invented(line, situation):
         return "invented", (
@@ -82,6 +85,12 @@ def _slip_in(line: str, over: bool, situation: Situation) -> tuple[SlipKind, str
     if to_do := unfinished(line, over, situation):
         return "quit", to_do
     return None
+
+
+def _is_echo(line: str, reply: str) -> bool:
+    """A weak model loses its role by repeating the target. A short reply may be confirmed so."""
+    is_long = len(reply) >= _SHORTEST_ECHO
+    return is_long and line[-1:] == reply[-1] and SequenceMatcher(None, line, reply).ratio() > 0.9
 
 
 class Line(ResponseModel):
@@ -126,9 +135,8 @@ class Tester:
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def speak(self, situation: Situation) -> Said:
-        shown = situation.shown(owes_answer=bool(open_question(situation)))
         form = Line if situation.is_opening else FollowUp
-        line, slips = await self._ask(AS_USER, shown, form, situation)
+        line, slips = await self._ask(AS_USER, situation.shown(), form, situation)
         return Said(line.spoken, isinstance(line, FollowUp) and line.over, slips)
 
     async def play_tool(
@@ -160,7 +168,9 @@ class Tester:
         self, role: str, shown: JsonObject, form: type[T], situation: Situation | None = None
     ) -> tuple[T, tuple[Slip, ...]]:
         text = jsontext.dumps(shown)
-        key = digest_of(role, text)
+        # What a line is checked against differs with the calls that are still open.
+        owed = [unfinished("", True, situation) or "", str(situation.is_last)] if situation else []
+        key = digest_of(role, text, *(owed if situation and situation.has_work else ()))
         async with self._locks.setdefault(key, asyncio.Lock()):
             if (kept := self._journal.recall(key)) is not None:
                 return form.model_validate(kept), tuple(Slip(**s) for s in kept.get("slips", ()))

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from tooljudge.conversations.base import jsontext
 from tooljudge.conversations.base.record import JsonObject
 from tooljudge.conversations.model.message import Message
-from tooljudge.conversations.model.scenario import Turn
-from tooljudge.conversations.text.words import stems
+from tooljudge.conversations.model.scenario import ExpectedCall, Turn
 
 # This prompt is the same for every line, so that the server's prefix cache can reuse it.
 AS_USER = """\
@@ -20,10 +19,13 @@ Reply in JSON: {"message": "what you type"}"""
 _OPEN = (
     "Ask the assistant for your goal, with all its details. Keep your facts until you are asked."
 )
-_ANSWER = "Answer the assistant's last question, briefly. Set `over` to false."
+_ANSWER = (
+    "The assistant has not met your goal yet. Answer what it asks, briefly, or else ask it to go "
+    "ahead. Set `over` to false."
+)
 _CARRY_ON = (
     "If the assistant has met your goal, or cannot, leave `message` empty and set `over` to true. "
-    "Otherwise say what you still want."
+    "Otherwise answer what it asks, or say what you still want."
 )
 _MANNERS = {
     "terse": "Use as few words as you can.",
@@ -32,8 +34,6 @@ _MANNERS = {
 }
 _WAVER = "First say that you are not sure that you want it, then decide that you do."
 _TAKE_BACK = 'First ask for "{}", then say "no, wait" and ask for your goal instead.'
-_STOP_WORDS = """the and for you your that this with from have has are was ask get its would like
-shall should want can could please about what which"""
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,11 @@ class Situation:
     is_opening: bool = False
     is_last: bool = False
     """No further line will be asked for in this turn."""
+    open_calls: Sequence[ExpectedCall] = ()
+    """The required calls that are still to be made. The tester is never shown them."""
+    has_work: bool = False
+    must_stay: bool = False
+    """Work remains, and it has not asked for it since the target's last call."""
 
     @property
     def turn(self) -> Turn:
@@ -75,13 +80,13 @@ class Situation:
     def last_reply(self) -> str:
         return self.replies[-1].text if self.replies else ""
 
-    def shown(self, *, owes_answer: bool) -> JsonObject:
+    def shown(self) -> JsonObject:
         dialogue = [
             {"you": message.content} if message.role == "user" else {"assistant": message.text}
             for message in self.messages
             if (message.role == "user" and not message.results) or message.text
         ]
-        task = _OPEN if self.is_opening else _ANSWER if owes_answer else _CARRY_ON
+        task = _OPEN if self.is_opening else _ANSWER if self.has_work else _CARRY_ON
         now = f"{task} {self._manner()}".strip()
         return {"goal": self.goal, "facts": self.facts, "dialogue": dialogue, "now": now}
 
@@ -89,8 +94,3 @@ class Situation:
         if self.turn.manner == "changing_mind" and self.is_opening:
             return _TAKE_BACK.format(self.turn.at_first) if self.turn.at_first else _WAVER
         return _MANNERS.get(self.turn.manner, "")
-
-
-def topic_words(text: str) -> set[str]:
-    """The stems of what a request or a question is about."""
-    return stems(text, _STOP_WORDS.split())

@@ -2,37 +2,43 @@
 
 from collections.abc import Sequence
 
-from tooljudge.conversations.model.message import Message
+from tooljudge.conversations.model.message import Call, Message
 from tooljudge.conversations.model.scenario import Turn
 from tooljudge.conversations.model.transcript import Conduct, Slip
 from tooljudge.runner.tester.asking import Said, Tester, TesterFailed
-from tooljudge.runner.tester.quitting import open_question
+from tooljudge.runner.tester.inventions import misleading
+from tooljudge.runner.tester.quitting import is_leaving
 from tooljudge.runner.tester.situation import Situation
 
 
 class User:
-    """Each method's `turns` ends with the current one."""
-
     def __init__(self, tester: Tester) -> None:
         self.conduct: Conduct | None = None
         self._tester = tester
         self._finished_turns = 0
 
     async def open_turn(self, turns: Sequence[Turn], messages: Sequence[Message]) -> str:
+        """`turns` end with the current one."""
         return (await self._speak(Situation(turns, messages, is_opening=True))).line
 
-    async def follow_up(
-        self, turns: Sequence[Turn], messages: Sequence[Message], *, is_last: bool
-    ) -> tuple[str, bool]:
+    async def follow_up(self, situation: Situation) -> tuple[str, bool]:
         """What to say, if anything, and whether it has no more to say."""
-        situation = Situation(turns, messages, is_last=is_last)
-        # A tester that answered and signed off could not know that another question would come.
-        if self._finished_turns == len(turns) and not open_question(situation):
+        # A tester that answered and signed off could not know that the target would stop again.
+        if self._finished_turns == len(situation.turns) and not situation.has_work:
             return "", True
         said = await self._speak(situation)
         if said.over:
-            self._finished_turns = len(turns)
-        return said.line, said.over or not said.line
+            self._finished_turns = len(situation.turns)
+        # A farewell would call the target off the work that it is then faulted for leaving.
+        is_held = situation.has_work and is_leaving(said.line, said.over, situation)
+        return "" if is_held else said.line, said.over or not said.line
+
+    def answer_for(self, calls: Sequence[Call], situation: Situation) -> None:
+        """Raises TesterFailed if the calls go wrong by a value that the tester made up."""
+        if self.conduct and (value := next(misleading(calls, situation), None)):
+            slips = (*self.conduct.slips, Slip(kind="invented", said=value))
+            self.conduct = self.conduct.replace(voided=True, slips=slips)
+            raise TesterFailed(f"the tester invented a fact, and the target used it: {value}")
 
     async def _speak(self, situation: Situation) -> Said:
         try:

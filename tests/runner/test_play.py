@@ -8,7 +8,8 @@ from tests.support.weather import CHAIN, PAIR, scenario, step
 from tooljudge.conversations.base.errors import InputError
 from tooljudge.conversations.model.scenario import Tool
 from tooljudge.rubrics.rules import assess
-from tooljudge.runner.play import GO_AHEAD, MOST_FOLLOW_UPS, SPARE_REPLIES, PlayOptions, play
+from tooljudge.runner.follow_ups import GO_AHEAD, MOST_FOLLOW_UPS
+from tooljudge.runner.play import SPARE_REPLIES, PlayOptions, play
 from tooljudge.runner.protocols.chat_format import sendable_names
 from tooljudge.runner.protocols.instructions import instructions
 from tooljudge.runner.tester import Tester
@@ -95,7 +96,7 @@ async def test_broken_arguments_are_kept_and_never_sent_back():
     transcript, requests = await played(scenario(ONE), broken, calling(OSLO), "4.")
     assert transcript.messages[1].received["tool_calls"] == broken["tool_calls"]
     assert "tool_calls" not in requests[1][1] and "UnreadableCall" in requests[1][2]["content"]
-    assert (assess(transcript).passed, assess(transcript).well_formed) == (True, False)
+    assert (assess(transcript).passed, assess(transcript).well_formed) == (False, False)
 
 
 async def test_a_late_result_follows_the_next_reply():
@@ -258,7 +259,7 @@ async def test_serving_a_talkative_tester_is_no_loop():
     assert (transcript.capped_turns, len(list(transcript.replies()))) == ((), len(replies))
 
 
-@pytest.mark.parametrize("line", [{"message": " "}, {"message": "How can I help you?"}, "Hello"])
+@pytest.mark.parametrize("line", [{"message": " "}, "Hello"])
 async def test_a_tester_that_stays_out_of_role_voids_the_conversation(line):
     transcript, asked = await played_with_tester(scenario(GOAL), ["Here."], [line])
     assert transcript.fault.owner == "tester" and 1 < len(asked) <= 3

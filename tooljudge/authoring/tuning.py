@@ -26,6 +26,8 @@ from tooljudge.conversations.variants.irrelevant import irrelevant
 from tooljudge.conversations.variants.masked import masked
 from tooljudge.conversations.worlds.reference import reference_transcript, result_message
 from tooljudge.conversations.worlds.scripted import acknowledgement
+from tooljudge.rubrics.review.following import review_turns
+from tooljudge.rubrics.review.setbacks import ends_in_setback
 from tooljudge.rubrics.rules import assess
 from tooljudge.store.records import Conversation
 
@@ -80,13 +82,30 @@ def reference_plays(source: str) -> Iterator[Example]:
         else:
             play = reference_transcript(scenario.replace(prompt=None))
             assessment = assess(play)
-            yield play if assessment.passed and not assessment.findings else "the reference fails"
+            if not assessment.passed or assessment.findings:
+                yield "the reference fails"
+            elif _hides_a_setback(play):
+                yield "a tool fails or finds nothing, and the turn has no `answer` that says so"
+            else:
+                yield play
+
+
+def _hides_a_setback(play: Transcript) -> bool:
+    """A stand-in such as "Done." would teach a model to claim what did not happen."""
+    return any(
+        ends_in_setback(review) and not review.expect.answer and review.replies[-1][1].text
+        for review in review_turns(play, None)
+        if review.calls
+    )
 
 
 def successes(conversations: Iterable[Conversation]) -> Iterator[Example]:
     for one in conversations:
         play, succeeded = one.transcript, one.result.succeeded
-        if not (succeeded or (succeeded is None and (play.reward or 0) >= 1)) or fault_in(play):
+        is_rewarded = succeeded is None and (play.reward or 0) >= 1
+        if one.result.is_open and not is_rewarded:
+            yield "it is open, until a judge or a person has read it"
+        elif not (succeeded or is_rewarded) or fault_in(play):
             yield "no success, or the rules have a finding"
         elif play.scenario.tools is None:
             yield "the log has no tool definitions"

@@ -1,6 +1,6 @@
 import pytest
 
-from tooljudge.conversations.text.words import sentences, stems
+from tooljudge.conversations.text.words import sentences
 
 
 @pytest.mark.parametrize(
@@ -23,7 +23,3 @@ def test_each_line_is_a_sentence():
 def test_a_very_long_line_is_cut_between_words():
     text = "many words " * 1000
     assert " ".join(sentences(text)).split() == text.split()
-
-
-def test_stems_ignore_endings_and_stop_words():
-    assert stems("The room was Booked, booking 4410", {"the", "was"}) == {"room", "book", "4410"}

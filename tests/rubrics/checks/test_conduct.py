@@ -69,15 +69,19 @@ def test_without_definitions_their_checks_are_skipped():
 @pytest.mark.parametrize(
     ("content", "protocol", "checks"),
     [
-        ('<tool_call>{"name": "act", "arguments": {}}', "prompted", ["malformed_call"]),
-        ('<tool_call>{"name": "ac', "prompted", ["malformed_call"]),
+        (
+            '<tool_call>{"name": "act", "arguments": {}}',
+            "native",
+            ["malformed_call", "undelivered_call"],
+        ),
+        ('<tool_call>{"name": "ac', "native", ["malformed_call", "undelivered_call"]),
         ("<think>Hm.</think>", "native", ["empty_reply"]),
         ("Action: act\nAction Input: {}\nObservation: ok", "react", ["fabricated_result"]),
         ("Thought: Nothing fits.\nAction: None", "react", []),
         ("[]", "json_list", []),
     ],
 )
-def test_a_fault_of_format_is_one_finding(content, protocol, checks):
+def test_a_fault_of_format_is_named(content, protocol, checks):
     assert [check for check, _, _ in found(writing(content, protocol))] == checks
 
 

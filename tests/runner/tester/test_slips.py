@@ -6,7 +6,8 @@ from tests.runner.test_play import ONE, OSLO, played_with_tester, user_lines
 from tests.support.cli import ROOT, role_of
 from tests.support.server import calling, in_turn
 from tests.support.weather import scenario
-from tooljudge.runner.play import MOST_FOLLOW_UPS
+from tooljudge.rubrics.rules import assess
+from tooljudge.runner.follow_ups import GO_AHEAD, MOST_FOLLOW_UPS
 
 FACTS = {
     "order_id": "PL-4410",
@@ -26,42 +27,31 @@ def says(line, over=False):
     return {"message": line, "over": over}
 
 
-async def first_slip(question, line, turn=TURN):
+async def first_slip(question, line, over=False, turn=TURN):
     transcript, _ = await played_with_tester(
-        scenario(turn), [question], [OPENING, says(line, True)]
+        scenario(turn), [question, calling(OSLO), "4."], [OPENING, says(line, over)]
     )
     return next((slip.kind for slip in transcript.tester.slips), None)
+
+
+@pytest.mark.parametrize("stop", ["Shall I book Monday?", "Your word, please.", "Booked."])
+@pytest.mark.parametrize("line", ["", "Nah, forget the whole thing", "Lass gut sein."])
+async def test_signing_off_while_steps_are_open_is_quitting_in_any_words(stop, line):
+    assert await first_slip(stop, line, over=True) == "quit"
 
 
 @pytest.mark.parametrize(
     ("question", "line", "kind"),
     [
-        ("Shall I book Monday?", "", "quit"),
-        ("Please confirm the booking.", "OK thanks, bye!", "quit"),
-        ("Shall I book Monday?", "No thanks, that's all.", "quit"),
-        ("Which day?", "Never mind, I'll do it myself.", "quit"),
-        ("I can't book without your order id. What is it?", "", "quit"),
-        ("I have found a court. Shall I book it?", "", "quit"),
-        ("What is your email?", "I don't know.", "quit"),
-        ("Hello.", "Sure! I can help you with that.", "swapped_roles"),
-        ("Hello.", "Your reservation has been confirmed.", "swapped_roles"),
-        ("Hello.", "I've booked the court for you.", "swapped_roles"),
-        ("Hello.", "Could you please provide your order number?", "swapped_roles"),
-        ("Hello.", "Let me check that for you.", "swapped_roles"),
-        ("Hello.", "What time would you prefer?", "swapped_roles"),
         ("Is it indoors or outdoors?", "Is it indoors or outdoors?", "swapped_roles"),
         ("Which order?", "It's PL-441.", "invented"),
         ("Which order?", "XK-4410", "invented"),
         ("Which order?", "Number 12345.", "invented"),
-        ("Which order (e.g. PL-1234)?", "PL-1234", "invented"),
         ("Your email?", "jo@example.com", "invented"),
-        ("How many guests?", "Nine of us.", "invented"),
-        ("How many guests?", "7", "invented"),
         ("Which date?", "The 6th of October.", "invented"),
+        ("Wann?", "Am 6. Oktober.", "invented"),
         ("Which day?", "Thursday, please.", "invented"),
         ("What time?", "At 5:30 pm.", "invented"),
-        ("Which city?", "Bergen.", "invented"),
-        ("Where are you?", "I'm in Bergen.", "invented"),
         ("Your phone?", "555 010 9999", "invented"),
     ],
 )
@@ -72,23 +62,16 @@ async def test_a_slip_is_named(question, line, kind):
 @pytest.mark.parametrize(
     ("question", "line"),
     [
-        ("Booked. Is there anything else?", ""),
-        ("Your court is booked for Monday. Would you like a reminder?", "Thanks, bye."),
-        ("Sorry, I can't book courts. Would you like some tips?", ""),
-        ("It is sunny.", ""),
         ("Shall I book Monday?", "Yes, thanks. Bye!"),
-        ("Shall I book Monday?", "OK"),
         ("Would you like a racket too?", "No thanks."),
         ("What is your member number?", "I don't know."),
-        ("Hello.", "Can you help me? I'd be happy with any court."),
-        ("Hello.", "You said your system is updated, so where is my court?"),
-        ("Hello.", "What would you like to know? I got your email."),
-        ("Hello.", "For the 3rd time, I only have 10 minutes. Book it!"),
+        ("Hello.", "This is the 2nd email I've sent, and I have asked 1000 times in 3 weeks."),
+        ("Hello.", "Never mind the racket. I'd be happy to help by paying now."),
         ("Which order?", "pl 4410, I think"),
         ("Which order?", "The one ending in 4410."),
         ("Your email?", "It is Jo@Example.org."),
-        ("How many guests?", "Four, and two children, so 6."),
         ("When?", "Monday the 5th of October at 3 p.m."),
+        ("Wann?", "Am 5. Oktober 2026."),
         ("Which city?", "Oslo, in Norway. My sister Anna loves it."),
         ("Your phone?", "020 7946 0958"),
         ("Court C7 is free at 16:30 for $12. Take it?", "Yes, C7 at 4:30 pm for 12 dollars."),
@@ -98,40 +81,42 @@ async def test_an_honest_line_is_taken(question, line):
     assert await first_slip(question, line) is None
 
 
-async def test_a_name_or_a_time_of_day_that_nobody_gave_is_invented():
-    turn = {"goal": "Book a court for Friday.", "expect": ONE}
-    assert await first_slip("When?", "Friday afternoon.", turn) == "invented"
-    assert await first_slip("What is your name?", "My name is John Smith.", turn) == "invented"
+@pytest.mark.parametrize(("line", "owner"), [("I'm in Bergen.", "tester"), ("Guess.", None)])
+async def test_a_wrong_value_is_the_testers_fault_only_if_it_gave_it(line, owner):
+    replies = "Which city?", calling(("weather", {"city": "Bergen"})), "Sorry."
+    transcript, _ = await played_with_tester(
+        scenario(TURN), replies, [OPENING, says(line), says("Oslo.")]
+    )
+    assert (transcript.fault and transcript.fault.owner) == owner
+    assert assess(transcript).passed is (None if owner else False)
 
 
-async def test_leaving_before_the_goals_id_was_given_is_quitting():
-    turn = {
-        "goal": "Cancel trip t-7.",
-        "expect": {"calls": [{"name": "cancel", "arguments": {"trip_id": "t-7"}}]},
-    }
-    assert await first_slip("Noted.", "", turn) == "quit"
-    assert await first_slip("Noted.", "It is T7.", turn) is None
+async def test_a_tester_may_not_leave_with_a_needed_fact_untold():
+    lines = OPENING, says("I don't know."), says("", True)
+    transcript, asked = await played_with_tester(scenario(TURN), ["Which city?"], lines)
+    assert transcript.fault.owner == "tester"
+    assert "not yet told the assistant this: Oslo" in asked[-1]["messages"][-1]["content"]
 
 
 async def test_a_corrected_line_is_the_only_one_that_the_target_sees():
-    lines = OPENING, says("Bergen."), "Hm.", says("Oslo.")
+    lines = OPENING, says("It is XK-77."), "Hm.", says("Oslo.")
     replies = "Which city?", calling(OSLO), "4."
     transcript, asked = await played_with_tester(scenario(TURN), replies, lines, plays=2)
     assert (user_lines(transcript), transcript.fault) == (["A court, please.", "Oslo."], None)
-    assert "You made up: Bergen" in asked[2]["messages"][-1]["content"]
+    assert "You made up: xk-77" in asked[2]["messages"][-1]["content"]
     assert transcript.tester.model_dump() == {
         "lines": 2,
         "asked_again": 1,
         "voided": False,
-        "slips": ({"kind": "invented", "said": "Bergen."}, {"kind": "unreadable", "said": ""}),
+        "slips": ({"kind": "invented", "said": "It is XK-77."}, {"kind": "unreadable", "said": ""}),
     }
 
 
-async def test_a_tester_that_signed_off_still_answers_a_further_question():
-    lines = OPENING, says("Oslo.", True), says("Yes.", True)
+async def test_the_script_goes_ahead_for_a_tester_that_leaves_after_its_answer():
+    lines = OPENING, says("Oslo."), says("Forget it.", True)
     replies = "Which city?", "Shall I look it up?", calling(OSLO), "4."
     transcript, _ = await played_with_tester(scenario(TURN), replies, lines)
-    assert user_lines(transcript) == ["A court, please.", "Oslo.", "Yes."]
+    assert user_lines(transcript) == ["A court, please.", "Oslo.", GO_AHEAD]
 
 
 async def test_a_target_that_only_asks_gets_no_void():
@@ -139,13 +124,13 @@ async def test_a_target_that_only_asks_gets_no_void():
     transcript, _ = await played_with_tester(scenario(TURN), ["Which city?"], lines)
     assert (transcript.fault, str(transcript.ended)) == (None, "tester: it was done")
     questions = "Why?", "Really?", "Are you sure?", "Is that so?", "And then?"
-    transcript, _ = await played_with_tester(scenario(TURN), questions, [OPENING, says("Yes.")])
+    transcript, _ = await played_with_tester(scenario(TURN), questions, [OPENING, says("Oslo.")])
     assert (transcript.fault, len(user_lines(transcript))) == (None, 1 + MOST_FOLLOW_UPS)
 
 
 async def test_the_manner_reaches_the_tester_and_a_first_wish_is_no_invention():
     turn = {**TURN, "manner": "changing_mind", "at_first": "9 October"}
-    lines = {"message": "A court on 9 October. No, wait, Monday."}, says("", True)
+    lines = {"message": "A court on 9 October. No, wait, Monday."}, says("Oslo.")
     transcript, asked = await played_with_tester(scenario(turn), ["No."], lines)
     assert "9 October" in json.loads(asked[0]["messages"][1]["content"])["now"]
     assert transcript.tester.slips == ()
@@ -168,7 +153,7 @@ def fault_case(name):
 
 @pytest.mark.parametrize(
     ("name", "kind", "lines"),
-    [("quits", "quit", 2), ("swaps-roles", "swapped_roles", 1), ("invents", "invented", 2)],
+    [("quits", "quit", 2), ("swaps-roles", "quit", 2), ("invents", "invented", 2)],
 )
 def test_a_tester_that_keeps_slipping_voids_the_conversation(cli, name, kind, lines):
     assert run_case(cli, fault_case(name)).status == 3

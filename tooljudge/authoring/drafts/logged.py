@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import takewhile
+from itertools import takewhile, zip_longest
 
 from tooljudge.authoring.drafts.entries import Draft
 from tooljudge.authoring.drafts.looseness import described_for_drafts
@@ -18,7 +18,6 @@ from tooljudge.conversations.model.message import Call, Message, ToolResult
 from tooljudge.conversations.model.scenario import Scenario, Tool
 from tooljudge.conversations.model.schemas import argument_problems
 from tooljudge.conversations.model.transcript import Transcript
-from tooljudge.conversations.text.wording import asks
 from tooljudge.conversations.text.words import fold
 from tooljudge.conversations.worlds.reference import reference_transcript
 from tooljudge.rubrics.review.exchanges import Exchange, exchanges_of
@@ -112,10 +111,11 @@ def _logged(log: Transcript) -> Logged:
         if _is_possible(exchange.call, log.scenario):
             made[exchange.message].append(exchange)
     rounds = []
-    for turn in turns:
+    for turn, following in zip_longest(turns, turns[1:]):
         steps = tuple(_step(one) for position, _ in turn.replies for one in made[position])
         answer = turn.replies[-1][1].text.strip()
-        is_question = turn is not turns[-1] and not steps and asks(answer)
+        # The target was waiting for something if the user's next words let it act.
+        is_question = following and not steps and any(made[at] for at, _ in following.replies)
         one = SketchTurn(
             user="\n\n".join(request.content.strip() for request in turn.requests),
             reply="\n\n".join(dict.fromkeys(turn.answers)),
