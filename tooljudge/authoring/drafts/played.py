@@ -25,6 +25,7 @@ from tooljudge.authoring.drafts.vetting import DraftRejected, DropReason, vet_re
 from tooljudge.conversations.base.errors import InputError
 from tooljudge.conversations.base.jsontext import dumps, leaves
 from tooljudge.conversations.base.record import JsonObject
+from tooljudge.conversations.base.secrets import Masker
 from tooljudge.conversations.expected.matchers import example_of
 from tooljudge.conversations.model.message import Call, ToolResult
 from tooljudge.conversations.model.scenario import Scenario, Tool
@@ -57,7 +58,8 @@ class Workplace:
         async with live.open(Scenario(id="overview", tools=tuple(tools))) as world:
             state = await world.state()
         live.check_folders()
-        return cls(live, stand_in(folder), overview(state, live.snapshot(str(folder)).path))
+        shown = overview(state, live.snapshot(str(folder)).path)
+        return cls(live, stand_in(folder), Masker()(shown))
 
 
 @dataclass
