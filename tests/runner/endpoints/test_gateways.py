@@ -132,7 +132,7 @@ def test_reasoning_and_signatures_go_back_with_the_history(cli):
 
     server = cli.serve(thinker)
     cli.run("m", "--limit", 1)
-    sent = server.requests[1]["messages"][1]
+    sent = server.requests[-1]["messages"][1]
     assert sent["reasoning_content"] == "I should look."
     assert sent["tool_calls"][0]["extra_content"] == signature
 
@@ -161,7 +161,7 @@ def test_a_call_that_ollama_took_from_within_a_thought_is_no_call(cli, after, en
     message = {"content": "<think>I could write ", "tool_calls": [{"function": function}]}
     written = f"{message['content']}<tool_call>{json.dumps(function)}</tool_call>{after}"
     body = {"message": message, "done_reason": ending, "logprobs": [{"token": written}]}
-    cli.serve(in_turn(Raw(body), "There is drizzle."), ["m"], ollama=True)
+    cli.serve(in_turn(Raw(body), "There is drizzle."), {"m": {"thinking": True}}, ollama=True)
     cli.run("m", "--tag", "north")
     assert bool(cli.export()[0]["messages"][1].get("calls")) is is_call
     assert cli.models()["m"]["spending"]["cut_off_thinking"] == (ending == "length")

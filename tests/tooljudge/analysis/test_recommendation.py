@@ -164,6 +164,14 @@ def test_a_files_size_is_set_against_files_sizes():
     )
 
 
+def test_models_that_were_loaded_at_different_contexts_are_compared_by_their_files():
+    def sized(name, file, memory, context):
+        info = ModelInfo(name=name, file_bytes=file * 10**9, memory_context=context)
+        return candidate(name, rate(90), memory, info=info)
+
+    assert advice(sized("larger", 3, 4, 4096), sized("smaller", 2, 6, 32768)).model == "smaller"
+
+
 def test_models_on_other_scenarios_or_on_none_get_no_recommendation():
     elsewhere = candidate("b", [result(f"other{at}") for at in range(50)], 1)
     assert advice(candidate("a", rate(90), 2), elsewhere).outcome == "unpaired"

@@ -141,8 +141,6 @@ def _table_warnings(
         yield "The runs differ in suite, so their rows are not comparable."
     if leaderboard.judges_differ:
         yield "The runs differ in judge, so their scores are not comparable."
-    if len(protocols := sorted({model.protocol for model in models})) > 1:
-        yield f"The models differ in protocol ({', '.join(protocols)})."
     yield from setting_warnings(models)
     applying = {
         frozenset(key for key, found in model.rubrics.items() if found.applies)
