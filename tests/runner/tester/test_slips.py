@@ -153,7 +153,7 @@ def fault_case(name):
 
 @pytest.mark.parametrize(
     ("name", "kind", "lines"),
-    [("quits", "quit", 2), ("swaps-roles", "quit", 2), ("invents", "invented", 2)],
+    [("quits", "quit", 2), ("swaps-roles", "quit", 3), ("invents", "invented", 2)],
 )
 def test_a_tester_that_keeps_slipping_voids_the_conversation(cli, name, kind, lines):
     assert run_case(cli, fault_case(name)).status == 3
