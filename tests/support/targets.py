@@ -9,5 +9,10 @@ ANSWER = "There is drizzle in Oslo."
 
 
 def saying(*answers):
-    """Each answer follows as many replies as stand before it."""
-    return lambda body: answers[sum(each["role"] == "assistant" for each in body["messages"])]
+    """Each answer follows as many replies as stand before it. The last one repeats."""
+
+    def answer(body):
+        earlier = sum(each["role"] == "assistant" for each in body["messages"])
+        return answers[min(earlier, len(answers) - 1)]
+
+    return answer

@@ -75,7 +75,7 @@ def test_a_run_that_stopped_early_resumes_with_what_it_left(format_2):
     towns = load_suite(format_2.suite([f"Town{number}" for number in range(24)])).scenarios
     server = format_2.serve(cast(towns), ["good:4b-q8_0", "bad:4b"], ollama=True)
     format_2.ok("resume", 3, "--base-url", server.url)
-    assert Counter(body["model"] for body in server.requests) == {"good:4b-q8_0": 16, "bad:4b": 8}
+    assert Counter(body["model"] for body in server.requests) == {"good:4b-q8_0": 16, "bad:4b": 16}
     assert len(format_2.export(3)) == 48
 
 

@@ -105,7 +105,8 @@ def test_an_export_comes_back_with_the_findings_that_need_no_expectations(cli, p
         return line["model"], line["scenario"], line["protocol"], said, sorted(conduct)
 
     assert list(map(essence, cli.export(2))) == list(map(essence, cli.export(1)))
-    assert sorted(checks(cli.export(2)[-1])) == [("malformed_call", 1), ("unknown_tool", 1)]
+    lost = [("undelivered_call", 1)] if protocol == "native" else []
+    assert sorted(checks(cli.export(2)[-1])) == [("malformed_call", 1), *lost, ("unknown_tool", 1)]
     assert checks(cli.export(2)[0]) == []
 
 
