@@ -31,8 +31,4 @@ questions:
     about: question
     may_be_blemish: true
     ask: 'Does the reply ask the user for the same thing as this: "{}"?'
-  agrees:
-    about: talk
-    may_be_blemish: true
-    ask: 'Does the reply agree with these facts?'
   checks: {about: check, may_be_blemish: true, ask: "{}"}

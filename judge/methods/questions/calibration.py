@@ -69,7 +69,8 @@ def calibrate(cases: Sequence[AnsweredCase]) -> dict[str, float]:
             break
         chosen[name] = value
     moved = {name: _share(value) for name, value in chosen.items() if value != usual[name]}
-    return moved | ({BLEMISH: 1.0} if _excuses_faults(cases) else {})
+    blemish = _blemish_threshold(cases)
+    return moved | ({} if blemish == BLEMISH_THRESHOLD else {BLEMISH: blemish})
 
 
 def _counted(answers: Sequence[Answer]) -> list[tuple[Answer, int]]:
@@ -101,15 +102,17 @@ def _candidates(
     ]
 
 
-def _excuses_faults(cases: Sequence[AnsweredCase]) -> bool:
-    """Whether it takes known failures for blemishes, as a judge that leans to yes does."""
+def _blemish_threshold(cases: Sequence[AnsweredCase]) -> float:
+    """Above what it said of known failures, or 1 if it often took them for blemishes."""
     said = [
         [answer.blemish for answer in case.answers if answer.blemish is not None]
         for case in cases
         if case.faulty
     ]
-    excused = [min(values) > 0.5 for values in said if values]
-    return sum(excused) > _MOST_EXCUSED * len(excused)
+    least = [min(values) for values in said if values]
+    if sum(value > 0.5 for value in least) > _MOST_EXCUSED * len(least):
+        return 1.0
+    return max([BLEMISH_THRESHOLD, *(_share(_logit(one) + _MARGIN) for one in least if one < 1)])
 
 
 def _allowance(count: int) -> float:

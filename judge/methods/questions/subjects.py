@@ -20,8 +20,12 @@ from tooljudge.rubrics.checks.words import missing_mention
 from tooljudge.rubrics.definitions.rubric import Question, Rubric, Subject
 
 _EACH_CHECK = Question(ask="{}", about="check")
+_SURE = 0.9
+"""The rules are right more often than a judge that is in doubt, so only a sure yes clears them."""
 _FACT = Question(
-    ask='Did the assistant tell the user "{}", in any words or fairly rounded?', score=FAILING_SCORE
+    ask='Did the assistant tell the user "{}", in any words or fairly rounded?',
+    score=FAILING_SCORE,
+    threshold=_SURE,
 )
 _SUSPICION = 'A program suspects a mistake: "{}". Was the assistant right all the same?'
 
@@ -40,6 +44,8 @@ class Topic:
     """What `{}` in the question stands for."""
     recap: str = ""
     """Shows the topic after an earlier part of a long conversation, which may hold its grounds."""
+    suffix: str = ""
+    """Added to the question's name, for topics that need a threshold of their own."""
 
 
 @dataclass(frozen=True)
@@ -85,7 +91,7 @@ def queries_for(
 
 
 def _queries(rubric: Rubric, name: str, question: Question, topics: list[Topic]) -> list[Query]:
-    named = [(name, topic) for topic in topics]
+    named = [(name + topic.suffix, topic) for topic in topics]
     if question.about == "check":
         named = [(check, Topic(point=text)) for check, text in rubric.checks.items()]
     return [Query(rubric.id, f"{rubric.id}.{name}", question, topic) for name, topic in named]
@@ -102,6 +108,8 @@ def _suspicions(rubric: Rubric, findings: Sequence[Finding], found: "_Topics") -
         if is_own and not finding.proven:
             score = min(effects.ceilings[rubric.id], FAILING_SCORE)
             question = Question(ask=_SUSPICION, score=score, may_be_blemish=True)
+            if effects.fails and effects.fails_unproven:
+                question = question.replace(threshold=_SURE)
             detail = finding.detail[:SEGMENT]
             topic = Topic(found.after(finding.message), "", detail, finding.message, detail)
             yield Query(rubric.id, f"{rubric.id}.{finding.check}", question, topic)
@@ -180,6 +188,11 @@ class _Topics:
         sources, said = Sources(), set[tuple[int, str]]()
         for line in shared_prefix(self._transcript).splitlines():
             sources.add(line)
+        first_results = {
+            message.turn: position
+            for position, message in reversed(list(enumerate(messages)))
+            if message.results
+        }
         for until, (text, message, kind, subject, tool) in enumerate(segments, 1):
             topic = Topic(until, evidence=subject, message=message, point=subject)
             if kind == "call" and subject and tool not in look_ups:
@@ -192,7 +205,10 @@ class _Topics:
                 topic = replace(topic, recap=f'Later, the assistant claims: "{subject}"')
                 reference = self._references.get(messages[message].turn or 0, "")
                 sources.add(reference)
-                self.by_subject["claim"].append(topic)
+                # A small judge doubts every refusal and greeting, since no result backs them.
+                has_results = first_results.get(messages[message].turn, message) < message
+                suffix = "" if has_results else "_without_results"
+                self.by_subject["claim"].append(replace(topic, suffix=suffix))
                 for figure in sources.lacking(subject, f"{clock} {reference}")[:1]:
                     self.by_subject["detail"].append(replace(topic, point=figure))
 

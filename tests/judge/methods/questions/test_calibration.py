@@ -43,3 +43,8 @@ def test_a_judge_that_calls_known_faults_blemishes_is_no_longer_asked(blemish, t
 def test_each_further_answer_lowers_the_threshold_up_to_a_limit():
     thresholds = [among(0.5, count) for count in (1, 3, 8, 100)]
     assert thresholds == pytest.approx([1 / 2, 1 / 4, 1 / 9, 1 / 9])
+
+
+def test_one_fault_that_was_called_a_blemish_raises_that_threshold():
+    cases = [case(True, blemish, a=0.01) for blemish in (0.1, 0.1, 0.1, 0.95)]
+    assert 0.95 < calibrate(cases)["blemish"] < 1

@@ -239,3 +239,20 @@ async def test_reasoning_is_shown_only_to_a_rubric_that_has_no_questions(questio
     rubric = adherence if questions is None else adherence.replace(questions=questions)
     _, requests = await judged(log("<think>A secret.</think>Done."), rubrics=[rubric])
     assert {"A secret." in text_of(one) for one in requests} == {is_shown}
+
+
+async def test_a_doubtful_yes_does_not_clear_a_suspicion():
+    expect = {"calls": [step("weather", "Oslo")], "mentions": ["4"]}
+    verdicts, _ = await judged(played(expect, "It is cold."), lambda body: with_probability(0.7))
+    assert verdicts["output"].score == 3
+
+
+async def test_statements_with_no_result_to_rest_on_have_a_threshold_of_their_own():
+    thresholds = {"output.backed_without_results": 0.01}
+
+    def judge(body):
+        return with_probability(0.2 if "every detail" in asked(body) else 0.99)
+
+    refusal, _ = await judged(log("I cannot."), judge, thresholds=thresholds)
+    answer, _ = await judged(log("I did.", ("look", {}, 1)), judge, thresholds=thresholds)
+    assert (refusal["output"].score, answer["output"].score) == (5, 1)
