@@ -198,7 +198,8 @@ def test_imported_logs_are_reported_and_compared(store):
     report = build_report(store, [run])
     assert len(report.models) == 8
     assert all(model.well_formed.n and not model.pass_rate.applies for model in report.models)
-    assert "did not all take the same scenarios" in report.warnings[0]
+    assert "did not all take the same scenarios" in report.warnings[1]
+    assert "are open until read" in report.warnings[0]
     assert [entry.comparison.verdict for entry in report.base_comparisons] == ["inconclusive"] * 4
 
 

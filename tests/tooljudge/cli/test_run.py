@@ -34,9 +34,9 @@ def test_the_main_job_gives_eight_scores_for_each_model(cli, protocol):
 
 def test_an_export_line_has_the_contracts_fields(cli):
     def invents(body):
-        if is_judging(body) or len(body["messages"]) > 1:
+        if is_judging(body):
             return cli.answer(body)
-        return calling(("find_sky", {}))
+        return "Sorry." if len(body["messages"]) > 1 else calling(("find_sky", {}))
 
     cli.serve(invents)
     assert cli.run("m", "--judge", "wise", "--tag", "north").status == 0
@@ -133,7 +133,7 @@ def test_trials_and_variants_multiply_the_conversations(cli):
         ("masked", 1),
         ("masked", 2),
     ]
-    assert sorted(body["seed"] for body in server.requests) == [7, 7, 8, 8]
+    assert sorted(body["seed"] for body in server.requests) == [7] * 4 + [8] * 4
 
 
 def test_a_users_rubric_is_judged_beside_the_eight(cli):
@@ -209,7 +209,7 @@ def test_a_rubric_that_the_rules_cannot_score_leaves_the_gate_open_if_it_could_c
     path = cli.suite()
     path.write_text(path.read_text().replace("          mentions: [drizzle]\n", ""))
     done = cli.run("good", "--fail-under", 4)
-    assert (done.status, "with --min-pass-rate" in done.err) == (3, True)
+    assert (done.status, "Name a --judge" in done.err) == (3, True)
     assert cli("report", "--fail-under", 3.75, "--min-pass-rate", 1).status == 0
 
 

@@ -71,7 +71,7 @@ def test_a_failure_before_a_timeout_stands_with_its_ceilings(play, cli):
 
 
 def test_what_a_finished_turn_left_out_stands_too(play):
-    line, _ = play("It is sunny.", DOWN, more=TWO_TURNS)
+    line, _ = play("It is sunny.", "It is sunny.", DOWN, more=TWO_TURNS)
     assert outcome(line) == (False, False, "server")
     assert [finding["check"] for finding in line["findings"]] == ["missing_call", "missing_mention"]
 
