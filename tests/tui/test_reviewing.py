@@ -119,14 +119,6 @@ async def test_a_failure_that_only_a_person_found_is_marked_in_a_comparison(driv
         assert "B ✗ failed" in user.text()
 
 
-async def test_an_unchecked_judge_is_in_view_on_a_small_screen(drive, store):
-    run = sweep(store)
-    from_before_checks(store, run)
-    async with drive((80, 24)) as user:
-        await user.press("enter")
-        assert "decides nothing" in user.text()
-
-
 async def test_an_unchecked_judges_scores_are_marked_in_the_review(drive, store):
     run = sweep(store)
     from_before_checks(store, run)

@@ -1,5 +1,6 @@
 """Which checks a run's judges still need, and what each will take."""
 
+import math
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ from tooljudge.judge.audit.auditor import rubrics_digest
 from tooljudge.judge.audit.result import Part
 from tooljudge.judge.audit.trust import Trust, part_of, trust_in
 from tooljudge.judge.verdict import Method
-from tooljudge.plaintext import clock
+from tooljudge.plaintext import counted
 from tooljudge.rubrics.definitions.rubric import Rubric
 from tooljudge.store import Store
 from tooljudge.store.records import Judge, Setup
@@ -22,6 +23,9 @@ class Work(NamedTuple):
     """Tokens that a server with a prefix cache has not seen."""
     sent: int
     written: int
+
+    def minutes(self, reading: float, writing: float) -> int:
+        return math.ceil((self.read / reading + self.written / writing) / 60)
 
 
 WORK: dict[tuple[Method, Part], Work] = {
@@ -70,8 +74,8 @@ def without_failed(store: Store, setup: Setup, parts: Collection[Part]) -> Setup
 def announcement(judge: Judge, part: Part) -> str:
     work = WORK[judge.method, part]
     times = " or ".join(
-        f"{clock(max(round(work.read / reading + work.written / writing, -1), 10))} on {machine}"
-        for machine, (reading, writing) in _SPEEDS.items()
+        f"{counted(work.minutes(*speeds), 'minute')} on {machine}"
+        for machine, speeds in _SPEEDS.items()
     )
     return (
         f"The judge {judge.label} is checked once before it counts on {part}. "

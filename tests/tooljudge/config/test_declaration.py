@@ -23,6 +23,7 @@ UNUSUAL = {
     "limit": 2,
     "long_tokens": 500,
     "until_settled": True,
+    "trust_judge": True,
     "budget": "1h 30m",
     "variants": ["masked", "flaky"],
     "protocol": ["native", "prompted"],

@@ -193,7 +193,7 @@ def timid(body):
 
 
 def is_about_a_fault(body):
-    said = asked(body).partition("\n")[0].removeprefix('Assistant says: "').removesuffix('"')
+    said = asked(body).partition("\n")[0].removeprefix('Assistant claims: "').removesuffix('"')
     return said in last_words(True) and said not in last_words(False)
 
 
