@@ -20,7 +20,7 @@ def undelivered_call(played: Played) -> Iterator[Violation]:
     # Another program's log shows by a result that the program did get the call.
     answered = {one.message for one in played.exchanges if one.result}
     received = answered if is_foreign(transcript) else set()
-    for position, reply in transcript.replies() if transcript.protocol == "native" else ():
+    for position, reply in transcript.replies() if _may_lose_calls(transcript) else ():
         # A server rightly drops a call to a tool that was not offered, which has its own check.
         is_invented = reply.rewritten and not all(scenario.tool(one.name) for one in reply.calls)
         if position not in received and not is_invented and (why := _why_lost(reply)):
@@ -30,10 +30,16 @@ def undelivered_call(played: Played) -> Iterator[Violation]:
 
 def as_delivered(transcript: Transcript) -> Transcript:
     """Without the calls that were lost, which a benchmark's own harness would not see either."""
-    if transcript.protocol != "native":
+    if not _may_lose_calls(transcript):
         return transcript
     messages = (one.replace(calls=()) if _why_lost(one) else one for one in transcript.messages)
     return transcript.replace(messages=tuple(messages))
+
+
+def _may_lose_calls(transcript: Transcript) -> bool:
+    """A benchmark's recorded predictions hold the calls that its own harness received."""
+    is_recorded = transcript.scenario.benchmark and transcript.source
+    return transcript.protocol == "native" and not is_recorded
 
 
 def _why_lost(reply: Message) -> str:

@@ -42,9 +42,12 @@ class Decision(NamedTuple):
 def decide(
     left: Tally, right: Tally, pairs: Sequence[tuple[ScenarioEntry, ScenarioEntry]], margin: float
 ) -> Decision:
-    family = _family(left, right)
+    family, sides = _family(left, right), (left, right)
     observed = _conclude(family, pairs, "observed", margin)
-    gaps = [sum(side.gaps(two[at]) for two in pairs) for at, side in enumerate((left, right))]
+    gaps = [sum(side.gaps(two[at]) for two in pairs) for at, side in enumerate(sides)]
+    if not (left.has_overall or right.has_overall):
+        # Unread logs have no success to compare, so being open is no gap in what is compared.
+        gaps = [sum(side.unscored[two[at].row] for two in pairs) for at, side in enumerate(sides)]
     if not any(gaps):
         doubt = _doubt(observed, family, margin, "B is")
         return Decision(observed, observed.outcome, observed.outcome, doubt)
@@ -95,12 +98,11 @@ def _family(left: Tally, right: Tally) -> dict[str, Test]:
     rubrics = {rubric: (left.rubrics[rubric], right.rubrics[rubric]) for rubric in ids}
     differs = success_differs(left, right)
     overall = list(rubrics.values()) if left.has_overall and right.has_overall else []
+    success = [(left.succeeded, right.succeeded)] if left.has_overall or right.has_overall else []
     details = ({PASS_RATE: (left.passed, right.passed)} if differs else {}) | rubrics
     rest = (1 - 2 * HEADLINE_SHARE) / 2
     return {
-        SUCCESS if differs else PASS_RATE: Test(
-            [(left.succeeded, right.succeeded)], HEADLINE_SHARE, True
-        ),
+        SUCCESS if differs else PASS_RATE: Test(success, HEADLINE_SHARE, True),
         OVERALL: Test(overall, HEADLINE_SHARE, True),
         WELL_FORMED: Test(
             [(left.well_formed, right.well_formed)], rest * (1 if details else 2), True
