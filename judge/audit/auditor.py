@@ -101,7 +101,7 @@ class Auditor:
     async def _calibrate(self, stage: Stage, for_each: ForEach) -> bool:
         """Sets the thresholds that no earlier stage has. False if the judge plainly fails."""
         answered: dict[AuditCase, list[Verdict]] = {}
-        earlier = self._judge.thresholds
+        thresholds = earlier = self._judge.thresholds
 
         async def ask(case: AuditCase) -> None:
             answered[case] = await self._ask(case, stage.rubrics)
@@ -111,23 +111,28 @@ class Auditor:
             chosen = calibrate(
                 [
                     AnsweredCase(case.faulty, [one for each in given for one in each.answers])
-                    for case, given in answered.items()
-                    if all(each.score is not None for each in given)
+                    for case in stage.calibration
+                    if (given := answered.get(case))
+                    and all(each.score is not None for each in given)
                 ]
             )
             new = {name: value for name, value in chosen.items() if name not in self._calibrated}
-            self._judge = replace(self._judge, thresholds={**new, **earlier})
+            thresholds = {**new, **earlier}
             is_look = self._exam.stops_early and len(answered) >= _CASES_BETWEEN_LOOKS
-            if is_look and self._is_hopeless(answered):
+            if is_look and self._is_hopeless(answered, thresholds):
                 return False
+        # Only now, because `calibrate` gives what differs from the thresholds that were in use.
+        self._judge = replace(self._judge, thresholds=thresholds)
         verdicts = (verdict for given in answered.values() for verdict in given)
         self._calibrated |= {answer.name for verdict in verdicts for answer in verdict.answers}
         return True
 
-    def _is_hopeless(self, answered: Mapping[AuditCase, Sequence[Verdict]]) -> bool:
+    def _is_hopeless(
+        self, answered: Mapping[AuditCase, Sequence[Verdict]], thresholds: Mapping[str, float]
+    ) -> bool:
         """Fitted thresholds flatter a judge, so one that fails even so would fail on new cases."""
         results = {
-            case: case_result(case, [_under(self._judge.thresholds, one) for one in verdicts])
+            case: case_result(case, [_under(thresholds, one) for one in verdicts])
             for case, verdicts in answered.items()
         }
         outcomes = [result.outcome for result in results.values()]

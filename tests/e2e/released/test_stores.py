@@ -66,6 +66,16 @@ def test_the_verdicts_of_both_methods_are_read(format_2, run, judge, score):
     assert list(scores.values()) == [5] * 5
 
 
+def test_verdicts_from_before_the_check_open_a_gate_only_if_their_judge_had_passed(format_2):
+    assert format_2("report", 2, "--fail-under", 2).status == 0
+    before = format_2("report", 1, "--fail-under", 2)
+    assert before.status == 3
+    assert ("‡" in before.out, "tooljudge judge 1" in before.out) == (True, True)
+    format_2.serve()
+    format_2.ok("judge", 1, "--judge", "other", "--trust-judge")
+    assert "‡" not in format_2("report", 1).out
+
+
 def test_an_override_still_decides_its_score(format_2):
     line = next(line for line in format_2.export(1) if line["id"] == 1)
     assert line["scores"]["output"]["final"] == 3

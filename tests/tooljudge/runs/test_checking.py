@@ -188,8 +188,9 @@ def test_a_check_leaves_half_of_a_budget_to_the_targets(cli):
 
 
 def timid(body):
-    """It tells right from wrong in the last reply, but its every answer leans to no."""
-    return with_probability(0.001 if is_about_a_fault(body) else 0.3)
+    """It tells right from wrong in the last reply, but leans to no on every claim."""
+    usual = 0.3 if "every detail" in asked(body) else 0.95
+    return with_probability(0.001 if is_about_a_fault(body) else usual)
 
 
 def is_about_a_fault(body):
