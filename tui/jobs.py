@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from tooljudge.evaluator import Evaluator
-from tooljudge.runs.events import Event, Notice, Started
+from tooljudge.runs.events import Event, Notice, Progress, Started
 from tooljudge.store.records import Run
 from tooljudge.tui.text import explained
 
@@ -44,6 +44,8 @@ class Job:
         self.earlier_runs: set[int | None] = set()
         """What `run` was before. A run starts anew if a model turns out to lack native tools."""
         self.notices: list[str] = []
+        self.check: Progress | None = None
+        """How far a judge's check has got, while one is going on."""
         self.error = ""
         self.stopped = False
         self.ended: Future[Run | None] = Future()
@@ -92,3 +94,5 @@ class Job:
             self._started()
         elif isinstance(event, Notice):
             self.notices.append(event.text)
+        else:
+            self.check = event if event.is_check and event.done < event.total else None

@@ -153,6 +153,17 @@ async def test_a_finished_run_shows_its_label_and_its_gates(drive):
         assert f"[b]v2: {GOOD}" in user.text()
 
 
+async def test_a_judge_that_fails_its_check_is_named_and_the_run_goes_on(drive, store, checks):
+    async with drive() as user:
+        await plan_smoke(user)
+        await fill(user, judges=JUDGE)
+        await user.press("ctrl+r")
+        await user.finish()
+        await user.press("l")
+        assert f"The judge {JUDGE} failed its check" in user.text()
+    assert (store.run().status, store.run().setup.judges) == ("done", ())
+
+
 async def test_a_model_that_was_stopped_early_is_named_and_leaves_its_gate_open(drive, store):
     run = await played(GOOD, LAZY, forbid="loop")
     good, lazy = run.setup.targets

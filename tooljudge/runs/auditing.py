@@ -82,7 +82,7 @@ async def examine(
             except EndpointError as error:
                 failures.append(error)
             done += 1
-            tell(Progress(task, done, total))
+            tell(Progress(task, done, total, is_check=True))
 
         await work_through(task, cases, model, attempt, ignore)
         if model.lost or len(failures) > THRESHOLDS.max_unscored * total:
@@ -90,10 +90,10 @@ async def examine(
 
     journalled = Journalled(model, store.audit_journal(judge), "audit")
     asked = question_judge(judge, journalled, model.endpoint.concurrency, {})
-    tell(Progress(task, 0, total))
+    tell(Progress(task, 0, total, is_check=True))
     audit = await Auditor(asked, exam, rubrics, judge.method, attempts).audit(for_each)
     if done < total:
-        tell(Progress(task, done, done))
+        tell(Progress(task, done, done, is_check=True))
     if failures and exam.stops_early and not audit.trusted:
         # The cases that were left out might have passed it.
         raise failures[0]

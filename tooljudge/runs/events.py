@@ -21,6 +21,8 @@ class Progress:
     """The time to finish the whole run, counting only the models whose speed is known."""
     unmeasured: int = field(default=0, compare=False)
     """The models with work left whose speed is not known."""
+    is_check: bool = field(default=False, compare=False)
+    """It counts the cases of a judge's check, which the store does not show."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -182,6 +182,11 @@ class LiveScreen(Page):
             return line("Stopping…", MIDDLING)
         if job and job.active and (run is None or run.status != "running"):
             return line("Checking the models…", ACCENT)
+        if job and job.active and (check := job.check):
+            return (
+                line("Checking the judge.", f"bold {ACCENT}")
+                + f" {check.done} of {check.total} cases."
+            )
         if run is None:
             return line("Nothing was started. Press Esc to go back." if job else "", MIDDLING)
         played = f"{run.played:,} of {counted(run.planned, 'conversation')} played."
