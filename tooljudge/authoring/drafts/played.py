@@ -42,6 +42,7 @@ SECONDS_BETWEEN_PLAYS = 1.1
 """What a tool takes from the clock, such as a commit's hash, has changed by then."""
 _LONGEST_RESULT = 20_000
 _LONGEST_SHOWN = 1_500
+_NUMBER = re.compile(r"(?<![\w.-])\d+(?![\w-]|\.\w)")
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -160,7 +161,7 @@ class PlayedJob:
 
     def _trace_values(self, planned: Planned) -> Iterator[str]:
         """Links each call to those that gave its words. A change may use no word from nowhere."""
-        gave = [_words(text_of(m.result.value)) - _words_of(m.call) for m in self._made]
+        gave = [_given_by(made) for made in self._made]
         for at, made in enumerate(self._made):
             known = _words(self._said(planned, made.turn)) | _words(dumps(made.tool.parameters))
             unknown = []
@@ -213,7 +214,7 @@ class PlayedJob:
             return "One turn must need two calls that do not depend on each other."
         if behaviour is coverage.OMITTED:
             told = _words(planned.turns[-1].user) - _words(self._said(planned, 0))
-            is_used = any(told & _words_of(one.call) for one in made if one.changed)
+            is_used = any(told & _words_of(one.call) for one in made)
             if last != 1 or not is_used or any(one.changed for one in made if one.turn == 0):
                 return "Write two turns, of which the second gives a value for the one change."
         return None
@@ -269,6 +270,13 @@ class PlayedJob:
 
 def _words(text: str) -> set[str]:
     return set(_WORD.findall(text))
+
+
+def _given_by(made: _Made) -> set[str]:
+    """The 1 in `release-1.2` is not where a later `limit: 1` came from."""
+    text = text_of(made.result.value)
+    words = {word for word in _words(text) if not word.isdecimal() or len(word) > 2}
+    return (words | set(_NUMBER.findall(text))) - _words_of(made.call)
 
 
 def _words_of(call: Call) -> set[str]:
