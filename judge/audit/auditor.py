@@ -19,7 +19,7 @@ from tooljudge.judge.methods.questions.judging import (
 )
 from tooljudge.judge.methods.verdict import ATTEMPTS, judge_transcript, verdict_key
 from tooljudge.judge.verdict import FAILING_SCORE, Method, Verdict
-from tooljudge.rubrics.assessment import RUBRIC_IDS
+from tooljudge.rubrics.assessment import RUBRIC_IDS, WORDING_RUBRICS
 from tooljudge.rubrics.definitions.rubric import Rubric
 from tooljudge.rubrics.rules import assess
 from tooljudge.runner.endpoints.base import Reply, Request
@@ -159,8 +159,12 @@ class Auditor:
         # Each question stands alone, so those that are not tallied need not be asked.
         tallied = set(wanted).intersection(case.should_fall or case.rubrics)
         asked = [rubric for rubric in self._rubrics if rubric.id in tallied]
+        assessment = assess(transcript)
+        if case.faulty and tallied.isdisjoint(WORDING_RUBRICS):
+            # A proven fault brings further questions, which a clean case would never have to pass.
+            assessment = assessment.replace(findings=())
         return await judge_by_questions(
-            self._judge, transcript, assess(transcript), asked, attempts=attempts
+            self._judge, transcript, assessment, asked, attempts=attempts
         )
 
 
