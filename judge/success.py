@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
+from tooljudge.conversations.model.label import Word, word_of_reward
 from tooljudge.judge.verdict import Score, failed_rubrics
 from tooljudge.rubrics.assessment import SETBACK_RUBRIC, WORDING_RUBRICS
 
@@ -13,13 +14,20 @@ def succeeded(
     provably_failed: bool,
     to_read: Collection[str],
     unscored: bool,
+    label: Word | None = None,
+    reward: float | None = None,
 ) -> bool | None:
     """None for a gap: it is unplayed, is owed a verdict, or is open until somebody reads it.
 
-    `to_read` is the assessment's. A known failure counts despite missing scores.
+    `to_read` is the assessment's. A known failure counts despite missing scores. A label has the
+    last word. A log's reward tells only of the outcome, so a full one clears no failure.
     """
+    if label:
+        return label == "good"
     if provably_failed or failed_rubrics(scores) or (passed is False and not to_read):
         return False
+    if passed is None and reward is not None and (word_of_reward(reward) == "bad" or not unscored):
+        return word_of_reward(reward) == "good"
     if unscored:
         return None
     judged = {key for key, one in scores.items() if one.judge is not None and not one.distrusted}

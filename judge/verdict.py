@@ -118,19 +118,6 @@ class Scorecard(Record):
     """Why the first of them that was tried has no score."""
 
 
-def succeeded(
-    passed: bool | None, scores: Mapping[str, Score], *, provably_failed: bool, unscored: bool
-) -> bool | None:
-    """A known failure counts despite missing scores. A log without expectations needs a judge."""
-    if passed is False or failed_rubrics(scores):
-        return False
-    if passed is None and all(score.judge is None for score in scores.values()):
-        return None
-    if provably_failed:
-        return False
-    return None if unscored else True
-
-
 def failed_rubrics(scores: Mapping[str, Score]) -> list[str]:
     """Those on which a person, or else the panel, found more wrong than the rules had."""
     return [rubric for rubric, score in scores.items() if _shows_failure(rubric, score)]

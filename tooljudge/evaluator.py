@@ -12,6 +12,7 @@ from tooljudge.analysis.comparison.baseline import stamper
 from tooljudge.analysis.comparison.naming import named_sides
 from tooljudge.analysis.comparison.sides import target_of
 from tooljudge.analysis.gates import Gate, check_gates
+from tooljudge.analysis.selecting import selected
 from tooljudge.analysis.settling import stops_at
 from tooljudge.analysis.statistics.means import Means, run_means
 from tooljudge.authoring.checking import Checked, check_suite
@@ -34,6 +35,7 @@ from tooljudge.conversations.base.files import noting_inputs
 from tooljudge.conversations.base.outputs import check_output, write_output
 from tooljudge.conversations.base.record import JsonObject
 from tooljudge.conversations.base.secrets import Masker
+from tooljudge.conversations.model.label import Label
 from tooljudge.conversations.suite.json_schema import suite_json_schema
 from tooljudge.conversations.suite.loader import Suite, bundled_suites
 from tooljudge.doctor import Diagnosis, diagnose, examine
@@ -47,6 +49,7 @@ from tooljudge.runs.auditing import audit_judge
 from tooljudge.runs.events import Event, Listener, Started, ignore
 from tooljudge.runs.forecast import Forecast, forecast
 from tooljudge.runs.importing import Imported, import_files
+from tooljudge.runs.labelling import conversation_called, label_conversation, labels_from_file
 from tooljudge.runs.lifecycle import judge_run, rescore, resume_run, start_run
 from tooljudge.runs.resolving import base_server
 from tooljudge.runs.scoring import override_score
@@ -334,9 +337,13 @@ class Evaluator:
     def search(self, run: int, text: str) -> set[int]:
         return self.store.search(run, text)
 
-    def results(self, run: int | None = None, model: str | None = None) -> Iterator[Result]:
+    def results(
+        self, run: int | None = None, model: str | None = None, **narrowed: Any
+    ) -> Iterator[Result]:
+        """They can be narrowed by `cause`, `tags`, `since`, `until` and `where`, a mapping."""
         found = self.store.run(run)
-        return self.store.results(found.id, model and target_of(found, model).label)
+        results = self.store.results(found.id, model and target_of(found, model).label)
+        return selected(self.store, found.id, results, **narrowed)
 
     def conversation(self, conversation: int | Result) -> Conversation:
         return self.store.conversation(conversation)
@@ -345,6 +352,26 @@ class Evaluator:
         """Sets a score from 0 to 5, or with None takes an override back."""
         override_score(self.store, conversation, rubric, score, note)
         return self.store.result(conversation)
+
+    def label(
+        self,
+        conversation: int | str,
+        word: str | None,
+        message: int | None = None,
+        note: str = "",
+        *,
+        run: int | None = None,
+        model: str | None = None,
+    ) -> Result:
+        """Records good or bad, or with None takes that back. Text may be a log's own id."""
+        if isinstance(conversation, str):
+            conversation = conversation_called(self.store, conversation.strip(), run, model)
+        label_conversation(self.store, conversation, word, message, note)
+        return self.store.result(conversation)
+
+    def import_labels(self, path: str | Path, run: int | None = None) -> dict[int, Label]:
+        """From a CSV file with the columns `id` and `label`. It stores all of them, or none."""
+        return labels_from_file(self.store, Path(path), run)
 
     def export(self, run: int | None = None) -> Iterator[JsonObject]:
         stamp = stamper(self.store, found := self.store.run(run))

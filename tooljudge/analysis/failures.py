@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from tooljudge.judge.causes import LABELLED_BAD, LOW_REWARD, Mistake, mistakes_in
 from tooljudge.judge.verdict import Answer, CheckAnswer, Score, Verdict, failed_rubrics
 from tooljudge.rubrics.assessment import Finding
 from tooljudge.rubrics.checks.registry import CHECKS
@@ -39,6 +40,18 @@ def _score(verdict: Verdict) -> int:
     return verdict.score or 0
 
 
+def mistakes_of(one: Conversation) -> list[Mistake]:
+    """Why it failed, the best founded reason first. Empty unless it did."""
+    if one.result.succeeded is not False:
+        return []
+    notes = {rubric: override.note for rubric, override in one.overrides.items()}
+    scores = one.result.scores
+    return mistakes_in(one.transcript, one.findings, scores, one.verdicts, notes, one.label)
+
+
 def failure_of(conversation: Conversation) -> Finding | None:
+    for one in mistakes_of(conversation)[:1]:
+        if one.name in (LABELLED_BAD, LOW_REWARD):
+            return Finding(check=one.name, message=one.message or 0, detail=one.reason)
     findings, scores = conversation.findings, conversation.result.scores
     return first_failure(findings, scores, conversation.verdicts, conversation.overrides)

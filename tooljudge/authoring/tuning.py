@@ -102,10 +102,9 @@ def _hides_a_setback(play: Transcript) -> bool:
 def successes(conversations: Iterable[Conversation]) -> Iterator[Example]:
     for one in conversations:
         play, succeeded = one.transcript, one.result.succeeded
-        is_rewarded = succeeded is None and (play.reward or 0) >= 1
-        if one.result.is_open and not is_rewarded:
+        if one.result.is_open:
             yield "it is open, until a judge or a person has read it"
-        elif not (succeeded or is_rewarded) or fault_in(play):
+        elif not succeeded or fault_in(play):
             yield "no success, or the rules have a finding"
         elif play.scenario.tools is None:
             yield "the log has no tool definitions"

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from tooljudge.cli import authoring, playing, reading, serving
+from tooljudge.cli import authoring, labelling, playing, reading, serving
 from tooljudge.version import VERSION
 
 _COMMANDS: dict[str, Callable[..., None]] = {
@@ -21,6 +21,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "report": reading.report,
     "compare": reading.compare,
     "export": reading.export,
+    "label": labelling.label,
     "override": reading.override,
     "serve": serving.serve,
     "draft": authoring.draft,

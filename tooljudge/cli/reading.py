@@ -49,10 +49,24 @@ def show(
     failed: Annotated[bool, Option("--failed", help="Only those that failed.")] = False,
     disputed: Annotated[bool, Option("--disputed", help="Only those with a dispute.")] = False,
     unscored: Annotated[bool, Option("--unscored", help="Only those with a fault.")] = False,
+    as_list: Annotated[bool, Option("--list", help="One line for each, with its reason.")] = False,
+    cause: Annotated[
+        str | None,
+        Option("--cause", metavar="CAUSE", help="A check, a tool, or words of a broken rule."),
+    ] = None,
+    tags: Annotated[
+        list[str] | None, Option("--tag", metavar="TAG", help="Only those with any of these.")
+    ] = None,
+    where: Annotated[
+        list[str] | None, Option(metavar="KEY=VALUE", help="Only logs with this metadata.")
+    ] = None,
+    since: Annotated[str | None, Option(metavar="TIME", help="Only logs from then on.")] = None,
+    until: Annotated[str | None, Option(metavar="TIME", help="Only logs up to then.")] = None,
     db: shared.Db = None,
 ) -> None:
     """Print transcripts with their findings, scores and the judge's reasons."""
     from tooljudge.evaluator import Evaluator
+    from tooljudge.report.sections.listing import listed_lines
     from tooljudge.report.sections.transcript import render_conversation
 
     if run and not run.isdecimal():
@@ -60,9 +74,11 @@ def show(
             fix = "Give a run's number before the scenario. `tooljudge runs` lists them."
             raise InputError(f"'{run}' is not a run's number", fix)
         run, scenario = None, run
+    given = {"cause": cause, "tags": tags, "where": _pairs(where), "since": since, "until": until}
+    narrowed = {key: value for key, value in given.items() if value}
     with Evaluator(db) as evaluator:
         if number is None:
-            results = evaluator.results(int(run) if run else None, model)
+            results = evaluator.results(int(run) if run else None, model, **narrowed)
         else:
             results = iter([evaluator.conversation(number).result])
         chosen = (
@@ -78,16 +94,29 @@ def show(
             rubrics = stored.setup.rubrics
             for warning in stored.warnings:
                 say(warning)
+            if as_list:
+                emit(listed_lines(chain([first], chosen), evaluator.conversation, cause))
+                return
             emit(
                 ("" if result is first else f"\n{'─' * 80}\n\n")
                 + render_conversation(evaluator.conversation(result), rubrics)
                 for result in chain([first], chosen)
             )
-        elif scenario and not (failed or disputed or unscored):
+        elif scenario and not (failed or disputed or unscored or narrowed):
             fix = "Leave it out to see them all."
             raise InputError(f"the run has no scenario '{scenario}'", fix)
         else:
             say("No conversation matches.")
+
+
+def _pairs(where: list[str] | None) -> dict[str, list[str]]:
+    pairs: dict[str, list[str]] = {}
+    for text in where or ():
+        key, mark, value = text.partition("=")
+        if not mark:
+            raise InputError(f"--where '{text}' has no value", "Write it like plan=free.")
+        pairs.setdefault(key.strip(), []).append(value.strip())
+    return pairs
 
 
 def report(

@@ -8,6 +8,7 @@ from typing import Any, TypedDict
 from pydantic import TypeAdapter
 
 from tooljudge.conversations.base.record import JsonObject
+from tooljudge.conversations.model.label import Word
 from tooljudge.conversations.model.message import Usage, total_usage
 from tooljudge.conversations.model.scenario import Scenario
 from tooljudge.conversations.model.transcript import Fault, Transcript
@@ -17,8 +18,10 @@ from tooljudge.rubrics.assessment import WORDING_RUBRICS, Assessment
 from tooljudge.store.records import Result
 
 RESULT_QUERY = """
-SELECT c.*, s.suite, s.name, s.digest AS scenario_digest, s.cluster, s.variant, s.tags
+SELECT c.*, s.suite, s.name, s.digest AS scenario_digest, s.cluster, s.variant, s.tags,
+l.word AS label
 FROM conversations c JOIN scenarios s ON s.digest = c.scenario
+LEFT JOIN labels l ON l.conversation = c.id
 """
 _RESULT = TypeAdapter(Result)
 _SCORE_FIELDS = (
@@ -44,6 +47,7 @@ class _Summary(TypedDict):
     truncated: int
     cut_off_thinking: int
     usage: Usage
+    reward: float | None
 
 
 def fault_columns(fault: Fault | None) -> JsonObject:
@@ -92,6 +96,7 @@ def _summary(transcript: Transcript, assessment: Assessment) -> _Summary:
         truncated=sum(reply.truncated for reply in replies),
         cut_off_thinking=sum(reply.cut_off_thinking for reply in replies),
         usage=total_usage([reply.usage or Usage() for reply in replies]),
+        reward=None if transcript.fault else transcript.reward,
     )
 
 
@@ -106,6 +111,8 @@ def _summary_text(transcript: Transcript, assessment: Assessment) -> str:
         "caps": assessment.caps,
     }
     kept = {key: value for key, value in summary.items() if value}
+    if fields["reward"] is not None:
+        kept["reward"] = fields["reward"]
     return json.dumps(kept | {"passed_coerced": assessment.passed_coerced})
 
 
@@ -142,6 +149,8 @@ def success_of(
     scores: str,
     distrusted: tuple[str, ...],
     unscored: int,
+    label: Word | None,
+    reward: float | None,
 ) -> bool | None:
     """Success is worked out when a row is read, because a later audit can change it."""
     return succeeded(
@@ -150,6 +159,8 @@ def success_of(
         provably_failed=bool(failed),
         to_read=to_read,
         unscored=bool(unscored),
+        label=label,
+        reward=reward,
     )
 
 
@@ -161,6 +172,7 @@ def tags_of(text: str) -> tuple[str, ...]:
 def result_of(row: JsonObject, distrusted: tuple[str, ...]) -> Result:
     owner, summary = row["fault_owner"], json.loads(row["summary"])
     by_rules = row["passed"], summary.get("provably_failed"), tuple(summary.get("to_read", ()))
+    given = row["label"], summary.get("reward")
     decoded = {
         "scenario": row["name"],
         "tags": tags_of(row["tags"]),
@@ -168,7 +180,7 @@ def result_of(row: JsonObject, distrusted: tuple[str, ...]) -> Result:
         "scores": scores_of(row["scores"], distrusted),
         "distrusted_rubrics": distrusted,
         "judge_scores": json.loads(row["judge_scores"]),
-        "succeeded": success_of(*by_rules, row["scores"], distrusted, row["unscored"]),
+        "succeeded": success_of(*by_rules, row["scores"], distrusted, row["unscored"], *given),
         "passed_coerced": row["passed"] or summary.get("passed_coerced"),
     }
     return _RESULT.validate_python(summary | row | decoded)
@@ -198,6 +210,7 @@ def unstored_result(transcript: Transcript, assessment: Assessment, card: Scorec
             provably_failed=assessment.provably_failed,
             to_read=assessment.to_read,
             unscored=bool(fault),
+            reward=None if fault else transcript.reward,
         ),
         well_formed=None if fault else assessment.well_formed,
         scores=card.scores,

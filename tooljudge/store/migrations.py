@@ -105,3 +105,23 @@ def _set_aside(database: Database) -> None:
     database.execute(
         "CREATE INDEX conversations_by_state ON conversations (run, played, unscored, set_aside)"
     )
+
+
+@MIGRATIONS(name="004_labels")
+def _labels(database: Database) -> None:
+    """A person's word on whole conversations, and the audits of judges against it."""
+    database.execute(
+        """CREATE TABLE labels (
+    conversation INTEGER PRIMARY KEY REFERENCES conversations (id) ON DELETE CASCADE,
+    word TEXT NOT NULL CHECK (word IN ('good', 'bad')),
+    message INTEGER,
+    note TEXT NOT NULL
+)"""
+    )
+    database.execute(
+        """CREATE TABLE label_audits (
+    id INTEGER PRIMARY KEY,
+    judge_digest TEXT NOT NULL,
+    body TEXT NOT NULL
+)"""
+    )

@@ -9,6 +9,7 @@ from typing import NamedTuple, Self, TypeVar
 
 from tooljudge.conversations.base.errors import InputError
 from tooljudge.conversations.base.record import Record
+from tooljudge.conversations.model.label import Label, Word
 from tooljudge.conversations.model.scenario import Scenario
 from tooljudge.conversations.model.transcript import Protocol, Transcript
 from tooljudge.judge.audit.result import EDITION, Audit, Part
@@ -18,7 +19,16 @@ from tooljudge.rubrics.assessment import Assessment
 from tooljudge.store.columns import RESULT_QUERY, result_of, scores_of, success_of, tags_of
 from tooljudge.store.database import StoreFile
 from tooljudge.store.locks import is_running
-from tooljudge.store.records import Conversation, Judge, Override, Pace, Result, Run, Setup
+from tooljudge.store.records import (
+    Conversation,
+    Judge,
+    LogFacts,
+    Override,
+    Pace,
+    Result,
+    Run,
+    Setup,
+)
 
 R = TypeVar("R", bound=Record)
 _JOBS = """SELECT c.id, c.scenario, c.trial, {failed_before} AS failed_before,
@@ -76,6 +86,7 @@ class Listed(NamedTuple):
     tags: tuple[str, ...]
     scores: dict[str, Score]
     succeeded: bool | None
+    label: Word | None = None
 
 
 def _storable_id(number: int) -> int:
@@ -182,8 +193,9 @@ class StoreReader:
         packed = self._file.value(
             "SELECT json_group_array(json_array(c.id, c.model, s.name, s.variant, c.trial, "
             "c.played, c.unscored, c.passed, s.tags, c.scores, "
-            "json_extract(c.summary, '$.provably_failed'), json_extract(c.summary, '$.to_read'))) "
-            "FROM conversations c "
+            "json_extract(c.summary, '$.provably_failed'), json_extract(c.summary, '$.to_read'), "
+            "l.word, json_extract(c.summary, '$.reward'))) "
+            "FROM conversations c LEFT JOIN labels l ON l.conversation = c.id "
             "JOIN scenarios s ON s.digest = c.scenario WHERE c.run = ? AND NOT c.set_aside",
             [run],
         )
@@ -191,22 +203,35 @@ class StoreReader:
         scores = cache(partial(scores_of, distrusted=distrusted))
         with self._file.decoding():
             for row in json.loads(packed or "[]"):
-                *names, played, unscored, passed, tags, text, failed, to_read = row
+                *names, played, unscored, passed, tags, text, failed, to_read, label, reward = row
                 state = (bool(played), bool(unscored), None if passed is None else bool(passed))
                 success = success_of(
-                    passed, failed, tuple(to_read or ()), text, distrusted, unscored
+                    passed, failed, tuple(to_read or ()), text, distrusted, unscored, label, reward
                 )
-                listed.append(Listed._make((*names, *state, tags_of(tags), scores(text), success)))
+                outcome = (scores(text), success, label)
+                listed.append(Listed._make((*names, *state, tags_of(tags), *outcome)))
         return sorted(listed)
 
-    def rewards(self, run: int) -> dict[int, float]:
-        """The reward of each imported log that has one."""
-        query = (
-            "SELECT c.id, json_extract(t.body, '$.reward') AS reward FROM conversations c "
-            "JOIN transcripts t ON t.conversation = c.id WHERE c.run = ? AND reward NOT NULL"
+    def log_facts(self, run: int) -> dict[int, LogFacts]:
+        rows = self._file.rows(
+            "SELECT c.id, json_extract(t.body, '$.logged_id', '$.time', '$.metadata', '$.reward') "
+            "FROM conversations c JOIN transcripts t ON t.conversation = c.id WHERE c.run = ?",
+            [run],
         )
-        rows = self._file.rows(query, [run])
-        return {row["id"]: row["reward"] for row in rows}
+        with self._file.decoding():
+            return {
+                id: LogFacts(name or "", time or "", metadata or {}, reward)
+                for id, text in map(dict.values, rows)
+                for name, time, metadata, reward in [json.loads(text)]
+            }
+
+    def has_conversation(self, conversation: int) -> bool:
+        query = "SELECT 1 FROM conversations WHERE id = ?"
+        return bool(self._file.value(query, [_storable_id(conversation)]))
+
+    def label(self, conversation: int) -> Label | None:
+        query = "SELECT word, message, note FROM labels WHERE conversation = ?"
+        return next((Label(**row) for row in list(self._file.rows(query, [conversation]))), None)
 
     def faults(self, run: int) -> list[tuple[str, str, int]]:
         """Each owner and detail, with its number of conversations, the commonest first."""
@@ -252,6 +277,7 @@ class StoreReader:
             assessment=self.assessment(result.id),
             verdicts=self.verdicts(result.id),
             overrides=self.overrides(result.id),
+            label=self.label(result.id) if result.label else None,
         )
 
     def assessment(self, conversation: int) -> Assessment | None:

@@ -2,10 +2,11 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from tooljudge.conversations.base import jsontext
 from tooljudge.conversations.base.record import JsonObject, Record, digest_of
+from tooljudge.conversations.model.label import Label, Word
 from tooljudge.conversations.model.message import Usage
 from tooljudge.conversations.model.scenario import Scenario
 from tooljudge.conversations.model.transcript import Conduct, Fault, Protocol, Transcript
@@ -237,6 +238,10 @@ class BaseResult:
     """`passed`, with "5" taken for 5. None too for a failure that older rules scored."""
     succeeded: bool | None = None
     """Whether the user's app would have worked. None for a gap."""
+    label: Word | None = None
+    """A person's word, which decides `succeeded`."""
+    reward: float | None = None
+    """The outcome that an imported log carries, where 1 is success."""
     provably_failed: bool = False
     to_read: tuple[str, ...] = ()
     """As in the assessment, like `provably_failed`."""
@@ -270,6 +275,8 @@ class BaseResult:
             provably_failed=self.provably_failed,
             to_read=self.to_read,
             unscored=unscored,
+            label=self.label,
+            reward=self.reward,
         )
 
 
@@ -302,6 +309,15 @@ class Result(BaseResult):
     """The tags of each turn. Empty if none has any."""
 
 
+class LogFacts(NamedTuple):
+    """What an imported log says of itself."""
+
+    logged_id: str
+    time: str
+    metadata: JsonObject
+    reward: float | None
+
+
 class Override(Record):
     score: int
     note: str = ""
@@ -317,6 +333,7 @@ class Conversation:
     verdicts: dict[str, dict[str, Verdict]]
     """By judge, earlier ones too, then by rubric."""
     overrides: dict[str, Override]
+    label: Label | None = None
 
     @property
     def findings(self) -> tuple[Finding, ...]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from tooljudge.conversations.base.secrets import Masker
+from tooljudge.conversations.model.label import Label
 from tooljudge.judge.verdict import Verdict
 from tooljudge.rubrics.assessment import Assessment
 from tooljudge.store.records import Conversation, Override, Result, Run
@@ -28,6 +29,9 @@ class MaskedStore(Store):
 
     def verdicts(self, conversation: int) -> dict[str, dict[str, Verdict]]:
         return self.masked(self._store.verdicts(conversation))
+
+    def label(self, conversation: int) -> Label | None:
+        return self.masked(self._store.label(conversation))
 
     def overrides(self, conversation: int) -> dict[str, Override]:
         return self.masked(self._store.overrides(conversation))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from tooljudge.conversations.base.files import noted_inputs
 from tooljudge.conversations.base.jsontext import storable
 from tooljudge.conversations.base.record import digest_of
+from tooljudge.conversations.model.label import Label
 from tooljudge.conversations.model.scenario import Scenario
 from tooljudge.conversations.model.transcript import Fault, Transcript
 from tooljudge.judge.audit.result import Audit
@@ -134,10 +135,10 @@ class Store(StoreReader):
             db.table("conversations").update(conversation, columns | empty | fault_columns(fault))
 
     def forget_verdicts(self, conversations: Iterable[int]) -> None:
-        """For those about to be played anew, whose verdicts and overrides were of another play."""
+        """For those about to be played anew, whose verdicts and labels were of another play."""
         chosen = [json.dumps(list(conversations))]
         with self._file.writing() as db:
-            for table in ("verdicts", "overrides"):
+            for table in ("verdicts", "overrides", "labels"):
                 db.table(table).delete_where(
                     "conversation IN (SELECT value FROM json_each(?))", chosen
                 )
@@ -188,6 +189,15 @@ class Store(StoreReader):
             overrides.delete_where("conversation = :conversation AND rubric = :rubric", place)
             if override:
                 overrides.insert(place | override.model_dump())
+
+    def save_labels(self, labels: Mapping[int, Label | None]) -> None:
+        """By conversation. None removes its label."""
+        with self._file.writing() as db:
+            table = db.table("labels")
+            for conversation, label in labels.items():
+                table.delete_where("conversation = ?", [conversation])
+                if label:
+                    table.insert({"conversation": conversation, **label.model_dump()})
 
     def save_scorecard(self, conversation: int, card: Scorecard, fault: Fault | None) -> None:
         """`fault` is what keeps it from being fully scored."""

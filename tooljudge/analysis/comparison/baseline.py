@@ -15,6 +15,7 @@ from tooljudge.analysis.scorer import JudgeIdentity, Scorer, scorer_of
 from tooljudge.conversations.base.errors import InputError
 from tooljudge.conversations.base.jsonfile import read_json_items
 from tooljudge.conversations.base.record import JsonObject, Record
+from tooljudge.conversations.model.label import Word
 from tooljudge.judge.verdict import Score, Verdict
 from tooljudge.rubrics.assessment import Finding
 from tooljudge.runner.endpoints.base import ModelInfo
@@ -69,6 +70,8 @@ class _Line(Record):
     played: bool
     passed: bool | None
     succeeded: bool | None = None
+    label: Word | None = None
+    reward: float | None = None
     passed_coerced: bool | None = None
     well_formed: bool = Field(validation_alias="messages")
     findings: tuple[Finding, ...]
@@ -107,6 +110,8 @@ class _Line(Record):
             played=self.played,
             passed=self.passed,
             succeeded=self.succeeded if "succeeded" in self.model_fields_set else self.passed,
+            label=self.label,
+            reward=self.reward,
             passed_coerced=self.passed_coerced,
             well_formed=self.well_formed if self.played else None,
             scores=self.scores,

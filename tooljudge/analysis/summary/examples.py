@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from tooljudge.analysis.statistics import TOP_SCORE
 from tooljudge.analysis.summary.schema import Example, Failure, Justification, Place
+from tooljudge.judge.causes import LABELLED_BAD
 from tooljudge.judge.verdict import failed_rubrics
 from tooljudge.rubrics.assessment import Finding, in_rubric_order
 from tooljudge.rubrics.checks.registry import CHECKS
@@ -37,6 +38,8 @@ class FailureCounter:
             if not (score := result.scores[rubric]).distrusted:
                 who = "The judge" if score.override is None else "A person"
                 causes.append((rubric, f"{who} faulted its {self._titles.get(rubric, rubric)}."))
+        if not causes and result.label:
+            causes.append((LABELLED_BAD, "A person labelled it bad."))
         if not causes and result.passed is False:
             causes.append(("failed", "Did not give the expected answer."))
         self._counts.update(causes)

@@ -2,14 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from tooljudge.analysis.summary.schema import LoggedOutcomes, ModelReport
+from tooljudge.conversations.model.label import word_of_reward
 from tooljudge.plaintext import counted
 from tooljudge.store import Store
 from tooljudge.store.records import Run
-
-# tau-bench allows the same for rounding.
-_FULL_REWARD = 1 - 1e-6
 
 
 def open_line(run: Run, models: Sequence[ModelReport]) -> Iterator[str]:
@@ -21,15 +20,15 @@ def open_line(run: Run, models: Sequence[ModelReport]) -> Iterator[str]:
 
 
 def logged_outcomes(store: Store, run: Run) -> tuple[LoggedOutcomes, ...]:
-    """One for each model with logged outcomes. An unscored log counts only if it has failed."""
-    rewards = store.rewards(run.id) if run.setup.kind != "run" else {}
+    """One for each model with labels or rewards. An unscored log counts only if it has failed."""
+    facts = store.log_facts(run.id) if run.setup.kind != "run" else {}
     cells: dict[str, Counter[tuple[bool, bool]]] = defaultdict(Counter)
-    for one in store.listing(run.id) if rewards else ():
-        if one.id not in rewards:
-            continue
-        reward, we_failed = rewards[one.id], one.succeeded is False
-        if we_failed or not one.unscored:
-            cells[one.model][reward >= _FULL_REWARD, we_failed] += 1
+    for one in store.results(run.id) if facts else ():
+        word = one.label or (word_of_reward(facts[one.id].reward) if one.id in facts else None)
+        # What the rules and the judge found by themselves, or this would agree with itself.
+        we_failed = replace(one, label=None, reward=None).success_without(()) is False
+        if word and (we_failed or not one.unscored):
+            cells[one.model][word == "good", we_failed] += 1
     return tuple(
         LoggedOutcomes(
             model=model,

@@ -1,6 +1,7 @@
 """A conversation as one line of `export`."""
 
 from tooljudge.conversations.base.record import JsonObject
+from tooljudge.conversations.model.label import Label
 from tooljudge.conversations.model.message import Message
 from tooljudge.judge.verdict import Score
 from tooljudge.runner.protocols.instructions import specification
@@ -26,6 +27,7 @@ def exported(conversation: Conversation, *, stopped_early: bool = False) -> Json
         "tags": list(result.tags),
         **({"source": transcript.source} if transcript.source else {}),
         **({} if transcript.reward is None else {"reward": transcript.reward}),
+        **_label(conversation.label),
         "protocol": transcript.protocol,
         "played": result.played,
         "ended": str(transcript.ended),
@@ -47,6 +49,12 @@ def exported(conversation: Conversation, *, stopped_early: bool = False) -> Json
         "overrides": {rubric: one.model_dump() for rubric, one in conversation.overrides.items()},
         "stopped_early": stopped_early,
     }
+
+
+def _label(label: Label | None) -> JsonObject:
+    if label is None:
+        return {}
+    return {"label": label.word, "label_message": label.message, "label_note": label.note}
 
 
 def _message(message: Message) -> JsonObject:

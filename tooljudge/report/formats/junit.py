@@ -3,6 +3,7 @@
 from collections import Counter
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from tooljudge.analysis.failures import mistakes_of
 from tooljudge.analysis.summary.schema import ModelReport, Report
 from tooljudge.judge.verdict import failed_rubrics
 from tooljudge.plaintext import printable
@@ -76,7 +77,10 @@ def _case(suite: Element, store: Store, model: ModelReport, result: Result) -> N
         case.set("time", f"{result.usage.seconds:.3f}")
     fault = result.fault
     checks = ", ".join(dict.fromkeys(result.checks))
-    if result.succeeded is False:
+    if result.succeeded is False and result.passed is not False and _is_by_word(result):
+        first = mistakes_of(store.conversation(result))[0]
+        _add(case, "failure", _evidence(store, result), message=first.reason, type=first.kind)
+    elif result.succeeded is False:
         is_by_verdict = result.passed is not False and failed_rubrics(result.scores)
         kinds = "verdict" if is_by_verdict else ", ".join(result.error_kinds)
         message = outcome_text(result) if is_by_verdict else checks
@@ -94,6 +98,11 @@ def _case(suite: Element, store: Store, model: ModelReport, result: Result) -> N
         _add(case, "error", message=message, type=fault.owner if fault else owner)
     if fault and result.succeeded is False:
         _add(case, "system-err", f"Partly unscored ({fault.owner}): {fault.detail}")
+
+
+def _is_by_word(result: Result) -> bool:
+    """Whether only a label or a reward says that it failed."""
+    return not (result.provably_failed or failed_rubrics(result.scores))
 
 
 def _evidence(store: Store, result: Result) -> str:

@@ -6,6 +6,7 @@ from itertools import chain
 from typing import Literal, NamedTuple
 
 from tooljudge.conversations.base.jsontext import dumps
+from tooljudge.conversations.model.label import Label
 from tooljudge.conversations.model.message import Message, ToolResult
 from tooljudge.conversations.model.scenario import CallPattern, Expect, ExpectedCall
 from tooljudge.conversations.model.transcript import Transcript
@@ -69,6 +70,8 @@ def _plain(passage: Passage) -> str:
 def outcome_text(result: Result) -> str:
     if not result.played:
         return "failed before the fault" if result.passed is False else numbers.UNSCORED
+    if result.label:
+        return f"{'succeeded' if result.succeeded else 'failed'}, as it is labelled {result.label}"
     if result.is_open:
         return "open, until a judge or a person has read it"
     if result.succeeded is None:
@@ -81,7 +84,7 @@ def outcome_text(result: Result) -> str:
         return "failed, but passes with types coerced" if result.passed_coerced else "failed"
     if failed := ", ".join(in_rubric_order(failed_rubrics(result.scores))):
         return f"failed on {failed}" + (", though it passed the rules" if result.passed else "")
-    return "failed by the rules"
+    return "failed by the rules" if result.provably_failed else "failed by its own reward"
 
 
 def bound_text(score: Score) -> str:
@@ -104,6 +107,8 @@ def heading(conversation: Conversation) -> Passage:
         "tags": ", ".join(result.tags),
         "tools": ", ".join(tool.name for tool in scenario.tools or ()),
         "outcome": outcome_text(result),
+        "label": _label_text(conversation.label),
+        "reward": "" if transcript.reward is None else f"{transcript.reward:g}",
         "ended": str(transcript.ended),
         "skipped checks": ", ".join(result.skipped),
     }
@@ -114,6 +119,13 @@ def heading(conversation: Conversation) -> Passage:
         parts.append(Part(f"tester's reply turned down ({slip.kind})", slip.said or "(no words)"))
     name = numbers.conversation_name(result)
     return Passage(f"Conversation {result.id}: {name}", parts, "facts")
+
+
+def _label_text(label: Label | None) -> str:
+    if label is None:
+        return ""
+    place = "" if label.message is None else f" at message {label.message}"
+    return f"{label.word}{place}{': ' if label.note else ''}{label.note}"
 
 
 def bare_passages(transcript: Transcript) -> Iterator[Passage]:
