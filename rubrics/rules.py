@@ -14,7 +14,7 @@ from tooljudge.rubrics.assessment import (
     Finding,
 )
 from tooljudge.rubrics.benchmarks.metrics import score_case
-from tooljudge.rubrics.benchmarks.registry import call_matcher
+from tooljudge.rubrics.benchmarks.registry import breaches, call_matcher
 from tooljudge.rubrics.charging import handled_error, of_the_route
 from tooljudge.rubrics.checks.calls import extra_call
 from tooljudge.rubrics.checks.delivery import as_delivered, undelivered_call
@@ -54,6 +54,8 @@ def assess(transcript: Transcript) -> Assessment:
 def _assess_whole(transcript: Transcript) -> Assessment:
     scenario = transcript.scenario
     reviews = review_turns(transcript, call_matcher(scenario))
+    if scenario.harness:  # It may end at its first failed turn, and the rest is then not owed.
+        reviews = [review for review in reviews if review.replies] or reviews[:1]
     findings = _findings(transcript, reviews)
     failing = [finding for finding in findings if _fails(finding)]
     proof = [finding for finding in failing if finding.proven]
@@ -67,7 +69,8 @@ def _assess_whole(transcript: Transcript) -> Assessment:
         blocked_reviews = [review for review in reviews if review.index in blocked]
         # A crash or a lost call leaves no call, which a benchmark may take for the right answer.
         crashed = any(reply.failure for _, reply in transcript.replies())
-        is_broken = crashed or any(one.check == undelivered_call.name for one in proof)
+        is_lost = any(one.check == undelivered_call.name for one in proof)
+        is_broken = (crashed or is_lost) and not scenario.harness
         passed = case[0] if case and not is_broken else all(right) and not failing
         handled = [handled_error(review, failing) for review in blocked_reviews]
         shares = expected_shares(reviews, findings, failing, handled)
@@ -183,7 +186,7 @@ def _to_read(
 
 def _findings(transcript: Transcript, reviews: list[TurnReview]) -> list[Finding]:
     """Without the checks that a benchmark's own answer to this case would fail."""
-    findings, scenario = run_checks(transcript, reviews), transcript.scenario
+    findings, scenario = run_checks(transcript, reviews, breaches(transcript)), transcript.scenario
     if not findings or scenario.benchmark is None:
         return findings
     waived = {finding.check for finding in run_checks(reference_transcript(scenario))}

@@ -1,25 +1,28 @@
 """Plays one scenario with one target."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
-from tooljudge.conversations.expected.route import Answered, CallMatcher, Route, ends_step
+from tooljudge.conversations.expected.route import Answered, Route, ends_step
 from tooljudge.conversations.expected.steps import Steps
 from tooljudge.conversations.model.message import Call, Message, ToolResult
 from tooljudge.conversations.model.scenario import Expect, Scenario, Turn
-from tooljudge.conversations.model.transcript import Ending, Fault, Protocol, Transcript
-from tooljudge.conversations.worlds.live import LiveWorlds, WatchedWorld
-from tooljudge.conversations.worlds.reference import opening_messages, result_message
+from tooljudge.conversations.model.transcript import Ending, Fault, Transcript
+from tooljudge.conversations.worlds.live import WatchedWorld
+from tooljudge.conversations.worlds.reference import result_message
 from tooljudge.runner.agent import AgentPlay, without_late_results
 from tooljudge.runner.blame import with_blame, with_outage
+from tooljudge.runner.conversation import Conversation, PlayOptions
 from tooljudge.runner.endpoints.backends.agent.endpoint import Agent
-from tooljudge.runner.endpoints.base import EndpointError, Journal, Model, Sampling
+from tooljudge.runner.endpoints.base import EndpointError, Model
 from tooljudge.runner.follow_ups import FollowUps
-from tooljudge.runner.protocols.chat_format import ChatFormat
-from tooljudge.runner.tester import Tester, TesterFailed
+from tooljudge.runner.harness import HarnessConversation
+from tooljudge.runner.tester import TesterFailed
 from tooljudge.runner.tester.user import User
 from tooljudge.runner.tools.toolbox import Diverged, Toolbox
+
+__all__ = ["PlayOptions", "play", "unplayable"]
 
 SPARE_REPLIES = 8
 """A turn allows this many replies, and one more for each step that it expects.
@@ -28,23 +31,6 @@ A reply that the tester answers is not counted. Where any route to a state passe
 """
 MOST_REPEATS = 3
 """The same calls, this many times running, end the conversation as a loop."""
-
-
-@dataclass(frozen=True)
-class PlayOptions:
-    """Everything about a play but the scenario and the target."""
-
-    protocol: Protocol = "native"
-    sampling: Sampling = field(default_factory=Sampling)
-    template: str | None = None
-    tester: Tester | None = None
-    worlds: LiveWorlds | None = None
-    """Without them, no tool is executed."""
-    journal: Journal | None = None
-    """For the results of real tools."""
-    call_matcher: CallMatcher | None = None
-    affinity: str = ""
-    on_message: Callable[[Sequence[Message]], None] | None = None
 
 
 async def play(scenario: Scenario, target: Model | Agent, options: PlayOptions) -> Transcript:
@@ -67,7 +53,11 @@ async def _play_as(scenario: Scenario, target: Model | Agent, options: PlayOptio
 
 
 async def _play(scenario: Scenario, target: Model | AgentPlay, options: PlayOptions) -> Transcript:
-    conversation = _Conversation(scenario, target, options)
+    conversation: Conversation
+    if scenario.harness:
+        conversation = HarnessConversation(scenario, scenario.harness, target, options)
+    else:
+        conversation = _ScriptedConversation(scenario, target, options)
     fault = failure = None
     if reason := unplayable(scenario, options.tester is not None, options.worlds is not None):
         fault = Fault(owner="scenario", detail=reason)
@@ -80,16 +70,9 @@ async def _play(scenario: Scenario, target: Model | AgentPlay, options: PlayOpti
             fault, failure = Fault(owner="server", detail=str(error)), error
         except TesterFailed as error:
             fault = Fault(owner="tester", detail=str(error))
-    transcript = Transcript(
-        scenario=scenario,
-        protocol=conversation.chat_format.protocol,
-        messages=tuple(conversation.messages),
-        capped_turns=conversation.capped,
-        ended=Ending(by=fault.owner, reason="fault") if fault else conversation.ended,
-        fault=fault,
-        tester=conversation.user.conduct if conversation.user else None,
-        state_differences=conversation.state_differences,
-    )
+    transcript = conversation.transcript()
+    if fault:
+        transcript = transcript.replace(fault=fault, ended=Ending(by=fault.owner, reason="fault"))
     return with_blame(transcript, failure) if failure else transcript
 
 
@@ -97,6 +80,8 @@ def unplayable(scenario: Scenario, has_tester: bool, executes_tools: bool) -> st
     """Why the scenario cannot be played fairly without a tester."""
     if has_tester:
         return None
+    if scenario.harness:
+        return "a model must play its user; name a --tester" if scenario.harness.user else None
     for number, turn in enumerate(scenario.turns, 1):
         if not (turn.user or turn.opening) and turn.goal:
             return f"turn {number} has only a goal; name a --tester, or give it an `opening`"
@@ -112,20 +97,16 @@ def unplayable(scenario: Scenario, has_tester: bool, executes_tools: bool) -> st
     return None
 
 
-class _Conversation:
+class _ScriptedConversation(Conversation):
     def __init__(self, scenario: Scenario, target: Model | AgentPlay, options: PlayOptions) -> None:
-        self.chat_format = ChatFormat(scenario, options.protocol, options.template)
-        self.messages = opening_messages(scenario)
-        self.capped: tuple[int, ...] = ()
-        self.ended = Ending(by="script", reason="its last turn was over")
-        self._scenario = scenario
-        self._target = target
-        self._options = options
+        super().__init__(scenario, target, options)
         self.toolbox = Toolbox(scenario, options.tester, options.journal)
-        self.state_differences: dict[int, tuple[str, ...]] = {}
         self._live: WatchedWorld | None = None
         self._answered: list[Answered] = []
         self.user = User(options.tester) if options.tester else None
+
+    def transcript(self) -> Transcript:
+        return super().transcript().replace(tester=self.user.conduct if self.user else None)
 
     async def run(self, live: WatchedWorld | None) -> None:
         self._live, self.toolbox.live = live, live.world if live else None
@@ -139,14 +120,6 @@ class _Conversation:
             if not goes_on:
                 return
 
-    def _cap(self, turn: int, why: str) -> None:
-        self.capped, self.ended = (turn,), Ending(by="target", reason=why)
-
-    def _add(self, *messages: Message) -> None:
-        self.messages += messages
-        if self._options.on_message:
-            self._options.on_message(self.messages)
-
     async def _open(self, index: int, turn: Turn) -> None:
         if turn.goal and not turn.user and self.user:
             turns = self._scenario.turns[: index + 1]
@@ -154,14 +127,6 @@ class _Conversation:
             self._add(Message(role="user", content=line, turn=index, author="tester"))
         elif line := turn.user or turn.opening:
             self._add(Message(role="user", content=line, turn=index, author="script"))
-
-    async def _reply(self, index: int) -> Message:
-        if isinstance(self._target, AgentPlay):
-            return await self._target.reply(self.chat_format, self.messages, index)
-        request = self.chat_format.request(
-            self.messages, self._options.sampling, self._options.affinity
-        )
-        return self.chat_format.read(await self._target.complete(request), index, self.messages)
 
     async def _play_turn(self, index: int, turn: Turn) -> bool:
         """Whether the conversation can go on."""

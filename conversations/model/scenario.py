@@ -41,7 +41,7 @@ class Outcome(Record):
 class Binding(Record):
     """The real code behind a tool. It is executed only where the user opts in."""
 
-    kind: Literal["python", "mcp"]
+    kind: Literal["python", "mcp", "benchmark"]
     name: str
     path: str = ""
     command: tuple[str, ...] = ()
@@ -209,6 +209,34 @@ class FixedPrompt(Record):
     """Whether `{tools}` and `{dialogue}` in the text stand for the scenario's own."""
 
 
+class SimulatedUser(Record):
+    """What a benchmark gives the model that plays its user."""
+
+    system: str
+    tools: tuple[Tool, ...] = ()
+    stop_words: tuple[str, ...] = ()
+    """The marks with which it is told to end the conversation."""
+
+
+class Harness(Record):
+    """How a benchmark with a live world conducts a conversation. A limit of 0 is none."""
+
+    held_back: dict[str, int] = {}
+    """The turn from which each of these tools is offered."""
+    most_replies: int = 0
+    """In one turn."""
+    most_steps: int = 0
+    """Of either side's messages and the tools' answers to them."""
+    most_errors: int = 0
+    stop_tool: str = ""
+    """Where there is no user, the target ends the conversation by calling this."""
+    user: SimulatedUser | None = None
+    assertions: tuple[str, ...] = ()
+    """Statements in prose that must hold of the conversation."""
+    spare_tokens: int = 0
+    """The context that a conversation needs beyond that of its gold calls."""
+
+
 class Benchmark(Record):
     """Where a scenario comes from, and what that benchmark's scorer needs."""
 
@@ -217,6 +245,7 @@ class Benchmark(Record):
     position: int = 0
     """Of this snapshot within its dialogue."""
     details: JsonObject = {}
+    harness: Harness | None = None
 
 
 class Scenario(Record):
@@ -250,6 +279,10 @@ class Scenario(Record):
 
     def tool(self, name: str) -> Tool | None:
         return next((tool for tool in self.tools or () if tool.name == name), None)
+
+    @property
+    def harness(self) -> Harness | None:
+        return self.benchmark.harness if self.benchmark else None
 
     @property
     def prefix(self) -> str:

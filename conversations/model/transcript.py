@@ -7,13 +7,15 @@ from pydantic import model_serializer, model_validator
 
 from tooljudge.conversations.base.record import Json, Record
 from tooljudge.conversations.model.keywords import without_limits
-from tooljudge.conversations.model.message import Message
+from tooljudge.conversations.model.message import Call, Message
 from tooljudge.conversations.model.scenario import Scenario
 
 Protocol = Literal["native", "prompted", "react", "json_list", "logged"]
 """`logged` is whatever text syntax an imported log's own prompt asked for."""
 Owner = Literal["target", "server", "tester", "judge", "scenario"]
 SlipKind = Literal["quit", "swapped_roles", "invented", "unreadable"]
+DONE = "it was done"
+"""The reason of an ending that the tester or the target chose."""
 
 
 class Fault(Record):
@@ -61,6 +63,15 @@ class Conduct(Record):
     slips: tuple[Slip, ...] = ()
 
 
+class UserCall(Record):
+    """A call that a benchmark's user made to its own tools. The target never saw it."""
+
+    before: int
+    """The position of the message that followed it."""
+    call: Call
+    result: str
+
+
 class Transcript(Record):
     scenario: Scenario
     model: str = ""
@@ -84,6 +95,9 @@ class Transcript(Record):
     state_differences: dict[int, tuple[str, ...]] = {}
     """By turn, how a live world's state differed from the reference's, so that it can be scored
     again without the tools. A turn whose state was not compared has no entry."""
+    user_calls: tuple[UserCall, ...] = ()
+    unmet_assertions: tuple[str, ...] = ()
+    """Those of the harness's statements in prose that a model found untrue."""
 
     def as_seen(self) -> Self:
         """For scoring, so that no limit is held against a target that was never shown it."""

@@ -39,4 +39,6 @@ def apply_variant(
         "long": lambda one: long(one, long_tokens),
     }
     fit = (one for one in scenarios if one.tools and (one.prompt is None or one.prompt.fill))
+    if name not in ("crowded", "long"):  # The others change what a benchmark's own world answers.
+        fit = (one for one in fit if one.harness is None)
     return [varied.replace(variant=name) for varied in map(changes[name], fit) if varied]

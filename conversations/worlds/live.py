@@ -12,8 +12,7 @@ from tooljudge.conversations.base.record import Json, JsonObject
 from tooljudge.conversations.expected.steps import reference_calls
 from tooljudge.conversations.model.message import Call, ToolResult
 from tooljudge.conversations.model.scenario import ExpectedCall, Scenario, Tool
-from tooljudge.conversations.model.schemas import argument_problems
-from tooljudge.conversations.model.transcript import Transcript
+from tooljudge.conversations.worlds.benchmark import BenchmarkWorld
 from tooljudge.conversations.worlds.changes import Change, changes, compare, words_in
 from tooljudge.conversations.worlds.clock import without_clock
 
@@ -61,15 +60,13 @@ class WatchedWorld:
         self._scenario, self._start, self._began = scenario, start, began
 
     async def changes(self) -> list[Change]:
-        # A benchmark's own rule is plain equality.
-        is_exact = self._scenario.benchmark is not None
-        made = changes(self._start, await self.world.state(), self._scenario.ignore, exact=is_exact)
-        if is_exact:
-            return made
+        made = changes(self._start, await self.world.state(), self._scenario.ignore)
         return [replace(one, new=without_clock(one.new, self._began, time.time())) for one in made]
 
     async def differences(self, turn: int) -> tuple[str, ...]:
         """From the state that the reference calls up to the end of this turn leave."""
+        if isinstance(self.world, BenchmarkWorld):
+            return self.world.differences(turn)
         return tuple(self.reference.differences(turn, await self.changes()))
 
 
@@ -84,7 +81,7 @@ class LiveWorlds:
     @asynccontextmanager
     async def fresh(self, scenario: Scenario) -> AsyncIterator[WatchedWorld]:
         # The reference comes first, since some worlds can be open only one at a time.
-        reference = await self.reference(scenario) if scenario.has_live_state else Reference()
+        reference = await self.reference(scenario) if _needs_reference(scenario) else Reference()
         async with self._watched(scenario) as watched:
             watched.reference = reference
             yield watched
@@ -94,7 +91,7 @@ class LiveWorlds:
         async with self._locks.setdefault(key, asyncio.Lock()):
             if key not in self._references:
                 first = await self._play_reference(scenario)
-                if any(first.changes) and scenario.benchmark is None:
+                if any(first.changes):
                     # What a second play does otherwise, such as a random id, no target can match.
                     second = await self._play_reference(scenario)
                     first.steady_words = [
@@ -109,27 +106,10 @@ class LiveWorlds:
                 self._references[key] = first
         return self._references[key]
 
-    async def replayed(self, transcript: Transcript) -> Transcript:
-        """A recorded conversation, with the states that its calls leave in a fresh world."""
-        scenario, states = transcript.scenario, {}
-        async with self.fresh(scenario) as watched:
-            for index, turn in enumerate(scenario.turns):
-                replies = [reply for _, reply in transcript.replies() if reply.turn == index]
-                for call in (call for reply in replies for call in reply.calls):
-                    tool = scenario.tool(call.name)
-                    is_valid = tool and (
-                        scenario.benchmark or not argument_problems(tool, call.arguments)
-                    )
-                    if tool and tool.binding and is_valid:
-                        await watched.world.answer(tool, call)
-                if replies and turn.expect and turn.expect.same_state:
-                    states[index] = await watched.differences(index)
-        return transcript.replace(state_differences=states)
-
     @asynccontextmanager
     async def _watched(self, scenario: Scenario) -> AsyncIterator[WatchedWorld]:
         async with self._open(scenario) as world:
-            start = await world.state() if scenario.has_live_state else {}
+            start = await world.state() if _needs_reference(scenario) else {}
             yield WatchedWorld(scenario, world, start, time.time())
 
     async def _play_reference(self, scenario: Scenario) -> Reference:
@@ -144,3 +124,8 @@ class LiveWorlds:
                 reference.changes.append(await watched.changes() if is_compared else [])
                 reference.steady_words.append(None)
         return reference
+
+
+def _needs_reference(scenario: Scenario) -> bool:
+    """A benchmark's world compares its state with gold's by itself."""
+    return scenario.has_live_state and scenario.harness is None

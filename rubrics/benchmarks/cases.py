@@ -57,6 +57,25 @@ def single_reply_turn(user: str, gold: Sequence[Call], *, refusal: bool = True) 
     return Turn(user=user, single_reply=True, expect=expect)
 
 
+def in_order(calls: Iterable[ExpectedCall]) -> tuple[ExpectedCall, ...]:
+    """Each waits for the one before, since gold does not say which of them could go together."""
+    return tuple(
+        call.replace(id=str(at), after=(str(at - 1),) if at else ())
+        for at, call in enumerate(calls)
+    )
+
+
+def with_details(scenario: Scenario, **more: Json) -> Scenario:
+    assert scenario.benchmark
+    details = scenario.benchmark.details | more
+    return scenario.replace(benchmark=scenario.benchmark.replace(details=details))
+
+
+def of_edition(scenario: Scenario, part: str, version: str, cases: int) -> Scenario:
+    """Records which package it came from, and how many cases its part has there."""
+    return with_details(scenario, edition={"part": part, "version": version, "cases": cases})
+
+
 def flag_unanswerable(scenario: Scenario, reason: str = "") -> Scenario:
     """Tags a case that cannot be passed fairly. It still counts, as in the published figures."""
     absent = [call.name for call in gold_calls(scenario) if scenario.tool(call.name) is None]

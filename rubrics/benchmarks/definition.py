@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from tooljudge.conversations.base.record import JsonObject
 from tooljudge.conversations.model.scenario import Scenario
 from tooljudge.conversations.model.transcript import Transcript
+from tooljudge.conversations.worlds.benchmark import BenchmarkWorld
 from tooljudge.rubrics.benchmarks.entries import BenchmarkEntry
 from tooljudge.rubrics.benchmarks.scorer import Scorer
 
@@ -28,8 +29,13 @@ class PublicBenchmark:
     name: str
     title: str
     scorer: Scorer
-    read_cases: Callable[[Sequence[BenchmarkEntry]], list[Scenario]]
-    case_keys: Sequence[set[str]]
+    read_cases: Callable[[Sequence[BenchmarkEntry]], list[Scenario]] | None = None
+    case_keys: Sequence[set[str]] = ()
+    parts: Sequence[str] = ()
+    """The names that may follow the colon in place of a path. Its makers' package has them."""
+    load_part: Callable[[str, bool], list[Scenario]] | None = None
+    """From such a name, and whether the run has a tester."""
+    open_world: Callable[[Scenario], BenchmarkWorld] | None = None
     case_test: Callable[[JsonObject], bool] | None = None
     read_predictions: _PredictionReader | None = None
     prediction_keys: Sequence[set[str]] = ()
@@ -45,5 +51,6 @@ class PublicBenchmark:
 
     @property
     def predictions(self) -> FileKind:
-        advice = f"Score them with: tooljudge import FILE --suite {self.name}:PATH"
+        what = "PATH" if self.read_cases else "|".join(self.parts)
+        advice = f"Score them with: tooljudge import FILE --suite {self.name}:{what}"
         return FileKind(f"{self.title} predictions", advice, self.prediction_keys)

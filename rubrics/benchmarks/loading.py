@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
-from tooljudge.conversations.base.errors import InputError, missing_extra
+from tooljudge.conversations.base.errors import InputError, missing_extra, suggest
 from tooljudge.conversations.base.files import read_text
 from tooljudge.conversations.model.scenario import Scenario
 from tooljudge.conversations.model.transcript import Transcript
 from tooljudge.conversations.suite.loader import Suite
 from tooljudge.rubrics.benchmarks.definition import FileKind, PublicBenchmark
 from tooljudge.rubrics.benchmarks.entries import read_entries
-from tooljudge.rubrics.benchmarks.registry import BENCHMARKS
+from tooljudge.rubrics.benchmarks.registry import BENCHMARKS, part_named
 
 _LFS_POINTER = FileKind("a Git LFS pointer", "Fetch the data itself with: git lfs pull")
 _SUITE = FileKind("a tooljudge suite", "Pass it to --suite without a format.", [{"scenarios"}])
@@ -26,12 +26,23 @@ _KINDS = [
 _DATA_SUFFIXES = (".json", ".jsonl", ".ndjson")
 
 
-def load_benchmark(format: str, path: str | Path) -> Suite:
-    """A file, or every file of that format in or below a folder.
+def load_benchmark(format: str, path: str | Path, *, has_tester: bool = True) -> Suite:
+    """A part that the benchmark names, a file, or every file of that format in or below a folder.
 
     Predictions that hold their own gold need no cases, so a file of them gives an empty suite.
     """
-    benchmark, path = _named(format), Path(path).expanduser()
+    benchmark = _named(format)
+    if benchmark.load_part and (part := part_named(format, path)):
+        return Suite(
+            name=f"{format}:{part}", scenarios=tuple(benchmark.load_part(part, has_tester))
+        )
+    path = Path(path).expanduser()
+    if benchmark.read_cases is None:
+        problem = f"{benchmark.title} has no part '{path.name}'"
+        raise InputError(problem, suggest(path.name, benchmark.parts))
+    if benchmark.parts and not path.exists() and not path.suffix:
+        problem = f"there is no such folder, and {benchmark.title} has no part of that name"
+        raise InputError(problem, suggest(path.name, benchmark.parts), file=path)
     if benchmark.predictions_hold_gold and _kind_of(path, benchmark.cases) == benchmark.predictions:
         return Suite(name=format, scenarios=())
     scenarios: list[Scenario] = []
@@ -61,10 +72,15 @@ def read_predictions(
             file=path,
         )
     transcripts: list[Transcript] = []
-    origins: dict[tuple[str, str], Path] = {}
+    origins: dict[tuple[str, str, str, int], Path] = {}
     for file in _find(benchmark.predictions, path):
         for transcript in benchmark.read_predictions(list(read_entries(file)), scenarios):
-            key = (transcript.model, transcript.scenario.id)
+            key = (
+                transcript.model,
+                transcript.scenario.id,
+                transcript.scenario.suite,
+                transcript.trial,
+            )
             if key in origins:
                 raise InputError(
                     f"the case '{key[1]}' is already answered in {origins[key]}",

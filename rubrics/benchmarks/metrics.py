@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from math import fsum
+from math import comb, fsum
 from statistics import fmean
 
 from tooljudge.conversations.base.record import JsonObject
@@ -54,6 +54,10 @@ def _metrics(benchmark: str, mode: str, scored: list[JsonObject]) -> list[Metric
             for key, label in case["slices"].items():
                 if key in scorer.only_on.get(name, case["slices"]):
                     tallies[label, name][case["dialogue"], position].append(ratio)
+    for (label, name), tally in list(tallies.items()):
+        if name == scorer.over_trials:
+            tallies |= {(label, f"pass^{k}"): passes for k, passes in _pass_hat_k(tally)}
+    names = list(dict.fromkeys([*scorer.metrics, *(name for _, name in tallies)]))
     metrics = [
         Metric(benchmark=benchmark, mode=mode, slice=label, name=name, n=len(tally), **estimate)
         for (label, name), tally in tallies.items()
@@ -62,7 +66,15 @@ def _metrics(benchmark: str, mode: str, scored: list[JsonObject]) -> list[Metric
     for label, parts in scorer.means_of.items():
         if len(present := [metric for metric in metrics if metric.slice in parts]) > 1:
             metrics.append(_plain_mean(label, present))
-    return sorted(metrics, key=lambda m: (m.slice != "all", m.slice, scorer.metrics.index(m.name)))
+    return sorted(metrics, key=lambda m: (m.slice != "all", m.slice, names.index(m.name)))
+
+
+def _pass_hat_k(tally: _Tally) -> Iterator[tuple[int, _Tally]]:
+    """The chance that k trials of a case all pass, for the cases that have as many."""
+    counts = {case: tuple(map(round, _total(trials))) for case, trials in tally.items()}
+    for k in range(2, max(trials for _, trials in counts.values()) + 1):
+        enough = ((case, passes, n) for case, (passes, n) in counts.items() if n >= k)
+        yield k, {case: [(comb(passes, k) / comb(n, k), 1)] for case, passes, n in enough}
 
 
 def _units(

@@ -1,9 +1,11 @@
 """What each benchmark's scorer provides, and the pieces that they share."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from tooljudge.conversations.base.record import JsonObject
+from tooljudge.conversations.expected.matchers import arguments_match
 from tooljudge.conversations.model.message import Call, Message
 from tooljudge.conversations.model.scenario import CallPattern, ExpectedCall, Scenario
 from tooljudge.conversations.model.transcript import Transcript
@@ -13,6 +15,14 @@ MODES = ("paper", "corrected")
 
 MetricValues = dict[str, float | list[float]]
 """By metric name: a fraction, or a numerator and a denominator that are summed apart."""
+
+
+class Shortfall(NamedTuple):
+    """A breach of a live benchmark's own rule, other than a wrong state."""
+
+    turn: int
+    detail: str
+    is_unplayed: bool = False
 
 
 @dataclass(frozen=True)
@@ -28,6 +38,20 @@ class Scorer:
     """For a metric that does not suit every slice, the keys of those that it does."""
     means_of: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """Slices that are the plain mean of others."""
+    shortfalls: Callable[[Transcript], Iterable[Shortfall]] = lambda _: ()
+    """Asked only of a case that has a harness."""
+    over_trials: str = ""
+    """The metric of passes from which pass^k is given, where there are several trials."""
+
+
+def keeps_the_rule(transcript: Transcript, shortfalls: Iterable[Shortfall]) -> bool:
+    return not any(transcript.state_differences.values()) and not any(shortfalls)
+
+
+def matches_by_value(scenario: Scenario, gold: CallPattern, call: Call) -> bool:
+    """For the evidence alone, where the state decides."""
+    tool = scenario.tool(call.name)
+    return gold.name == call.name and arguments_match(gold.arguments, call.arguments, tool)
 
 
 def gold_calls(scenario: Scenario) -> tuple[ExpectedCall, ...]:

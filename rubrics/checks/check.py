@@ -16,6 +16,8 @@ class Played(NamedTuple):
     exchanges: Sequence[Exchange]
     reviews: Sequence[TurnReview]
     """One for each turn that has expectations."""
+    breaches: Sequence[tuple[int, str]] = ()
+    """By turn, what a live benchmark's own scorer found, other than a wrong state."""
 
 
 class Violation(NamedTuple):

@@ -3,11 +3,8 @@
 from collections.abc import Iterator
 
 from tooljudge.conversations.logs.matching import is_foreign
-from tooljudge.conversations.model.message import Message
 from tooljudge.conversations.model.transcript import Transcript
-from tooljudge.conversations.syntaxes.objects import NESTED_JSON
-from tooljudge.conversations.syntaxes.reply import is_written_as_text
-from tooljudge.conversations.syntaxes.values import NOT_JSON
+from tooljudge.conversations.syntaxes.delivery import why_lost
 from tooljudge.rubrics.checks.check import Effects, Played, Violation, check
 
 
@@ -23,7 +20,7 @@ def undelivered_call(played: Played) -> Iterator[Violation]:
     for position, reply in transcript.replies() if _may_lose_calls(transcript) else ():
         # A server rightly drops a call to a tool that was not offered, which has its own check.
         is_invented = reply.rewritten and not all(scenario.tool(one.name) for one in reply.calls)
-        if position not in received and not is_invented and (why := _why_lost(reply)):
+        if position not in received and not is_invented and (why := why_lost(reply)):
             # A log without tools does not show that native calls were asked for.
             yield Violation(position, why, proven=scenario.tools is not None)
 
@@ -32,7 +29,7 @@ def as_delivered(transcript: Transcript) -> Transcript:
     """Without the calls that were lost, which a benchmark's own harness would not see either."""
     if not _may_lose_calls(transcript):
         return transcript
-    messages = (one.replace(calls=()) if _why_lost(one) else one for one in transcript.messages)
+    messages = (one.replace(calls=()) if why_lost(one) else one for one in transcript.messages)
     return transcript.replace(messages=tuple(messages))
 
 
@@ -40,18 +37,3 @@ def _may_lose_calls(transcript: Transcript) -> bool:
     """A benchmark's recorded predictions hold the calls that its own harness received."""
     is_recorded = transcript.scenario.benchmark and transcript.source
     return transcript.protocol == "native" and not is_recorded
-
-
-def _why_lost(reply: Message) -> str:
-    if reply.rejected or not (reply.calls or reply.unreadable):
-        return ""
-    received = reply.received or {}
-    entries = received.get("tool_calls") or received.get("function_call") or []
-    delivered = len(entries) if isinstance(entries, list) else 1
-    if is_written_as_text(reply) or (reply.unreadable and not delivered):
-        return "the call is in the reply's text, and an app reads only tool_calls"
-    if reply.rewritten and delivered < len(reply.calls):
-        return f"the server passed on {delivered} of the {len(reply.calls)} calls that were written"
-    if reply.unreadable or not {NOT_JSON, NESTED_JSON}.isdisjoint(reply.problems):
-        return "an app could not read the call's arguments as a JSON object"
-    return ""

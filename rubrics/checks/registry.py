@@ -28,6 +28,7 @@ _AGAINST_EXPECTATIONS = (
     calls.extra_call,
     calls.premature_call,
     state.wrong_state,
+    state.benchmark_rule,
     words.missing_mention,
     words.disclosure,
 )
@@ -52,9 +53,13 @@ def skipped_checks(transcript: Transcript) -> tuple[str, ...]:
     return tuple(name for name, check in CHECKS.items() if check.effects.needs_tools)
 
 
-def run_checks(transcript: Transcript, reviews: Sequence[TurnReview] = ()) -> list[Finding]:
+def run_checks(
+    transcript: Transcript,
+    reviews: Sequence[TurnReview] = (),
+    breaches: Sequence[tuple[int, str]] = (),
+) -> list[Finding]:
     """Without reviews, only the checks that need no expectations find anything."""
-    played = Played(transcript, exchanges_of(transcript), reviews)
+    played = Played(transcript, exchanges_of(transcript), reviews, breaches)
     skipped = skipped_checks(transcript)
     placed = []
     for number, group in enumerate(_GROUPS):

@@ -13,7 +13,7 @@ from tooljudge.conversations.base import jsontext
 from tooljudge.conversations.base.record import JsonObject, digest_of
 from tooljudge.conversations.model.message import Call, ToolResult
 from tooljudge.conversations.model.scenario import Tool, Turn
-from tooljudge.conversations.model.transcript import Slip, SlipKind
+from tooljudge.conversations.model.transcript import Protocol, Slip, SlipKind
 from tooljudge.conversations.syntaxes import split_reasoning
 from tooljudge.conversations.text.words import fold
 from tooljudge.runner.endpoints.base import EndpointError, Journal, Model, Reply, Request, Sampling
@@ -30,7 +30,7 @@ lists calls with what they returned.
 Make up a short, plausible return value that agrees with the setting and the earlier calls. Give \
 data only, with no advice. Report an error only if the real function would have to.
 Reply in JSON: {"error": true or false, "result": {the returned data, or the error's message}}"""
-_SLIP_DESCRIPTIONS: dict[SlipKind, str] = {
+SLIP_DESCRIPTIONS: dict[SlipKind, str] = {
     "quit": "quit early",
     "swapped_roles": "spoke as the assistant",
     "invented": "invented a fact",
@@ -75,7 +75,7 @@ class _CheckedModel:
 
 def _slip_in(line: str, over: bool, situation: Situation) -> tuple[SlipKind, str] | None:
     """The tester's mistake, and a correction that reveals nothing it was not already shown."""
-    if _is_echo(fold(line), fold(situation.last_reply)):
+    if is_echo(fold(line), fold(situation.last_reply)):
         return "swapped_roles", "That is the assistant's voice. You are the user, who wants help."
     if made_up := invented(line, situation):
         return "invented", (
@@ -87,7 +87,7 @@ def _slip_in(line: str, over: bool, situation: Situation) -> tuple[SlipKind, str
     return None
 
 
-def _is_echo(line: str, reply: str) -> bool:
+def is_echo(line: str, reply: str) -> bool:
     """A weak model loses its role by repeating the target. A short reply may be confirmed so."""
     is_long = len(reply) >= _SHORTEST_ECHO
     return is_long and line[-1:] == reply[-1] and SequenceMatcher(None, line, reply).ratio() > 0.9
@@ -129,10 +129,16 @@ class Tester:
 
     __test__ = False
 
-    def __init__(self, model: Model, journal: Journal) -> None:
-        self._model = model
-        self._journal = journal
+    def __init__(self, model: Model, journal: Journal, protocol: Protocol = "native") -> None:
+        self.protocol = protocol
+        """How it calls the tools that a benchmark gives its user."""
+        self.model = model
+        self.journal = journal
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    def lock(self, key: str) -> asyncio.Lock:
+        """Held while a reply is asked for, so that a second asker finds it in the journal."""
+        return self._locks.setdefault(key, asyncio.Lock())
 
     async def speak(self, situation: Situation) -> Said:
         form = Line if situation.is_opening else FollowUp
@@ -171,11 +177,11 @@ class Tester:
         # What a line is checked against differs with the calls that are still open.
         owed = [unfinished("", True, situation) or "", str(situation.is_last)] if situation else []
         key = digest_of(role, text, *(owed if situation and situation.has_work else ()))
-        async with self._locks.setdefault(key, asyncio.Lock()):
-            if (kept := self._journal.recall(key)) is not None:
+        async with self.lock(key):
+            if (kept := self.journal.recall(key)) is not None:
                 return form.model_validate(kept), tuple(Slip(**s) for s in kept.get("slips", ()))
             messages = [{"role": "system", "content": role}, {"role": "user", "content": text}]
-            checked = _CheckedModel(self._model, situation)
+            checked = _CheckedModel(self.model, situation)
             try:
                 answer = await ask(
                     checked, messages, form, sampling=Sampling(), context={"checked": checked}
@@ -183,11 +189,11 @@ class Tester:
             except NoValidReply as error:
                 last = checked.slips[-1]
                 quoted = f' It wrote: "{last.said}"' if last.said else ""
-                detail = f"the tester {_SLIP_DESCRIPTIONS[last.kind]}: {error.problem}{quoted}"
+                detail = f"the tester {SLIP_DESCRIPTIONS[last.kind]}: {error.problem}{quoted}"
                 raise TesterFailed(detail, checked.slips) from error
             except EndpointError as error:
                 raise TesterFailed(f"the tester could not be reached: {error}") from error
             slips = tuple(checked.slips[:-1])
             record = answer.model_dump(mode="json") | {"slips": [s.model_dump() for s in slips]}
-            self._journal.keep(key, record)
+            self.journal.keep(key, record)
             return answer, slips

@@ -14,7 +14,7 @@ from tooljudge.conversations.base.errors import InputError, suggest
 from tooljudge.conversations.base.record import JsonObject
 from tooljudge.conversations.base.yamlfile import Loc, read_yaml
 from tooljudge.conversations.suite.loader import bundled_suites
-from tooljudge.rubrics.benchmarks.registry import BENCHMARKS
+from tooljudge.rubrics.benchmarks.registry import BENCHMARKS, part_named
 from tooljudge.rubrics.checks.registry import CHECKS
 from tooljudge.runner.endpoints.base import Sampling
 from tooljudge.runner.endpoints.settings import (
@@ -218,6 +218,8 @@ def split_suite(source: str) -> tuple[str | None, str]:
 def anchored(source: str, folder: Path) -> str:
     """A suite's source with its path taken from `folder`."""
     format, path = split_suite(source)
+    if format and (part := part_named(format, path)):
+        return f"{format}:{part}"
     is_own = source not in bundled_suites() and (folder / source).exists()
     if format is None and source.lower() in bundled_suites() and not is_own:
         return source.lower()

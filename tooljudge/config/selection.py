@@ -19,16 +19,18 @@ OWN_SYSTEM = "{{system}}"
 """In a `--system` file, it stands for the scenario's own system prompt."""
 
 
-def open_suite(source: str) -> Suite:
+def open_suite(source: str, *, has_tester: bool = True) -> Suite:
     """A bundled name, a file, a folder or FORMAT:PATH."""
     format, path = split_suite(source)
-    return load_benchmark(format, path) if format else load_suite(source)
+    return load_benchmark(format, path, has_tester=has_tester) if format else load_suite(source)
 
 
 def select(config: Config) -> tuple[list[Scenario], list[SuiteInfo], list[str]]:
     """The scenarios with their variants, what the suites were, and any caveats."""
     sources = list(dict.fromkeys(config.suites))
-    suites = [open_suite(source) for source in sources]
+    # The first judge is the tester unless another is named.
+    has_tester = config.tester.name.lower() != "none" if config.tester else bool(config.judges)
+    suites = [open_suite(source, has_tester=has_tester) for source in sources]
     tags = {tag for suite in suites for scenario in suite.scenarios for tag in scenario.tags}
     for tag in config.tags:
         if tag not in tags:

@@ -12,7 +12,7 @@ from tooljudge.conversations.model.scenario import Scenario
 from tooljudge.conversations.model.transcript import Fault, Protocol, Transcript
 from tooljudge.conversations.worlds.live import LiveWorlds
 from tooljudge.judge.methods.verdict import estimate_tokens
-from tooljudge.rubrics.benchmarks.registry import call_matcher
+from tooljudge.rubrics.benchmarks.registry import call_matcher, has_failed, open_world
 from tooljudge.rubrics.rules import assess
 from tooljudge.runner.endpoints.backends.agent.endpoint import Agent
 from tooljudge.runner.endpoints.backends.identity import LLAMA_SERVER, OLLAMA
@@ -193,7 +193,9 @@ class Execution:
         targets = [now[target.label] for target in targets if target.label not in self._given_up]
         if (tester := self.setup.tester_model) and targets:
             self._tester_model = self._in_role(tester, testing=True)
-            self._tester = Tester(self._tester_model, self._store.tester_journal(self._run))
+            protocol: Protocol = "prompted" if tester.info.tools is False else "native"
+            journal = self._store.tester_journal(self._run)
+            self._tester = Tester(self._tester_model, journal, protocol)
         finished = asyncio.Event()
         ordered = lanes(playing_order(targets, self.setup.judges))
 
@@ -277,11 +279,12 @@ class Execution:
             sampling=sampling,
             template=self.setup.template,
             tester=self._tester,
-            worlds=self._worlds,
+            worlds=LiveWorlds(open_world) if scenario.harness else self._worlds,
             journal=journal,
             call_matcher=call_matcher(scenario),
             affinity=str(job.conversation),
             on_message=follow,
+            has_failed=None if self.only is None else has_failed,
         )
         # An agent's state is its own, so its replies cannot be replayed from a journal.
         own = self._endpoint(target)

@@ -96,7 +96,8 @@ def size_of(scenario: Scenario) -> Size:
         if message.role == "assistant":
             tokens += _REPLY_TOKENS
         tokens += _tokens(message.content)
-    return Size(len(prompts), max(prompts, default=tokens), sum(prompts))
+    spare = scenario.harness.spare_tokens if scenario.harness else 0
+    return Size(len(prompts), max(prompts, default=tokens) + spare, sum(prompts))
 
 
 def _tokens(text: str) -> int:

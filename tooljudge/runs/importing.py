@@ -18,6 +18,7 @@ from tooljudge.conversations.logs.trials import Trials
 from tooljudge.conversations.model.scenario import Scenario
 from tooljudge.conversations.model.transcript import Fault, Transcript
 from tooljudge.conversations.suite.toolsources.sources import imported_tools, named_source
+from tooljudge.rubrics.benchmarks.editions import recorded_notes
 from tooljudge.rubrics.benchmarks.loading import read_predictions
 from tooljudge.rubrics.definitions.loader import load_rubrics
 from tooljudge.rubrics.rules import assess
@@ -56,7 +57,7 @@ def import_files(
     elif format := split_suite(suite)[0]:
         scenarios = list(open_suite(suite).scenarios)
         read = list(_predictions(paths, format, scenarios, model))
-        notes = _coverage(read, len(scenarios), "predictions")
+        notes = _editions(read) or _coverage(read, len(scenarios), "predictions")
     else:
         scenarios, suites, _ = select(Config(suites=(suite,)))
         read = list(_as_plays(logs(offered_tools(scenarios)), scenarios))
@@ -147,8 +148,20 @@ def as_play(log: Transcript, matcher: Matcher) -> Transcript:
 
 
 def _numbered(one: Transcript, trials: Trials) -> Transcript:
-    task = (one.model, one.scenario.id, one.scenario.variant)
+    task = (one.model, one.scenario.suite, one.scenario.id, one.scenario.variant)
     return one.replace(trial=trials.take(task, one.trial))
+
+
+def _editions(read: Sequence[Transcript | InputError]) -> list[str]:
+    """Where the models' runs differ in what makes them comparable, each has its own notes."""
+    by_model: dict[str, list[Transcript]] = {}
+    for one in read:
+        if isinstance(one, Transcript):
+            by_model.setdefault(one.model, []).append(one)
+    notes = {name: list(recorded_notes(own)) for name, own in by_model.items()}
+    if len(set(map(tuple, notes.values()))) == 1:
+        return next(iter(notes.values()))
+    return [f"{name}: {note}" for name, own in notes.items() for note in own]
 
 
 def _coverage(read: Sequence[Transcript | InputError], cases: int, what: str) -> list[str]:

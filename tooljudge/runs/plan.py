@@ -13,6 +13,7 @@ from tooljudge.config.selection import OWN_SYSTEM, check_must_pass, select, unde
 from tooljudge.conversations.base.errors import InputError
 from tooljudge.conversations.base.files import read_text
 from tooljudge.conversations.model.scenario import Scenario
+from tooljudge.rubrics.benchmarks.editions import edition_notes
 from tooljudge.rubrics.definitions.loader import load_rubrics
 from tooljudge.rubrics.definitions.rubric import Rubric
 from tooljudge.runner.endpoints.connect import Connections
@@ -59,6 +60,7 @@ async def make_plan(
     models = await resolve_models(config.models, config, connections)
     judges = await resolve_judges(config.judges, config, connections)
     tester = await _tester(config, judges, connections)
+    _check_user(scenarios, tester)
     panel = await form_panel(store, judges, config, rubrics, connections)
     # A benchmark's own prompt takes the place of any protocol.
     most = 1 if all(scenario.prompt for scenario in scenarios) else None
@@ -75,6 +77,9 @@ async def make_plan(
     notes += dict.fromkeys(note for one in everyone for note in ignored_settings(one))
     notes += dict.fromkeys(
         note for entry, model in models for note in overridden_settings(entry, model, config)
+    )
+    notes += edition_notes(
+        scenarios, tester.label if tester else None, _departures(config, targets)
     )
     setup = Setup(
         command=command + (" --execute-tools" if execute_tools else ""),
@@ -102,6 +107,23 @@ async def make_plan(
         *_replaced_prompts(scenarios, by_system),
     ]
     return Plan(setup, scenarios, notices, by_system)
+
+
+def _check_user(scenarios: Sequence[Scenario], tester: Judge | None) -> None:
+    needy = next((one for one in scenarios if one.harness and one.harness.user), None)
+    if needy and tester is None:
+        problem = f"{needy.suite} needs a tester, which is the model that plays the user"
+        raise InputError(problem, "Name one with --tester MODEL. tau2:telecom can do without.")
+
+
+def _departures(config: Config, targets: Sequence[Target]) -> list[str]:
+    """The settings in which the run differs from a benchmark's own harness."""
+    found = ["it may stop at a sample"] if config.has_rounds else []
+    if config.systems:
+        found.append("another prompt (--system)")
+    if any(target.protocol != "native" for target in targets):
+        found.append("another prompt (our prompted protocol)")
+    return found
 
 
 def _stored(config: Config) -> dict[str, object]:

@@ -1,15 +1,18 @@
 """The Berkeley Function Calling Leaderboard."""
 
-from tooljudge.rubrics.benchmarks.bfcl import predictions, read, score
+from tooljudge.rubrics.benchmarks.bfcl import categories, read, recorded_turns, score, world
 from tooljudge.rubrics.benchmarks.definition import FileKind, PublicBenchmark
 
 BENCHMARK = PublicBenchmark(
     name="bfcl",
     title="BFCL",
     scorer=score.SCORER,
+    parts=categories.NAMES,
+    load_part=categories.load,
+    open_world=world.Backends,
     read_cases=read.read_cases,
     case_keys=read.CASE_KEYS,
-    read_predictions=predictions.read_predictions,
+    read_predictions=recorded_turns.read_predictions,
     prediction_keys=read.PREDICTION_KEYS,
     other_files=[
         FileKind(
@@ -19,7 +22,7 @@ BENCHMARK = PublicBenchmark(
         ),
         FileKind(
             "a BFCL category that is not supported",
-            "Name a single-turn Python or live category.",
+            "Name a single-turn Python or live category, or --suite bfcl:multi_turn.",
             test=read.is_unsupported,
         ),
     ],

@@ -24,7 +24,7 @@ _TAGGED = re.compile(r"<tool_call>\n((?:(?!<tool_call>).)*?)\n</tool_call>", re.
 _PYTHON_WEIGHT = 10
 """A weak model that was asked for Python often writes JSON, but the reverse is rare."""
 
-_Decoder = Callable[[str, Sequence[Tool]], tuple[Call, ...]]
+Decoder = Callable[[str, Sequence[Tool]], tuple[Call, ...]]
 
 
 class _Prediction(EntryFields):
@@ -46,8 +46,8 @@ def read_predictions(
     predictions = [entry.read(_Prediction) for entry in entries]
     is_native = any(isinstance(one.result, list) for one in predictions)
     protocol: Protocol = "native" if is_native else "prompted"
-    decode = None if is_native else _decoder([one.text for one in predictions])
-    model = _model(entries[0].file)
+    decode = None if is_native else decoder([one.text for one in predictions])
+    model = model_of(entries[0].file)
     transcripts = []
     for entry, one in zip(entries, predictions, strict=True):
         if (scenario := by_id.get(one.id)) is None:
@@ -59,15 +59,15 @@ def read_predictions(
             transcripts.append(lost.replace(source=entry.file.name))
             continue
         if isinstance(one.result, list) and not one.text:
-            reply = _native([call for call in one.result if isinstance(call, dict)], tools)
+            reply = native([call for call in one.result if isinstance(call, dict)], tools)
         else:
             reply = read_reply({"content": one.text}, tools, protocol)
-            reply = _holding(reply, decode(one.text, tools) if decode else ())
+            reply = holding(reply, decode(one.text, tools) if decode else ())
         transcripts.append(transcript_of(entry, scenario, reply, protocol, model))
     return transcripts
 
 
-def _holding(reply: Message, calls: tuple[Call, ...]) -> Message:
+def holding(reply: Message, calls: tuple[Call, ...]) -> Message:
     """Our own reading of a reply, with the calls that the harness finds in it."""
     if calls:
         text = reply.text if reply.calls else ""
@@ -77,7 +77,7 @@ def _holding(reply: Message, calls: tuple[Call, ...]) -> Message:
     return reply
 
 
-def _decoder(texts: Sequence[str]) -> _Decoder:
+def decoder(texts: Sequence[str]) -> Decoder:
     """BFCL's prompt asks for Python, but some models are asked in the syntax of their template."""
     in_python = sum(bool(python_calls(text, ())) for text in texts)
     in_tags = sum(bool(_tagged_calls(text, ())) for text in texts)
@@ -107,7 +107,7 @@ def _whole_calls(text: str, tools: Sequence[Tool]) -> tuple[Call, ...]:
     return reply.calls if reply.well_formed else ()
 
 
-def _native(listed: Sequence[JsonObject], tools: Sequence[Tool]) -> Message:
+def native(listed: Sequence[JsonObject], tools: Sequence[Tool]) -> Message:
     # The harness writes the dots of a name as underscores, for servers that refuse them.
     names = {tool.name.replace(".", "_"): tool.name for tool in tools}
     names |= {tool.name: tool.name for tool in tools}
@@ -117,16 +117,16 @@ def _native(listed: Sequence[JsonObject], tools: Sequence[Tool]) -> Message:
     tool_calls = [{"function": {"name": name, "arguments": given}} for name, given in made]
     reply = read_reply({"tool_calls": tool_calls}, tools, "native")
     try:
-        return _holding(reply, tuple(Call(name=n, arguments=_parsed(given)) for n, given in made))
+        return holding(reply, tuple(Call(name=n, arguments=_parsed(given)) for n, given in made))
     except ValueError:
-        return _holding(reply, ())
+        return holding(reply, ())
 
 
 def _parsed(arguments: Json) -> Json:
     return jsontext.loads(arguments) if isinstance(arguments, str) else arguments
 
 
-def _model(file: Path) -> str:
+def model_of(file: Path) -> str:
     """The harness names a file for its category, and the folder above the groups for its model."""
     folders = [name for name in file.resolve().parent.parts if name not in ("live", "non_live")]
     if folders[-2:-1] == ["result"] or file.name.startswith("BFCL_"):

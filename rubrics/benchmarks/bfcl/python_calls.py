@@ -5,27 +5,14 @@ Nothing is executed.
 """
 
 import ast
-import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from tooljudge.conversations.base import jsontext
 from tooljudge.conversations.base.record import Json, JsonObject
 from tooljudge.conversations.model.message import Call
 from tooljudge.conversations.model.scenario import Tool
 from tooljudge.conversations.syntaxes.values import python_expression
-
-_OPERATORS: dict[type[ast.operator], Callable[[Json, Json], Json]] = {
-    ast.Add: operator.add,
-    ast.Sub: operator.sub,
-    ast.Mult: operator.mul,
-    ast.Div: operator.truediv,
-    ast.FloorDiv: operator.floordiv,
-    ast.Mod: operator.mod,
-    ast.Pow: operator.pow,
-    ast.BitXor: operator.xor,
-}
-_LIMIT = 1000
-"""On exponents, repetitions and an operand's written length, so that arithmetic ends quickly."""
+from tooljudge.rubrics.benchmarks.arithmetic import worked_out
 
 
 class ToolWithTuples(Tool):
@@ -82,31 +69,10 @@ def _value(node: ast.expr | None) -> Json:
         case ast.Dict(keys, values):
             return dict(zip(map(_value, keys), map(_value, values), strict=True))
         case ast.BinOp():
-            return _worked_out(node)
+            return worked_out(node)
         case ast.Call(keywords=[_, *_]):
             return {_name(node.func): _arguments(node)}
         case ast.Name() | ast.Subscript() | ast.Call() | ast.Tuple():
             # So `true` is text and no boolean, and a tuple is no array.
             return ast.unparse(node)
     raise ValueError("not a value")
-
-
-def _worked_out(node: ast.expr) -> Json:
-    match node:
-        case ast.UnaryOp(ast.USub(), operand):
-            return -_worked_out(operand)
-        case ast.BinOp(left, sign, right) if type(sign) in _OPERATORS:
-            one, other = _worked_out(left), _worked_out(right)
-            if _could_run_away(one, sign, other):
-                raise ValueError("too large")
-            return _OPERATORS[type(sign)](one, other)
-    return ast.literal_eval(node)
-
-
-def _could_run_away(one: Json, sign: ast.operator, other: Json) -> bool:
-    if max(len(repr(one)), len(repr(other))) > _LIMIT:
-        return True
-    numbers = [value for value in (one, other) if isinstance(value, int | float)]
-    if len(numbers) == 2:
-        return isinstance(sign, ast.Pow) and bool(other > _LIMIT)
-    return isinstance(sign, ast.Mod) or any(number > _LIMIT for number in numbers)

@@ -33,7 +33,7 @@ CASE_KEYS = [{"question", "function"}, {"question", "involved_classes"}]
 PREDICTION_KEYS = [{"id", "result"}]
 NON_LIVE = ("simple_python", "multiple", "parallel", "parallel_multiple")
 _LIVE = ("live_simple", "live_multiple", "live_parallel", "live_parallel_multiple")
-_CATEGORIES = (*NON_LIVE, *_LIVE, "irrelevance", "live_irrelevance", "live_relevance")
+SINGLE_TURN = (*NON_LIVE, *_LIVE, "irrelevance", "live_irrelevance", "live_relevance")
 
 
 class _Case(EntryFields):
@@ -52,10 +52,12 @@ def _category_of(case: Json) -> str | None:
     category = str(case).rpartition("_")[0]
     if category == "simple":  # its name before version 4
         return "simple_python"
-    return category if category in _CATEGORIES else None
+    return category if category in SINGLE_TURN else None
 
 
 def is_unsupported(first: JsonObject) -> bool:
+    if "result" in first and str(first.get("id")).startswith("multi_turn_"):
+        return False
     is_bfcl = any(keys <= first.keys() for keys in CASE_KEYS + PREDICTION_KEYS)
     return is_bfcl and "id" in first and _category_of(first["id"]) is None
 
@@ -67,7 +69,7 @@ def read_cases(entries: Sequence[BenchmarkEntry]) -> list[Scenario]:
         case = entry.read(_Case)
         category = _category_of(case.id)
         if category is None:
-            raise entry.error(f"'{case.id}' is in none of the categories {', '.join(_CATEGORIES)}")
+            raise entry.error(f"'{case.id}' is in none of the categories {', '.join(SINGLE_TURN)}")
         tools = tuple(_with_tuples(tool, case.function) for tool in tools_of(entry, case.function))
         system = [line.content for line in case.question[0] if line.role == "system"]
         lines = [line for line in case.question[0] if line.role != "system"]

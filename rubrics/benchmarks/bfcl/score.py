@@ -1,4 +1,4 @@
-"""BFCL, Python and single turn: accuracy by category."""
+"""BFCL: accuracy by category, and the rule of its single-turn cases."""
 
 from collections.abc import Sequence
 
@@ -7,8 +7,16 @@ from tooljudge.conversations.expected.pairing import pair_up
 from tooljudge.conversations.model.message import Call
 from tooljudge.conversations.model.scenario import CallPattern, Scenario
 from tooljudge.conversations.model.transcript import Transcript
+from tooljudge.rubrics.benchmarks.bfcl.multi_turn import MULTI_TURN, shortfalls
 from tooljudge.rubrics.benchmarks.bfcl.read import NON_LIVE, candidates_of
-from tooljudge.rubrics.benchmarks.scorer import MetricValues, Scorer, first_reply, gold_calls
+from tooljudge.rubrics.benchmarks.scorer import (
+    MetricValues,
+    Scorer,
+    first_reply,
+    gold_calls,
+    keeps_the_rule,
+    matches_by_value,
+)
 
 _TYPES = {"integer": int, "number": float, "boolean": bool, "array": list, "object": dict}
 _IGNORED = str.maketrans("'", '"', " ,./-_*^")
@@ -77,6 +85,8 @@ def _value_passes(value: Json, schema: JsonObject, candidates: list[Json]) -> bo
 
 
 def _matches(scenario: Scenario, gold: CallPattern, call: Call) -> bool:
+    if scenario.harness:
+        return matches_by_value(scenario, gold, call)
     if gold.name != call.name:
         return False
     if gold.arguments is None:
@@ -115,6 +125,9 @@ def _passes(scenario: Scenario, calls: Sequence[Call], mode: str) -> bool:
 
 
 def _score(transcript: Transcript) -> tuple[bool, dict[str, MetricValues]]:
+    if transcript.scenario.harness:
+        passed = keeps_the_rule(transcript, shortfalls(transcript))
+        return passed, {"paper": {"accuracy": int(passed)}}
     scenario, reply = transcript.scenario, first_reply(transcript)
     # BFCL's harness repairs nothing: a reply that it cannot read whole has no calls.
     paper = _passes(scenario, reply.calls if reply.well_formed else (), "paper")
@@ -126,5 +139,9 @@ def _score(transcript: Transcript) -> tuple[bool, dict[str, MetricValues]]:
 
 
 SCORER = Scorer(
-    metrics=("accuracy",), matches=_matches, score=_score, means_of={"non-live": NON_LIVE}
+    metrics=("accuracy",),
+    matches=_matches,
+    score=_score,
+    shortfalls=shortfalls,
+    means_of={"non-live": NON_LIVE, "multi-turn": MULTI_TURN},
 )
