@@ -9,10 +9,11 @@ from tooljudge.conversations.base import jsontext
 from tooljudge.conversations.base.errors import InputError
 from tooljudge.conversations.base.fields import folded, label, listed
 from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.logs.details import NO_DETAILS, Details, details_of
 from tooljudge.conversations.logs.dialogue import chat_log
 from tooljudge.conversations.logs.exported import exported_log
 from tooljudge.conversations.logs.formats import FORMATS
-from tooljudge.conversations.logs.log import Log, Tools, Warn, reward_of
+from tooljudge.conversations.logs.log import Log, Tools, Warn
 from tooljudge.conversations.logs.messages import message_fields, unread_calls
 from tooljudge.conversations.logs.parts import decoded, first, objects
 from tooljudge.conversations.logs.streams import assembled
@@ -26,18 +27,19 @@ _READ_KEYS = {"messages", "response", "system", "function_call"}
 
 
 def conversations_in(
-    fields: JsonObject, tools: Tools, warned: tuple[str, ...] = (), depth: int = 0
+    fields: JsonObject, tools: Tools, warned: tuple[str, ...] = (), depth: int = 0, outer: Details = NO_DETAILS
 ) -> Iterator[Log | InputError]:
     """An error stands in place of each that cannot be read."""
     warnings = list(warned)
     try:
         if depth > _MOST_WRAPPINGS:
             raise ValueError(f"records are wrapped more than {_MOST_WRAPPINGS} levels deep")
+        details = details_of(fields, warnings.append).within(outer)
         rewritings = (each.entry(fields, warnings.append) for each in FORMATS if each.entry)
         held = next((found for found in rewritings if found is not None), None)
         if held is None:
             log = _log(jsontext.storable(fields), tools, warnings.append)
-            yield replace(log, warnings=tuple(dict.fromkeys(warnings)))
+            yield replace(log, details=details, warnings=tuple(dict.fromkeys(warnings)))
     except ValidationError as error:
         problem = error.errors()[0]
         field = ".".join(map(str, problem["loc"])) or "call"
@@ -49,7 +51,7 @@ def conversations_in(
         yield error
     else:
         for index, each in enumerate(held or ()):
-            yield from conversations_in(each, tools, () if index else tuple(warnings), depth + 1)
+            yield from conversations_in(each, tools, () if index else tuple(warnings), depth + 1, details)
 
 
 def _log(fields: JsonObject, tools: Tools, warn: Warn) -> Log:
@@ -92,7 +94,6 @@ def _log(fields: JsonObject, tools: Tools, warn: Warn) -> Log:
         or next(filter(None, models), ""),
         id=task or label(fields, "id", "custom_id", "conversation_id"),
         suite=label(fields, "domain"),
-        reward=reward_of(fields),
         is_request=bool(answer or fields.get("is_request") or (awaits_reply and not task)),
         fault=Fault(owner="server", detail=failure[:300]) if failure else None,
     )

@@ -6,7 +6,7 @@ from tooljudge.conversations.base.errors import InputError
 from tooljudge.conversations.base.fields import folded, label
 from tooljudge.conversations.base.record import JsonObject
 from tooljudge.conversations.logs.dialogue import dialogue, logged_reply
-from tooljudge.conversations.logs.log import Log, Tools, logged_tools, reward_of
+from tooljudge.conversations.logs.log import Log, Tools, logged_tools
 from tooljudge.conversations.logs.messages import message_fields, plain_message
 from tooljudge.conversations.model.message import Call, Flaw, Message
 from tooljudge.conversations.model.transcript import Fault, Owner, Protocol
@@ -73,7 +73,6 @@ def exported_log(entry: JsonObject, given_tools: Tools) -> Log | None:
         trial=max(int(trial), 1) if trial.isdecimal() and len(trial) < 10 else 1,
         suite=label(entry, "suite"),
         variant=label(entry, "variant"),
-        reward=reward_of(entry),
         failed_earlier=entry.get("passed") is False or entry.get("succeeded") is False,
         fault=Fault(owner=owner, detail="unscored in the exported run") if owner else None,
     )

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from tooljudge.conversations.base.errors import InputError
 from tooljudge.conversations.base.fields import folded, label
 from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.logs.details import NO_DETAILS, Details
 from tooljudge.conversations.logs.parts import decoded
 from tooljudge.conversations.model.definitions import listed_definitions, logged_tool
 from tooljudge.conversations.model.message import Message
@@ -38,7 +39,7 @@ class Log:
     suite: str = ""
     variant: str = ""
     fault: Fault | None = None
-    reward: float | None = None
+    details: Details = NO_DETAILS
     failed_earlier: bool = False
     is_request: bool = False
     """It is one request to a model, so a later one may repeat it and go on."""
@@ -106,8 +107,3 @@ def _logged(definition: Json) -> list[Tool]:
     if len(outer) == 1 and next(iter(outer)).replace("_", "") in _SWITCHES:
         return []
     return [logged_tool(definition)]
-
-
-def reward_of(fields: JsonObject) -> float | None:
-    reward = fields.get("reward")
-    return float(reward) if isinstance(reward, int | float) and abs(reward) < 1e9 else None

@@ -130,6 +130,10 @@ def _sample(sample: JsonObject, task: JsonObject) -> JsonObject:
     return {
         "task_id": "-".join(filter(None, (label(task, "task"), label(sample, "id")))),
         "model": label(task, "model") or label(inner(sample, "output"), "model"),
+        "logged_id": label(sample, "id"),
+        "time": sample.get("started_at") or task.get("created"),
+        "tags": task.get("tags"),
+        "metadata": sample.get("metadata"),
         "messages": _resolved(messages, attachments),
         "tools": _resolved(list(offered.values()), attachments) or sample.get("tools"),
         "reward": _reward(inner(sample, "scores")),

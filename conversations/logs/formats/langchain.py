@@ -11,9 +11,10 @@ _KINDS = ("human", "ai", "system", "tool", "function", "chat")
 def _entry(entry: JsonObject, warn: Warn) -> list[JsonObject] | None:
     if "messages" in entry:
         return None
+    metadata = inner(entry, "extra").get("metadata")
     for key in ("values", "channel_values", "outputs"):
         if "messages" in (state := inner(entry, key)) and entry.get("run_type") != "llm":
-            return [{"id": entry.get("id"), "messages": state["messages"]}]
+            return [{"id": entry.get("id"), "messages": state["messages"], "metadata": metadata}]
     if "messages" not in (inputs := inner(entry, "inputs")):
         return None
     outputs, settings = inner(entry, "outputs"), inner(entry, "extra", "invocation_params")
@@ -25,7 +26,7 @@ def _entry(entry: JsonObject, warn: Warn) -> list[JsonObject] | None:
         "model": label(settings, "model", "model_name") or inputs.get("model"),
     }
     response = [generations[0].get("message")] if generations else outputs
-    return [{**request, "response": response, "is_request": True}]
+    return [{**request, "response": response, "metadata": metadata, "is_request": True}]
 
 
 def _unbatched(value: Json) -> Json:

@@ -36,6 +36,7 @@ def _entry(entry: JsonObject, warn: Warn) -> list[JsonObject] | None:
     return [
         {
             "id": entry.get("id"),
+            "tags": inner(entry, "meta").get("tags"),
             "messages": messages,
             "model": next(filter(None, [*models, *listed(chat.get("models"))]), None),
             "system": inner(chat, "params").get("system") or chat.get("system"),

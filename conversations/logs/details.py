@@ -1,0 +1,99 @@
+"""What a log says about a conversation: its id, time, tags, metadata and outcome."""
+
+import math
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from tooljudge.conversations.base import jsontext
+from tooljudge.conversations.base.fields import folded, label, listed
+from tooljudge.conversations.base.record import Json, JsonObject
+from tooljudge.conversations.logs.parts import decoded
+
+_IDS = ("logged_id", "id", "custom_id", "conversation_id", "trace_id", "traceid", "request_id")
+_TIMES = (
+    *("time", "timestamp", "start_time", "starttime", "started_at", "created_at", "createdat"),
+    *("created", "create_time", "date"),
+)
+# Tracers keep these beside their metadata.
+_CONTEXT = ("session_id", "sessionid", "user_id", "userid", "environment", "release")
+_VERDICTS = {
+    **dict.fromkeys(("good", "true", "yes", "pass", "passed", "success", "correct"), 1.0),
+    **dict.fromkeys(("bad", "false", "no", "fail", "failed", "failure", "incorrect"), 0.0),
+}
+# As seconds this is the year 5138, so a larger number counts a finer unit.
+_LATEST = 1e11
+
+
+class Details(NamedTuple):
+    id: str = ""
+    time: str = ""
+    tags: tuple[str, ...] = ()
+    metadata: JsonObject = {}  # noqa: RUF012
+    reward: float | None = None
+
+    def within(self, outer: "Details") -> "Details":
+        """With whatever it lacks taken from the record that holds it."""
+        return Details(
+            self.id or outer.id,
+            self.time or outer.time,
+            tuple(dict.fromkeys(outer.tags + self.tags)),
+            outer.metadata | self.metadata,
+            outer.reward if self.reward is None else self.reward,
+        )
+
+
+NO_DETAILS = Details()
+
+
+def details_of(fields: JsonObject, warn: Callable[[str], None]) -> Details:
+    """Raises ValueError for metadata that cannot be stored."""
+    # The id of a line of our own export is its row in the store.
+    is_export = {"scenario", "findings"} <= fields.keys()
+    tags = decoded(fields.get("tags") or fields.get("request_tags"))
+    tags = tags.split(",") if isinstance(tags, str) else listed(tags)
+    names = (str(tag).strip() for tag in tags if isinstance(tag, str | int))
+    context = {key: fields[key] for key in _CONTEXT if label(fields, key)}
+    metadata = decoded(fields.get("metadata"))
+    return Details(
+        jsontext.storable(label(fields, "logged_id") if is_export else label(fields, *_IDS)),
+        next(filter(None, (iso_time(fields.get(key)) for key in _TIMES)), ""),
+        tuple(jsontext.storable(list(dict.fromkeys(filter(None, names))))),
+        jsontext.storable(context | (metadata if isinstance(metadata, dict) else {})),
+        _reward(fields, warn),
+    )
+
+
+def iso_time(written: Json) -> str:
+    """From ISO text, or from seconds or a finer unit since 1970. Empty for anything else."""
+    if isinstance(written, bool) or not isinstance(written, str | int | float):
+        return ""
+    with suppress(ValueError, OverflowError, OSError):
+        seconds = float(written)
+        while _LATEST < seconds < math.inf:
+            seconds /= 1000
+        # A small number is a duration or a date in digits.
+        if seconds > 1e8:
+            return datetime.fromtimestamp(seconds, UTC).isoformat()
+    with suppress(ValueError):
+        return datetime.fromisoformat(str(written).strip()).isoformat()
+    return ""
+
+
+def _reward(fields: JsonObject, warn: Callable[[str], None]) -> float | None:
+    """A label is a verdict on the conversation, so it comes before a reward."""
+    for key in ("label", "reward"):
+        written = fields.get(key)
+        # Our own export keeps a person's label as an object.
+        if written in (None, "") or "verdict" in folded(written):
+            continue
+        text = str(written).strip().lower()
+        with suppress(ValueError):
+            number = _VERDICTS[text] if text in _VERDICTS else float(text.replace(",", "."))
+            # Any other label is a class or a rating, on a scale that we do not know.
+            if number in (0, 1) if key == "label" else abs(number) < 1e9:
+                return number
+        wanted = "1, 0" if key == "label" else "a number"
+        warn(f"A `{key}` is not {wanted}, good, bad, true or false, and was left out.")
+    return None
