@@ -27,7 +27,11 @@ _READ_KEYS = {"messages", "response", "system", "function_call"}
 
 
 def conversations_in(
-    fields: JsonObject, tools: Tools, warned: tuple[str, ...] = (), depth: int = 0, outer: Details = NO_DETAILS
+    fields: JsonObject,
+    tools: Tools,
+    warned: tuple[str, ...] = (),
+    depth: int = 0,
+    outer: Details = NO_DETAILS,
 ) -> Iterator[Log | InputError]:
     """An error stands in place of each that cannot be read."""
     warnings = list(warned)
@@ -51,7 +55,9 @@ def conversations_in(
         yield error
     else:
         for index, each in enumerate(held or ()):
-            yield from conversations_in(each, tools, () if index else tuple(warnings), depth + 1, details)
+            yield from conversations_in(
+                each, tools, () if index else tuple(warnings), depth + 1, details
+            )
 
 
 def _log(fields: JsonObject, tools: Tools, warn: Warn) -> Log:

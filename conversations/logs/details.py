@@ -30,7 +30,7 @@ class Details(NamedTuple):
     id: str = ""
     time: str = ""
     tags: tuple[str, ...] = ()
-    metadata: JsonObject = {}  # noqa: RUF012
+    metadata: JsonObject = {}
     reward: float | None = None
 
     def within(self, outer: "Details") -> "Details":

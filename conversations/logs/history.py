@@ -35,7 +35,9 @@ def _continued(earlier: Log, later: Log) -> Log:
     return replace(
         later,
         messages=tuple(messages),
-        details=later.details._replace(id=earlier.details.id, time=earlier.details.time).within(earlier.details),
+        details=later.details._replace(id=earlier.details.id, time=earlier.details.time).within(
+            earlier.details
+        ),
         tools=_tools(earlier, later),
         warnings=tuple(dict.fromkeys(earlier.warnings + later.warnings)),
     )

@@ -127,14 +127,19 @@ def _transcripts(
         target = model or log.model or model_in_name(path)
         name, trial = naming.name(log, target, f"{stem}-{each.number}" if each.number else stem)
         yield Transcript(
-            scenario=Scenario(id=name, suite=SUITE, variant=log.variant, tools=log.tools, tags=log.details.tags),
+            scenario=Scenario(
+                id=name, suite=SUITE, variant=log.variant, tools=log.tools, tags=log.details.tags
+            ),
             model=target,
             trial=trial,
             protocol=log.protocol,
             messages=log.messages,
             fault=log.fault,
             source=source,
-            logged_id=log.details.id, time=log.details.time, metadata=log.details.metadata, reward=log.details.reward,
+            logged_id=log.details.id,
+            time=log.details.time,
+            metadata=log.details.metadata,
+            reward=log.details.reward,
             failed_earlier=log.failed_earlier,
         )
 

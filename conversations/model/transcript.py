@@ -5,7 +5,7 @@ from typing import Literal, Self
 
 from pydantic import model_serializer, model_validator
 
-from tooljudge.conversations.base.record import Json, Record
+from tooljudge.conversations.base.record import Json, JsonObject, Record
 from tooljudge.conversations.model.keywords import without_limits
 from tooljudge.conversations.model.message import Call, Message
 from tooljudge.conversations.model.scenario import Scenario
@@ -86,6 +86,12 @@ class Transcript(Record):
     tester: Conduct | None = None
     source: str = ""
     """The name of an imported log's file."""
+    logged_id: str = ""
+    """An imported log's own id."""
+    time: str = ""
+    """When an imported log began, in ISO 8601."""
+    metadata: JsonObject = {}
+    """An imported log's own. Its tags are the scenario's."""
     unseen_keywords: tuple[str, ...] = ()
     """Those of the tools' schemas that Ollama dropped, in a run from before version 0.2.0."""
     reward: float | None = None

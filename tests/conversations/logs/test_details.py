@@ -8,7 +8,12 @@ CHAT = [{"role": "user", "content": "Hi"}, {"role": "assistant", "content": "Hel
 
 
 def test_a_log_keeps_its_id_time_tags_and_metadata():
-    said = {"id": "c-7", "Timestamp": 1770112800000, "tags": "eu, beta", "metadata": {"plan": "pro"}}
+    said = {
+        "id": "c-7",
+        "Timestamp": 1770112800000,
+        "tags": "eu, beta",
+        "metadata": {"plan": "pro"},
+    }
     log = read_log({"request": {"messages": CHAT}, "user_id": "u1", **said})
     assert (log.logged_id, log.time, log.scenario.tags, log.metadata) == (
         "c-7",
