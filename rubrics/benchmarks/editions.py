@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from tooljudge.conversations.model.scenario import Scenario
 from tooljudge.conversations.model.transcript import Transcript
+from tooljudge.rubrics.benchmarks.metrics import score_case
 
 _LEADERBOARD_USER = re.compile(r"(?:.*[/:])?gpt-(?:4\.1|5\.2)(?:-\d{4}-\d\d-\d\d)?")
 """The models that play the user in the runs that tau2's makers publish."""
@@ -31,6 +32,17 @@ def edition_notes(
 
 def recorded_notes(transcripts: Sequence[Transcript]) -> Iterator[str]:
     yield from edition_notes(one.scenario for one in transcripts)
+    differing = [
+        one.scenario.id
+        for one in transcripts
+        if one.reward is not None and not one.fault
+        if (case := score_case(one)) and case[0] != (one.reward == 1)
+    ]
+    if differing:
+        yield (
+            f"Rewards that were worked out afresh and differ from the recorded ones: "
+            f"{len(differing)}, first in task {differing[0]}. Another version may have given those."
+        )
     if lost := sum(one.ended.by == "server" and not one.fault for one in transcripts):
         yield (
             f"Runs that ended in an error of the recording harness or its server: {lost}. "

@@ -58,6 +58,8 @@ def import_files(
         scenarios = list(open_suite(suite).scenarios)
         read = list(_predictions(paths, format, scenarios, model))
         notes = _editions(read) or _coverage(read, len(scenarios), "predictions")
+        # A recorded reward would decide the outcome, which the benchmark's rule has just given.
+        read = [one.replace(reward=None) if isinstance(one, Transcript) else one for one in read]
     else:
         scenarios, suites, _ = select(Config(suites=(suite,)))
         read = list(_as_plays(logs(offered_tools(scenarios)), scenarios))

@@ -11,6 +11,7 @@ from tooljudge.store.records import Conversation
 def exported(conversation: Conversation, *, stopped_early: bool = False) -> JsonObject:
     result, transcript = conversation.result, conversation.transcript
     tools = transcript.scenario.tools
+    user_calls = [one.model_dump(mode="json") for one in transcript.user_calls]
     return {
         "run": result.run,
         "model": result.model,
@@ -34,6 +35,7 @@ def exported(conversation: Conversation, *, stopped_early: bool = False) -> Json
         **({"tester": transcript.tester.model_dump(mode="json")} if transcript.tester else {}),
         "tools": None if tools is None else [specification(tool) for tool in tools],
         "messages": [_message(message) for message in transcript.messages],
+        **({"user_calls": user_calls} if user_calls else {}),
         "findings": [finding.model_dump(mode="json") for finding in conversation.findings],
         "skipped_checks": list(result.skipped),
         "measures": result.measures,

@@ -9,7 +9,7 @@ from tooljudge.conversations.base.jsontext import dumps
 from tooljudge.conversations.model.label import Label
 from tooljudge.conversations.model.message import Message, ToolResult
 from tooljudge.conversations.model.scenario import CallPattern, Expect, ExpectedCall
-from tooljudge.conversations.model.transcript import Transcript
+from tooljudge.conversations.model.transcript import Transcript, UserCall
 from tooljudge.judge.verdict import Answer, Score, failed_rubrics
 from tooljudge.plaintext import one_line, printable
 from tooljudge.report.sections import numbers
@@ -136,7 +136,13 @@ def bare_passages(transcript: Transcript) -> Iterator[Passage]:
             title += " (given history)"
         elif message.author == "tester":
             title += " (tester)"
-        yield Passage(title, list(_message_parts(message)), message.role)
+        unseen = [_user_call(one) for one in transcript.user_calls if one.before == position]
+        yield Passage(title, [*unseen, *_message_parts(message)], message.role)
+
+
+def _user_call(made: UserCall) -> Part:
+    text = f"{made.call.name} {dumps(made.call.arguments)}\n{made.result}"
+    return Part("the user's own call", text, "aside")
 
 
 def expectations(transcript: Transcript) -> dict[int, list[Expectation]]:
