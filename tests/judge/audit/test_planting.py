@@ -1,4 +1,5 @@
 from collections import Counter
+from dataclasses import astuple
 from functools import cache
 from random import Random
 
@@ -108,7 +109,7 @@ def test_any_limit_is_balanced(limit):
 
 def test_the_seed_decides_the_sample():
     first, same, other = (audit_cases(core(), RUBRICS, 20, seed) for seed in (1, 1, 2))
-    assert first == same != other
+    assert list(map(astuple, first)) == list(map(astuple, same)) != list(map(astuple, other))
     planted = [case for case in first if case.kind not in SUBTLE_FAULTS | PARAPHRASES]
     assert len({case.transcript.scenario.id for case in planted}) == len(planted) == 8
 
