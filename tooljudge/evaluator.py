@@ -40,7 +40,7 @@ from tooljudge.conversations.suite.json_schema import suite_json_schema
 from tooljudge.conversations.suite.loader import Suite, bundled_suites
 from tooljudge.doctor import Diagnosis, diagnose, examine
 from tooljudge.in_memory import Scored, by_judges, by_rules, read_conversation
-from tooljudge.judge.audit.result import Audit
+from tooljudge.judge.audit.result import Audit, LabelAudit
 from tooljudge.report import Report, build_report, render
 from tooljudge.report.formats.export import exported
 from tooljudge.runner.endpoints.base import ModelInfo
@@ -49,6 +49,7 @@ from tooljudge.runs.auditing import audit_judge
 from tooljudge.runs.events import Event, Listener, Started, ignore
 from tooljudge.runs.forecast import Forecast, forecast
 from tooljudge.runs.importing import Imported, import_files
+from tooljudge.runs.label_auditing import audit_on_labels
 from tooljudge.runs.labelling import conversation_called, label_conversation, labels_from_file
 from tooljudge.runs.lifecycle import judge_run, rescore, resume_run, start_run
 from tooljudge.runs.resolving import base_server
@@ -167,6 +168,20 @@ class Evaluator:
         """Audits a judge. After an EndpointError, the same call goes on where it stopped."""
         merged = _loaded(config).updated(judges=judge, **options)
         return _wait(audit_judge(self.store, merged, self._tell))
+
+    def audit_labels(
+        self,
+        judge: str,
+        run: int | None = None,
+        *,
+        tune: bool = False,
+        config: ConfigSource = None,
+        **options: Any,
+    ) -> LabelAudit:
+        """A judge against a run's labels and rewards. `tune` sets its thresholds on half."""
+        merged = _loaded(config).updated(judges=judge, **options)
+        found = self.store.run(run).id
+        return _wait(audit_on_labels(self.store, found, merged, self._tell, tune=tune))
 
     @noting_inputs()
     def import_files(

@@ -12,6 +12,7 @@ from tooljudge.evaluator import score as score
 from tooljudge.evaluator import score_async as score_async
 from tooljudge.in_memory import Scored as Scored
 from tooljudge.judge.audit.result import Audit as Audit
+from tooljudge.judge.audit.result import LabelAudit as LabelAudit
 from tooljudge.report import Report as Report
 from tooljudge.runner.endpoints.base import EndpointError as EndpointError
 from tooljudge.runs.events import Event as Event

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from tooljudge.conversations.base.record import Record
+from tooljudge.conversations.model.label import Word
 from tooljudge.conversations.model.message import Usage
 from tooljudge.judge.verdict import Method
 from tooljudge.runner.endpoints.base import Adaptation
@@ -126,3 +127,49 @@ class Audit(Record):
     part: Part = "suites"
     logs: "Audit | None" = None
     """The part for logs, where `audit` gives both. Each part is stored on its own."""
+
+
+class Kappa(Record):
+    """With its 95% interval. None unless there are both good and bad conversations."""
+
+    value: float | None = None
+    low: float | None = None
+    high: float | None = None
+
+
+class LabelledCase(Record):
+    conversation: int
+    scenario: str
+    label: Word
+    note: str
+    judge_failed: bool | None
+    """None where it gave no valid verdict."""
+    reason: str
+    rules_failed: bool
+
+
+class LabelAudit(Record):
+    """A judge's own verdicts against the labels and rewards of one run."""
+
+    judge: str
+    run: int
+    part: Part
+    method: Method
+    rubrics_digest: str
+    trusted: bool
+    """Whether it met the marks. That is shown beside its scores, and its check still decides."""
+    status: Status
+    cases: int
+    rewards: int
+    """Of the cases, those in which a reward stands in for a label."""
+    unscored: int
+    caught: Rate
+    false_alarms: Rate
+    kappa: Kappa
+    caught_with_rules: Rate
+    false_alarms_with_rules: Rate
+    disagreements: tuple[LabelledCase, ...]
+    thresholds: dict[str, float] | None = None
+    """By question, where this audit set them."""
+    tuned_on: tuple[int, ...] = ()
+    """The conversations that set the thresholds in use. They are not among the cases."""

@@ -8,7 +8,7 @@ from typer import Argument, Exit, Option
 from tooljudge.cli import options as shared
 from tooljudge.cli.status import DONE, GATE_FAILED, UNSCORED
 from tooljudge.console import choice, emit, say
-from tooljudge.conversations.base.errors import grouped
+from tooljudge.conversations.base.errors import InputError, grouped
 
 _AUDIT_KEPT = "The judge's replies are kept. To go on from there, give the same command again."
 
@@ -73,6 +73,13 @@ def rescore(run: shared.RunId = None, db: shared.Db = None) -> None:
 
 def audit(
     judge: Annotated[str, Argument(metavar="MODEL", help="The judge.")],
+    labels: Annotated[
+        int | None,
+        Option(metavar="RUN", min=1, help="Test it against that run's labels and rewards."),
+    ] = None,
+    tune: Annotated[
+        bool, Option("--tune", help="Set its thresholds on half of them, and report on the rest.")
+    ] = False,
     format: shared.MdOrJson = "md",
     config: shared.ConfigFile = None,
     db: shared.Db = None,
@@ -85,9 +92,17 @@ def audit(
     from tooljudge.runner.endpoints.base import EndpointError
 
     format = choice(format, ("md", "json"))
+    if tune and labels is None:
+        raise InputError("--tune needs labels to go by", "Add --labels RUN.")
+    if labels and options["suites"]:
+        raise InputError("--labels takes the place of a suite's cases", "Leave out --suite.")
     try:
         with Display() as display, Evaluator(db, on_event=display) as evaluator:
-            result = evaluator.audit(judge, config=config, **options)
+            result = (
+                evaluator.audit_labels(judge, labels, tune=tune, config=config, **options)
+                if labels
+                else evaluator.audit(judge, config=config, **options)
+            )
     except EndpointError as error:
         say(f"The audit has no result, because the judge's server failed: {error}")
         say(_AUDIT_KEPT)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tooljudge.conversations.model.scenario import Scenario
 from tooljudge.judge.audit.auditor import rubrics_digest
-from tooljudge.judge.audit.result import Part
+from tooljudge.judge.audit.result import LabelAudit, Part
 from tooljudge.judge.audit.trust import Trust, part_of, trust_in
 from tooljudge.judge.verdict import Method
 from tooljudge.plaintext import counted
@@ -46,9 +46,23 @@ def known_trust(store: Store, judge: Judge, part: Part, rubrics: Sequence[Rubric
     """None if the judge needs its check first."""
     digest = rubrics_digest(rubrics, judge.method)
     audit = store.audit(judge, part, digest)
-    if judge.is_vouched_for:
-        return Trust(thresholds=audit.calibration if audit else {}, rubrics_digest=digest)
-    return trust_in(audit) if audit else None
+    trust = Trust(rubrics_digest=digest) if judge.is_vouched_for else audit and trust_in(audit)
+    if trust is None or not trust.passed:
+        return trust
+    return trust.replace(thresholds=known_thresholds(store, judge, part, digest))
+
+
+def known_thresholds(store: Store, judge: Judge, part: Part, digest: str) -> dict[str, float]:
+    """Those that were set on a user's own labels, and else those of its check."""
+    if (tuned := last_tuning(store, judge, part, digest)) and tuned.thresholds is not None:
+        return tuned.thresholds
+    audit = store.audit(judge, part, digest)
+    return audit.calibration if audit else {}
+
+
+def last_tuning(store: Store, judge: Judge, part: Part, digest: str) -> LabelAudit | None:
+    audits = (one for one in store.label_audits(judge) if one.thresholds is not None)
+    return next((one for one in audits if (one.part, one.rubrics_digest) == (part, digest)), None)
 
 
 def due_checks(store: Store, setup: Setup, parts: Collection[Part]) -> Iterator[tuple[Judge, Part]]:

@@ -12,7 +12,7 @@ from tooljudge.conversations.base.record import Record
 from tooljudge.conversations.model.label import Label, Word
 from tooljudge.conversations.model.scenario import Scenario
 from tooljudge.conversations.model.transcript import Protocol, Transcript
-from tooljudge.judge.audit.result import EDITION, Audit, Part
+from tooljudge.judge.audit.result import EDITION, Audit, LabelAudit, Part
 from tooljudge.judge.audit.trust import upheld
 from tooljudge.judge.verdict import Score, Verdict
 from tooljudge.rubrics.assessment import Assessment
@@ -359,6 +359,12 @@ class StoreReader:
             [judge.info.name, judge.info.digest or "", judge.method],
         )
         return [self._parsed(Audit, body)] if body else []
+
+    def label_audits(self, judge: Judge) -> list[LabelAudit]:
+        """Those of this server and build by its method, the latest first."""
+        query = "SELECT body FROM label_audits WHERE judge_digest = ? ORDER BY id DESC"
+        audits = (self._parsed(LabelAudit, b) for b in self._file.values(query, [judge.identity]))
+        return [audit for audit in audits if audit.method == judge.method]
 
     def unplayed(self, run: int, model: str) -> list[Job]:
         """Earlier failures come last, or a few that always fail would pass for an outage."""

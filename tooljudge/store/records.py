@@ -1,7 +1,7 @@
 """What the store gives back."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from tooljudge.conversations.base import jsontext
@@ -266,6 +266,11 @@ class BaseResult:
         if not self.distrusted_rubrics or self.succeeded is None:
             return False
         return self.succeeded != self.success_without(self.distrusted_rubrics)
+
+    @property
+    def failed_unlabelled(self) -> bool:
+        """Whether the rules or a judge fail it, whatever its label and its reward say."""
+        return replace(self, label=None, reward=None).success_without(()) is False
 
     def success_without(self, rubrics: Collection[str], *, unscored: bool = False) -> bool | None:
         """What `succeeded` would be if no judge had scored these rubrics."""

@@ -12,7 +12,7 @@ from tooljudge.conversations.base.record import digest_of
 from tooljudge.conversations.model.label import Label
 from tooljudge.conversations.model.scenario import Scenario
 from tooljudge.conversations.model.transcript import Fault, Transcript
-from tooljudge.judge.audit.result import Audit
+from tooljudge.judge.audit.result import Audit, LabelAudit
 from tooljudge.judge.verdict import Score, Scorecard, Verdict
 from tooljudge.rubrics.assessment import Assessment
 from tooljudge.store.columns import fault_columns, outcome_columns, scenario_columns, scores_text
@@ -218,6 +218,12 @@ class Store(StoreReader):
             for audit in audits:
                 db.table("audits").insert({"created": _now(), **whose, "body": audit.to_json()})
             self.audit_journal(judge).forget()
+
+    def save_label_audit(self, judge: Judge, audit: LabelAudit) -> None:
+        with self._file.writing() as db:
+            db.table("label_audits").insert(
+                {"judge_digest": judge.identity, "body": audit.to_json()}
+            )
 
 
 def _now() -> str:

@@ -11,6 +11,7 @@ from tooljudge.analysis.recommendation import recommend
 from tooljudge.analysis.statistics import Estimate
 from tooljudge.analysis.summary.families import base_of, build_order
 from tooljudge.analysis.summary.judging import CrossCheck, prompt_warnings
+from tooljudge.analysis.summary.logs import logs_report
 from tooljudge.analysis.summary.models import model_report
 from tooljudge.analysis.summary.outcomes import logged_outcomes, open_line
 from tooljudge.analysis.summary.schema import (
@@ -59,6 +60,7 @@ def build_report(store: Store, run_ids: Sequence[int] = (), asked: Config | None
         recommended=advice.model,
         recommended_reason=advice.reason,
         recommendation=advice,
+        logs=logs_report(store, runs),
         models=tuple(models),
         rubrics=titles,
         base_comparisons=tuple(

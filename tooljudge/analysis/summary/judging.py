@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from tooljudge.analysis.summary.examples import place_of
 from tooljudge.analysis.summary.schema import Dispute, JudgeReport, Judging
 from tooljudge.judge.agreement import Pair, agreement, panel_agreement
+from tooljudge.judge.audit.result import LabelAudit, Part
 from tooljudge.rubrics.assessment import in_rubric_order
 from tooljudge.store import Store
 from tooljudge.store.records import Judge, Result, Run
@@ -17,6 +18,7 @@ class CrossCheck:
     """Counts pairs of scores as a run's results stream past."""
 
     def __init__(self, run: Run) -> None:
+        self._run = run
         self._judges = run.setup.judges
         self._larger = run.setup.larger_judge
         self._failed = run.setup.failed_judges
@@ -60,7 +62,12 @@ class CrossCheck:
 
     def judging(self, store: Store) -> Judging:
         return Judging(
-            judges=tuple(_judge_report(store, judge) for judge in self._judges),
+            judges=tuple(
+                _judge_report(store, judge).replace(
+                    against_labels=_label_audit(store, judge, self._run)
+                )
+                for judge in self._judges
+            ),
             failed=self._failed,
             larger_judge=self._larger.label if self._larger else None,
             rules_alone={
@@ -92,6 +99,19 @@ def prompt_warnings(store: Store, run: Run) -> Iterator[str]:
             f"The verdicts of run {run.id} mix versions of the judge's prompt ({parts}), "
             "so a difference in scores may be the prompt's. A new run has only the latest."
         )
+
+
+def _label_audit(store: Store, judge: Judge, run: Run) -> LabelAudit | None:
+    """Only one that was made with the thresholds and the prompt that gave the run's scores."""
+    audits, in_use = [], dict[Part, dict[str, float]]()
+    for audit in reversed(store.label_audits(judge)):
+        if audit.thresholds is not None:
+            in_use[audit.part] = audit.thresholds
+        trust = (judge.trust or {}).get(audit.part)
+        is_alike = trust and in_use.get(audit.part, trust.thresholds) == trust.thresholds
+        if trust and is_alike and trust.rubrics_digest == audit.rubrics_digest:
+            audits.append(audit.replace(disagreements=()))
+    return max(reversed(audits), key=lambda audit: audit.run == run.id, default=None)
 
 
 def _judge_report(store: Store, judge: Judge) -> JudgeReport:

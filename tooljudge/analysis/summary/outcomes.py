@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from tooljudge.analysis.summary.schema import LoggedOutcomes, ModelReport
 from tooljudge.conversations.model.label import word_of_reward
@@ -25,8 +24,7 @@ def logged_outcomes(store: Store, run: Run) -> tuple[LoggedOutcomes, ...]:
     cells: dict[str, Counter[tuple[bool, bool]]] = defaultdict(Counter)
     for one in store.results(run.id) if facts else ():
         word = one.label or (word_of_reward(facts[one.id].reward) if one.id in facts else None)
-        # What the rules and the judge found by themselves, or this would agree with itself.
-        we_failed = replace(one, label=None, reward=None).success_without(()) is False
+        we_failed = one.failed_unlabelled
         if word and (we_failed or not one.unscored):
             cells[one.model][word == "good", we_failed] += 1
     return tuple(

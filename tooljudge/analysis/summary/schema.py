@@ -6,10 +6,11 @@ from tooljudge.analysis.comparison import Comparison
 from tooljudge.analysis.ranking import Ranked
 from tooljudge.analysis.recommendation import Recommendation
 from tooljudge.analysis.statistics import Estimate
+from tooljudge.analysis.summary.logs import LogsReport
 from tooljudge.conversations.base.record import JsonObject, Record
 from tooljudge.conversations.model.transcript import Protocol
 from tooljudge.judge.agreement import Agreement
-from tooljudge.judge.audit.result import Audit
+from tooljudge.judge.audit.result import Audit, LabelAudit
 from tooljudge.judge.verdict import Answer, CheckAnswer, Method, Score
 from tooljudge.rubrics.assessment import Finding, Metric
 from tooljudge.runner.endpoints.base import Adaptation, ModelInfo, Sampling
@@ -214,6 +215,8 @@ class JudgeReport(Record):
     method: Method = "verdict"
     standing: Literal["checked", "vouched_for", "unchecked"] = "checked"
     """`unchecked` is a judge whose check is still to come, or one of an earlier release's run."""
+    against_labels: LabelAudit | None = None
+    """Its latest audit against this run's labels, or else against those of other logs."""
 
 
 class Judging(Record):
@@ -279,3 +282,5 @@ class Report(Record):
     recommended: str | None
     recommended_reason: str
     recommendation: Recommendation
+    logs: LogsReport | None = None
+    """Where every run is one of imported logs."""

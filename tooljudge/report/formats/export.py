@@ -28,6 +28,9 @@ def exported(conversation: Conversation, *, stopped_early: bool = False) -> Json
         "tags": list(result.tags),
         **({"source": transcript.source} if transcript.source else {}),
         **({} if transcript.reward is None else {"reward": transcript.reward}),
+        **transcript.model_dump(
+            mode="json", include={"logged_id", "time", "metadata"}, exclude_defaults=True
+        ),
         **_label(conversation.label),
         "protocol": transcript.protocol,
         "played": result.played,

@@ -12,7 +12,7 @@ from tooljudge.config.options import Config
 from tooljudge.conversations.base.errors import InputError
 from tooljudge.conversations.base.record import Record
 from tooljudge.conversations.base.secrets import Masker
-from tooljudge.judge.audit.result import Audit
+from tooljudge.judge.audit.result import Audit, LabelAudit
 from tooljudge.plaintext import json_text
 from tooljudge.report.document import Block
 from tooljudge.report.formats.html import to_html
@@ -22,6 +22,8 @@ from tooljudge.report.formats.spreadsheet import to_csv
 from tooljudge.report.sections.audit import audit_page
 from tooljudge.report.sections.comparison import comparison_page
 from tooljudge.report.sections.draft import draft_blocks
+from tooljudge.report.sections.label_audit import label_audit_page
+from tooljudge.report.sections.logs import brief_causes
 from tooljudge.report.sections.pages import full_report, summary
 from tooljudge.report.sections.recommendation import brief_recommendation
 from tooljudge.store import Store
@@ -57,14 +59,17 @@ def render(
 
 def render_summary(report: Report) -> str:
     """The short Markdown that `run` prints."""
-    return f"{to_narrow_markdown(brief_recommendation(report))}\n{to_markdown(summary(report))}"
+    opening = brief_causes(report.logs) if report.logs else brief_recommendation(report)
+    return f"{to_narrow_markdown(opening)}\n{to_markdown(summary(report))}"
 
 
 def render_comparison(comparison: Comparison, format: str = "md") -> str:
     return _markdown_or_json(comparison, comparison_page, format, "A comparison")
 
 
-def render_audit(audit: Audit, format: str = "md") -> str:
+def render_audit(audit: Audit | LabelAudit, format: str = "md") -> str:
+    if isinstance(audit, LabelAudit):
+        return _markdown_or_json(Masker()(audit), label_audit_page, format, "An audit")
     return _markdown_or_json(Masker()(audit), audit_page, format, "An audit")
 
 

@@ -9,6 +9,7 @@ from tooljudge.plaintext import counted, percent
 from tooljudge.report.document import Block, Cell, Paragraph, Row, section, table
 from tooljudge.report.sections import numbers
 from tooljudge.report.sections.audit import own_catches, rubric_table
+from tooljudge.report.sections.label_audit import label_audit_line
 from tooljudge.rubrics.assessment import RUBRIC_IDS
 
 
@@ -32,6 +33,8 @@ def _scorers(run: RunReport, titles: dict[str, str]) -> Iterator[str]:
         yield f"Scored by the median of {len(found.judges)} judges."
     for one in found.judges:
         yield f"Judge: {one.judge}. {_standing(one, run.id)}"
+        if one.against_labels:
+            yield label_audit_line(one.against_labels)
     if found.judges and found.judges[0].method == "questions":
         larger = f" Unsure answers went to {found.larger_judge}." if found.larger_judge else ""
         yield f"Judge method: questions.{larger}"

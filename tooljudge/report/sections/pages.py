@@ -29,6 +29,7 @@ from tooljudge.report.sections import (
     turns,
 )
 from tooljudge.report.sections.caveats import caveats
+from tooljudge.report.sections.logs import causes_section
 
 _LONGEST_PASSAGE = 700
 _LONGEST_QUOTE = 400
@@ -41,7 +42,7 @@ def full_report(report: Report, chart: str | None = None) -> list[Block]:
     return [
         Heading(1, "Function-calling report"),
         *(Paragraph(_run_line(run, report), lead=f"Run {run.id}.") for run in report.runs),
-        *recommendation.full_section(report),
+        *(causes_section(report.logs) if report.logs else recommendation.full_section(report)),
         *([Image(f"{frontier.TITLE}, and overall score against size", chart)] if chart else []),
         *section("How far to trust it", caveats(report)),
         *scores.scores(report),
