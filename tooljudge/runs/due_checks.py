@@ -46,7 +46,8 @@ def known_trust(store: Store, judge: Judge, part: Part, rubrics: Sequence[Rubric
     """None if the judge needs its check first."""
     digest = rubrics_digest(rubrics, judge.method)
     audit = store.audit(judge, part, digest)
-    trust = Trust(rubrics_digest=digest) if judge.is_vouched_for else audit and trust_in(audit)
+    earned = trust_in(audit) if audit else None
+    trust = Trust(rubrics_digest=digest) if judge.is_vouched_for else earned
     if trust is None or not trust.passed:
         return trust
     return trust.replace(thresholds=known_thresholds(store, judge, part, digest))
