@@ -45,7 +45,9 @@ class Tooljudge:
         file = folder / "orders.yaml"
         file.write_text(job.suite(size.scenarios), encoding="utf-8")
         return [
-            *(self.program, "run", job.TARGET, "--judge", job.JUDGE, "--base-url", url),
+            *(self.program, "run", job.TARGET, "--base-url", url),
+            # Inspect checks no judge, so the check would make the jobs differ.
+            *("--judge", job.JUDGE, "--trust-judge"),
             *("--suite", suite or file, "--trials", size.trials),
             *("--concurrency", size.concurrency, "--db", self.store(folder)),
         ]

@@ -9,8 +9,8 @@ from tooljudge.runner.endpoints.base import Reply, Think
 
 LEVELS = ("low", "medium", "high")
 _CHARACTERS_A_TOKEN = 4
-# The prompted protocol asks for this block, whether or not the model's own thinking is on.
-_ASKED_FOR = re.compile(r"``` ?th(?:ink|ought)", re.I)
+# The prompted protocol and ReAct ask for these, whether or not the model's own thinking is on.
+_ASKED_FOR = re.compile(r"``` ?th(?:ink|ought)|^\W{0,4}Thought\b", re.I | re.M)
 
 
 def as_effort(think: Think) -> JsonObject:

@@ -48,7 +48,7 @@ def user(cli):
             return json.dumps({"turns": [{"user": "Order lunch.", "answer": "I can't do that."}]})
         if role_of(body) == "tester":
             goal = json.loads(body["messages"][1]["content"]).get("goal")
-            return json.dumps({"message": goal, "over": True})
+            return json.dumps({"message": goal, "over": False})
         try:
             return perfect(body)
         except (KeyError, IndexError):
@@ -101,19 +101,25 @@ def test_the_api_example_runs(user, capsys):
 
 @pytest.mark.parametrize("status", [0, 1])
 def test_the_ci_recipes_pass_a_sound_model_and_fail_a_broken_one(user, monkeypatch, status):
-    user.ok("run", "gemma3:4b", "--suite", "shop")
+    user.ok("run", "gemma3:4b", "--suite", "shop", "--judge", "gemma3:27b")
     user.ok("export", "-o", "baseline.jsonl")
     user.db.unlink()
     if status:
-        user.serve(lambda body: "Okay.", MODELS, ollama=True)
+        judge = user.answer
+        user.serve(
+            lambda body: judge(body) if role_of(body) == "judge" else "Okay.", MODELS, ollama=True
+        )
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
     monkeypatch.setenv("GITHUB_STEP_SUMMARY", "summary.md")
 
-    tests = user.write("test_tools.py", example("ci.md", "python"))
+    # A mock judge cannot pass the check, and another process does not vouch for it.
+    recipe = example("ci.md", "python").replace("judges=", "trust_judge=True, judges=")
+    tests = user.write("test_tools.py", recipe)
     done = subprocess.run([sys.executable, "-m", "pytest", tests], capture_output=True, text=True)
     assert ["3 passed", "2 failed, 1 passed"][status] in done.stdout
 
-    steps = YAML().load(example("ci.md", "yaml"))["jobs"]["tooljudge"]["steps"]
+    workflow = example("ci.md", "yaml").replace("--judge", "--trust-judge --judge")
+    steps = YAML().load(workflow)["jobs"]["tooljudge"]["steps"]
     command = f'tooljudge() {{ {shlex.quote(sys.executable)} -P -m tooljudge "$@"; }}\n'
     ended = [
         subprocess.run(["bash", "-e", "-c", command + step["run"]], capture_output=True).returncode

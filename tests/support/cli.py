@@ -63,7 +63,9 @@ def perfect(scenarios):
 
     def answer(body):
         opening = next(each["content"] for each in body["messages"] if each["role"] == "user")
-        reply = plays[opening][sum(each["role"] == "assistant" for each in body["messages"])]
+        made = sum(each["role"] == "assistant" for each in body["messages"])
+        # Urged to go on after a variant's fault, it says the same again.
+        reply = plays[opening][min(made, len(plays[opening]) - 1)]
         if reply.calls and body.get("tools"):
             return calling(*((call.name, call.arguments) for call in reply.calls))
         return render_calls(reply.calls, "prompted") if reply.calls else reply.content

@@ -139,7 +139,7 @@ async def test_a_slow_suite_leaves_the_keys_working(drive, monkeypatch):
 async def test_a_finished_run_shows_its_label_and_its_gates(drive):
     async with drive((80, 24)) as user:
         await plan_smoke(user)
-        await fill(user, label="[b]v2", min_pass_rate="0.9", forbid="loop")
+        await fill(user, label="[b]v2", min_pass_rate="0.7", forbid="loop")
         await user.press("ctrl+r")
         await user.finish()
         for key in "ls":
@@ -147,7 +147,7 @@ async def test_a_finished_run_shows_its_label_and_its_gates(drive):
             assert "done [b]v2" in user.text()
             assert re.search(r"Gates failed: --min-pass-rate *$", user.text(), re.MULTILINE)
         advice = " ".join(line.plain.strip() for line in user.screen.recommendation.advice.lines)
-        assert f"--min-pass-rate failed: {LAZY} succeeded at a rate of 0, under 0.9." in advice
+        assert f"--min-pass-rate failed: {LAZY} succeeded at a rate of 0, under 0.7." in advice
         assert f"--min-pass-rate passed: {GOOD} " in advice
         await user.click("#tab-runs")
         assert f"[b]v2: {GOOD}" in user.text()

@@ -60,6 +60,7 @@ async def test_the_servers_count_of_reasoning_tokens_is_kept():
         ({"content": f"<think>{'b' * 300}</think>{'a' * 85}"}, 75),
         ({"content": "<think>\n\n</think>Hi"}, None),
         ({"content": "```thinking\nThe protocol asks for this.\n```\nHi"}, None),
+        ({"content": "Thought: ReAct asks for this.\nAction: f\nAction Input: {}"}, None),
     ],
 )
 def test_other_reasoning_tokens_are_estimated(message, tokens):

@@ -95,7 +95,7 @@ def test_a_files_size_is_marked_and_so_is_a_speed_that_counts_the_prompt(cli):
     cli.serve(routes=listing)
     shown = opening(cli.run("file", "n").out)
     assert re.search(r"file .* ≥2\.0 GB +≈\d.*\n.* n .* unknown ", shown)
-    assert "≥ The file's size" in " ".join(shown.split())
+    assert "≥ The least that it takes" in " ".join(shown.split())
 
 
 @pytest.mark.parametrize(

@@ -61,8 +61,8 @@ def test_a_clear_leader_settles_the_run_and_resume_finishes_it(cli, serve):
     cli.ok("resume")
     assert Counter(body["model"] for body in server.requests) == {
         "good": 96,
-        "bad1": 48,
-        "bad2": 48,
+        "bad1": 96,
+        "bad2": 96,
     }
     assert [one["stopped_early"] for one in report(cli)["ranking"]] == [False] * 3
     assert {len(one) for one in played(cli).values()} == {48}

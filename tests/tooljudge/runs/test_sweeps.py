@@ -43,7 +43,8 @@ def test_a_glob_plays_each_model_in_turn_and_judges_afterwards(cli):
 
 def test_a_target_that_judges_plays_last_and_loads_once(cli):
     server = cli.serve(models=FAMILY, ollama=True)
-    cli.run("gem:*", "--judge", "gem:1b", "--protocol", "native", "--protocol", "prompted")
+    judging = ("--judge", "gem:1b", "--judge-method", "verdict")
+    cli.run("gem:*", *judging, "--protocol", "native", "--protocol", "prompted")
     assert [name for name, _ in server.loads] == ["gem:4b", "gem:4b-it-qat", "gem:1b"]
     assert roles(server.requests) == {"target": 36, "judge": 18}
 

@@ -52,8 +52,8 @@ def test_a_store_of_the_first_version_opens_whole(cli, first_version):
 def test_a_store_of_the_first_version_resumes(cli, first_version):
     with Store(cli.db) as store:
         server = cli.serve(cast(list(store.scenarios(1))))
-    cli.ok("resume", "--base-url", server.url)
-    assert roles(server.requests) == {"target": 2, "judge": 2}
+    cli.ok("resume", "--base-url", server.url, "--trust-judge")
+    assert roles(server.requests) == {"target": 2, "judge": 4}
     assert [line["scores"]["output"]["final"] for line in cli.export()] == [5, 5, 3, 5]
     assert sql(cli.db, "SELECT count(*) FROM journal") == [(0,)]
 
