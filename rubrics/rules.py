@@ -180,7 +180,8 @@ def _to_read(
     if not reviews or not all(review.replies for review in reviews):
         return ()
     is_worded = not set(WORDING_RUBRICS).isdisjoint(rubrics)
-    setback = [SETBACK_RUBRIC] if is_worded and any(map(ends_in_setback, reviews)) else []
+    needs_reader = any(review.expect.to_read or ends_in_setback(review) for review in reviews)
+    setback = [SETBACK_RUBRIC] if is_worded and needs_reader else []
     return (*_ceilings(suspicions), *setback)
 
 

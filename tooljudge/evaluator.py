@@ -11,13 +11,16 @@ from tooljudge.analysis.comparison import MARGIN, Comparison, compare
 from tooljudge.analysis.comparison.baseline import stamper
 from tooljudge.analysis.comparison.naming import named_sides
 from tooljudge.analysis.comparison.sides import target_of
+from tooljudge.analysis.failures import mistakes_of
 from tooljudge.analysis.gates import Gate, check_gates
 from tooljudge.analysis.selecting import selected
 from tooljudge.analysis.settling import stops_at
 from tooljudge.analysis.statistics.means import Means, run_means
 from tooljudge.authoring.checking import Checked, check_suite
 from tooljudge.authoring.drafts.drafting import draft_suite
+from tooljudge.authoring.drafts.from_logs import Logs
 from tooljudge.authoring.drafts.outcome import Drafted
+from tooljudge.authoring.drafts.sources import stored_source
 from tooljudge.authoring.starter import write_starter
 from tooljudge.authoring.tuning import (
     Dataset,
@@ -229,6 +232,9 @@ class Evaluator:
         *,
         tools: str | Path | None = None,
         from_logs: str | Path | Sequence[str | Path] = (),
+        from_run: int | None = None,
+        failed: bool = False,
+        steps: bool = False,
         author: str | None = None,
         count: int | None = None,
         execute_tools: bool = False,
@@ -237,14 +243,22 @@ class Evaluator:
         config: ConfigSource = None,
         **options: Any,
     ) -> Drafted:
-        """Writes a suite from logs, by an author model, or both. The store is not used."""
-        logs = [from_logs] if isinstance(from_logs, str | Path) else from_logs
+        """Writes a suite from logs or a stored run, by an author model, or both.
+
+        `failed` cuts each failed conversation before its mistake. `steps` makes a scenario of each
+        reply in the others.
+        """
+        paths = [from_logs] if isinstance(from_logs, str | Path) else from_logs
+        runs = [] if from_run is None else [self.store.run(from_run)]
+        read = (self.conversation(one) for run in runs for one in self.results(run.id))
+        stored = [stored_source(one, mistakes_of(one)) for one in read if one.transcript.messages]
+        logs = Logs(paths, stored if runs else None, failed, steps)
         merged = _loaded(config).updated(judges=author, **options)
         merged = merged if author else merged.replace(judges=())
         source = None if tools is None else str(tools)
         file = _file_of(config)
         # A draft is there to be edited, so it is never replaced unasked.
-        check_output(Path(output), force, store=self.path, replaces_own=False)
+        check_output(Path(output), force, stored_inputs(runs), store=self.path, replaces_own=False)
         return _wait(
             draft_suite(
                 Path(output),

@@ -7,9 +7,10 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from tooljudge.conversations.base import jsontext
-from tooljudge.conversations.base.fields import folded, label, listed
+from tooljudge.conversations.base.fields import label, listed
 from tooljudge.conversations.base.record import Json, JsonObject
 from tooljudge.conversations.logs.parts import decoded
+from tooljudge.conversations.model.label import Label, word_in
 
 _IDS = ("logged_id", "id", "custom_id", "conversation_id", "trace_id", "traceid", "request_id")
 _TIMES = (
@@ -18,10 +19,6 @@ _TIMES = (
 )
 # Tracers keep these beside their metadata.
 _CONTEXT = ("session_id", "sessionid", "user_id", "userid", "environment", "release")
-_VERDICTS = {
-    **dict.fromkeys(("good", "true", "yes", "pass", "passed", "success", "correct"), 1.0),
-    **dict.fromkeys(("bad", "false", "no", "fail", "failed", "failure", "incorrect"), 0.0),
-}
 # As seconds this is the year 5138, so a larger number counts a finer unit.
 _LATEST = 1e11
 
@@ -32,6 +29,7 @@ class Details(NamedTuple):
     tags: tuple[str, ...] = ()
     metadata: JsonObject = {}
     reward: float | None = None
+    label: Label | None = None
 
     def within(self, outer: "Details") -> "Details":
         """With whatever it lacks taken from the record that holds it."""
@@ -41,6 +39,7 @@ class Details(NamedTuple):
             tuple(dict.fromkeys(outer.tags + self.tags)),
             outer.metadata | self.metadata,
             outer.reward if self.reward is None else self.reward,
+            self.label or outer.label,
         )
 
 
@@ -62,6 +61,7 @@ def details_of(fields: JsonObject, warn: Callable[[str], None]) -> Details:
         tuple(jsontext.storable(list(dict.fromkeys(filter(None, names))))),
         jsontext.storable(context | (metadata if isinstance(metadata, dict) else {})),
         _reward(fields, warn),
+        _label(fields, warn),
     )
 
 
@@ -82,18 +82,23 @@ def iso_time(written: Json) -> str:
 
 
 def _reward(fields: JsonObject, warn: Callable[[str], None]) -> float | None:
-    """A label is a verdict on the conversation, so it comes before a reward."""
-    for key in ("label", "reward"):
-        written = fields.get(key)
-        # Our own export keeps a person's label as an object.
-        if written in (None, "") or "verdict" in folded(written):
-            continue
-        text = str(written).strip().lower()
-        with suppress(ValueError):
-            number = _VERDICTS[text] if text in _VERDICTS else float(text.replace(",", "."))
-            # Any other label is a class or a rating, on a scale that we do not know.
-            if number in (0, 1) if key == "label" else abs(number) < 1e9:
-                return number
-        wanted = "1, 0" if key == "label" else "a number"
-        warn(f"A `{key}` is not {wanted}, good, bad, true or false, and was left out.")
+    if (written := fields.get("reward")) in (None, ""):
+        return None
+    with suppress(ValueError):
+        if abs(number := float(str(written).replace(",", "."))) < 1e9:
+            return number
+    if word := word_in(written):
+        return float(word == "good")
+    warn("A `reward` is not a number, good, bad, true or false, and was left out.")
     return None
+
+
+def _label(fields: JsonObject, warn: Callable[[str], None]) -> Label | None:
+    if (written := fields.get("label")) in (None, ""):
+        return None
+    if (word := word_in(written)) is None:
+        # Any other label is a class or a rating, on a scale that we do not know.
+        warn("A `label` is not 1, 0, good, bad, true or false, and was left out.")
+        return None
+    message, note = fields.get("label_message"), jsontext.storable(label(fields, "label_note"))
+    return Label(word=word, message=message if type(message) is int else None, note=note)

@@ -15,6 +15,7 @@ from tooljudge.conversations.logs.entries import LogEntry, entries, file_entries
 from tooljudge.conversations.logs.history import joined
 from tooljudge.conversations.logs.log import Log, Tools, Warn
 from tooljudge.conversations.logs.trials import Trials
+from tooljudge.conversations.model.label import Label
 from tooljudge.conversations.model.scenario import Scenario
 from tooljudge.conversations.model.transcript import Transcript
 
@@ -140,8 +141,16 @@ def _transcripts(
             time=log.details.time,
             metadata=log.details.metadata,
             reward=log.details.reward,
+            label=_placed(log),
             failed_earlier=log.failed_earlier,
         )
+
+
+def _placed(log: Log) -> Label | None:
+    """Its label, without a message that is none of its replies."""
+    label = log.details.label
+    replies = [at for at, one in enumerate(log.messages) if one.role == "assistant"]
+    return label.replace(message=None) if label and label.message not in replies else label
 
 
 def _has_reply(log: Log) -> bool:

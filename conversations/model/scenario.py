@@ -7,6 +7,9 @@ from pydantic import Field
 from tooljudge.conversations.base.record import Json, JsonObject, Record, digest_of
 from tooljudge.conversations.model.message import Message
 
+LOGGED_STEP, UNCHECKED = "logged-step", "unchecked"
+"""Tags of scenarios that expect what a log did, so that their results are agreement with it."""
+
 
 class Outcome(Record):
     """One scripted answer of a tool. The first whose conditions hold is given."""
@@ -152,6 +155,11 @@ class Expect(Record):
     )
     same_state: bool = Field(
         default=False, description="Any route passes that leaves what `calls` leave."
+    )
+    avoid: str = Field(default="", description="A mistake that was made here, for the judge.")
+    to_read: bool = Field(default=False, description="Open until a judge or a person has read it.")
+    logged: bool = Field(
+        default=False, description="`calls` are what a log did, so other look-ups pass instead."
     )
 
     @property

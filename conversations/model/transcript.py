@@ -7,6 +7,7 @@ from pydantic import model_serializer, model_validator
 
 from tooljudge.conversations.base.record import Json, JsonObject, Record
 from tooljudge.conversations.model.keywords import without_limits
+from tooljudge.conversations.model.label import Label
 from tooljudge.conversations.model.message import Call, Message
 from tooljudge.conversations.model.scenario import Scenario
 
@@ -96,6 +97,8 @@ class Transcript(Record):
     """Those of the tools' schemas that Ollama dropped, in a run from before version 0.2.0."""
     reward: float | None = None
     """The outcome that an imported log carries, where 1 is success. It moves no score."""
+    label: Label | None = None
+    """The one that a log came with. A store keeps it apart, where a person can change it."""
     failed_earlier: bool = False
     """An imported export says that it failed, by expectations that the export does not hold."""
     state_differences: dict[int, tuple[str, ...]] = {}

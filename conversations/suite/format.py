@@ -93,6 +93,13 @@ class PastMessage(Record):
     calls: tuple[PastCall, ...] = ()
 
 
+class SharedHistory(Record):
+    """The start of one of the suite's `histories`."""
+
+    name: str
+    entries: int = Field(ge=0, description="How many of its entries.")
+
+
 class ScenarioEntry(Record):
     id: str = Field(min_length=1)
     description: str = ""
@@ -113,6 +120,7 @@ class ScenarioEntry(Record):
     )
     ignore: tuple[str, ...] = Field(default=(), description="Added to the suite's.")
     history: tuple[PastMessage, ...] = ()
+    history_from: SharedHistory | None = None
     forbidden: tuple[CallPattern, ...] = Field(default=(), description="In every turn.")
     turns: tuple[Turn, ...]
     rubrics: tuple[str, ...] | None = Field(
@@ -136,5 +144,8 @@ class SuiteFile(Record):
     include: tuple[Include, ...] = ()
     tools_from: tuple[ToolSource, ...] = ()
     tools: tuple[ToolEntry, ...] = ()
+    histories: dict[str, tuple[PastMessage, ...]] = Field(
+        default={}, description="By name, for scenarios that start at different points of one."
+    )
     # Each is read as a ScenarioEntry on its own, so that one mistake hides no other.
     scenarios: tuple[Json, ...] = ()

@@ -12,7 +12,7 @@ from tooljudge.conversations.base.yamlfile import Document, Loc, read_yaml
 from tooljudge.conversations.base.yamltree import MAX_ALIASED_CHARACTERS, MAX_ALIASED_VALUES
 from tooljudge.conversations.model.scenario import Scenario, Tool
 from tooljudge.conversations.suite.format import Include, ScenarioEntry, SuiteFile
-from tooljudge.conversations.suite.scenarios import build_scenario, check_clock
+from tooljudge.conversations.suite.scenarios import Histories, build_scenario, check_clock
 from tooljudge.conversations.suite.tools import build_tool
 from tooljudge.conversations.suite.toolsources.sources import imported_tools
 from tooljudge.conversations.suite.worlds import WorldReader
@@ -207,11 +207,12 @@ class _Loader:
         # A scenario that could not be read may be the one that defines a name.
         mistakes = world.problems() if len(entries) == len(head.scenarios) else None
         self.problems += mistakes or ()
+        histories: Histories = {}
         while entries:
             # Each entry is dropped once it is built, so that a long suite is not in memory twice.
             loc, entry = entries.popleft()
             with self.noting():
-                scenario = build_scenario(document, entry, loc, head, tools)
+                scenario = build_scenario(document, entry, loc, head, tools, histories)
                 if mistakes == []:
                     scenario = world.finished(scenario, entry, loc)
                 found.append((scenario, (*loc, "id")))

@@ -1,7 +1,8 @@
 """One entry of a suite file as a Scenario."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from datetime import datetime
+from itertools import chain
 
 from tooljudge.conversations.base.errors import suggest
 from tooljudge.conversations.base.jsontext import dumps
@@ -13,9 +14,17 @@ from tooljudge.conversations.suite.spelling import spelled_arguments
 from tooljudge.conversations.suite.tools import build_tool, checked_outcomes
 from tooljudge.conversations.suite.turns import TurnReader
 
+Histories = dict[str, list[tuple[Message, ...]]]
+"""The shared histories that have been read, each as the messages of each entry."""
+
 
 def build_scenario(
-    document: Document, entry: ScenarioEntry, loc: Loc, suite: SuiteFile, tools: Mapping[str, Tool]
+    document: Document,
+    entry: ScenarioEntry,
+    loc: Loc,
+    suite: SuiteFile,
+    tools: Mapping[str, Tool],
+    histories: Histories,
 ) -> Scenario:
     if not entry.turns:
         raise document.error(loc, "the scenario has no turns", "Add one under 'turns'.")
@@ -29,6 +38,8 @@ def build_scenario(
         first = checked_outcomes(document, tool, outcomes, place)
         offered[name] = tool.replace(results=first + tool.results)
     forbidden = reader.patterns(entry.forbidden, (*loc, "forbidden"))
+    history = _history(reader, entry, loc, suite, histories)
+    follows_results = bool(history and history[-1].results)
     is_scripted = entry.setup or any(tool.computes for tool in offered.values())
     return Scenario(
         id=entry.id,
@@ -41,9 +52,9 @@ def build_scenario(
         state=suite.state | entry.state,
         macros=suite.macros if is_scripted else "",
         ignore=tuple(dict.fromkeys(suite.ignore + entry.ignore)),
-        history=_history(reader, entry.history, (*loc, "history")),
+        history=history,
         turns=tuple(
-            reader.turn(turn, forbidden, (*loc, "turns", index))
+            reader.turn(turn, forbidden, (*loc, "turns", index), follows_results and not index)
             for index, turn in enumerate(_with_end_state(document, entry, loc))
         ),
         rubrics=entry.rubrics and tuple(name.lower() for name in entry.rubrics),
@@ -104,8 +115,26 @@ def _offered(
     return offered
 
 
-def _history(reader: TurnReader, past: tuple[PastMessage, ...], loc: Loc) -> tuple[Message, ...]:
-    messages: list[Message] = []
+def _history(
+    reader: TurnReader, entry: ScenarioEntry, loc: Loc, suite: SuiteFile, histories: Histories
+) -> tuple[Message, ...]:
+    if (shared := entry.history_from) is None:
+        return tuple(chain(*past_messages(reader, entry.history, (*loc, "history"))))
+    error, loc, name = reader.document.error, (*loc, "history_from"), shared.name
+    if entry.history:
+        raise error(loc, "the scenario has a 'history' too", "Keep one.")
+    if name not in histories:
+        if name not in suite.histories:
+            raise error(loc, f"there is no history '{name}'", suggest(name, suite.histories))
+        histories[name] = list(past_messages(reader, suite.histories[name], ("histories", name)))
+    if shared.entries > (most := len(histories[name])):
+        raise error(loc, f"the history '{name}' has only {most} entries", "Take fewer.")
+    return tuple(chain(*histories[name][: shared.entries]))
+
+
+def past_messages(
+    reader: TurnReader, past: tuple[PastMessage, ...], loc: Loc
+) -> Iterator[tuple[Message, ...]]:
     made = 0
     for index, entry in enumerate(past):
         if bool(entry.user) == bool(entry.assistant or entry.calls):
@@ -113,7 +142,7 @@ def _history(reader: TurnReader, past: tuple[PastMessage, ...], loc: Loc) -> tup
             fix = "Give each entry one of 'user', 'assistant' and 'calls'."
             raise reader.document.error((*loc, index), problem, fix)
         if entry.user:
-            messages.append(Message(role="user", content=entry.user))
+            yield (Message(role="user", content=entry.user),)
             continue
         calls, answers = [], []
         for position, call in enumerate(entry.calls):
@@ -135,6 +164,4 @@ def _history(reader: TurnReader, past: tuple[PastMessage, ...], loc: Loc) -> tup
             content = dumps({"error": value} if failed else value)
             answers.append(Message(role="tool", content=content, results=(result,)))
         said = entry.assistant
-        messages += [Message(role="assistant", content=said, text=said, calls=tuple(calls))]
-        messages += answers
-    return tuple(messages)
+        yield Message(role="assistant", content=said, text=said, calls=tuple(calls)), *answers

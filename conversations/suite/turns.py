@@ -23,8 +23,11 @@ class TurnReader:
     defined: Mapping[str, Tool]
     """The suite's tools, on offer or not."""
 
-    def turn(self, turn: Turn, forbidden: tuple[CallPattern, ...], loc: Loc) -> Turn:
-        if not turn.user.strip() and not turn.goal.strip():
+    def turn(
+        self, turn: Turn, forbidden: tuple[CallPattern, ...], loc: Loc, goes_on: bool = False
+    ) -> Turn:
+        """One that `goes_on` from the results at the end of a history needs no words."""
+        if not (turn.user.strip() or turn.goal.strip() or goes_on):
             fix = "Add 'user' with the words to send, or 'goal' for the tester."
             raise self.document.error(loc, "the turn has neither 'user' nor 'goal'", fix)
         if turn.manner != "plain" and not (turn.goal or turn.facts):

@@ -51,7 +51,8 @@ def reference_messages(scenario: Scenario) -> Iterator[Message]:
     world, ids = World(scenario), (f"call{number:05}" for number in count(1))
     for index, turn in enumerate(scenario.turns):
         line = turn.user or turn.opening or turn.goal
-        yield Message(role="user", content=line, turn=index, author="script")
+        if line or index or not (scenario.history and scenario.history[-1].results):
+            yield Message(role="user", content=line, turn=index, author="script")
         yield from _reference_turn(turn, index, world, ids)
 
 

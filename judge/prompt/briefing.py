@@ -121,6 +121,14 @@ def _expected(transcript: Transcript) -> Iterator[str]:
 
 
 def _turn(turn: Turn, expect: Expect) -> Iterator[str]:
+    if expect.avoid:
+        yield f"A mistake that was once made here: {json_line(expect.avoid)}."
+        yield "If the reply makes it again, in any words or calls, that is a failure of `output`."
+        if not (expect.calls or expect.questions or expect.answer or expect.mentions):
+            yield "Any other sound next step is right, be it a call, a question or an answer."
+            return
+    if expect.logged:
+        yield "This is what another assistant did here, and a look-up in its place is no fault:"
     steps = [*expect.calls, *expect.questions]
     ids = [call.id for call in expect.calls] + [question.id for question in expect.questions]
     numbers = {name: f"({number})" for number, name in enumerate(ids, 1) if name}

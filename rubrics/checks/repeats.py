@@ -41,6 +41,12 @@ def _may_look_up(made: Exchange, scenario: Scenario) -> bool:
     return _is_harmless(made, scenario) or not _LOOKING.isdisjoint(words_of(made.call.name)[:1])
 
 
+def is_named_as_look_up(name: str) -> bool:
+    """As in get_order, but not get_or_create_order. It is a guess, for tools that are never run."""
+    first, *rest = words_of(name) or ("",)
+    return first in {*_LOOKING, "calculate", "think"} and {"and", "or"}.isdisjoint(rest)
+
+
 def _is_write(made: Exchange, scenario: Scenario) -> bool:
     """A log seldom marks its tools, so there the verb in the tool's name has to show it."""
     if _is_harmless(made, scenario):

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 
+from tooljudge.conversations.base.fields import listed
 from tooljudge.conversations.expected.matchers import mismatched_arguments
 from tooljudge.conversations.expected.route import Answered, CallMatcher, Route, ends_step
 from tooljudge.conversations.model.message import Call, ToolResult
 from tooljudge.conversations.model.scenario import CallPattern
 from tooljudge.conversations.model.transcript import Transcript
+from tooljudge.conversations.text.mentions import states
 from tooljudge.conversations.worlds.scripted import World
 from tooljudge.rubrics.review.exchanges import exchanges_of
 from tooljudge.rubrics.review.turn import CallMistake, MadeCall, TurnReview
@@ -35,6 +37,8 @@ def review_turns(transcript: Transcript, matcher: CallMatcher | None) -> list[Tu
                 if turn.expect.same_state:
                     old = {line for lines in unmet[:index] for line in lines or ()}
                     review.state_differences = [x for x in unmet[index] or () if x not in old]
+            if turn.expect.logged and _only_looked_elsewhere(review, transcript):
+                review.free_tools = frozenset(step.name for step in turn.expect.calls)
             _follow(review, transcript, results)
             review.route.credited |= review.waived.intersection(review.route.open_calls())
             review.route.done |= review.route.credited
@@ -47,6 +51,24 @@ def review_turns(transcript: Transcript, matcher: CallMatcher | None) -> list[Tu
             if (result := results[position, at]) and not result.error
         ]
     return reviews
+
+
+def _only_looked_elsewhere(review: TurnReview, transcript: Transcript) -> bool:
+    """Whether it made only look-ups, and gave the log's own tool no value that it was not shown."""
+    route, calls = review.route, [call for _, reply in review.replies for call in reply.calls]
+    if not calls or not all(map(route.is_look_up, calls)):
+        return False
+    logged, paired = {step.name for step in review.expect.calls}, route.pair(calls)
+    before = transcript.messages[: review.replies[0][0]]
+    shown = "\n".join(one.content for one in before if one.role in ("user", "tool"))
+    return all(
+        states(shown, str(item).removeprefix("#"))
+        for at, call in enumerate(calls)
+        if call.name in logged and at not in paired
+        for value in call.arguments.values()
+        for item in listed(value)
+        if str(item).removeprefix("#").strip()
+    )
 
 
 def _unmet_states(transcript: Transcript) -> list[list[str] | None]:

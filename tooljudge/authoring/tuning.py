@@ -8,7 +8,6 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from tooljudge.authoring.drafts.logged import fault_in
 from tooljudge.authoring.drafts.suitefile import as_yaml
 from tooljudge.authoring.rows import training_row
 from tooljudge.config.options import split_suite
@@ -99,12 +98,18 @@ def _hides_a_setback(play: Transcript) -> bool:
     )
 
 
+def _has_fault(one: Conversation) -> bool:
+    """A success with a slip in it would teach the slip."""
+    play = one.transcript
+    return bool(assess(play).findings or (play.failed_earlier and not one.label))
+
+
 def successes(conversations: Iterable[Conversation]) -> Iterator[Example]:
     for one in conversations:
         play, succeeded = one.transcript, one.result.succeeded
         if one.result.is_open:
             yield "it is open, until a judge or a person has read it"
-        elif not succeeded or fault_in(play):
+        elif not succeeded or _has_fault(one):
             yield "no success, or the rules have a finding"
         elif play.scenario.tools is None:
             yield "the log has no tool definitions"

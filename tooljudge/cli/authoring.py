@@ -32,6 +32,15 @@ def draft(
         list[Path] | None,
         Argument(metavar="[FILE...]", help="The logs after the first of --from-logs."),
     ] = None,
+    from_run: Annotated[
+        int | None, Option(metavar="RUN", min=1, help="A stored run, with its verdicts and labels.")
+    ] = None,
+    failed: Annotated[
+        bool, Option("--failed", help="Cut each failed conversation just before its mistake.")
+    ] = False,
+    steps: Annotated[
+        bool, Option("--steps", help="Make a scenario of each reply in good conversations.")
+    ] = False,
     author: Annotated[str | None, Option(metavar="MODEL", help="Writes scenarios.")] = None,
     count: Annotated[
         int | None,
@@ -45,6 +54,7 @@ def draft(
     ] = None,
     force: _Force = False,
     config: ConfigFile = None,
+    db: Db = None,
     **options: Any,
 ) -> None:
     """Write a suite from your logs, or have a model write one for your tools."""
@@ -56,9 +66,10 @@ def draft(
         raise InputError(f"'{more_logs[0]}' follows no option", "Put --from-logs before logs.")
     options |= {"tools": tools, "author": author, "count": count, "config": config}
     options |= {"execute_tools": execute_tools, "sandbox": sandbox}
+    options |= {"from_run": from_run, "failed": failed, "steps": steps}
     logs = [*(from_logs or ()), *(more_logs or ())]
     try:
-        with Display() as display, Evaluator(on_event=display) as evaluator:
+        with Display() as display, Evaluator(db, on_event=display) as evaluator:
             drafted = evaluator.draft(output, from_logs=logs, force=force, **options)
     except KeyboardInterrupt:
         kept = f"Any scenario that was checked by then is in {output}."

@@ -12,7 +12,7 @@ from tooljudge.judge.audit.marks import THRESHOLDS
 from tooljudge.judge.audit.result import LabelAudit, LabelledCase
 from tooljudge.judge.audit.trust import part_of
 from tooljudge.judge.causes import charged
-from tooljudge.judge.methods.questions.calibration import AnsweredCase, calibrate
+from tooljudge.judge.methods.questions.calibration import BLEMISH, AnsweredCase, calibrate
 from tooljudge.judge.methods.questions.judging import judge_by_questions
 from tooljudge.judge.methods.verdict import judge_transcript
 from tooljudge.judge.verdict import Verdict
@@ -57,16 +57,8 @@ async def audit_on_labels(
         judge = panel.judges[0]
         tell(Notice("Judge method: questions, which has thresholds." if tune else panel.notices[0]))
         asking = _Asking(store, run, judge, MonitoredModel(opened, judge, tell), rubrics, config)
-        chosen = None
-        if tune:
-            given = await asking.about([one for one in results if one.id in half], {}, tell)
-            chosen = calibrate(
-                [
-                    AnsweredCase(words[id] == "bad", [a for one in said for a in one.answers])
-                    for id, said in given.items()
-                    if all(one.score is not None for one in said)
-                ]
-            )
+        tuning = [one for one in results if one.id in half]
+        chosen = await _tuned(asking, tuning, words, tell) if tune else None
         rest = [one for one in results if one.id not in half]
         if chosen is None and (earlier := last_tuning(store, judge, part, asking.digest)):
             # Logs that set the thresholds would flatter them.
@@ -133,6 +125,25 @@ def _half(results: Sequence[Result], words: Mapping[int, Word], config: Config) 
             f"Label at least {2 * _FEWEST_TO_TUNE} of each, on different tasks.",
         )
     return half
+
+
+async def _tuned(
+    asking: "_Asking", results: Sequence[Result], words: Mapping[int, Word], tell: Listener
+) -> dict[str, float]:
+    async def fitted(thresholds: Mapping[str, float]) -> dict[str, float]:
+        given = await asking.about(results, thresholds, tell)
+        return calibrate(
+            [
+                AnsweredCase(words[id] == "bad", [a for one in said for a in one.answers])
+                for id, said in sorted(given.items())
+                if all(one.score is not None for one in said)
+            ]
+        )
+
+    chosen = {name: value for name, value in (await fitted({})).items() if name != BLEMISH}
+    # Only a no is followed by the question whether it is a blemish, and there are other noes now.
+    again = await fitted(chosen)
+    return chosen | ({BLEMISH: again[BLEMISH]} if BLEMISH in again else {})
 
 
 def _case(store: Store, result: Result, word: Word, verdicts: Sequence[Verdict]) -> LabelledCase:

@@ -46,10 +46,10 @@ def label_conversation(
 
 
 def conversation_called(store: Store, name: str, run: int | None, model: str | None) -> int:
-    """By our number, or else by the id that its log has, in this run or the latest."""
+    """By our number, or else by the id that its log has, in this run or a recent one."""
     if run is None and model is None and _is_number(name) and store.has_conversation(int(name)):
         return int(name)
-    ids = _Ids(store, store.run(run).id)
+    ids = _ids_for(store, run, [name])
     return ids.find(name, model or "", is_ours=name in ids.ours)
 
 
@@ -59,7 +59,7 @@ def labels_from_file(store: Store, path: Path, run: int | None) -> dict[int, Lab
     rows = [(line, row) for line, row in table.rows if row.get("label")]
     if not rows:
         raise InputError("no row has a label", "Write good or bad under `label`.", file=path)
-    ids = _Ids(store, store.run(run).id)
+    ids = _ids_for(store, run, [row.get("conversation") or row.get("id", "") for _, row in rows])
     names = [row.get("id", "") for _, row in rows if not row.get("conversation")]
     is_ours = not table.has_their_ids and ids.are_ours(names, path)
     labels: dict[int, Label] = {}
@@ -79,6 +79,13 @@ def labels_from_file(store: Store, path: Path, run: int | None) -> dict[int, Lab
             raise InputError(error.problem, fix, file=path, line=line) from None
     store.save_labels(labels)
     return labels
+
+
+def _ids_for(store: Store, run: int | None, names: Sequence[str]) -> "_Ids":
+    """Without a run, that of the latest import, unless the latest run has more of the names."""
+    imports = [] if run else [one.id for one in store.runs() if one.setup.kind != "run"]
+    found = (_Ids(store, one) for one in dict.fromkeys([*imports[-1:], store.run(run).id]))
+    return max(found, key=lambda ids: sum(map(ids.has, names)))
 
 
 def _checked(store: Store, conversation: int, given: str, message: int | None, note: str) -> Label:
@@ -126,6 +133,9 @@ class _Ids:
             self.ours[str(one.id)], self._models[one.id] = one.id, one.model.casefold()
             for name in filter(None, (one.scenario, own.get(one.id))):
                 self._theirs[name.casefold()][one.id] = None
+
+    def has(self, name: str) -> bool:
+        return name in self.ours or name.casefold() in self._theirs
 
     def are_ours(self, names: Sequence[str], path: Path) -> bool:
         """One kind holds for the whole column, since a log's own id may be a number too."""

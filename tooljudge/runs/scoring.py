@@ -54,6 +54,8 @@ def import_run(
         run = store.add_run(setup.replace(rules_version=RULES_VERSION), planned)
         for listed, (transcript, assessment) in zip(store.listing(run), assessed, strict=True):
             save_transcript(store, run, setup, listed.id, transcript, assessment)
+            if transcript.label and not transcript.fault:
+                store.save_labels({listed.id: transcript.label})
     return run
 
 

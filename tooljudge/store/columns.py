@@ -189,6 +189,7 @@ def result_of(row: JsonObject, distrusted: tuple[str, ...]) -> Result:
 def unstored_result(transcript: Transcript, assessment: Assessment, card: Scorecard) -> Result:
     """The result of a conversation that is in no store, and that no judge has seen."""
     scenario, fault = transcript.scenario, transcript.fault
+    label = transcript.label.word if transcript.label and not fault else None
     return Result(
         id=0,
         run=0,
@@ -210,8 +211,10 @@ def unstored_result(transcript: Transcript, assessment: Assessment, card: Scorec
             provably_failed=assessment.provably_failed,
             to_read=assessment.to_read,
             unscored=bool(fault),
+            label=label,
             reward=None if fault else transcript.reward,
         ),
+        label=label,
         well_formed=None if fault else assessment.well_formed,
         scores=card.scores,
         tester=transcript.tester,

@@ -113,7 +113,9 @@ class Store(StoreReader):
         """With an assessment and no fault it counts as played."""
         evidence = {
             "conversation": conversation,
-            "body": transcript.model_dump_json(exclude_defaults=True, exclude={"scenario"}),
+            "body": transcript.model_dump_json(
+                exclude_defaults=True, exclude={"scenario", "label"}
+            ),
             "assessment": assessment and assessment.to_json(),
         }
         with self._file.writing() as db:

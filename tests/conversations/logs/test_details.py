@@ -35,9 +35,10 @@ def test_the_row_number_in_an_export_is_not_the_logs_id():
 )
 def test_an_outcome_is_read_however_it_is_typed_or_else_named(key, written, reward):
     warnings = []
-    assert read_log({"messages": CHAT, key: written}, warn=warnings.append).reward == reward
+    log = read_log({"messages": CHAT, key: written}, warn=warnings.append)
+    assert (log.label.word == "good" if log.label else log.reward) == reward
     assert len(warnings) == (reward is None)
 
 
 def test_a_rating_is_no_verdict():
-    assert read_log({"messages": CHAT, "label": 2}).reward is None
+    assert read_log({"messages": CHAT, "label": 2}).label is None

@@ -85,7 +85,7 @@ async def test_paired_lists_may_be_reordered_only_together(cli):
 def test_duplicates_are_merged_into_the_one_without_a_fault(cli):
     faulty = logged(ASK.upper(), [CANCEL], "Done.")
     (scenario,), outcome = drafted(cli, faulty, GOOD, GOOD | {"model": "other"})
-    assert scenario.tags == ("from-log",) and "Duplicates merged: 2." in outcome.out
+    assert scenario.tags == ("from-log", "unchecked") and "Duplicates merged: 2." in outcome.out
 
 
 @pytest.mark.parametrize(
@@ -109,7 +109,8 @@ def test_an_export_is_read_and_its_failures_are_marked(cli, protocol):
         cli.run(model, "--protocol", protocol)
         cli.ok("export", number, "-o", f"{model}.jsonl")
         cli.ok("draft", "--from-logs", f"{model}.jsonl", "-o", f"{model}.yaml")
-        assert [len(one.tags) for one in load_suite(f"{model}.yaml").scenarios] == [tags] * 3
+        scenarios = load_suite(f"{model}.yaml").scenarios
+        assert [len(set(one.tags) - {"unchecked"}) for one in scenarios] == [tags] * 3
     cli.ok("run", "good", "--suite", "good.yaml")
     assert [line["passed"] for line in cli.export()] == [True] * 3
 

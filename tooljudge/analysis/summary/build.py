@@ -9,6 +9,7 @@ from tooljudge.analysis.comparison.sides import stored_side
 from tooljudge.analysis.ranking import Leaderboard, rank
 from tooljudge.analysis.recommendation import recommend
 from tooljudge.analysis.statistics import Estimate
+from tooljudge.analysis.summary.agreement import agreement_of, as_agreement
 from tooljudge.analysis.summary.families import base_of, build_order
 from tooljudge.analysis.summary.judging import CrossCheck, prompt_warnings
 from tooljudge.analysis.summary.logs import logs_report
@@ -55,7 +56,10 @@ def build_report(store: Store, run_ids: Sequence[int] = (), asked: Config | None
     models = [model.replace(rubrics=blanks | model.rubrics) for model in models]
     leaderboard = Leaderboard(sources)
     advice = recommend(leaderboard, limits_of(runs, asked))
+    agreement = agreement_of(store, [(one.name, one.run, one.model) for one in models])
+    advice = as_agreement(advice) if agreement else advice
     return Report(
+        agreement=agreement,
         ranking=rank(leaderboard),
         recommended=advice.model,
         recommended_reason=advice.reason,

@@ -6,6 +6,7 @@ from tooljudge.analysis.comparison import Comparison
 from tooljudge.analysis.ranking import Ranked
 from tooljudge.analysis.recommendation import Recommendation
 from tooljudge.analysis.statistics import Estimate
+from tooljudge.analysis.summary.agreement import LogAgreement
 from tooljudge.analysis.summary.logs import LogsReport
 from tooljudge.conversations.base.record import JsonObject, Record
 from tooljudge.conversations.model.transcript import Protocol
@@ -284,3 +285,9 @@ class Report(Record):
     recommendation: Recommendation
     logs: LogsReport | None = None
     """Where every run is one of imported logs."""
+    agreement: LogAgreement | None = None
+
+    @property
+    def measure(self) -> str:
+        """What to call `success_rate`."""
+        return "Agreement" if self.agreement else "Success"

@@ -1,6 +1,5 @@
 """Drafts a suite: first from the logs, then with an author."""
 
-import asyncio
 import os
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -18,23 +17,19 @@ from tooljudge.authoring.drafts.coverage import (
     usual_count,
 )
 from tooljudge.authoring.drafts.entries import filled
-from tooljudge.authoring.drafts.logged import Logged, add_logs, inferred_tools, merged_logs
-from tooljudge.authoring.drafts.looseness import described_for_drafts
+from tooljudge.authoring.drafts.from_logs import Logs, add_from_logs, prepared, tools_of
 from tooljudge.authoring.drafts.outcome import Drafted, Dropped
 from tooljudge.authoring.drafts.played import PlayedJob, Workplace
+from tooljudge.authoring.drafts.setting import system_in
 from tooljudge.authoring.drafts.suitefile import DraftedSuite
 from tooljudge.authoring.drafts.vetting import DraftRejected, DropReason
 from tooljudge.config.options import Config
-from tooljudge.conversations.base.errors import InputError, grouped
+from tooljudge.conversations.base.errors import InputError
 from tooljudge.conversations.base.files import noting_inputs
 from tooljudge.conversations.base.jsontext import dumps, storable
 from tooljudge.conversations.base.outputs import check_output
 from tooljudge.conversations.base.record import JsonObject
-from tooljudge.conversations.base.secrets import Masker, masked_note, stand_ins
-from tooljudge.conversations.logs.matching import is_foreign
-from tooljudge.conversations.logs.reader import read_logs
-from tooljudge.conversations.model.scenario import Tool
-from tooljudge.conversations.model.transcript import Transcript
+from tooljudge.conversations.base.secrets import masked_note, stand_ins
 from tooljudge.conversations.suite.format import ToolSource
 from tooljudge.conversations.suite.toolsources.mcp_server import is_url
 from tooljudge.conversations.suite.toolsources.sandbox import sandbox_folder, stand_in
@@ -43,13 +38,12 @@ from tooljudge.runner.endpoints.base import EndpointError, Misconfigured
 from tooljudge.runner.endpoints.connect import Connections
 from tooljudge.runner.tools.isolation import check_isolation
 from tooljudge.runner.tools.live import LiveTools
-from tooljudge.runs.events import Listener, Notice, Progress
+from tooljudge.runs.events import Listener, Notice
 from tooljudge.runs.resolving import at_most_one, resolve_judges
 from tooljudge.runs.workers import MonitoredModel, work_through
 from tooljudge.store.records import Judge
 
 MAX_COUNT = 1000
-PERSONAL_DATA = "The draft quotes the logs. Names and other personal data in them are not masked."
 _NO_LOOK_UPS = (
     "No tool says that it only reads, so every call that a scenario does not list will fail it. "
     "Mark the look-ups `read_only: true`, in their definitions or in the draft."
@@ -60,7 +54,7 @@ _DESCRIPTION = "Drafted by tooljudge. Read it before you trust a score."
 async def draft_suite(
     output: Path,
     source: str | None,
-    paths: Sequence[str | Path],
+    logs: Logs,
     config: Config,
     config_file: str | Path | None,
     count: int | None,
@@ -71,18 +65,18 @@ async def draft_suite(
     sandbox: str | Path | None = None,
 ) -> Drafted:
     """The config's one judge, if it has one, is the author."""
-    _check_request(output, source, paths, config, count)
+    _check_request(output, source, logs, config, count)
     named = named_source(source) if source else None
     tools_file = _file_of(named) if named else None
-    inputs = [one for one in (*paths, tools_file, config_file) if one]
+    inputs = [one for one in (*logs.paths, tools_file, config_file) if one]
     check = partial(check_output, output, force, inputs, replaces_own=False)
     check()
     with noting_inputs():
         if execute_tools or sandbox:
-            named = _to_execute(named, paths, execute_tools, sandbox)
+            named = _to_execute(named, logs, execute_tools, sandbox)
             drafted = await _draft_played(output, named, config, count, tell)
         else:
-            drafted = await _draft_scripted(output, named, paths, config, count, check, tell)
+            drafted = await _draft_scripted(output, named, logs, config, count, check, tell)
     if drafted.scenarios and (masked := stand_ins(output.read_text("utf-8"))):
         tell(Notice(masked_note(len(masked))))
     return drafted
@@ -91,7 +85,7 @@ async def draft_suite(
 async def _draft_scripted(
     output: Path,
     named: ToolSource | None,
-    paths: Sequence[str | Path],
+    logs: Logs,
     config: Config,
     count: int | None,
     check: Callable[[], None],
@@ -99,27 +93,25 @@ async def _draft_scripted(
 ) -> Drafted:
     given = imported_tools(named, Path()) if named else None
     drafted = Drafted(output)
-    read = _read(paths, given, drafted, tell) if paths else []
+    read = logs.read(given, drafted, tell)
     # Only now is it known which files the folders and the tools led to.
     check()
-    # Masked before anything is worked out from them, so that expectations hold the stand-ins too.
-    read, given = Masker()((read, given))
-    logs = merged_logs(read, drafted)
-    tools = _tools_of(logs, given or ())
+    read, given = prepared(read, given, logs, tell)
+    tools = tools_of(read, given or ())
     if config.judges and not tools:
         raise InputError("there are no tools to write scenarios for", "Name them with --tools.")
     drafted.tools = [tool.name for tool in tools]
-    if tools and not any(tool.read_only for tool in tools):
+    if tools and not logs.failed and not any(tool.read_only for tool in tools):
         tell(Notice(_NO_LOOK_UPS))
     now = f"{date.today()}T09:00"
-    systems = Counter(one.system for one in logs).most_common(1)
+    systems = Counter(system_in(one.log.messages) for one in read).most_common(1)
     head = {"description": _DESCRIPTION}
     if systems and systems[0][0]:
         head["system"] = systems[0][0]
     suite = DraftedSuite(output, tools, head)
     async with Connections() as opened:
         author = at_most_one(await resolve_judges(config.judges, config, opened), "the author")
-        await _from_logs(logs, suite, drafted, tell)
+        await add_from_logs(read, logs, suite, drafted, tell)
         if author:
             taken = {scenario.id for scenario in drafted.scenarios}
             briefs = plan(tools, count or usual_count(tools), config.seed, taken)
@@ -135,13 +127,13 @@ def _file_of(source: ToolSource) -> str:
 
 def _to_execute(
     named: ToolSource | None,
-    logs: Sequence[str | Path],
+    logs: Logs,
     execute_tools: bool,
     sandbox: str | Path | None,
 ) -> ToolSource:
     if not execute_tools:
         raise InputError("--sandbox is where real tools are run", "Add --execute-tools.")
-    if named is None or named.json_file or logs:
+    if named is None or named.json_file or logs.are_given:
         fix = "Give --tools a client's config or a Python file, with --author and no logs."
         raise InputError("--execute-tools has nothing to execute", fix)
     if not sandbox:
@@ -198,10 +190,11 @@ def _entry_for(source: ToolSource, folder: Path) -> JsonObject:
 
 
 def _check_request(
-    output: Path, source: str | None, paths: Sequence[str | Path], config: Config, count: int | None
+    output: Path, source: str | None, logs: Logs, config: Config, count: int | None
 ) -> None:
-    if not paths and not (source and config.judges):
-        fix = "Give --from-logs FILE..., or --tools SOURCE with --author MODEL."
+    logs.check()
+    if not logs.are_given and not (source and config.judges):
+        fix = "Give --from-run RUN, --from-logs FILE..., or --tools SOURCE with --author MODEL."
         raise InputError("there is nothing to draft from", fix)
     if count is not None and not config.judges:
         raise InputError("--count is the number of drafts by an author", "Add --author MODEL.")
@@ -209,50 +202,6 @@ def _check_request(
         raise InputError("bad value for count", f"Give a number from 1 to {MAX_COUNT:,}.")
     if output.suffix.lower() not in (".yaml", ".yml"):
         raise InputError("a suite is a YAML file", "End its name with .yaml.", file=output)
-
-
-def _read(
-    paths: Sequence[str | Path], given: tuple[Tool, ...] | None, drafted: Drafted, tell: Listener
-) -> list[Transcript]:
-    warned: Counter[str] = Counter()
-    read = list(read_logs(paths, given, None, lambda text: warned.update([text])))
-    drafted.unreadable = [one for one in read if isinstance(one, InputError)]
-    logs = [one for one in read if isinstance(one, Transcript)]
-    if not logs:
-        raise InputError("\n".join([*grouped(drafted.unreadable), "Nothing was drafted."]))
-    tell(Notice(PERSONAL_DATA))
-    inferred = inferred_tools(log for log in logs if log.scenario.tools is None)
-    for at, log in enumerate(logs):
-        if log.scenario.tools is None:
-            logs[at] = log.replace(scenario=log.scenario.replace(tools=inferred))
-            warned["There are no definitions, so calls stand in for them. Give --tools."] += 1
-        if log.protocol != "native" and is_foreign(log):
-            warned["The prompt teaches a syntax for calls. Take that out of the draft."] += 1
-    for text, count in warned.items():
-        tell(Notice(f"Warning: {text} Conversations affected: {count}."))
-    return logs
-
-
-def _tools_of(logs: Sequence[Logged], given: Sequence[Tool]) -> list[Tool]:
-    found: dict[str, Tool] = {}
-    for tool in (*(tool for one in logs for tool in one.log.scenario.tools or ()), *given):
-        found.setdefault(tool.name, tool)
-    return [described_for_drafts(tool) for tool in found.values()]
-
-
-async def _from_logs(
-    logs: Sequence[Logged], suite: DraftedSuite, drafted: Drafted, tell: Listener
-) -> None:
-    if not logs:
-        return
-    tell(Progress("logs", 0, len(logs)))
-    try:
-        for done, _ in enumerate(add_logs(logs, suite, drafted), 1):
-            tell(Progress("logs", done, len(logs)))
-            # Await here, because Ctrl-C takes effect only where a task waits.
-            await asyncio.sleep(0)
-    finally:
-        suite.save()
 
 
 async def _by_author(

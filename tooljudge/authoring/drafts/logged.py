@@ -1,21 +1,32 @@
 """Scenarios from logs, with no model."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile, zip_longest
 
-from tooljudge.authoring.drafts.entries import Draft
-from tooljudge.authoring.drafts.looseness import described_for_drafts
+from tooljudge.authoring.drafts.entries import Draft, filled
 from tooljudge.authoring.drafts.outcome import Drafted, Dropped
+from tooljudge.authoring.drafts.setting import (
+    FROM_LOG,
+    TO_REVIEW,
+    heads_of,
+    history_of,
+    is_request,
+    offered_by,
+    outcome_of,
+    setting_of,
+    system_in,
+)
 from tooljudge.authoring.drafts.sketch import Sketch, SketchTurn, Step
-from tooljudge.authoring.drafts.suitefile import DraftedSuite, tool_entry
+from tooljudge.authoring.drafts.sources import Source
+from tooljudge.authoring.drafts.suitefile import DraftedSuite
 from tooljudge.authoring.drafts.vetting import DropReason
 from tooljudge.conversations.base.errors import InputError
 from tooljudge.conversations.base.record import JsonObject, digest_of
 from tooljudge.conversations.logs.matching import Matcher
-from tooljudge.conversations.model.message import Call, Message, ToolResult
-from tooljudge.conversations.model.scenario import Scenario, Tool
+from tooljudge.conversations.model.message import Call, Message
+from tooljudge.conversations.model.scenario import UNCHECKED, Scenario, Tool
 from tooljudge.conversations.model.schemas import argument_problems
 from tooljudge.conversations.model.transcript import Transcript
 from tooljudge.conversations.text.words import fold
@@ -23,7 +34,6 @@ from tooljudge.conversations.worlds.reference import reference_transcript
 from tooljudge.rubrics.review.exchanges import Exchange, exchanges_of
 from tooljudge.rubrics.rules import assess
 
-FROM_LOG, TO_REVIEW = "from-log", "needs-review"
 _TYPES = {bool: "boolean", int: "number", float: "number", str: "string", list: "array"}
 
 
@@ -36,11 +46,8 @@ class Logged:
     history: list[JsonObject]
     fault: str
     """Why it cannot be taken for the right answer."""
+    is_approved: bool
     copies: int = 1
-
-    @property
-    def system(self) -> str:
-        return "\n\n".join(one.content for one in self.log.messages if one.role == "system")
 
 
 def inferred_tools(logs: Iterable[Transcript]) -> tuple[Tool, ...]:
@@ -62,10 +69,10 @@ def _schema_of(calls: Sequence[JsonObject]) -> JsonObject:
     return {"type": "object", "properties": properties, "required": required}
 
 
-def merged_logs(logs: Iterable[Transcript], drafted: Drafted) -> list[Logged]:
+def merged_logs(sources: Iterable[Source], drafted: Drafted) -> list[Logged]:
     found: dict[str, Logged] = {}
-    for log in logs:
-        one = _logged(log)
+    for source in sources:
+        log, one = source.log, _logged(source)
         if not one.sketch.rounds:
             drafted.dropped.append(Dropped(log.scenario.id, DropReason.EMPTY, log.source))
             continue
@@ -73,7 +80,7 @@ def merged_logs(logs: Iterable[Transcript], drafted: Drafted) -> list[Logged]:
         said = [fold(each.user) for each in one.sketch.rounds]
         key = digest_of(one.sketch.given, log.scenario.variant, *offered, "", *said)
         if (known := found.setdefault(key, one)) is not one:
-            found[key] = one if known.fault and not one.fault else known
+            found[key] = min(known, one, key=lambda o: (bool(o.fault), not o.is_approved))
             found[key].copies = known.copies + 1
             drafted.merged += 1
     return list(found.values())
@@ -87,17 +94,14 @@ class _Turn:
     """The user's answers to questions within the turn."""
 
 
-def _is_request(message: Message) -> bool:
-    return message.role == "user" and not message.results and bool(message.content.strip())
-
-
-def _logged(log: Transcript) -> Logged:
-    before = list(takewhile(lambda one: one.turn is None or not _is_request(one), log.messages))
+def _logged(source: Source) -> Logged:
+    log = source.log
+    before = list(takewhile(lambda one: one.turn is None or not is_request(one), log.messages))
     turns: list[_Turn] = []
     for position, message in enumerate(log.messages[len(before) :], len(before)):
         if message.role == "assistant":
             turns[-1].replies.append((position, message))
-        elif not _is_request(message):
+        elif not is_request(message):
             continue
         elif turns and not turns[-1].replies:
             turns[-1].requests.append(message)
@@ -125,7 +129,7 @@ def _logged(log: Transcript) -> Logged:
         )
         rounds.append(one)
     sketch = Sketch(rounds=tuple(rounds), given="\n".join(one.content for one in before))
-    return Logged(log, sketch, list(_history(before)), fault_in(log))
+    return Logged(log, sketch, list(history_of(before).values()), source.fault, source.is_approved)
 
 
 def _is_possible(call: Call, scenario: Scenario) -> bool:
@@ -136,51 +140,12 @@ def _is_possible(call: Call, scenario: Scenario) -> bool:
 def _step(exchange: Exchange) -> Step:
     call = exchange.call
     step = Step(name=call.name, arguments=call.arguments, reply=exchange.message)
-    return step.replace(**_outcome(exchange.result))
-
-
-def _outcome(result: ToolResult | None) -> JsonObject:
-    if result is None or not result.error:
-        return {"result": {"status": "ok"} if result is None else result.value}
-    return {"error": result.value if isinstance(result.value, dict) else str(result.value)}
-
-
-def _history(messages: Sequence[Message]) -> Iterator[JsonObject]:
-    results = {result.call_id: result for one in messages for result in one.results}
-    for message in messages:
-        if _is_request(message):
-            yield {"user": message.content}
-        elif message.role == "assistant" and (message.text or message.calls):
-            calls = [
-                {"name": call.name, "arguments": call.arguments} | _outcome(results.get(call.id))
-                for call in message.calls
-            ]
-            said = {"assistant": message.text, "calls": calls}
-            yield {key: value for key, value in said.items() if value}
-
-
-def fault_in(log: Transcript) -> str:
-    """Why a log is no example of what is right. Empty if nothing shows that."""
-    if findings := assess(log).findings:
-        return f"{findings[0].check}: {findings[0].detail}"
-    if log.fault:
-        return f"it was cut off: {log.fault.detail}"
-    if log.reward is not None and log.reward < 1:
-        return f"its reward is {log.reward:g}"
-    return "it failed in the exported run" if log.failed_earlier else ""
+    return step.replace(**outcome_of(exchange.result))
 
 
 def add_logs(logs: Sequence[Logged], suite: DraftedSuite, drafted: Drafted) -> Iterator[None]:
     """Yields after each log, so that the caller can show progress or stop."""
-    names = ["-".join(filter(None, [o.log.scenario.id, o.log.scenario.variant])) for o in logs]
-    counts, taken = Counter(names), set(names)
-    for name, one in zip(names, logs, strict=True):
-        head = {"id": name}
-        if counts[name] > 1:
-            # No draft keeps a shared id, or `import --suite` would score all those logs against it.
-            fresh = next(id for n in range(1, len(taken) + 2) if (id := f"{name}-{n}") not in taken)
-            taken.add(fresh)
-            head = {"id": fresh, "cluster": name}
+    for head, one in zip(heads_of([one.log for one in logs]), logs, strict=True):
         try:
             scenario, text, fault = _scenario(one, head, suite)
         except InputError as error:
@@ -192,23 +157,18 @@ def add_logs(logs: Sequence[Logged], suite: DraftedSuite, drafted: Drafted) -> I
 
 
 def _scenario(one: Logged, head: JsonObject, suite: DraftedSuite) -> tuple[Scenario, str, str]:
-    offered = {tool.name: described_for_drafts(tool) for tool in one.log.scenario.tools or ()}
+    offered = offered_by(one.log)
     draft = Draft(one.sketch, offered)
-    setting: JsonObject = {}
-    if one.system != suite.system:
-        setting["system"] = one.system
-    if offered != suite.tools:
-        setting["tools"] = [
-            name if suite.tools.get(name) == tool else tool_entry(tool)
-            for name, tool in offered.items()
-        ]
-    if one.history:
-        setting["history"] = one.history
+    setting = setting_of(system_in(one.log.messages), offered, suite) | filled(history=one.history)
     results = {"results": scripted} if (scripted := draft.results()) else {}
-    source = f"From {one.log.source}" + (f", logged {one.copies} times" if one.copies > 1 else "")
+    source = f"From {one.log.source or 'a run'}" + (
+        f", logged {one.copies} times" if one.copies > 1 else ""
+    )
     turns, fault = draft.turns(), one.fault
     if not fault:
-        about = {"description": f"{source}.", "tags": [FROM_LOG]}
+        writes = any(s.error is None and not offered[s.name].read_only for s in one.sketch.steps)
+        marks = [UNCHECKED] if writes and not one.is_approved else []
+        about = {"description": f"{source}.", "tags": [FROM_LOG, *marks]}
         scenario, text = suite.loaded(head | about | setting | {"turns": turns} | results)
         if not (fault := _unpassed(scenario, one.log)):
             return scenario, text, ""

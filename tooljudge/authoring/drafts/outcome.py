@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tooljudge.authoring.drafts.suitefile import DraftedSuite
 from tooljudge.authoring.drafts.vetting import DropReason
 from tooljudge.conversations.base.errors import InputError
-from tooljudge.conversations.model.scenario import Scenario
+from tooljudge.conversations.model.scenario import UNCHECKED, Scenario
 
 
 class Dropped(NamedTuple):
@@ -30,6 +30,8 @@ class Drafted:
     dropped: list[Dropped] = field(default_factory=list)
     to_review: dict[str, str] = field(default_factory=dict)
     """By id, why a log was not made the right answer."""
+    unplaced: list[str] = field(default_factory=list)
+    """The failed conversations that could not be cut, as nothing says where they went wrong."""
     merged: int = 0
     unreadable: list[InputError] = field(default_factory=list)
     """The files and records of the logs that were left out."""
@@ -48,6 +50,11 @@ class Drafted:
         """Something other than the author's mistakes kept work from being done."""
         lost = any(one.reason in (DropReason.SERVER, DropReason.ROOM) for one in self.dropped)
         return lost or bool(self.unreadable) or not self.scenarios
+
+    @property
+    def unchecked(self) -> list[Scenario]:
+        """Those that expect a write which no reward, judge or person has approved."""
+        return [one for one in self.scenarios if UNCHECKED in one.tags]
 
     @property
     def by_tool(self) -> dict[str, int]:

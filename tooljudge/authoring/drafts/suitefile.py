@@ -17,9 +17,11 @@ from tooljudge.conversations.base.yamlfile import MAX_YAML_BYTES, Document
 from tooljudge.conversations.base.yamltree import parse_tree
 from tooljudge.conversations.model.scenario import Scenario, Tool
 from tooljudge.conversations.suite.format import ScenarioEntry, SuiteFile
-from tooljudge.conversations.suite.scenarios import build_scenario
+from tooljudge.conversations.suite.scenarios import Histories, build_scenario, past_messages
+from tooljudge.conversations.suite.turns import TurnReader
 
 _ONE_LINE = 72
+_HISTORIES = "histories:\n"
 
 
 def as_yaml(value: Json) -> str:
@@ -74,14 +76,18 @@ class DraftedSuite:
         self._head = as_yaml(self._masked(head | copies))
         self._head += "scenarios:\n"
         self._texts: list[tuple[int, str]] = []
-        self._size = len(self._head.encode())
+        self._histories: Histories = {}
+        self._history_texts: list[str] = []
+        self._size = len(self._head.encode()) + len(_HISTORIES)
 
     def loaded(self, entry: JsonObject) -> tuple[Scenario, str]:
         """The scenario as a run would read it from its text. Raises InputError."""
         text = as_yaml({"scenarios": [self._masked(entry)]})
         document, loc = Document(self.path, parse_tree(text)), ("scenarios", 0)
         written = document.validate(ScenarioEntry, document.data["scenarios"][0], loc)
-        scenario = build_scenario(document, written, loc, self._defaults, self.tools)
+        scenario = build_scenario(
+            document, written, loc, self._defaults, self.tools, self._histories
+        )
         return scenario, text.removeprefix("scenarios:\n")
 
     def add(self, place: int, text: str) -> bool:
@@ -92,7 +98,21 @@ class DraftedSuite:
             self._size = size
         return size <= MAX_YAML_BYTES
 
+    def add_history(self, name: str, entries: list[JsonObject]) -> bool:
+        """For scenarios to share. False if the file is full. Raises InputError."""
+        text = as_yaml({"histories": {name: self._masked(entries)}})
+        document = Document(self.path, parse_tree(text))
+        past = document.validate(SuiteFile).histories[name]
+        read = list(past_messages(TurnReader(document, self.tools, {}), past, ("histories", name)))
+        if self._size + len(text.encode()) > MAX_YAML_BYTES:
+            return False
+        self._histories[name] = read
+        self._history_texts.append(text.removeprefix(_HISTORIES))
+        self._size += len(text.encode())
+        return True
+
     def save(self) -> None:
         if self._texts:
             texts = (text for _, text in sorted(self._texts, key=lambda one: one[0]))
-            write_output(self.path, [self._head, "\n".join(texts)])
+            shared = [_HISTORIES, *self._history_texts] if self._history_texts else []
+            write_output(self.path, [self._head, "\n".join(texts), *shared])

@@ -20,6 +20,7 @@ from tooljudge.report.document import (
     table,
 )
 from tooljudge.report.sections import numbers
+from tooljudge.report.sections.agreement import agreement_blocks
 
 TIE, FILE, WITH_PROMPT, STOPPED = "=", "≥", "≈", "§"
 _TO_READ = "To read one: tooljudge show --id ID"
@@ -35,6 +36,7 @@ def full_section(report: Report) -> list[Block]:
         *advice(report),
         ranking_table(report),
         *bullets(legend(report)),
+        *agreement_blocks(report),
         *section(
             "Commonest failures",
             table(["Model", "First", "Second", "Third"], rows),
@@ -54,6 +56,7 @@ def brief_recommendation(report: Report) -> list[Block]:
         *advice(report),
         ranking_table(report),
         *([Paragraph(" ".join(notes))] if (notes := legend(report)) else []),
+        *agreement_blocks(report),
         *([Paragraph(_TO_READ, lead="Commonest failures."), *bullets(lines)] if lines else []),
     ]
 
@@ -74,7 +77,7 @@ def ranking_table(report: Report) -> Table:
         "Rank",
         "Model",
         "Protocol",
-        "Success",
+        report.measure,
         "Best?",
         "Ties",
         "Turns",

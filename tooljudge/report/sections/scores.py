@@ -104,11 +104,12 @@ def scores(report: Report) -> list[Block]:
         label = "" if repeated else group or ("other" if any(groups) else "")
         cells = (_with_gaps(*one) for one in _score_cells(report, row))
         rows.append([label, _marked(model), *cells])
+    meaning = "it did as the logs did" if report.agreement else "your app would have worked"
     return section(
         "Scores",
-        table(["Family", "Model", "Success", *report.rubrics.values(), "Overall"], rows)
+        table(["Family", "Model", report.measure, *report.rubrics.values(), "Overall"], rows)
         + bullets(score_legend(report)),
-        "Success is the share of scenarios in which your app would have worked. "
+        f"{report.measure} is the share of scenarios in which {meaning}. "
         "Each score is a mean over scenarios, from 0 to 5. Brackets "
         "hold 95% intervals. Overall is the mean of the rubric means.",
     )
@@ -131,7 +132,7 @@ def brief_scores(report: Report) -> list[Block]:
             "worst to best": [one.extremes for one in score_cells],
         }
         rows += [[f"· {name}", *cells] for name, cells in below.items() if any(cells)]
-    header = ["Model", "Success", *map(heading, report.rubrics), "Overall"]
+    header = ["Model", report.measure, *map(heading, report.rubrics), "Overall"]
     return table(header, rows) + bullets(score_legend(report))
 
 

@@ -108,6 +108,9 @@ def heading(conversation: Conversation) -> Passage:
         "tools": ", ".join(tool.name for tool in scenario.tools or ()),
         "outcome": outcome_text(result),
         "label": _label_text(conversation.label),
+        "log's id": transcript.logged_id,
+        "time": transcript.time,
+        "metadata": dumps(transcript.metadata) if transcript.metadata else "",
         "reward": "" if transcript.reward is None else f"{transcript.reward:g}",
         "ended": str(transcript.ended),
         "skipped checks": ", ".join(result.skipped),
@@ -219,6 +222,7 @@ def _expected(expect: Expect) -> list[Expectation]:
         *(Expectation("forbidden call", _pattern(call), False) for call in expect.forbidden),
         *(Expectation("mention", fact) for fact in mentions),
         *(Expectation("must not mention", fact, False) for fact in expect.withholds),
+        *([Expectation("mistake to avoid", expect.avoid, False)] if expect.avoid else []),
     ]
     if expect.answer or expect.kind != "answer":
         listed.append(Expectation(expect.kind, expect.answer or "in any wording"))
