@@ -95,8 +95,8 @@ class HarnessConversation(Conversation):
                 self._errors += sum(answer.results[0].error for answer in answers)
                 self._add(*answers)
             elif self._user:
-                if not (reply.text or reply.calls or reply.unreadable):
-                    self.ended = Ending(by="target", reason="it sent an empty reply")
+                if not (reply.text or ((reply.calls or reply.unreadable) and reply.content)):
+                    self.ended = Ending(by="target", reason="it sent neither words nor a call")
                     return False
                 if self._user.has_left(await self._hear(self._user, index, world)):
                     self.ended = Ending(by="tester", reason=DONE)

@@ -39,6 +39,8 @@ class PublicBenchmark:
     case_test: Callable[[JsonObject], bool] | None = None
     read_predictions: _PredictionReader | None = None
     prediction_keys: Sequence[set[str]] = ()
+    predictions_fit: Callable[[JsonObject, Sequence[Scenario]], bool] = lambda *_: True
+    """From its first entry, whether a file in a folder of several kinds is for these cases."""
     predictions_hold_gold: bool = False
     other_files: Sequence[FileKind] = ()
     libraries: Sequence[str] = ()

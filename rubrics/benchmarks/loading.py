@@ -6,6 +6,7 @@ from pathlib import Path
 
 from tooljudge.conversations.base.errors import InputError, missing_extra, suggest
 from tooljudge.conversations.base.files import read_text
+from tooljudge.conversations.base.record import JsonObject
 from tooljudge.conversations.model.scenario import Scenario
 from tooljudge.conversations.model.transcript import Transcript
 from tooljudge.conversations.suite.loader import Suite
@@ -73,7 +74,11 @@ def read_predictions(
         )
     transcripts: list[Transcript] = []
     origins: dict[tuple[str, str, str, int], Path] = {}
-    for file in _find(benchmark.predictions, path):
+    files = _find(benchmark.predictions, path)
+    if path.is_dir():
+        fitting = [f for f in files if benchmark.predictions_fit(_first(f), scenarios)]
+        files = fitting or files
+    for file in files:
         for transcript in benchmark.read_predictions(list(read_entries(file)), scenarios):
             key = (
                 transcript.model,
@@ -90,6 +95,11 @@ def read_predictions(
             origins[key] = file
             transcripts.append(transcript)
     return transcripts
+
+
+def _first(file: Path) -> JsonObject:
+    first = next((entry.data for entry in read_entries(file)), None)
+    return first if isinstance(first, dict) else {}
 
 
 def _named(format: str) -> PublicBenchmark:

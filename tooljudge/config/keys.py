@@ -155,7 +155,7 @@ class Keys(Record):
         tuple[str, ...],
         Option(
             "SUITE",
-            "core, quick, wild, smoke, shop, a path or FORMAT:PATH.",
+            "core, quick, wild, smoke, shop, a path, bfcl:CATEGORY, tau2:DOMAIN or FORMAT:PATH.",
             ("run", "audit"),
             flag="--suite",
             more="A path is a file or a folder. [Benchmarks](benchmarks.md) lists the formats.",

@@ -14,6 +14,7 @@ BENCHMARK = PublicBenchmark(
     case_keys=read.CASE_KEYS,
     read_predictions=recorded_turns.read_predictions,
     prediction_keys=read.PREDICTION_KEYS,
+    predictions_fit=recorded_turns.fits,
     other_files=[
         FileKind(
             "BFCL's answers",

@@ -18,6 +18,7 @@ from tooljudge.rubrics.benchmarks.bfcl.python_calls import python_calls
 from tooljudge.rubrics.benchmarks.cases import transcript_of, unknown_case
 from tooljudge.rubrics.benchmarks.entries import BenchmarkEntry, EntryFields
 
+_GROUPS = ("live", "non_live", "multi_turn")
 _OUTAGE = "Error during inference"
 _NOT_AS_ASKED = "A call is not written as BFCL's harness asked for it."
 _TAGGED = re.compile(r"<tool_call>\n((?:(?!<tool_call>).)*?)\n</tool_call>", re.DOTALL)
@@ -128,7 +129,7 @@ def _parsed(arguments: Json) -> Json:
 
 def model_of(file: Path) -> str:
     """The harness names a file for its category, and the folder above the groups for its model."""
-    folders = [name for name in file.resolve().parent.parts if name not in ("live", "non_live")]
+    folders = [name for name in file.resolve().parent.parts if name not in _GROUPS]
     if folders[-2:-1] == ["result"] or file.name.startswith("BFCL_"):
         return folders[-2] if folders[-1] == "result" else folders[-1]
     return ""

@@ -35,7 +35,7 @@ def read_predictions(
 ) -> list[Transcript]:
     """Of any category. One multi-turn category's name admits the files of the other three."""
     if not (scenarios and scenarios[0].harness):
-        if (category := _category(entries[0].data.get("id"))) in MULTI_TURN:
+        if (category := _category(entries[0].read(_Named).id)) in MULTI_TURN:
             fix = f"Import them with --suite bfcl:{category}"
             raise entries[0].error("these are multi-turn runs", fix)
         return predictions.read_predictions(entries, scenarios)
@@ -54,6 +54,14 @@ def read_predictions(
         _replayed(entry, run, by_id[run.id], decode).replace(model=model, source=entry.file.name)
         for entry, run in zip(entries, runs, strict=True)
     ]
+
+
+def fits(first: JsonObject, scenarios: Sequence[Scenario]) -> bool:
+    """The harness keeps a model's results for all categories under one folder."""
+    category, case = _category(first.get("id")), scenarios[0] if scenarios else None
+    if case and case.benchmark and "edition" in case.benchmark.details and not case.harness:
+        return category in case.tags
+    return (category in MULTI_TURN) == bool(case and case.harness)
 
 
 class _Named(EntryFields):

@@ -183,3 +183,30 @@ def test_recorded_runs_get_the_official_verdicts():
     transcripts = read_predictions("bfcl", folder, load("multi_turn_base"))
     assert len(transcripts) == 600
     assert {one.scenario.id for one in transcripts if not score_case(one)[0]} == failed
+
+
+@pytest.mark.parametrize("category", ["multi_turn_base", "irrelevance"])
+def test_a_models_whole_folder_gives_the_named_category(cli, category):
+    for group, name, result in [
+        ("multi_turn", "multi_turn_base", [["No."]]),
+        ("non_live", "irrelevance", "No."),
+        ("non_live", "parallel", "No."),
+    ]:
+        record = json.dumps({"id": f"{name}_0", "result": result})
+        cli.write(f"result/qwen/{group}/BFCL_v4_{name}_result.json", record)
+    cli.ok("import", "result/qwen", "--suite", f"bfcl:{category}")
+    assert [(row["model"], row["scenario"]) for row in cli.export()] == [("qwen", f"{category}_0")]
+
+
+def test_it_plays_prompted_in_a_long_history_and_is_judged(cli):
+    replies = (
+        [render_calls([Call(name=n, arguments=a) for n, a in calls], "prompted"), "Done."]
+        for calls in gold(case(0))
+    )
+    target = in_turn(*[reply for turn in replies for reply in turn] * 2)
+    more = ["--protocol", "prompted", "--variant", "long", "--concurrency", "1", "--judge", "harsh"]
+    _, _, outcome = run(
+        cli, case(0), lambda body: (target if body["model"] == "m" else cli.answer)(body), *more
+    )
+    assert [(row["passed"], bool(row["verdicts"])) for row in cli.export()] == [(True, True)] * 2
+    assert "another prompt (our prompted protocol)" in " ".join(outcome.out.split())

@@ -20,7 +20,6 @@ from tooljudge.rubrics.benchmarks.loading import (
     load_benchmark,
     read_predictions,
 )
-from tooljudge.rubrics.benchmarks.registry import BENCHMARKS
 
 ROWS = {
     "mtu": mtu_row("S-S_0", {"A": {"v": "é"}}),
@@ -41,11 +40,11 @@ def outline(messages):
     return [(m.role, m.content or [call.name for call in m.calls]) for m in messages]
 
 
-@pytest.mark.parametrize("format", BENCHMARKS)
+@pytest.mark.parametrize("format", ROWS)
 def test_a_file_of_another_benchmark_is_named_as_such(tmp_path, format):
     file = write_rows(tmp_path / "data.json", [ROWS[format]])
     assert len(load_benchmark(format, file).scenarios) == 1
-    for other in set(BENCHMARKS) - {format}:
+    for other in set(ROWS) - {format}:
         assert f"--suite {format}:PATH" in problem(load_benchmark, other, file)
         assert f"--suite {format}:PATH" in problem(load_benchmark, other, tmp_path)
 
@@ -77,7 +76,7 @@ def test_a_missing_file_and_an_unknown_format_are_input_errors(tmp_path):
     assert "Use mtu, wildtoolbench" in problem(load_benchmark, "tau", tmp_path)
 
 
-@pytest.mark.parametrize("format", BENCHMARKS)
+@pytest.mark.parametrize("format", ROWS)
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_arrays_and_lines_read_alike_however_they_are_saved(tmp_path, format, encoding):
     expected = load(format, tmp_path / "data.json", [ROWS[format]])
@@ -86,7 +85,7 @@ def test_arrays_and_lines_read_alike_however_they_are_saved(tmp_path, format, en
         assert load_benchmark(format, tmp_path).scenarios == expected
 
 
-@pytest.mark.parametrize("format", BENCHMARKS)
+@pytest.mark.parametrize("format", ROWS)
 @pytest.mark.parametrize("value", [None, 3, "x", [], [3], [{}], [[]], {}, {"a": 1}])
 def test_a_field_of_any_shape_loads_or_is_an_input_error(tmp_path, format, value):
     for key in ROWS[format]:

@@ -179,3 +179,15 @@ def test_recorded_telecom_runs_get_their_rewards():
     played = [one for f in files for one in read_predictions("tau2", f, read.load("telecom", True))]
     assert len(played) == 80
     assert [score_case(one)[0] for one in played] == [one.reward == 1 for one in played]
+
+
+def test_a_run_resumes_in_a_fresh_world_and_asks_for_nothing_twice(cli):
+    user = in_turn("My data is down.", FIXES, "Done?", "", "", "", "###STOP###")
+    outcome, server = run(cli, in_turn("Turn airplane mode off and data on.", "Yes."), user)
+    asked = len(server.requests)
+    assert outcome.status == 3
+    cli.ok("resume")
+    assert ([row["passed"] for row in cli.export()], len(server.requests)) == ([True], asked + 1)
+    cli.serve()
+    cli.ok("judge", "--judge", "kind")
+    assert cli.export()[0]["verdicts"]
