@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pydantic import ValidationError
 
 from tooljudge.conversations.base import jsontext
+from tooljudge.conversations.base.errors import InputError
 from tooljudge.conversations.base.record import Json, JsonObject
 from tooljudge.conversations.model.message import Call, Message, Usage
 from tooljudge.conversations.model.scenario import Scenario
@@ -112,7 +113,10 @@ def _read(entry: BenchmarkEntry, packaged: Sequence[Scenario]) -> list[Transcrip
             raise entry.error(f"it lacks the task '{one.task_id}', which a simulation plays")
         if one.task_id not in scenarios:
             scenarios[one.task_id] = _scenario(entry, tasks[one.task_id], results.info, packaged)
-        transcript = _replayed(one, scenarios[one.task_id])
+        try:
+            transcript = _replayed(one, scenarios[one.task_id])
+        except InputError as error:
+            raise entry.error(error.problem, error.fix) from None
         model, trial = results.info.agent_info.llm or "", (one.trial or 0) + 1
         transcripts.append(transcript.replace(model=model, trial=trial, source=entry.file.name))
     return transcripts

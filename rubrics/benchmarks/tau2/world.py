@@ -6,13 +6,15 @@ from contextlib import suppress
 from copy import deepcopy
 
 from tooljudge.conversations.base import jsontext
+from tooljudge.conversations.base.errors import InputError
 from tooljudge.conversations.base.record import Json, JsonObject
 from tooljudge.conversations.model.message import Call, Message
 from tooljudge.conversations.model.scenario import Scenario
 from tooljudge.conversations.worlds.benchmark import BenchmarkWorld, tool_message
 from tooljudge.rubrics.benchmarks.arithmetic import worked_out
-from tooljudge.rubrics.benchmarks.tau2.package import domain_module, makers_module
+from tooljudge.rubrics.benchmarks.tau2.package import domain_module, edition, makers_module
 
+_OTHER_VERSION = "Install the version of tau2 that it comes from."
 _ARITHMETIC = frozenset("0123456789+-*/(). ")
 
 
@@ -28,7 +30,11 @@ class Domain(BenchmarkWorld):
         is_solo = scenario.harness.user is None and not is_gold
         self._environment = environment(details["domain"], is_solo=is_solo)
         start = makers_module("data_model.tasks").InitialState.model_validate(details["start"])
-        self._environment.set_state(start.initialization_data, start.initialization_actions, [])
+        try:
+            self._environment.set_state(start.initialization_data, start.initialization_actions, [])
+        except (TypeError, ValueError, AttributeError, AssertionError) as error:
+            problem = f"{edition()} cannot set up the task '{scenario.id}' ({error})"
+            raise InputError(problem, _OTHER_VERSION) from None
 
     def execute(self, call: Call, *, by_user: bool = False) -> Message:
         if call.name == "calculate" and self._scenario.tool(call.name):
@@ -64,9 +70,15 @@ class Domain(BenchmarkWorld):
 
     def _holds(self, assertion: JsonObject) -> bool:
         asked = makers_module("data_model.tasks").EnvAssertion.model_validate(assertion)
+        toolkit = (
+            self._environment.user_tools if asked.env_type == "user" else self._environment.tools
+        )
+        if not hasattr(toolkit, asked.func_name):
+            problem = f"{edition()} lacks {asked.func_name}, which '{self._scenario.id}' asserts"
+            raise InputError(problem, _OTHER_VERSION)
         try:
             return bool(self._environment.run_env_assertion(asked, raise_assertion_error=False))
-        except (ValueError, TypeError):  # The calls have left a state that it cannot read.
+        except (ValueError, TypeError, AttributeError):  # The calls left a state it cannot read.
             return False
 
     def _gold(self) -> "Domain":

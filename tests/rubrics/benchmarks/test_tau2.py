@@ -191,3 +191,16 @@ def test_a_run_resumes_in_a_fresh_world_and_asks_for_nothing_twice(cli):
     cli.serve()
     cli.ok("judge", "--judge", "kind")
     assert cli.export()[0]["verdicts"]
+
+
+@pytest.mark.parametrize(
+    ("part", "key"),
+    [("initial_state", "initialization_actions"), ("evaluation_criteria", "env_assertions")],
+)
+def test_a_task_that_needs_another_version_is_refused_and_never_failed(cli, part, key):
+    task = tasks("telecom")[0].model_dump(mode="json")
+    task[part][key][0]["func_name"] = "of_a_later_version"
+    cli.write("r.json", results("telecom", task, ([], "Hello.")))
+    outcome = cli("import", "r.json", "--suite", "tau2:telecom")
+    assert outcome.status == 2
+    assert "r.json" in outcome.err and "of_a_later_version" in outcome.err
