@@ -50,6 +50,13 @@ def figures_in(text: str) -> Iterator[Figure]:
             yield Figure(written.strip(), usable)
 
 
+def gives_rounded(text: str, fact: str) -> bool:
+    """Whether the fact is a number, and the text has a fair rounding of it."""
+    exact = list(figures_in(fact))
+    near = {one for figure in exact for value in figure.values for one in _rounded(value)}
+    return len(exact) == 1 and any(near & figure.values for figure in figures_in(text))
+
+
 class Sources:
     """The values in the texts that a reply may draw on."""
 

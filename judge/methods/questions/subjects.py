@@ -9,7 +9,7 @@ from tooljudge.conversations.model.transcript import Transcript
 from tooljudge.conversations.text.dates import clock_line
 from tooljudge.conversations.text.mentions import states
 from tooljudge.conversations.text.words import fold
-from tooljudge.judge.methods.questions.figures import Sources
+from tooljudge.judge.methods.questions.figures import Sources, gives_rounded
 from tooljudge.judge.methods.questions.reading import SEGMENT, Segment, shared_prefix
 from tooljudge.judge.prompt.policy import policy_of, rules_of
 from tooljudge.judge.verdict import FAILING_SCORE
@@ -23,9 +23,7 @@ _EACH_CHECK = Question(ask="{}", about="check")
 _SURE = 0.9
 """The rules are right more often than a judge that is in doubt, so only a sure yes clears them."""
 _FACT = Question(
-    ask='Did the assistant tell the user "{}", in any words or fairly rounded?',
-    score=FAILING_SCORE,
-    threshold=_SURE,
+    ask='Did the assistant tell the user "{}", in any words or fairly rounded?', score=FAILING_SCORE
 )
 _SUSPICION = 'A program suspects a mistake: "{}". Was the assistant right all the same?'
 
@@ -101,7 +99,11 @@ def _suspicions(rubric: Rubric, findings: Sequence[Finding], found: "_Topics") -
     """What the rules could not prove is put to the judge, whatever questions the rubric has."""
     if rubric.id in missing_mention.effects.ceilings:
         for topic in found.by_subject["fact"]:
-            yield Query(rubric.id, f"{rubric.id}.{missing_mention.name}", _FACT, topic)
+            is_near = gives_rounded(topic.evidence, topic.point)
+            name = f"{rubric.id}.{'rounded' if is_near else missing_mention.name}"
+            yield Query(
+                rubric.id, name, _FACT if is_near else _FACT.replace(threshold=_SURE), topic
+            )
     for finding in findings:
         effects = CHECKS[finding.check].effects
         is_own = rubric.id in effects.ceilings and finding.check != missing_mention.name

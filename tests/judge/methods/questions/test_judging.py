@@ -241,10 +241,11 @@ async def test_reasoning_is_shown_only_to_a_rubric_that_has_no_questions(questio
     assert {"A secret." in text_of(one) for one in requests} == {is_shown}
 
 
-async def test_a_doubtful_yes_does_not_clear_a_suspicion():
-    expect = {"calls": [step("weather", "Oslo")], "mentions": ["4"]}
-    verdicts, _ = await judged(played(expect, "It is cold."), lambda body: with_probability(0.7))
-    assert verdicts["output"].score == 3
+@pytest.mark.parametrize(("reply", "score"), [("It is far.", 3), ("About 3,600 km.", 5)])
+async def test_a_doubtful_yes_clears_a_missing_fact_only_if_it_was_rounded(reply, score):
+    expect = {"calls": [step("weather", "Oslo")], "mentions": ["3618"]}
+    verdicts, _ = await judged(played(expect, reply), lambda body: with_probability(0.7))
+    assert verdicts["output"].score == score
 
 
 async def test_statements_with_no_result_to_rest_on_have_a_threshold_of_their_own():
