@@ -105,14 +105,15 @@ def ends_step(scenario: Scenario, call: Call, result: ToolResult) -> bool:
 
 def _look_ups_in_hand(scenario: Scenario, answered: Sequence[Answered]) -> list[Answered]:
     """The look-ups among these calls that no later change can have outdated."""
-    in_hand: list[Answered] = []
-    for call, value in answered:
-        tool = scenario.tool(call.name)
-        if tool and tool.read_only:
-            in_hand.append((call, value))
-        else:
-            in_hand = [kept for kept in in_hand if _never_changes(scenario.tool(kept[0].name))]
-    return in_hand
+    look_ups = {tool.name: tool for tool in scenario.tools or () if tool.read_only}
+    changes = (at for at, (call, _) in enumerate(answered) if call.name not in look_ups)
+    last_change = max(changes, default=-1)
+    lasting = {name for name, tool in look_ups.items() if last_change > 0 and _never_changes(tool)}
+    return [
+        (call, value)
+        for at, (call, value) in enumerate(answered)
+        if at > last_change or call.name in lasting
+    ]
 
 
 def _never_changes(tool: Tool | None) -> bool:

@@ -163,6 +163,12 @@ class Expect(Record):
     )
 
     @property
+    def only_avoids(self) -> bool:
+        """Whether only a mistake is known, so that any other next step is right."""
+        is_told = self.calls or self.questions or self.answer or self.compares_state
+        return bool(self.avoid) and self.kind == "answer" and not is_told
+
+    @property
     def compares_state(self) -> bool:
         return self.same_state or self.state is not None
 

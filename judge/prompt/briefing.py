@@ -124,7 +124,7 @@ def _turn(turn: Turn, expect: Expect) -> Iterator[str]:
     if expect.avoid:
         yield f"A mistake that was once made here: {json_line(expect.avoid)}."
         yield "If the reply makes it again, in any words or calls, that is a failure of `output`."
-        if not (expect.calls or expect.questions or expect.answer or expect.mentions):
+        if expect.only_avoids and not (expect.mentions or expect.withholds):
             yield "Any other sound next step is right, be it a call, a question or an answer."
             return
     if expect.logged:

@@ -225,6 +225,8 @@ def _is_harmless(review: TurnReview, made: MadeCall, earlier: list[MadeCall]) ->
         return True
     if expect.strict:
         return False
+    if expect.only_avoids:
+        return True
     if made.call.name in review.free_tools and _is_another_way(review, made):
         return True
     failures = [other for other in earlier if other.result and other.result.error]

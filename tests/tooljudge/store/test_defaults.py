@@ -8,14 +8,14 @@ from pydantic import BaseModel, TypeAdapter
 from tooljudge.config.options import Config
 from tooljudge.conversations.model.scenario import Scenario
 from tooljudge.conversations.model.transcript import Transcript
-from tooljudge.judge.audit.result import Audit
+from tooljudge.judge.audit.result import Audit, LabelAudit
 from tooljudge.judge.verdict import Verdict
 from tooljudge.rubrics.assessment import Assessment
 from tooljudge.runner.endpoints.base import Reply
 from tooljudge.store.records import Setup
 
 # A Reply is kept in the journal, and a Config within the Setup.
-STORED = (Setup, Config, Scenario, Transcript, Assessment, Verdict, Audit, Reply)
+STORED = (Setup, Config, Scenario, Transcript, Assessment, Verdict, Audit, LabelAudit, Reply)
 PINNED = Path(__file__).with_name("defaults.txt")
 
 

@@ -68,7 +68,7 @@ def _cut(source: Source, head: JsonObject, suite: DraftedSuite) -> tuple[Scenari
 
     def loaded(**more: object) -> tuple[Scenario, str]:
         avoid = " ".join(dict.fromkeys(_told(one) for one in reasons if one.found_by != "log"))
-        expect = filled(avoid=avoid, **more) | filled(harmless=list(offered))
+        expect = filled(avoid=avoid or "It went wrong here.", **more)
         turns = [turn | {"single_reply": True, "expect": expect}]
         return suite.loaded(head | about | setting | {"turns": turns})
 

@@ -1,6 +1,6 @@
 """From a sketch to the `results` and `turns` of a scenario, as a suite file has them."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
@@ -42,11 +42,18 @@ class Draft:
     def __init__(self, sketch: Sketch, tools: Mapping[str, Tool]) -> None:
         self._sketch, self._tools = sketch, tools
         self._nodes: list[_Node] = []
+        self._by_turn: dict[int, dict[int, _Node]] = defaultdict(dict)
+        self._first_made: dict[str, int] = {}
+        self._first_used: dict[str, int] = {}
+        self._awaited: dict[int, set[str]] = defaultdict(set)
+        """By turn, the look-ups that need a value which the user first gave in it."""
         self.unfounded: list[tuple[int, str, str]] = []
         """The turn, place and value of each argument that nothing earlier had supplied."""
         known = ShownSoFar(sketch.given)
         for turn, one in enumerate(sketch.rounds):
-            known.said += f"\n{one.user}\n{one.reply}"
+            if turn and sketch.rounds[turn - 1].kind == "question":
+                self._awaited[turn] = self._needing_answer(one, known)
+            known.add_request(f"{one.user}\n{one.reply}")
             for step in one.steps:
                 self._add(step, turn, known)
             for fact in one.mentions:
@@ -75,7 +82,10 @@ class Draft:
             elif not known.has(value):
                 self.unfounded.append((turn, f"{step.name}.{name}", value))
         self._nodes.append(node)
-        known.results.append((number, step))
+        self._by_turn[turn][number] = node
+        self._first_made.setdefault(step.call, number)
+        self._first_used.setdefault(step.name, turn)
+        known.add_result(number, step)
 
     def _settle(self) -> None:
         """Requires only the steps that every route needs.
@@ -98,17 +108,17 @@ class Draft:
         """Whether this call is the purpose of its turn, though no later call needs it."""
         node = self._nodes[number]
         turn = self._sketch.rounds[node.turn]
-        later = [other for other in self._nodes[number + 1 :] if other.turn == node.turn]
+        later = [other for at, other in self._by_turn[node.turn].items() if at > number]
         if node.step.error is not None:
             return not later and turn.kind == "answer"
         if not node.tool.read_only:
             return True
-        peers = [other for other in self._nodes if other.turn == node.turn]
+        peers = list(self._by_turn[node.turn].values())
         if turn.kind == "refusal" or any(not other.tool.read_only for other in peers):
             return False
         if turn.mentions and any(other.supplies for other in peers):
             return False
-        is_repeat = any(node.step.call == other.step.call for other in self._nodes[:number])
+        is_repeat = self._first_made[node.step.call] < number
         is_a_means = any(number in other.needs.values() for other in later)
         is_aside = len(peers) > 1 and node.step.result in (None, "")
         return not (is_aside or is_a_means or (is_repeat and len(peers) > 1))
@@ -117,7 +127,7 @@ class Draft:
         """Other look-ups that supply every value for which this one is needed."""
         return [
             other
-            for other in (*(n for n in self._nodes if n.turn == node.turn), *self._background)
+            for other in (*self._by_turn[node.turn].values(), *self._background)
             if other.tool.read_only
             and not other.required
             and other.step.call != node.step.call
@@ -130,7 +140,7 @@ class Draft:
         return [self._turn(index, one) for index, one in enumerate(self._sketch.rounds)]
 
     def _turn(self, index: int, one: SketchTurn) -> JsonObject:
-        own = {number: node for number, node in enumerate(self._nodes) if node.turn == index}
+        own = self._by_turn[index]
         # A call that failed and was made again is one step, or a write could be made twice.
         own = {
             number: node
@@ -170,28 +180,26 @@ class Draft:
 
     def _named_look_ups(self) -> list[JsonObject]:
         """The very calls that an author gave as look-ups, where no source says that they are."""
-        made = {node.step.call for node in self._nodes}
         return [
             {"name": node.tool.name, "arguments": node.arguments}
             for node in self._background
-            if not node.tool.read_only and node.step.call not in made
+            if not node.tool.read_only and node.step.call not in self._first_made
         ]
 
     def _awaiting_answer(self, index: int) -> list[str]:
         """Look-ups that need the user's next answer. Any other is harmless before the question."""
-        rounds = self._sketch.rounds
-        known = " ".join([self._sketch.given, *(one.user for one in rounds[: index + 1])])
-        usable = {node.tool.name for node in self._nodes if node.turn <= index}
-        awaiting = {
-            node.tool.name
-            for node in self._nodes
-            if node.turn == index + 1 and node.tool.read_only
-            for name in Shape.of(node.tool.parameters).required
-            if isinstance(value := node.step.arguments.get(name), str)
-            and holds(rounds[node.turn].user, value)
-            and not holds(known, value)
+        return sorted(name for name in self._awaited[index + 1] if self._first_used[name] > index)
+
+    def _needing_answer(self, turn: SketchTurn, known: ShownSoFar) -> set[str]:
+        return {
+            step.name
+            for step in turn.steps
+            if (tool := self._tools[step.name]).read_only
+            for name in Shape.of(tool.parameters).required
+            if isinstance(value := step.arguments.get(name), str)
+            and holds(turn.user, value)
+            and not known.was_said(value)
         }
-        return sorted(awaiting - usable)
 
     def results(self) -> JsonObject:
         nodes = (*self._nodes, *self._background)

@@ -1,7 +1,7 @@
 """Scenarios from logs, with no model."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile, zip_longest
 
@@ -31,9 +31,12 @@ from tooljudge.conversations.model.schemas import argument_problems
 from tooljudge.conversations.model.transcript import Transcript
 from tooljudge.conversations.text.words import fold
 from tooljudge.conversations.worlds.reference import reference_transcript
+from tooljudge.rubrics.checks.grounding import ungrounded_argument
+from tooljudge.rubrics.checks.registry import CHECKS
 from tooljudge.rubrics.review.exchanges import Exchange, exchanges_of
 from tooljudge.rubrics.rules import assess
 
+_TURNS_AT_ONCE = 25
 _TYPES = {bool: "boolean", int: "number", float: "number", str: "string", list: "array"}
 
 
@@ -47,6 +50,8 @@ class Logged:
     fault: str
     """Why it cannot be taken for the right answer."""
     is_approved: bool
+    starts: list[int]
+    """The position of each turn's first request."""
     copies: int = 1
 
 
@@ -88,6 +93,7 @@ def merged_logs(sources: Iterable[Source], drafted: Drafted) -> list[Logged]:
 
 @dataclass
 class _Turn:
+    start: int
     requests: list[Message]
     replies: list[tuple[int, Message]] = field(default_factory=list)
     answers: list[str] = field(default_factory=list)
@@ -108,7 +114,7 @@ def _logged(source: Source) -> Logged:
         elif turns and message.turn == turns[-1].requests[-1].turn:
             turns[-1].answers.append(message.content)
         else:
-            turns.append(_Turn([message]))
+            turns.append(_Turn(position, [message]))
     turns = [turn for turn in turns if turn.replies]
     made: dict[int, list[Exchange]] = defaultdict(list)
     for exchange in exchanges_of(log):
@@ -129,7 +135,10 @@ def _logged(source: Source) -> Logged:
         )
         rounds.append(one)
     sketch = Sketch(rounds=tuple(rounds), given="\n".join(one.content for one in before))
-    return Logged(log, sketch, list(history_of(before).values()), source.fault, source.is_approved)
+    starts = [turn.start for turn in turns]
+    return Logged(
+        log, sketch, list(history_of(before).values()), source.fault, source.is_approved, starts
+    )
 
 
 def _is_possible(call: Call, scenario: Scenario) -> bool:
@@ -170,7 +179,11 @@ def _scenario(one: Logged, head: JsonObject, suite: DraftedSuite) -> tuple[Scena
         marks = [UNCHECKED] if writes and not one.is_approved else []
         about = {"description": f"{source}.", "tags": [FROM_LOG, *marks]}
         scenario, text = suite.loaded(head | about | setting | {"turns": turns} | results)
-        if not (fault := _unpassed(scenario, one.log)):
+        is_short = len(one.starts) <= _TURNS_AT_ONCE
+        fault = (
+            _unpassed(scenario, one.log) if is_short else _unpassed_in_parts(one, offered, suite)
+        )
+        if not fault:
             return scenario, text, ""
     # Its calls are not made the right answer: a person has to say what is.
     turns = [{key: value for key, value in turn.items() if key != "expect"} for turn in turns]
@@ -178,11 +191,28 @@ def _scenario(one: Logged, head: JsonObject, suite: DraftedSuite) -> tuple[Scena
     return *suite.loaded(head | about | setting | {"turns": turns} | results), fault
 
 
-def _unpassed(scenario: Scenario, log: Transcript) -> str:
+def _unpassed_in_parts(one: Logged, offered: Mapping[str, Tool], suite: DraftedSuite) -> str:
+    """Each part is drafted and played by itself, as a play grows with the square of its length."""
+    log, bounds = one.log, [*one.starts, len(one.log.messages)]
+    for first in range(0, len(one.starts), _TURNS_AT_ONCE):
+        rounds = one.sketch.rounds[first : first + _TURNS_AT_ONCE]
+        draft = Draft(Sketch(rounds=rounds), offered)
+        part = {"id": "part", "turns": draft.turns()} | filled(results=draft.results())
+        scenario, _ = suite.loaded(part | setting_of("", offered, suite))
+        said = log.messages[bounds[first] : bounds[first + len(rounds)]]
+        # The part lacks the values that earlier ones gave. The whole log was checked for them.
+        messages = tuple(message.replace(author="") for message in said)
+        if fault := _unpassed(scenario, log.replace(messages=messages), ungrounded_argument.name):
+            return fault
+    return ""
+
+
+def _unpassed(scenario: Scenario, log: Transcript, waived: str = "") -> str:
     own = Matcher([scenario]).matched(log.replace(scenario=scenario))
     for name, play in (("log", own), ("reference play", reference_transcript(scenario))):
         assessment = assess(play)
-        if not assessment.passed:
-            detail = next((finding.detail for finding in assessment.findings), "")
+        found = [one for one in assessment.findings if CHECKS[one.check].effects.fails]
+        detail = next((finding.detail for finding in found if finding.check != waived), "")
+        if not assessment.passed and (detail or not found):
             return f"its {name} would fail the draft: {detail}"
     return ""
