@@ -19,6 +19,8 @@ _TIMES = (
 )
 # Tracers keep these beside their metadata.
 _CONTEXT = ("session_id", "sessionid", "user_id", "userid", "environment", "release")
+# Langfuse repeats a whole span in its metadata.
+_PLUMBING = ("attributes", "resourceAttributes", "scope")
 # As seconds this is the year 5138, so a larger number counts a finer unit.
 _LATEST = 1e11
 
@@ -55,30 +57,40 @@ def details_of(fields: JsonObject, warn: Callable[[str], None]) -> Details:
     names = (str(tag).strip() for tag in tags if isinstance(tag, str | int))
     context = {key: fields[key] for key in _CONTEXT if label(fields, key)}
     metadata = decoded(fields.get("metadata"))
+    own = metadata.items() if isinstance(metadata, dict) else ()
     return Details(
         jsontext.storable(label(fields, "logged_id") if is_export else label(fields, *_IDS)),
-        next(filter(None, (iso_time(fields.get(key)) for key in _TIMES)), ""),
+        next(filter(None, (_iso_time(fields.get(key)) for key in _TIMES)), ""),
         tuple(jsontext.storable(list(dict.fromkeys(filter(None, names))))),
-        jsontext.storable(context | (metadata if isinstance(metadata, dict) else {})),
+        jsontext.storable(context | {key: value for key, value in own if key not in _PLUMBING}),
         _reward(fields, warn),
         _label(fields, warn),
     )
 
 
-def iso_time(written: Json) -> str:
-    """From ISO text, or from seconds or a finer unit since 1970. Empty for anything else."""
+def moment(written: Json) -> float:
+    """Seconds since 1970, from ISO text or a count in any unit. 0 for anything else."""
     if isinstance(written, bool) or not isinstance(written, str | int | float):
-        return ""
-    with suppress(ValueError, OverflowError, OSError):
+        return 0
+    with suppress(ValueError, OverflowError):
         seconds = float(written)
         while _LATEST < seconds < math.inf:
             seconds /= 1000
-        # A small number is a duration or a date in digits.
-        if seconds > 1e8:
-            return datetime.fromtimestamp(seconds, UTC).isoformat()
+        return seconds if math.isfinite(seconds) else 0
+    with suppress(ValueError, OverflowError):
+        time = datetime.fromisoformat(str(written).strip())
+        return time.replace(tzinfo=time.tzinfo or UTC).timestamp()
+    return 0
+
+
+def _iso_time(written: Json) -> str:
+    """Text keeps its own time zone, or its lack of one."""
     with suppress(ValueError):
-        return datetime.fromisoformat(str(written).strip()).isoformat()
-    return ""
+        if isinstance(written, str) and not written.isdecimal():
+            return datetime.fromisoformat(written.strip()).isoformat()
+    # A small number is a duration.
+    seconds = moment(written)
+    return datetime.fromtimestamp(seconds, UTC).isoformat() if seconds > 1e8 else ""
 
 
 def _reward(fields: JsonObject, warn: Callable[[str], None]) -> float | None:

@@ -10,6 +10,7 @@ from tooljudge.conversations.base.fields import folded, label
 from tooljudge.conversations.base.record import Json, JsonObject
 from tooljudge.conversations.logs.fences import fenced_results, fenced_tools, uses_fences
 from tooljudge.conversations.logs.log import Log, Tools, logged_tools, open_tool
+from tooljudge.conversations.logs.notes import without_notes
 from tooljudge.conversations.logs.parts import REPLY_KEYS, RESULT, TEXT, inner, objects, parts_of
 from tooljudge.conversations.logs.prompts import (
     asked_for,
@@ -22,12 +23,13 @@ from tooljudge.conversations.model.transcript import Protocol
 from tooljudge.conversations.syntaxes import read_reply
 from tooljudge.conversations.syntaxes.reply import text_of
 
+COUNTED_ID = re.compile(r"call_\d+_\d+")
 _ERROR_TEXT = re.compile(r"\s*(?:\w*(?:error|exception)\s*:|error\b|Traceback \()", re.IGNORECASE)
 
 
 def chat_log(messages: list[JsonObject], definitions: Json, given_tools: Tools) -> Log:
     """From OpenAI-style messages, as `message_fields` gives them, and the log's own tools."""
-    tools = logged_tools(definitions)
+    tools, messages = logged_tools(definitions), list(without_notes(messages))
     protocol = _protocol(messages, has_tools=bool(tools))
     if not tools and protocol == "prompted":
         prompts = (each.get("content") for each in messages if each["role"] in ("system", "user"))
@@ -65,7 +67,7 @@ def logged_reply(fields: JsonObject, tools: Tools, protocol: Protocol) -> Messag
     return with_answer(reply, tools) if protocol in ("react", "logged") else reply
 
 
-def _tool_result(fields: JsonObject) -> ToolResult:
+def tool_result(fields: JsonObject) -> ToolResult:
     value = fields.get("content")
     if isinstance(value, list) and value and len(parts_of(fields, TEXT)) == len(value):
         value = text_of(value)
@@ -134,13 +136,13 @@ def dialogue(
         elif role == "assistant":
             message = pairing.made(read_assistant(fields), position).replace(turn=max(turn, 0))
         elif role == "tool":
-            result = pairing.answered(_tool_result(fields))
+            result = pairing.answered(tool_result(fields))
             text = content if isinstance(content, str) else jsontext.dumps(content)
             message = Message(role="tool", content=text, results=(result,), turn=max(turn, 0))
         else:
             text = text_of(content)
             results, words = fenced_results(text)
-            results += map(_tool_result, parts_of(fields, RESULT))
+            results += map(tool_result, parts_of(fields, RESULT))
             if not results:
                 turn += 1
             message = Message(
@@ -152,3 +154,24 @@ def dialogue(
             )
         messages.append(message)
     return tuple(messages)
+
+
+def renumbered(messages: list[Message]) -> tuple[Message, ...]:
+    """Messages from several requests as one dialogue, with its own turns and pairs."""
+    numbered, pairing, turn = [], _Pairing(), -1
+    for position, message in enumerate(messages):
+        turn += message.role == "user" and not message.results
+        calls = tuple(call.replace(id=_logged_id(call.id)) for call in message.calls)
+        results = (each.replace(call_id=_logged_id(each.call_id)) for each in message.results)
+        changes = {
+            "calls": pairing.made(message.replace(calls=calls), position).calls,
+            "results": tuple(map(pairing.answered, results)),
+            "turn": None if message.role == "system" else max(turn, 0),
+        }
+        numbered.append(message.replace(**changes))
+    return tuple(numbered)
+
+
+def _logged_id(identifier: str) -> str:
+    """An id that was counted out for one request would stand for another call in the next."""
+    return "" if COUNTED_ID.fullmatch(identifier) else identifier

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from tooljudge.conversations.base.errors import InputError
 from tooljudge.conversations.base.fields import folded, label
 from tooljudge.conversations.base.record import Json, JsonObject
 from tooljudge.conversations.logs.details import NO_DETAILS, Details
-from tooljudge.conversations.logs.parts import decoded
+from tooljudge.conversations.logs.parts import decoded, objects
 from tooljudge.conversations.model.definitions import listed_definitions, logged_tool
 from tooljudge.conversations.model.message import Message
 from tooljudge.conversations.model.scenario import Tool
@@ -43,7 +43,39 @@ class Log:
     failed_earlier: bool = False
     is_request: bool = False
     """It is one request to a model, so a later one may repeat it and go on."""
+    replied: bool = False
+    """It is a request whose last message is the reply, as that arrived."""
+    witnessed: frozenset[str] | None = None
+    """For requests that list their tools, the tools that the replies to those requests call."""
     warnings: tuple[str, ...] = ()
+
+
+class Execution(NamedTuple):
+    """A tracer's record that a tool ran."""
+
+    name: str
+    call_id: str = ""
+    arguments: Json = None
+    result: Json = None
+    failed: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """One step of a trace, whichever tracer wrote it."""
+
+    trace: str
+    id: str
+    parent: str
+    name: str
+    start: float
+    end: float
+    forms: list[JsonObject]
+    """Its request to a model, as a record, in each form that it holds one."""
+    execution: Execution | None = None
+    is_agent: bool = False
+    details: JsonObject = field(default_factory=dict)
+    """Its time, tags and so on, under the keys that a record has for them."""
 
 
 class LogFormat(NamedTuple):
@@ -70,6 +102,8 @@ class LogFormat(NamedTuple):
 
     `entry` then gets them all as one record, under `messages`.
     """
+    spans: Callable[[JsonObject], list[Span] | None] | None = None
+    """The spans in a tracer's record."""
 
 
 def logged_tools(definitions: Json) -> Tools:
@@ -102,7 +136,11 @@ def _logged(definition: Json) -> list[Tool]:
     outer = folded(definition)
     fields, kind = folded(outer.get("custom")) or outer, label(outer, "type")
     has_schema = fields.keys() & {"parameters", "input_schema", "function"}
-    if kind not in ("", "function", "tool") and not has_schema:
+    if kind == "namespace":
+        return [tool for each in objects(outer.get("tools")) for tool in _logged(each)]
+    # A provider's tool may have settings under `parameters`, but then it has no name.
+    is_named = label(fields, "name") or "function" in fields
+    if kind not in ("", "function", "tool") and not (has_schema and is_named):
         return [open_tool(label(fields, "name") or kind, label(fields, "description"))]
     if len(outer) == 1 and next(iter(outer)).replace("_", "") in _SWITCHES:
         return []

@@ -30,6 +30,10 @@ _MEDIA = re.compile(
 _OF_CALLS = re.compile(
     r"tool|function|invo[kc]|(?<![a-z])(?:calls?|actions?|steps)(?![a-z])", re.IGNORECASE
 )
+_CALL_AS_TEXT = re.compile(
+    r"(?:action|command|tool|function)(?:_?(?:name|input|args|calls?|used?))?"
+)
+_UNREAD = "unread"
 _NAME_KEYS = ("name", "tool", "tool_name", "toolname", "function")
 _ARGUMENT_KEYS = {"arguments", "args", "input", "tool_input", "params"}
 _NO_CALLS = re.compile(
@@ -41,7 +45,11 @@ _NO_CALLS = re.compile(
 def unread_calls(fields: JsonObject, read: set[str], names: set[str]) -> Iterator[str]:
     """The keys, other than those `read`, that may hold a call to a tool beyond `names`."""
     for key, value in fields.items():
-        if key in read or not value or not isinstance(value, dict | list) or _NO_CALLS.match(key):
+        if key in read or not value or _NO_CALLS.match(key):
+            continue
+        if not isinstance(value, dict | list):
+            if isinstance(value, str) and _CALL_AS_TEXT.fullmatch(key) and not names:
+                yield key
             continue
         held = set(_names_called(value))
         if held - names or (_OF_CALLS.search(key) and not held):
@@ -72,22 +80,21 @@ def _known_part(written: Json) -> list[JsonObject] | None:
 
 
 def _kind(part: JsonObject) -> str:
-    keys = (key for key, value in part.items() if value is not None)
-    return (label(part, "type", "part_kind") or next(keys, ""))[:40].lower()
+    keys = [key for key, value in part.items() if value is not None]
+    # Gemini signs parts of every kind.
+    keys.sort(key=lambda key: key.endswith("signature"))
+    return (label(part, "type", "part_kind") or next(iter(keys), ""))[:40].lower()
 
 
-def _parts(written: list[Json], position: int, warn: Warn) -> Iterator[JsonObject]:
+def _parts(written: list[Json], warn: Warn) -> Iterator[JsonObject]:
     for part in written:
         known = _known_part(part)
         kind = _kind(folded(part))
         if known is not None:
             yield from known
         elif _OF_CALLS.search(kind) or any(_names_called(part)):
-            raise InputError(
-                f"message {position} has a part '{kind}' that may be a call or a result, "
-                "in a form that is not known",
-                "Write calls under `tool_calls`, and results as `tool` messages.",
-            )
+            warn(f"A part '{kind}' may be a call or a result in an unknown form, and was left out.")
+            yield {"type": _UNREAD}
         elif isinstance(text := folded(part).get("text"), str) and "type" not in folded(part):
             yield said(text)
         elif kind:
@@ -126,7 +133,7 @@ def _replies(fields: JsonObject, parts: list[JsonObject]) -> Iterator[JsonObject
         yield reply | {"tool_calls": calls + (listed_calls if step is steps[-1] else [])}
 
 
-def _rewritten(fields: JsonObject, position: int, warn: Warn) -> Iterator[JsonObject]:
+def _rewritten(fields: JsonObject, warn: Warn) -> Iterator[JsonObject]:
     role, content = fields["role"], fields.get("content") or fields.get("parts")
     is_parts = isinstance(content, list | dict)
     if role == "tool":
@@ -143,7 +150,10 @@ def _rewritten(fields: JsonObject, position: int, warn: Warn) -> Iterator[JsonOb
         return
     if isinstance(content, dict) and _known_part(content) is None:
         is_parts = any(_names_called(content))
-    parts = list(_parts(listed(content), position, warn)) if is_parts else []
+    parts = list(_parts(listed(content), warn)) if is_parts else []
+    # What is left of such a message would be scored as an empty one.
+    if {part["type"] for part in parts} - {THOUGHT} == {_UNREAD} and not fields.get("tool_calls"):
+        return
     if role == "assistant":
         yield from _replies({**fields, "content": ""} if is_parts else fields, parts)
         return
@@ -192,18 +202,20 @@ def message_fields(written: Json, warn: Warn) -> list[JsonObject]:
     for position, item in enumerate(map(folded, written)):
         forms = (each(item) for each in _MESSAGE_READERS)
         for fields in next((form for form in forms if form is not None), [item]):
-            new = list(_rewritten(plain_message(fields, position, tools_called), position, warn))
+            if "role" not in fields and (kind := label(fields, "type")):
+                warn(f"An item '{kind[:40]}' is not a message, and was left out.")
+                continue
+            new = list(_rewritten(plain_message(fields, position, tools_called), warn))
+            if not new:
+                continue
             names = _names(new)
             tools_called |= names
             is_reply = new[0]["role"] == "assistant"
             for key in unread_calls(fields, _CONTENT_KEYS, names) if is_reply else ():
-                problem = f"`{key[:40]}` may hold a call, in a form that is not known"
-                if not (names or new[0].get("content")):
-                    fix = "Write calls under `tool_calls`."
-                    raise InputError(f"message {position} is empty, but its {problem}", fix)
-                warn(f"A message's {problem}, and was left out.")
+                warn(f"A message's `{key[:40]}` may hold a call that was not read.")
+                new = [each for each in new if names or each.get("content")]
             follows_reply = bool(messages) and messages[-1]["role"] == "assistant"
-            if fields.get("continues") and is_reply and follows_reply:
+            if fields.get("continues") and new and is_reply and follows_reply:
                 _extend(messages[-1], new.pop(0))
             messages += new
     return messages

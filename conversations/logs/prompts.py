@@ -14,6 +14,7 @@ from tooljudge.conversations.syntaxes.segment import Source
 from tooljudge.conversations.syntaxes.values import read_value
 
 _ACTION = re.compile(r"^[ \t]*+Action:", re.MULTILINE)
+_LABELLED_INPUT = re.compile(r"\b(?:Function|Tool) Input\b")
 _CALL_TAG = re.compile(r"<(?:tool_call|function_?call)>|<function=|\[TOOL_CALLS\]|<tools>")
 _LISTING = re.compile(
     r"(?:<tools>|\[AVAILABLE_TOOLS\]|(?:available|following) (?:tools|functions)[^\n{\[]{0,60}+)"
@@ -36,6 +37,8 @@ def asked_for(messages: list[JsonObject], has_tools: bool) -> Protocol | None:
     prompt = _prompt(messages)
     if _ACTION.search(prompt) and ("Thought:" in prompt or _LISTING.search(prompt)):
         return "react" if "Action Input:" in prompt else "logged"
+    if _LABELLED_INPUT.search(prompt):
+        return "logged"
     has_results = any(each["role"] == "tool" or parts_of(each, RESULT) for each in messages)
     return "logged" if (has_results and not has_tools) or _CALL_TAG.search(prompt) else None
 

@@ -20,10 +20,12 @@ from tooljudge.conversations.syntaxes.segment import (
 )
 from tooljudge.conversations.syntaxes.values import read_value
 
-_LABELS = "Thought|Action|Observation|Final Answer"
+# BeeAI and others have their own words for the action, its input and its result.
+_ACTIONS = ("Action", "Function Name", "Tool Name", None)
+_LABELS = "Thought|Action|Function Name|Tool Name|Observation|Function Output|Final Answer"
 _PREFIX = rf"{LINE_START}(?:\d{{1,2}}\. |- )?\*{{0,2}}"
 _SUFFIX = r"(?: ?\d{1,2})?\*{0,2}:(?:\*\*)?"
-_INPUT_LABEL = rf"\*{{0,2}}Action ?Input{_SUFFIX}"
+_INPUT_LABEL = rf"\*{{0,2}}(?:Action|Function|Tool) ?Input{_SUFFIX}"
 # An action that follows a thought on its line is told by the input after it.
 _INLINE_ACTION = rf"Action:(?=[^\r\n:]{{1,130}}?\s{{0,8}}{_INPUT_LABEL})"
 _LABEL = re.compile(rf"{_PREFIX}({_LABELS}){_SUFFIX}|{_INLINE_ACTION}")
@@ -77,17 +79,21 @@ def _read(source: Source, start: int) -> Segment | None:
     label = _LABEL.match(text, start)
     if label is None:
         return None
-    if label[1] in ("Action", None):
+    if label[1] in _ACTIONS:
+        # Without an input, the other words only describe a tool.
+        has_input = _INPUT.match(text, source.skip(_ACTION, label.end()))
+        if not has_input and label[1] not in ("Action", None):
+            return None
         return _read_action(source, label.end())
     if label[1] == "Final Answer":
         return Segment("markup", label.end()) if source.protocol == "react" else None
     following = _LABEL.search(text, label.end())
     end = following.start() if following else len(text)
     body = text[label.end() : end]
-    if label[1] == "Observation":
+    if label[1] in ("Observation", "Function Output"):
         made_up = source.has_called and body.strip()
         return Segment("result", end, body) if made_up else None
-    leads_on = following and following[1] in ("Action", "Final Answer", None)
+    leads_on = following and following[1] in (*_ACTIONS, "Final Answer")
     return Segment("reasoning", end, body) if leads_on else None
 
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from tooljudge.conversations.base.fields import label, listed
-from tooljudge.conversations.base.record import JsonObject
+from tooljudge.conversations.base.record import Json, JsonObject
 from tooljudge.conversations.logs.log import LogFormat, Warn
 from tooljudge.conversations.logs.parts import (
     inner,
@@ -24,10 +24,17 @@ def _entry(entry: JsonObject, warn: Warn) -> list[JsonObject] | None:
     threads: dict[tuple[str, str], list[JsonObject]] = defaultdict(list)
     replies: dict[str, JsonObject] = {}
     seen = set()
+    roots: dict[str, str] = {}
+    began: dict[tuple[str, str], Json] = {}
     for line in lines:
         message, uuid = inner(line, "message"), label(line, "uuid")
+        # Before subagents had ids, only the chain of parents told them apart.
+        if line.get("issidechain"):
+            parent = label(line, "parentuuid", "logicalparentuuid")
+            roots[uuid] = (roots.get(parent, uuid) if "parentuuid" in line else "") or "agent"
         # The client writes its own error notices as replies of a model "<synthetic>".
-        if "role" not in message or message.get("model") == "<synthetic>" or uuid in seen:
+        is_message = {"role", "content"} <= message.keys()
+        if not is_message or message.get("model") == "<synthetic>" or uuid in seen:
             continue
         seen |= {uuid} - {""}
         if line.get("ismeta"):
@@ -36,13 +43,16 @@ def _entry(entry: JsonObject, warn: Warn) -> list[JsonObject] | None:
             message["content"] = list(listed(message.get("content")))
             if (reply := replies.setdefault(identifier, message)) is not message:
                 reply["content"] += message["content"]
+                reply["stop_reason"] = message.get("stop_reason")
                 continue
         # A subagent has a conversation of its own.
-        agent = label(line, "agentid") or "agent" if line.get("issidechain") else ""
+        agent = label(line, "agentid") or roots[uuid] if line.get("issidechain") else ""
         session = label(line, "sessionid", "session_id")
-        threads[session, agent or label(line, "parent_tool_use_id")].append(message)
+        thread = (session, agent or label(line, "parent_tool_use_id"))
+        threads[thread].append(message)
+        began.setdefault(thread, line.get("timestamp"))
     return [
-        {"id": "-".join(filter(None, thread)), "messages": messages}
+        {"id": "-".join(filter(None, thread)), "time": began[thread], "messages": messages}
         for thread, messages in threads.items()
     ]
 

@@ -1,6 +1,6 @@
 """Google's Gemini API, with keys as its REST interface or its Python client writes them."""
 
-from tooljudge.conversations.base.fields import folded, listed
+from tooljudge.conversations.base.fields import folded, label, listed
 from tooljudge.conversations.base.record import Json, JsonObject
 from tooljudge.conversations.logs.log import LogFormat, Warn
 from tooljudge.conversations.logs.parts import (
@@ -15,6 +15,16 @@ from tooljudge.conversations.logs.parts import (
 
 
 def _entry(entry: JsonObject, warn: Warn) -> list[JsonObject] | None:
+    # A session of Google's ADK keeps each content in an event.
+    events = [each for each in objects(entry.get("events")) if "author" in each]
+    if events and "messages" not in entry:
+        spoken = [
+            each
+            for each in events
+            if inner(each, "content").get("parts") and not each.get("partial")
+        ]
+        about = {"events": None, "time": events[0].get("timestamp")}
+        return [entry | about | {"contents": [each["content"] for each in spoken]}]
     key = "contents" if "contents" in entry else "history"
     if "messages" in entry or key not in entry:
         return None
@@ -26,7 +36,11 @@ def _entry(entry: JsonObject, warn: Warn) -> list[JsonObject] | None:
         for each in listed(entry[key])
     ]
     rewritten = {"messages": messages, "system": folded(system).get("parts", system)}
-    return [entry | rewritten | {"tools": settings.get("tools"), key: None}]
+    return [
+        entry
+        | rewritten
+        | {"tools": entry.get("tools") or inner(entry, "config").get("tools"), key: None}
+    ]
 
 
 def _with_role(content: JsonObject) -> JsonObject:
@@ -35,7 +49,9 @@ def _with_role(content: JsonObject) -> JsonObject:
 
 
 def _answer(response: JsonObject) -> list[Json] | None:
-    for candidate in objects(response.get("candidates")):
+    # ADK's response is a single candidate.
+    is_candidate = "parts" in inner(response, "content")
+    for candidate in [response] if is_candidate else objects(response.get("candidates")):
         reply = {"role": "model", "parts": [], **inner(candidate, "content")}
         model = first(response, "modelversion", "model_version")
         return [{**reply, "finish_reason": candidate.get("finish_reason"), "model": model}]
@@ -48,6 +64,11 @@ def _part(written: JsonObject) -> list[JsonObject] | None:
         return [called(call.get("id"), call.get("name"), first(call, "args", "arguments"))]
     if result := folded(part.get("functionresponse")):
         return [returned(result.get("id"), result.get("response"), result.get("name"))]
+    if call := folded(part.get("toolcall")):
+        name = label(call, "tooltype", "tool_type", "name").lower()
+        return [called(call.get("id"), name, call.get("args"), hosted=True)] if name else None
+    if result := folded(part.get("toolresponse")):
+        return [returned(result.get("id"), result.get("response"))]
     if code := part.get("executablecode"):
         return [called("", "code_execution", code, hosted=True)]
     if outcome := folded(part.get("codeexecutionresult")):

@@ -1,4 +1,4 @@
-"""LangChain's and LangGraph's messages in each way of saving them, and LangSmith's runs."""
+"""LangChain's and LangGraph's messages in each way of saving them."""
 
 from tooljudge.conversations.base.fields import folded, label, listed
 from tooljudge.conversations.base.record import Json, JsonObject
@@ -13,24 +13,17 @@ def _entry(entry: JsonObject, warn: Warn) -> list[JsonObject] | None:
         return None
     metadata = inner(entry, "extra").get("metadata")
     for key in ("values", "channel_values", "outputs"):
-        if "messages" in (state := inner(entry, key)) and entry.get("run_type") != "llm":
+        if "messages" in (state := inner(entry, key)):
             return [{"id": entry.get("id"), "messages": state["messages"], "metadata": metadata}]
-    if "messages" not in (inputs := inner(entry, "inputs")):
-        return None
-    outputs, settings = inner(entry, "outputs"), inner(entry, "extra", "invocation_params")
-    # LangChain logs inputs and outputs as batches, even for one request.
-    generations = objects(_unbatched(outputs.get("generations")))
-    request = {
-        "messages": _unbatched(inputs["messages"]),
-        "tools": settings.get("tools") or inputs.get("tools"),
-        "model": label(settings, "model", "model_name") or inputs.get("model"),
-    }
-    response = [generations[0].get("message")] if generations else outputs
-    return [{**request, "response": response, "metadata": metadata, "is_request": True}]
+    return None
 
 
-def _unbatched(value: Json) -> Json:
-    return value[0] if isinstance(value, list) and value and isinstance(value[0], list) else value
+def _answer(response: JsonObject) -> list[Json] | None:
+    # Generations come as a batch, even for one request.
+    for batch in listed(response.get("generations")):
+        for generation in objects(batch):
+            return [generation.get("message") or {"role": "ai", "content": generation.get("text")}]
+    return [response] if _unwrapped(response) else None
 
 
 def _unwrapped(written: JsonObject) -> JsonObject | None:
@@ -81,7 +74,7 @@ def _part(block: JsonObject) -> list[JsonObject] | None:
 
 FORMAT = LogFormat(
     _entry,
-    lambda response: [response] if _unwrapped(response) else None,
+    _answer,
     _message,
     _part,
     is_event=lambda line: _unwrapped(line) is not None,

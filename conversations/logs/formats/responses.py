@@ -14,7 +14,12 @@ from tooljudge.conversations.logs.parts import (
     thought,
 )
 
-_ITEM_ENDINGS = ("_call", "_call_output")
+TOOL_LISTINGS = ("mcp_list_tools", "tool_search_output")
+_ITEM_ENDINGS = ("_call", "_call_output", "tool_search_output")
+_BOOKKEEPING = (
+    *("mcp_list_tools", "mcp_approval_request", "mcp_approval_response", "item_reference"),
+    *("compaction", "compaction_summary", "ghost_snapshot"),
+)
 
 
 def input_items(written: Json) -> list[Json]:
@@ -37,7 +42,8 @@ def chained(records: list[JsonObject]) -> dict[int, JsonObject]:
             items = items[:length] if whole.pop(place, None) is None else items
         items += input_items(request["input"]) + listed(folded(response).get("output"))
         if earlier:
-            rest = {key: request.get(key) for key in ("model", "tools")}
+            kept = ("model", "tools", "metadata", "tags", "label", "reward", "timestamp")
+            rest = {key: request.get(key) for key in kept}
             whole[index] = {**rest, "system": request.get("instructions"), "messages": items}
         if identifier := label(folded(response), "id"):
             chains[identifier] = (index, items, len(items))
@@ -53,13 +59,20 @@ def _entry(entry: JsonObject, warn: Warn) -> list[JsonObject] | None:
             if line.get("type") == "response_item" and "payload" in line
         ]
         models = (label(inner(line, "payload"), "model") for line in lines)
-        return [{"messages": items, "model": next(filter(None, models), "")}]
+        about = {
+            "logged_id": inner(lines[0], "payload").get("id"),
+            "time": lines[0].get("timestamp"),
+        }
+        return [{"messages": items, "model": next(filter(None, models), ""), **about}]
     if "messages" in entry or not isinstance(entry.get("input"), str | list):
         return None
     if entry.get("previous_response_id"):
         warn("A request continues a response that the file lacks, so its history is missing.")
     response = entry.get("response") or entry.get("output")
-    rewritten = {"messages": input_items(entry["input"]), "system": entry.get("instructions")}
+    rewritten = {
+        "messages": input_items(entry["input"]),
+        "system": first(entry, "instructions", "system"),
+    }
     return [entry | rewritten | {"response": response}]
 
 
@@ -78,13 +91,19 @@ def _is_rollout(line: JsonObject) -> bool:
     return "payload" in line and line.get("type") in ("session_meta", "response_item")
 
 
+def _is_early_rollout(line: JsonObject) -> bool:
+    """Codex's first sessions have these lines among bare items."""
+    is_header = {"id", "timestamp"} <= line.keys() <= {"id", "timestamp", "instructions", "git"}
+    return is_header or line.get("record_type") == "state"
+
+
 def _parts(item: JsonObject) -> list[JsonObject]:
     kind, identifier = label(item, "type"), first(item, "call_id", "id")
     if kind == "reasoning":
         texts = objects(item.get("content")) or objects(item.get("summary"))
         return [thought(each.get("text")) for each in texts]
     if kind.endswith("_output"):
-        return [returned(identifier, _output(item.get("output")))]
+        return [returned(identifier, _output(first(item, "output", "tools")))]
     if kind == "function_call":
         return [called(identifier, item.get("name"), item.get("arguments"))]
     if kind == "custom_tool_call":
@@ -113,7 +132,7 @@ def as_messages(item: JsonObject) -> list[JsonObject] | None:
     kind = label(item, "type")
     if kind == "message" and item.get("role") == "assistant":
         return [{**item, "continues": True}]
-    if kind in ("mcp_list_tools", "mcp_approval_request", "mcp_approval_response", "compaction"):
+    if kind in _BOOKKEEPING or _is_early_rollout(item):
         return []
     if not _is_item(item):
         return None
@@ -123,5 +142,8 @@ def as_messages(item: JsonObject) -> list[JsonObject] | None:
 
 
 FORMAT = LogFormat(
-    _entry, _answer, as_messages, is_event=lambda line: _is_item(line) or _is_rollout(line)
+    _entry,
+    _answer,
+    as_messages,
+    is_event=lambda line: _is_item(line) or _is_rollout(line) or _is_early_rollout(line),
 )
