@@ -62,6 +62,10 @@ class _Thread:
             if seen >= known:
                 new.append(message)
             seen += message.role != "system"
+        # A tracer may lose a reply's calls, which the next request's history then shows.
+        repeated = _said(log)[known - 1] if known else None
+        if repeated and repeated.calls and _has_no_attempt(self.messages[-1]):
+            self.messages[-1] = repeated
         # Some clients send the calls of one reply back as a message each.
         latest, self._calls = self._calls, set(map(_key, log.messages[-1].calls if new else ()))
         for message in new:
@@ -90,6 +94,10 @@ class _Thread:
             return self.log
         system = {each.content: each for opening in self._system.values() for each in opening}
         return replace(self.log, messages=renumbered([*system.values(), *self.messages]))
+
+
+def _has_no_attempt(message: Message) -> bool:
+    return message.role == "assistant" and not (message.calls or message.unreadable)
 
 
 def _key(call: Call) -> str:

@@ -7,6 +7,7 @@ are joined into conversations, and the tools' own spans supply the results that 
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import zip_longest
 from json import dumps
 from re import findall
 from typing import NamedTuple
@@ -17,7 +18,7 @@ from tooljudge.conversations.base.record import Json, JsonObject
 from tooljudge.conversations.logs.dialogue import tool_result
 from tooljudge.conversations.logs.history import gist, is_unique, threads
 from tooljudge.conversations.logs.log import Execution, Log, Span
-from tooljudge.conversations.model.message import Call, Message
+from tooljudge.conversations.model.message import Call, Flaw, Message
 
 Read = Callable[[JsonObject], Log | InputError]
 _DEEPEST = 200
@@ -200,23 +201,32 @@ def _has_unseen(executions: list[Execution], logs: list[Log]) -> bool:
 
 
 class _Results:
-    """The tools' spans, found by a call's id, or else by its tool and arguments."""
+    """The tools' spans, found by a call's id, by its arguments, or else in order."""
 
     def __init__(self, executions: list[Execution]) -> None:
-        self._by_key: dict[tuple[str, str], deque[Execution]] = defaultdict(deque)
-        for each in executions:
+        self._unused = dict(enumerate(executions))
+        self._by_key: dict[tuple[str, str], deque[int]] = defaultdict(deque)
+        for at, each in enumerate(executions):
             for name in {each.name, each.name.rpartition(" ")[2]}:
-                self._by_key[name, each.call_id].append(each)
-                self._by_key[name, _written(each.arguments)].append(each)
+                for key in (each.call_id, _written(each.arguments)):
+                    self._by_key[name, key].append(at)
+
+    def _of(self, call: Call) -> Execution | None:
+        for key in (call.id, _written(call.arguments), ""):
+            waiting = self._by_key[call.name, key]
+            while waiting:
+                if found := self._unused.pop(waiting.popleft(), None):
+                    return found
+        return None
 
     def filled_in(self, messages: tuple[Message, ...]) -> Iterator[Message]:
         answered = {result.call_id for message in messages for result in message.results}
-        for message in messages:
-            yield message
+        for message, following in zip_longest(messages, messages[1:]):
+            # A reply that a result answers was not empty: the tracer lost its calls.
+            if not (Flaw.EMPTY in message.problems and following and following.results):
+                yield message
             for call in message.calls:
-                keys = (call.name, call.id), (call.name, _written(call.arguments))
-                waiting = next(filter(None, map(self._by_key.get, keys)), None)
-                ran = waiting.popleft() if waiting else None
+                ran = self._of(call)
                 if ran and ran.result is not None and call.id not in answered:
                     value = jsontext.storable(ran.result)
                     fields = {"id": call.id, "name": call.name, "is_error": ran.failed}

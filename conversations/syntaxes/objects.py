@@ -31,6 +31,7 @@ _IDENTIFIER = re.compile(NAME)
 _NAMED = re.compile(rf"\b(?:{'|'.join(_NAME_KEYS)})[\"']?\s*+:\s*+[\"']([^\"'\r\n]{{1,128}})")
 _FIRST_KEY = re.compile(rf"[\[\s]*+\{{\s*+[\"']({NAME})[\"']\s*+:\s*+\{{")
 _HAS_ARGUMENTS = re.compile(r"\b(?:arguments|parameters)[\"']?\s*+:")
+_FUNCTION_LIKE = re.compile("[a-z][_.A-Z]")
 _BETWEEN = re.compile(r"[\s,;]*+(?=\{)")
 
 
@@ -160,7 +161,7 @@ def _is_call(source: Source, item: Json, stands_alone: bool) -> bool:
     # A product may have a name and parameters too, so the name must look like a function's.
     call_words = "arguments" in item or "function" in item or item.get("type") == "function"
     return _IDENTIFIER.fullmatch(name) is not None and (
-        call_words or (isinstance(arguments, dict) and re.search("[a-z][_.A-Z]", name) is not None)
+        call_words or (isinstance(arguments, dict) and _FUNCTION_LIKE.search(name) is not None)
     )
 
 
@@ -205,12 +206,17 @@ def _read_bare(source: Source, start: int) -> Segment:
     offered = named[1] in source.tools
     if not (offered or _HAS_ARGUMENTS.search(written) or written[0] == "[" or as_list):
         return innocent
-    if not as_list and (not source.ends_line(span.end) or source.is_illustration(start)):
+    # A broken value has no sure end, so the prose after it says nothing.
+    opens_broken = start == source.skip_space(0) and strict_json(written) is None
+    is_in_prose = not (source.ends_line(span.end) or opens_broken)
+    if not as_list and (is_in_prose or source.is_illustration(start)):
         return innocent
     stands_alone = as_list or source.has_called or source.starts_line(start)
     value = read_value(source, start, span)
     if not value.readable:
-        shaped = _IDENTIFIER.fullmatch(named[1]) and '"arguments"' in written
+        is_function = _FUNCTION_LIKE.search(named[1]) and '"description"' not in written
+        has_arguments = '"arguments"' in written or (is_function and _HAS_ARGUMENTS.search(written))
+        shaped = _IDENTIFIER.fullmatch(named[1]) and has_arguments
         meant = as_list or (stands_alone and shaped) or (offered and '"description"' not in written)
         return lost(span.end, CUT_OFF if span.unclosed else UNREADABLE) if meant else innocent
     if not any(_is_call(source, item, stands_alone) for item in _items(value.data)):

@@ -27,6 +27,8 @@ _AFTER_CALL = re.compile(
     r"(?:\s*+(?:`{3,5}+(?!\w)|`(?![\w`])|(?:" + MINIMAX + r")?</[\w:|｜ ]{1,40}>|[;,\]}]"
     r"|<[|｜][\w▁]{1,30}[|｜]>|\[END_TOOL_REQUEST\]|<end_function_call>|<tool_call\|>|<end_of_turn>))*+"
 )
+_MARKUP = re.compile(r"<[^<>\s]{1,40}>|\[[A-Z_]{1,30}\]|```\w*")
+_CALL_WORDS = {"name", "arguments", "parameters", "function", "functions"}
 _BARE_TAG = re.compile(r"<[\w|｜▁]{1,40}>\s*+\Z")
 _BEFORE_CALL = re.compile(r"(?:```\w*+|(?<![^\r\n])(?:function(?:_call)?|tool_code|json))\s*+\Z")
 
@@ -123,20 +125,38 @@ def _spoken(text: str, segments: list[tuple[int, Segment]]) -> str:
 
 
 def _key(call: Call) -> str:
-    return json.dumps([call.name, call.arguments], sort_keys=True)
+    """The text may give as a string what the server parsed as a number."""
+    values = {key: text_of(value) for key, value in call.arguments.items()}
+    return json.dumps([call.name, values], sort_keys=True)
 
 
-def _attempts(native: Segment | None, written: list[Segment]) -> list[Segment]:
-    """Some servers leave a call in the content as well as parsing it. It counts once."""
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text.casefold()))
+
+
+def _attempts(
+    source: Source, native: Segment | None, segments: list[tuple[int, Segment]]
+) -> list[Segment]:
+    """A call may stand in the content as well, whole or in rough. It counts once."""
+    written = [(start, segment) for start, segment in segments if segment.kind == "calls"]
     if native is None or not written:
-        return [native] if native else written
+        return [native] if native else [segment for _, segment in written]
     parsed = {_key(call) for call in native.calls}
+    known = _words(jsontext.dumps([[call.name, call.arguments] for call in native.calls]))
     attempts = [native]
-    for segment in written:
+    for start, segment in written:
         fresh = tuple(call for call in segment.calls if _key(call) not in parsed)
-        if fresh or segment.unreadable:
+        if fresh or (segment.unreadable and not _is_echo(source, start, segment, known)):
             attempts.append(segment._replace(calls=fresh))
     return attempts
+
+
+def _is_echo(source: Source, start: int, segment: Segment, known: set[str]) -> bool:
+    """Whether an unreadable call says little that the native ones do not."""
+    words = _words(_MARKUP.sub(" ", source.text[start : segment.end])) - _CALL_WORDS
+    new = words - known
+    names_other = any(name.casefold() in new for name in source.tools)
+    return bool(words) and not names_other and len(new) <= len(words) / 4
 
 
 def _received(message: JsonObject) -> JsonObject | None:
@@ -168,7 +188,7 @@ def read_reply(
     segments = _segments(source) if content else []
     native = read_native(source, message)
     segments = _with_stray_tag(source, _with_unknown(source, segments, native)) if content else []
-    attempts = _attempts(native, [segment for _, segment in segments if segment.kind == "calls"])
+    attempts = _attempts(source, native, segments)
     problems: list[str] = []
     for segment in attempts:
         problems += segment.problems

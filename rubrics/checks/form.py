@@ -50,13 +50,25 @@ def fabricated_result(played: Played) -> Iterator[Violation]:
 def empty_reply(played: Played) -> Iterator[Violation]:
     for position, reply in played.transcript.replies():
         is_blank = Flaw.EMPTY in reply.problems or not (reply.text or reply.content).strip()
-        if is_blank and not (
+        if reply.text.strip("`json \n") == "[]" and not reply.calls:
+            if not _is_list_wanted(played, position):
+                yield Violation(position, "the reply is only an empty list")
+        elif is_blank and not (
             reply.calls or reply.unreadable or reply.invented_result or reply.failure
         ):
             detail = "the reply holds only reasoning" if reply.reasoning else "the reply is empty"
             if reply.cut_off_thinking:
                 detail = "the reply ran out of tokens while still thinking (raise --max-tokens)"
             yield Violation(position, detail)
+
+
+def _is_list_wanted(played: Played, position: int) -> bool:
+    """A prompt may ask for `[]` where there is nothing to call, and a result may be that list."""
+    transcript = played.transcript
+    before = transcript.messages[:position]
+    prompts = (each.content for each in before if each.role in ("system", "user"))
+    is_result = any(result.value == [] for each in before[-1:] for result in each.results)
+    return is_result or transcript.protocol == "logged" or any("[]" in text for text in prompts)
 
 
 @check(

@@ -29,6 +29,8 @@ _RANGE = re.compile(r"(?<!\d)(\d{1,18}) ?(?:–|\.\.| - |to|through) ?#?[a-z]{0,
 _LONG_NUMBER = re.compile(r"\d[\d ().-]{6,30}")
 _SHORT = re.compile(r"\d{1,2}")
 _BY_POSITION = re.compile(r"\b(?:first|second|third|fourth|fifth|top|\d+(?:st|nd|rd|th)) one\b")
+# These leave a filter open, and so name nothing.
+_WILDCARDS = {"any", "all", "*", "%", ".*", "dontcare", "don't care"}
 _CREATING = {"create", "register", "new"}
 
 _Doubt = tuple[str, bool]
@@ -156,7 +158,7 @@ def _doubt_of_short(identifier: Identifier, value: str, evidence: Evidence) -> _
 
 def _doubt(identifier: Identifier, failed: bool, evidence: Evidence) -> _Doubt | None:
     value = folded(identifier.value).lstrip("#")
-    if not value:
+    if not value or value in _WILDCARDS:
         return None
     if _is_placeholder(identifier, value):
         return "is a placeholder", True
@@ -202,6 +204,9 @@ def _is_exempt(identifier: Identifier, tool_name: str, scenario: Scenario) -> bo
     words = words_of(tool_name)
     is_id = words_of(identifier.parameter)[-1:] == ("id",)
     if is_id and words and words[0] in _CREATING and identifier.nouns <= set(words[-1:]):
+        return True
+    # A list that is written whole, such as a to-do list, numbers its own items.
+    if is_id and "." in identifier.parameter and {*identifier.nouns, "write"} <= set(words):
         return True
     return "." in identifier.value and scenario.tool(identifier.value.partition(".")[0]) is not None
 

@@ -2,6 +2,7 @@
 
 import re
 
+from tooljudge.conversations.base import jsontext
 from tooljudge.conversations.base.fields import folded, label, listed
 from tooljudge.conversations.base.record import Json, JsonObject
 from tooljudge.conversations.logs.parts import decoded, first, inner, objects
@@ -9,6 +10,10 @@ from tooljudge.conversations.logs.parts import decoded, first, inner, objects
 _SPEAKER = re.compile(r"^(system|developer|user|assistant|tool): ", re.MULTILINE)
 _SCHEMAS = {"parameters", "input_schema", "parameters_json_schema"}
 _REQUEST_KEYS = {"messages", "contents", "input"}
+_RESPONSE_KEYS = {
+    *("choices", "message", "output", "candidates", "content", "generations", "tool_calls"),
+    *("role", "kwargs", "data", "error", "call_id", "summary", "parts"),
+}
 _NOTHING = (None, "", "None", "null", [], {})
 
 
@@ -124,4 +129,8 @@ def _response(output: Json) -> Json:
         # Several texts are other choices, but calls may come as a message each.
         has_calls = any(each.get("tool_calls") or each["role"] == "tool" for each in replies)
         return [replies[0] | {"continues": False}, *(replies[1:] if has_calls else ())]
-    return _message(value) if "role" in fields else value
+    if "role" in fields:
+        return _message(value)
+    # What is no response of any API is the model's own JSON.
+    shapes = (each.keys() & _RESPONSE_KEYS for each in objects(value))
+    return value if isinstance(value, str) or any(shapes) else jsontext.dumps(value)
