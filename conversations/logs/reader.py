@@ -117,7 +117,8 @@ def _transcripts(
         if log is None:
             continue
         if isinstance(log, Log) and not (log.fault or _has_reply(log)):
-            log = InputError("the conversation has no assistant message", "Remove it from the log.")
+            fix = " ".join(log.warnings) or "Remove it from the log."
+            log = InputError("the conversation has no assistant message", fix)
         if isinstance(log, InputError):
             yield each.error(log)
             continue

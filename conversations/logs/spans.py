@@ -196,7 +196,8 @@ def _tool_in(execution: Execution, names: Counter[str]) -> str:
 def _has_unseen(executions: list[Execution], logs: list[Log]) -> bool:
     called = Counter(call.name for log in logs for call in _calls(log))
     ran = {(_tool_in(each, called), each.name, _written(each.arguments)) for each in executions}
-    counts = Counter((tool, name) for tool, name, _ in ran)
+    # Some frameworks write a span without arguments for each stage of one run.
+    counts = Counter((tool, name) for tool, name, given in ran if not tool or given != "{}")
     return any(count > called[tool] for (tool, _), count in counts.items())
 
 

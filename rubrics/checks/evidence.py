@@ -16,6 +16,8 @@ from tooljudge.rubrics.checks.identifiers import (
 )
 from tooljudge.rubrics.checks.sources import split_examples
 
+_CALL_ID_KEYS = ("call_id", "tool_call_id")
+
 
 def folded(text: str) -> str:
     if text.isascii():
@@ -99,7 +101,10 @@ class Evidence:
 
     def _add_result(self, result: ToolResult) -> None:
         texts: list[str] = []
-        self._add_value(result.value, "", nouns_of(result.name), texts)
+        value = result.value
+        if isinstance(value, dict):
+            value = {key: item for key, item in value.items() if key not in _CALL_ID_KEYS}
+        self._add_value(value, "", nouns_of(result.name), texts)
         if result.error:
             self.errors += "\n" + "\n".join(texts)
         else:
@@ -120,5 +125,11 @@ class Evidence:
             self.fields[text.lstrip("#")].append((key, nouns if key else frozenset()))
             if names_identifier(key):
                 self.field_kinds.add(nouns)
-            if isinstance(value, str) and (" " in text or not names_identifier(key)):
+            # As prose, a small number would lose the key that says what it counts.
+            is_small = bool(key) and text.isdecimal() and len(text) <= 2
+            if (
+                isinstance(value, str)
+                and not is_small
+                and (" " in text or not names_identifier(key))
+            ):
                 texts.append(text)

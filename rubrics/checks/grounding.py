@@ -137,9 +137,10 @@ def _doubt_of_short(identifier: Identifier, value: str, evidence: Evidence) -> _
     number, nouns = int(value), identifier.nouns
     advice = "" if value in evidence.guessed else evidence.errors
     defined = f"{evidence.instructions}\n{evidence.described}\n{advice}"
+    said, known = f"{evidence.said}\n{evidence.prose}", nouns in evidence.field_kinds
     if (
         False in kinds
-        or gives_short_id(f"{evidence.said}\n{evidence.prose}", number, nouns, named=False)
+        or gives_short_id(said, number, nouns, named=False, known=known)
         or gives_short_id(defined, number, nouns, named=True)
     ):
         return None

@@ -4,12 +4,16 @@ import re
 
 from tooljudge.conversations.text.mentions import without_markers, without_moments
 from tooljudge.conversations.text.numbers import numbers_in
-from tooljudge.rubrics.checks.identifiers import words_of
+from tooljudge.rubrics.checks.identifiers import families_of, words_of
 
 _EXAMPLES = re.compile(
     r"(?:(?<![\w@./-])(?:such as|e\.?g\b|for instance|examples?(?=[:, ])|ex[.:]|sample:"
     r"|(?<!would )(?<!'d )(?<!you )like\b|(?:in|with|of) the form(?:at)?\b|format:)|例如|比如)"
     r"\.?(?:[^.;)\n]|\.(?=\w))*"
+)
+# A prompt's example of a call, or of its result, has an id too.
+_CALL_ID = re.compile(
+    r"\bid[\"']?\s*+:\s*+[\"']?\d++[\"']?(?=\s*+,\s*+[\"']?(?:function|tool|result|error)[\"']?\s*+:)"
 )
 _NAMING = frozenset({"id", "identifier", "number", "no", "nr", "ref", "code"})
 _COUNTING = re.compile(
@@ -28,12 +32,15 @@ def split_examples(text: str) -> tuple[str, str]:
     return _EXAMPLES.sub(" ", text), "\n".join(_EXAMPLES.findall(text))
 
 
-def gives_short_id(text: str, value: int, nouns: frozenset[str], *, named: bool) -> bool:
+def gives_short_id(
+    text: str, value: int, nouns: frozenset[str], *, named: bool, known: bool = False
+) -> bool:
     """Small numbers stand everywhere: in lists, dates, prices and counts.
 
-    With `named`, only one that the text calls an id, or by one of `nouns`, counts.
+    With `named`, only one that the text calls an id, or by one of `nouns`, counts. `known` says
+    that a result gave an id of this kind, so that a number before a noun is taken for a count.
     """
-    text = without_moments(without_markers(text))
+    text = without_moments(without_markers(_CALL_ID.sub(" ", text)))
     if re.search(rf"(?<![a-z\d])(?:{'|'.join(nouns | {'id'})})[-_]?0*{value}(?![.,]?\d)", text):
         return True
     for number in numbers_in(text):
@@ -43,7 +50,8 @@ def gives_short_id(text: str, value: int, nouns: frozenset[str], *, named: bool)
         last = words_of(re.sub(r"(?:\b(?:is|are|and|or)\b|[\W\d])+$", "", before))[-1:]
         if before.endswith("#") or not (nouns | _NAMING).isdisjoint(last):
             return True
-        is_count = _COUNTING.search(before) and not _NO_NOUN.match(after)
+        is_count = (known or _COUNTING.search(before)) and not _NO_NOUN.match(after)
+        is_count = is_count or families_of(frozenset(last)) == {"amount"}
         is_amount = before.endswith(("$", "€", "£")) or _UNIT.match(after)
         if not (named or is_count or is_amount):
             return True

@@ -18,7 +18,11 @@ _KINDS = (
     *("mlflow.spanType", "langfuse.observation.type", "ai.operationId", "llm.request.type"),
 )
 _TOOL_KINDS = ("tool", "execute_tool", "ai.toolcall")
-AGENT_KINDS = ("invoke_agent", "invoke_workflow", "agent", "chain", "workflow")
+AGENT_KINDS = (
+    *("invoke_agent", "invoke_workflow", "agent", "chain", "workflow", "task", "prompt"),
+    *("unknown", "retriever"),
+)
+"""Those of spans that may repeat messages, but make no request themselves."""
 _MODEL_KINDS = ("llm", "chat_model", "generation")
 _MODELS = (
     *("gen_ai.request.model", "gen_ai.response.model", "llm.model_name", "ai.model.id"),

@@ -14,7 +14,7 @@ _RESPONSE_KEYS = {
     *("choices", "message", "output", "candidates", "content", "generations", "tool_calls"),
     *("role", "kwargs", "data", "error", "call_id", "summary", "parts"),
 }
-_NOTHING = (None, "", "None", "null", [], {})
+_NOTHING: tuple[Json, ...] = (None, "", "None", "null", [], {})
 
 
 def request_of(given: Json, output: Json, **known: Json) -> JsonObject | None:
@@ -132,5 +132,8 @@ def _response(output: Json) -> Json:
     if "role" in fields:
         return _message(value)
     # What is no response of any API is the model's own JSON.
-    shapes = (each.keys() & _RESPONSE_KEYS for each in objects(value))
-    return value if isinstance(value, str) or any(shapes) else jsontext.dumps(value)
+    if any(each.keys() & _RESPONSE_KEYS for each in objects(value)):
+        return value
+    return (
+        value if isinstance(value, str) else {"role": "assistant", "content": jsontext.dumps(value)}
+    )

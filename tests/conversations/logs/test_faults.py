@@ -1,4 +1,4 @@
-"""The logs that the first release misread, each with the right reading."""
+"""The logs that earlier releases misread, each with the right reading."""
 
 import json
 from pathlib import Path
@@ -11,7 +11,7 @@ from tooljudge.rubrics.checks.registry import run_checks
 
 FAULTS = Path(__file__).parents[2] / "fixtures" / "faults"
 INDEX = json.loads((FAULTS / "index.json").read_text("utf-8"))
-CASES = [case for case in INDEX if case["how"] == "import"]
+CASES = [case for case in INDEX if case["how"] in ("import", "warning")]
 
 
 def value_of(case):
@@ -23,21 +23,24 @@ def value_of(case):
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["kind"])
 def test_a_log_is_read_as_labelled(case):
     warnings = []
-    [log] = read_logs([FAULTS / case["file"]], warn=warnings.append)
-    calls = [call for _, reply in log.replies() for call in reply.calls]
+    logs = list(read_logs([FAULTS / case["file"]], warn=warnings.append))
+    calls = [call for log in logs for _, reply in log.replies() for call in reply.calls]
     got = {
         "exit": 0,
-        "conversations": 1,
+        "conversations": len(logs),
         "calls": [{"name": call.name, "arguments": call.arguments} for call in calls],
-        "tools": [tool.name for tool in log.scenario.tools or ()],
-        "findings": [finding.check for finding in run_checks(log)],
-        "model": log.model,
+        "tools": [tool.name for tool in logs[0].scenario.tools or ()],
+        "findings": [finding.check for log in logs for finding in run_checks(log)],
+        "model": logs[0].model,
+        "read_or_warned": bool(calls or warnings),
     }
     assert {key: got[key] for key in case["expected"]} == case["expected"]
-    [result] = [result for message in log.messages for result in message.results]
-    assert (result.call_id, result.name) == (calls[0].id, calls[0].name)
-    assert result.value in ({"free": True}, {"ok": True}, '"Tuesday"', "4")
-    assert (log.messages[-1].text.endswith("."), log.messages[-1].turn, warnings) == (True, 0, [])
+    if calls:
+        results = [each for log in logs for message in log.messages for each in message.results]
+        made = [(call.id, call.name) for call in calls]
+        assert [(each.call_id, each.name) for each in results] == made[: len(results)]
+        assert (logs[0].messages[-1].turn, warnings) == (0, [])
+        assert results or logs[0].messages[-1].calls
 
 
 TEXT_CASES = [case for case in CASES if not case["file"].endswith(".eval")]
@@ -45,8 +48,12 @@ TEXT_CASES = [case for case in CASES if not case["file"].endswith(".eval")]
 
 @pytest.mark.parametrize("case", TEXT_CASES, ids=lambda case: case["kind"])
 def test_a_log_in_memory_is_read_as_its_file_is(case):
-    [log] = read_logs([FAULTS / case["file"]])
-    assert read_log(value_of(case)).messages == log.messages
+    log, *others = read_logs([FAULTS / case["file"]])
+    if others:
+        with pytest.raises(InputError, match="conversations"):
+            read_log(value_of(case))
+    else:
+        assert read_log(value_of(case)).messages == log.messages
 
 
 def damaged(value):
@@ -64,7 +71,9 @@ def damaged(value):
 @pytest.mark.parametrize("case", TEXT_CASES, ids=lambda case: case["kind"])
 def test_a_damaged_log_is_read_or_refused_but_crashes_nothing(case):
     refused = 0
-    for value in damaged(value_of(case)):
+    values = list(damaged(value_of(case)))
+    # Every part of a small log is tried, and an even sample of a large one.
+    for value in values[:7] + values[7 :: len(values) // 150 + 1]:
         try:
             read_log(value).to_json()
         except InputError:

@@ -392,9 +392,11 @@ def test_a_broken_call_stays_the_models_mistake(reply):
         {"content": "", "actions": [{"run": "f"}]},
     ],
 )
-def test_what_may_be_a_call_in_an_unknown_form_is_an_error(reply):
-    with pytest.raises(InputError, match=r"message 1 .* call"):
-        read_log([USER, {"role": "assistant", **reply}])
+def test_what_may_be_a_call_in_an_unknown_form_is_named_and_loses_no_log(reply):
+    warnings = []
+    log = read_log([USER, {"role": "assistant", **reply}, REPLY], warn=warnings.append)
+    assert ["a call" in warning for warning in warnings] == [True]
+    assert (log.messages[-1].text, list(run_checks(log))) == (ANSWER, [])
 
 
 @pytest.mark.parametrize(
