@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from tooljudge.conversations.base import jsontext
 from tooljudge.conversations.expected.matchers import example_of
+from tooljudge.conversations.model.scenario import ExpectedCall
 from tooljudge.conversations.worlds.end_state import shown
 from tooljudge.rubrics.checks.check import Effects, Played, Violation, check
 from tooljudge.rubrics.review.turn import TurnReview
@@ -16,6 +17,11 @@ def _omitted(played: Played, review: TurnReview, what: str, how: str) -> Violati
     return Violation(len(played.transcript.messages) - 1, detail, unreached_turn=review.index + 1)
 
 
+def _was_called_earlier(played: Played, review: TurnReview, step: ExpectedCall) -> bool:
+    earlier = (one.call for one in played.exchanges if one.turn < review.index)
+    return any(review.route.fulfils(step, call) for call in earlier)
+
+
 @check("Left out a required call.", Effects({"selection": 3, "planning": 3}, "unfinished"))
 def missing_call(played: Played) -> Iterator[Violation]:
     for review in played.reviews:
@@ -23,6 +29,8 @@ def missing_call(played: Played) -> Iterator[Violation]:
         for step in (route.steps.calls[number] for number in review.unattempted):
             tries = [one for one in review.calls if one.excused and route.fulfils(step, one.call)]
             how = "was not tried again after a passing fault" if tries else "was never called"
+            if not tries and _was_called_earlier(played, review, step):
+                how = "was not called in this turn"
             if tries and (result := tries[-1].result) and result.executed and result.error:
                 how = f"failed: {shown(result.value)}"
             arguments = jsontext.dumps(example_of(step.arguments)) if step.arguments else ""

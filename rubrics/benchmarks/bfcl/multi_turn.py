@@ -25,7 +25,7 @@ from tooljudge.conversations.worlds.end_state import shown
 from tooljudge.rubrics.benchmarks.bfcl.package import makers_module, package_folder
 from tooljudge.rubrics.benchmarks.bfcl.world import Backends, backend_config
 from tooljudge.rubrics.benchmarks.cases import Line, in_order, tools_of
-from tooljudge.rubrics.benchmarks.entries import EntryFields, read_entries
+from tooljudge.rubrics.benchmarks.entries import EntryFields, decoded, read_entries
 from tooljudge.rubrics.benchmarks.scorer import Shortfall
 
 MULTI_TURN = tuple(
@@ -133,4 +133,5 @@ def shortfalls(transcript: Transcript) -> Iterator[Shortfall]:
             left[step.result] -= 1
             if left[step.result] < 0:
                 called = f"{step.name}({jsontext.dumps(step.arguments)})"
-                yield Shortfall(index, f"no call gave the result of {called}: {shown(step.result)}")
+                result = shown(decoded(step.result))
+                yield Shortfall(index, f"no call gave the result of {called}: {result}")

@@ -210,3 +210,10 @@ def test_it_plays_prompted_in_a_long_history_and_is_judged(cli):
     )
     assert [(row["passed"], bool(row["verdicts"])) for row in cli.export()] == [(True, True)] * 2
     assert "another prompt (our prompted protocol)" in " ".join(outcome.out.split())
+
+
+def test_a_call_that_came_a_turn_early_is_not_said_to_be_missing_altogether(cli):
+    first, second, third, last = gold(case(0))
+    row, _, _ = run(cli, case(0), playing([first, second + third, [], last]))
+    assert details(row, "benchmark_rule") == ["turn 3: no call was made, where sort was due"]
+    assert details(row, "missing_call")[0].endswith("was not called in this turn")
