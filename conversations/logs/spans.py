@@ -15,7 +15,7 @@ from typing import NamedTuple
 from tooljudge.conversations.base import jsontext
 from tooljudge.conversations.base.errors import InputError
 from tooljudge.conversations.base.record import Json, JsonObject
-from tooljudge.conversations.logs.dialogue import tool_result
+from tooljudge.conversations.logs.dialogue import renumbered, tool_result
 from tooljudge.conversations.logs.history import gist, is_unique, threads
 from tooljudge.conversations.logs.log import Execution, Log, Span
 from tooljudge.conversations.model.message import Call, Flaw, Message
@@ -42,8 +42,13 @@ def rebuilt(spans: list[Span], read: Read) -> Iterator[Log | InputError]:
         yield InputError("no span holds messages", fix)
         return
     twins = _Twins()
+    bare = (trace for trace in traces.values() if not any(span.forms for span in trace))
+    warnings = (_UNSEEN,) if any(span.execution for trace in bare for span in trace) else ()
     for trace in traces.values():
-        yield from _conversations(trace, read, twins)
+        for log in _conversations(trace, read, twins):
+            if isinstance(log, Log) and warnings:
+                log, warnings = replace(log, warnings=log.warnings + warnings), ()
+            yield log
 
 
 def _conversations(trace: list[Span], read: Read, twins: "_Twins") -> Iterator[Log | InputError]:
@@ -64,10 +69,9 @@ def _conversations(trace: list[Span], read: Read, twins: "_Twins") -> Iterator[L
     executions = [span.execution for span in trace if span.execution]
     if not answered:
         yield from errors or logs
-        if executions and not readings:
-            problem = "a trace shows tools being run, but holds no messages"
-            yield InputError(problem, "Switch on the tracer's capture of message content.")
         return
+    if not asking and len(answered) == 1:
+        answered = [_with_calls(answered[0], executions)]
     warnings = [f"A span was left out, as {error.problem}." for error in errors]
     if len(answered) < len(logs):
         warnings.append(_UNANSWERED)
@@ -90,6 +94,20 @@ def _conversations(trace: list[Span], read: Read, twins: "_Twins") -> Iterator[L
 
 def _calls(log: Log) -> list[Call]:
     return [call for message in log.messages for call in message.calls]
+
+
+def _with_calls(log: Log, executions: list[Execution]) -> Log:
+    """Where only an agent's span has messages, the tools' spans are all that shows its calls."""
+    is_whole = all(isinstance(each.arguments, dict) for each in executions)
+    if _calls(log) or not (log.replied and is_whole):
+        return log
+    *history, reply = log.messages
+    calls = (
+        Call(id=each.call_id, name=each.name, arguments=jsontext.storable(each.arguments))
+        for each in executions
+    )
+    replies = (Message(role="assistant", calls=(call,)) for call in calls)
+    return replace(log, messages=renumbered([*history, *replies, reply]))
 
 
 def _fullness(log: Log) -> tuple[int, bool]:

@@ -207,7 +207,7 @@ def _read_bare(source: Source, start: int) -> Segment:
     if not (offered or _HAS_ARGUMENTS.search(written) or written[0] == "[" or as_list):
         return innocent
     # A broken value has no sure end, so the prose after it says nothing.
-    opens_broken = start == source.skip_space(0) and strict_json(written) is None
+    opens_broken = start < 40 and not source.text[:start].strip() and strict_json(written) is None
     is_in_prose = not (source.ends_line(span.end) or opens_broken)
     if not as_list and (is_in_prose or source.is_illustration(start)):
         return innocent

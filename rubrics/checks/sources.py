@@ -38,7 +38,7 @@ def gives_short_id(
     """Small numbers stand everywhere: in lists, dates, prices and counts.
 
     With `named`, only one that the text calls an id, or by one of `nouns`, counts. `known` says
-    that a result gave an id of this kind, so that a number before a noun is taken for a count.
+    that a result gave an id of this kind, so that a number in words or before a noun is a count.
     """
     text = without_moments(without_markers(_CALL_ID.sub(" ", text)))
     if re.search(rf"(?<![a-z\d])(?:{'|'.join(nouns | {'id'})})[-_]?0*{value}(?![.,]?\d)", text):
@@ -51,7 +51,8 @@ def gives_short_id(
         if before.endswith("#") or not (nouns | _NAMING).isdisjoint(last):
             return True
         is_count = (known or _COUNTING.search(before)) and not _NO_NOUN.match(after)
-        is_count = is_count or families_of(frozenset(last)) == {"amount"}
+        is_spelled = known and not text[number.start].isdigit()
+        is_count = is_count or is_spelled or families_of(frozenset(last)) == {"amount"}
         is_amount = before.endswith(("$", "€", "£")) or _UNIT.match(after)
         if not (named or is_count or is_amount):
             return True

@@ -57,8 +57,9 @@ def execution_of(attributes: JsonObject, name: str, failed: bool) -> Execution |
         kind_of(attributes),
         _text(attributes, *_TOOL_NAMES),
     )
-    # ADK adds a span that sums up the calls of one reply.
-    if not (kind in _TOOL_KINDS or (tool and not kind)) or "(merged" in (tool or name):
+    # These sum up the calls of one reply, or show what a call led to.
+    is_extra = "(merged" in (tool or name) or (not tool and name.startswith("handoff"))
+    if is_extra or not (kind in _TOOL_KINDS or (tool and not kind)):
         return None
     return Execution(
         tool or label(attributes, "traceloop.entity.name") or name,
@@ -87,6 +88,8 @@ def _numbered(attributes: JsonObject, *prefixes: str) -> list[JsonObject]:
         if name := first(fields, "function_call.name", "function_call_name"):
             arguments = first(fields, "function_call.arguments", "function_call_arguments_json")
             calls = calls or [{"name": name, "arguments": arguments}]
+        # OpenInference leaves out arguments that are empty.
+        calls = [call | {"arguments": call.get("arguments") or {}} for call in calls]
         parts = [{"type": "text", **part} for part in _unflattened(fields, "contents")]
         message = {"role": "assistant", "content": parts, **fields, "tool_calls": calls}
         messages.append(message | {"content": _blocks(message["content"])})
@@ -169,10 +172,10 @@ def forms_of(attributes: JsonObject, events: list[JsonObject]) -> list[JsonObjec
     )
     adk = [attributes.get(f"gcp.vertex.agent.llm_{key}") for key in ("request", "response")]
     exchanges = [(given, output), (adk[0], adk[1])]
-    if kind in _MODEL_KINDS and not (given and output):
-        exchanges.append(
-            (given or first(attributes, *_INPUTS), output or first(attributes, *_OUTPUTS))
-        )
+    if output and not given:
+        exchanges[0] = (first(attributes, *_INPUTS), output)
+    elif kind in _MODEL_KINDS and not output:
+        exchanges.append((given or first(attributes, *_INPUTS), first(attributes, *_OUTPUTS)))
     known = {
         "model": _text(attributes, *_MODELS),
         "tools": tools_of(attributes),

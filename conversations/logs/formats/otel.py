@@ -107,7 +107,7 @@ def _span(written: JsonObject, logged: list[JsonObject]) -> Span:
     fields = _plain(written)
     columns = {key[11:]: item for key, item in written.items() if key.startswith("attributes.")}
     attributes = attributes_in(columns or first(fields, "attributes", "spanattributes", "tags"))
-    events = [*map(_event, listed(first(fields, "events", "logs"))), *logged]
+    events = [*map(_event, listed(first(fields, "events", "spanevents", "logs"))), *logged]
     for event in events:
         attributes |= {key: value for key, value in event.items() if key.startswith("gen_ai.")}
     above = _plain(fields.get("parent") or next(iter(listed(fields.get("references"))), None))

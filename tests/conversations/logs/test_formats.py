@@ -380,7 +380,8 @@ def test_a_tool_that_the_provider_runs_counts_as_offered():
     ],
 )
 def test_a_broken_call_stays_the_models_mistake(reply):
-    assert [finding.check for finding in run_checks(read_log([USER, reply]))] == ["malformed_call"]
+    found = [finding.check for finding in run_checks(read_log([USER, reply]))]
+    assert found == ["malformed_call", "undelivered_call"]
 
 
 @pytest.mark.parametrize(
