@@ -81,12 +81,13 @@ def _conversations(trace: list[Span], read: Read, twins: "_Twins") -> Iterator[L
     ran = {each.name for each in executions if not each.failed}
     for log in answered:
         messages = tuple(results.filled_in(log.messages))
+        unlisted = ran - {tool.name for tool in log.tools or ()}
         yield replace(
             log,
             messages=messages,
             replied=log.replied and messages[-1].role == "assistant",
             # Tracers cut long lists of tools short, and a tool that ran was there to be called.
-            witnessed=log.witnessed and log.witnessed - ran,
+            witnessed=log.witnessed and log.witnessed - unlisted,
             warnings=tuple(dict.fromkeys([*log.warnings, *warnings])),
         )
         warnings = []

@@ -47,6 +47,9 @@ def gives_short_id(
         if value not in number.values:
             continue
         before, after = text[max(0, number.start - 60) : number.start], text[number.end :]
+        if before.endswith("-") and text[number.start].isalpha():
+            # It ends a longer word, such as "no-one".
+            continue
         last = words_of(re.sub(r"(?:\b(?:is|are|and|or)\b|[\W\d])+$", "", before))[-1:]
         if before.endswith("#") or not (nouns | _NAMING).isdisjoint(last):
             return True

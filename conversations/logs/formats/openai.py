@@ -1,11 +1,17 @@
 """OpenAI-style messages, alone, in a wrapper, or as a request with its response."""
 
+from collections import defaultdict
+
 from tooljudge.conversations.base.fields import folded, label
 from tooljudge.conversations.base.record import Json, JsonObject
 from tooljudge.conversations.logs.log import LogFormat, Warn
 from tooljudge.conversations.logs.parts import decoded, first, inner, objects, said, thought
 
 _EXCHANGES = (("request", "response"), ("request_body", "response_body"), ("req", "res"))
+_CONVERSATION_IDS = (
+    *("conversation_id", "conversationid", "session_id", "sessionid"),
+    *("thread_id", "threadid", "chat_id", "chatid"),
+)
 
 
 def body(value: Json) -> JsonObject:
@@ -27,10 +33,22 @@ def exchange(entry: JsonObject) -> tuple[JsonObject, Json] | None:
 def _entry(entry: JsonObject, warn: Warn) -> list[JsonObject] | None:
     if found := exchange(entry):
         return [{**found[0], "response": found[1], "is_request": True}]
+    if several := _conversations(entry):
+        return several
     # LiteLLM logs a request's other fields apart.
     if "tools" not in entry and (tools := inner(entry, "model_parameters").get("tools")):
         return [{**entry, "tools": tools}]
     return None
+
+
+def _conversations(entry: JsonObject) -> list[JsonObject] | None:
+    """A table of messages holds many conversations, and each row names its own."""
+    rows, grouped = objects(entry.get("messages")), defaultdict(list)
+    for row in rows:
+        grouped[label(row, *_CONVERSATION_IDS)].append(row)
+    if len(grouped) < 2 or "" in grouped or label(entry, "id", "scenario", "task_id"):
+        return None
+    return [entry | {"id": name, "messages": messages} for name, messages in grouped.items()]
 
 
 def _answer(response: JsonObject) -> list[Json] | None:

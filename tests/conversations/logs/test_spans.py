@@ -145,6 +145,18 @@ def test_two_traces_that_went_alike_stay_two(tmp_path):
     assert lengths(tmp_path, PLAIN + again) == [4, 4]
 
 
+def test_a_table_of_messages_is_split_by_conversation(tmp_path):
+    rows = [each | {"conversation_id": name} for each in (USER, REPLY) for name in "ab"]
+    assert lengths(tmp_path, rows) == [2, 2]
+
+
+def test_a_tool_that_ran_is_still_held_to_its_schema():
+    tools = json.dumps([{"name": "get_bike", "parameters": {"type": "object", "required": ["n"]}}])
+    asking = span(1, chat(*REQUESTS[0]) | {"gen_ai.tool.definitions": tools})
+    found = run_checks(read_log([asking, span(2, RAN)]))
+    assert [finding.check for finding in found] == ["invalid_arguments"]
+
+
 def test_a_trace_gives_its_id_time_and_session():
     root = span(0, {"session.id": "s-9", "tag.tags": ["eu"]})
     log = read_log([root, PLAIN[0] | {"start_time": 1770112800 * 10**9}])
