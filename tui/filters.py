@@ -4,10 +4,11 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from tooljudge.conversations.base.record import digest_of
 from tooljudge.judge.verdict import Score
 from tooljudge.store.reader import Listed
 
-QUEUE = "queue"
+QUEUE, SAMPLE = "queue", "sample"
 STATES = {
     "": "All",
     "failed": "Failed",
@@ -15,6 +16,7 @@ STATES = {
     "unscored": "Unscored",
     "passed": "Passed",
     QUEUE: "Dispute queue",
+    SAMPLE: "Sample to label",
 }
 PLAIN = "plain"
 
@@ -72,8 +74,15 @@ def entries(listing: Sequence[Listed], wanted: Filter, found: Container[int]) ->
             if score.disputed and score.override is None and wanted.rubric in ("", rubric)
         ]
         return sorted(disputes, key=_gap, reverse=True)
+    if wanted.state == SAMPLE:
+        return [ReviewEntry(one, "") for one in sorted(kept, key=_lot) if one.played]
     whole = (ReviewEntry(listed, wanted.rubric) for listed in kept)
     return sorted((entry for entry in whole if _is_in(wanted.state, entry)), key=_badness)
+
+
+def _lot(listed: Listed) -> str:
+    """The same in every session, and blind to the scores, so that any start is a fair sample."""
+    return digest_of(listed.model, listed.scenario, listed.variant, str(listed.trial))
 
 
 def _is_in(state: str, entry: ReviewEntry) -> bool:

@@ -1,4 +1,4 @@
-"""Reading conversations beside their evidence, and overriding scores."""
+"""Reading conversations beside their evidence, labelling them and overriding scores."""
 
 from dataclasses import replace
 from functools import partial
@@ -12,23 +12,27 @@ from textual.containers import Container, Horizontal
 from textual.content import Content
 from textual.widgets import Input, OptionList, Select
 
+from tooljudge.analysis.failures import mistakes_of
 from tooljudge.evaluator import Evaluator
+from tooljudge.report.sections.listing import reason_text
 from tooljudge.report.sections.numbers import AT_MOST, DISTRUSTED, conversation_name
 from tooljudge.report.sections.transcript import bare_passages, render_conversation
 from tooljudge.store.reader import Listed
 from tooljudge.store.records import Conversation, Override, Result, Run
 from tooljudge.tui import text
-from tooljudge.tui.filters import PLAIN, QUEUE, STATES, Filter, ReviewEntry, entries
+from tooljudge.tui.filters import PLAIN, QUEUE, SAMPLE, STATES, Filter, ReviewEntry, entries
 from tooljudge.tui.messages import Overriding
 from tooljudge.tui.screens.page import DISPUTES, ZOOM, Page
 from tooljudge.tui.session import Session
 from tooljudge.tui.text import ACCENT, MIDDLING, MUTED, fitted, line
-from tooljudge.tui.widgets.evidence import Evidence
+from tooljudge.tui.widgets.evidence import Evidence, spot_of
 from tooljudge.tui.widgets.fields import Choice, text_field
 from tooljudge.tui.widgets.lines import Reader, Rows
 from tooljudge.tui.widgets.transcript import Highlight, transcript_blocks
 
 _TYPING_SECONDS = 0.25
+_ROWS_AROUND = 40
+_ROOM_FOR_REASONS = 70
 _ANY = {"model": "Any model", "rubric": "Any rubric", "tag": "Any tag", "variant": "Any form"}
 
 
@@ -60,7 +64,8 @@ class ReviewScreen(Page):
         "that has not passed its check on it and * for an override. "
         "Moving through the evidence highlights each quote. A key from 0 to 5 overrides "
         "the score under the evidence's cursor; in the dispute queue it also moves on. The "
-        "judge's value is kept."
+        "judge's value is kept. g and x label the whole conversation good or bad, which decides "
+        "its outcome. L offers a sample to label, with every verdict hidden."
     )
     AUTO_FOCUS = "#list"
     BINDINGS = [
@@ -75,6 +80,12 @@ class ReviewScreen(Page):
         DISPUTES,
         Binding("0", "override(0)", "Score", key_display="0-5", tooltip="Override this score"),
         *(Binding(str(score), f"override({score})", show=False) for score in range(1, 6)),
+        Binding("g", "label('good')", "Good", show=False, tooltip="Label it good"),
+        Binding("x", "label('bad')", "Bad", show=False, tooltip="Label it bad"),
+        Binding("backspace", "label(None)", "Unlabel", show=False, tooltip="Take its label back"),
+        Binding(
+            "L", "sample", "Sample", show=False, tooltip="Label a sample, with verdicts hidden"
+        ),
         Binding("u", "undo", "Undo", tooltip="Undo the last override"),
         Binding("delete", "override(None)", "Clear", show=False, tooltip="Take an override back"),
         Binding("y", "copy", "Copy", show=False, tooltip="Copy the conversation as text"),
@@ -99,6 +110,8 @@ class ReviewScreen(Page):
         self._changes: list[Change] = []
         self._rescored: dict[int, Result] = {}
         """Newer than their rows in the loaded listing."""
+        self._reasons: dict[int, str] = {}
+        """Of the failed conversations that have been near the cursor."""
 
     def body(self) -> ComposeResult:
         with Horizontal(id="filters"):
@@ -121,7 +134,8 @@ class ReviewScreen(Page):
         self.fetch("listing", partial(_run_listing, self.evaluator, self._run), self._show_listing)
 
     def _show_listing(self, loaded: RunListing) -> None:
-        self._run_listing, self._rescored = loaded, {}
+        self._run_listing, self._rescored, self._reasons = loaded, {}, {}
+        self.set_class(loaded.run.setup.kind == "import", "logs")
         self.tabs.show(loaded.run)
         self.choices["variant"].display = bool(loaded.variants)
         self.narrow_to(self.wanted, keep_place=True)
@@ -152,6 +166,8 @@ class ReviewScreen(Page):
             shown = entries(listing, wanted, found)
             same = (at for at, entry in enumerate(shown) if _key(entry) == _key(place))
             asked = (at for at, entry in enumerate(shown) if entry.listed.id == wanted.conversation)
+            if wanted.state == SAMPLE:
+                asked = (at for at, entry in enumerate(shown) if not entry.listed.label)
             return shown, next(same if place else asked, 0)
 
         self.fetch("entries", query, self._show_entries, after=after)
@@ -159,8 +175,15 @@ class ReviewScreen(Page):
     def _show_entries(self, found: tuple[list[ReviewEntry], int]) -> None:
         is_queue = self.wanted.state == QUEUE
         self.list.border_title = "Disputes, widest first" if is_queue else "Worst first"
+        if self._is_blind:
+            self.list.border_title = "Sample, with verdicts hidden: g good, x bad"
+        self.evidence.display = not self._is_blind
         self.list.show(*found, empty="No dispute is left." if is_queue else "Nothing matches.")
         self.on_rows_moved()
+
+    @property
+    def _is_blind(self) -> bool:
+        return self.wanted.state == SAMPLE
 
     @property
     def _titles(self) -> dict[str, str]:
@@ -169,6 +192,16 @@ class ReviewScreen(Page):
 
     def _row(self, entry: ReviewEntry, width: int) -> Content:
         entry = entry._replace(listed=_updated(entry.listed, self._rescored))
+        listed = entry.listed
+        if self._is_blind:
+            return fitted(line(listed.label or "·", ACCENT), 5) + line(conversation_name(listed))
+        reason = "labelled good" if listed.label == "good" else self._reasons.get(listed.id)
+        if width < _ROOM_FOR_REASONS or not (self._reasons or reason):
+            return self._scored_row(entry, width)
+        room = width * 2 // 5
+        return fitted(self._scored_row(entry, room), room) + " " + line(reason or "", MUTED)
+
+    def _scored_row(self, entry: ReviewEntry, width: int) -> Content:
         listed, scores, score = entry.listed, entry.scores, entry.lowest
         is_overridden = any(one.override is not None for one in scores)
         doubt = DISTRUSTED if any(one.distrusted for one in scores) else ""
@@ -199,9 +232,29 @@ class ReviewScreen(Page):
             query = partial(self.evaluator.conversation, entry.listed.id)
             show = partial(self._show, entry, entry.rubric)
             self.fetch("conversation", query, show, failed=self._unreadable)
+            self._load_reasons()
         else:
             self.drop("conversation")
             self._clear(self.list.empty)
+
+    def _load_reasons(self) -> None:
+        """Only for the rows in view, since each takes the whole conversation to be read."""
+        at = self.list.cursor
+        near = self.list.rows[max(0, at - _ROWS_AROUND) : at + _ROWS_AROUND]
+        listed = (_updated(entry.listed, self._rescored) for entry in near)
+        due = {one.id for one in listed if one.succeeded is False} - self._reasons.keys()
+
+        def query() -> dict[int, str]:
+            found = {id: mistakes_of(self.evaluator.conversation(id)) for id in due}
+            return {id: reason_text(mistakes[0]) for id, mistakes in found.items() if mistakes}
+
+        def show(reasons: dict[int, str]) -> None:
+            self._reasons |= reasons
+            self.list.refresh()
+
+        if due and not self._is_blind:
+            # A conversation that cannot be read says so when it is opened.
+            self.fetch("reasons", query, show, failed=lambda _: None)
 
     def _unreadable(self, reason: str) -> None:
         self.complain("conversation", reason)
@@ -222,6 +275,12 @@ class ReviewScreen(Page):
         self.conversation, self._shown, result = conversation, entry, conversation.result
         self.transcript.border_title = text.outcome(result) + " " + line(conversation_name(result))
         self.transcript.border_subtitle = line(f"{result.model} · conversation {result.id}")
+        if self._is_blind:
+            self.transcript.border_title = line(conversation_name(result))
+            self.evidence.show(None, {})
+            bare = replace(conversation, assessment=None, result=replace(result, fault=None))
+            self.transcript.show(transcript_blocks(bare), rewind=is_new)
+            return
         with self.evidence.prevent(OptionList.OptionHighlighted):
             self.evidence.show(conversation, self._titles, rubric)
         self._jump(rewind=is_new)
@@ -239,6 +298,8 @@ class ReviewScreen(Page):
         self.evidence.border_subtitle = line(rubric and f"0-5 sets {text.rubric_name(rubric, 16)}")
         if spot is None and rewind and self.wanted.search:
             spot = _first_match(self.conversation, self.wanted.search)
+        if spot is None and item is None:
+            spot = next(filter(None, map(spot_of, mistakes_of(self.conversation))), None)
         self.transcript.show(transcript_blocks(self.conversation, spot), rewind=rewind)
 
     def action_step(self, step: int) -> None:
@@ -249,9 +310,25 @@ class ReviewScreen(Page):
             self.notify("This conversation has no findings.")
 
     def action_state(self) -> None:
-        states = [state for state in STATES if state != QUEUE]
+        states = [state for state in STATES if state not in (QUEUE, SAMPLE)]
         at = states.index(self.wanted.state) if self.wanted.state in states else -1
         self.narrow_to(replace(self.wanted, state=states[(at + 1) % len(states)]))
+
+    def action_sample(self) -> None:
+        self.narrow_to(replace(self.wanted, state="" if self._is_blind else SAMPLE))
+
+    def action_label(self, word: str | None) -> None:
+        # A key must never label a conversation that is not yet on the screen.
+        if not self.conversation or not self._shown or self._shown is not self.list.current:
+            return
+        before = self.conversation.label
+        kept = (before.message, before.note) if before and before.word == word else (None, "")
+        work = partial(self.evaluator.label, self.conversation.result.id, word, *kept)
+        self.app.post_message(Overriding(self.session.write(work), partial(self._written, "")))
+        if self._is_blind and word:
+            if self.list.cursor == len(self.list.rows) - 1:
+                self.notify("That was the last conversation in the sample.")
+            self.list.action_move(1)
 
     def action_choose(self, key: str) -> None:
         self.choices[key].drop_down()
@@ -285,7 +362,7 @@ class ReviewScreen(Page):
         self.list.focus()
 
     def action_copy(self) -> None:
-        if self.conversation and self._run_listing:
+        if self.conversation and self._run_listing and not self._is_blind:
             rubrics = self._run_listing.run.setup.rubrics
             self.app.copy_to_clipboard(render_conversation(self.conversation, rubrics))
             self.notify("Sent to the terminal's clipboard.")
@@ -319,16 +396,19 @@ class ReviewScreen(Page):
         self.list.go_to(next(found, self.list.cursor))
 
     def _write(self, change: Change, score: int | None, note: str) -> None:
-        def written(result: Result) -> None:
-            self._rescored[result.id] = result
-            self.list.refresh()
-            if self.is_running and (entry := self.list.current) and entry.listed.id == result.id:
-                rubric = entry.rubric if self.wanted.state == QUEUE else change.rubric
-                query = partial(self.evaluator.conversation, result.id)
-                self.fetch("conversation", query, partial(self._show, entry, rubric))
-
         work = partial(self.evaluator.override, change.conversation, change.rubric, score, note)
+        written = partial(self._written, change.rubric)
         self.app.post_message(Overriding(self.session.write(work), written))
+
+    def _written(self, rubric: str, result: Result) -> None:
+        self._rescored[result.id] = result
+        self._reasons.pop(result.id, None)
+        self.list.refresh()
+        if self.is_running and (entry := self.list.current) and entry.listed.id == result.id:
+            rubric = entry.rubric if self.wanted.state == QUEUE else rubric
+            query = partial(self.evaluator.conversation, result.id)
+            self.fetch("conversation", query, partial(self._show, entry, rubric))
+            self._load_reasons()
 
 
 def _key(entry: ReviewEntry | None) -> tuple[int, str] | None:
@@ -340,7 +420,9 @@ def _updated(listed: Listed, rescored: dict[int, Result]) -> Listed:
         return listed
     has_gaps = any(score.final is None for score in result.scores.values())
     unscored = listed.unscored and has_gaps
-    return listed._replace(scores=result.scores, unscored=unscored, succeeded=result.succeeded)
+    return listed._replace(
+        scores=result.scores, unscored=unscored, succeeded=result.succeeded, label=result.label
+    )
 
 
 def _first_match(conversation: Conversation, words: str) -> Highlight | None:

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from textual.content import Content
 from textual.widgets.option_list import Option
 
+from tooljudge.analysis.failures import mistakes_of
+from tooljudge.judge.causes import Mistake
 from tooljudge.judge.verdict import Answer
 from tooljudge.plaintext import shortened
 from tooljudge.report.sections import numbers
@@ -73,6 +75,11 @@ class Evidence(Options):
 
 def _items(conversation: Conversation, titles: Mapping[str, str]) -> Iterator[Item]:
     sections = {
+        "Why it failed": [
+            Item(_labelled(one.name, one.reason, BAD), spot_of(one))
+            for one in mistakes_of(conversation)
+            if one.found_by in ("person", "log")
+        ],
         "Expected": list(_expected(conversation)),
         "Findings": [
             Item(finding_text(one), Highlight(one.message, one.quote, one.call), is_fault=True)
@@ -88,6 +95,11 @@ def _items(conversation: Conversation, titles: Mapping[str, str]) -> Iterator[It
     for at, (title, items) in enumerate(pair for pair in sections.items() if pair[1]):
         yield Item(("\n" if at else "") + line(title.upper(), f"bold {ACCENT}"), is_heading=True)
         yield from items
+
+
+def spot_of(mistake: Mistake) -> Highlight | None:
+    at = mistake.message
+    return None if at is None else Highlight(at, mistake.quote, mistake.call)
 
 
 def _labelled(label: str, text: str, style: str = "") -> Content:
