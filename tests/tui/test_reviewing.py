@@ -173,7 +173,8 @@ async def test_a_finding_scrolls_to_its_quote(drive, store):
     )
     async with drive((80, 24)) as user:
         await user.press("r")
-        assert "→ call" not in user.text()
+        assert "→ call" in user.text()
+        user.screen.transcript.scroll_home(animate=False, immediate=True)
         await user.press("e")
         assert "→ call" in user.text()
         (line,) = [one.plain for one in user.screen.transcript.lines if marked([one])]

@@ -198,7 +198,7 @@ def _unpassed_in_parts(one: Logged, offered: Mapping[str, Tool], suite: DraftedS
         rounds = one.sketch.rounds[first : first + _TURNS_AT_ONCE]
         draft = Draft(Sketch(rounds=rounds), offered)
         part = {"id": "part", "turns": draft.turns()} | filled(results=draft.results())
-        scenario, _ = suite.loaded(part | setting_of("", offered, suite))
+        scenario = suite.tried(part | setting_of("", offered, suite))
         said = log.messages[bounds[first] : bounds[first + len(rounds)]]
         # The part lacks the values that earlier ones gave. The whole log was checked for them.
         messages = tuple(message.replace(author="") for message in said)

@@ -21,7 +21,8 @@ class Dropped(NamedTuple):
 class Drafted:
     path: Path
     tools: list[str] = field(default_factory=list)
-    scenarios: list[Scenario] = field(default_factory=list)
+    # asyncio takes the repr of a task's result, which would spell out every scenario's history.
+    scenarios: list[Scenario] = field(default_factory=list, repr=False)
     """Those that were written. Without any, there is no file."""
     planned: Counter[str] = field(default_factory=Counter)
     """How many drafts of each behaviour the author was to write, if any."""

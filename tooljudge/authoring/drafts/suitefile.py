@@ -83,12 +83,16 @@ class DraftedSuite:
     def loaded(self, entry: JsonObject) -> tuple[Scenario, str]:
         """The scenario as a run would read it from its text. Raises InputError."""
         text = as_yaml({"scenarios": [self._masked(entry)]})
+        return self._scenario_in(text), text.removeprefix("scenarios:\n")
+
+    def tried(self, entry: JsonObject) -> Scenario:
+        """For one that is not written. JSON is YAML too, and much quicker to make."""
+        return self._scenario_in(dumps({"scenarios": [entry]}))
+
+    def _scenario_in(self, text: str) -> Scenario:
         document, loc = Document(self.path, parse_tree(text)), ("scenarios", 0)
         written = document.validate(ScenarioEntry, document.data["scenarios"][0], loc)
-        scenario = build_scenario(
-            document, written, loc, self._defaults, self.tools, self._histories
-        )
-        return scenario, text.removeprefix("scenarios:\n")
+        return build_scenario(document, written, loc, self._defaults, self.tools, self._histories)
 
     def add(self, place: int, text: str) -> bool:
         """False if the file would be too large to load. Scenarios stand in the order of `place`."""
