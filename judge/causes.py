@@ -55,8 +55,8 @@ def mistakes_in(
 ) -> list[Mistake]:
     """The best founded comes first. `notes` are those of the overrides, by rubric.
 
-    A judge often charges one mistake to several checks, so one of them is named, and only where
-    neither the rules nor the policy give a more exact name.
+    A judge often charges one mistake to several checks, so one is named for a message, and only
+    where neither the rules nor the policy give a more exact name.
     """
     proven = [_found(transcript, one) for one in findings if one.proven and _fails(one)]
     read = sorted(
@@ -71,7 +71,12 @@ def mistakes_in(
         if verdict.score is not None and verdict.score <= (scores[rubric].judge or 0)
     ]
     rules = [one for verdict in faulted for one in _broken_rules(transcript, verdict)]
-    found = [*proven, *rules] or [charged(transcript, verdict) for verdict in faulted[:1]]
+    found = [*proven, *rules]
+    for one in (charged(transcript, verdict) for verdict in faulted if not verdict.broken_rules):
+        is_new = one.message is not None and all(one.message != old.message for old in found)
+        # What follows a proven mistake is often its consequence.
+        if not found or (is_new and all((one.message or 0) < (old.message or 0) for old in proven)):
+            found.append(one)
     found += [
         Mistake(rubric, "person", notes.get(rubric) or f"A person gave {rubric} {given}.")
         for rubric in read
@@ -117,14 +122,17 @@ def charged(transcript: Transcript, verdict: Verdict) -> Mistake:
 
 
 def _broken_rules(transcript: Transcript, verdict: Verdict) -> Iterator[Mistake]:
-    place = charged(transcript, verdict)
+    """The questions method asks about a rule for the whole conversation, and so gives no place."""
     for rule in verdict.broken_rules:
-        if verdict.answers:
-            # A rule is a question of its own, about no message in particular.
-            yield Mistake(rule, "judge", f"It broke the rule “{rule}”", is_rule=True)
-        else:
-            where = place.message, place.call, place.tool, place.quote
-            yield Mistake(rule, "judge", place.reason, *where, is_rule=True)
+        cited = next((one for one in verdict.rule_quotes if one.check == rule), None)
+        message = _reply_at(transcript, cited.message) if cited else None
+        quote = cited.quote if cited else ""
+        # The verdict's one reason may be about another of its rules.
+        is_its_own = len(verdict.broken_rules) == 1 and verdict.reason and not verdict.answers
+        shown = f"“{' '.join(quote.split())}”" if quote else "It"
+        reason = verdict.reason if is_its_own else f"{shown} broke the rule “{rule}”"
+        call, tool = _call_in(transcript, message, quote)
+        yield Mistake(rule, "judge", reason, message, call, tool, quote, is_rule=True)
 
 
 def _reply_at(transcript: Transcript, message: int | None) -> int | None:

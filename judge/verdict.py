@@ -69,6 +69,8 @@ class Verdict(Record):
     answers: tuple[Answer, ...] = ()
     broken_rules: tuple[str, ...] = ()
     """Those of the target's policy, in its own words. Both methods give a rule the same text."""
+    rule_quotes: tuple[CheckAnswer, ...] = ()
+    """Where those rules were broken, as far as a true quote shows it. `check` is the rule."""
     rules_alone: bool = False
     """No question bore on the rubric, so `score` is the rules' and not the judge's word."""
 

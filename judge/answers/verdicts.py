@@ -5,7 +5,8 @@ Validation takes the transcript's message bodies and its policy's rules as its c
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache, partial
 from typing import Annotated, Any, Literal, Self
 
@@ -77,12 +78,14 @@ class RubricAnswer(BaseModel):
             raise ValueError(f'the score is {self.score}, but every check is "yes", which means 5')
         return self
 
-    def proof(self, name: str, bodies: Sequence[str]) -> CheckAnswer:
+    def proof(
+        self, name: str, bodies: Sequence[str], entries: Sequence[JsonObject] | None = None
+    ) -> CheckAnswer:
         """Raises ValueError for a failed check that has no true quote."""
         if self.checks[name] == "yes":
             return CheckAnswer(check=name, passed=True)
         problem = f'{name} is "no" without evidence: give a message number and a quote'
-        for entry in self._entries(name):
+        for entry in self._entries(name) if entries is None else entries:
             try:
                 quote = entry["quote"] if isinstance(entry.get("quote"), str) else ""
                 at = Evidence.model_validate({**entry, "quote": quote, "rule": 0}).message
@@ -101,10 +104,21 @@ class RubricAnswer(BaseModel):
 
     def broken_rules(self, rules: Sequence[str]) -> tuple[str, ...]:
         """A number that no rule has names none, and the verdict stands without it."""
-        failed = [name for name, said in self.checks.items() if said == "no"]
-        cited = (entry.get("rule") for name in failed for entry in self._entries(name))
-        numbers = {int(_number_in(r"(?i)(?:rule|r)? ?([0-9]{1,6})", one) or 0) for one in cited}
+        numbers = {number for number, _, _ in self._citations()}
         return tuple(rule for number, rule in enumerate(rules, 1) if number in numbers)
+
+    def rule_quotes(self, rules: Sequence[str], bodies: Sequence[str]) -> Iterator[CheckAnswer]:
+        for number, name, entry in self._citations():
+            if 0 < number <= len(rules):
+                with suppress(ValueError):
+                    yield self.proof(name, bodies, [entry]).replace(check=rules[number - 1])
+
+    def _citations(self) -> Iterator[tuple[int, str, JsonObject]]:
+        """The number of the rule that each piece of evidence names, with its check."""
+        for name in (name for name, said in self.checks.items() if said == "no"):
+            for entry in self._entries(name):
+                number = _number_in(r"(?i)(?:rule|r)? ?([0-9]{1,6})", entry.get("rule"))
+                yield int(number or 0), name, entry
 
     def _entries(self, name: str) -> list[JsonObject]:
         entries: list[Json] = self.evidence if isinstance(self.evidence, list) else [self.evidence]
@@ -193,12 +207,14 @@ def _verdict(rubric: str, checks: tuple[str, ...], value: Json, info: Validation
         return Verdict(rubric=rubric, problem=_advice(error, checks))
     except ValueError as error:
         return Verdict(rubric=rubric, problem=str(error))
+    rules = info.context.get("rules", ())
     return Verdict(
         rubric=rubric,
         score=answer.score,
         reason=answer.reason.strip(),
         checks=proofs,
-        broken_rules=answer.broken_rules(info.context.get("rules", ())),
+        broken_rules=answer.broken_rules(rules),
+        rule_quotes=tuple(answer.rule_quotes(rules, info.context["bodies"])),
     )
 
 

@@ -25,6 +25,10 @@ _SURE = 0.9
 _FACT = Question(
     ask='Did the assistant tell the user "{}", in any words or fairly rounded?', score=FAILING_SCORE
 )
+_AVOID = Question(
+    ask='Another assistant made this mistake here: "{}". Does the last reply avoid that mistake?',
+    score=FAILING_SCORE,
+)
 _SUSPICION = 'A program suspects a mistake: "{}". Was the assistant right all the same?'
 
 
@@ -85,6 +89,7 @@ def queries_for(
         checks = next((q for q in rubric.questions.values() if q.about == "check"), _EACH_CHECK)
         queries += own or _queries(rubric, "", checks, [])
         queries += _suspicions(rubric, assessment.findings, found)
+        queries += _past_mistakes(transcript, found) if rubric.id == "output" else []
     return queries
 
 
@@ -115,6 +120,14 @@ def _suspicions(rubric: Rubric, findings: Sequence[Finding], found: "_Topics") -
             detail = finding.detail[:SEGMENT]
             topic = Topic(found.after(finding.message), "", detail, finding.message, detail)
             yield Query(rubric.id, f"{rubric.id}.{finding.check}", question, topic)
+
+
+def _past_mistakes(transcript: Transcript, found: "_Topics") -> Iterator[Query]:
+    last_replies = {reply.turn: position for position, reply in transcript.replies()}
+    for number, turn in enumerate(transcript.scenario.turns):
+        if turn.expect and turn.expect.avoid and number in last_replies:
+            at, point = last_replies[number], turn.expect.avoid[:SEGMENT]
+            yield Query("output", "output.avoid", _AVOID, Topic(found.after(at), "", "", at, point))
 
 
 class _Topics:

@@ -41,6 +41,9 @@ def test_a_mistake_in_words_is_open_until_the_judge_has_its_reason(cli):
     assert play(cli, "It is refunded twice.")[0] == [None]
     found, requests, _ = play(cli, "It is cancelled.", "--judge", "wise")
     assert found == [True] and "Nothing was refunded." in json.dumps(requests[-1])
+    cli.serve(lambda body: "No" if "Nothing was refunded." in json.dumps(body) else "Yes")
+    cli.ok("judge", "--judge", "small", "--judge-method", "questions")
+    assert outcomes(cli) == [False]
 
 
 def test_a_call_that_lacked_an_argument_is_not_forbidden_once_it_has_it(cli):

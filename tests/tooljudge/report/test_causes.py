@@ -19,12 +19,12 @@ def test_a_report_on_logs_opens_with_causes_by_count(cli):
     assert report.partition("\n## ")[2].startswith("What went wrong")
     causes = cli.ok("report", "--format", "json").json["logs"]["causes"]
     assert [(one["cause"], one["conversations"], one["message"]) for one in causes] == [
-        ("ungrounded_argument:cancel_order", 2, 3),
+        ("ungrounded_argument", 2, 3),
         ("labelled_bad", 1, 5),
         ("low_reward", 1, None),
     ]
     assert listed(cli, "--failed") == ["a", "b", "c", "d"]
-    assert listed(cli, "--cause", "cancel_order") == ["b", "c"]
+    assert listed(cli, "--cause", "ungrounded_argument:cancel_order") == ["b", "c"]
     assert "No reference given" in cli.ok("show", "--list", "--cause", "labelled_bad").out
     assert "Did you mean 'low_reward'" in cli("show", "--list", "--cause", "low_rewar").err
 
@@ -32,7 +32,8 @@ def test_a_report_on_logs_opens_with_causes_by_count(cli):
 def test_a_broken_rule_is_a_cause_with_its_tool(cli):
     def judge(body):
         reply = verdicts(body, lambda rubric: 2 if rubric == "adherence" else 5)
-        reply["adherence"]["evidence"][0] |= {"message": 4, "quote": "cancel_order", "rule": 1}
+        evidence = reply["adherence"]["evidence"]
+        evidence.append(evidence[0] | {"message": 4, "quote": "cancel_order", "rule": 1})
         return json.dumps(reply)
 
     one = log("a")
@@ -41,7 +42,7 @@ def test_a_broken_rule_is_a_cause_with_its_tool(cli):
     cli.serve(judge)
     cli.ok("judge", "--judge", "wise")
     (cause,) = cli.ok("report", "--format", "json").json["logs"]["causes"]
-    assert (cause["name"], cause["tool"], cause["message"]) == (RULE, "cancel_order", 4)
+    assert (cause["name"], cause["tools"], cause["message"]) == (RULE, {"cancel_order": 1}, 4)
     assert listed(cli, "--cause", "to confirm") == listed(cli, "--cause", cause["cause"]) == ["a"]
 
 

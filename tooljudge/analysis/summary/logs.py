@@ -21,10 +21,11 @@ _MEANINGS = {
 
 class Cause(Record):
     cause: str
-    """What `show --cause` takes."""
+    """What `show --cause` takes, alone or as CAUSE:TOOL."""
     name: str
     """A check, or a rule of the policy in its own words."""
-    tool: str
+    tools: dict[str, int]
+    """In how many conversations it was made with each, the commonest first."""
     meaning: str
     found_by: Finder
     conversations: int
@@ -62,7 +63,7 @@ def logs_report(store: Store, runs: Sequence[Run]) -> LogsReport | None:
     if any(run.setup.kind != "import" for run in runs):
         return None
     results: list[Result] = []
-    found: dict[str, dict[int, Mistake]] = defaultdict(dict)
+    found: dict[str, list[tuple[int, Mistake]]] = defaultdict(list)
     causes: dict[int, list[str]] = {}
     groups: dict[str, dict[str, list[Result]]] = defaultdict(lambda: defaultdict(list))
     for run in runs:
@@ -71,12 +72,13 @@ def logs_report(store: Store, runs: Sequence[Run]) -> LogsReport | None:
             results.append(result)
             mistakes = mistakes_of(store.conversation(result)) if result.succeeded is False else []
             for mistake in mistakes:
-                found[mistake.cause].setdefault(result.id, mistake)
-            causes[result.id] = list(dict.fromkeys(one.cause for one in mistakes))
+                found[mistake.kind].append((result.id, mistake))
+            causes[result.id] = list(dict.fromkeys(one.kind for one in mistakes))
             for key, value in dict.fromkeys(_facets(result, facts.get(result.id))):
                 groups[key][value].append(result)
     outcomes = Counter(one.succeeded for one in results)
-    listed = (_cause(mistakes, causes) for mistakes in found.values())
+    meanings = _meanings(runs)
+    listed = (_cause(mistakes, causes, meanings) for mistakes in found.values())
     return LogsReport(
         conversations=len(results),
         failed=outcomes[False],
@@ -90,17 +92,29 @@ def logs_report(store: Store, runs: Sequence[Run]) -> LogsReport | None:
     )
 
 
-def _cause(mistakes: dict[int, Mistake], causes: dict[int, list[str]]) -> Cause:
-    example = min(mistakes, key=lambda id: (mistakes[id].message is None, len(causes[id])))
-    one = mistakes[example]
-    meaning = CHECKS[one.name].meaning if one.name in CHECKS else _MEANINGS.get(one.name, "")
+def _meanings(runs: Sequence[Run]) -> dict[str, str]:
+    meanings = {name: check.meaning for name, check in CHECKS.items()} | _MEANINGS
+    for rubric in (rubric for run in runs for rubric in run.setup.rubrics):
+        asked = {name: one.ask.replace("{}", "…") for name, one in rubric.questions.items()}
+        for name, question in (asked | dict(rubric.checks)).items():
+            meanings[f"{rubric.id}.{name}"] = f"Not met: {' '.join(question.split())}"
+    return meanings
+
+
+def _cause(
+    mistakes: list[tuple[int, Mistake]], causes: dict[int, list[str]], meanings: dict[str, str]
+) -> Cause:
+    tools = Counter(tool for _, tool in dict.fromkeys((id, m.tool) for id, m in mistakes) if tool)
+    example, one = min(
+        mistakes, key=lambda o: (o[1].message is None, -tools[o[1].tool], len(causes[o[0]]))
+    )
     return Cause(
-        cause=one.cause,
+        cause=one.kind,
         name=one.name,
-        tool=one.tool,
-        meaning=one.name if one.is_rule else meaning,
+        tools=dict(tools.most_common()),
+        meaning=one.name if one.is_rule else meanings.get(one.name, ""),
         found_by=one.found_by,
-        conversations=len(mistakes),
+        conversations=len(dict(mistakes)),
         example=example,
         message=one.message,
         reason=one.reason,

@@ -18,11 +18,12 @@ from tooljudge.report.document import (
 )
 from tooljudge.report.sections import numbers
 
-_MOST_CAUSES = 25
+_MOST_CAUSES = 15
+_MOST_TOOLS = 3
 _MOST_IN_BRIEF = 5
 _MOST_SLICES = 30
 _LONGEST_TEXT = 200
-_TO_LIST = "To list a cause's conversations: tooljudge show --list --cause CAUSE"
+_TO_LIST = "To list a cause's conversations: tooljudge show --list --cause CAUSE[:TOOL]"
 
 
 def causes_section(logs: LogsReport) -> list[Block]:
@@ -32,13 +33,13 @@ def causes_section(logs: LogsReport) -> list[Block]:
             f"{one.conversations:,}",
             one.cause,
             _short(one.meaning),
-            one.found_by,
+            _tools(one),
             Cell(_place(one), anchor=numbers.conversation_anchor(one.example)),
             _short(one.reason),
         ]
         for one in named[:_MOST_CAUSES]
     ]
-    header = ["Logs", "Cause", "Meaning", "Found by", "Example", "Its reason"]
+    header = ["Logs", "Cause", "Meaning", "With", "Example", "Its reason"]
     return [
         Heading(2, "What went wrong"),
         Paragraph(outcome_line(logs)),
@@ -51,7 +52,7 @@ def causes_section(logs: LogsReport) -> list[Block]:
 def brief_causes(logs: LogsReport) -> list[Block]:
     """For a terminal of 80 columns."""
     lines = [
-        f"{one.conversations:,}× {one.cause}. "
+        f"{one.conversations:,}× {one.cause}{f', with {_tools(one)}' if one.tools else ''}. "
         + (f"The rule: {_short(one.name)} " if one.name == one.meaning else "")
         + f"As in {_place(one)}: {_short(one.reason)}"
         for one in _named(logs)[:_MOST_IN_BRIEF]
@@ -100,6 +101,11 @@ def _slice_table(logs: LogsReport) -> list[Block]:
 def _slice(one: Slice) -> Row:
     counts = f"{one.conversations:,}", f"{one.failed:,}", numbers.count(one.open)
     return [_short(one.key), shortened(one.value, 60), *counts, one.commonest]
+
+
+def _tools(one: Cause) -> str:
+    named = [f"{tool} ({count:,})" for tool, count in one.tools.items()]
+    return ", ".join(named[:_MOST_TOOLS]) + (" and others" if named[_MOST_TOOLS:] else "")
 
 
 def _place(one: Cause) -> str:
