@@ -231,6 +231,10 @@ def _vouched_for(reviews: Sequence[TurnReview]) -> Iterator[tuple[int, int]]:
 def ungrounded_argument(played: Played) -> Iterator[Violation]:
     transcript, vouched = played.transcript, set(_vouched_for(played.reviews))
     scenario = transcript.scenario
+    opening = next((each for each in transcript.messages if each.role != "system"), None)
+    if transcript.source and opening and opening.results:
+        # The log begins in the middle, and any value may have come from the part that it lacks.
+        return
     evidence, shown = Evidence(scenario), 0
     for exchange in played.exchanges:
         call, tool = exchange.call, scenario.tool(exchange.call.name)

@@ -62,3 +62,8 @@ def test_a_count_or_a_calls_id_is_no_source_for_a_users_id(system, asked, more, 
     result = {"role": "tool", "content": json.dumps({"user_id": 4417, **more})}
     checks = found(asked, calling("find"), result, calling("get_orders", user_id=1), system=system)
     assert checks == (["ungrounded_argument"] if is_flagged else [])
+
+
+def test_a_log_that_lacks_its_beginning_proves_no_id_invented():
+    messages = [{"role": "tool", "content": "Found."}, calling("get_orders", user_id="U-4417")]
+    assert list(run_checks(read_log({"tools": TOOLS, "messages": messages}))) == []
