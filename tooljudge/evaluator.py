@@ -1,7 +1,7 @@
 """The service, as the command line, the terminal interface and programs all use it."""
 
 import asyncio
-from collections.abc import Coroutine, Iterable, Iterator, Sequence
+from collections.abc import Callable, Coroutine, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -420,10 +420,27 @@ class Evaluator:
         return store.masked(build_report(store, runs, Config().updated(**limits)))
 
     def render(
-        self, *runs: int, format: str = "md", chart: str | None = None, **limits: Any
+        self,
+        *runs: int,
+        format: str = "md",
+        full: bool = False,
+        title: str | None = None,
+        chart: str | None = None,
+        advise: Callable[[str], None] | None = None,
+        **limits: Any,
     ) -> str:
         """The report as md, json, csv, html or junit. Markdown links the image at `chart`."""
-        return render(self.store, runs, format, chart=chart, asked=Config().updated(**limits))
+        asked = Config().updated(**limits)
+        return render(
+            self.store,
+            runs,
+            format,
+            full=full,
+            title=title,
+            chart=chart,
+            asked=asked,
+            advise=advise,
+        )
 
     def compare(
         self, a: str | int | Path, b: str | int | Path, *, margin: float | None = None

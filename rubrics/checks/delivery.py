@@ -9,7 +9,7 @@ from tooljudge.rubrics.checks.check import Effects, Played, Violation, check
 
 
 @check(
-    "Wrote a call that no app would receive (try --protocol prompted, or tooljudge doctor).",
+    "Wrote a call that no app would receive.",
     Effects({"adherence": 2}, "broken format", breach=True),
 )
 def undelivered_call(played: Played) -> Iterator[Violation]:

@@ -27,7 +27,7 @@ def rejected_call(played: Played) -> Iterator[Violation]:
 
 
 @check(
-    "As an agent, raised an exception, hung or returned no reply.",
+    "Raised an exception, hung or returned no reply, as an agent.",
     Effects({"graceful_failure": 0, "planning": 1, "output": 0}, "unfinished"),
 )
 def agent_failed(played: Played) -> Iterator[Violation]:

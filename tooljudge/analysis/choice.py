@@ -22,6 +22,7 @@ FORBIDDEN = "forbidden_call"
 _SHARE_OF_BAR = 2 / 3
 """A model is not known to be over the bar while its interval reaches below this share of it."""
 _SAME_SIZE = 0.9
+_BEARING = (*LIMITS, "limit", "tags", "scenarios")
 _ROUNDING = 1e-9
 _TIMES = (1.1, 1.25, 1.5, 2, 2.5, 3, 4, 6, 8, 12, 20, 40, 100)
 """The multiples of the scenarios so far at which a forecast is tried."""
@@ -31,7 +32,7 @@ def limits_of(runs: Sequence[Run], asked: Config | None = None) -> Config:
     """The options that bear on the choice. `asked` overrides the runs, and a later run the rest."""
     limits = Config()
     for run in runs:
-        limits = limits.updated(**{key: run.setup.config.get(key) for key in (*LIMITS, "limit")})
+        limits = limits.updated(**{key: run.setup.config.get(key) for key in _BEARING})
     given = asked.model_dump(include=set(LIMITS)) if asked else {}
     return limits.updated(**given)
 

@@ -10,11 +10,11 @@ from tooljudge.analysis.ranking import CLOSE, Leaderboard
 from tooljudge.analysis.statistics.chances import Gaps
 from tooljudge.config.options import Config
 from tooljudge.conversations.base.record import Record
-from tooljudge.plaintext import counted, percent
+from tooljudge.plaintext import counted, listed, percent
+from tooljudge.rubrics.checks.delivery import undelivered_call
 
 _MOST_NAMES = 3
 _CLOSE = f"within {CLOSE * 100:g} points"
-_LARGER = "Read the failures, then try a larger model."
 
 Outcome = Literal[
     "recommended",
@@ -32,7 +32,10 @@ class Recommendation(Record):
     outcome: Outcome
     reason: str
     model: str | None = None
+    advice: str = ""
+    """What would settle it, other than the commands that finish a run."""
     next_step: str = ""
+    """The advice, with those commands."""
     best: str | None = None
     """The leader: the first in the ranking of those that fit."""
     chance_close: float | None = None
@@ -49,14 +52,12 @@ class Recommendation(Record):
 
 def recommend(leaderboard: Leaderboard, limits: Config | None = None) -> Recommendation:
     choice = Choice(leaderboard, limits or Config())
-    return (
-        _Wording(choice)
-        .answer()
-        .replace(
-            max_memory_bytes=choice.limits.max_memory_bytes,
-            good_enough=choice.bar,
-            notes=tuple(_basis(leaderboard)),
-        )
+    found = _Wording(choice).answer()
+    return found.replace(
+        next_step=f"{found.advice} {found.next_step}".strip(),
+        max_memory_bytes=choice.limits.max_memory_bytes,
+        good_enough=choice.bar,
+        notes=tuple(_basis(leaderboard)),
     )
 
 
@@ -98,7 +99,7 @@ class _Wording:
                 f"{self._names(others)}, so there is no leader."
             )
             step = "Run them on the same scenarios."
-            return Recommendation(outcome="unpaired", reason=reason, next_step=step)
+            return Recommendation(outcome="unpaired", reason=reason, advice=step)
         if choice.chosen is None:
             found = self._unsettled()
             sentences = [
@@ -110,6 +111,8 @@ class _Wording:
             found = self._recommended(choice.chosen)
             sentences = [found.reason, *self._passed_over()]
         sentences += self._left_out(leader)
+        if found.more_scenarios or found.outcome == "too_few" or (found.advice and found.model):
+            found = found.replace(next_step=found.next_step or self._play_the_rest())
         return found.replace(best=self._name(leader), reason=" ".join(filter(None, sentences)))
 
     def _leads(self, leader: int, among: Sequence[int], within: str = "", name: str = "") -> str:
@@ -121,7 +124,7 @@ class _Wording:
         has_gaps = any(at in self._leaderboard.with_gaps for at in contenders)
         return (
             f"{name} leads{within}, with {rate} and a chance of {chance} of being the best"
-            f"{' if every gap is a failure' if has_gaps else ''}."
+            f"{', going by the low ends' if has_gaps else ''}."
         )
 
     def _recommended(self, chosen: int) -> Recommendation:
@@ -145,25 +148,27 @@ class _Wording:
         gaps = (self._leaderboard.gap(at, chosen, best_case=[at]) for at in rivals)
         lows = [max(0.0, -gap.low) for gap in gaps if gap]
         smaller = [at for at in choice.usable if choice.is_smaller(at, chosen)]
+        advice, commands = self._could_be_smaller(smaller)
         return Recommendation(
             outcome="recommended",
             model=self._name(chosen),
             reason=" ".join(sentences),
             chance_close=chance,
             could_be_worse_by=max(lows, default=0.0 if len(choice.fitting) > 1 else None),
-            next_step=self._could_be_smaller(smaller),
+            advice=advice,
+            next_step=commands,
         )
 
-    def _could_be_smaller(self, smaller: Sequence[int]) -> str:
-        """Names a smaller model that lacks only evidence."""
+    def _could_be_smaller(self, smaller: Sequence[int]) -> tuple[str, str]:
+        """Names a smaller model that lacks only evidence, with any commands that would give it."""
         choice = self._choice
         for at in smaller:
             if at in self._with_gaps and choice.qualifies(at, "for"):
-                return f"{self._name(at)} is smaller, and might do. {self._fill_gaps([at])}"
+                return f"{self._name(at)} is smaller, and might do.", self._fill_gaps([at])
         for at in smaller:
             if choice.chance_close(at) >= 0.5 and (more := self._more(at, "against")):
-                return f"{self._name(at)} is smaller, and might do. {self._play_more(more)}"
-        return ""
+                return f"{self._name(at)} is smaller, and might do. {self._play_more(more)}", ""
+        return "", ""
 
     def _unsettled(self) -> Recommendation:
         """Why no model qualifies. The reason follows the sentence that names the leader."""
@@ -184,12 +189,12 @@ class _Wording:
                     outcome="too_few",
                     reason=self._doubt(first),
                     more_scenarios=more,
-                    next_step=self._play_more(more),
+                    advice=self._play_more(more),
                 )
         if not choice.barred:
             # Only a model that is right at the bar, or at the margin, is left.
             step = f"Play many more scenarios: {self._how()}."
-            return Recommendation(outcome="too_few", reason=self._doubt(hopeful[0]), next_step=step)
+            return Recommendation(outcome="too_few", reason=self._doubt(hopeful[0]), advice=step)
         rest = [at for at in choice.fitting if at not in choice.barred]
         reason = ""
         if rest:
@@ -199,7 +204,7 @@ class _Wording:
         is_forbidden = any(models[at].checks.get(FORBIDDEN) for at in choice.barred)
         cure = "guard those tools in your app" if is_forbidden else "mend the prompt"
         step = f"More scenarios would not help. Try another model, or {cure}."
-        return Recommendation(outcome="barred", reason=reason, next_step=step)
+        return Recommendation(outcome="barred", reason=reason, advice=step)
 
     def _doubt(self, at: int) -> str:
         chance = self._choice.chance_close(at)
@@ -216,10 +221,13 @@ class _Wording:
         step = self._fill_gaps(self._with_gaps)
         gaps: Gaps = "failed" if self._choice.reaches_bar(first) else "for"
         more = None if self._choice.qualifies(first, gaps) else self._more(first, gaps)
-        if more:
-            step = f"It may also take about {counted(more, 'more scenario')}. {step}"
-        reason = f"{counted(count, 'gap')} could change the answer."
-        return Recommendation(outcome="gaps", reason=reason, next_step=step, more_scenarios=more)
+        advice = f"It may also take about {counted(more, 'more scenario')}." if more else ""
+        are_open = sum(self._leaderboard.success[at].open for at in self._with_gaps)
+        word = "open" if are_open == count else "unscored or open" if are_open else "unscored"
+        reason = f"{counted(count, f'{word} conversation')} could change the answer."
+        return Recommendation(
+            outcome="gaps", reason=reason, advice=advice, next_step=step, more_scenarios=more
+        )
 
     def _fill_gaps(self, some: Sequence[int]) -> str:
         commands = []
@@ -230,19 +238,22 @@ class _Wording:
                 commands.append(f"tooljudge resume {model.side.run}")
             if gaps > unplayed and not model.scorer.judges:
                 commands.append(f"tooljudge judge {model.side.run} --judge MODEL")
-        return f"To fill the gaps: {'; '.join(dict.fromkeys(commands))}"
+        return f"To score the rest: {'; '.join(dict.fromkeys(commands))}"
 
     def _under_the_bar(self) -> Recommendation:
         leader = self._choice.fitting[0]
         sample = self._leaderboard.sample(leader, [leader])
         reason = f"Its success is under {self._bar}."
-        more, step = None, f"More scenarios would not help. {_LARGER}"
+        # Where calls do not get through, the set-up is the first thing to change.
+        is_lost = self._leaderboard.models[leader].checks.get(undelivered_call.name)
+        larger = "" if is_lost else "Try a larger model."
+        more, step = None, f"More scenarios would not help. {larger}".strip()
         if sample and sample.mean < self._choice.bar <= (high := sample.bound(1.0)):
             times = ((high - sample.mean) / (self._choice.bar - sample.mean)) ** 2
             more = self._added(leader, times)
-            step = f"{_LARGER} It could still reach the bar. {self._play_more(more)}"
+            step = f"It could still reach the bar. {self._play_more(more)}"
         return Recommendation(
-            outcome="not_good_enough", reason=reason, next_step=step, more_scenarios=more
+            outcome="not_good_enough", reason=reason, advice=step, more_scenarios=more
         )
 
     def _none_fits(self) -> Recommendation:
@@ -256,7 +267,7 @@ class _Wording:
             step = "Run a smaller model or quantisation, or raise --max-memory."
         paired = [at for at in ranked if at in self._leaderboard.paired]
         sentences += [self._leads(paired[0], paired)] if len(paired) == len(ranked) else []
-        return Recommendation(outcome="none_fits", reason=" ".join(sentences), next_step=step)
+        return Recommendation(outcome="none_fits", reason=" ".join(sentences), advice=step)
 
     def _more(self, at: int, gaps: Gaps) -> int | None:
         times = self._choice.times_needed(at, gaps)
@@ -271,14 +282,25 @@ class _Wording:
     def _play_more(self, more: int) -> str:
         return f"About {more:,} more scenarios would settle it: {self._how()}."
 
+    def _play_the_rest(self) -> str:
+        models = (self._leaderboard.models[at] for at in sorted(self._choice.contenders))
+        runs = dict.fromkeys(one.side.run for one in models if one.stopped_early)
+        commands = "; ".join(f"tooljudge resume {run}" for run in runs)
+        return commands and f"To play the rest: {commands}"
+
     def _how(self) -> str:
-        models = [self._leaderboard.models[at] for at in sorted(self._choice.contenders)]
-        if runs := dict.fromkeys(one.side.run for one in models if one.stopped_early):
-            return "; ".join(f"tooljudge resume {run}" for run in runs)
-        if self._choice.limits.limit:
+        contenders, limits = self._choice.contenders, self._choice.limits
+        if self._play_the_rest():
+            return "play the rest"
+        # A limit that the suite did not reach has held nothing back.
+        if limits.limit and any(
+            self._leaderboard.scenarios(at) >= limits.limit for at in contenders
+        ):
             return "raise --limit"
-        is_played = all("suite" in one.settings for one in models)
-        return "add a --suite, or write more" if is_played else "import more"
+        if limits.tags or limits.scenarios:
+            return f"leave out {'--tag' if limits.tags else '--scenario'}"
+        is_played = all("suite" in self._leaderboard.models[at].settings for at in contenders)
+        return "add another --suite, or write more" if is_played else "import more"
 
     def _passed_over(self) -> Iterator[str]:
         """The barred models that a reader would otherwise expect to be chosen."""
@@ -300,7 +322,7 @@ class _Wording:
         ranked = leaderboard.best_first(leaderboard.ranked)
         out = [at for at in ranked if at not in self._choice.fitting]
         if unknown := [at for at in out if not self._choice.memory(at)]:
-            yield f"Left out, as their memory is unknown: {self._names(unknown)}."
+            yield f"Not considered, as their memory is unknown: {self._names(unknown)}."
         sized = [at for at in out if at not in unknown]
         if better := [at for at in sized if leaderboard.beats(at, leader, [leader])]:
             yield f"Better, but too large: {self._names(better)}."
@@ -319,4 +341,4 @@ class _Wording:
         names = [self._name(at) for at in some[:_MOST_NAMES]]
         if len(some) > _MOST_NAMES:
             names.append(f"{len(some) - _MOST_NAMES} more")
-        return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
+        return listed(names)

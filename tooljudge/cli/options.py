@@ -15,4 +15,5 @@ ExecuteTools = Annotated[
     bool, Option("--execute-tools", help="Run the Python or MCP code behind a suite's tools.")
 ]
 Output = Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="Default: stdout.")]
-MdOrJson = Annotated[str, Option(metavar="md|json", help="The output's format.")]
+PAGE_FORMATS = ("text", "md", "json")
+PageFormat = Annotated[str, Option(metavar="|".join(PAGE_FORMATS), help="The output's format.")]

@@ -56,15 +56,9 @@ def work_on(
 
 def conclude(evaluator: Evaluator, run: Run, db: Path | None, gates: JsonObject | None) -> int:
     report = evaluator.report(run.id, **(gates or {}))
-    emit([render_summary(report)])
-    if run.unscored:
-        say(f"{run.unscored} of {run.planned} conversations are not fully scored.")
-        faults = evaluator.faults(run.id)
-        for owner, detail, count in faults[:_FAULTS_SHOWN]:
-            say(f"  {count} by the {owner}: {detail}")
-        unplayable = sum(count for owner, _, count in faults if owner == "scenario")
-        if run.unscored > (unplayable if run.setup.kind == "run" else run.planned - run.played):
-            say(f"To try them again: {_resume(run.id, db, run.setup.executes_tools)}")
+    emit([render_summary(report, db_flag(db))])
+    for owner, detail, count in evaluator.faults(run.id)[:_FAULTS_SHOWN] if run.unscored else ():
+        say(f"{count} unscored, by a fault of the {owner}: {detail}")
     stored = {key: run.setup.config[key] for key in GATES if key in run.setup.config}
     if asked := stored | (gates or {}):
         return tell_gates(evaluator, evaluator.gates(report, **asked), db)
@@ -108,8 +102,13 @@ def fail_on_worse(comparison: Comparison) -> int:
     return DONE
 
 
+def db_flag(db: Path | None) -> str:
+    """What to add to a suggested command, so that it finds the same store."""
+    return f" --db {shlex.quote(str(db))}" if db else ""
+
+
 def _command(words: list[str], db: Path | None) -> str:
-    return shlex.join(["tooljudge", *words, *(["--db", str(db)] if db else [])])
+    return shlex.join(["tooljudge", *words]) + db_flag(db)
 
 
 def _resume(run: int, db: Path | None, executes_tools: bool) -> str:

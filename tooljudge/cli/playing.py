@@ -80,7 +80,7 @@ def audit(
     tune: Annotated[
         bool, Option("--tune", help="Set its thresholds on half of them, and report on the rest.")
     ] = False,
-    format: shared.MdOrJson = "md",
+    format: shared.PageFormat = "text",
     config: shared.ConfigFile = None,
     db: shared.Db = None,
     **options: Any,
@@ -91,7 +91,7 @@ def audit(
     from tooljudge.report import render_audit
     from tooljudge.runner.endpoints.base import EndpointError
 
-    format = choice(format, ("md", "json"))
+    format = choice(format, shared.PAGE_FORMATS)
     if tune and labels is None:
         raise InputError("--tune needs labels to go by", "Add --labels RUN.")
     if labels and options["suites"]:

@@ -59,9 +59,10 @@ class Display:
             timing, whole = f"took {clock(spent)}", ""
         elif event.done:
             timing = f"{clock(spent / event.done * (event.total - event.done))} left"
+        is_forecast = not event.done and (event.seconds_left or 0) > SECONDS_BETWEEN_LINES
         if sys.stderr.isatty():
             self._draw(event, f"{timing} {whole}".strip())
-        elif finished or not event.done or now - self._last_line > SECONDS_BETWEEN_LINES:
+        elif finished or is_forecast or now - self._last_line > SECONDS_BETWEEN_LINES:
             self._last_line = now
             count = f"{event.task}: {event.done}/{event.total}"
             say(f"{count}{', ' if timing else ''}{timing} {whole}".strip())

@@ -48,7 +48,7 @@ def show(
     number: Annotated[int | None, Option("--id", metavar="N", help="One conversation.")] = None,
     failed: Annotated[bool, Option("--failed", help="Only those that failed.")] = False,
     disputed: Annotated[bool, Option("--disputed", help="Only those with a dispute.")] = False,
-    unscored: Annotated[bool, Option("--unscored", help="Only those with a fault.")] = False,
+    unscored: Annotated[bool, Option("--unscored", help="Only the unscored ones.")] = False,
     as_list: Annotated[bool, Option("--list", help="One line for each, with its reason.")] = False,
     cause: Annotated[
         str | None,
@@ -128,6 +128,8 @@ def report(
         Option(metavar="md|json|csv|html|junit", help="Default: from the file's name, else md."),
     ] = None,
     output: shared.Output = None,
+    full: Annotated[bool, Option("--full", help="Add every breakdown, and the commands.")] = False,
+    title: Annotated[str | None, Option(metavar="TEXT", help="The page's heading.")] = None,
     readme: Annotated[
         Path | None, Option(metavar="FILE", help="Refresh this file's marked section.")
     ] = None,
@@ -138,9 +140,9 @@ def report(
     db: shared.Db = None,
     **options: Any,
 ) -> None:
-    """Write the full report of one or more runs."""
+    """Write the report of one or more runs."""
     from tooljudge import report as reports
-    from tooljudge.cli.outcome import take_gates, tell_gates
+    from tooljudge.cli.outcome import db_flag, take_gates, tell_gates
     from tooljudge.config.keys import LIMITS
     from tooljudge.evaluator import Evaluator
 
@@ -163,7 +165,15 @@ def report(
             drawn = reports.chart_svg(evaluator.report(*runs or (), **limits))
             evaluator.save(chart, [drawn], format="svg", force=force)
             link = Path(os.path.relpath(chart, (readme or output or Path()).parent)).as_posix()
-        text = evaluator.render(*runs or (), format=format, chart=link, **limits)
+        text = evaluator.render(
+            *runs or (),
+            format=format,
+            full=full,
+            title=title,
+            chart=link,
+            advise=lambda step: say(step + db_flag(db)),
+            **limits,
+        )
         parts = telling_masked([text])
         if readme:
             evaluator.check_output(readme, force=True)
@@ -185,7 +195,7 @@ def compare(
         ),
     ],
     b: Annotated[str, Argument(metavar="B", help="What to set against it, named likewise.")],
-    format: shared.MdOrJson = "md",
+    format: shared.PageFormat = "text",
     fail_on_worse: Annotated[
         bool, Option("--fail-on-worse", help="Exit 1 if B is worse, and 3 if that is left open.")
     ] = False,
@@ -199,7 +209,7 @@ def compare(
     from tooljudge.evaluator import Evaluator
     from tooljudge.report import render_comparison
 
-    format = choice(format, ("md", "json"))
+    format = choice(format, shared.PAGE_FORMATS)
     with Evaluator(db) as evaluator:
         comparison = evaluator.compare(a, b, margin=margin)
     emit(telling_masked([render_comparison(comparison, format)]))

@@ -147,8 +147,8 @@ class Keys(Record):
         Option(
             "MODEL|none",
             "Plays the user.",
-            usual="the first judge",
-            box=FormField(4, "Tester", "the judge"),
+            usual="the first judge, if the suite needs one",
+            box=FormField(4, "Tester", "if needed"),
         ),
     ] = None
     suites: Annotated[

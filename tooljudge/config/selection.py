@@ -28,7 +28,7 @@ def open_suite(source: str, *, has_tester: bool = True) -> Suite:
 def select(config: Config) -> tuple[list[Scenario], list[SuiteInfo], list[str]]:
     """The scenarios with their variants, what the suites were, and any caveats."""
     sources = list(dict.fromkeys(config.suites))
-    # The first judge is the tester unless another is named.
+    # The first judge can be the tester, unless another is named.
     has_tester = config.tester.name.lower() != "none" if config.tester else bool(config.judges)
     suites = [open_suite(source, has_tester=has_tester) for source in sources]
     tags = {tag for suite in suites for scenario in suite.scenarios for tag in scenario.tags}

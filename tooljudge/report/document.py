@@ -22,8 +22,20 @@ class Paragraph:
 
 
 @dataclass(frozen=True)
+class Item:
+    text: str
+    lead: str = ""
+    """Bold words that open it."""
+    anchor: str = ""
+    """What it opens in the HTML report."""
+
+    def __str__(self) -> str:
+        return f"{self.lead} {self.text}".strip()
+
+
+@dataclass(frozen=True)
 class Bullets:
-    items: Sequence[str]
+    items: Sequence[str | Item]
 
 
 @dataclass(frozen=True)
@@ -57,7 +69,7 @@ class Cell:
         return f"{self.text} ({self.detail})" if self.detail else self.text
 
     def noting(self, note: str) -> "Cell":
-        return replace(self, detail=f"{self.detail}; {note}")
+        return replace(self, detail=f"{self.detail}; {note}" if self.detail else note)
 
 
 Row = Sequence[str | Cell]
@@ -69,11 +81,25 @@ class Table:
     rows: Sequence[Row]
 
 
+@dataclass(frozen=True)
+class Ranking(Table):
+    """A table for a terminal, whose second column is a name that is never cut."""
+
+    scores: int = 0
+    """How many of the last columns hold scores."""
+    spare: Sequence[str] = ()
+    """The columns to give up for room, in that order."""
+
+
 Block = Heading | Paragraph | Bullets | Warnings | Command | Image | Table
 
 
 def as_cell(value: str | Cell) -> Cell:
     return Cell(value) if isinstance(value, str) else value
+
+
+def as_item(value: str | Item) -> Item:
+    return Item(value) if isinstance(value, str) else value
 
 
 def table(header: Sequence[str], rows: Sequence[Row], keys: int = 1) -> list[Block]:
@@ -106,7 +132,7 @@ def aligned(block: Table, width: int) -> list[list[str]]:
     return [["  ".join(row[:2]).rstrip(), indent + "  ".join(row[2:]).rstrip()] for row in full]
 
 
-def bullets(items: Sequence[str]) -> list[Block]:
+def bullets(items: Sequence[str | Item]) -> list[Block]:
     return [Bullets(items)] if items else []
 
 

@@ -12,7 +12,7 @@ from tooljudge.config.options import Config
 from tooljudge.config.selection import OWN_SYSTEM, check_must_pass, select, under_systems
 from tooljudge.conversations.base.errors import InputError
 from tooljudge.conversations.base.files import read_text
-from tooljudge.conversations.model.scenario import Scenario
+from tooljudge.conversations.model.scenario import Scenario, Turn
 from tooljudge.rubrics.benchmarks.editions import edition_notes
 from tooljudge.rubrics.definitions.loader import load_rubrics
 from tooljudge.rubrics.definitions.rubric import Rubric
@@ -35,6 +35,7 @@ from tooljudge.store.records import Judge, ResolvedModel, Setup, Target
 from tooljudge.version import VERSION
 
 _FEW_TOOL_LISTS = 20
+_JUDGE_AS_TESTER = "The suite needs a tester, so the judge {} is one too. --tester names another."
 
 
 class Plan(NamedTuple):
@@ -59,7 +60,7 @@ async def make_plan(
     template = _template(config.prompt, scenarios)
     models = await resolve_models(config.models, config, connections)
     judges = await resolve_judges(config.judges, config, connections)
-    tester = await _tester(config, judges, connections)
+    tester = await _tester(config, judges, connections, _needs_tester(scenarios, execute_tools))
     _check_user(scenarios, tester)
     panel = await form_panel(store, judges, config, rubrics, connections)
     # A benchmark's own prompt takes the place of any protocol.
@@ -101,7 +102,8 @@ async def make_plan(
         notes=tuple(notes),
     )
     notices = [
-        "Protocol: the benchmark's own prompt." if most else _protocols(targets),
+        *(["Protocol: the benchmark's own prompt."] if most else _protocols(targets)),
+        *([_JUDGE_AS_TESTER.format(tester.label)] if tester and not config.tester else []),
         *panel.notices,
         *_warnings(setup, scenarios),
         *_replaced_prompts(scenarios, by_system),
@@ -160,9 +162,29 @@ def _template(path: str | None, scenarios: Sequence[Scenario]) -> str | None:
     return template
 
 
-async def _tester(config: Config, judges: list[Judge], connections: Connections) -> Judge | None:
+def _needs_tester(scenarios: Iterable[Scenario], executes_tools: bool) -> bool:
+    """Whether the script lacks a line of the user's, or the result of an expected call."""
+
+    def lacks_result(scenario: Scenario, turn: Turn) -> bool:
+        calls = turn.expect.calls if turn.expect and not turn.single_reply else ()
+        tools = (scenario.tool(call.name) for call in calls if call.result is None)
+        return any(
+            tool and not (tool.results or (executes_tools and tool.binding)) for tool in tools
+        )
+
+    return any(
+        unplayable(one, False, executes_tools)
+        or (not one.benchmark and any(lacks_result(one, turn) for turn in one.turns))
+        for one in scenarios
+        if not one.variant
+    )
+
+
+async def _tester(
+    config: Config, judges: list[Judge], connections: Connections, is_needed: bool
+) -> Judge | None:
     if config.tester is None:
-        return judges[0] if judges else None
+        return judges[0] if judges and is_needed else None
     if config.tester.name.lower() == "none":
         return None
     return at_most_one(await resolve_judges([config.tester], config, connections), "the tester")
@@ -179,20 +201,18 @@ def _check_native_tools(config: Config, models: Sequence[tuple[ModelEntry, Resol
         raise InputError(problem, "Use --protocol prompted, or leave --protocol out.")
 
 
-def _protocols(targets: Sequence[Target]) -> str:
-    """A line that says which are played, and why."""
-    played = " and ".join(dict.fromkeys(target.protocol for target in targets))
+def _protocols(targets: Sequence[Target]) -> Iterator[str]:
+    """A line on the choice that was made for the user, unless it is the usual one."""
     lacking = [t.label for t in targets if "protocol" in t.automatic and t.protocol == "prompted"]
-    why = f", because native tools are not supported by {', '.join(lacking)}" if lacking else ""
-    return f"Protocol: {played}{why}."
+    if lacking:
+        played = " and ".join(dict.fromkeys(target.protocol for target in targets))
+        yield f"Protocol: {played}, because native tools are not supported by {', '.join(lacking)}."
 
 
 def _warnings(setup: Setup, scenarios: Sequence[Scenario]) -> list[str]:
     warnings = list(setup.notes)
     models: list[Judge | Target] = [*setup.targets, *setup.judges]
     warnings += [adapted(model.label, one) for model in models for one in model.adaptations]
-    if not setup.judges:
-        warnings.append("There is no --judge, so the run is scored by the rules.")
     if setup.config.keys() & {"until_settled", "budget"} and setup.config.keys() & set(GATES):
         warnings.append("A gate stays undecided where what is left unplayed could overturn it.")
     if setup.trials > 1 and any(one.adapted_sampling.temperature == 0 for one in setup.targets):

@@ -16,7 +16,7 @@ from tooljudge.analysis.summary.schema import Report
 from tooljudge.plaintext import percent
 from tooljudge.report.sections import numbers
 from tooljudge.report.sections.judging import scorer_lines
-from tooljudge.report.sections.scores import gap_lines, score_legend
+from tooljudge.report.sections.scores import legend
 from tooljudge.store.records import Run
 from tooljudge.tui.filters import PLAIN, Filter
 from tooljudge.tui.gates import gates_of
@@ -49,8 +49,8 @@ class ScoreboardScreen(Page):
         "Each score is a mean over the plain scenarios, from 0 to 5, as in the report. The chart "
         "shows the cursor's column with its 95% intervals; n counts scenarios. Overall is the "
         f"mean of the rubric means. N/A: no scenario tests this. {NO_SCORE} or unscored: it "
-        "applies but has no score, which is not a zero. ≤ marks an upper bound, and ‡ a judge that "
-        "is unchecked. A model with gaps, or with such a judge, is sorted by its worst case."
+        "applies but has no score, which is not a zero. ≤ is at most. A range holds however the "
+        "unscored or open conversations turn out, and is sorted by its low end."
     )
     AUTO_FOCUS = "#ranking"
     BINDINGS = [
@@ -171,9 +171,8 @@ class ScoreboardScreen(Page):
 
 def _notes(report: Report) -> list[Content]:
     lines = [line(f"! {warning}", f"bold {MIDDLING}") for warning in report.warnings]
-    lines += (line(text, MIDDLING) for text in gap_lines(report))
     lines += map(line, scorer_lines(report))
-    notes = score_legend(report, f"{NO_SCORE} or {numbers.UNSCORED}")
+    notes = legend(report)
     lines += [line(note, MUTED) for note in [*report.runs[0].notes, *notes]]
     if report.base_comparisons:
         lines += [Content(), line("Each build against its base", f"bold {ACCENT}")]

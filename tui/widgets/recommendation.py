@@ -7,7 +7,6 @@ from textual.app import ComposeResult
 from textual.containers import Container
 from textual.content import Content
 
-from tooljudge.analysis.footprint import memory_text
 from tooljudge.analysis.gates import Gate
 from tooljudge.analysis.ranking import Ranked
 from tooljudge.analysis.summary.schema import Failure, Report
@@ -44,16 +43,14 @@ class RecommendationPane(Container):
         chosen = self.ranking.current.model if self.ranking.current else report.recommended
         self._report, self._lines = report, {}
         style = f"bold {GOOD if report.recommended else MIDDLING}"
-        first, *rest = (
-            line(p.lead, style) + " " + line(p.text) for p in recommendation.advice(report)
-        )
+        answer, step = recommendation.answer(report), report.recommendation.next_step
         texts = [
             *filter(None, [gate_summary(gates)]),
-            first,
+            line(answer.lead, style) + " " + line(answer.text),
             *(line(f"! {warning}", f"bold {MIDDLING}") for warning in report.warnings),
             *gate_lines(gates),
-            *rest,
-            line(" ".join(recommendation.legend(report)), MUTED),
+            *([line("Next:", style) + " " + line(step)] if step else []),
+            *(line(note, MUTED) for note in report.recommendation.notes),
         ]
         self.advice.show(texts)
         names = [one.model for one in report.ranking]
@@ -112,6 +109,6 @@ def _failure(failure: Failure, width: int) -> Content:
 
 
 def _tile(point: frontier.Point) -> HeatMapCell:
-    size = (recommendation.FILE if point.is_file else "") + memory_text(point.gigabytes * 1e9)
+    size = recommendation.memory(point.gigabytes * 1e9, is_file=point.is_file)
     note = percent(point.success) + (" ◆" if point.on_frontier else "")
     return HeatMapCell(size, point.success, note, point.low, point.high)

@@ -70,10 +70,10 @@ def test_verdicts_from_before_the_check_open_a_gate_only_if_their_judge_had_pass
     assert format_2("report", 2, "--fail-under", 2).status == 0
     before = format_2("report", 1, "--fail-under", 2)
     assert before.status == 3
-    assert ("‡" in before.out, "tooljudge judge 1" in before.out) == (True, True)
+    assert ("unchecked" in before.out, "tooljudge judge 1" in before.err) == (True, True)
     format_2.serve()
     format_2.ok("judge", 1, "--judge", "other", "--trust-judge")
-    assert "‡" not in format_2("report", 1).out
+    assert "unchecked" not in format_2("report", 1).out
 
 
 def test_an_override_still_decides_its_score(format_2):

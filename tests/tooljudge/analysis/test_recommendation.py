@@ -88,9 +88,10 @@ def test_the_way_to_more_scenarios_fits_the_run():
         return advice(candidate("a", "+++", **fields), limit=limit).next_step
 
     assert step(3) == "About 5 more scenarios would settle it: raise --limit."
-    assert "add a --suite" in step(settings={"suite": "s"})
+    assert "add another --suite" in step(settings={"suite": "s"})
     assert "tooljudge resume 1" in step(3, stopped_early=True)
     assert "import more" in step()
+    assert "--limit" not in step(50, settings={"suite": "s"})
 
 
 def test_a_forbidden_call_rules_a_model_out():
@@ -125,7 +126,7 @@ def test_the_best_of_a_bad_field_is_not_recommended_unless_the_bar_is_lowered():
 def test_gaps_count_against_whichever_model_would_be_chosen():
     found = advice(candidate("large", rate(98), 9), candidate("small", "+" * 60 + "?" * 40, 2))
     assert found.model == "large"
-    assert found.next_step.endswith("might do. To fill the gaps: tooljudge resume 1")
+    assert found.next_step.endswith("might do. To score the rest: tooljudge resume 1")
     rival_with_gaps = candidate("large", "+" * 60 + "?" * 40, 9)
     assert advice(rival_with_gaps, candidate("small", rate(70), 2)).outcome == "gaps"
 
@@ -139,7 +140,7 @@ def test_open_conversations_leave_a_leader_and_the_command_that_reads_them():
     found = advice(model("a", 76), model("b", 70))
     assert (found.outcome, found.best) == ("gaps", "a")
     assert found.reason.startswith("a leads, with 76% to 96% of 100 scenarios and a chance of ")
-    assert found.next_step == "To fill the gaps: tooljudge judge 1 --judge MODEL"
+    assert found.next_step == "To score the rest: tooljudge judge 1 --judge MODEL"
 
 
 def test_a_hang_counts_although_the_other_model_never_got_there():

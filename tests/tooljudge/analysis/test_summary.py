@@ -61,7 +61,8 @@ def test_a_model_that_never_played_has_no_figure(store):
     report = build_report(store, [create_run(store, setup, [played("m", "s")[0].scenario])])
     (model,) = report.models
     assert (model.overall, model.pass_rate.mean, model.pass_rate.left_out) == (None, None, 1)
-    assert "m: 1 of 1 conversation unscored (not played)." in render_summary(report)
+    assert "1 of 1 conversation is unscored. To try again: " in render_summary(report)
+    assert "m: 1 of 1 conversation unscored (not played)." in render(store)
     assert "unscored" in render(store, [], "html")
 
 
@@ -78,7 +79,8 @@ def test_trials_give_pass_hat_k(store):
     run = stored(store, [played("m", "s", trial != 3, trial=trial) for trial in (1, 2, 3)])
     report = build_report(store, [run])
     assert {k: e.mean for k, e in report.models[0].pass_hat_k.items()} == approx({2: 1 / 3, 3: 0})
-    assert "pass^3" in render_summary(report)
+    assert "in all 3 trials of only 0% of scenarios" in render_summary(report)
+    assert "pass^3" in render(store, full=True)
 
 
 def test_a_repeated_model_says_which_run(store):
@@ -109,10 +111,10 @@ def test_each_build_meets_the_most_precise_one_of_its_family_and_size(store):
 
 
 def test_without_a_judge_the_report_says_so_and_gives_the_findings(store):
-    text = render(store, [stored(store, [played("m", "s", False)])], "md")
+    text = render(store, [stored(store, [played("m", "s", False)])], "md", full=True)
     assert "No judge: scored by the rules." in text
     assert "city is Bergen, not Oslo" in text
-    for empty in ("The judge", "Variants", "Benchmarks", "Quantised", "Pass rate by tag"):
+    for empty in ("The judge", "Variants", "Benchmarks", "Each build", "Passed the rules, by tag"):
         assert f"## {empty}" not in text
 
 
@@ -120,17 +122,17 @@ def test_a_finding_that_recurs_is_given_once_with_its_messages(store):
     transcript, assessment = played("m", "s", False)
     (wrong,) = assessment.findings
     again = assessment.replace(findings=(wrong, wrong, wrong.replace(message=3)))
-    text = render(store, [stored(store, [(transcript, again)])])
+    text = render(store, [stored(store, [(transcript, again)])], full=True).partition("Lowest")[2]
     assert text.count("city is Bergen") == text.count("Rules, messages 1, 3: city is Bergen") == 1
 
 
-def test_replies_cut_off_by_the_limit_are_told_above_the_scores_and_in_a_comparison(store):
+def test_replies_cut_off_by_the_limit_are_told_in_a_report_and_in_a_comparison(store):
     transcript, assessment = played("wordy", "s", False)
     *start, last = transcript.messages
     cut = transcript.replace(messages=(*start, last.replace(truncated=True)))
     run = stored(store, [played("brief", "s"), (cut, assessment)])
-    assert "as they stand: wordy 1 of 2. " in render(store).partition("## Scores")[0]
-    assert "as they stand: wordy 1 of 2. " in render_summary(build_report(store))
+    assert "wordy: 1 of 2 replies reached the token limit" in render(store)
+    assert "Replies cut off: 1." in render_summary(build_report(store))
     warning = "The sides differ in replies cut off at the token limit: 0 for A, 1 for B."
     assert (
         warning
@@ -209,4 +211,5 @@ def test_benchmark_metrics_name_their_mode(store):
     report = build_report(store, [store_run(store, map(reference_transcript, single))])
     found = {(m.benchmark, m.mode, m.slice, m.name): m.value for m in report.models[0].metrics}
     assert found["mtu", "paper", "S-S", "PS"] == found["mtu", "corrected", "S-S", "PS"] == 1
-    assert "paper mode" in render_summary(report)
+    assert "reference: mtu TS is 100.0% on S-S " in render_summary(report)
+    assert "paper mode" in render(store, full=True)

@@ -77,7 +77,10 @@ def test_a_reports_format_follows_its_files_name(judged):
             texts[format].partition("\n<!-- written by")[0]
             == judged.ok("report", "--format", format).out
         )
-    assert "tooljudge run good:4b bad:1b --judge wise --suite weather.yaml" in texts["md"]
+    assert (
+        "tooljudge run good:4b bad:1b --judge wise --suite weather.yaml"
+        in judged.ok("report", "--full").out
+    )
     assert len(json.loads(texts["json"])["models"]) == 2
     assert {row["model"] for row in csv.DictReader(texts["csv"].splitlines())} == {
         "good:4b",

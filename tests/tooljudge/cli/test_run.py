@@ -15,7 +15,6 @@ def test_the_main_job_gives_eight_scores_for_each_model(cli, protocol):
     models = ["good:4b-it-qat", "bad"]
     done = cli.ok("run", *models, "--suite", "smoke", "--judge", "wise", "--protocol", protocol)
     assert all(name in done.out for name in (*models, "wise"))
-    assert f"Protocol: {protocol}." in done.err
     assert "judge wise: 8/8" in done.err
     assert "8/8," not in done.out
     played = [body for body in server.requests if body["model"] in models]
@@ -56,7 +55,7 @@ def test_without_a_judge_the_rules_score_and_the_run_says_so(cli):
     server = cli.serve()
     done = cli.run("good")
     assert (done.status, roles(server.requests)) == (0, {"target": 6})
-    assert "scored by the rules" in done.err
+    assert "scored by the rules" in done.out
     scores = cli.export()[0]["scores"]["selection"]
     assert (scores["judge"], scores["rules"], scores["final"]) == (None, 5, 5)
 
@@ -172,7 +171,7 @@ def test_real_tools_run_only_when_asked_and_never_twice(cli):
     server, log = cli.serve(), cli.folder / "calls.log"
     assert (cli.run("good").status, log.exists()) == (0, False)
     server.handler = lambda body: Raw("no", 400) if body["messages"][1:] else cli.answer(body)
-    assert "tooljudge resume 2 --execute-tools" in cli.run("good", "--execute-tools").err
+    assert "tooljudge resume 2 --execute-tools" in cli.run("good", "--execute-tools").out
     server.handler = cli.answer
     assert cli("resume").status == 2
     cli.ok("resume", "--execute-tools")

@@ -135,7 +135,7 @@ def test_a_report_reproduces_a_return_to_the_default(cli):
     cli.serve()
     cli.run("good", "--judge", "wise", "--limit", 1, "--judge-attempts", 1)
     cli.ok("judge", "--judge-attempts", 3)
-    assert " && tooljudge judge --judge-attempts 3\n" in cli.ok("report").out
+    assert " && tooljudge judge --judge-attempts 3\n" in cli.ok("report", "--full").out
 
 
 def test_an_audit_allows_the_attempts_that_it_is_given(cli):

@@ -74,7 +74,9 @@ def test_the_stored_command_makes_the_same_run(cli):
     options = "--tester none --tag south --limit 1 --seed 3 --temperature 0.5 --protocol prompted"
     cli.ok("run", "my model", "--config", "c.yaml", "--base-url", server.url, *options.split())
     first = list(server.requests)
-    command = next(x for x in cli.ok("report").out.splitlines() if x.startswith("tooljudge run"))
+    command = next(
+        x for x in cli.ok("report", "--full").out.splitlines() if x.startswith("tooljudge run")
+    )
     cli.ok(*shlex.split(command)[1:])
     assert sorted(map(str, server.requests[len(first) :])) == sorted(map(str, first))
 

@@ -12,10 +12,10 @@ def listed(cli, *words):
 
 def test_a_report_on_logs_opens_with_causes_by_count(cli):
     logs = [log("a", reward=0), log("b", "o-999"), log("c", "o-998"), log("d"), log("e")]
-    assert import_logs(cli, *logs).out.startswith("**What went wrong.**")
+    assert import_logs(cli, *logs).out.startswith("What went wrong.")
     cli.ok("label", "d", "bad", "--message", 5, "--note", "No reference given")
     report = cli.ok("report").out
-    assert "Which model" not in report
+    assert "ecommend" not in report
     assert report.partition("\n## ")[2].startswith("What went wrong")
     causes = cli.ok("report", "--format", "json").json["logs"]["causes"]
     assert [(one["cause"], one["conversations"], one["message"]) for one in causes] == [

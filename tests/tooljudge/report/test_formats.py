@@ -25,8 +25,6 @@ from tooljudge.report import (
     render_comparison,
     render_summary,
 )
-from tooljudge.report.document import Paragraph
-from tooljudge.report.formats.markdown import to_narrow_markdown
 from tooljudge.report.sections.transcript import render_conversation
 from tooljudge.store import Store
 
@@ -52,7 +50,7 @@ def awkward(store):
 
 
 def timeless(text):
-    return re.sub(r"\d{4}-\d\d-\d\dT[\d:]+Z", "TIME", text)
+    return re.sub(r"\d{4}-\d\d-\d\d(T[\d:]+Z)?", "TIME", text)
 
 
 class Page(HTMLParser):
@@ -81,6 +79,11 @@ def test_each_format_is_as_recorded(store, format, snapshot):
     if format == "json":
         text = "\n".join(json.dumps({key: value}) for key, value in json.loads(text).items())
     assert re.sub(r"(?s)<style>.*</style>", "", text) == snapshot
+
+
+def test_the_full_report_is_as_recorded(store, snapshot):
+    text = timeless(render(store, [sweep(store)], full=True))
+    assert text[text.index("## What to do next") :] == snapshot
 
 
 def test_the_summary_is_as_recorded(store, snapshot):
@@ -163,7 +166,7 @@ def test_junit_tells_a_failure_from_an_outage(store):
 
 @pytest.mark.parametrize("format", FORMATS)
 def test_no_control_character_reaches_a_file(awkward, format):
-    assert not re.search("[\x00\x1b]", render(awkward, [], format))
+    assert not re.search("[\x00\x1b]", render(awkward, [], format, full=True, title=AWKWARD))
 
 
 def test_awkward_text_stays_text_in_the_terminal(awkward):
@@ -173,13 +176,15 @@ def test_awkward_text_stays_text_in_the_terminal(awkward):
 
 
 def test_awkward_text_stays_text_in_markdown(awkward):
-    page = Page(MarkdownIt("commonmark").enable("table").render(render(awkward, [], "md")))
+    page = Page(
+        MarkdownIt("commonmark").enable("table").render(render(awkward, [], "md", full=True))
+    )
     assert not page.tags & {"script", "a", "em"}
     assert "“=1|<script>x</script> [a](http://a.test) {{ 7*7 }}" in page.sections[""]
 
 
 def test_awkward_text_stays_text_in_html(awkward):
-    page = Page(render(awkward, [], "html"))
+    page = Page(render(awkward, [], "html", title=AWKWARD))
     assert "script" not in page.tags
     assert "<script>x</script> [a](http://a.test) {{ 7*7 }}" in page.sections["c1"]
 
@@ -198,7 +203,8 @@ def test_the_chart_is_the_same_every_time_and_the_markdown_links_it(store, tmp_p
         path.write_text(chart_svg(report), encoding="utf-8")
     assert paths[0].read_bytes() == paths[1].read_bytes()
     labels = {text.strip() for text in ElementTree.parse(paths[0]).getroot().itertext()}
-    assert {"4b", "gemma3 Q8_0", "gemma3 QAT †?"} <= labels
+    assert {"4b", "gemma3 Q8_0"} <= labels
+    assert not any("QAT" in label for label in labels), "its overall score is not known"
     assert "](my%20chart.svg)" in render(store, [], "md", chart="my chart.svg")
 
 
@@ -209,9 +215,3 @@ def test_a_chart_needs_sizes_and_its_extra(store, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     with pytest.raises(InputError, match="'plots' extra"):
         chart_svg(report)
-
-
-def test_a_wrapped_line_never_starts_on_a_number_that_needs_escaping():
-    for length in range(60, 80):
-        text = to_narrow_markdown([Paragraph(f"{'a' * length} (ID 37) and ID 38. More")])
-        assert "\\" not in text and text.split()[1:] == ["(ID", "37)", "and", "ID", "38.", "More"]

@@ -6,10 +6,9 @@ import re
 from xml.etree import ElementTree
 
 import pytest
-from markdown_it import MarkdownIt
 
 from tests.support.cli import cast
-from tests.support.reports import outage, played, stored
+from tests.support.reports import played, stored
 from tests.support.stores import store_verdicts
 from tooljudge.conversations.suite.loader import load_suite
 from tooljudge.judge.verdict import Verdict
@@ -33,16 +32,13 @@ def field(cli):
     return cli
 
 
-def opening(text):
-    return text.partition("\nRun 1: ")[0]
-
-
 def test_a_run_opens_with_its_answer_and_each_failure_leads_to_a_transcript(field):
-    shown = opening(field.run(*SIZES).out)
-    assert shown.startswith("**Recommended: small.** It leads")
-    assert re.search(r"1= +small +100% \(84–100\) +50% +1 +3\.0 GB +\d+ +1\.5 s", shown)
-    (example,) = re.findall(r"- bad: Left out a required call\. \(20×, ID (\d+)\)", shown)
-    assert "missing_call" in field.ok("show", "--id", example).out
+    shown = field.run(*SIZES).out
+    assert shown.startswith("Recommended: small. It leads")
+    assert re.search(r"\n1–2 +small +100% \(84–100\) +3\.0 GB .*\n1–2 +large .*\n3 +bad ", shown)
+    assert "- bad left out a required call in 20 conversations." in shown
+    (command,) = re.findall(r"To see what failed: tooljudge (.*)", shown)
+    assert "missing_call" in field.ok(*command.split()).out
     report = field.ok("report", "--format", "json").json
     assert [(one["model"], one["rank"], one["tied"]) for one in report["ranking"]] == [
         ("small", 1, True),
@@ -54,7 +50,7 @@ def test_a_run_opens_with_its_answer_and_each_failure_leads_to_a_transcript(fiel
     assert sorted(row["ranking/chance_best"] for row in rows) == ["0.0", "0.5", "0.5"]
     assert field.ok("report", "--format", "junit").out.count('"chance_best" value="0.5"') == 2
     page = field.ok("report", "--format", "html").out
-    order = ["Recommended: small", f'href="#c{example}"', "<svg", "<h2>Scores"]
+    order = ["Recommended: small", "<svg", "<h2>Scores", 'href="#c']
     assert sorted(order, key=page.index) == order
     field.ok("report", "--chart", "chart.svg")
     labels = {text.strip() for text in ElementTree.parse("chart.svg").getroot().itertext()}
@@ -62,7 +58,7 @@ def test_a_run_opens_with_its_answer_and_each_failure_leads_to_a_transcript(fiel
 
 
 def test_a_memory_limit_is_kept_with_its_run_and_a_report_can_set_another(field):
-    assert field.run("small", "bad", "--max-memory", "2GB").out.startswith("**No recommendation")
+    assert field.run("small", "bad", "--max-memory", "2GB").out.startswith("No recommendation")
     report = field.ok("report", "--format", "json").json
     assert report["recommended"] is None
     assert report["recommended_reason"].startswith(
@@ -90,23 +86,11 @@ def test_a_limit_that_is_no_size_is_refused(cli, size):
     assert "such as 8GB" in outcome.err
 
 
-def test_a_files_size_is_marked_and_so_is_a_speed_that_counts_the_prompt(cli):
+def test_a_files_size_is_a_least_and_a_speed_that_counts_the_prompt_is_not_shown(cli):
     listing = {"/v1/models": {"data": [{"id": "file", "meta": {"size": 2 * 10**9}}, {"id": "n"}]}}
     cli.serve(routes=listing)
-    shown = opening(cli.run("file", "n").out)
-    assert re.search(r"file .* ≥2\.0 GB +≈\d.*\n.* n .* unknown ", shown)
-    assert "≥ The least that it takes" in " ".join(shown.split())
-
-
-@pytest.mark.parametrize(
-    "name", ["m", "hf.co/bartowski/Qwen2.5-7B-Instruct-GGUF:Q4_K_M (think on)"]
-)
-def test_the_opening_fits_80_columns_with_whole_names(store, name):
-    plays = [played(name, "a"), outage(name, "b"), played("[x](y) <b>", "a", False)]
-    shown = opening(render_summary(build_report(store, [stored(store, plays)])))
-    assert max(map(len, shown.splitlines())) <= 80
-    assert name in shown.split("```")[1]
-    assert not re.search("<a |<b>", MarkdownIt().render(shown))
+    assert re.search(r"file .* over 2\.0 GB", cli.run("file", "n").out)
+    assert "Tokens/s" not in cli.ok("report").out
 
 
 def with_turns(model, name, *turns):
@@ -129,7 +113,8 @@ def test_models_that_finish_no_conversation_are_ranked_by_their_turns_in_every_f
     assert (near.conversations.mean, near.turns.mean) == (0, pytest.approx(7 / 12))
     assert [(one.mean, one.n) for one in near.by_turn.values()] == [(1, 2), (0.5, 2), (0, 1)]
     assert {tag: one.mean for tag, one in near.by_behaviour.items()} == {"chat": 0, "undo": 0.25}
-    for text in (render_summary(report), render(store, [], "md"), render(store, [], "html")):
+    assert re.search(r"(?s)Turns right.*near .* 58%.*lost .* 17%", render_summary(report))
+    for text in (render(store, [], format, full=True) for format in ("md", "html")):
         assert re.search(r"(?s)Whole conversations.*Turn 3.*undo[^\n]*25%", text)
     _, row = csv.DictReader(io.StringIO(render(store, [], "csv")))
     assert (row["ranking/rank"], row["accuracy/behaviour/undo"]) == ("1", "0.25")
@@ -154,5 +139,5 @@ def test_an_imported_run_has_no_sampling_to_differ_in(cli):
     cli.write("log.json", '[{"role":"user","content":"Hi"},{"role":"assistant","content":"Hi"}]')
     cli.ok("import", "log.json")
     cli.ok("export", 2, "-o", "old.jsonl")
-    for command in (("compare", 2, 1), ("compare", "old.jsonl", 1), ("report", 1, 2)):
+    for command in (("compare", 2, 1), ("compare", "old.jsonl", 1), ("report", 2, "--full")):
         assert not re.search("2,?048", cli.ok(*command).out)

@@ -93,7 +93,7 @@ def test_trust_judge_skips_the_check_for_that_run_alone(cli):
     server = serve(cli)
     outcome = cli.run("good", "--judge", "harsh", "--trust-judge", "--min-pass-rate", 1)
     assert (outcome.status, checked(server), judge_scores(cli)) == (1, 0, {2})
-    assert "skipped with --trust-judge" in outcome.out
+    assert "Its check was skipped." in outcome.out
     assert (cli("judge").status, checked(server)) == (1, 0)
     assert (cli("judge", "--judge", "harsh").status, judge_scores(cli)) == (0, {None})
     cli("judge", "--judge", "harsh", "--trust-judge")
@@ -248,7 +248,7 @@ def test_a_full_audit_stands_for_the_check_and_failing_one_later_shuts_the_gates
     server.handler = fixed_judge(5)
     assert cli(*AUDIT).status == 1
     gated = cli("report", "--fail-under", 4)
-    assert (gated.status, "5.00‡" in gated.out) == (3, True)
+    assert (gated.status, "unchecked (5.00)" in gated.out) == (3, True)
 
 
 def test_an_audit_leaves_out_a_case_that_the_server_always_fails(cli):

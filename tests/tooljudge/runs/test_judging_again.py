@@ -31,7 +31,9 @@ def test_another_judge_takes_over_and_the_old_verdicts_are_kept(cli, server):
     cli.ok("judge", "--judge", "harsh")
     assert (roles(server.requests), cli.models()["good"]["overall"]) == ({"judge": 3}, 2)
     assert set(cli.export()[0]["verdicts"]) == {"wise", "harsh"}
-    assert "--suite weather.yaml && tooljudge judge --judge harsh\n" in cli.ok("report").out
+    assert (
+        "--suite weather.yaml && tooljudge judge --judge harsh\n" in cli.ok("report", "--full").out
+    )
     cli.ok("judge", "--judge", "wise")
     cli.ok("judge")
     cli.ok("resume")

@@ -43,7 +43,7 @@ def test_a_small_judge_catches_a_false_answer_and_shows_its_evidence(cli):
     output, selection = oslo["scores"]["output"], oslo["scores"]["selection"]
     assert (output["final"], output["rules_alone"]) == (1, False)
     assert (selection["final"], selection["judge"], selection["rules_alone"]) == (5, 5, False)
-    for page in (cli.ok("show", oslo["id"]).out, cli.ok("report").out):
+    for page in (cli.ok("show", oslo["id"]).out, cli.ok("report", "--full").out):
         assert "every detail of that claim? No (P(yes) 0.03, threshold 0.50)" in page
         assert "“There is no drizzle in Oslo.”" in page
 

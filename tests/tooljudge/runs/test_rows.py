@@ -37,7 +37,7 @@ def test_one_model_with_thinking_on_and_off_is_two_rows(cli, words):
     tokens = {name: row["spending"]["reasoning_tokens"] for name, row in cli.models().items()}
     assert tokens["m (think on)"] > 0
     assert tokens["m (think off)"] is None
-    assert "Reasoning" in outcome.out
+    assert "(think on) thought for about" in outcome.out
     assert "honour" not in outcome.out + outcome.err
     assert len(server.loads) == 1
 
@@ -75,9 +75,9 @@ def test_a_model_that_cannot_think_is_refused_before_any_request(cli):
 def test_running_out_of_tokens_while_thinking_is_reported_as_that(cli, answer):
     cli.serve(lambda body: Raw(answer))
     cli.run("m", "--limit", 1, "--max-tokens", 64)
-    report = cli.ok("report").out
-    assert "m ran out of tokens while still thinking in 1 of 1 replies" in report
-    assert "--max-tokens (max_tokens under sampling) from 64" in report.replace("\\", "")
+    report = cli.ok("report", "--full").out
+    assert "m: 1 of 1 replies reached the token limit, 1 while still thinking" in report
+    assert "Raise --max-tokens from 64" in report
     assert "still thinking" in cli.ok("show", "--id", 1).out
 
 
@@ -205,7 +205,7 @@ def test_adaptations_are_made_once_for_every_role_and_kept_for_a_resume(cli):
     down.clear()
     cli.ok("resume")
     assert sorted(refusals) == ["j", "j", "m", "m", "m", "t", "t"]
-    report = cli.ok("report").out
+    report = cli.ok("report", "--full").out
     for who in ("m", "the judge j", "the tester t"):
         assert report.count(f"Adapted for {who}: temperature 0.0 dropped. Why: Unsupported") == 1
     assert "Adapted for m" in outcome.err
@@ -218,7 +218,10 @@ def test_a_judges_adaptations_outlast_its_audit_and_being_named_again(cli):
     assert "Requests were adapted: temperature 0.0 dropped." in audit
     cli.run("m", "--judge", "j")
     cli.ok("judge", "--judge", "j")
-    assert cli.ok("report").out.count("Adapted for the judge j: temperature 0.0 dropped") == 1
+    assert (
+        cli.ok("report", "--full").out.count("Adapted for the judge j: temperature 0.0 dropped")
+        == 1
+    )
 
 
 def test_gemini_3_keeps_its_own_temperature_unless_its_entry_insists(cli):
@@ -230,7 +233,7 @@ def test_gemini_3_keeps_its_own_temperature_unless_its_entry_insists(cli):
         ("gemini-3.5-flash", 0),
         ("gemini-3.1-pro", None),
     }
-    assert "Google advises" in cli.ok("report").out
+    assert "Google advises" in cli.ok("report", "--full").out
 
 
 def test_a_judge_that_thinks_is_given_room_once(cli):

@@ -1,6 +1,6 @@
 """Builds a report's data from the store."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from tooljudge.analysis.choice import limits_of
@@ -14,7 +14,7 @@ from tooljudge.analysis.summary.families import base_of, build_order
 from tooljudge.analysis.summary.judging import CrossCheck, prompt_warnings
 from tooljudge.analysis.summary.logs import logs_report
 from tooljudge.analysis.summary.models import model_report
-from tooljudge.analysis.summary.outcomes import logged_outcomes, open_line
+from tooljudge.analysis.summary.outcomes import logged_outcomes
 from tooljudge.analysis.summary.schema import (
     BaseComparison,
     Judging,
@@ -23,6 +23,7 @@ from tooljudge.analysis.summary.schema import (
     RunReport,
 )
 from tooljudge.analysis.summary.settings import setting_warnings
+from tooljudge.analysis.summary.unfinished import unfinished
 from tooljudge.config.options import Config
 from tooljudge.conversations.base.errors import InputError
 from tooljudge.rubrics.assessment import RUBRIC_IDS, in_rubric_order
@@ -37,6 +38,7 @@ def build_report(store: Store, run_ids: Sequence[int] = (), asked: Config | None
     repeats = Counter(target.label for run in runs for target in run.setup.targets)
     models, sources, run_reports = [], [], []
     warnings: list[str] = []
+    remedies: dict[str, str] = {}
     for run in runs:
         cross_check = CrossCheck(run)
         for target in run.setup.targets:
@@ -46,8 +48,9 @@ def build_report(store: Store, run_ids: Sequence[int] = (), asked: Config | None
             sources.append(source)
         judging = cross_check.judging(store)
         run_reports.append(_run_report(store, run, judging))
-        warnings += run.warnings
-        warnings += open_line(run, models)
+        for warning, remedy in unfinished(run, models, judging, is_alone=len(runs) == 1):
+            warnings.append(warning)
+            remedies |= {warning: remedy} if remedy else {}
         warnings += prompt_warnings(store, run)
 
     titles = rubric_titles(runs, (model.rubrics for model in models))
@@ -79,6 +82,7 @@ def build_report(store: Store, run_ids: Sequence[int] = (), asked: Config | None
             if (base := base_of(model, models))
         ),
         runs=tuple(run_reports),
+        remedies=remedies,
         warnings=tuple(dict.fromkeys([*warnings, *_table_warnings(runs, models, leaderboard)])),
     )
 
@@ -114,30 +118,10 @@ def _run_report(store: Store, run: Run, judging: Judging) -> RunReport:
     return RunReport(id=run.id, created=run.created, status=run.status, judging=judging, **setup)
 
 
-def _stopped_early(run: Run) -> Iterator[str]:
-    names = defaultdict(list)
-    for target in run.setup.targets:
-        if target.stopped:
-            names[target.stopped.why].append(target.label)
-    if names:
-        reasons = "; ".join(f"{', '.join(some)} ({why})" for why, some in names.items())
-        yield (
-            f"Stopped early, after {run.planned:,} of {run.planned + run.set_aside:,} "
-            f"conversations: {reasons}. To play the rest: tooljudge resume {run.id}"
-        )
-
-
 def _table_warnings(
     runs: Sequence[Run], models: Sequence[ModelReport], leaderboard: Leaderboard
 ) -> Iterator[str]:
     """Why rows that stand side by side may not be comparable."""
-    for run in runs:
-        if run.unscored:
-            yield (
-                f"Run {run.id} is incomplete, with {run.unscored} of {run.planned} conversations "
-                f"unscored. To finish it: tooljudge resume {run.id}"
-            )
-        yield from _stopped_early(run)
     is_uneven = len({model.scenarios_digest for model in models}) > 1
     if is_uneven and len(runs) == 1 and runs[0].set_aside:
         yield "The ranking compares models on what both played. Other figures are each model's own."
@@ -148,10 +132,3 @@ def _table_warnings(
     if leaderboard.judges_differ:
         yield "The runs differ in judge, so their scores are not comparable."
     yield from setting_warnings(models)
-    applying = {
-        frozenset(key for key, found in model.rubrics.items() if found.applies)
-        for model in models
-        if model.overall is not None
-    }
-    if len(applying) > 1:
-        yield "Not the same rubrics apply to every model, so overall scores are not comparable."

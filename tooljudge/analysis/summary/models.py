@@ -14,6 +14,7 @@ from tooljudge.analysis.statistics.paired import Difference
 from tooljudge.analysis.statistics.tally import ScenarioEntry, Tally, average, paired
 from tooljudge.analysis.summary.examples import FailureCounter, LowestScores
 from tooljudge.analysis.summary.judging import CrossCheck
+from tooljudge.analysis.summary.mistakes import MistakeCounter
 from tooljudge.analysis.summary.schema import (
     Drop,
     Gap,
@@ -124,12 +125,14 @@ def model_report(
     source = stored_side(store, run.id, target.label)
     tally, counts, lowest = Tally((), source.scorer), _Counts(), LowestScores()
     commonest, turns, meter = FailureCounter(run.setup.rubrics), Turns(), UsageMeter()
+    mistakes = MistakeCounter()
     cases: dict[str, list[JsonObject]] = defaultdict(list)
     for result in store.results(run.id, target.label):
         tally.add(result)
         counts.add(result)
         lowest.add(result)
         commonest.add(result)
+        mistakes.add(result)
         turns.add(tally.entry(result).row, result)
         cross_check.add(result)
         if result.played and not result.variant:
@@ -190,6 +193,7 @@ def model_report(
         adaptations=target.adaptations,
         info=target.info,
         failures=commonest.failures(),
+        mistakes=mistakes.mistakes(store, [judge.label for judge in run.setup.judges]),
         accuracy=accuracy,
         stopped=target.stopped,
     )

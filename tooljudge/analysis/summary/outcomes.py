@@ -1,21 +1,11 @@
-"""What is still open in a run, and our findings beside the outcome that imported logs carry."""
+"""Our findings beside the outcome that imported logs carry."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
 
-from tooljudge.analysis.summary.schema import LoggedOutcomes, ModelReport
+from tooljudge.analysis.summary.schema import LoggedOutcomes
 from tooljudge.conversations.model.label import word_of_reward
-from tooljudge.plaintext import counted
 from tooljudge.store import Store
 from tooljudge.store.records import Run
-
-
-def open_line(run: Run, models: Sequence[ModelReport]) -> Iterator[str]:
-    if count := sum(model.success_rate.open for model in models if model.run == run.id):
-        yield (
-            f"{counted(count, 'conversation')} {'is' if count == 1 else 'are'} open until read. "
-            f"To settle that: tooljudge judge {run.id} --judge MODEL"
-        )
 
 
 def logged_outcomes(store: Store, run: Run) -> tuple[LoggedOutcomes, ...]:

@@ -49,6 +49,33 @@ class Example(Record):
     override_note: str
 
 
+class Typical(Record):
+    """A conversation that shows a model's commonest mistake on a rubric."""
+
+    place: Place
+    message: int
+    asked: str
+    said: str
+    """The reply's words. Empty where the mistake is in the calls, which `called` then holds."""
+    called: str
+    reason: str
+
+
+class Mistakes(Record):
+    """Counts of a model's plain conversations that have a score on one rubric."""
+
+    conversations: int
+    wrong: int
+    serious: int
+    """Of the wrong ones, those that scored 3 or less."""
+    capped: int
+    """Those that lost marks only to the cap that a failure on another rubric sets."""
+    cause: str = ""
+    """The commonest: a check, or else `judge`, `person` or `rules`."""
+    with_cause: int = 0
+    typical: Typical | None = None
+
+
 class Drop(Record):
     """The plain value minus the variant's, on the scenarios that were scored in both forms."""
 
@@ -192,6 +219,8 @@ class ModelReport(Record):
     info: ModelInfo
     failures: tuple[Failure, ...] = ()
     """The few commonest ways in which it failed."""
+    mistakes: dict[str, Mistakes] = {}
+    """By rubric."""
     accuracy: TurnAccuracy | None = None
     stopped: Stop | None = None
     """Set where it was stopped early. Its results then cover only what it played."""
@@ -279,6 +308,8 @@ class Report(Record):
     base_comparisons: tuple[BaseComparison, ...]
     runs: tuple[RunReport, ...]
     warnings: tuple[str, ...]
+    remedies: dict[str, str] = {}
+    """By warning, a sentence that ends in the command which would remove it."""
     ranking: tuple[Ranked, ...]
     recommended: str | None
     recommended_reason: str

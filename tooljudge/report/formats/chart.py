@@ -12,7 +12,6 @@ from tooljudge.analysis.summary.schema import ModelReport, Report
 from tooljudge.conversations.base.errors import InputError, missing_extra
 from tooljudge.plaintext import one_line
 from tooljudge.report.sections import frontier
-from tooljudge.report.sections.numbers import AT_MOST, DISTRUSTED, PARTIAL
 from tooljudge.runner.endpoints.naming import parameters
 
 if TYPE_CHECKING:
@@ -76,7 +75,6 @@ def _draw_memory(chart: frontier.Frontier, axes: "Axes") -> Iterator[_Key]:
 
 def _draw_sizes(series: _Series, axes: "Axes") -> Iterator[_Key]:
     """One line for each family and quantisation."""
-    notes: dict[str, str] = {}
     for index, ((name, points), marker) in enumerate(zip(series.items(), cycle(_MARKERS))):
         # Builds of one size stand a little apart, so that their intervals can be read.
         shift = _SPREAD ** (index - (len(series) - 1) / 2)
@@ -85,15 +83,13 @@ def _draw_sizes(series: _Series, axes: "Axes") -> Iterator[_Key]:
         (line,) = axes.plot(sizes, [e.mean or 0.0 for e in found], marker=marker)
         lows, highs = [e.low or 0.0 for e in found], [e.high or 0.0 for e in found]
         axes.vlines(sizes, lows, highs, color=line.get_color(), alpha=0.5)
-        marks = {mark: note for _, model in points for mark, note in _marks(model).items()}
-        notes |= marks
-        yield line, f"{name} {''.join(marks)}".rstrip()
+        is_bound = any(one.upper_bound for one in found)
+        yield line, f"{name} (at most)" if is_bound else name
     axes.set_xscale("log")
     axes.minorticks_off()
     ticks = _ticks(series)
     axes.set_xticks(list(ticks), list(ticks.values()))
-    legend = "   ".join(f"{mark} {note}" for mark, note in notes.items())
-    axes.set(xlabel=f"Parameters\n{legend}".rstrip(), ylabel="Overall score, with 95% interval")
+    axes.set(xlabel="Parameters", ylabel="Overall score, with 95% interval")
     axes.set(ylim=(-0.1, TOP_SCORE + 0.1), title="Overall score against size")
 
 
@@ -109,22 +105,13 @@ def _ticks(series: _Series) -> dict[float, str]:
     return ticks
 
 
-def _marks(model: ModelReport) -> dict[str, str]:
-    found = model.overall_estimate
-    marks = [
-        (found.upper_bound, AT_MOST, "an upper bound"),
-        (model.overall_lacks, PARTIAL, "leaves out rubrics that are unscored"),
-        (found.distrusted, DISTRUSTED, "the judge has not passed its check"),
-        (found.gaps, "?", "has gaps"),
-    ]
-    return {mark: note for applies, mark, note in marks if applies}
-
-
 def _series(report: Report) -> _Series:
     series: _Series = defaultdict(list)
     mixed = len({model.protocol for model in report.models}) > 1
     for model in report.models:
-        if model.overall is None or not (size := parameters(model.size)):
+        found = model.overall_estimate
+        is_known = found.n and not (model.overall_lacks or found.gaps or found.distrusted)
+        if not is_known or not (size := parameters(model.size)):
             continue
         words = [
             model.family or model.model,

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from tooljudge.analysis.summary.schema import Report
 from tooljudge.plaintext import printable
-from tooljudge.report.document import Cell, Table, as_cell
+from tooljudge.report.document import Cell, Table, as_cell, as_item
 from tooljudge.report.sections import frontier, numbers, transcript
-from tooljudge.report.sections.pages import full_report
+from tooljudge.report.sections.pages import TITLE, report_page
 from tooljudge.store import Store
 from tooljudge.store.records import Result
 
@@ -28,7 +28,7 @@ class _TranscriptView(NamedTuple):
     scores: list[transcript.Passage]
 
 
-def to_html(store: Store, report: Report) -> str:
+def to_html(store: Store, report: Report, *, full: bool = False, title: str | None = None) -> str:
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
     environment = Environment(
@@ -40,10 +40,15 @@ def to_html(store: Store, report: Report) -> str:
         keep_trailing_newline=True,
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
-    environment.filters |= {"cell": as_cell, "kind": lambda block: type(block).__name__}
+    environment.filters |= {
+        "cell": as_cell,
+        "item": as_item,
+        "kind": lambda block: type(block).__name__,
+    }
     chart = frontier.frontier_of(report)
     return environment.get_template("report.html").render(
-        blocks=full_report(report, frontier.TITLE if chart else None),
+        blocks=report_page(report, full=full, title=title, chart=frontier.TITLE if chart else None),
+        title=title or TITLE,
         chart=chart,
         frontier=frontier,
         listings=_listings(store, report),

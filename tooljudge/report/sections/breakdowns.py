@@ -21,7 +21,7 @@ def measures(report: Report) -> list[Block]:
 
 def _rate_with_n(found: Estimate | None) -> Cell:
     cell = rate_cell(found)
-    return cell.noting(f"n={coverage(found)}") if found and found.n else cell
+    return cell.noting(f"n={found.n}") if found and found.n else cell
 
 
 def _benchmark_metrics(model: ModelReport) -> Iterator[tuple[str, Metric]]:
@@ -48,7 +48,7 @@ def benchmarks(report: Report) -> list[Block]:
         blocks += [Paragraph("", lead=benchmark), *table(header, rows)]
     unplayed = [f"{m.name} {n}" for m in report.models if (n := m.well_formed.left_out)]
     if blocks and unplayed:
-        blocks.append(Paragraph(f"Unplayed cases, left out: {', '.join(unplayed)}."))
+        blocks.append(Paragraph(f"These figures lack unscored cases: {', '.join(unplayed)}."))
     return blocks
 
 
@@ -75,7 +75,7 @@ def _tag_cell(model: ModelReport, tag: str) -> Cell:
     if found.pass_rate.applies or not found.overall.n:
         return _rate_with_n(found.pass_rate)
     cell = score_cell(found.overall)
-    return Cell(f"score {cell.text}", f"{cell.detail}; n={coverage(found.overall)}")
+    return Cell(f"score {cell.text}", cell.detail).noting(f"n={found.overall.n}")
 
 
 def error_kinds(report: Report) -> list[Block]:
@@ -107,7 +107,9 @@ def spending(report: Report) -> list[Block]:
             ("cost", spent.cost, "{:,.4f}"),
         ]
         cells = [
-            Cell(form.format(value), f"{gap} left out" if (gap := spent.unmeasured[name]) else "")
+            Cell(
+                form.format(value), f"{gap} not measured" if (gap := spent.unmeasured[name]) else ""
+            )
             if value is not None
             else Cell("")
             for name, value, form in values

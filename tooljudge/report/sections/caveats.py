@@ -1,30 +1,26 @@
-"""What a reader must know before trusting the scores."""
+"""What happened during a run that bears on its scores."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from tooljudge.analysis.summary.models import NOT_PLAYED
 from tooljudge.analysis.summary.schema import Report
 from tooljudge.plaintext import counted, percent, shortened
-from tooljudge.report.document import Block, Warnings, bullets
 from tooljudge.report.sections.judging import in_run, scorer_lines
 from tooljudge.report.sections.settings import adapted
 
 
-def caveats(report: Report, opening: Sequence[str] = ()) -> list[Block]:
-    lines = [
-        *opening,
+def caveats(report: Report) -> list[str]:
+    return [
         *scorer_lines(report),
         *_unscored(report),
         *_tester_faults(report),
-        *_cut_off_thinking(report),
         *_cut_off(report),
         *(line for run in report.runs for line in adapted(report, run)),
-        *_skipped_checks(report),
-        *_logged_outcomes(report),
+        *skipped_checks(report),
+        *logged_outcomes(report),
         *(in_run(note, run, report) for run in report.runs for note in run.notes),
     ]
-    return [*bullets(lines), *([Warnings(report.warnings)] if report.warnings else [])]
 
 
 def _unscored(report: Report) -> Iterator[str]:
@@ -52,31 +48,19 @@ def _tester_faults(report: Report) -> Iterator[str]:
             )
 
 
-def _cut_off_thinking(report: Report) -> Iterator[str]:
+def _cut_off(report: Report) -> Iterator[str]:
+    """A limit that is too low for a model would pass for the model's own failure."""
     for model in report.models:
-        if count := model.spending.cut_off_thinking:
+        if (spent := model.spending).truncated:
+            thinking = spent.cut_off_thinking
             yield (
-                f"{model.name} ran out of tokens while still thinking in {count:,} of "
-                f"{model.spending.replies:,} replies, which count as no answer. Raise --max-tokens "
-                f"(max_tokens under sampling) from {model.sampling.max_tokens:,}."
+                f"{model.name}: {spent.truncated:,} of {spent.replies:,} replies reached the token "
+                f"limit{f', {thinking:,} while still thinking' if thinking else ''}, and are "
+                "scored as they stand."
             )
 
 
-def _cut_off(report: Report) -> Iterator[str]:
-    """A limit that is too low for a model would pass for the model's own failure."""
-    counts = [
-        f"{model.name} {count:,} of {model.spending.replies:,}"
-        for model in report.models
-        if (count := model.spending.truncated - model.spending.cut_off_thinking)
-    ]
-    if counts:
-        yield (
-            f"Replies cut off at the token limit, and scored as they stand: {', '.join(counts)}. "
-            "If they were not just running on, raise --max-tokens."
-        )
-
-
-def _logged_outcomes(report: Report) -> Iterator[str]:
+def logged_outcomes(report: Report) -> Iterator[str]:
     for one in (one for run in report.runs for one in run.logged_outcomes):
         yield (
             f"{one.model}: tooljudge agrees with the logs' own outcome in "
@@ -87,7 +71,7 @@ def _logged_outcomes(report: Report) -> Iterator[str]:
         )
 
 
-def _skipped_checks(report: Report) -> list[str]:
+def skipped_checks(report: Report) -> list[str]:
     names: dict[tuple[str, ...], list[str]] = defaultdict(list)
     for model in report.models:
         if model.skipped_checks:

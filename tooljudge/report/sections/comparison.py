@@ -19,7 +19,7 @@ from tooljudge.report.document import (
 from tooljudge.report.sections import numbers
 
 _MOST_FLIPS = 50
-_HEADER = ["A", "B", "B less A", "Gaps: worst to best", "Pairs", "p (Holm)", "Finding"]
+_HEADER = ["A", "B", "B less A", "Worst to best", "Pairs", "p (Holm)", "Finding"]
 
 
 def comparison_page(found: Comparison) -> list[Block]:
@@ -38,7 +38,7 @@ def comparison_page(found: Comparison) -> list[Block]:
         Paragraph(found.reason, lead=f"Verdict: {found.verdict}."),
         Paragraph(
             f"A is {found.a.name} and B is {found.b.name}. "
-            f"Scenarios paired: {found.paired:,}. Left out: {found.left_out:,}."
+            f"Scenarios paired: {found.paired:,}. Not paired: {found.left_out:,}."
         ),
         *([Warnings(found.warnings)] if found.warnings else []),
         *table(["Measure", *_HEADER], rows),
@@ -60,15 +60,22 @@ def comparison_page(found: Comparison) -> list[Block]:
 
 
 def headlines(found: Comparison) -> list[tuple[str, Difference, bool]]:
-    """Each with its name, and whether it is a rate."""
+    """Each with its name, and whether it is a rate. A rate that repeats another is left out."""
     gaps = [
-        ("Success", None if found.success_rate == found.pass_rate else found.success_rate, True),
-        ("Pass rate", found.pass_rate, True),
-        ("Types coerced", found.pass_rate_coerced, True),
-        ("Well formed", found.well_formed, True),
-        ("Overall", found.overall, False),
+        ("Success", found.success_rate),
+        ("Passed the rules", found.pass_rate),
+        ("Types coerced", found.pass_rate_coerced),
+        ("Well formed", found.well_formed),
     ]
-    return [(name, gap, points) for name, gap, points in gaps if gap]
+    rates: list[tuple[str, Difference, bool]] = []
+    for name, gap in gaps:
+        if gap and not any(_is_alike(gap, shown) for _, shown, _ in rates):
+            rates.append((name, gap, True))
+    return rates + ([("Overall", found.overall, False)] if found.overall else [])
+
+
+def _is_alike(gap: Difference, shown: Difference) -> bool:
+    return (gap.a, gap.b) == (shown.a, shown.b) and gap.finding in (None, shown.finding)
 
 
 def change_lines(found: Comparison) -> list[str]:
@@ -110,7 +117,7 @@ def _limits(found: Comparison) -> str:
     )
     bound = ""
     if found.overall and found.overall.upper_bound:
-        bound = f" {numbers.AT_MOST} marks upper bounds: unread wording, or a ceiling in a gap."
+        bound = f" {numbers.AT_MOST} is at most, as a judge's score is missing."
     return (
         f"Brackets hold 95% intervals, before correction. {power} Equivalent means within "
         f"{found.margin * 100:g} points of a rate and {found.margin * TOP_SCORE:g} of score.{bound}"

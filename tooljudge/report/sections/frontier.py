@@ -11,7 +11,7 @@ from tooljudge.plaintext import one_line
 TITLE = "Memory against success"
 ABOUT = (
     "The line is the frontier: the most success that each amount of memory buys. Bars are 95% "
-    "intervals. A model with gaps stands at its worst case, and a hollow point is a file's size."
+    "intervals. A range of success is drawn at its low end, and a hollow point is a file's size."
 )
 _MOST_TICKS = 8
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from tooljudge.analysis.summary.schema import JudgeReport, Judging, Report, RunReport
 from tooljudge.judge.agreement import Agreement
-from tooljudge.judge.audit.trust import failure_line, upheld
+from tooljudge.judge.audit.trust import upheld
 from tooljudge.plaintext import counted, percent
 from tooljudge.report.document import Block, Cell, Paragraph, Row, section, table
 from tooljudge.report.sections import numbers
@@ -26,13 +26,12 @@ def in_run(line: str, run: RunReport, report: Report) -> str:
 
 def _scorers(run: RunReport, titles: dict[str, str]) -> Iterator[str]:
     found = run.judging
-    yield from map(failure_line, found.failed)
     if not found.judges:
         yield "No judge: scored by the rules."
     if len(found.judges) > 1:
         yield f"Scored by the median of {len(found.judges)} judges."
     for one in found.judges:
-        yield f"Judge: {one.judge}. {_standing(one, run.id)}"
+        yield f"Judge: {one.judge}. {_standing(one)}"
         if one.against_labels:
             yield label_audit_line(one.against_labels)
     if found.judges and found.judges[0].method == "questions":
@@ -44,22 +43,19 @@ def _scorers(run: RunReport, titles: dict[str, str]) -> Iterator[str]:
     ]
     if alone:
         yield f"These scores rest on the rules alone: {', '.join(alone)}."
-    if found.judges and found.disputed:
-        pairs = counted(sum(one.n for one in found.against_rules.values()), "score")
-        yield f"Judge and rules are two or more apart on {found.disputed:,} of {pairs}."
     if found.overrides:
         yield f"Overridden by a person: {counted(found.overrides, 'score')}."
 
 
-def _standing(judge: JudgeReport, run: int) -> str:
+def _standing(judge: JudgeReport) -> str:
     audit = judge.audit
     if judge.standing == "vouched_for":
-        return "Its check was skipped with --trust-judge."
+        return "Its check was skipped."
     if audit and judge.standing == "checked":
         return " ".join(one.verdict for one in (audit, audit.logs) if one)
     if audit and upheld(audit, RUBRIC_IDS):
-        return f"It passed an earlier release's audit. To check it again: tooljudge judge {run}"
-    return f"It decides nothing until it passes its check: tooljudge judge {run}"
+        return "It passed an earlier release's audit."
+    return "It has not passed its check, so it decides nothing."
 
 
 def judging(report: Report) -> list[Block]:

@@ -1,5 +1,7 @@
 """How numbers and names are written in reports."""
 
+import math
+
 from tooljudge.analysis.statistics import Estimate
 from tooljudge.analysis.statistics.paired import Difference
 from tooljudge.analysis.summary.schema import Drop, Place
@@ -11,9 +13,10 @@ from tooljudge.store.reader import Listed
 from tooljudge.store.records import Result
 
 NOT_APPLICABLE, UNSCORED = "N/A", "unscored"
-PARTIAL = "†"
-"""Marks an overall score that lacks a rubric."""
-AT_MOST, DISTRUSTED = "≤", "‡"
+UNCHECKED = "unchecked"
+"""Stands for a figure from a judge that has not passed its check."""
+AT_MOST = "≤"
+PARTIAL, DISTRUSTED = "†", "‡"
 RULES_ALONE = "rests on the rules alone"
 
 
@@ -28,28 +31,44 @@ def level(value: float, *, points: bool) -> str:
 
 
 def mean_text(found: Estimate, is_partial: bool = False) -> str:
-    if found.mean is None:
+    """An overall score that lacks a rubric is not shown, as it would be compared with full ones."""
+    if found.mean is None or is_partial:
         return UNSCORED if found.applies else NOT_APPLICABLE
-    return _marked(f"{found.mean:.2f}{PARTIAL if is_partial else ''}", found)
-
-
-def _marked(text: str, found: Estimate) -> str:
-    return f"{AT_MOST if found.upper_bound else ''}{text}{DISTRUSTED if found.distrusted else ''}"
+    if found.distrusted:
+        return UNCHECKED
+    return bounded(found.mean, found.upper_bound, points=False)
 
 
 def score_cell(found: Estimate, is_partial: bool = False) -> Cell:
-    interval = "" if found.mean is None else f"{found.low:.1f}–{found.high:.1f}"
-    return Cell(mean_text(found, is_partial), interval, score=found.mean)
+    """With gaps it is a range, from the worst case to the best, since the mean could be neither."""
+    if found.mean is None or is_partial:
+        return Cell(mean_text(found, is_partial))
+    if found.distrusted:
+        return Cell(UNCHECKED, f"{found.mean:.2f}")
+    if found.gaps and found.worst is not None and found.best is not None:
+        low, high = math.floor(round(found.worst * 10, 6)), math.ceil(round(found.best * 10, 6))
+        text = f"{low / 10:.1f}–{high / 10:.1f}" if low < high else f"{found.best:.2f}"
+        return Cell(text, score=found.worst)
+    return Cell(mean_text(found), f"{found.low:.1f}–{found.high:.1f}", score=found.mean)
 
 
 def rate_cell(found: Estimate | None) -> Cell:
     """Empty where it does not apply, so that a table can drop the column."""
     if found is None or not found.applies:
         return Cell("")
+    if found.distrusted and found.mean is not None:
+        return Cell(UNCHECKED, percent(found.mean))
+    if found.n and (text := extremes(found, points=True)):
+        return Cell(text, missing(found))
     if found.mean is None or found.low is None or found.high is None:
-        return Cell(UNSCORED)
-    cell = interval_cell(found.mean, found.low, found.high)
-    return Cell(_marked(cell.text, found), cell.detail)
+        return Cell("open" if found.open else UNSCORED)
+    return interval_cell(found.mean, found.low, found.high)
+
+
+def missing(found: Estimate) -> str:
+    """Conversations without a result. An unscored one met a fault, an open one needs a judge."""
+    counts = {UNSCORED: found.gaps - found.open, "open": found.open}
+    return ", ".join(f"{count:,} {word}" for word, count in counts.items() if count)
 
 
 def extremes(found: Estimate, *, points: bool) -> str:
@@ -101,7 +120,7 @@ def coverage(found: Estimate) -> str:
 
 
 def kept(number: int, left_out: int) -> str:
-    return f"{number}, {left_out} left out" if left_out else str(number)
+    return f"{number}, {left_out} {UNSCORED}" if left_out else str(number)
 
 
 def count(value: int | None) -> str:
@@ -127,8 +146,9 @@ def outcome(passed: bool | None) -> str:
 
 
 def final_text(score: Score) -> str:
-    mark = DISTRUSTED if score.distrusted else ""
-    return UNSCORED if score.final is None else f"{score.final:g}{mark}"
+    if score.final is None:
+        return UNSCORED
+    return UNCHECKED if score.distrusted else f"{score.final:g}"
 
 
 def score_parts(score: Score) -> str:

@@ -1,11 +1,11 @@
-"""The full report and the short summary, as blocks."""
+"""A report, as blocks."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
 
 from tooljudge.analysis.summary.schema import Example, ModelReport, Report, RunReport
-from tooljudge.plaintext import counted, shortened
+from tooljudge.plaintext import counted, listed, shortened
 from tooljudge.report.document import (
     Block,
     Cell,
@@ -14,6 +14,7 @@ from tooljudge.report.document import (
     Image,
     Paragraph,
     Row,
+    Warnings,
     bullets,
     section,
     table,
@@ -28,24 +29,87 @@ from tooljudge.report.sections import (
     settings,
     turns,
 )
+from tooljudge.report.sections.agreement import agreement_blocks
 from tooljudge.report.sections.caveats import caveats
 from tooljudge.report.sections.logs import causes_section
+from tooljudge.report.sections.remarks import remarks
+from tooljudge.report.sections.summary import next_steps
+from tooljudge.report.sections.write_up import write_ups
 
+TITLE = "Function-calling report"
 _LONGEST_PASSAGE = 700
 _LONGEST_QUOTE = 400
 _MOST_FINDINGS = 4
 
 
-def full_report(report: Report, chart: str | None = None) -> list[Block]:
-    """`chart` is the path of an image to show under the ranking."""
+def report_page(
+    report: Report, *, full: bool = False, title: str | None = None, chart: str | None = None
+) -> list[Block]:
+    """`chart` is the path of an image to show under the ranking.
+
+    Without `full` it is a page to publish, so it holds no command and no advice.
+    """
+    return [
+        Heading(1, title or TITLE),
+        *(causes_section(report.logs) if report.logs else _answer(report)),
+        *([Warnings(report.warnings)] if report.warnings else []),
+        *([Image(f"{frontier.TITLE}, and overall score against size", chart)] if chart else []),
+        *scores.scores(report, intervals=full),
+        *section(
+            "Each build against its base",
+            scores.base_comparisons(report),
+            "The base is the most precise build of the same model. The two are compared scenario "
+            "by scenario, and the verdict is inconclusive where those cannot tell them apart.",
+        ),
+        *section("Each model", write_ups(report)),
+        *section("How it was measured", _method(report)),
+        *(_details(report) if full else []),
+    ]
+
+
+def _answer(report: Report) -> list[Block]:
+    return [
+        recommendation.answer(report),
+        recommendation.ranking_table(report),
+        *bullets([*report.recommendation.notes, *remarks(report)]),
+        *agreement_blocks(report),
+    ]
+
+
+def _method(report: Report) -> list[Block]:
+    meaning = "it did as the logs did" if report.agreement else "an app would have worked"
+    terms = (
+        f"{report.measure} is the share of scenarios in which {meaning}. Scores are means from 0 "
+        "to 5, and a range in brackets is a 95% interval."
+    )
+    lines = [judging.in_run(_run_line(run, report), run, report) for run in report.runs]
+    return [Paragraph(terms), *bullets([*lines, *caveats(report)]), *settings.builds(report)]
+
+
+def _run_line(run: RunReport, report: Report) -> str:
+    models = [model for model in report.models if model.run == run.id]
+    conversations = counted(sum(model.conversations for model in models), "conversation")
+    source = {"import": " from logs", "predictions": " from recorded predictions"}
+    parts = [f"{conversations}{source.get(run.kind, '')}"]
+    if run.kind != "import" and run.suites:
+        suites = [f"{one.name} ({counted(one.scenarios, 'scenario')})" for one in run.suites]
+        parts[0] += f" of {listed(suites)}"
+    parts.append(f"{run.trials} trials each" if run.trials > 1 and run.kind == "run" else "")
+    parts.append(f"with {run.tester} as the user" if run.tester else "")
+    parts.append(f"by tooljudge {run.version} on {run.created[:10]}" if run.version else "")
+    driver = f" Run from: {run.hardware}." if run.hardware and run.kind == "run" else ""
+    return f"{f'{run.label}: ' if run.label else ''}{', '.join(filter(None, parts))}.{driver}"
+
+
+def _details(report: Report) -> list[Block]:
     pass_hat = " pass^k is the chance that k trials of a scenario all pass."
     return [
-        Heading(1, "Function-calling report"),
-        *(Paragraph(_run_line(run, report), lead=f"Run {run.id}.") for run in report.runs),
-        *(causes_section(report.logs) if report.logs else recommendation.full_section(report)),
-        *([Image(f"{frontier.TITLE}, and overall score against size", chart)] if chart else []),
-        *section("How far to trust it", caveats(report)),
-        *scores.scores(report),
+        *section("What to do next", bullets(next_steps(report))),
+        *section(
+            "Commonest failures",
+            recommendation.failures_table(report),
+            "With the number of conversations, and one example.",
+        ),
         *section(
             "Accuracy by turn and by behaviour",
             turns.by_turn(report),
@@ -60,19 +124,11 @@ def full_report(report: Report, chart: str | None = None) -> list[Block]:
         ),
         *section("Where the rows differ in their settings", settings.differences(report)),
         *section(
-            "Pass rates",
-            scores.pass_rates(report),
-            "The rules' verdict on whole conversations. "
-            'Types coerced also lets "5" stand for 5. '
+            "Other rates",
+            scores.rates(report),
+            'Those that differ from success. Types coerced lets "5" stand for 5. '
             "Well formed means that every reply kept to the protocol."
             + (pass_hat if any(model.pass_hat_k for model in report.models) else ""),
-        ),
-        *section(
-            "Quantised and QAT builds",
-            scores.base_comparisons(report),
-            "Each build less the most precise one of its family and size without QAT, paired by "
-            "scenario. Detectable is the smallest true gap in success that so "
-            "many pairs would show four times in five.",
         ),
         *section(
             "Variants",
@@ -96,7 +152,7 @@ def full_report(report: Report, chart: str | None = None) -> list[Block]:
             breakdowns.findings(report),
             "The conversations, variants included, in which each check found something.",
         ),
-        *section("Pass rate by tag", breakdowns.tags(report)),
+        *section("Passed the rules, by tag", breakdowns.tags(report)),
         *section(
             "Latency, tokens and cost",
             breakdowns.spending(report),
@@ -104,70 +160,29 @@ def full_report(report: Report, chart: str | None = None) -> list[Block]:
         ),
         *section("The judge", judging.judging(report)),
         *section(
-            "Each model",
+            "Lowest scores",
             [block for model in report.models for block in _lowest_scores(model, report)],
-            "The reasons behind the lowest score on each rubric. To read a conversation: "
-            "tooljudge show --id ID",
+            "The worst conversation on each rubric. To read one: tooljudge show --id ID",
         ),
         *section("How to reproduce", [b for run in report.runs for b in _recipe(run, report)]),
     ]
 
 
-def summary(report: Report) -> list[Block]:
-    verdicts = [
-        f"{entry.model} (B) against {entry.base} (A): {entry.comparison.verdict}. "
-        f"{entry.comparison.reason}"
-        for entry in report.base_comparisons
-    ]
-    return [
-        *(Paragraph(f"Run {run.id}: {_run_line(run, report)}") for run in report.runs),
-        *scores.brief_scores(report),
-        *scores.pass_rates(report),
-        *turns.by_turn(report),
-        *settings.thinking(report),
-        *scores.variants(report),
-        *breakdowns.benchmarks(report),
-        *caveats(report, verdicts),
-    ]
-
-
-def _run_line(run: RunReport, report: Report) -> str:
-    models = [model for model in report.models if model.run == run.id]
-    conversations = counted(sum(model.conversations for model in models), "conversation")
-    source = {"import": "imported from logs", "predictions": "from recorded predictions"}
-    parts = [run.label, counted(len(models), "model"), conversations]
-    parts.append(source.get(run.kind, ""))
-    if run.kind != "import":
-        parts += [f"{s.name} ({counted(s.scenarios, 'scenario')})" for s in run.suites]
-        if models and all(model.stopped for model in models):
-            parts.append(f"stopped after {max(model.scenarios for model in models):,} of them")
-        parts.append(f"{run.trials} trials" if run.trials > 1 else "")
-        parts.append(f"{' and '.join(sorted({model.protocol for model in models}))} protocol")
-    return f"{', '.join(filter(None, parts))}."
-
-
 def _lowest_scores(model: ModelReport, report: Report) -> list[Block]:
-    examples = {example.rubric: example for example in model.examples}
-    rows: list[Row] = []
-    for rubric, found in model.rubrics.items():
-        if not found.applies:
-            continue
-        lowest: Row = ["", "", ""]
-        if example := examples.get(rubric):
-            place = example.place
-            lowest = [
-                Cell(numbers.final_text(example.score), _origin(example)),
-                Cell(
-                    numbers.conversation_name(place),
-                    f"ID {place.conversation}",
-                    anchor=numbers.conversation_anchor(place.conversation),
-                ),
-                " ".join(_reasons(example)),
-            ]
-        mean = numbers.score_cell(found)
-        rows.append([report.rubrics[rubric], mean, numbers.coverage(found), *lowest])
-    header = ["Rubric", "Mean", "Scenarios", "Lowest", "Conversation", "Why"]
-    return section(model.name, table(header, rows), level=3)
+    rows: list[Row] = [
+        [
+            report.rubrics[example.rubric],
+            Cell(numbers.final_text(example.score), _origin(example)),
+            Cell(
+                numbers.conversation_name(example.place),
+                f"ID {example.place.conversation}",
+                anchor=numbers.conversation_anchor(example.place.conversation),
+            ),
+            " ".join(_reasons(example)),
+        ]
+        for example in model.examples
+    ]
+    return section(model.name, table(["Rubric", "Lowest", "Conversation", "Why"], rows), level=3)
 
 
 def _origin(example: Example) -> str:
@@ -206,8 +221,6 @@ def _sentence(text: str) -> str:
 def _recipe(run: RunReport, report: Report) -> list[Block]:
     facts = {
         f"Run {run.id}": run.created,
-        "tooljudge": run.version,
-        "Hardware": run.hardware,
         **{
             f"Suite {suite.name}": f"{counted(suite.scenarios, 'scenario')}, digest {suite.digest}"
             for suite in run.suites
@@ -220,5 +233,5 @@ def _recipe(run: RunReport, report: Report) -> list[Block]:
     return [
         *([Command(run.command)] if run.command else []),
         *bullets([f"{name}: {value}" for name, value in facts.items() if value]),
-        *settings.of_run(run, report),
+        *bullets(settings.of_run(run, report)),
     ]

@@ -1,101 +1,51 @@
-"""What opens every report: the recommendation, the ranking and each model's commonest failures."""
+"""What opens every report: the recommendation and the ranking."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from tooljudge.analysis.footprint import memory_text
 from tooljudge.analysis.ranking import Ranked
 from tooljudge.analysis.recommendation import chance_text
-from tooljudge.analysis.statistics import Estimate
-from tooljudge.analysis.summary.schema import Failure, ModelReport, Report
-from tooljudge.plaintext import counted
-from tooljudge.report.document import (
-    Block,
-    Cell,
-    Heading,
-    Paragraph,
-    Row,
-    Table,
-    bullets,
-    section,
-    table,
-)
+from tooljudge.analysis.summary.schema import Failure, Report
+from tooljudge.report.document import Block, Cell, Paragraph, Ranking, Row, Table, table
 from tooljudge.report.sections import numbers
-from tooljudge.report.sections.agreement import agreement_blocks
+from tooljudge.report.sections.scores import success_cell
 
-TIE, FILE, WITH_PROMPT, STOPPED = "=", "≥", "≈", "§"
-_TO_READ = "To read one: tooljudge show --id ID"
-
-
-def full_section(report: Report) -> list[Block]:
-    rows: list[Row] = [
-        [model.name, *map(_failure_cell, model.failures), *[""] * (3 - len(model.failures))]
-        for model in _failing(report)
-    ]
-    return [
-        Heading(2, "Which model to run"),
-        *advice(report),
-        ranking_table(report),
-        *bullets(legend(report)),
-        *agreement_blocks(report),
-        *section(
-            "Commonest failures",
-            table(["Model", "First", "Second", "Third"], rows),
-            f"With the number of conversations, and one example. {_TO_READ}",
-            level=3,
-        ),
-    ]
+_CHANCE, _TURNS = "Chance of best", "Turns right"
+_SPEED, _TIME, _COST = "Tokens/s", "Time each", "Cost each"
+_SHORT_TITLES = {
+    "adherence": "Adher",
+    "selection": "Select",
+    "extraction": "Extract",
+    "graceful_failure": "Grace",
+    "parallel": "Paral",
+    "composite": "Compos",
+    "planning": "Plan",
+    "output": "Output",
+}
 
 
-def brief_recommendation(report: Report) -> list[Block]:
-    """The same section, for a terminal of 80 columns."""
-    lines = [
-        f"{model.name}: " + " ".join(_failure_cell(one).bracketed for one in model.failures)
-        for model in _failing(report)
-    ]
-    return [
-        *advice(report),
-        ranking_table(report),
-        *([Paragraph(" ".join(notes))] if (notes := legend(report)) else []),
-        *agreement_blocks(report),
-        *([Paragraph(_TO_READ, lead="Commonest failures."), *bullets(lines)] if lines else []),
-    ]
-
-
-def advice(report: Report) -> list[Paragraph]:
+def answer(report: Report) -> Paragraph:
     found = report.recommendation
     lead = f"Recommended: {found.model}." if found.model else "No recommendation."
-    step = [Paragraph(found.next_step, lead="Next:")] if found.next_step else []
-    return [Paragraph(found.reason, lead=lead), *step]
+    return Paragraph(found.reason, lead=lead)
 
 
 def ranking_table(report: Report) -> Table:
-    """A column is left out if no model has a value in it. Memory is always shown."""
+    """A column is left out if no model has a value in it."""
     rows = {model.name: row for row, model in enumerate(report.models)}
     protocols = {model.name: model.protocol for model in report.models}
     by_turns, has_rivals = _turns_decide(report.ranking), _has_rivals(report.ranking)
-    header = [
-        "Rank",
-        "Model",
-        "Protocol",
-        report.measure,
-        "Best?",
-        "Ties",
-        "Turns",
-        "Memory",
-        "Tok/s",
-        "Time",
-        "Cost",
-    ]
+    header = ["Rank", "Model", "Protocol", report.measure, _CHANCE, _TURNS, "Memory"]
+    header += [_SPEED, _TIME, _COST]
     cells: list[Row] = [
         [
-            f"{one.rank or '–'}{TIE if one.tied else ''}",
+            _rank(one, report.ranking),
             Cell(one.model, anchor=numbers.score_anchor(rows[one.model])),
             protocols[one.model] if len(set(protocols.values())) > 1 else "",
-            _success_cell(one),
+            success_cell(report, one.model),
             chance_text(one.chance_best) if has_rivals and one.chance_best is not None else "",
-            _ties(one, report.ranking),
-            _share(one.turn_accuracy) if by_turns else "",
-            _memory(one),
+            numbers.rate_cell(one.turn_accuracy).text if by_turns else "",
+            memory(one.memory_bytes, is_file=one.memory_source == "file"),
             _speed(one),
             _duration(one.seconds_per_conversation),
             "" if one.cost_per_conversation is None else _dollars(one.cost_per_conversation),
@@ -105,30 +55,45 @@ def ranking_table(report: Report) -> Table:
     return next((one for one in table(header, cells) if isinstance(one, Table)), Table(header, []))
 
 
-def legend(report: Report) -> list[str]:
-    return [*_marks(report.ranking), *report.recommendation.notes]
+def scored_ranking(report: Report) -> Ranking:
+    """The ranking and the scores in one table, for a terminal."""
+    ranking, models = ranking_table(report), {model.name: model for model in report.models}
+    titles = [_SHORT_TITLES.get(key, numbers.heading(key)[:8]) for key in report.rubrics]
+    rows = [
+        [*row, *(_brief(numbers.score_cell(models[one.model].rubrics[k])) for k in report.rubrics)]
+        for one, row in zip(report.ranking, ranking.rows, strict=True)
+    ]
+    spare = (_SPEED, _CHANCE, _TIME, _COST)
+    return Ranking([*ranking.header, *titles], rows, len(titles), spare)
 
 
-def _marks(ranking: Sequence[Ranked]) -> Iterator[str]:
-    if _has_rivals(ranking):
-        has_gaps = any(one.success_rate.gaps for one in ranking)
-        yield f"Best? is the chance of being the best{', if every gap fails' if has_gaps else ''}."
-    if any(one.tied for one in ranking):
-        yield f"Ties ({TIE}) are the ranks from which the paired data cannot separate a model."
-    if any(one.success_rate.gaps for one in ranking):
-        yield "With gaps, success runs from the worst case, which sets the rank, to the best."
-    if any(one.stopped_early for one in ranking):
-        yield f"{STOPPED} Stopped early, and compared only on what both models played."
-    if _turns_decide(ranking):
-        yield "Turns is the share of turns that were right. It orders models of equal success."
-    if any(one.memory_source == "file" for one in ranking):
-        yield f"{FILE} The least that it takes, as the server reported no usable figure."
-    if any(one.speed_includes_prompt for one in ranking):
-        yield f"{WITH_PROMPT} Over the whole reply, with the time to read the prompt."
-    if any(one.cost_per_conversation is not None for one in ranking):
-        yield "Time and cost are for one conversation."
-    elif any(one.seconds_per_conversation is not None for one in ranking):
-        yield "Time is for one conversation."
+def _brief(cell: Cell) -> str:
+    return "?" if cell.text in (numbers.UNSCORED, numbers.UNCHECKED) else cell.text
+
+
+def failures_table(report: Report) -> list[Block]:
+    rows: list[Row] = [
+        [model.name, *map(_failure_cell, model.failures), *[""] * (3 - len(model.failures))]
+        for model in report.models
+        if model.failures
+    ]
+    return table(["Model", "First", "Second", "Third"], rows)
+
+
+def _failure_cell(failure: Failure) -> Cell:
+    conversation = failure.example.conversation
+    detail = f"{failure.conversations:,}×, ID {conversation}"
+    return Cell(failure.meaning, detail, anchor=numbers.conversation_anchor(conversation))
+
+
+def _rank(one: Ranked, ranking: Sequence[Ranked]) -> str:
+    """Every place that it could hold, given the models that the data cannot separate it from."""
+    if not one.rank:
+        return "–"
+    place = ranking.index(one) + 1
+    ties = [at for at, other in enumerate(ranking, 1) if other.model in one.tied_with]
+    first, last = place - sum(at < place for at in ties), place + sum(at > place for at in ties)
+    return f"{first}–{last}" if ties else str(place)
 
 
 def _has_rivals(ranking: Sequence[Ranked]) -> bool:
@@ -140,53 +105,16 @@ def _turns_decide(ranking: Sequence[Ranked]) -> bool:
     return len({one.success_rate.worst for one in ranked}) < len({one.rank for one in ranked})
 
 
-def _failing(report: Report) -> list[ModelReport]:
-    models = {model.name: model for model in report.models}
-    return [models[one.model] for one in report.ranking if models[one.model].failures]
-
-
-def _failure_cell(failure: Failure) -> Cell:
-    conversation = failure.example.conversation
-    detail = f"{failure.conversations:,}×, ID {conversation}"
-    return Cell(failure.meaning, detail, anchor=numbers.conversation_anchor(conversation))
-
-
-def _ties(one: Ranked, ranking: Sequence[Ranked]) -> str:
-    ranks = sorted({other.rank or 0 for other in ranking if other.model in one.tied_with})
-    # A span may cover its own rank, and no other that it is not tied with.
-    spans: list[list[int]] = []
-    apart = {other.rank for other in ranking} - {one.rank, *ranks}
-    for rank in ranks:
-        if spans and not apart & {*range(spans[-1][-1], rank)}:
-            spans[-1][1:] = [rank]
-        else:
-            spans.append([rank])
-    return ",".join("–".join(map(str, span)) for span in spans)
-
-
-def _success_cell(one: Ranked) -> Cell:
-    found, mark = one.success_rate, STOPPED if one.stopped_early else ""
-    if found.gaps:
-        return Cell(_share(found) + mark, counted(found.gaps, "gap"))
-    cell = numbers.rate_cell(found)
-    return Cell((cell.text or numbers.NOT_APPLICABLE) + mark, cell.detail)
-
-
-def _share(found: Estimate) -> str:
-    return numbers.extremes(found, points=True) or numbers.rate_cell(found).text
-
-
-def _memory(one: Ranked) -> str:
-    if not one.memory_bytes:
-        return "unknown"
-    return (FILE if one.memory_source == "file" else "") + memory_text(one.memory_bytes)
+def memory(size: float | None, *, is_file: bool) -> str:
+    """A model takes more once loaded than its file does."""
+    return f"{'over ' if is_file else ''}{memory_text(size)}" if size else ""
 
 
 def _speed(one: Ranked) -> str:
-    if (speed := one.tokens_per_second) is None:
+    """None is shown where it would count the time to read the prompt."""
+    if (speed := one.tokens_per_second) is None or one.speed_includes_prompt:
         return ""
-    mark = WITH_PROMPT if one.speed_includes_prompt else ""
-    return f"{mark}{speed:.{1 if speed < 10 else 0}f}"
+    return f"{speed:.{1 if speed < 10 else 0}f}"
 
 
 def _duration(seconds: float | None) -> str:

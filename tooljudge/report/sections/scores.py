@@ -1,201 +1,128 @@
-"""The score table, the pass rates, and how builds and variants move them."""
+"""The score table, and how builds and variants move it."""
 
-from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
+from tooljudge.analysis.comparison import Comparison
 from tooljudge.analysis.statistics import Estimate
 from tooljudge.analysis.summary.schema import Drop, ModelReport, Report
-from tooljudge.plaintext import counted
+from tooljudge.plaintext import listed
 from tooljudge.report.document import Block, Cell, Row, bullets, section, table
 from tooljudge.report.sections import numbers
-from tooljudge.report.sections.numbers import count, coverage, heading, rate_cell, score_cell
-from tooljudge.report.sections.recommendation import STOPPED
+from tooljudge.report.sections.numbers import rate_cell, score_cell
 
 
-class _ScoreCell(NamedTuple):
-    cell: Cell
-    found: Estimate
-    extremes: str
+def success_cell(report: Report, name: str) -> Cell:
+    """The rate that the model is ranked by, which is the one rate that a report shows."""
+    ranked = next(one for one in report.ranking if one.model == name)
+    cell, found = rate_cell(ranked.success_rate), ranked.success_rate
+    if ranked.stopped_early and found.n:
+        cell = replace(cell, text=f"{cell.text} of {found.n + found.left_out:,}")
+    return cell if cell.text else Cell(numbers.NOT_APPLICABLE)
 
 
-def _score_cells(report: Report, row: int) -> list[_ScoreCell]:
-    """A model's success, its rubrics, then its overall score."""
-    model = report.models[row]
-    success, overall = model.success_rate, model.overall_estimate
-    cells = [
-        (success_cell(success), success, ""),
-        *((score_cell(found), found, rubric) for rubric, found in model.rubrics.items()),
-        (score_cell(overall, is_partial=bool(model.overall_lacks)), overall, ""),
-    ]
-    return [
-        _ScoreCell(
-            replace(cell, anchor=numbers.score_anchor(row, rubric) if found.applies else ""),
-            found,
-            numbers.extremes(found, points=found is success),
-        )
-        for cell, found, rubric in cells
-    ]
-
-
-def success_cell(found: Estimate) -> Cell:
-    return Cell("open") if found.open and found.mean is None else rate_cell(found)
-
-
-def score_legend(report: Report, unscored_as: str = numbers.UNSCORED) -> list[str]:
-    lacking: dict[tuple[str, ...], list[str]] = defaultdict(list)
-    for model in report.models:
-        if model.overall_lacks and model.overall is not None:
-            lacking[model.overall_lacks].append(model.name)
-    shown = [found for model in report.models for found in model.rubrics.values()]
-    shown += [model.overall_estimate for model in report.models]
-    marked = [*shown, *(model.success_rate for model in report.models)]
-    notes = [
-        f"{numbers.PARTIAL} Leaves out {', '.join(rubrics)} (unscored) for "
-        f"{'every model' if len(names) == len(report.models) > 1 else ', '.join(names)}: "
-        "not comparable with a full overall score."
-        for rubrics, names in lacking.items()
-    ]
-    if not all(found.applies for found in shown):
-        notes.append("N/A: no scenario tests this.")
-    if any(found.upper_bound for found in shown):
-        notes.append(
-            f"{numbers.AT_MOST} An upper bound, as is its interval. Nobody read the wording, or a "
-            "proven ceiling stands in for a missing score."
-        )
-    if any(found.distrusted for found in marked):
-        notes.append(
-            f"{numbers.DISTRUSTED} From a judge that has not passed its check on this. "
-            "It opens no gate, and decides no order or verdict."
-        )
-    by_rules = any(not run.judging.judges for run in report.runs)
-    hint = " Where the rules cannot tell, it takes a judge." if by_rules else ""
-    if any(found.applies and found.mean is None for found in shown):
-        notes.append(f"{unscored_as}: it applies, but has no score. That is not a zero.{hint}")
-    if any(found.n and found.unread for found in shown):
-        notes.append("unread: conversations in which only a judge could score this. Not zeros.")
-    if any(found.gaps for found in marked):
-        notes.append(
-            "gaps: conversations that are unplayed, unjudged or open. Their two figures are "
-            "the mean if they all went badly, and if they all went as well as they still can."
-        )
+def legend(report: Report) -> list[str]:
+    shown = [one for model in report.models for one in model.rubrics.values() if one.n]
+    notes = []
+    if any(one.upper_bound and not one.gaps and one.mean for one in shown):
+        notes.append(f"{numbers.AT_MOST} is at most: only a judge can score the wording.")
+    if any(one.gaps for one in shown):
+        notes.append("A range holds however the unscored conversations would have gone.")
     return notes
 
 
-def gap_lines(report: Report) -> list[str]:
-    """The worst and the best cases as lines, for when the table has no room for them."""
-    lines = []
-    for model in report.models:
-        ranges = {
-            "success": numbers.extremes(model.success_rate, points=True),
-            "overall": numbers.extremes(model.overall_estimate, points=False),
-        }
-        if open_to := ", ".join(f"{name} {text}" for name, text in ranges.items() if text):
-            gaps = counted(max(model.overall_estimate.gaps, model.success_rate.gaps), "gap")
-            lines.append(f"{model.name} has {gaps}. From worst to best: {open_to}.")
-    return lines
-
-
-def scores(report: Report) -> list[Block]:
+def scores(report: Report, *, intervals: bool = False) -> list[Block]:
+    """By family, size and precision."""
     rows: list[Row] = []
     groups = [" ".join(filter(None, (model.family, model.size))) for model in report.models]
     for row, (model, group) in enumerate(zip(report.models, groups, strict=True)):
         repeated = row and group == groups[row - 1]
         label = "" if repeated else group or ("other" if any(groups) else "")
-        cells = (_with_gaps(*one) for one in _score_cells(report, row))
-        rows.append([label, _marked(model), *cells])
-    meaning = "it did as the logs did" if report.agreement else "your app would have worked"
-    return section(
-        "Scores",
-        table(["Family", "Model", report.measure, *report.rubrics.values(), "Overall"], rows)
-        + bullets(score_legend(report)),
-        f"{report.measure} is the share of scenarios in which {meaning}. "
-        "Each score is a mean over scenarios, from 0 to 5. Brackets "
-        "hold 95% intervals. Overall is the mean of the rubric means.",
-    )
-
-
-def _marked(model: ModelReport) -> str:
-    return f"{model.name} {STOPPED}" if model.stopped else model.name
-
-
-def brief_scores(report: Report) -> list[Block]:
-    """For a terminal, where intervals and gaps take rows of their own to keep the table narrow."""
-    rows: list[Row] = []
-    for row, model in enumerate(report.models):
-        score_cells = _score_cells(report, row)
-        rows.append([_marked(model), *(one.cell.text for one in score_cells)])
-        below = {
-            "95% interval": [one.cell.detail for one in score_cells],
-            "unread": [count(one.found.unread) for one in score_cells],
-            "gaps": [count(one.found.gaps) for one in score_cells],
-            "worst to best": [one.extremes for one in score_cells],
-        }
-        rows += [[f"· {name}", *cells] for name, cells in below.items() if any(cells)]
-    header = ["Model", report.measure, *map(heading, report.rubrics), "Overall"]
-    return table(header, rows) + bullets(score_legend(report))
-
-
-def pass_rates(report: Report) -> list[Block]:
-    steps = sorted({k for model in report.models for k in model.pass_hat_k})
-    rows: list[Row] = [
-        [
-            model.name,
-            coverage(model.pass_rate if model.pass_rate.applies else model.well_formed),
-            rate_with_gaps(model.pass_rate),
-            rate_with_gaps(model.pass_rate_coerced),
-            rate_with_gaps(model.pass_rate_with_format),
-            rate_with_gaps(model.well_formed),
-            *(_pass_hat(model.pass_hat_k.get(k)) for k in steps),
+        rubrics = {key: score_cell(found) for key, found in model.rubrics.items()}
+        cells = [
+            replace(success_cell(report, model.name), anchor=numbers.score_anchor(row)),
+            *(
+                replace(
+                    cell,
+                    detail=cell.detail if intervals or cell.score is None else "",
+                    anchor=numbers.score_anchor(row, key) if model.rubrics[key].applies else "",
+                )
+                for key, cell in rubrics.items()
+            ),
+            _overall(model, report),
         ]
-        for model in report.models
-    ]
-    header = ["Model", "Scenarios", "Pass", "Types coerced", "Pass with format"]
-    return table([*header, "Well formed", *(f"pass^{k}" for k in steps)], rows, keys=2)
+        rows.append([label, model.name, *cells])
+    header = ["Family", "Model", report.measure, *report.rubrics.values(), "Overall"]
+    return section("Scores", table(header, rows) + bullets(legend(report)))
 
 
-def _pass_hat(found: Estimate | None) -> Cell:
-    cell = rate_cell(found)
-    return (
-        cell.noting(f"{found.left_out} left out") if found and found.n and found.left_out else cell
-    )
+def _overall(model: ModelReport, report: Report) -> Cell:
+    """Empty unless it covers every rubric that the table scores, as only such means compare."""
+    scored = {key for one in report.models for key, found in one.rubrics.items() if found.applies}
+    is_whole = model.overall is not None and all(model.rubrics[key].n for key in scored)
+    return score_cell(model.overall_estimate) if is_whole else Cell("")
 
 
-def rate_with_gaps(found: Estimate) -> Cell:
-    return _with_gaps(rate_cell(found), found, numbers.extremes(found, points=True))
-
-
-def _with_gaps(cell: Cell, found: Estimate, extremes: str) -> Cell:
-    if found.n and found.unread:
-        cell = cell.noting(f"{found.unread} unread")
-    if (found.n or found.open) and extremes:
-        cell = cell.noting(f"{counted(found.gaps, 'gap')}: {extremes}")
-    return cell
+def rates(report: Report) -> list[Block]:
+    """A column that only repeats an earlier one, or success, is left out."""
+    models = report.models
+    columns: dict[str, Sequence[Estimate | None]] = {
+        "Passed the rules": [one.pass_rate for one in models],
+        "With types coerced": [one.pass_rate_coerced for one in models],
+        "And well formed": [one.pass_rate_with_format for one in models],
+        "Well formed": [one.well_formed for one in models],
+        **{
+            f"pass^{k}": [one.pass_hat_k.get(k) for one in models]
+            for k in sorted({k for one in models for k in one.pass_hat_k})
+        },
+    }
+    kept = {"Model": [Cell(one.name) for one in models]}
+    seen = [[success_cell(report, one.name) for one in models]]
+    for title, estimates in columns.items():
+        if (cells := list(map(rate_cell, estimates))) not in seen:
+            kept[title] = cells
+            seen.append(cells)
+    return table(list(kept), list(zip(*kept.values(), strict=True)))
 
 
 def base_comparisons(report: Report) -> list[Block]:
-    rows: list[Row] = []
-    notes = []
+    rows: list[Row] = [
+        [
+            entry.model,
+            entry.base,
+            Cell(found.verdict, _moves(found)),
+            _change_in_success(found),
+            f"{len(found.lost)} lost, {len(found.gained)} gained" if found.success_rate else "",
+        ]
+        for entry in report.base_comparisons
+        for found in [entry.comparison]
+    ]
+    return table(["Build", "Base", "Verdict", f"{report.measure}, points", "Scenarios"], rows)
+
+
+def _change_in_success(found: Comparison) -> Cell:
+    if not (gap := found.success_rate):
+        return Cell("")
+    extremes = numbers.gap_extremes(gap, points=True)
+    return Cell(extremes) if extremes else numbers.gap_cell(gap, points=True)
+
+
+def _moves(found: Comparison) -> str:
+    """Where a build that is worse or better differs, if that is not in success."""
+    if found.verdict not in ("worse", "better"):
+        return ""
+    gaps = {"success": found.success_rate, "call format": found.well_formed}
+    gaps |= {numbers.heading(key).lower(): gap for key, gap in found.rubrics.items()}
+    gaps |= {"overall score": found.overall}
+    moved = [name for name, gap in gaps.items() if gap and gap.finding == found.verdict]
+    return "" if not moved or "success" in moved else f"in {listed(moved[:3])}"
+
+
+def differing_builds(report: Report) -> Iterator[str]:
     for entry in report.base_comparisons:
-        found = entry.comparison
-        rate, overall = found.success_rate, found.overall
-        rows.append(
-            [
-                entry.model,
-                entry.base,
-                found.verdict,
-                numbers.kept(found.paired, found.left_out),
-                numbers.gap_cell(rate, points=True) if rate else "",
-                numbers.gap_cell(overall, points=False) if overall else "",
-                numbers.gap_cell(found.well_formed, points=True) if found.well_formed else "",
-                f"{len(found.lost)} lost, {len(found.gained)} gained" if rate else "",
-                numbers.detectable(rate, points=True) if rate else "",
-            ]
-        )
-        notes.append(" ".join([f"{entry.model}:", found.reason, *found.warnings]))
-    header = ["Model (B)", "Base (A)", "Verdict", "Pairs", "Success, points", "Overall"]
-    header += ["Well formed, points", "Flips", "Detectable, points"]
-    return table(header, rows) + bullets(notes)
+        if (verdict := entry.comparison.verdict) in ("worse", "better"):
+            where = _moves(entry.comparison)
+            yield f"{entry.model} is {verdict} than its base{f' {where}' if where else ''}."
 
 
 def variants(report: Report) -> list[Block]:
@@ -210,7 +137,7 @@ def variants(report: Report) -> list[Block]:
         for model in report.models
         for found in model.variants
     ]
-    header = ["Model", "Variant", "Pairs", "Pass rate", "Drop, points", "Overall", "Drop"]
+    header = ["Model", "Variant", "Pairs", "Passed the rules", "Drop, points", "Overall", "Drop"]
     return table(header, rows)
 
 

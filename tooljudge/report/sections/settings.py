@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from tooljudge.analysis.summary.schema import ModelReport, Report, RunReport
 from tooljudge.analysis.summary.settings import conditions, differing
 from tooljudge.plaintext import short_digest, shortened
-from tooljudge.report.document import Block, Row, bullets, table
+from tooljudge.report.document import Block, Row, table
 from tooljudge.report.sections import numbers
 
 _LONGEST_REASON = 200
@@ -15,7 +15,7 @@ def thinking(report: Report) -> list[Block]:
     """Nothing unless a row thought, or was told whether to."""
     if not any(model.sampling.think or model.spending.reasoning_tokens for model in report.models):
         return []
-    header = ["Model", "Think", "Overall", "Pass", "Reasoning tokens a reply, about"]
+    header = ["Model", "Think", "Overall", "Reasoning tokens a reply, about"]
     header += ["Median reply", "Ran out thinking"]
     return table(header, list(map(_thinking_row, report.models)), keys=2)
 
@@ -28,7 +28,6 @@ def _thinking_row(model: ModelReport) -> Row:
         model.name,
         model.sampling.think or "default",
         numbers.score_cell(model.overall_estimate, is_partial=bool(model.overall_lacks)),
-        numbers.rate_cell(model.pass_rate),
         f"{(spent.reasoning_tokens or 0) / spent.replies:,.0f}" if is_known else "",
         "" if spent.median_seconds is None else f"{spent.median_seconds:.2f} s",
         numbers.count(spent.cut_off_thinking),
@@ -45,20 +44,16 @@ def differences(report: Report) -> list[Block]:
     return table(["Model", *names], rows)
 
 
-def of_run(run: RunReport, report: Report) -> list[Block]:
-    rows = [_row(model, run.kind == "run") for model in report.models if model.run == run.id]
-    header = [
-        "Model",
-        "Quantisation",
-        "Digest",
-        "Server",
-        "Cache",
-        "Context",
-        "Protocol",
-        "Sampling",
-    ]
+def builds(report: Report) -> list[Block]:
+    played = {run.id for run in report.runs if run.kind == "run"}
+    rows = [_row(model, model.run in played) for model in report.models]
+    header = ["Model", "Quantisation", "Digest", "Server", "Cache", "Context", "Protocol"]
+    return table([*header, "Sampling"], rows)
+
+
+def of_run(run: RunReport, report: Report) -> list[str]:
     own = [f"Settings of {role}: {_listed(settings)}" for role, settings in run.settings.items()]
-    return [*table(header, rows), *bullets([*own, *adapted(report, run, reasons=True)])]
+    return [*own, *adapted(report, run, reasons=True)]
 
 
 def _row(model: ModelReport, played_here: bool) -> Row:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from tooljudge.analysis.statistics import Estimate
 from tooljudge.analysis.summary.schema import Report, TurnAccuracy
 from tooljudge.report.document import Block, Row, table
-from tooljudge.report.sections.scores import rate_with_gaps
+from tooljudge.report.sections.numbers import rate_cell
 
 
 def named_estimates(accuracy: TurnAccuracy | None) -> dict[str, Estimate]:
@@ -40,4 +40,4 @@ def by_turn(report: Report) -> list[Block]:
 def _row(name: str, estimates: Sequence[Estimate | None]) -> Row:
     counts = sorted({one.n for one in estimates if one})
     scenarios = "–".join(dict.fromkeys(map(str, counts[:1] + counts[-1:])))
-    return [name, scenarios, *(rate_with_gaps(one) if one else "" for one in estimates)]
+    return [name, scenarios, *map(rate_cell, estimates)]
