@@ -23,6 +23,7 @@ live: .venv/installed-dev
 
 benchmark: .venv/installed
 	$(BIN)/python -m perf.prompts
+	$(BIN)/python perf/logs.py
 	$(BIN)/python perf/run.py
 
 docs: .venv/installed-dev

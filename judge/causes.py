@@ -13,6 +13,7 @@ from tooljudge.rubrics.checks.registry import CHECKS
 
 Finder = Literal["rules", "judge", "person", "log"]
 LABELLED_BAD, LOW_REWARD = "labelled_bad", "low_reward"
+NO_NOTE = "A person labelled it bad."
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,7 +88,7 @@ def mistakes_in(
         is_known = not label.note and any(one.message == label.message for one in found)
         if not found or (is_said and not is_known):
             call, tool = _call_in(transcript, label.message, label.note)
-            reason = label.note or "A person labelled it bad."
+            reason = label.note or NO_NOTE
             found.insert(0, Mistake(LABELLED_BAD, "person", reason, label.message, call, tool))
     if not found and transcript.scenario.has_expectations:
         found = [_found(transcript, one) for one in findings if _fails(one)]

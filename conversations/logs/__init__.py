@@ -1,1 +1,1 @@
-"""Conversations that were held elsewhere. docs/import.md describes the formats."""
+"""Conversations that were held elsewhere. docs/logs.md describes the formats."""

@@ -79,7 +79,7 @@ def _log(fields: JsonObject, tools: Tools, warn: Warn) -> Log:
         raise InputError(
             "this is not a conversation",
             "Give a list of messages, or an object with `messages`, `request` or `traj`. "
-            "docs/import.md lists the other formats.",
+            "docs/logs.md lists the other formats.",
         )
     written = decoded(fields["messages"])
     holders = [fields, *(item for value in fields.values() for item in objects(value))]

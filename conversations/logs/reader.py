@@ -1,4 +1,4 @@
-"""Conversations that were logged elsewhere. docs/import.md describes the formats."""
+"""Conversations that were logged elsewhere. docs/logs.md describes the formats."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence

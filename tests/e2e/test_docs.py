@@ -136,7 +136,7 @@ def test_the_ci_recipes_pass_a_sound_model_and_fail_a_broken_one(user, monkeypat
 def test_the_example_files_load(user):
     assert len(load_suite(user.write("s.yaml", example("scenarios.md", "yaml"))).scenarios) == 1
     assert load_rubrics([user.write("r.yaml", example("judge.md", "yaml"))])[-1].id == "tone"
-    user.ok("import", user.write("log.json", example("import.md", "json")))
+    user.ok("import", user.write("log.json", example("logs.md", "json")))
     tools = load_suite("smoke").scenarios[0].tools
     assert '"get_user"' in instructions(tools, example("protocols.md", "jinja"))
 

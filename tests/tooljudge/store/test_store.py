@@ -91,7 +91,8 @@ def test_the_manual_has_the_real_schema_and_every_field_of_an_export(cli, first_
         assert {text for (text,) in sql(path, query)} == set(documented.split(";\n")[:-1])
     rows = MANUAL.partition("## Export")[2].partition("## Schema")[0]
     fields = re.findall(r"`(\w+)`", "".join(re.findall(r"^\|[^|]*", rows, re.MULTILINE)))
-    assert set(fields) == {*cli.export()[0], "source", "reward"}
+    optional = "source reward user_calls logged_id time metadata label label_message label_note"
+    assert set(fields) == {*cli.export()[0], *optional.split()}
 
 
 def newer(path):

@@ -24,7 +24,7 @@ from tooljudge.conversations.model.scenario import Scenario, Tool
 from tooljudge.conversations.model.schemas import Shape
 from tooljudge.conversations.model.transcript import Transcript
 from tooljudge.conversations.worlds.reference import opening_messages
-from tooljudge.judge.causes import Mistake
+from tooljudge.judge.causes import NO_NOTE, Mistake
 from tooljudge.rubrics.checks.registry import CHECKS
 from tooljudge.rubrics.rules import assess
 
@@ -85,19 +85,27 @@ def _cut(source: Source, head: JsonObject, suite: DraftedSuite) -> tuple[Scenari
 
 
 def _chosen(source: Source, offered: Mapping[str, Tool]) -> tuple[Mistake, int]:
-    """The one that a person pointed at, else the earliest. Raises DraftRejected if none is known.
+    """The one that stands first. Raises DraftRejected if none is known.
 
     One with a reason but no place is put before the last write, or else the last reply.
     """
     replies = dict(source.log.replies())
     placed = [(one, at) for one in source.mistakes if (at := one.message) is not None]
     if placed := [pair for pair in placed if pair[1] in replies]:
-        return min(placed, key=lambda pair: (pair[0].found_by != "person", pair[1]))
+        return min(placed, key=lambda pair: _standing(*pair, offered))
     mistake = source.mistakes[0]
-    if not replies or (mistake.found_by == "log" and len(replies) > 1):
+    is_bare = mistake.found_by == "log" or mistake.reason == NO_NOTE
+    if not replies or (is_bare and len(replies) > 1):
         raise DraftRejected(DropReason.EMPTY)
     writes = (at for at, reply in replies.items() if _writes(reply.calls, offered))
     return mistake, max(writes, default=max(replies))
+
+
+def _standing(mistake: Mistake, at: int, offered: Mapping[str, Tool]) -> tuple[int, bool, int]:
+    """A judge also lists early lapses of form, and a wrong write matters more than those."""
+    is_write = mistake.tool in offered and not offered[mistake.tool].read_only
+    finder = {"person": 0, "rules": 1}.get(mistake.found_by, 2)
+    return finder, mistake.found_by == "judge" and not is_write, at
 
 
 def _writes(calls: Sequence[Call], offered: Mapping[str, Tool]) -> list[Call]:

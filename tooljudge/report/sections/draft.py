@@ -62,8 +62,8 @@ def _unchecked(drafted: Drafted) -> list[Block]:
 def _unplaced(drafted: Drafted) -> list[Block]:
     ids = ", ".join(drafted.unplaced[:_MOST_IDS]) + (", …" if drafted.unplaced[_MOST_IDS:] else "")
     text = (
-        f"{counted(len(drafted.unplaced), 'failed conversation')} ({ids}), as only a reward says "
-        "that they failed, and not where. Judge them, or: tooljudge label ID bad --message N"
+        f"{counted(len(drafted.unplaced), 'failed conversation')} ({ids}), as nothing says "
+        "where or why they failed. Judge them, or: tooljudge label ID bad --message N"
     )
     return [Paragraph(text, lead="Not cut:")] if drafted.unplaced else []
 
