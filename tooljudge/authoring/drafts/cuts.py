@@ -92,7 +92,7 @@ def _chosen(source: Source, offered: Mapping[str, Tool]) -> tuple[Mistake, int]:
     replies = dict(source.log.replies())
     placed = [(one, at) for one in source.mistakes if (at := one.message) is not None]
     if placed := [pair for pair in placed if pair[1] in replies]:
-        return min(placed, key=lambda pair: _standing(*pair, offered))
+        return min(placed, key=lambda pair: _standing(pair[0], pair[1], offered))
     mistake = source.mistakes[0]
     is_bare = mistake.found_by == "log" or mistake.reason == NO_NOTE
     if not replies or (is_bare and len(replies) > 1):
