@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from tooljudge.analysis.statistics import TOP_SCORE
 from tooljudge.analysis.summary.schema import Example, Failure, Justification, Place
-from tooljudge.judge.causes import LABELLED_BAD
+from tooljudge.conversations.model.label import word_of_reward
+from tooljudge.judge.causes import LABELLED_BAD, LOW_REWARD
 from tooljudge.judge.verdict import failed_rubrics
 from tooljudge.rubrics.assessment import Finding, in_rubric_order
 from tooljudge.rubrics.checks.registry import CHECKS
@@ -39,9 +40,11 @@ class FailureCounter:
                 who = "The judge" if score.override is None else "A person"
                 causes.append((rubric, f"{who} faulted its {self._titles.get(rubric, rubric)}."))
         if not causes and result.label:
-            causes.append((LABELLED_BAD, "A person labelled it bad."))
+            causes.append((LABELLED_BAD, "Was labelled bad."))
         if not causes and result.passed is False:
             causes.append(("failed", "Did not give the expected answer."))
+        if not causes and result.passed is None and word_of_reward(result.reward) == "bad":
+            causes.append((LOW_REWARD, "Got a low reward for no known reason."))
         self._counts.update(causes)
         for cause in causes:
             if cause not in self._clearest or len(result.checks) < self._clearest[cause][0]:
