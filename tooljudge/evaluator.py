@@ -3,6 +3,8 @@
 import asyncio
 from collections.abc import Callable, Coroutine, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from copy import copy
 from functools import partial
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -13,6 +15,7 @@ from tooljudge.analysis.comparison.naming import named_sides
 from tooljudge.analysis.comparison.sides import target_of
 from tooljudge.analysis.failures import mistakes_of
 from tooljudge.analysis.gates import Gate, check_gates
+from tooljudge.analysis.gathering import Name, gathered
 from tooljudge.analysis.selecting import selected
 from tooljudge.analysis.settling import stops_at
 from tooljudge.analysis.statistics.means import Means, run_means
@@ -48,8 +51,10 @@ from tooljudge.report import Report, build_report, render
 from tooljudge.report.formats.export import exported
 from tooljudge.runner.endpoints.base import ModelInfo
 from tooljudge.runner.endpoints.connect import Connections
+from tooljudge.runs.adding import add_to_run, forecast_addition
 from tooljudge.runs.auditing import audit_judge
 from tooljudge.runs.events import Event, Listener, Started, ignore
+from tooljudge.runs.exports.lines import messages_digest, stored_fields
 from tooljudge.runs.forecast import Forecast, forecast
 from tooljudge.runs.importing import Imported, import_files
 from tooljudge.runs.label_auditing import audit_on_labels
@@ -92,22 +97,38 @@ class Evaluator:
         models: Models = (),
         *,
         config: ConfigSource = None,
+        add_to: int | str | None = None,
         execute_tools: bool = False,
         **options: Any,
     ) -> Run:
-        """Plays, checks and judges a new run."""
-        return _wait(self.run_async(models, config=config, execute_tools=execute_tools, **options))
+        """Plays, checks and judges a new run, or more models in the run or label `add_to`."""
+        return _wait(
+            self.run_async(
+                models, config=config, add_to=add_to, execute_tools=execute_tools, **options
+            )
+        )
 
     async def run_async(
         self,
         models: Models = (),
         *,
         config: ConfigSource = None,
+        add_to: int | str | None = None,
         execute_tools: bool = False,
         **options: Any,
     ) -> Run:
         with noting_inputs():
             merged, command = _merged(config, models=models, **options)
+            if add_to is not None:
+                return await add_to_run(
+                    self.store,
+                    add_to,
+                    merged,
+                    _stated(options),
+                    self._tell,
+                    command=command,
+                    execute_tools=execute_tools,
+                )
             return await start_run(
                 self.store,
                 merged,
@@ -122,11 +143,23 @@ class Evaluator:
         models: Models = (),
         *,
         config: ConfigSource = None,
+        add_to: int | str | None = None,
         execute_tools: bool = False,
         **options: Any,
     ) -> Forecast:
         """The plan of a run, after its preflight. Nothing is played or stored."""
         merged, command = _merged(config, models=models, **options)
+        if add_to is not None:
+            return _wait(
+                forecast_addition(
+                    self.store,
+                    add_to,
+                    merged,
+                    _stated(options),
+                    command=command,
+                    execute_tools=execute_tools,
+                )
+            )
         return _wait(forecast(self.store, merged, command=command, execute_tools=execute_tools))
 
     def resume(self, run: int | None = None, *, execute_tools: bool = False, **options: Any) -> Run:
@@ -405,23 +438,37 @@ class Evaluator:
     def export(self, run: int | None = None) -> Iterator[JsonObject]:
         stamp = stamper(self.store, found := self.store.run(run))
         stopped = {target.label for target in found.setup.targets if target.stopped}
-        masked = Masker()
-        return (
-            masked(
-                exported(self.store.conversation(result), stopped_early=result.model in stopped)
-                | {"baseline": stamp(result)}
-            )
-            for result in self.results(run)
-        )
+        masked, stored = Masker(), stored_fields(self.store, found)
 
-    def report(self, *runs: int, **limits: Any) -> Report:
-        """Of these runs, or of the latest. `max_memory` and `min_pass_rate` limit its choice."""
-        store = MaskedStore(self.store)
-        return store.masked(build_report(store, runs, Config().updated(**limits)))
+        def line(result: Result) -> JsonObject:
+            conversation = self.store.conversation(result)
+            fields = exported(conversation, stopped_early=result.model in stopped)
+            fields = masked(fields | {"baseline": stamp(result), "stored": stored(conversation)})
+            fields["stored"]["messages_digest"] = messages_digest(fields["messages"])
+            return fields
+
+        return map(line, self.results(found.id))
+
+    @contextmanager
+    def gathered(self, *runs: Name) -> Iterator[tuple[Self, list[int]]]:
+        """An evaluator that reads all of these, and their numbers in it. Files are read once."""
+        with gathered(self.store, runs) as (store, numbers):
+            joined = copy(self)
+            joined.store = store
+            yield joined, numbers
+
+    def report(self, *runs: Name, **limits: Any) -> Report:
+        """Of these runs, labels and export files, or of the latest run.
+
+        `max_memory` and `min_pass_rate` limit its choice.
+        """
+        with gathered(self.store, runs) as (joined, numbers):
+            store = MaskedStore(joined)
+            return store.masked(build_report(store, numbers, Config().updated(**limits)))
 
     def render(
         self,
-        *runs: int,
+        *runs: Name,
         format: str = "md",
         full: bool = False,
         title: str | None = None,
@@ -431,16 +478,17 @@ class Evaluator:
     ) -> str:
         """The report as md, json, csv, html or junit. Markdown links the image at `chart`."""
         asked = Config().updated(**limits)
-        return render(
-            self.store,
-            runs,
-            format,
-            full=full,
-            title=title,
-            chart=chart,
-            asked=asked,
-            advise=advise,
-        )
+        with gathered(self.store, runs) as (store, numbers):
+            return render(
+                store,
+                numbers,
+                format,
+                full=full,
+                title=title,
+                chart=chart,
+                asked=asked,
+                advise=advise,
+            )
 
     def compare(
         self, a: str | int | Path, b: str | int | Path, *, margin: float | None = None
@@ -449,14 +497,23 @@ class Evaluator:
         sides = named_sides(self.store, str(a), str(b))
         return Masker()(compare(*sides, margin=MARGIN if margin is None else margin))
 
-    def gates(self, *runs: int | Report, **options: Any) -> list[Gate]:
+    def gates(self, *runs: Name | Report, **options: Any) -> list[Gate]:
         """Each gate in `options` on each model of these runs, of the latest, or of a report."""
         config = Config().updated(**options)
         if not config.model_fields_set & set(GATES):
             raise InputError("no gate was given", f"Give one of: {', '.join(GATES)}.")
-        ids = [run for run in runs if isinstance(run, int)]
-        report = next((one for one in runs if isinstance(one, Report)), None) or self.report(*ids)
-        return check_gates(MaskedStore(self.store), report, config)
+        report = next((one for one in runs if isinstance(one, Report)), None)
+        names = self._made_of(report) if report else [n for n in runs if not isinstance(n, Report)]
+        with self.gathered(*names) as (joined, numbers):
+            return check_gates(MaskedStore(joined.store), report or joined.report(*numbers), config)
+
+    def _made_of(self, report: Report) -> list[Name]:
+        """A report holds no conversations, so gates read its export files again."""
+        own = {(run.id, run.created) for run in self.runs()}
+        return [
+            Path(run.file) if run.file and (run.id, run.created) not in own else run.id
+            for run in report.runs
+        ]
 
 
 def score(messages: object, tools: object = None, **options: Any) -> Scored:
@@ -518,6 +575,10 @@ def _file_of(config: ConfigSource) -> str | Path | None:
 def _merged(config: ConfigSource, verb: str = "run", /, **options: Any) -> tuple[Config, str]:
     merged = _loaded(config).updated(**options)
     return merged, merged.command(_file_of(config), verb)
+
+
+def _stated(options: JsonObject) -> set[str]:
+    return {key for key, value in options.items() if value not in (None, [], ())}
 
 
 def _wait(work: Coroutine[Any, Any, T]) -> T:

@@ -17,7 +17,7 @@ _PROTOCOLS: dict[str, Protocol] = {name: name for name in get_args(Protocol)}
 _OWNERS: dict[str, Owner] = {name: name for name in get_args(Owner) if name != "judge"}
 
 
-def _whole(fields: JsonObject) -> Message:
+def whole_message(fields: JsonObject) -> Message:
     known = {key: value for key, value in fields.items() if key in Message.model_fields}
     for key in ("calls", "results"):
         if isinstance(known.get(key), list):
@@ -59,7 +59,7 @@ def exported_log(entry: JsonObject, given_tools: Tools) -> Log | None:
     if protocol is None:
         raise InputError("the protocol is unknown", f"Use one of: {', '.join(_PROTOCOLS)}.")
     if any("turn" in fields for fields in written):
-        messages = tuple(map(_whole, written))
+        messages = tuple(map(whole_message, written))
     else:
         written = message_fields(written, lambda _: None)
         messages = dialogue(written, lambda fields: _labelled(fields, tools, protocol))

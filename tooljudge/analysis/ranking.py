@@ -65,12 +65,20 @@ class Leaderboard:
 
     def __init__(self, models: Sequence[Source]) -> None:
         self.models = models
-        self.judges_differ = any(models[0].scorer.change_to(one.scorer) for one in models[1:])
-        self.set_aside, self.why_set_aside = set_aside(models, _tally, out_of_reach=2 * CLOSE)
-        self.tallies = [_tally(one, self.set_aside) for one in models]
+        rivals = [one for one in models if not one.is_apart]
+        self.judges_differ = any(rivals[0].scorer.change_to(one.scorer) for one in rivals[1:])
+        self.set_aside, self.why_set_aside = set_aside(rivals, _tally, out_of_reach=2 * CLOSE)
+        self.tallies = [
+            _tally(one, one.scorer.distrusted if one.is_apart else self.set_aside) for one in models
+        ]
         self.success = [average(tally.succeeded, tally.plain) for tally in self.tallies]
-        self.ranked = [at for at, one in enumerate(self.success) if one.n or one.gaps > one.open]
-        """The models that have a success rate, which logs that nobody has read do not."""
+        self.ranked = [
+            at
+            for at, one in enumerate(self.success)
+            if (one.n or one.gaps > one.open) and not models[at].is_apart
+        ]
+        """The models that have a success rate, which logs that nobody has read do not,
+        and that are not kept apart."""
         self.with_gaps = [at for at in self.ranked if self.success[at].gaps]
         self.played = [len(tally.entries) for tally in self.tallies]
         self._ranges = [

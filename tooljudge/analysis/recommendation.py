@@ -234,10 +234,14 @@ class _Wording:
         for at in sorted(some):
             model, gaps = self._leaderboard.models[at], self._leaderboard.success[at].gaps
             unplayed = sum(entry.unplayed for entry in self._leaderboard.tallies[at].plain)
+            if model.is_exported:
+                continue
             if unplayed or model.scorer.judges:
                 commands.append(f"tooljudge resume {model.side.run}")
             if gaps > unplayed and not model.scorer.judges:
                 commands.append(f"tooljudge judge {model.side.run} --judge MODEL")
+        if not commands:
+            return "Finish the run in its own store, and export it again."
         return f"To score the rest: {'; '.join(dict.fromkeys(commands))}"
 
     def _under_the_bar(self) -> Recommendation:
@@ -284,7 +288,7 @@ class _Wording:
 
     def _play_the_rest(self) -> str:
         models = (self._leaderboard.models[at] for at in sorted(self._choice.contenders))
-        runs = dict.fromkeys(one.side.run for one in models if one.stopped_early)
+        runs = dict.fromkeys(m.side.run for m in models if m.stopped_early and not m.is_exported)
         commands = "; ".join(f"tooljudge resume {run}" for run in runs)
         return commands and f"To play the rest: {commands}"
 

@@ -22,6 +22,10 @@ def demo(db: shared.Db = None) -> None:
 
 def run(
     config: shared.ConfigFile = None,
+    add_to: Annotated[
+        str | None,
+        Option(metavar="RUN", help="Add the models to this run, with its scenarios and judge."),
+    ] = None,
     dry_run: Annotated[bool, Option("--dry-run", help="Print the plan and stop.")] = False,
     execute_tools: shared.ExecuteTools = False,
     db: shared.Db = None,
@@ -31,7 +35,7 @@ def run(
     from tooljudge.cli.outcome import forecast_text, work_on
     from tooljudge.evaluator import Evaluator
 
-    options |= {"config": config, "execute_tools": execute_tools}
+    options |= {"config": config, "add_to": add_to, "execute_tools": execute_tools}
     if not dry_run:
         raise Exit(work_on(db, lambda evaluator: evaluator.run(**options), None, execute_tools))
     forecast = Evaluator(db).forecast(**options)

@@ -121,7 +121,11 @@ def _pairs(where: list[str] | None) -> dict[str, list[str]]:
 
 def report(
     runs: Annotated[
-        list[int] | None, Argument(metavar="[RUN]...", min=1, help="Default: the latest.")
+        list[str] | None,
+        Argument(
+            metavar="[RUN]...",
+            help="Numbers, labels or export files. Default: the latest run.",
+        ),
     ] = None,
     format: Annotated[
         str | None,
@@ -136,7 +140,13 @@ def report(
     chart: Annotated[
         Path | None, Option(metavar="FILE.svg", help="Draw the charts, and link them.")
     ] = None,
-    force: _Force = False,
+    force: Annotated[
+        bool,
+        Option(
+            "--force",
+            help="Replace a file of your own, or a README's table of other models.",
+        ),
+    ] = False,
     db: shared.Db = None,
     **options: Any,
 ) -> None:
@@ -155,18 +165,17 @@ def report(
         raise InputError("--readme takes Markdown alone", "Leave out --format and --output.")
     if chart and (text_file := readme or output) and chart.resolve() == text_file.resolve():
         raise InputError("the chart would replace the report", "Name another file.", file=chart)
-    with Evaluator(db) as evaluator:
+    with Evaluator(db) as evaluator, evaluator.gathered(*runs or ()) as (joined, numbers):
         for path in filter(None, (output, chart)):
             evaluator.check_output(path, force=force)
         # Before any output, so that a misspelt name writes nothing.
-        checked = evaluator.gates(*runs or (), **gates) if gates else []
+        checked = joined.gates(*numbers, **gates) if gates else []
         link = None
         if chart:
-            drawn = reports.chart_svg(evaluator.report(*runs or (), **limits))
-            evaluator.save(chart, [drawn], format="svg", force=force)
+            drawn = reports.chart_svg(joined.report(*numbers, **limits))
             link = Path(os.path.relpath(chart, (readme or output or Path()).parent)).as_posix()
-        text = evaluator.render(
-            *runs or (),
+        text = joined.render(
+            *numbers,
             format=format,
             full=full,
             title=title,
@@ -177,13 +186,15 @@ def report(
         parts = telling_masked([text])
         if readme:
             evaluator.check_output(readme, force=True)
-            reports.update_readme(readme, "".join(parts))
+            reports.update_readme(readme, "".join(parts), force=force)
         elif output:
             evaluator.save(output, parts, format=format, force=force)
         else:
             emit(parts)
+        if chart:
+            evaluator.save(chart, [drawn], format="svg", force=force)
         if gates:
-            raise Exit(tell_gates(evaluator, checked, db))
+            raise Exit(tell_gates(joined, checked, db))
 
 
 def compare(

@@ -16,7 +16,7 @@ from tooljudge.runner.endpoints.connect import Connections
 from tooljudge.runner.protocols.instructions import specification
 from tooljudge.runs.due_checks import WORK, announcement, due_checks, parts_of, without_failed
 from tooljudge.runs.pace import seconds_for, task_of, time_left
-from tooljudge.runs.plan import make_plan
+from tooljudge.runs.plan import Plan, make_plan
 from tooljudge.store import Store
 from tooljudge.store.records import Judge, Target
 
@@ -107,6 +107,10 @@ def _tokens(text: str) -> int:
 async def forecast(store: Store, config: Config, *, command: str, execute_tools: bool) -> Forecast:
     async with Connections() as opened:
         plan = await make_plan(store, config, opened, command=command, execute_tools=execute_tools)
+    return forecast_of(store, plan, config)
+
+
+def forecast_of(store: Store, plan: Plan, config: Config) -> Forecast:
     scenarios = plan.scenarios
     setup = without_failed(store, plan.setup, parts_of(scenarios))
     sizes = [size_of(scenario) for scenario in scenarios]

@@ -1,15 +1,18 @@
 """Stores logs and recorded predictions as a run, scored by the rules."""
 
+import os
 import shlex
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from contextlib import nullcontext
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from tooljudge.config.options import Config, split_suite
 from tooljudge.config.selection import open_suite, select
 from tooljudge.conversations.base import jsontext
 from tooljudge.conversations.base.errors import InputError, grouped
+from tooljudge.conversations.base.files import noted_inputs, read_text
 from tooljudge.conversations.base.secrets import without_secrets
 from tooljudge.conversations.logs.log import Tools
 from tooljudge.conversations.logs.matching import Matcher, is_foreign
@@ -23,9 +26,11 @@ from tooljudge.rubrics.benchmarks.loading import read_predictions
 from tooljudge.rubrics.definitions.loader import load_rubrics
 from tooljudge.rubrics.rules import assess
 from tooljudge.runner.endpoints.naming import info_from_name
+from tooljudge.runs.exports.reading import ExportedRun, read_export
 from tooljudge.runs.scoring import import_run
 from tooljudge.store import Store
 from tooljudge.store.records import Run, Setup, SuiteInfo, Target
+from tooljudge.store.restoring import restore_run
 from tooljudge.version import VERSION
 
 
@@ -39,6 +44,68 @@ class Imported:
 
 
 def import_files(
+    store: Store,
+    paths: Sequence[str | Path],
+    tools: str | Path | None,
+    model: str | None,
+    suite: str | None,
+) -> Imported:
+    """A whole export becomes a run of its own, unless an option asks to read it as logs."""
+    exports, paths, warnings = ([], paths, []) if tools or model or suite else _sorted_out(paths)
+    inputs = tuple(jsontext.storable(noted_inputs()))
+    with store.transaction() if exports else nullcontext():
+        runs = [
+            restore_run(store, one.created, one.setup.replace(inputs=inputs), one.conversations)
+            for one in exports
+        ]
+        # Reading every row finds a damaged one while the import can still be taken back.
+        for run in runs:
+            deque(store.results(run), maxlen=0)
+    if paths or not runs:
+        imported = _import_logs(store, paths, tools, model, suite)
+    else:
+        imported = Imported(store.run(runs.pop()), [])
+    for run, one in zip(runs, exports, strict=False):
+        warnings.append(f"{one.setup.origin and one.setup.origin.file} became run {run} by itself.")
+    return replace(imported, warnings=[*warnings, *imported.warnings])
+
+
+def _sorted_out(
+    paths: Sequence[str | Path],
+) -> tuple[list[ExportedRun], list[str | Path], list[str]]:
+    """The whole exports, the paths to read as logs, and why any export is among those."""
+    exports: list[ExportedRun] = []
+    logs: list[str | Path] = []
+    warnings = []
+    for path in paths:
+        inside = sorted(Path(path).iterdir()) if os.path.isdir(path) else [Path(path)]  # noqa: PTH112
+        if not (inside and all(map(_looks_exported, inside))):
+            logs.append(path)
+            continue
+        for file in inside:
+            try:
+                runs = read_export(file)
+                why = "" if all(run.has_scenarios for run in runs) else "it is an older export"
+            except InputError as error:
+                why = error.problem
+            if why:
+                logs.append(file)
+                warnings.append(f"{file} is read as logs, without its verdicts, because {why}.")
+            else:
+                exports += runs
+    return exports, logs, warnings
+
+
+def _looks_exported(path: Path) -> bool:
+    """A pipe can be read only once, so it is left to the reader of logs."""
+    try:
+        text = read_text(path) if os.path.isfile(path) else ""  # noqa: PTH113
+    except InputError:
+        return False
+    return all(f'"{key}"' in text for key in ("skipped_checks", "verdicts", "overrides"))
+
+
+def _import_logs(
     store: Store,
     paths: Sequence[str | Path],
     tools: str | Path | None,

@@ -32,7 +32,7 @@ from tooljudge.store import Store
 from tooljudge.store.locks import working_on
 from tooljudge.store.records import Judge, Run, Setup, Target
 
-_THEN = " && "
+THEN = " && "
 
 
 async def start_run(
@@ -79,8 +79,9 @@ async def resume_run(
 ) -> Run:
     """`changes` holds the server settings and revisable options that replace the stored ones."""
     run = store.run(run_id)
+    _check_own_judges(run)
     with working_on(store.path, run.id):
-        setup = _moved(_up_to_date(store, run.id, tell), changes)
+        setup = moved(up_to_date(store, run.id, tell), changes)
         counts = store.counts(run.id)
         targets = [
             target
@@ -95,7 +96,7 @@ async def resume_run(
         )
         tell(Started(run.id, changes.has_rounds))
         if targets and setup.kind == "run":
-            _warn_of_edits(setup, tell)
+            warn_of_edits(setup, tell)
         async with Connections() as opened, LiveTools() as tools:
             worlds = LiveWorlds(tools.open)
             if targets and setup.executes_tools:
@@ -104,15 +105,15 @@ async def resume_run(
                 setup, changes = await check_judges(store, run.id, setup, changes, opened, tell)
             execution = Execution(store, run.id, setup, opened, tell, worlds)
             execution.reserve_context(store.scenarios(run.id), targets)
-            targets = await _unchanged(targets, opened, tell)
+            targets = await unchanged(targets, opened, tell)
             if changes.has_rounds:
                 rounds = Rounds(store, run.id, execution, changes, tell)
-                judges = await _unchanged(setup.judges, opened, tell)
+                judges = await unchanged(setup.judges, opened, tell)
                 await rounds.play(targets, judges, rule)
             else:
                 await execution.play(targets)
                 if store.unjudged(run.id):
-                    await execution.judge(await _unchanged(setup.judges, opened, tell))
+                    await execution.judge(await unchanged(setup.judges, opened, tell))
     return store.run(run.id)
 
 
@@ -123,8 +124,10 @@ async def judge_run(
     run = store.run(run_id)
     if not config.judges and not run.setup.judges:
         raise InputError(f"run {run.id} has no judge", "Name one with --judge MODEL.")
+    if not config.judges:
+        _check_own_judges(run)
     with working_on(store.path, run.id):
-        setup = _up_to_date(store, run.id, tell)
+        setup = up_to_date(store, run.id, tell)
         paths = config.rubrics or tuple(setup.config.get("rubrics", ()))
         rubrics = _rubrics(setup, paths, config, tell)
         check_rubrics(store.scenarios(run.id), rubrics)
@@ -132,8 +135,8 @@ async def judge_run(
             if config.judges:
                 judges = await resolve_judges(config.judges, config, opened)
             else:
-                setup = _moved(setup, config)
-                judges = await _unchanged(setup.judges, opened, tell, strict=True)
+                setup = moved(setup, config)
+                judges = await unchanged(setup.judges, opened, tell, strict=True)
             panel = await form_panel(store, judges, config, rubrics, opened, stored=setup)
             kept: JsonObject = {"rubrics": [str(Path(path).resolve()) for path in paths]}
             proposed = setup.replace(
@@ -163,9 +166,21 @@ def rescore(store: Store, run_id: int | None) -> Run:
     return store.run(run.id)
 
 
+def _check_own_judges(run: Run) -> None:
+    if any(judge.checks for judge in run.setup.judges):
+        raise InputError(
+            f"run {run.id} came from an export, so its models and its judge are not here",
+            f"To use a judge of your own: tooljudge judge {run.id} --judge MODEL",
+        )
+
+
 def _with_set_aside_restored(store: Store, run: int, setup: Setup) -> Setup:
     """Restores the conversations that the run set aside when it stopped early."""
     was_stopped = any(target.stopped for target in setup.targets)
+    if setup.origin:
+        # An export has no lines for them, so its models stay marked as stopped.
+        store.save_setup(run, setup)
+        return setup
     setup = setup.replace(targets=tuple(one.replace(stopped=None) for one in setup.targets))
     with store.transaction():
         store.restore_set_aside(run)
@@ -176,7 +191,7 @@ def _with_set_aside_restored(store: Store, run: int, setup: Setup) -> Setup:
     return setup
 
 
-def _up_to_date(store: Store, run: int, tell: Listener) -> Setup:
+def up_to_date(store: Store, run: int, tell: Listener) -> Setup:
     """Rescores a run of older rules first, so that old and new scores are never mixed."""
     if store.run(run).setup.has_older_scores:
         tell(Notice(f"Run {run} was scored by older rules, so it is scored again first."))
@@ -186,10 +201,10 @@ def _up_to_date(store: Store, run: int, tell: Listener) -> Setup:
 
 def _followed_by(earlier: str, judging: str, config: Config) -> str:
     """Extends the stored command, so that it reproduces the judges and rubrics now in force."""
-    steps = [step for step in earlier.split(_THEN) if step and step != judging]
+    steps = [step for step in earlier.split(THEN) if step and step != judging]
     affects_scores = config.judges or config.rubrics or config.revisions().keys() - set(GATES)
     changes_method = config.judge_method != "auto" or config.escalate_to or config.trust_judge
-    return _THEN.join([*steps, judging]) if affects_scores or changes_method else earlier
+    return THEN.join([*steps, judging]) if affects_scores or changes_method else earlier
 
 
 def _rubrics(
@@ -203,7 +218,7 @@ def _rubrics(
     return load_rubrics(paths)
 
 
-async def _unchanged(
+async def unchanged(
     models: Sequence[M], opened: Connections, tell: Listener, *, strict: bool = False
 ) -> list[M]:
     """The models that can be reached and still have the same weights. The rest are reported."""
@@ -222,7 +237,7 @@ async def _unchanged(
     return ready
 
 
-def _moved(setup: Setup, changes: Config) -> Setup:
+def moved(setup: Setup, changes: Config) -> Setup:
     """The setup with its base server at the new address, and with any new limits."""
     limits = changes.model_dump(include=SERVER_LIMITS, exclude_none=True)
     old, new = None, base_server(changes)
@@ -242,12 +257,12 @@ def _moved(setup: Setup, changes: Config) -> Setup:
         return model.replace(servers=tuple(server_now(s, _is_served(model)) for s in model.servers))
 
     def judge_now(judge: Judge) -> Judge:
-        moved = now(judge)
-        addresses = [[server.address for server in one.servers] for one in (judge, moved)]
+        there = now(judge)
+        addresses = [[server.address for server in one.servers] for one in (judge, there)]
         if judge.info.digest or addresses[0] == addresses[1]:
-            return moved
+            return there
         # Only a digest could show that the other server has the same judge.
-        return moved.replace(info=judge.info.replace(endpoint=new.address), trust={})
+        return there.replace(info=judge.info.replace(endpoint=new.address), trust={})
 
     return setup.replace(
         targets=tuple(map(now, setup.targets)),
@@ -277,7 +292,7 @@ def _base_address(setup: Setup) -> str:
     return used.pop()
 
 
-def _warn_of_edits(setup: Setup, tell: Listener) -> None:
+def warn_of_edits(setup: Setup, tell: Listener) -> None:
     """The stored scenarios are played either way, so that one run never mixes two versions."""
     stored = Config.model_validate(setup.config)
     try:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from tooljudge.config.keys import GATES, ModelEntry
+from tooljudge.config.keys import GATES
 from tooljudge.config.options import Config
 from tooljudge.config.selection import OWN_SYSTEM, check_must_pass, select, under_systems
 from tooljudge.conversations.base.errors import InputError
@@ -23,15 +23,9 @@ from tooljudge.runner.tools.isolation import check_execution
 from tooljudge.runs.configured import adapted
 from tooljudge.runs.methods import form_panel
 from tooljudge.runs.resolving import at_most_one, base_server, resolve_judges, resolve_models
-from tooljudge.runs.targets import (
-    ignored_settings,
-    overridden_settings,
-    protocols_of,
-    targets_of,
-    with_unique_labels,
-)
+from tooljudge.runs.targets import planned_targets, setting_notes
 from tooljudge.store import Store
-from tooljudge.store.records import Judge, ResolvedModel, Setup, Target
+from tooljudge.store.records import Judge, Setup, Target
 from tooljudge.version import VERSION
 
 _FEW_TOOL_LISTS = 20
@@ -63,22 +57,11 @@ async def make_plan(
     tester = await _tester(config, judges, connections, _needs_tester(scenarios, execute_tools))
     _check_user(scenarios, tester)
     panel = await form_panel(store, judges, config, rubrics, connections)
-    # A benchmark's own prompt takes the place of any protocol.
-    most = 1 if all(scenario.prompt for scenario in scenarios) else None
-    if most is None:
-        _check_native_tools(config, models)
-    targets = with_unique_labels(
-        row.replace(system=system)
-        for entry, model in models
-        for row in targets_of(entry, model, config, protocols_of(entry, model, config)[:most])
-        for system in by_system or (None,)
-    )
+    has_own_prompt = all(scenario.prompt for scenario in scenarios)
+    targets = planned_targets(models, config, scenarios, list(by_system) or [None])
     check_execution(scenarios, execute_tools, config.trials * len(targets))
     everyone: list[Judge | Target] = [*targets, *judges, *([tester] if tester else [])]
-    notes += dict.fromkeys(note for one in everyone for note in ignored_settings(one))
-    notes += dict.fromkeys(
-        note for entry, model in models for note in overridden_settings(entry, model, config)
-    )
+    notes += setting_notes(models, config, everyone)
     notes += edition_notes(
         scenarios, tester.label if tester else None, _departures(config, targets)
     )
@@ -102,7 +85,7 @@ async def make_plan(
         notes=tuple(notes),
     )
     notices = [
-        *(["Protocol: the benchmark's own prompt."] if most else _protocols(targets)),
+        *(["Protocol: the benchmark's own prompt."] if has_own_prompt else _protocols(targets)),
         *([_JUDGE_AS_TESTER.format(tester.label)] if tester and not config.tester else []),
         *panel.notices,
         *_warnings(setup, scenarios),
@@ -188,17 +171,6 @@ async def _tester(
     if config.tester.name.lower() == "none":
         return None
     return at_most_one(await resolve_judges([config.tester], config, connections), "the tester")
-
-
-def _check_native_tools(config: Config, models: Sequence[tuple[ModelEntry, ResolvedModel]]) -> None:
-    refused = [
-        model.label
-        for entry, model in models
-        if model.info.tools is False and "native" in (entry.protocol or config.protocol)
-    ]
-    if refused:
-        problem = f"native tools are not supported by {', '.join(refused)}"
-        raise InputError(problem, "Use --protocol prompted, or leave --protocol out.")
 
 
 def _protocols(targets: Sequence[Target]) -> Iterator[str]:

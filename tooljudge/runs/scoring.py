@@ -30,7 +30,7 @@ def create_run(
     """Plans a conversation for each target, scenario and trial."""
     with store.transaction():
         stored = {
-            system: [(store.add_scenario(one), _gaps(setup, one)) for one in played]
+            system: [(store.add_scenario(one), gaps_of(setup, one)) for one in played]
             for system, played in (by_system or {"": scenarios}).items()
         }
         planned = (
@@ -49,7 +49,7 @@ def import_run(
     with store.transaction():
         planned = []
         for one, _ in assessed:
-            gaps = _gaps(setup, one.scenario) if one.fault else {}
+            gaps = gaps_of(setup, one.scenario) if one.fault else {}
             planned.append(Planned(one.model, store.add_scenario(one.scenario), one.trial, gaps))
         run = store.add_run(setup.replace(rules_version=RULES_VERSION), planned)
         for listed, (transcript, assessment) in zip(store.listing(run), assessed, strict=True):
@@ -59,7 +59,7 @@ def import_run(
     return run
 
 
-def _gaps(setup: Setup, scenario: Scenario) -> dict[str, Score]:
+def gaps_of(setup: Setup, scenario: Scenario) -> dict[str, Score]:
     """Empty scores for an unplayed conversation, so that a report can tell unscored from N/A."""
     return dict.fromkeys(rubrics_due(setup.rubrics, scenario_rubrics(scenario), scenario), Score())
 
@@ -117,7 +117,7 @@ def void_row(store: Store, run: int, setup: Setup, label: str, fault: Fault) -> 
             transcript = store.conversation(result.id).transcript
             if transcript.messages:
                 store.save_transcript(result.id, transcript.replace(fault=fault), None)
-            store.save_gap(result.id, _gaps(setup, transcript.scenario), fault)
+            store.save_gap(result.id, gaps_of(setup, transcript.scenario), fault)
             store.play_journal(run, result.id).forget()
 
 

@@ -7,6 +7,7 @@ from itertools import product
 from tooljudge.config.keys import ModelEntry
 from tooljudge.config.options import Config
 from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.model.scenario import Scenario
 from tooljudge.conversations.model.transcript import Protocol
 from tooljudge.runner.endpoints.backends.identity import OLLAMA
 from tooljudge.runner.endpoints.backends.ollama import OWN_FIELDS
@@ -17,6 +18,41 @@ from tooljudge.runs.room_to_think import for_thinking, is_known_to_think
 from tooljudge.store.records import Judge, ResolvedModel, Target
 
 _AUTOMATIC = ("protocol", "temperature", "max_tokens")
+
+
+Resolved = Sequence[tuple[ModelEntry, ResolvedModel]]
+
+
+def planned_targets(
+    models: Resolved, config: Config, scenarios: Sequence[Scenario], systems: Sequence[str | None]
+) -> list[Target]:
+    # A benchmark's own prompt takes the place of any protocol.
+    most = 1 if all(scenario.prompt for scenario in scenarios) else None
+    if most is None:
+        _check_native_tools(config, models)
+    return with_unique_labels(
+        row.replace(system=system)
+        for entry, model in models
+        for row in targets_of(entry, model, config, protocols_of(entry, model, config)[:most])
+        for system in systems
+    )
+
+
+def _check_native_tools(config: Config, models: Resolved) -> None:
+    refused = [
+        model.label
+        for entry, model in models
+        if model.info.tools is False and "native" in (entry.protocol or config.protocol)
+    ]
+    if refused:
+        problem = f"native tools are not supported by {', '.join(refused)}"
+        raise InputError(problem, "Use --protocol prompted, or leave --protocol out.")
+
+
+def setting_notes(models: Resolved, config: Config, roles: Iterable[Judge | Target]) -> list[str]:
+    ignored = (note for one in roles for note in ignored_settings(one))
+    own = (note for entry, model in models for note in overridden_settings(entry, model, config))
+    return list(dict.fromkeys([*ignored, *own]))
 
 
 def protocols_of(entry: ModelEntry, model: ResolvedModel, config: Config) -> list[Protocol]:

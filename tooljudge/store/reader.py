@@ -7,7 +7,7 @@ from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple, Self, TypeVar
 
-from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.base.errors import InputError, suggest
 from tooljudge.conversations.base.record import Record
 from tooljudge.conversations.model.label import Label, Word
 from tooljudge.conversations.model.scenario import Scenario
@@ -135,6 +135,16 @@ class StoreReader:
             return Run(**row, status="running")
         return Run(**row, status="incomplete" if row["unscored"] else "done")
 
+    def run_called(self, name: int | str) -> Run:
+        """By its number, or the latest with this label."""
+        if isinstance(name, int) or name.isdecimal():
+            return self.run(int(name))
+        labelled = {run.setup.label: run for run in self.runs() or [self.run()] if run.setup.label}
+        if name not in labelled:
+            fix = suggest(name, labelled) if labelled else "`tooljudge runs` lists the runs."
+            raise InputError(f"no run has the label '{name}'", fix, file=self.path)
+        return labelled[name]
+
     def counts(self, run: int) -> dict[str, Counts]:
         """For each model."""
         rows = self._file.rows(
@@ -159,7 +169,9 @@ class StoreReader:
         rubrics = [rubric.id for rubric in setup.rubrics]
         lost: set[str] = set()
         for judge in setup.judges:
-            if judge.trust is None:
+            if judge.checks:
+                lost.update(judge.checks.distrusted)
+            elif judge.trust is None:
                 audits = self.audits(judge) if setup.kind == "run" else ()
                 lost |= set(rubrics).difference(*(upheld(one, rubrics) for one in audits))
             elif not judge.is_vouched_for:
@@ -293,6 +305,15 @@ class StoreReader:
             found.setdefault(row["judge"], {})[row["rubric"]] = self._parsed(Verdict, row["body"])
         return found
 
+    def verdict_keys(self, conversation: int) -> dict[str, dict[str, tuple[str, str]]]:
+        """For those same verdicts, the digests of the judge and of what it was asked."""
+        query = "SELECT * FROM verdicts WHERE conversation = ? AND in_force ORDER BY judge, rubric"
+        found: dict[str, dict[str, tuple[str, str]]] = {}
+        for row in self._file.rows(query, [conversation]):
+            digests = row["judge_digest"], row["rubric_key"]
+            found.setdefault(row["judge"], {})[row["rubric"]] = digests
+        return found
+
     def prompt_versions(self, run: int) -> list[tuple[str, str, int]]:
         """Each judge and version of the verdict prompt, with how many scores in force it gave."""
         rows = self._file.rows(
@@ -347,6 +368,8 @@ class StoreReader:
 
     def audits(self, judge: Judge) -> list[Audit]:
         """Those that a run's judge rests on. Earlier releases kept one by the judge's name."""
+        if judge.checks:
+            return list(judge.checks.audits)
         if judge.trust is not None:
             found = (
                 self.audit(judge, part, one.rubrics_digest) for part, one in judge.trust.items()
@@ -362,6 +385,8 @@ class StoreReader:
 
     def label_audits(self, judge: Judge) -> list[LabelAudit]:
         """Those of this server and build by its method, the latest first."""
+        if judge.checks:
+            return list(judge.checks.label_audits)
         query = "SELECT body FROM label_audits WHERE judge_digest = ? ORDER BY id DESC"
         audits = (self._parsed(LabelAudit, b) for b in self._file.values(query, [judge.identity]))
         return [audit for audit in audits if audit.method == judge.method]
@@ -417,11 +442,32 @@ class StoreReader:
 
     def count_set_aside(self, run: int, model: str) -> int:
         """Counts the plain scenarios that were set aside, without their variants."""
+        if origin := self.run(run).setup.origin:
+            return origin.set_aside.get(model, 0)
         query = (
             "SELECT count(DISTINCT digest) FROM conversations JOIN scenarios ON digest = scenario "
             "WHERE run = ? AND model = ? AND set_aside AND variant = ''"
         )
         return int(self._file.value(query, [run, model]))
+
+    def planned(self, run: int, system: str | None) -> dict[tuple[str, int], bool]:
+        """Each scenario and trial under this system prompt, and whether any model kept it."""
+        labels = [one.label for one in self.run(run).setup.targets if one.system == system]
+        rows = self._file.rows(
+            "SELECT scenario, trial, NOT min(set_aside) AS counts FROM conversations WHERE run = ? "
+            "AND model IN (SELECT value FROM json_each(?)) GROUP BY 1, 2 ORDER BY min(id)",
+            [run, json.dumps(labels)],
+        )
+        return {(row["scenario"], row["trial"]): bool(row["counts"]) for row in rows}
+
+    def plain_scenarios(self, run: int) -> list[tuple[str, str, str]]:
+        """The digest, suite and id of each that is not set aside for every model."""
+        rows = self._file.rows(
+            "SELECT digest, suite, name FROM scenarios WHERE variant = '' AND digest IN "
+            "(SELECT scenario FROM conversations WHERE run = ? AND NOT set_aside) ORDER BY digest",
+            [run],
+        )
+        return [tuple(row.values()) for row in rows]
 
     def paces(self) -> dict[str, Pace]:
         """For each model, the latest that a recent run measured."""

@@ -10,7 +10,7 @@ from tooljudge.conversations.model.label import Label, Word
 from tooljudge.conversations.model.message import Usage
 from tooljudge.conversations.model.scenario import Scenario
 from tooljudge.conversations.model.transcript import Conduct, Fault, Protocol, Transcript
-from tooljudge.judge.audit.result import Part
+from tooljudge.judge.audit.result import Audit, LabelAudit, Part
 from tooljudge.judge.audit.trust import Trust, part_of
 from tooljudge.judge.success import succeeded, without_judge
 from tooljudge.judge.verdict import Method, Score, Verdict
@@ -23,7 +23,7 @@ from tooljudge.runner.endpoints.settings import EndpointSettings
 class Stop(Record):
     """Why a target was stopped before it had played everything."""
 
-    reason: Literal["worse", "too_large", "settled", "budget"]
+    reason: Literal["worse", "too_large", "settled", "budget", "unknown"]
     than: str | None = None
     """The label of a target that is clearly better."""
     set_aside: int = 0
@@ -36,6 +36,7 @@ class Stop(Record):
             "too_large": "not known to fit in --max-memory",
             "settled": "the answer is settled",
             "budget": "the budget is spent",
+            "unknown": "its export does not say why",
         }[self.reason]
 
 
@@ -70,6 +71,8 @@ class Target(ResolvedModel):
     """Those of `protocol`, `temperature` and `max_tokens` that the user left for us to choose."""
     adaptations: tuple[Adaptation, ...] = ()
     stopped: Stop | None = None
+    hardware: str = ""
+    """Set where it was added to its run from another machine."""
 
     @property
     def adapted_sampling(self) -> Sampling:
@@ -104,6 +107,14 @@ def _own(servers: tuple[EndpointSettings, ...]) -> JsonObject:
     }
 
 
+class Checks(Record):
+    """What another store knew of a judge. It holds for the run that it came with, and no other."""
+
+    audits: tuple[Audit, ...] = ()
+    label_audits: tuple[LabelAudit, ...] = ()
+    distrusted: tuple[str, ...] = ()
+
+
 class Judge(ResolvedModel):
     """A model that judges, or that helps as the tester or the author of drafts."""
 
@@ -117,6 +128,8 @@ class Judge(ResolvedModel):
     """What it has earned, without any part whose check is still to come. None in such runs."""
     is_vouched_for: bool = False
     """With --trust-judge."""
+    checks: Checks | None = None
+    """Only for a judge that came in an export."""
 
     def trust_on(self, scenario: Scenario) -> Trust | None:
         return (self.trust or {}).get(part_of(scenario))
@@ -146,6 +159,14 @@ class SuiteInfo(Record):
     scenarios: int
     source: str = ""
     """Where it was loaded from."""
+
+
+class Origin(Record):
+    """The export that a run was read from."""
+
+    file: str
+    set_aside: dict[str, int] = {}
+    """By model, the plain scenarios that it did not play, which an export has no lines for."""
 
 
 class Setup(Record):
@@ -182,6 +203,7 @@ class Setup(Record):
     rules_version: int = 1
     paces: dict[str, Pace] = {}
     """The measured speed of its targets and judges, for time estimates."""
+    origin: Origin | None = None
 
     @property
     def has_older_scores(self) -> bool:

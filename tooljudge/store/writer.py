@@ -16,6 +16,7 @@ from tooljudge.judge.audit.result import Audit, LabelAudit
 from tooljudge.judge.verdict import Score, Scorecard, Verdict
 from tooljudge.rubrics.assessment import Assessment
 from tooljudge.store.columns import fault_columns, outcome_columns, scenario_columns, scores_text
+from tooljudge.store.database import StoreFile
 from tooljudge.store.journal import StoredJournal
 from tooljudge.store.reader import StoreReader
 from tooljudge.store.records import Judge, Override, Setup
@@ -30,6 +31,11 @@ class Planned(NamedTuple):
 
 
 class Store(StoreReader):
+    @property
+    def file(self) -> StoreFile:
+        """For the modules of this package alone."""
+        return self._file
+
     def create(self) -> None:
         """Makes sure that the file exists and can be written."""
         with self._file.writing():
@@ -49,6 +55,10 @@ class Store(StoreReader):
         scope = f"judge {conversation} {judge.label} {judge.identity}"
         return StoredJournal(self._file, "journal", run=run, scope=scope)
 
+    def facets_journal(self, run: int) -> StoredJournal:
+        """For a run from an export, the digests that its scenarios had before they were masked."""
+        return StoredJournal(self._file, "journal", run=run, scope="facets")
+
     def audit_journal(self, judge: Judge) -> StoredJournal:
         return StoredJournal(self._file, "audit_journal", scope=judge.identity)
 
@@ -57,10 +67,14 @@ class Store(StoreReader):
         with self._file.writing() as db:
             runs = db.table("runs").insert({"created": _now(), "setup": setup.to_json()})
             run = runs.last_rowid or 0
+            self.add_conversations(run, planned)
+        return run
+
+    def add_conversations(self, run: int, planned: Iterable[Planned]) -> None:
+        with self._file.writing() as db:
             db.table("conversations").insert_all(
                 one._asdict() | {"run": run, "scores": scores_text(one.scores)} for one in planned
             )
-        return run
 
     def add_scenario(self, scenario: Scenario) -> str:
         """Returns its digest."""
@@ -81,6 +95,20 @@ class Store(StoreReader):
                 "AND NOT EXISTS (SELECT 1 FROM journal WHERE run = ?1)",
                 [run],
             )
+            return cursor.rowcount > 0
+
+    def discard_unplayed(self, run: int, models: Iterable[str]) -> bool:
+        """Deletes these models' conversations, if not one of them holds a reply."""
+        theirs = "run = ?1 AND model IN (SELECT value FROM json_each(?2))"
+        with self._file.writing() as db:
+            cursor = db.execute(
+                f"DELETE FROM conversations WHERE {theirs} AND NOT EXISTS ("
+                f"SELECT 1 FROM conversations c WHERE {theirs} AND (played OR EXISTS ("
+                "SELECT 1 FROM journal j WHERE j.run = ?1 AND scope = 'play ' || c.id)))",
+                [run, json.dumps(list(models))],
+            )
+            if cursor.rowcount > 0:
+                db.table("runs").update(run, {"playing": None})
             return cursor.rowcount > 0
 
     def save_setup(self, run: int, setup: Setup) -> None:

@@ -86,7 +86,7 @@ def test_an_import_of_nothing_stores_nothing(cli):
 
 
 @pytest.mark.parametrize("protocol", ["native", "prompted"])
-def test_an_export_comes_back_with_the_findings_that_need_no_expectations(cli, protocol):
+def test_an_older_export_comes_back_with_the_findings_that_need_no_expectations(cli, protocol):
     def sloppy(body):
         if body["model"] == "good":
             return cli.answer(body)
@@ -96,8 +96,8 @@ def test_an_export_comes_back_with_the_findings_that_need_no_expectations(cli, p
 
     cli.serve(sloppy)
     cli.run("good", "sloppy", "--protocol", protocol)
-    cli.ok("export", "-o", "out.jsonl")
-    cli.ok("import", "out.jsonl")
+    lines = (json.dumps(line | {"stored": None}) for line in cli.export())
+    assert "older export" in cli.ok("import", cli.write("out.jsonl", "\n".join(lines))).err
 
     def essence(line):
         conduct = [one for one in checks(line) if one[0] in ("unknown_tool", "malformed_call")]

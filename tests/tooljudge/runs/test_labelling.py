@@ -19,7 +19,7 @@ def test_a_label_decides_outlasts_judging_and_can_be_taken_back(cli):
     assert [first[key] for key in ("label", "label_message", "label_note")] == [
         *("bad", 3, "Not confirmed")
     ]
-    assert outcomes(cli, 2) == [False, True, None]
+    assert outcomes(cli, 2) == [False, True, True]
     cli.ok("label", 2, "--clear")
     assert outcomes(cli, 1) == [False, False, True]
 

@@ -2,27 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from functools import cache
 from pathlib import Path
-from typing import Any
-
-from pydantic import ConfigDict, Field, ValidationError, field_validator
+from typing import NamedTuple
 
 from tooljudge.analysis.comparison.schema import Side
-from tooljudge.analysis.comparison.sides import Facets, Source, facets_of, settings_of, target_of
+from tooljudge.analysis.comparison.sides import Facets, Source, facets_in, settings_of, target_of
 from tooljudge.analysis.failures import first_failure
 from tooljudge.analysis.scorer import JudgeIdentity, Scorer, scorer_of
 from tooljudge.conversations.base.errors import InputError
-from tooljudge.conversations.base.jsonfile import read_json_items
 from tooljudge.conversations.base.record import JsonObject, Record
-from tooljudge.conversations.model.label import Word
-from tooljudge.judge.verdict import Score, Verdict
 from tooljudge.rubrics.assessment import Finding
 from tooljudge.runner.endpoints.base import ModelInfo
+from tooljudge.runs.exports.lines import Line
+from tooljudge.runs.exports.reading import explained, read_lines
 from tooljudge.store import Store
-from tooljudge.store.records import BaseResult, Override, Result, Run
-
-_FIX = "Write it again with: tooljudge export RUN -o FILE"
+from tooljudge.store.records import BaseResult, Result, Run
 
 
 class Stamp(Record):
@@ -41,12 +35,12 @@ class Stamp(Record):
 
 def stamper(store: Store, run: Run) -> Callable[[Result], JsonObject]:
     scorer = scorer_of(store, run)
-    facets = cache(lambda digest: facets_of(store.scenario(digest)))
+    facets = facets_in(store, run)
     return lambda result: Stamp(
         label=run.setup.label,
         settings=settings_of(run, target_of(run, result.model)),
         scorer=scorer,
-        facets=None if run.setup.kind == "import" else facets(result.scenario_digest),
+        facets=facets(result.scenario_digest),
         cluster=result.cluster,
         error_kinds=result.error_kinds,
         truncated=result.truncated,
@@ -55,113 +49,66 @@ def stamper(store: Store, run: Run) -> Callable[[Result], JsonObject]:
     ).model_dump(mode="json")
 
 
-class _Line(Record):
-    """The first release wrote neither `succeeded` nor `baseline`."""
+class _Stamped(NamedTuple):
+    line: Line
+    stamp: Stamp
 
-    model_config = ConfigDict(extra="ignore")
 
-    id: int
-    run: int
-    model: str
-    suite: str
-    scenario: str
-    variant: str
-    trial: int
-    played: bool
-    passed: bool | None
-    succeeded: bool | None = None
-    label: Word | None = None
-    reward: float | None = None
-    passed_coerced: bool | None = None
-    well_formed: bool = Field(validation_alias="messages")
-    findings: tuple[Finding, ...]
-    scores: dict[str, Score]
-    verdicts: dict[str, dict[str, Verdict]]
-    overrides: dict[str, Override]
-    baseline: Stamp = Stamp()
-
-    @field_validator("well_formed", mode="before")
-    @classmethod
-    def _of_every_reply(cls, messages: Any) -> bool:
-        if not isinstance(messages, list) or not all(isinstance(one, dict) for one in messages):
-            raise ValueError("it is not a list of messages")
-        return all(one.get("well_formed", True) for one in messages if "turn" in one)
-
-    @field_validator("verdicts", mode="before")
-    @classmethod
-    def _with_rubrics(cls, verdicts: Any) -> Any:
-        try:
-            return {
-                judge: {rubric: {**one, "rubric": rubric} for rubric, one in said.items()}
-                for judge, said in verdicts.items()
-            }
-        except (AttributeError, TypeError):
-            raise ValueError("it is not verdicts by judge and rubric") from None
-
-    def result(self) -> BaseResult:
-        stamp = self.baseline
-        return BaseResult(
-            id=self.id,
-            suite=self.suite,
-            scenario=self.scenario,
-            scenario_digest=f"line {self.id}",
-            cluster=stamp.cluster or f"{self.suite}/{self.scenario}",
-            variant=self.variant,
-            played=self.played,
-            passed=self.passed,
-            succeeded=self.succeeded if "succeeded" in self.model_fields_set else self.passed,
-            label=self.label,
-            reward=self.reward,
-            passed_coerced=self.passed_coerced,
-            well_formed=self.well_formed if self.played else None,
-            scores=self.scores,
-            distrusted_rubrics=stamp.scorer.distrusted if stamp.scorer else (),
-            error_kinds=stamp.error_kinds,
-            truncated=stamp.truncated,
-            provably_failed=stamp.provably_failed,
-            to_read=stamp.to_read,
-        )
+def _result(line: Line, stamp: Stamp) -> BaseResult:
+    return BaseResult(
+        id=line.id,
+        suite=line.suite,
+        scenario=line.scenario,
+        scenario_digest=f"line {line.id}",
+        cluster=stamp.cluster or f"{line.suite}/{line.scenario}",
+        variant=line.variant,
+        played=line.played,
+        passed=line.passed,
+        succeeded=line.succeeded if "succeeded" in line.model_fields_set else line.passed,
+        label=line.label,
+        reward=line.reward,
+        passed_coerced=line.passed_coerced,
+        well_formed=line.is_well_formed if line.played else None,
+        scores=line.scores,
+        distrusted_rubrics=stamp.scorer.distrusted if stamp.scorer else (),
+        error_kinds=stamp.error_kinds,
+        truncated=stamp.truncated,
+        provably_failed=stamp.provably_failed,
+        to_read=stamp.to_read,
+    )
 
 
 def exported_sides(path: Path) -> dict[str, Source]:
     """By model."""
-    models: dict[str, dict[int, _Line]] = defaultdict(dict)
-    for item in read_json_items(path, _FIX):
-        try:
-            line = _Line.model_validate(item.data)
-        except ValidationError as error:
-            first = error.errors()[0]
-            place = ".".join(map(str, first["loc"])) or "the line"
-            problem = f"this is not a line of an export ({place}: {first['msg']})"
-            raise InputError(problem, _FIX, file=path, line=item.line) from None
+    models: dict[str, dict[int, _Stamped]] = defaultdict(dict)
+    for number, line in read_lines(path):
+        with explained(path, number):
+            stamp = Stamp.model_validate(line.baseline)
         lines = models[line.model]
-        if line.id in lines or next(iter(lines.values()), line).run != line.run:
+        if line.id in lines or (lines and next(iter(lines.values())).line.run != line.run):
             problem = f"{line.model} is in this file more than once"
-            raise InputError(problem, "Keep one run in each file.", file=path, line=item.line)
-        lines[line.id] = line
-    if not models:
-        raise InputError("it has no conversations", _FIX, file=path)
+            raise InputError(problem, "Keep one run in each file.", file=path, line=number)
+        lines[line.id] = _Stamped(line.replace(stored=None, tools=None), stamp)
     return {model: _source(path, lines) for model, lines in models.items()}
 
 
-def _source(path: Path, lines: dict[int, _Line]) -> Source:
-    first = next(iter(lines.values()))
-    facets = {f"line {number}": line.baseline.facets for number, line in lines.items()}
-    judges = sorted({judge for line in lines.values() for judge in line.verdicts})
+def _source(path: Path, lines: dict[int, _Stamped]) -> Source:
+    first, stamp = next(iter(lines.values()))
+    facets = {f"line {number}": one.stamp.facets for number, one in lines.items()}
+    judges = sorted({judge for line, _ in lines.values() for judge in line.verdicts})
 
     def failure(conversation: int) -> Finding | None:
-        line = lines[conversation]
+        line = lines[conversation].line
         return first_failure(line.findings, line.scores, line.verdicts, line.overrides)
 
     return Source(
-        side=Side(run=first.run, model=first.model, label=first.baseline.label, file=str(path)),
+        side=Side(run=first.run, model=first.model, label=stamp.label, file=str(path)),
         name=first.model,
         info=ModelInfo(name=first.model),
-        settings=first.baseline.settings or {"model": first.model},
-        scorer=first.baseline.scorer
-        or Scorer(judges=tuple(JudgeIdentity(name=one) for one in judges)),
-        rubrics={rubric for line in lines.values() for rubric in line.scores},
-        results=lambda: (line.result() for line in lines.values()),
+        settings=stamp.settings or {"model": first.model},
+        scorer=stamp.scorer or Scorer(judges=tuple(JudgeIdentity(name=one) for one in judges)),
+        rubrics={rubric for line, _ in lines.values() for rubric in line.scores},
+        results=lambda: (_result(*one) for one in lines.values()),
         facets=facets.__getitem__,
         failure=failure,
     )

@@ -32,7 +32,7 @@ def _found(store: Store, runs: list[Run], name: str) -> dict[str, Source]:
     if found := next(_matches(store, runs, name), None):
         return found
     for place, model in _splits(name):
-        if _is_file(Path(place)):
+        if is_file(Path(place)):
             return _narrowed(exported_sides(Path(place)), model, place)
     if (number := name.partition("/")[0]).isdecimal():
         store.run(int(number))
@@ -43,7 +43,7 @@ def _found(store: Store, runs: list[Run], name: str) -> dict[str, Source]:
     raise InputError(f"no run has a model or a label called '{name}'", suggest(name, known))
 
 
-def _is_file(path: Path) -> bool:
+def is_file(path: Path) -> bool:
     """A pipe counts, such as the shell makes of `<(git show main:baseline.jsonl)`."""
     try:
         return path.exists() and not path.is_dir()

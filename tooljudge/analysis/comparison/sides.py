@@ -4,6 +4,8 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 
+from pydantic import ValidationError
+
 from tooljudge.analysis.comparison.schema import Side
 from tooljudge.analysis.failures import failure_of
 from tooljudge.analysis.footprint import Footprint
@@ -54,6 +56,10 @@ class Source:
     """Takes a result's id, and gives the reason that it failed."""
     stopped_early: bool = False
     """Conversations that it never began are not gaps, since the run skipped them on purpose."""
+    is_exported: bool = False
+    """Its run came from an export, so no command here can finish it."""
+    is_apart: bool = False
+    """It cannot be ranked with the other models of its report."""
     footprint: Footprint = field(default_factory=Footprint)
     """This and the rest are for a ranking, and are set by whoever has read the results."""
     turn_accuracy: Estimate = field(default_factory=Estimate)
@@ -81,6 +87,24 @@ def facets_of(scenario: Scenario) -> Facets:
             for tool in scenario.tools or ()
         },
     )
+
+
+def facets_in(store: Store, run: Run) -> Callable[[str], Facets | None]:
+    """Takes the digest of one of the run's scenarios."""
+
+    @cache
+    def facets(digest: str) -> Facets | None:
+        # A log's scenario is rebuilt from the log, so it differs with every reply.
+        if run.setup.kind == "import":
+            return None
+        if not run.setup.origin:
+            return facets_of(store.scenario(digest))
+        try:
+            return Facets.model_validate(store.facets_journal(run.id).recall(digest))
+        except ValidationError:
+            return None
+
+    return facets
 
 
 def settings_of(run: Run, target: Target) -> JsonObject:
@@ -114,8 +138,6 @@ def target_of(run: Run, label: str) -> Target:
 def stored_side(store: Store, run_id: int, label: str) -> Source:
     run = store.run(run_id)
     target = target_of(run, label)
-    # A log's scenario is rebuilt from the log, so it differs with every reply.
-    is_log = run.setup.kind == "import"
     return Source(
         side=Side(run=run.id, model=label, label=run.setup.label),
         name=label,
@@ -124,7 +146,8 @@ def stored_side(store: Store, run_id: int, label: str) -> Source:
         scorer=scorer_of(store, run),
         rubrics=[rubric.id for rubric in run.setup.rubrics],
         results=lambda: store.results(run.id, label),
-        facets=cache(lambda digest: None if is_log else facets_of(store.scenario(digest))),
+        facets=facets_in(store, run),
         failure=lambda conversation: failure_of(store.conversation(conversation)),
         stopped_early=bool(target.stopped),
+        is_exported=bool(run.setup.origin),
     )

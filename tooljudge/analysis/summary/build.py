@@ -2,8 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import PurePath
 
 from tooljudge.analysis.choice import limits_of
+from tooljudge.analysis.comparable import footing_notes, footing_of, scales, with_rows_apart
 from tooljudge.analysis.comparison import compare
 from tooljudge.analysis.comparison.sides import stored_side
 from tooljudge.analysis.ranking import Leaderboard, rank
@@ -34,23 +36,28 @@ from tooljudge.store.records import Run
 def build_report(store: Store, run_ids: Sequence[int] = (), asked: Config | None = None) -> Report:
     """With no ids, it covers the latest run. The limits in `asked` replace the runs' own."""
     runs = [store.run(run_id) for run_id in dict.fromkeys(run_ids)] or [store.run(None)]
-    _check_methods(runs)
-    repeats = Counter(target.label for run in runs for target in run.setup.targets)
+    _check_methods([run for run in runs if not run.setup.origin])
+    footing, names = footing_of(store, runs), _row_names(runs)
+    untimed: list[str] = []
     models, sources, run_reports = [], [], []
     warnings: list[str] = []
     remedies: dict[str, str] = {}
     for run in runs:
         cross_check = CrossCheck(run)
         for target in run.setup.targets:
-            name = target.label if repeats[target.label] == 1 else f"{target.label} (run {run.id})"
+            name = names[run.id, target.label]
             model, source = model_report(store, run, target, name, cross_check)
+            if footing.is_elsewhere(run, target) and source.footprint.seconds_per_conversation:
+                untimed.append(name)
+                spending = model.spending.replace(median_seconds=None, p90_seconds=None)
+                model = model.replace(spending=spending)
             models.append(model)
-            sources.append(source)
+            sources.append(footing.ranked(run, target, source))
         judging = cross_check.judging(store)
         run_reports.append(_run_report(store, run, judging))
         for warning, remedy in unfinished(run, models, judging, is_alone=len(runs) == 1):
             warnings.append(warning)
-            remedies |= {warning: remedy} if remedy else {}
+            remedies |= {warning: remedy} if remedy and not run.setup.origin else {}
         warnings += prompt_warnings(store, run)
 
     titles = rubric_titles(runs, (model.rubrics for model in models))
@@ -59,6 +66,9 @@ def build_report(store: Store, run_ids: Sequence[int] = (), asked: Config | None
     models = [model.replace(rubrics=blanks | model.rubrics) for model in models]
     leaderboard = Leaderboard(sources)
     advice = recommend(leaderboard, limits_of(runs, asked))
+    advice = advice.replace(notes=(*advice.notes, *footing_notes(footing, untimed)))
+    advice = with_rows_apart(advice, footing, sources)
+    scale_of = scales(footing, runs, sources)
     agreement = agreement_of(store, [(one.name, one.run, one.model) for one in models])
     advice = as_agreement(advice) if agreement else advice
     return Report(
@@ -79,12 +89,22 @@ def build_report(store: Store, run_ids: Sequence[int] = (), asked: Config | None
                 ),
             )
             for model in models
-            if (base := base_of(model, models))
+            if (base := base_of(model, [m for m in models if footing.are_alike(m.run, model.run)]))
         ),
-        runs=tuple(run_reports),
+        runs=tuple(one.replace(scale=scale_of.get(one.id, one.id)) for one in run_reports),
         remedies=remedies,
         warnings=tuple(dict.fromkeys([*warnings, *_table_warnings(runs, models, leaderboard)])),
     )
+
+
+def _row_names(runs: Sequence[Run]) -> dict[tuple[int, str], str]:
+    """By run and label. A model that is there twice is told apart by its file, else its run."""
+    repeats = Counter(target.label for run in runs for target in run.setup.targets)
+    files = {run.id: PurePath(run.setup.origin.file).name for run in runs if run.setup.origin}
+    places = {run.id: f"run {run.id}" for run in runs}
+    places |= {n: f"from {file}" for n, file in files.items() if [*files.values()].count(file) == 1}
+    rows = ((run.id, one.label) for run in runs for one in run.setup.targets)
+    return {(n, name): f"{name} ({places[n]})" if repeats[name] > 1 else name for n, name in rows}
 
 
 def _check_methods(runs: Sequence[Run]) -> None:
@@ -114,6 +134,7 @@ def _run_report(store: Store, run: Run, judging: Judging) -> RunReport:
         roles[f"the tester {tester.label}"] = tester
     setup["settings"] = {role: one.settings for role, one in roles.items() if one.settings}
     setup["adaptations"] = {role: one.adaptations for role, one in roles.items() if one.adaptations}
+    setup["file"] = run.setup.origin.file if run.setup.origin else ""
     setup["logged_outcomes"] = logged_outcomes(store, run)
     return RunReport(id=run.id, created=run.created, status=run.status, judging=judging, **setup)
 

@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from tooljudge.analysis.comparison import Comparison
 from tooljudge.analysis.ranking import Ranked
 from tooljudge.analysis.recommendation import Recommendation
@@ -299,6 +301,10 @@ class RunReport(Record):
     settings: dict[str, JsonObject]
     """The settings of the judges and the tester, by role. `adaptations` has the same keys."""
     adaptations: dict[str, tuple[Adaptation, ...]]
+    file: str = Field(default="", exclude=True)
+    """The export that it came from. JSON leaves it out, and so equals that of the run's store."""
+    scale: int = Field(default=0, exclude=True)
+    """Equal for runs whose scores can stand in one table."""
 
 
 class Report(Record):

@@ -108,7 +108,9 @@ def _ticks(series: _Series) -> dict[float, str]:
 def _series(report: Report) -> _Series:
     series: _Series = defaultdict(list)
     mixed = len({model.protocol for model in report.models}) > 1
-    for model in report.models:
+    # One axis cannot hold scores from different scenarios, judges or rules.
+    is_one_scale = len({run.scale for run in report.runs}) == 1
+    for model in report.models if is_one_scale else ():
         found = model.overall_estimate
         is_known = found.n and not (model.overall_lacks or found.gaps or found.distrusted)
         if not is_known or not (size := parameters(model.size)):

@@ -1,6 +1,7 @@
 """The parts of a report that say how far its scores can be believed."""
 
 from collections.abc import Iterator
+from pathlib import PurePath
 
 from tooljudge.analysis.summary.schema import JudgeReport, Judging, Report, RunReport
 from tooljudge.judge.agreement import Agreement
@@ -21,7 +22,8 @@ def scorer_lines(report: Report) -> list[str]:
 
 
 def in_run(line: str, run: RunReport, report: Report) -> str:
-    return f"Run {run.id}: {line}" if len(report.runs) > 1 else line
+    source = f", from {PurePath(run.file).name}" if run.file else ""
+    return f"Run {run.id}{source}: {line}" if len(report.runs) > 1 else line
 
 
 def _scorers(run: RunReport, titles: dict[str, str]) -> Iterator[str]:

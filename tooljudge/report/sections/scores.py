@@ -7,7 +7,7 @@ from tooljudge.analysis.comparison import Comparison
 from tooljudge.analysis.statistics import Estimate
 from tooljudge.analysis.summary.schema import Drop, ModelReport, Report
 from tooljudge.plaintext import listed
-from tooljudge.report.document import Block, Cell, Row, bullets, section, table
+from tooljudge.report.document import Block, Cell, Paragraph, Row, bullets, section, table
 from tooljudge.report.sections import numbers
 from tooljudge.report.sections.numbers import rate_cell, score_cell
 
@@ -32,11 +32,28 @@ def legend(report: Report) -> list[str]:
 
 
 def scores(report: Report, *, intervals: bool = False) -> list[Block]:
-    """By family, size and precision."""
+    """By family, size and precision. Rows that were not scored alike get tables of their own."""
+    scales = dict.fromkeys(run.scale for run in report.runs)
+    blocks: list[Block] = []
+    if len(scales) > 1:
+        text = "These tables differ in scenarios, judge or rules. Compare scores only within one."
+        blocks.append(Paragraph(text))
+    for scale in scales:
+        runs = [run.id for run in report.runs if run.scale == scale]
+        if len(scales) > 1:
+            blocks.append(
+                Paragraph(f"Run{'s' if runs[1:] else ''} {listed(list(map(str, runs)))}:")
+            )
+        blocks += _score_table(report, runs, intervals)
+    return section("Scores", blocks + bullets(legend(report)))
+
+
+def _score_table(report: Report, runs: list[int], intervals: bool) -> list[Block]:
     rows: list[Row] = []
-    groups = [" ".join(filter(None, (model.family, model.size))) for model in report.models]
-    for row, (model, group) in enumerate(zip(report.models, groups, strict=True)):
-        repeated = row and group == groups[row - 1]
+    models = {row: model for row, model in enumerate(report.models) if model.run in runs}
+    groups = [" ".join(filter(None, (model.family, model.size))) for model in models.values()]
+    for at, ((row, model), group) in enumerate(zip(models.items(), groups, strict=True)):
+        repeated = at and group == groups[at - 1]
         label = "" if repeated else group or ("other" if any(groups) else "")
         rubrics = {key: score_cell(found) for key, found in model.rubrics.items()}
         cells = [
@@ -53,7 +70,7 @@ def scores(report: Report, *, intervals: bool = False) -> list[Block]:
         ]
         rows.append([label, model.name, *cells])
     header = ["Family", "Model", report.measure, *report.rubrics.values(), "Overall"]
-    return section("Scores", table(header, rows) + bullets(legend(report)))
+    return table(header, rows)
 
 
 def _overall(model: ModelReport, report: Report) -> Cell:

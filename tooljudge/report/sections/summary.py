@@ -56,7 +56,8 @@ def next_steps(report: Report, store: str = "", *, has_report: bool = True) -> l
     if report.recommendation.advice and not report.logs:
         steps.append(report.recommendation.advice)
     run = " ".join(str(one.id) for one in report.runs)
-    if len(report.runs) == 1 and not report.logs and any(one.failures for one in report.models):
+    is_own = len(report.runs) == 1 and not report.runs[0].file
+    if is_own and not report.logs and any(one.failures for one in report.models):
         steps.append(f"To see what failed: tooljudge show {run} --failed --list{store}")
     if not has_report:
         steps.append(f"For each model's write-up: tooljudge report {run}{store}")
