@@ -47,6 +47,7 @@ from tooljudge.conversations.suite.loader import Suite, bundled_suites
 from tooljudge.doctor import Diagnosis, diagnose, examine
 from tooljudge.in_memory import Scored, by_judges, by_rules, read_conversation
 from tooljudge.judge.audit.result import Audit, LabelAudit
+from tooljudge.judge.causes import Mistake
 from tooljudge.report import Report, build_report, render
 from tooljudge.report.formats.export import exported
 from tooljudge.runner.endpoints.base import ModelInfo
@@ -409,6 +410,10 @@ class Evaluator:
 
     def conversation(self, conversation: int | Result) -> Conversation:
         return self.store.conversation(conversation)
+
+    def mistakes(self, conversation: int | Result) -> list[Mistake]:
+        """Why it failed, the best founded reason first. Empty unless it did."""
+        return mistakes_of(self.store.conversation(conversation))
 
     def override(self, conversation: int, rubric: str, score: int | None, note: str = "") -> Result:
         """Sets a score from 0 to 5, or with None takes an override back."""
