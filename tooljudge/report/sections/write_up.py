@@ -6,6 +6,7 @@ from tooljudge.analysis.choice import FORBIDDEN, GOOD_ENOUGH
 from tooljudge.analysis.statistics import Estimate
 from tooljudge.analysis.summary.mistakes import BY_JUDGE, BY_PERSON
 from tooljudge.analysis.summary.schema import Failure, Mistakes, ModelReport, Report, Typical
+from tooljudge.judge.causes import LABELLED_BAD, LOW_REWARD
 from tooljudge.plaintext import counted, listed, percent, shortened
 from tooljudge.report.document import Block, Heading, Item, Paragraph, bullets
 from tooljudge.report.sections import numbers
@@ -58,7 +59,8 @@ def habit(failure: Failure, report: Report) -> str:
     """The words that follow a model's name."""
     if failure.cause in report.rubrics:
         return f"lost marks for {report.rubrics[failure.cause]}"
-    return _continued(failure.meaning) if failure.cause in CHECKS else "gave a wrong answer"
+    is_worded = failure.cause in CHECKS or failure.cause in (LABELLED_BAD, LOW_REWARD)
+    return _continued(failure.meaning) if is_worded else "gave a wrong answer"
 
 
 def _continued(sentence: str) -> str:
