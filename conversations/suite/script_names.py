@@ -38,7 +38,7 @@ def first_mistakes(
         try:
             trees.append(SANDBOX.parse(source))
         except TemplateSyntaxError as error:
-            fix = "docs/worlds.md shows how scripts are written."
+            fix = "docs/scenarios.md shows how scripts are written."
             yield index, (error.lineno, f"bad script: {error.message}", fix)
     if len(trees) < len(scripts):
         return

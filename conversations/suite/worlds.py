@@ -122,7 +122,7 @@ class WorldReader:
             elif name not in self._state_names:
                 raise self._unknown_state(name, (*loc, name))
             if problem := changes_problem({name: change}):
-                fix = "docs/worlds.md shows how a state is expected."
+                fix = "docs/scenarios.md shows how a state is expected."
                 raise self._document.error((*loc, name), f"bad change of '{name}': {problem}", fix)
 
     def _note_tool(self, entry: ToolEntry, loc: Loc) -> None:

@@ -1,4 +1,4 @@
-"""Harder versions of any scenario. docs/variants.md describes them."""
+"""Harder versions of any scenario. docs/suites.md describes them."""
 
 from collections.abc import Callable, Iterable
 from random import Random

@@ -1,4 +1,4 @@
-"""The state that calls left, against the changes that were expected. See docs/worlds.md."""
+"""The state that calls left, against the changes that were expected. See docs/scenarios.md."""
 
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto

@@ -1,4 +1,4 @@
-"""Runs the script of a tool: Jinja in its sandbox. docs/worlds.md describes what it may use."""
+"""Runs the script of a tool: Jinja in its sandbox. docs/scenarios.md describes what it may use."""
 
 import json
 import re

@@ -4,7 +4,6 @@ Thousands of plays would be slow over HTTP, so the target here is the `Model` it
 """
 
 import json
-import re
 from pathlib import Path
 
 from tooljudge.conversations.syntaxes import render_calls
@@ -16,9 +15,8 @@ from tooljudge.runner.play import PlayOptions, play
 
 
 def documented_world():
-    """The suite with which docs/worlds.md opens."""
-    page = (Path(__file__).parents[2] / "docs" / "worlds.md").read_text(encoding="utf-8")
-    return re.search(r"```yaml\n(.*?)```", page, re.DOTALL)[1]
+    """The world to which docs/scenarios.md points."""
+    return (Path(__file__).parents[2] / "examples" / "tea-shop.yaml").read_text(encoding="utf-8")
 
 
 def reference_replies(scenario):

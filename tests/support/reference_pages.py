@@ -32,32 +32,29 @@ def checks():
 
 
 def commands():
-    sections, seen = [], set()
+    """Each command, with what neither an earlier command nor the table of keys explains."""
+    lines, seen = [], set()
     for name, command in typer.main.get_command(build_app()).commands.items():
         arguments = [p.metavar for p in command.params if p.param_type_name == "argument"]
-        rows, shared = [], []
+        lines.append(f"- **`{' '.join([name, *arguments])}`** {command.help.strip()}")
         for parameter in command.params:
-            is_option = parameter.param_type_name == "option"
-            words = [*(parameter.opts if is_option else ()), parameter.metavar]
-            row = (f"`{' '.join(filter(None, words))}`", parameter.help or "")
-            if is_option and row in seen:
-                shared.append(f"`{parameter.opts[0]}`")
-            else:
-                rows.append(row)
-            seen.add(row)
-        parts = [f"## `{' '.join([name, *arguments])}`\n", f"{command.help.strip()}\n"]
-        parts += [table(("Argument", "Meaning"), *rows)] if rows else []
-        parts += [f"As above: {', '.join(shared)}.\n"] if shared else []
-        sections.append("\n".join(parts))
-    return "\n".join(sections)
+            option = OPTIONS.get(parameter.name)
+            if option and name in option.commands and name not in option.help_in:
+                continue
+            flags = parameter.opts if parameter.param_type_name == "option" else ()
+            words = " ".join(filter(None, [*flags, parameter.metavar]))
+            if (line := f"  - `{words}`: {parameter.help}") not in seen:
+                lines.append(line)
+                seen.add(line)
+    return "\n".join(lines) + "\n"
 
 
 def key_rows(keys):
-    yield "Key", "Option", "Default", "Meaning"
+    yield "Key and option", "Meaning"
     for option in map(OPTIONS.get, keys):
-        flag = f"`{option.metavar if option.positional else option.flag}`"
-        meaning = f"{option.help} {option.more}".strip()
-        yield f"`{option.key}`", flag if option.commands else "", option.usual, meaning
+        words = [option.metavar] if option.positional else [option.flag, option.metavar]
+        flag = f", `{' '.join(filter(None, words))}`" if option.commands else ""
+        yield f"`{option.key}`{flag}", f"{option.help_for('run')} {option.more}".strip()
 
 
 def keys():
@@ -65,7 +62,7 @@ def keys():
 
 
 def sampling():
-    seed = ("`seed`", "", "none", "Sent with the first trial. Each further trial adds 1.")
+    seed = ("`seed`", "Sent with the first trial. Each further trial adds 1.")
     return table(*key_rows(SAMPLING_OPTIONS), seed)
 
 

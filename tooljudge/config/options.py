@@ -32,7 +32,7 @@ _LISTS = [key for key, option in OPTIONS.items() if get_origin(option.annotation
 
 
 class Config(Keys):
-    """docs/config.md describes each key."""
+    """docs/cli.md describes each key."""
 
     @field_validator("models", "judges", mode="before")
     @classmethod

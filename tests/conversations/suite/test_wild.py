@@ -1,4 +1,4 @@
-"""`wild` has the shape that docs/wild.md states, and plays with and without a tester."""
+"""`wild` has the shape that docs/suites.md states, and plays with and without a tester."""
 
 import json
 from collections import Counter

@@ -8,7 +8,7 @@ from tooljudge import Config, InputError, load_config
 from tooljudge.config.keys import ModelEntry
 from tooljudge.runner.endpoints.base import Sampling
 
-MANUAL = (ROOT / "docs/config.md").read_text(encoding="utf-8").partition("## A whole matrix")[2]
+MANUAL = (ROOT / "docs/cli.md").read_text(encoding="utf-8").partition("## Options")[2]
 CLEAN = "models: [gemma3:4b]\nsuites: [smoke]\nprotocol: [native]\nfail_under: 4.0\ntrials: 2\n"
 
 
