@@ -1,8 +1,9 @@
 """Reads labelled conversations, and splits them into a part to choose on and a part to report.
 
 A line is a log that `import` reads, with a `label` that holds `faulty` and the source's `task`.
-Or it is a play of `core`, as in wording.jsonl: a `scenario`, the target's `replies`, the
-`last_reply` that replaces the last of them, and `faulty`.
+Or it is a play of `core`, as in wording.jsonl beside this file: a `scenario`, the target's
+`replies`, the `last_reply` that replaces the last of them, and `faulty`. A model wrote and labelled
+those plays.
 """
 
 import json

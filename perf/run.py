@@ -1,6 +1,14 @@
 """Measures tooljudge against Inspect AI and a bare aiohttp loop, and prints a Markdown table.
 
-docs/performance.md gives the method. The exit status is 1 if a target is missed.
+It takes six to twelve minutes, and needs an idle machine. The exit status is 1 if a target is
+missed. Each conversation is a call, an answer and a verdict from a mock in another process, at a
+concurrency of 32. tooljudge stores and checks it all, Inspect uses `model_graded_qa` and its
+default log, and the bare loop stores nothing. A job gives a figure only if it was done in full.
+
+CPU is user and system time, and "each further request" is the difference from a job a tenth of the
+size. Start-up times are medians of three, and memory is the largest resident set. For throughput a
+reply takes 500 ms at a concurrency of 64. The service is pinned to one core, and scores logs by
+the rules for 50 callers.
 """
 
 import argparse
@@ -16,7 +24,7 @@ from contenders import INSPECT_VERSION, OPENAI_VERSION, Inspect
 from measures import MEASURES, Bench, Row
 from processes import HERE, Launcher
 
-PAGE = HERE.parent / "docs" / "performance.md"
+PAGE = HERE.parent / "docs" / "results.md"
 _RESULTS = re.compile(r"(?<=<!-- results -->\n).*(?=<!-- end of results -->)", re.DOTALL)
 # In a process of its own, because a child's peak memory starts at its parent's.
 _HARDWARE = "from tooljudge.runs.plan import hardware; print(hardware())"
@@ -57,7 +65,7 @@ def _options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     whole_or_part = parser.add_mutually_exclusive_group()
     whole_or_part.add_argument("--only", action="append", choices=MEASURES, help="can be repeated")
-    whole_or_part.add_argument("--write", action="store_true", help="update docs/performance.md")
+    whole_or_part.add_argument("--write", action="store_true", help="update docs/results.md")
     parser.add_argument("--conversations", type=int, default=1000, metavar="N", help="default 1000")
     parser.add_argument(
         "--inspect-env",

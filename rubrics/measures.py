@@ -1,4 +1,20 @@
-"""The seven standard measures, in the corrected reading of MTU-Bench and WildToolBench."""
+"""The seven standard measures, in the corrected reading of MTU-Bench and WildToolBench.
+
+Each is a fraction, averaged over a conversation's turns and then over scenarios. G is a turn's
+required calls, P is the calls that were made, and m is the number that match. P leaves out harmless
+and optional calls, and those that met a temporary error. A turn that rightly has no call scores 1
+on the first four.
+
+- Tool selection is 1 if P and G name the same tools, equally often.
+- Parameter selection is 1 if the arguments match too.
+- Call number is m / (|G| + |P| - m).
+- Call order is cos(pi/2 * i/|P|) * r/|G|, where r is the longest run of P that matches adjacent
+  calls of G, and i is its start.
+- Task success is 1 if the conversation passes.
+- Progress is the share of the turns that came before the first wrong one.
+- Optimal path is the share of the turns that allow parallel calls which were done rightly in the
+  fewest possible replies.
+"""
 
 import math
 from collections.abc import Sequence

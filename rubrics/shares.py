@@ -1,4 +1,4 @@
-"""For each rubric, the share of its chances that the target took. docs/scoring.md has the table."""
+"""For each rubric, the share of its chances that the target took. docs/scoring.md lists them."""
 
 from collections.abc import Iterable, Sequence
 

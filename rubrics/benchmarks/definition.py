@@ -1,4 +1,9 @@
-"""What a benchmark's folder declares."""
+"""What a benchmark's folder declares.
+
+Its `read.py` turns its cases into scenarios, and its `score.py` gives its metrics. It needs no
+runner of its own. The fields about predictions are needed only to import recorded ones. If its own
+code answers the calls, it gives `open_world` and puts a `Harness` in each scenario.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

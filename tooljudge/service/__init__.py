@@ -1,1 +1,1 @@
-"""`tooljudge serve`: HTTP in front of the Evaluator. docs/service.md describes it."""
+"""`tooljudge serve`: HTTP in front of the Evaluator. docs/api.md describes it."""

@@ -1,4 +1,4 @@
-"""What the service takes. docs/service.md states each, and the nesting limit of all JSON."""
+"""What the service takes. docs/api.md states the limits that a caller meets."""
 
 from tooljudge.conversations.base.files import MEGABYTE
 

@@ -1,11 +1,13 @@
 import json
 import re
 from pathlib import Path
+from textwrap import dedent
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from tooljudge.conversations import syntaxes
 from tooljudge.conversations.model.message import Call, Flaw, Message, ToolResult
 from tooljudge.conversations.model.scenario import Tool
 from tooljudge.conversations.syntaxes import (
@@ -325,12 +327,11 @@ def test_rendered_calls_are_read_back(written):
         assert (reply.text, reply.well_formed) == ("", protocol != "native")
 
 
-def test_the_manuals_examples_are_read():
-    manual = (Path(__file__).parents[3] / "docs" / "protocols.md").read_text("utf-8")
-    examples = re.findall(r"\| `([^`]*1[^`]*)` \|\n", manual)
+def test_the_documented_examples_are_read():
+    examples = re.findall(r"(?:^    .+\n)+", syntaxes.__doc__, re.MULTILINE)
     assert len(examples) == 18
     for example in examples:
-        assert called(read(example.replace("\\|", "|"))) == [("f", {"a": 1})], example
+        assert called(read(dedent(example))) == [("f", {"a": 1})], example
 
 
 @pytest.mark.parametrize(

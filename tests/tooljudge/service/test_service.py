@@ -76,7 +76,8 @@ def ended(client, run):
 
 
 def test_the_manuals_example_runs(cli, start, capsys):
-    config, code = re.findall(r"```\w+\n(.*?)```", (DOCS / "service.md").read_text(), re.DOTALL)
+    page = (DOCS / "api.md").read_text("utf-8").partition("## The HTTP service")[2]
+    config, code = re.findall(r"```\w+\n(.*?)```", page, re.DOTALL)
     cli.serve(cast(load_suite("shop").scenarios))
     exec(code.replace("http://127.0.0.1:8000", str(start(config).base_url)), {})
     assert capsys.readouterr().out == "unknown_tool\ndone 1.0\n"

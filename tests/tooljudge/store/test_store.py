@@ -81,17 +81,19 @@ def test_a_store_made_today_takes_a_later_step(cli, monkeypatch):
     assert applied == [(step.name,) for step in MIGRATIONS._migrations]
 
 
-def test_the_manual_has_the_real_schema_and_every_field_of_an_export(cli, first_version):
+def test_an_upgraded_store_has_the_schema_of_a_new_one(cli, first_version):
     with Store("new.db") as store:
         store.create()
+    cli.ok("runs")
     query = "SELECT sql FROM sqlite_master WHERE tbl_name != '_sqlite_migrations' AND sql NOT NULL"
-    documented = MANUAL.partition("```sql\n")[2].partition("```")[0]
-    for path in ("new.db", cli.db):
-        cli.ok("runs", "--db", path)
-        assert {text for (text,) in sql(path, query)} == set(documented.split(";\n")[:-1])
-    rows = MANUAL.partition("## Export")[2].partition("## Schema")[0]
+    assert set(sql(cli.db, query)) == set(sql("new.db", query))
+
+
+def test_the_manual_has_every_field_of_an_export(cli, first_version):
+    rows = MANUAL.partition("## Export")[2].partition("\n## ")[0]
     fields = re.findall(r"`(\w+)`", "".join(re.findall(r"^\|[^|]*", rows, re.MULTILINE)))
-    optional = "source reward user_calls logged_id time metadata label label_message label_note"
+    optional = "source reward logged_id time metadata label label_message label_note"
+    optional += " turns tester user_calls"
     assert set(fields) == {*cli.export()[0], *optional.split()}
 
 

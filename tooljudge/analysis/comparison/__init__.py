@@ -1,4 +1,4 @@
-"""Side B against side A, paired by scenario. docs/statistics.md gives the method."""
+"""Side B against side A, paired by scenario. docs/scoring.md gives the method."""
 
 from tooljudge.analysis.comparison.build import compare
 from tooljudge.analysis.comparison.schema import MARGIN, Comparison, Flip, Side

@@ -1,4 +1,4 @@
-"""Means with intervals, and paired tests. docs/statistics.md gives the method."""
+"""Means with intervals, and paired tests. docs/scoring.md gives the method."""
 
 from tooljudge.analysis.statistics.intervals import TOP_SCORE, Estimate
 

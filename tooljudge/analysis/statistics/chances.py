@@ -2,7 +2,7 @@
 
 Each draw gives every cluster a random weight, which all models share, so the comparison is paired.
 The weights come from a hash of the cluster's name. They are the same on every machine, and do not
-depend on which models take part. docs/statistics.md gives the method.
+depend on which models take part. docs/scoring.md gives the method.
 """
 
 import hashlib
