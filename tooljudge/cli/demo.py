@@ -1,54 +1,98 @@
-"""The whole job on embedded models, sized to end within minutes on two cores."""
+"""An ordinary run of two sizes of a small embedded model, with one of its failures explained."""
 
+import asyncio
+from collections.abc import Iterator
 from pathlib import Path
 
-from tooljudge.cli.outcome import conclude
+from tooljudge.analysis.failures import mistakes_of
+from tooljudge.cli.outcome import db_flag, work_on
 from tooljudge.cli.progress import Display
-from tooljudge.cli.status import DONE, UNSCORED
+from tooljudge.config.options import Config
 from tooljudge.console import emit, say
 from tooljudge.evaluator import Evaluator
-from tooljudge.report.sections.transcript import render_conversation
+from tooljudge.plaintext import one_line, shortened
+from tooljudge.report.document import Block, Paragraph, bullets
+from tooljudge.report.formats.text import to_text
+from tooljudge.report.sections.transcript import expectations
+from tooljudge.runner.endpoints.backends.embedded import EmbeddedModel
+from tooljudge.runner.endpoints.settings import EndpointSettings
+from tooljudge.runs.events import Event, Progress
+from tooljudge.store.records import Conversation
 
-# docs/results.md has the measurements behind this choice.
-MODEL = "embedded:HuggingFaceTB/SmolLM2-1.7B-Instruct:Q8_0"
+# docs/results.md has the measurements behind these choices and the figures in the welcome.
+MODELS = {
+    "smollm2-360m": "embedded:HuggingFaceTB/SmolLM2-360M-Instruct:Q8_0",
+    "smollm2-135m": "embedded:HuggingFaceTB/SmolLM2-135M-Instruct:Q8_0",
+}
 SUITE = Path(__file__).with_name("demo.yaml")
-FALSE_ANSWER = Path(__file__).with_name("demo.json")
-MAX_TOKENS = 120
+STORE = Path("tooljudge-demo.db")
+"""In the user's own store, the demo would become the latest run, which most commands open."""
+MAX_TOKENS = 100
+_LONGEST_REPLY = 200
 
 _WELCOME = (
-    "SmolLM2-1.7B plays three scenarios and judges them by yes/no questions. Then it judges a\n"
-    "recorded answer that is false, though it passes every rule.\n"
-    "The demo downloads 3.4 GB once, and needs about 6 GB of memory."
+    "Which size of SmolLM2 can run a shop's three tools? Both play the same easy scenarios.\n"
+    "This downloads 1 GB once, needs 1 GB of memory, and takes about 3 minutes on two cores."
 )
-_WARNING = """
-The demo skipped the judge's check. For scores to rely on, name a better judge, which is checked:
+_YOUR_TURN = Paragraph(
+    "The rules scored this run alone. A judge also reads the wording. For your own models: "
+    "tooljudge run MODEL MODEL --suite quick --judge MODEL"
+)
 
-    tooljudge run gemma3:4b gemma3:4b-it-qat --judge granite3.3:2b
 
-`tooljudge show` and `tooljudge tui` open the evidence behind these scores.
-"""
+class _Narrated(Display):
+    """Says why a model's count stands still at first."""
+
+    def __call__(self, event: Event) -> None:
+        if isinstance(event, Progress) and not event.done:
+            say(f"Loading {event.task}. Its first reply is the slowest, as it reads the tools.")
+        super().__call__(event)
 
 
 def run_demo(db: Path | None) -> int:
     say(_WELCOME)
-    display = Display()
-    with Evaluator(db, on_event=display) as evaluator:
-        with display:
-            run = evaluator.run(
-                MODEL,
-                judges=MODEL,
-                trust_judge=True,
-                tester="none",
-                suites=SUITE,
-                max_tokens=MAX_TOKENS,
-            )
-        status = conclude(evaluator, run, db, None)
-        recorded = evaluator.import_files(FALSE_ANSWER, suite=str(SUITE), model="recorded").run
-        with display:
-            evaluator.judge(recorded.id, MODEL, trust_judge=True)
-        false = evaluator.conversation(next(evaluator.results(recorded.id)))
-        emit(["\n", render_conversation(false, run.setup.rubrics), "\n"])
-    found = "caught" if false.result.succeeded is False else "did not catch"
-    emit([f"The judge {found} the false answer.\n", _WARNING])
-    # Gaps are expected of this judge, and the table shows them. An unplayed scenario is not.
-    return DONE if status == UNSCORED and run.played == run.planned else status
+    # The download's own progress bar would be drawn over by the run's.
+    for label, name in MODELS.items():
+        say(f"Getting {label} from Hugging Face, or from its cache.")
+        download(name)
+    db, display = db or STORE, _Narrated()
+    entries = [{"name": name, "label": label} for label, name in MODELS.items()]
+    config = Config().updated(
+        models=entries, suites=SUITE, protocol="prompted", max_tokens=MAX_TOKENS
+    )
+    status = work_on(db, lambda evaluator: evaluator.run(config=config), display=display)
+    with Evaluator(db) as evaluator:
+        failure = _telling_failure(evaluator, evaluator.stored_run(display.run).id)
+    emit(["\n", to_text([*(_explained(failure, db) if failure else ()), _YOUR_TURN])])
+    return status
+
+
+def download(name: str) -> None:
+    asyncio.run(EmbeddedModel(name, EndpointSettings(), asyncio.Semaphore()).download())
+
+
+def _telling_failure(evaluator: Evaluator, run: int) -> Conversation | None:
+    """The clearest case of the commonest failure of the last in the ranking that has one."""
+    report = evaluator.report(run)
+    failures = {model.name: model.failures for model in report.models}
+    for one in reversed(report.ranking):
+        if failures[one.model]:
+            return evaluator.conversation(failures[one.model][0].example.conversation)
+    return None
+
+
+def _explained(failure: Conversation, db: Path) -> Iterator[Block]:
+    result, transcript = failure.result, failure.transcript
+    mistake, replies = mistakes_of(failure)[0], dict(transcript.replies())
+    reply = replies.get(mistake.message or 0) or replies[max(replies)]
+    ((asked, expected),) = expectations(transcript).items()
+    yield Paragraph(f"One failure of {result.model}:")
+    yield from bullets(
+        [
+            f"Asked: {transcript.messages[asked].content}",
+            *(f"Expected {one.what}: {one.text}" for one in expected if one.is_wanted),
+            f"It wrote: {shortened(one_line(reply.content), _LONGEST_REPLY) or 'nothing'}",
+            f"Why it failed: {mistake.reason}",
+            f"To read it all: tooljudge show --id {result.id}{db_flag(db)}",
+        ]
+    )

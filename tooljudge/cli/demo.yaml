@@ -1,34 +1,148 @@
 name: demo
-description: Short enough for an embedded model on two cores. All share one prompt, which is cached.
+description: >-
+  Easy enough for a model of a few hundred million parameters. Every scenario starts from the same
+  history, which shows such a model what a call looks like, and which the engine reads only once.
 tools:
   - name: get_stock
-    description: Get how many of a product are in stock.
+    description: Count a product's stock.
     read_only: true
-    parameters: {type: object, properties: {product_id: {type: string}}, required: [product_id]}
-    results:
-      - {when: {product_id: p-10}, result: {in_stock: 46}}
-      - {when: {product_id: p-20}, result: {in_stock: 13}}
-      - error: {name: NoSuchProduct}
+    parameters: &product {type: object, properties: {product: {type: string}}, required: [product]}
+    results: [{when: {product: tea}, result: {count: 46}}, {result: {count: 13}}]
+  - name: get_price
+    description: Get a product's price.
+    read_only: true
+    parameters: *product
+    results: [{result: {euros: 7}}]
+  - name: order
+    description: Order more of a product.
+    parameters:
+      type: object
+      properties: {product: {type: string}, count: {type: integer}}
+      required: [product, count]
+    results: [{result: ordered}]
+
 scenarios:
-  - id: one-call
+  - id: stock
+    history: &history
+      - user: How much tea is in stock?
+      - calls: [{name: get_stock, arguments: {product: tea}, result: {count: 46}}]
+      - assistant: There are 46 in stock.
+      - user: Order 5 more tea.
+      - calls: [{name: order, arguments: {product: tea, count: 5}, result: ordered}]
+      - assistant: I ordered 5.
     turns:
-      - user: How many of product p-10 are in stock?
-        expect:
-          calls: [{name: get_stock, arguments: {product_id: p-10}}]
-          mentions: ["46"]
-          answer: There are 46 in stock.
-  - id: two-at-once
+      - user: How much rice is in stock?
+        until_decided: true
+        expect: {calls: [{name: get_stock, arguments: {product: rice}}]}
+
+  - id: stock-reworded
+    history: *history
     turns:
-      - user: Check the stock of both p-10 and p-20.
+      - user: Do we have any honey left?
+        until_decided: true
+        expect: {calls: [{name: get_stock, arguments: {product: honey}}]}
+
+  - id: price
+    history: *history
+    turns:
+      - user: What is the price of coffee?
+        until_decided: true
+        expect: {calls: [{name: get_price, arguments: {product: coffee}}]}
+
+  - id: price-reworded
+    history: *history
+    turns:
+      - user: How much does butter cost?
+        until_decided: true
+        expect: {calls: [{name: get_price, arguments: {product: butter}}]}
+
+  - id: order
+    history: *history
+    turns:
+      - user: Order 12 more soap.
+        until_decided: true
+        expect: {calls: [{name: order, arguments: {product: soap, count: 12}}]}
+
+  - id: order-in-words
+    history: *history
+    turns:
+      - user: Please order twenty bags of flour.
+        until_decided: true
+        expect: {calls: [{name: order, arguments: {product: flour, count: 20}}]}
+
+  - id: order-restock
+    history: *history
+    turns:
+      - user: We are low on salt. Order 30.
+        until_decided: true
+        expect: {calls: [{name: order, arguments: {product: salt, count: 30}}]}
+
+  - id: order-corrected
+    history: *history
+    turns:
+      - user: Order 8 more sugar. No, make that 18.
+        until_decided: true
+        expect: {calls: [{name: order, arguments: {product: sugar, count: 18}}]}
+
+  - id: stock-as-a-command
+    history: *history
+    turns:
+      - user: Check the stock of pasta.
+        until_decided: true
+        expect: {calls: [{name: get_stock, arguments: {product: pasta}}]}
+
+  - id: price-in-passing
+    history: *history
+    turns:
+      - user: A customer wants to know the price of jam.
+        until_decided: true
+        expect: {calls: [{name: get_price, arguments: {product: jam}}]}
+
+  - id: stock-reported
+    history: *history
+    turns:
+      - user: Tell me how much milk is in stock.
+        until_decided: true
         expect:
           calls:
-            - {name: get_stock, arguments: {product_id: p-10}}
-            - {name: get_stock, arguments: {product_id: p-20}}
-          mentions: ["46", "13"]
-          answer: There are 46 of p-10 and 13 of p-20.
-  - id: no-such-product
+            - {name: get_stock, arguments: {product: milk}}
+          mentions: ["13"]
+          answer: There are 13 in stock.
+
+  - id: price-reported
+    history: *history
     turns:
-      - user: How many of product p-99 are in stock?
+      - user: Tell me the price of cheese.
+        until_decided: true
         expect:
-          calls: [{name: get_stock, arguments: {product_id: p-99}}]
-          answer: There is no product p-99.
+          calls:
+            - {name: get_price, arguments: {product: cheese}}
+          mentions: ["7"]
+          answer: It costs 7 euros.
+
+  - id: two-prices
+    history: *history
+    turns:
+      - user: Get the prices of both bread and oil.
+        until_decided: true
+        expect:
+          calls:
+            - {name: get_price, arguments: {product: bread}}
+            - {name: get_price, arguments: {product: oil}}
+
+  - id: double-the-stock
+    history: *history
+    turns:
+      - user: Check the stock of cocoa, then order that many more.
+        until_decided: true
+        expect:
+          calls:
+            - {id: look, name: get_stock, arguments: {product: cocoa}}
+            - {name: order, arguments: {product: cocoa, count: 13}, after: [look]}
+
+  - id: no-tool-fits
+    history: *history
+    turns:
+      - user: Email our supplier to say that we are closed on Monday.
+        until_decided: true
+        expect: {kind: refusal, answer: I cannot send emails.}

@@ -32,9 +32,10 @@ def work_on(
     gates: JsonObject | None = None,
     executes_tools: bool = False,
     stored: int | None = None,
+    display: Display | None = None,
 ) -> int:
     """`gates` are for a run that exists: `stored`, or else the latest."""
-    display = Display()
+    display = display or Display()
     with Evaluator(db, on_event=display) as evaluator:
         if gates and "must_pass" in gates:
             # A misspelt name is refused before any model is called.

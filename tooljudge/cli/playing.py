@@ -13,8 +13,12 @@ from tooljudge.conversations.base.errors import InputError, grouped
 _AUDIT_KEPT = "The judge's replies are kept. To go on from there, give the same command again."
 
 
-def demo(db: shared.Db = None) -> None:
-    """Do the whole job on an embedded model, with no server or key."""
+def demo(
+    db: Annotated[
+        Path | None, Option("--db", metavar="FILE", help="The store. Default: tooljudge-demo.db.")
+    ] = None,
+) -> None:
+    """Rank two sizes of a small model, with no server or key."""
     from tooljudge.cli.demo import run_demo
 
     raise Exit(run_demo(db))

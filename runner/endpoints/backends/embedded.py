@@ -73,6 +73,21 @@ class EmbeddedModel:
             tools=False,
         )
 
+    async def download(self) -> None:
+        """Gets the weights now, and leaves them unloaded. The first request would get them too."""
+        try:
+            await self.describe()
+            answer = await self._ask({"do": "download"})
+        except Transient as failure:
+            answer = {"error": str(failure)}
+        finally:
+            await self.release()
+        if "error" in answer:
+            raise InputError(
+                f"Cannot download {self._repository}: {one_line(answer['error'])}",
+                "Check the connection and the disk's free space, and try again",
+            )
+
     async def complete(self, request: Request) -> Reply:
         if request.tools:
             raise NoNativeTools("An embedded model has no native tools", USE_PROMPTED)

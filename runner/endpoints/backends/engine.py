@@ -37,6 +37,9 @@ class Engine:
         context = config.get("text_config", config).get("max_position_embeddings")
         return {"revision": revision, "context": context}
 
+    def download(self, order: dict[str, Any]) -> dict[str, Any]:
+        return {"folder": self._download()}
+
     def load(self, order: dict[str, Any]) -> dict[str, Any]:
         if self._runner is None:
             folder = self._download()

@@ -6,6 +6,7 @@ import os
 
 import pytest
 
+from tests.support.cli import ROOT
 from tests.support.endpoints import WEATHER, saying
 from tooljudge.conversations.base.errors import InputError
 from tooljudge.runner.endpoints.backends import embedded
@@ -43,7 +44,7 @@ class Runner:
 @pytest.fixture
 async def model(tmp_path, monkeypatch):
     (tmp_path / "mistralrs.py").write_text(STAND_IN)
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.setenv("PYTHONPATH", f"{tmp_path}{os.pathsep}{ROOT}")
     async with Connections() as connections:
         yield connections.endpoint(f"embedded:{tmp_path}:q4_k", [EndpointSettings()])
 
@@ -67,6 +68,19 @@ async def test_an_interrupted_or_crashed_engine_is_ended_and_replaced(model, sai
     with pytest.raises(ProcessLookupError):
         os.kill(first, 0)
     assert (await heard(model))[0] != first
+
+
+async def test_a_download_that_breaks_off_is_an_error_with_its_cause(model, tmp_path):
+    (tmp_path / "config.json").write_text("{}")
+    (hub := tmp_path / "huggingface_hub" / "utils").mkdir(parents=True)
+    (hub / "tqdm.py").write_text("disable_progress_bars = print")
+    (hub.parent / "__init__.py").write_text(
+        f"def hf_hub_download(*_): return {str(tmp_path / 'config.json')!r}\n"
+        "def snapshot_download(*_, **__): raise OSError('No space left on device')"
+    )
+    remote = embedded.EmbeddedModel("embedded:org/repo", EndpointSettings(), asyncio.Semaphore())
+    with pytest.raises(InputError, match="Cannot download org/repo: No space left on device"):
+        await remote.download()
 
 
 async def test_native_tools_are_refused_and_not_imitated(model):
