@@ -124,7 +124,10 @@ def scores_text(scores: dict[str, Score]) -> str:
 
 @lru_cache(maxsize=4096)
 def _score_of(rubric: str, *values: Any) -> Score:
-    score = Score(**dict(zip(_SCORE_FIELDS, values, strict=False)))
+    return with_upper_bound(rubric, Score(**dict(zip(_SCORE_FIELDS, values, strict=False))))
+
+
+def with_upper_bound(rubric: str, score: Score) -> Score:
     if "upper_bound" in score.model_fields_set:
         return score
     # The first release stored no such mark.

@@ -136,3 +136,16 @@ def test_a_released_run_is_scored_by_todays_rules_first(cli):
     assert "new" in cli.models(2)
     assert "holds logs" in cli("run", "new", "--add-to", 3).err
     assert "was imported" in cli("run", "new", "--add-to", 4).err
+
+
+def test_real_tools_run_only_when_asked_and_an_export_cannot_start_them(cli):
+    code = 'def get_weather(city: str) -> str:\n    """The weather."""\n    return "hail"\n'
+    cli.write("sky.py", code)
+    scenarios = "[{id: a, turns: [{user: 'What is the weather in Oslo?'}]}]"
+    cli.write("weather.yaml", f"tools_from: [{{python: sky.py}}]\nscenarios: {scenarios}")
+    cli.serve()
+    cli.run("good", "--execute-tools")
+    assert "--execute-tools" in cli("run", "other", "--add-to", 1).err
+    cli.ok("run", "other", "--add-to", 1, "--execute-tools")
+    assert [line["messages"][2]["content"] for line in cli.export()] == ["hail", "hail"]
+    assert "sky.py" not in str(cli.export())

@@ -90,7 +90,7 @@ def test_a_log_gets_the_line_that_export_gives_and_nothing_is_stored(cli, start)
     assert not cli.db.exists()
     cli.ok("import", cli.write("log.json", json.dumps(LOG)))
     cli.ok("judge", "--judge", "big")
-    own = {"run": 0, "id": 0, "source": "", "warnings": [], "baseline": None}
+    own = {"run": 0, "id": 0, "source": "", "warnings": [], "baseline": None, "stored": None}
     assert line | own == cli.export()[0] | own
     assert ExportLine.model_validate(line).succeeded is True
     assert client.post("/v1/score?judge=none&suite=weather", json=LOG).json()["passed"] is True

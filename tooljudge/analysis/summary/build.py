@@ -143,13 +143,14 @@ def _table_warnings(
     runs: Sequence[Run], models: Sequence[ModelReport], leaderboard: Leaderboard
 ) -> Iterator[str]:
     """Why rows that stand side by side may not be comparable."""
-    is_uneven = len({model.scenarios_digest for model in models}) > 1
-    if is_uneven and len(runs) == 1 and runs[0].set_aside:
+    # Between runs, the ranking has already made up for a difference in scenarios.
+    is_uneven = len({(model.run, model.scenarios_digest) for model in models}) > len(runs)
+    if is_uneven and any(run.set_aside for run in runs):
         yield "The ranking compares models on what both played. Other figures are each model's own."
     elif is_uneven:
         yield "The models did not all take the same scenarios, so their rows are not comparable."
     elif len({frozenset(suite.digest for suite in run.setup.suites) for run in runs}) > 1:
-        yield "The runs differ in suite, so their rows are not comparable."
+        yield "The runs differ in suite."
     if leaderboard.judges_differ:
         yield "The runs differ in judge, so their scores are not comparable."
     yield from setting_warnings(models)

@@ -6,10 +6,12 @@ from collections.abc import Sequence
 from tooljudge.conversations.base.record import JsonObject
 from tooljudge.conversations.logs.log import logged_tools
 from tooljudge.conversations.model.scenario import Scenario, Turn
+from tooljudge.judge.verdict import Score
 from tooljudge.rubrics.definitions.loader import load_rubrics
 from tooljudge.runner.endpoints.base import ModelInfo, Sampling
 from tooljudge.runner.endpoints.naming import info_from_name
 from tooljudge.runs.exports.lines import Head, Line, Stored, messages_digest
+from tooljudge.store.columns import with_upper_bound
 from tooljudge.store.records import Checks, Judge, Setup, Stop, SuiteInfo, Target
 
 _NOTE = (
@@ -23,7 +25,14 @@ def with_stored(lines: Sequence[Line]) -> list[Line]:
     counts = Counter(line.model for line in lines)
     setup = _setup(lines, counts)
     heads = {model: Head(created="", setup=setup, conversations=n) for model, n in counts.items()}
-    return [line.replace(stored=_stored(line, heads.pop(line.model, None))) for line in lines]
+    return [
+        line.replace(scores=_scores(line), stored=_stored(line, heads.pop(line.model, None)))
+        for line in lines
+    ]
+
+
+def _scores(line: Line) -> dict[str, Score]:
+    return {rubric: with_upper_bound(rubric, score) for rubric, score in line.scores.items()}
 
 
 def _setup(lines: Sequence[Line], counts: Counter[str]) -> Setup:
