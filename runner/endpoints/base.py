@@ -163,6 +163,10 @@ class NoModelList(InputError):
     """The server is up, and keeps its models to itself."""
 
 
+class NotServed(InputError):
+    """The server is up and lists its models, and this one is not among them."""
+
+
 class Model(Protocol):
     async def complete(self, request: Request) -> Reply:
         """Raises EndpointError, after its own retries."""

@@ -21,7 +21,7 @@ from tooljudge.runner.endpoints.backends.identity import (
     router_option,
 )
 from tooljudge.runner.endpoints.backends.transport import Response, Transport
-from tooljudge.runner.endpoints.base import ModelInfo, NoSuchModel, Refused
+from tooljudge.runner.endpoints.base import ModelInfo, NoSuchModel, NotServed, Refused
 from tooljudge.runner.endpoints.faults import NoSuchRoute, Transient, Trouble, words_of
 from tooljudge.runner.endpoints.naming import info_from_name, usual_quantisation
 from tooljudge.runner.endpoints.settings import EndpointSettings
@@ -123,7 +123,7 @@ class Server:
         return None
 
     async def find(self, name: str) -> ModelInfo:
-        """Raises InputError if the server lists its models, and does not serve this one."""
+        """Raises NotServed if the server lists its models, and does not serve this one."""
         models = await self.models()
         if models is None:
             return self._named(name)
@@ -135,7 +135,7 @@ class Server:
         if self.identity.kind is None and await self._serves_unlisted(name, names):
             return self._named(name)
         problem = f"{self.transport.address} has no model '{name}'"
-        raise InputError(problem, self._how_to_get(name, names))
+        raise NotServed(problem, self._how_to_get(name, names))
 
     async def _serves_unlisted(self, name: str, listed: Sequence[str]) -> bool:
         """OpenRouter's `:nitro` names and Azure's deployments are in no list."""

@@ -128,3 +128,16 @@ def test_a_target_that_is_replaced_mid_run_is_stopped_until_its_build_is_back(cl
     assert [line["played"] for line in cli.export()] == [True, False, False]
     cli.ok("resume")
     assert len(server.requests) == 4 + 4, "the doubtful conversation is played afresh"
+
+
+@pytest.mark.parametrize("later", [{"meta": {"size": 500}}, {"id": "other"}])
+def test_a_llama_server_that_is_restarted_with_other_weights_stops_its_target(cli, later):
+    server = cli.serve(models=["m"])
+    first = {"id": "m", "meta": {"size": 1000}}
+    server.routes["/props"] = {"total_slots": 1, "default_generation_settings": {"n_ctx": 8192}}
+    server.routes["/v1/models"] = lambda _: {
+        "data": [first | later if len(server.requests) > 2 else first]
+    }
+    done = cli.run("m")
+    assert (done.status, "has changed since the run began" in done.err) == (3, True)
+    assert [line["played"] for line in cli.export()] == [True, False, False]
