@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from tooljudge.config.options import Config
 from tooljudge.conversations.base.errors import InputError
 from tooljudge.conversations.worlds.live import LiveWorlds
+from tooljudge.judge.prompt.request import PROMPT_VERSION
 from tooljudge.runner.endpoints.base import Misconfigured
 from tooljudge.runner.endpoints.connect import Connections
 from tooljudge.runner.tools.live import LiveTools
@@ -17,7 +18,7 @@ from tooljudge.runs.forecast import Forecast, forecast_of
 from tooljudge.runs.lifecycle import THEN, moved, unchanged, up_to_date, warn_of_edits
 from tooljudge.runs.plan import Plan
 from tooljudge.runs.references import try_references
-from tooljudge.runs.scoring import gaps_of
+from tooljudge.runs.scoring import gaps_of, save_panel
 from tooljudge.store import Store
 from tooljudge.store.locks import working_on
 from tooljudge.store.records import Run, Setup, Stop, Target
@@ -70,6 +71,8 @@ async def add_to_run(
             refusals = [str(one) for one in execution.losses if isinstance(one, Misconfigured)]
             if refusals and _take_back(store, run, execution.setup, before, plan.new):
                 raise InputError("\n".join(dict.fromkeys(refusals)))
+            if playing:
+                _retire_older_verdicts(store, run, execution.setup, tell)
             if store.unjudged(run):
                 await execution.judge(setup.judges)
     return store.run(run)
@@ -155,6 +158,15 @@ def _with_rows(store: Store, run: int, setup: Setup, new: Sequence[Target]) -> S
         setup = setup.replace(targets=(*setup.targets, *rows))
         store.save_setup(run, setup)
     return setup
+
+
+def _retire_older_verdicts(store: Store, run: int, setup: Setup, tell: Listener) -> None:
+    """Otherwise a change in the judge's prompt would pass for a difference between models."""
+    with store.transaction():
+        if count := sum(store.retire_verdicts(run, one, PROMPT_VERSION) for one in setup.judges):
+            save_panel(store, run, setup)
+    if count:
+        tell(Notice(f"Run {run} was judged with an older prompt, so all its models are judged."))
 
 
 def _take_back(store: Store, run: int, now: Setup, before: Setup, new: Sequence[Target]) -> bool:

@@ -211,6 +211,18 @@ class Store(StoreReader):
                 [json.dumps(dict(keys)), json.dumps(digests), run],
             )
 
+    def retire_verdicts(self, run: int, judge: Judge, prompt_version: str) -> int:
+        """Counts those from other prompts. Each is kept, under a key that is never in force."""
+        version = "coalesce(json_extract(body, '$.prompt_version'), '1')"
+        with self._file.writing() as db:
+            return db.execute(
+                f"UPDATE OR REPLACE verdicts SET in_force = 0, rubric_key = rubric_key || ' ' || "
+                f"{version} WHERE in_force AND judge = ?2 AND score NOT NULL AND {version} != ?3 "
+                "AND coalesce(json_extract(body, '$.method'), 'verdict') = 'verdict' "
+                "AND conversation IN (SELECT id FROM conversations WHERE run = ?1)",
+                [run, judge.label, prompt_version],
+            ).rowcount
+
     def save_override(self, conversation: int, rubric: str, override: Override | None) -> None:
         """None removes the override."""
         place = {"conversation": conversation, "rubric": rubric}

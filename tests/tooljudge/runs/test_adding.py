@@ -149,3 +149,12 @@ def test_real_tools_run_only_when_asked_and_an_export_cannot_start_them(cli):
     cli.ok("run", "other", "--add-to", 1, "--execute-tools")
     assert [line["messages"][2]["content"] for line in cli.export()] == ["hail", "hail"]
     assert "sky.py" not in str(cli.export())
+
+
+def test_verdicts_from_an_older_prompt_are_asked_for_again(cli, server):
+    with closing(sqlite3.connect(cli.db)) as db, db:
+        db.execute("UPDATE verdicts SET body = json_set(body, '$.prompt_version', '2')")
+    assert "older prompt" in cli.ok("run", "other", "--add-to", 1).err
+    assert roles(server.requests) == {"target": 12, "judge": 12}
+    versions = {line["verdicts"]["wise"]["output"]["prompt_version"] for line in cli.export()}
+    assert len(versions) == 1
