@@ -27,11 +27,13 @@ from tooljudge.tui.messages import Open, Overriding, Review, Start
 from tooljudge.tui.screens.compare import CompareScreen
 from tooljudge.tui.screens.dialogs import (
     CONVERSATIONS,
+    ConfirmDialog,
     ExportDialog,
     HelpDialog,
     JudgeDialog,
     QuitDialog,
 )
+from tooljudge.tui.screens.grid import GridScreen
 from tooljudge.tui.screens.launch import LaunchScreen
 from tooljudge.tui.screens.live import LiveScreen
 from tooljudge.tui.screens.page import Page
@@ -49,6 +51,7 @@ JOB = "job"
 _PAGES: dict[str, Callable[[Session, int], Page]] = {
     "live": LiveScreen,
     "scoreboard": ScoreboardScreen,
+    "grid": GridScreen,
     "review": ReviewScreen,
     "compare": CompareScreen,
 }
@@ -67,6 +70,8 @@ class TooljudgeApp(App[None]):
         Binding("n", "go('launch')", "New run", show=False, tooltip="Pick models and start a run"),
         Binding("l", "go('live')", "Live", show=False, tooltip="Watch the run"),
         Binding("s", "go('scoreboard')", "Scores", show=False, tooltip="The ranking and scores"),
+        # In the review, g labels a conversation good.
+        Binding("i", "go('grid')", "Grid", show=False, tooltip="Who failed what"),
         Binding("r", "go('review')", "Review", show=False, tooltip="Read the conversations"),
         Binding("c", "go('compare')", "Compare", show=False, tooltip="One model against another"),
         Binding("escape", "leave", "Back", show=False, tooltip="Back, as far as the list of runs"),
@@ -180,13 +185,20 @@ class TooljudgeApp(App[None]):
             self.notify(f"Run {run.id} has ended: {run.status}.")
 
     def action_resume(self) -> None:
-        def resume(run: Run) -> None:
-            if run.status == "incomplete" or (run.status == "done" and run.set_aside):
-                self._start(lambda evaluator: evaluator.resume_async(run.id), run.id)
-            else:
-                self.notify(f"Run {run.id} is {run.status}, so there is nothing to resume.")
+        def resume(run: Run, execute_tools: bool) -> None:
+            self._start(lambda one: one.resume_async(run.id, execute_tools=execute_tools), run.id)
 
-        self._with_run(resume)
+        def ask(run: Run) -> None:
+            if run.status == "running" or (run.status == "done" and not run.set_aside):
+                self.notify(f"Run {run.id} is {run.status}, so there is nothing to resume.")
+            elif run.setup.executes_tools and (run.set_aside or run.played < run.planned):
+                text = f"Run {run.id} executes real tools, with whatever arguments the models give."
+                dialog = ConfirmDialog("Resume", "Execute them", text)
+                self.push_screen(dialog, lambda sure: resume(run, True) if sure else None)
+            else:
+                resume(run, False)
+
+        self._with_run(ask)
 
     def action_judge(self) -> None:
         def judge(run: int, options: dict[str, Any] | None) -> None:

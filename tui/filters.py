@@ -13,8 +13,9 @@ STATES = {
     "": "All",
     "failed": "Failed",
     "disputed": "Disputed",
+    "open": "Open",
     "unscored": "Unscored",
-    "passed": "Passed",
+    "passed": "Succeeded",
     QUEUE: "Dispute queue",
     SAMPLE: "Sample to label",
 }
@@ -91,9 +92,10 @@ def _is_in(state: str, entry: ReviewEntry) -> bool:
             return entry.listed.succeeded is (state == "passed")
         case "disputed":
             return entry.is_disputed
+        case "open":
+            return entry.listed.succeeded is None and not entry.listed.unscored
         case "unscored":
-            is_gap = entry.listed.unscored or entry.listed.succeeded is None
-            return entry.lowest is None if entry.rubric else is_gap
+            return entry.lowest is None if entry.rubric else entry.listed.unscored
     return True
 
 

@@ -55,13 +55,15 @@ def fitted(text: str | Content, width: int, style: str = "", *, right: bool = Fa
 
 
 def model_name(name: str, width: int, style: str = "") -> Content:
-    """Cut in the middle, filler first, because builds of one model differ at the end."""
+    """Cut in the middle, after its filler and publisher, because builds differ at the end."""
     name = one_line(name)
     if cell_len(name) > width:
         name = _FILLER.sub("…", name)
+    if cell_len(name) > width and "/" in name and "@" not in name:
+        name = name.rpartition("/")[2]
     if cell_len(name) > width > 2 and name.replace("…", "").isascii():
         head = (width - 1) // 3
-        name = f"{name[:head]}…{name[head + 1 - width :]}"
+        name = re.sub("…+", "…", f"{name[:head]}…{name[head + 1 - width :]}")
     return fitted(name, width, style)
 
 
@@ -116,8 +118,15 @@ def score_bar(score: float | None, width: int) -> Content:
 def outcome(result: Result | Listed) -> Content:
     """A mark of one character, then a word."""
     if result.succeeded is None:
-        return line("· open" if result.played else "○ unplayed", MUTED)
-    return line("✓ passed", GOOD) if result.succeeded else line("✗ failed", BAD)
+        is_open = result.played and not result.unscored
+        return line("? open" if is_open else f"○ {numbers.UNSCORED}", MUTED)
+    return line("✓ succeeded", GOOD) if result.succeeded else line("✗ failed", BAD)
+
+
+def signed(result: Result, width: int) -> Content:
+    """A conversation's model and number, for the border of a pane."""
+    number = f" · ID {result.id}"
+    return model_name(result.model, max(width - len(number) - 4, 12)).rstrip() + number
 
 
 def local_time(created: str) -> str:

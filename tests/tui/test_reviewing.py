@@ -49,10 +49,11 @@ def test_the_first_paint_has_the_figures_of_the_report(store, seed):
     override_score(store, next(one.id for one in store.results(run) if one.played), "planning", 2)
     first = board_of_means(store.run(run), run_means(store, run)).tiles
     full = board_of_report(build_report(store, [run])).tiles
-    assert {m: {key: cell[:2] for key, cell in row.items()} for m, row in first.items()} == {
-        m: {key: cell[:2] for key, cell in row.items() if key != "=success"}
-        for m, row in full.items()
-    }
+    for model, row in first.items():
+        for key, cell in row.items():
+            # Only the report works out the range that unscored conversations leave.
+            assert cell.share == full[model][key].share
+            assert cell.text == full[model][key].text or "–" in full[model][key].text
 
 
 @pytest.mark.parametrize("judges", [[], ["silent"]])
@@ -72,7 +73,7 @@ def test_a_gap_lifts_no_model_in_the_order(store):
     success = {
         model: (row["=success"].text, row["=success"].ranking_value) for model, row in tiles.items()
     }
-    assert success == {"lucky": ("100%", 1 / 3), "steady": ("67%", 2 / 3)}
+    assert success == {"lucky": ("33–100%", 1 / 3), "steady": ("67%", 2 / 3)}
 
 
 async def test_sorting_puts_a_model_without_a_score_last_either_way(drive, store):
@@ -92,7 +93,7 @@ async def test_eight_builds_fit_a_small_screen_in_both_views(drive, store):
     async with drive((80, 24)) as user:
         await user.press("enter")
         assert "Recommended: gemma3:1b-it-q4_K_M." in user.text()
-        assert all(re.search(rf"1= +{build} ", user.text()) for build in builds)
+        assert all(re.search(rf"1–8 +{build} ", user.text()) for build in builds)
         await user.press("v")
         assert (
             len(set(re.findall(r"gemma3:\d+b(?:…|-it-)(?:q8_0|q4_K_M) +█100%", user.text()))) == 8
@@ -116,7 +117,7 @@ async def test_a_failure_that_only_a_person_found_is_marked_in_a_comparison(driv
     override_score(store, next(iter(store.results(run, "b"))).id, "output", 1)
     async with drive() as user:
         await user.press("c")
-        assert "B ✗ failed" in user.text()
+        assert "✗ output A person gave output 1." in user.text()
 
 
 async def test_an_unchecked_judges_scores_are_marked_in_the_review(drive, store):
@@ -126,8 +127,8 @@ async def test_an_unchecked_judges_scores_are_marked_in_the_review(drive, store)
         await user.press("enter")
         await user.press("enter")
         assert user.screen.PAGE == "review"
-        assert re.search(r"[✓✗] \d‡", user.text())
-        assert re.search(r"\d‡ Function Selection", user.text())
+        assert re.search(r"[✓✗] \?", user.text())
+        assert "unchecked Function Selection" in user.text()
 
 
 async def test_a_cell_lists_the_conversations_behind_it_worst_first(drive, store):
@@ -149,6 +150,8 @@ async def test_filters_and_search_narrow_the_list(drive, store):
         assert listed(user) == [*failed[:2], overridden, failed[2]]
         await user.press("f")
         assert (user.screen.wanted.state, listed(user)) == ("disputed", failed)
+        await user.press("f")
+        assert (user.screen.wanted.state, listed(user)) == ("open", [])
         await user.press("f")
         assert {model for model, _ in listed(user)} == {QAT}
         await user.press("f", "f", "t", "down", "enter")
@@ -249,7 +252,7 @@ async def test_a_comparison_gives_its_verdict_and_both_sides_of_a_flip(drive, st
         await user.press("c", "j")
         assert "WORSE" in user.text()
         assert "25 lost, 0 gained" in user.text()
-        a, b = (reader.lines[-1].plain for reader in user.screen.transcripts)
+        a, b = (reader.lines[-1].plain for reader in user.screen.pair.readers)
         assert (a, b) == ("│ It is 4 °C in Oslo.", "│ It is 4 °C in Bergen.")
         await user.press("x")
         assert "BETTER" in user.text()

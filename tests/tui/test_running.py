@@ -40,7 +40,7 @@ async def fill(user, **values):
 
 async def plan_smoke(user):
     """Both builds of gemma3 on the smoke suite, by keyboard."""
-    await user.press("n", "tab", "tab", "tab", "space", "end", "up", "space")
+    await user.press("n", "tab", "tab", "tab", "space", *["down"] * 3, "space")
     await user.press("shift+tab", "shift+tab", "shift+tab", "space")
 
 
@@ -70,7 +70,7 @@ async def test_a_run_is_planned_launched_and_scored(drive, store, server):
         assert store.run().setup.command == command
         await user.press("s")
         rows = user.screen.scores.board.tiles
-        assert [row["=success"].text for row in rows.values()] == ["100%", "0%"]
+        assert [row["=success"].text for row in rows.values()] == ["75–100%", "0%"]
 
 
 async def test_every_setting_reaches_the_command(drive):
@@ -85,6 +85,7 @@ async def test_every_setting_reaches_the_command(drive):
         values = {
             "judges": GOOD,
             "judge_method": "questions",
+            "trust_judge": "yes",
             "escalate_to": JUDGE,
             "tester": "none",
             "protocol": "prompted",
@@ -102,13 +103,16 @@ async def test_every_setting_reaches_the_command(drive):
             "must_pass": tag,
             "forbid": "loop,forbidden_call",
             "fail_under": "0",
+            "long_tokens": "500",
         }
         assert list(values) == list(screen.settings.fields)
         await fill(user, **values)
         assert (
-            f"--judge {GOOD} --judge-method questions --escalate-to {JUDGE} --tester none "
+            f"--judge {GOOD} --judge-method questions --trust-judge --escalate-to {JUDGE} "
+            "--tester none "
             f"--suite smoke --tag {tag} --limit 9 --until-settled --budget 2h --variant masked "
-            "--protocol prompted --think off --trials 3 --system 'a b.txt' --system c.txt "
+            "--long-tokens 500 --protocol prompted --think off --trials 3 "
+            "--system 'a b.txt' --system c.txt "
             "--label 'v2, short' --fail-under 0.0 --min-pass-rate 0.9 --max-memory 8GB "
             f"--must-pass {tag} --forbid loop --forbid forbidden_call "
             "--temperature 0.5 --max-tokens 64"

@@ -17,6 +17,7 @@ _KEYS = {
     "live": ["l"],
     "scoreboard": ["s"],
     "scores": ["v"],
+    "grid": ["i", "f", "enter"],
     "review": ["r", "e"],
     "disputes": ["d"],
     "compare": ["c"],
@@ -72,7 +73,7 @@ async def test_a_cramped_terminal_in_the_light_theme_breaks_nothing(drive, store
             await user.press(*keys)
         await user.press("pagedown")
         assert not user.app.current_theme.dark
-        assert [page.problems for page in user.app.pages] == [{}] * 6
+        assert [page.problems for page in user.app.pages] == [{}] * 7
 
 
 async def test_help_lists_the_keys_that_the_footer_has_no_room_for(drive, store):

@@ -1,5 +1,6 @@
 """What a model takes to run: memory, time and money."""
 
+from collections.abc import Iterable, Mapping
 from typing import Literal
 
 from tooljudge.conversations.base.record import Record
@@ -68,3 +69,22 @@ class UsageMeter:
             seconds_per_conversation=self._seconds.value,
             cost_per_conversation=self._cost.value,
         )
+
+
+def has_spilled(info: ModelInfo, among: Iterable[ModelInfo]) -> bool:
+    """A model that is wholly off the GPU has spilled only if its server has one."""
+    has_gpu = any(one.gpu_share and one.endpoint == info.endpoint for one in among)
+    return has_gpu and info.gpu_share is not None and info.gpu_share < 1
+
+
+def misfits(models: Mapping[str, ModelInfo], max_memory: int | None) -> dict[str, str]:
+    """The models that do not fit in the user's limit or on their GPU, each with words for it."""
+    found = {}
+    for name, info in models.items():
+        size = UsageMeter().footprint(info).memory_bytes
+        if max_memory and (size is None or size > max_memory):
+            verb = "does not fit" if size else "not known to fit"
+            found[name] = f"{verb} in {memory_text(max_memory)}"
+        elif has_spilled(info, models.values()):
+            found[name] = "does not fit on the GPU"
+    return found

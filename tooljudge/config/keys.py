@@ -131,6 +131,7 @@ class Keys(Record):
             "Count the judge's word without its check.",
             ("run", "judge"),
             more="See [the check](judge.md#the-check).",
+            box=FormField(3, "Trust"),
         ),
     ] = False
     escalate_to: Annotated[
@@ -139,7 +140,7 @@ class Keys(Record):
             "MODEL",
             "A larger judge, asked only the questions on which the judge is unsure.",
             ("run", "judge"),
-            box=FormField(3, "Escalate"),
+            box=FormField(4, "Escalate"),
         ),
     ] = None
     tester: Annotated[
@@ -148,7 +149,7 @@ class Keys(Record):
             "MODEL|none",
             "Plays the user.",
             usual="the first judge, if the suite needs one",
-            box=FormField(4, "Tester", "if needed"),
+            box=FormField(5, "Tester", "if needed"),
         ),
     ] = None
     suites: Annotated[
@@ -179,7 +180,7 @@ class Keys(Record):
             more="Scenarios of one `cluster`, such as a benchmark dialogue's snapshots, count as "
             "one. A larger limit holds all of a smaller one.",
             help_in={"audit": "A balanced sample of cases."},
-            box=FormField(9, "Limit"),
+            box=FormField(10, "Limit"),
         ),
     ] = None
     until_settled: Annotated[
@@ -189,7 +190,7 @@ class Keys(Record):
             "Stop models that are clearly out of the running, and the run once it is decided.",
             ("run", "resume"),
             more="See [saving time](time.md#stop-when-it-is-settled).",
-            box=FormField(12, "Settle"),
+            box=FormField(13, "Settle"),
         ),
     ] = False
     budget: Annotated[
@@ -199,7 +200,7 @@ class Keys(Record):
             "Play and judge for this long at most, such as 2h, with every model on equal terms.",
             ("run", "resume"),
             more="See [saving time](time.md#set-a-budget).",
-            box=FormField(13, "Budget", "such as 2h"),
+            box=FormField(14, "Budget", "such as 2h"),
         ),
     ] = None
     variants: Annotated[
@@ -214,7 +215,11 @@ class Keys(Record):
     long_tokens: Annotated[
         int,
         Field(ge=200, le=1_000_000),
-        Option("N", "About how many tokens of earlier dialogue the long variant adds."),
+        Option(
+            "N",
+            "About how many tokens of earlier dialogue the long variant adds.",
+            box=FormField(21, "Long size"),
+        ),
     ] = DEFAULT_TOKENS
     protocol: Annotated[
         tuple[ProtocolChoice, ...],
@@ -222,7 +227,7 @@ class Keys(Record):
         Option(
             "auto|native|prompted",
             "How tools are offered. Several are each played.",
-            box=FormField(5, "Protocol"),
+            box=FormField(6, "Protocol"),
         ),
     ] = ("auto",)
     think: Annotated[
@@ -232,13 +237,13 @@ class Keys(Record):
             "Whether the targets think. Several are each played.",
             usual="the model's own",
             more="See [thinking](models.md#thinking).",
-            box=FormField(6, "Thinking", "its own"),
+            box=FormField(7, "Thinking", "its own"),
         ),
     ] = ()
     trials: Annotated[
         int,
         Field(ge=1, le=10_000),
-        Option("N", "Plays of each scenario.", box=FormField(8, "Trials")),
+        Option("N", "Plays of each scenario.", box=FormField(9, "Trials")),
     ] = 1
     sampling: Annotated[
         tuple[Sampling, ...],
@@ -295,7 +300,7 @@ class Keys(Record):
             flag="--system",
             usual="the suite's",
             more="See [trying prompts](ci.md#trying-several-prompts).",
-            box=FormField(7, "System", "a file"),
+            box=FormField(8, "System", "a file"),
         ),
     ] = ()
     label: Annotated[
@@ -304,7 +309,7 @@ class Keys(Record):
             "TEXT",
             "A name for the run, which `compare` takes.",
             more="It is not a number.",
-            box=FormField(14, "Label"),
+            box=FormField(15, "Label"),
         ),
     ] = None
     base_url: Annotated[
@@ -363,7 +368,7 @@ class Keys(Record):
             "SCORE",
             "Exit 1 if a model's overall score is below this.",
             more="A [gate](ci.md#gates), from 0 to 5.",
-            box=FormField(19, "Fail under", "0 to 5"),
+            box=FormField(20, "Fail under", "0 to 5"),
         ),
     ] = None
     min_pass_rate: Annotated[
@@ -372,7 +377,7 @@ class Keys(Record):
         _gate(
             "SHARE",
             "Exit 1 if a model succeeds less often than this, from 0 to 1.",
-            box=FormField(16, "Pass rate", "0 to 1"),
+            box=FormField(17, "Pass rate", "0 to 1"),
         ),
     ] = None
     max_memory: Annotated[
@@ -383,7 +388,7 @@ class Keys(Record):
             _GATING,
             more="See [Choose a model](choosing.md#memory).",
             revisable=True,
-            box=FormField(15, "Max memory", "such as 8GB"),
+            box=FormField(16, "Max memory", "such as 8GB"),
         ),
     ] = None
     must_pass: Annotated[
@@ -391,7 +396,7 @@ class Keys(Record):
         _gate(
             "TAG|ID",
             "Exit 1 if a model fails this scenario, or one with this tag.",
-            box=FormField(17, "Must pass", "tags or ids"),
+            box=FormField(18, "Must pass", "tags or ids"),
         ),
     ] = ()
     forbid: Annotated[
@@ -399,7 +404,7 @@ class Keys(Record):
         _gate(
             "CHECK",
             "Exit 1 if this check finds anything, such as forbidden_call.",
-            box=FormField(18, "Forbid", "checks"),
+            box=FormField(19, "Forbid", "checks"),
         ),
     ] = ()
 
@@ -424,11 +429,11 @@ SAMPLING_OPTIONS = {
         usual="0",
         more="`null` leaves it to the server.",
         within=(0, 100),
-        box=FormField(10, "Temp."),
+        box=FormField(11, "Temp."),
     ),
     "top_p": Option("P", "From 0 to 1.", usual="the server's", within=(0, 1)),
     "max_tokens": Option(
-        "N", "The longest reply.", within=(1, 10**9), box=FormField(11, "Max tokens")
+        "N", "The longest reply.", within=(1, 10**9), box=FormField(12, "Max tokens")
     ),
     "top_k": Option("N", "The tokens to choose among.", usual="the server's", within=(0, 10**9)),
     "min_p": Option("P", "From 0 to 1.", usual="the server's", within=(0, 1)),

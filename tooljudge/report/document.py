@@ -3,10 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from rich.cells import cell_len, set_cell_size
-
-from tooljudge.plaintext import one_line
-
 
 @dataclass(frozen=True)
 class Heading:
@@ -108,28 +104,6 @@ def table(header: Sequence[str], rows: Sequence[Row], keys: int = 1) -> list[Blo
     if not any(i >= keys for i in kept):
         return []
     return [Table([header[i] for i in kept], [[row[i] for i in kept] for row in rows])]
-
-
-def aligned(block: Table, width: int) -> list[list[str]]:
-    """The lines of the header and of each row, whose second cell is a name and is never cut.
-
-    To fit the width, cells first lose their details, and then move to a line below the name.
-    """
-    given = [[as_cell(value) for value in row] for row in (block.header, *block.rows)]
-
-    def padded(detailed: int) -> list[list[str]]:
-        rows = [
-            [one_line(one.bracketed if at < detailed else one.text) for at, one in enumerate(row)]
-            for row in given
-        ]
-        widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-        return [list(map(set_cell_size, row, widths)) for row in rows]
-
-    for rows in (full := padded(len(block.header)), padded(2)):
-        if cell_len("  ".join(rows[0])) <= width:
-            return [["  ".join(row).rstrip()] for row in rows]
-    indent = " " * (cell_len(full[0][0]) + 4)
-    return [["  ".join(row[:2]).rstrip(), indent + "  ".join(row[2:]).rstrip()] for row in full]
 
 
 def bullets(items: Sequence[str | Item]) -> list[Block]:

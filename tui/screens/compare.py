@@ -20,7 +20,7 @@ from tooljudge.tui.session import Session
 from tooljudge.tui.text import BAD, GOOD, MIDDLING, MUTED, VERDICT_STYLES, fitted, line
 from tooljudge.tui.widgets.fields import Choice
 from tooljudge.tui.widgets.lines import Reader, Rows
-from tooljudge.tui.widgets.transcript import Highlight, transcript_blocks
+from tooljudge.tui.widgets.pair import TranscriptPair
 
 _NOBODY = {"": "no model"}
 
@@ -30,9 +30,9 @@ class CompareScreen(Page):
     ABOUT = (
         "B against A, paired on the scenarios that both played. The sides may come from "
         "different runs. Lost: A succeeds and B fails. Gained: the reverse. Both transcripts open "
-        "at the failing side's first finding. Intervals are 95%, "
+        "at the failing side's first mistake. Intervals are 95%, "
         "before correction; ▼ and ▲ mark the differences that hold after it, whatever is unscored. "
-        "≤ marks an upper bound."
+        "≤ is at most."
     )
     AUTO_FOCUS = "#flips"
     BINDINGS = [
@@ -50,7 +50,7 @@ class CompareScreen(Page):
         self.verdict = Reader(id="verdict")
         self.flips = Rows("Flips", _flip, id="flips")
         self.measures = Reader("A → B, the gap and its 95% interval", id="measures")
-        self.transcripts = (Reader("A", id="transcript-a"), Reader("B", id="transcript-b"))
+        self.pair = TranscriptPair()
         self.comparison: Comparison | None = None
         self._asked: tuple[str, str] = ("", "")
         self._seen: tuple[list[Run], int] | None = None
@@ -64,8 +64,7 @@ class CompareScreen(Page):
         with Horizontal(id="differences"):
             yield self.flips
             yield self.measures
-        with Horizontal(id="pair"):
-            yield from self.transcripts
+        yield self.pair
 
     def load(self) -> None:
         self.fetch("runs", self.evaluator.runs, self._show_runs)
@@ -76,8 +75,12 @@ class CompareScreen(Page):
             return
         self._seen = (runs, self.session.overrides_made)
         self.tabs.show(run)
+        room = max(self.app.size.width // 2 - 14, 20)
         offers = {
-            f"{one.id}/{target.label}": f"{target.label} · run {one.id} {one.setup.label}".rstrip()
+            f"{one.id}/{target.label}": (
+                f"{text.model_name(target.label, room).plain.rstrip()} · run {one.id} "
+                f"{one.setup.label}"
+            ).rstrip()
             for one in reversed(runs)
             for target in one.setup.targets
         }
@@ -111,7 +114,7 @@ class CompareScreen(Page):
         style = f"bold reverse {VERDICT_STYLES.get(found.verdict, MIDDLING)}"
         counts = f"{found.paired:,} paired"
         if found.left_out:
-            counts += f", {found.left_out:,} left out"
+            counts += f", {found.left_out:,} not paired"
         badge = Content.styled(f" {found.verdict.upper()} ", style)
         lines = [line(" ".join(change_lines(found)), MUTED)] if found.changes else []
         lines.append(Content(" ").join([badge, line(found.reason), line(f"{counts}.", MUTED)]))
@@ -129,25 +132,18 @@ class CompareScreen(Page):
         self.flips.border_subtitle = counts
         if self.flips.current is None:
             self.drop("pair")
-            for letter, reader in zip("AB", self.transcripts, strict=True):
-                reader.border_title = letter
-                reader.show([])
+            self.pair.clear()
             return
         _, flip = self.flips.current
         ids, read = (flip.a_conversation, flip.b_conversation), self.evaluator.conversation
         self.fetch("pair", lambda: [read(one) for one in ids], self._show_pair)
 
     def on_rows_chosen(self) -> None:
-        self.transcripts[1].focus()
+        self.pair.readers[1].focus()
 
     def _show_pair(self, pair: list[Conversation]) -> None:
-        for letter, reader, conversation in zip("AB", self.transcripts, pair, strict=True):
-            result = conversation.result
-            title = [line(letter), text.outcome(result), line(result.model)]
-            reader.border_title = Content(" ").join(title)
-            reader.show(
-                transcript_blocks(conversation, _first_failure(conversation, pair)), rewind=True
-            )
+        titles = [f"{letter} {one.result.model}" for letter, one in zip("AB", pair, strict=True)]
+        self.pair.show(pair, titles)
 
     def action_choose(self, side: int) -> None:
         self.sides[side].drop_down()
@@ -171,17 +167,6 @@ def _likely_pair(run: Run, offers: list[str]) -> tuple[str, str]:
     return next(iter(same or others), own[0]), own[0]
 
 
-def _first_failure(conversation: Conversation, pair: list[Conversation]) -> Highlight | None:
-    """Where the failing side first went wrong, so that both sides open there."""
-    for side in pair:
-        if side.result.passed is False and side.assessment and side.assessment.findings:
-            first = min(side.assessment.findings, key=lambda finding: finding.message)
-            if side is conversation:
-                return Highlight(first.message, first.quote, first.call)
-            return Highlight(min(first.message, len(conversation.transcript.messages) - 1))
-    return None
-
-
 def _flip(row: tuple[bool, Flip], width: int) -> Content:
     is_lost, flip = row
     direction = fitted("▼ lost", 9, BAD) if is_lost else fitted("▲ gained", 9, GOOD)
@@ -201,15 +186,15 @@ def _measure(name: str, gap: Difference, points: bool, names: int) -> Content:
     a, b = numbers.sides(gap, points=points)
     cell = numbers.gap_cell(gap, points=points)
     mark, style = {"better": ("▲", GOOD), "worse": ("▼", BAD), None: ("", "")}[gap.finding]
-    extremes = numbers.gap_extremes(gap, points=points)
+    sides = Content.assemble(
+        fitted(name, names - 1), fitted(a, 5, right=True), (" → ", MUTED), fitted(b, 5)
+    )
+    if extremes := numbers.gap_extremes(gap, points=points):
+        return sides + " " + line(f"{mark}could be {extremes}", style or MIDDLING)
     return Content.assemble(
-        fitted(name, names - 1),
-        fitted(a, 5, right=True),
-        (" → ", MUTED),
-        fitted(b, 5),
+        sides,
         fitted(mark + cell.text, 7, f"bold {style}".strip(), right=True),
         " ",
         fitted(cell.detail, 17, MUTED),
         line(f"n={gap.n:,}" if names > 10 else "", MUTED),
-        (f"  gaps: {extremes}" if extremes else "", MIDDLING),
     )

@@ -53,16 +53,25 @@ class Dialog(ModalScreen[T | None]):
         self.dismiss(None)
 
 
-class QuitDialog(Dialog[bool]):
+class ConfirmDialog(Dialog[bool]):
+    def __init__(self, title: str, verb: str, text: str) -> None:
+        super().__init__()
+        self._frame = self.frame(title, verb, Static(line(text)))
+
     def compose(self) -> ComposeResult:
-        text = (
-            "A run is in progress. Quitting stops it and keeps every reply, so it can be resumed."
-        )
-        yield self.frame("Quit", "Stop and quit", Static(text))
+        yield self._frame
 
     @on(Button.Pressed, "#accept")
     def _accept(self) -> None:
         self.dismiss(True)
+
+
+class QuitDialog(ConfirmDialog):
+    def __init__(self) -> None:
+        text = (
+            "A run is in progress. Quitting stops it and keeps every reply, so it can be resumed."
+        )
+        super().__init__("Quit", "Stop and quit", text)
 
 
 class ExportDialog(Dialog[tuple[str, Path]]):
@@ -119,6 +128,8 @@ class JudgeDialog(Dialog[dict[str, Any]]):
         self._judges = text_field(line(own).plain or "a model, or several for a panel", id="judges")
         self._method = method_choice()
         self._larger = text_field("a larger judge for unsure answers", id="larger")
+        checks = {"": "check the judge first", "yes": "count its word without its check"}
+        self._trust = Choice(checks, id="trust")
         self._offers = OptionList(id="offers", markup=False)
         self._note = Static(id="note")
 
@@ -126,6 +137,7 @@ class JudgeDialog(Dialog[dict[str, Any]]):
         fields = [
             labelled("Server", self._address),
             labelled("Method", self._method),
+            labelled("Trust", self._trust),
             labelled("Escalate", self._larger),
             labelled("Judge", self._judges),
         ]
@@ -163,7 +175,8 @@ class JudgeDialog(Dialog[dict[str, Any]]):
         if judges or self._run.setup.judges:
             larger = self._larger.value.strip() or None
             how = {"judge_method": self._method.chosen, "escalate_to": larger}
-            self.dismiss({"judges": judges, **how, **self._server()})
+            trust = {"trust_judge": True} if self._trust.chosen else {}
+            self.dismiss({"judges": judges, **how, **trust, **self._server()})
         else:
             self._note.update(line("Name a judge, or pick one from the list.", BAD))
 

@@ -1,6 +1,7 @@
 """Choosing what to run."""
 
 from collections import Counter
+from collections.abc import Sequence
 from functools import partial
 from typing import Any, get_args
 
@@ -9,25 +10,29 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
-from textual.widgets import Button, Input, Select
+from textual.widgets import Button, Input, Label, Select
 
 from tooljudge.analysis.summary.families import build_order
 from tooljudge.config.keys import OPTIONS, VariantName
 from tooljudge.conversations.suite.loader import Suite, bundled_suites
 from tooljudge.plaintext import counted
+from tooljudge.rubrics.benchmarks.registry import BENCHMARKS
 from tooljudge.runner.endpoints.base import ModelInfo
 from tooljudge.runs.forecast import Forecast
+from tooljudge.store.records import Run
 from tooljudge.tui.messages import Start
 from tooljudge.tui.screens.page import Page
 from tooljudge.tui.session import Session
 from tooljudge.tui.text import ACCENT, BAD, MUTED, fitted, line, model_name, prose, widest
-from tooljudge.tui.widgets.fields import Checklist, ChecklistItem, labelled, text_field
+from tooljudge.tui.widgets.fields import Checklist, ChecklistItem, Choice, labelled, text_field
 from tooljudge.tui.widgets.lines import Reader
 from tooljudge.tui.widgets.settings import Settings
 
 _DEFAULT_SUITE = OPTIONS["suites"].usual
 _TYPING_SECONDS = 0.2
 _TICK_CELLS = 5
+_NEW_RUN = {"": "a new run"}
+_BENCHMARKS = [f"{name}:{part}" for name, one in BENCHMARKS.items() for part in one.parts]
 
 
 class LaunchScreen(Page):
@@ -36,7 +41,8 @@ class LaunchScreen(Page):
         "Tick models with Space; a family's line ticks all its builds. Tab moves on. With no tag "
         "ticked, every scenario is played. A model that you add by name, such as NAME@URL or "
         "litellm:PROVIDER/NAME, can also be the judge or the tester. System, Must pass and Forbid "
-        "take several, with commas between. Nothing is played or stored until you start."
+        "take several, with commas between. Add to plays the ticked models with an earlier run's "
+        "scenarios, settings and judge. Nothing is played or stored until you start."
     )
     AUTO_FOCUS = "#models"
     BINDINGS = [
@@ -47,6 +53,7 @@ class LaunchScreen(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.address = text_field(id="address")
+        self.add_to = Choice(_NEW_RUN, id="add-to")
         self.models = Checklist("Models", id="models")
         self.suites = Checklist("Suites", id="suites")
         self.tags = Checklist("Tags", id="tags")
@@ -57,12 +64,12 @@ class LaunchScreen(Page):
         self._base_url: str | None = None
         self._served: list[ModelInfo] = []
         self._named: list[str] = []
-        self._suites: dict[str, Suite | None] = dict.fromkeys(bundled_suites())
+        self._suites: dict[str, Suite | None] = dict.fromkeys([*bundled_suites(), *_BENCHMARKS])
         """None until it is read."""
         self._planned: dict[str, Any] | None = None
 
     def body(self) -> ComposeResult:
-        yield labelled("Server", self.address, self.start)
+        yield labelled("Server", self.address, Label("Add to"), self.add_to, self.start)
         with Horizontal(id="form"):
             with Vertical():
                 with Horizontal(id="choices"):
@@ -83,11 +90,22 @@ class LaunchScreen(Page):
         self._connect()
 
     def load(self) -> None:
+        self.fetch("runs", self.evaluator.runs, self._offer_runs)
         if "models" in self.problems:
             self._connect()
 
+    def _offer_runs(self, runs: list[Run]) -> None:
+        played = (run for run in reversed(runs) if run.setup.kind == "run")
+        self.add_to.offer(_NEW_RUN | {str(run.id): _run_name(run) for run in played})
+
+    @on(Select.Changed, "#add-to")
+    def _keep_the_runs_settings(self) -> None:
+        for field in (self.query_one("#what"), self.variants, *self.settings.fields.values()):
+            field.disabled = bool(self.add_to.chosen)
+
     def on_resize(self) -> None:
         self.call_after_refresh(self._offer_models)
+        self.call_after_refresh(self._offer_suites)
 
     def action_address(self) -> None:
         self.address.focus()
@@ -162,19 +180,24 @@ class LaunchScreen(Page):
 
     def _show_suites(self, also: list[str], suites: dict[str, Suite]) -> None:
         self._suites |= suites
-        ticks = [
-            ChecklistItem(
-                source, _with_count(suite.name, len(suite.scenarios)) if suite else line(source)
-            )
-            for source, suite in self._suites.items()
-        ]
-        self.suites.offer(ticks, also)
+        self._offer_suites(also)
         self._read_suites()
+
+    def _offer_suites(self, also: Sequence[str] = ()) -> None:
+        room, ticks = self.suites.size.width - _TICK_CELLS, []
+        for source, suite in self._suites.items():
+            count = f" {len(suite.scenarios)}" if suite else ""
+            name = suite.name if suite else source
+            label = model_name(name, widest([name], max(room - len(count), 8)))
+            ticks.append(ChecklistItem(source, label + Content.styled(count, MUTED)))
+        self.suites.offer(ticks, also)
 
     @on(Checklist.Changed, "#suites")
     def _read_suites(self) -> None:
         """Reads only the ticked suites, as a large one takes seconds."""
         unread = [source for source in self.suites.chosen if not self._suites[source]]
+        for source in self._suites.keys() - unread:
+            self.complain(f"suite {source}", "")
         for source in unread:
             if not self.is_fetching(topic := f"suite {source}"):
                 query = partial(self.evaluator.suites, source)
@@ -189,9 +212,15 @@ class LaunchScreen(Page):
         self._replan()
 
     def _options(self) -> dict[str, Any]:
-        return {
+        common = {
             "models": self.models.chosen,
             "base_url": self._base_url,
+            "execute_tools": bool(self.settings.real_tools.chosen),
+        }
+        if self.add_to.chosen:
+            return common | {"add_to": int(self.add_to.chosen)}
+        return {
+            **common,
             "suites": self.suites.chosen,
             "tags": self.tags.chosen,
             "variants": self.variants.chosen,
@@ -204,7 +233,7 @@ class LaunchScreen(Page):
     def _replan(self) -> None:
         self._planned, self.start.disabled = None, True
         options = self._options()
-        if lacking := [noun for noun in ("model", "suite") if not options[f"{noun}s"]]:
+        if lacking := [noun for noun in ("model", "suite") if options.get(f"{noun}s") == []]:
             self.drop("plan")
             self.plan.hint(f"Tick a {lacking[0]} with Space or the mouse.")
             return
@@ -265,6 +294,11 @@ def _facts(served: list[ModelInfo], *, roomy: bool) -> list[Content]:
         )
         for row in zip(*columns, strict=True)
     ]
+
+
+def _run_name(run: Run) -> str:
+    suites = ", ".join(suite.name for suite in run.setup.suites)
+    return f"run {run.id}: {run.setup.label or suites}"
 
 
 def _with_count(name: str, count: int) -> Content:

@@ -15,7 +15,7 @@ from tooljudge.analysis.gates import Gate
 from tooljudge.analysis.statistics.means import Means
 from tooljudge.evaluator import Evaluator
 from tooljudge.plaintext import counted
-from tooljudge.report.sections.numbers import PARTIAL, conversation_name
+from tooljudge.report.sections.numbers import conversation_name
 from tooljudge.store.reader import Counts
 from tooljudge.store.records import Conversation, Run
 from tooljudge.tui import text
@@ -30,6 +30,7 @@ from tooljudge.tui.widgets.lines import Reader
 from tooljudge.tui.widgets.transcript import transcript_blocks
 
 _MOST_FAULTS = 100
+_CHECK_BAR = 20
 
 
 class RunSnapshot(NamedTuple):
@@ -146,10 +147,6 @@ class LiveScreen(Page):
 
     def _show_means(self, run: Run, means: dict[str, Means]) -> None:
         self.scores.show(board_of_means(run, means))
-        is_partial = any(map(text.is_partial, means.values()))
-        self.scores.border_subtitle = (
-            f"{PARTIAL} leaves out what has no score" if is_partial else ""
-        )
 
     def _show_playing(self, playing: Conversation | None, before: Conversation | None) -> None:
         if playing is None:
@@ -180,13 +177,12 @@ class LiveScreen(Page):
         job, run = self.job, self._snapshot and self._snapshot.run
         if job and job.active and job.stopped:
             return line("Stopping…", MIDDLING)
+        if job and job.active and (check := job.check):
+            bar = text.bar(check.done / check.total, _CHECK_BAR, ACCENT)
+            done = f" {check.done} of {check.total} cases."
+            return line("Checking the judge.", f"bold {ACCENT}") + " " + bar + done
         if job and job.active and (run is None or run.status != "running"):
             return line("Checking the models…", ACCENT)
-        if job and job.active and (check := job.check):
-            return (
-                line("Checking the judge.", f"bold {ACCENT}")
-                + f" {check.done} of {check.total} cases."
-            )
         if run is None:
             return line("Nothing was started. Press Esc to go back." if job else "", MIDDLING)
         played = f"{run.played:,} of {counted(run.planned, 'conversation')} played."

@@ -1,4 +1,4 @@
-"""What the six screens share: their frame, and reading without blocking."""
+"""What the screens share: their frame, and reading without blocking."""
 
 import asyncio
 from collections.abc import Callable

@@ -15,7 +15,7 @@ from textual.widgets import Input, OptionList, Select
 from tooljudge.analysis.failures import mistakes_of
 from tooljudge.evaluator import Evaluator
 from tooljudge.report.sections.listing import reason_text
-from tooljudge.report.sections.numbers import AT_MOST, DISTRUSTED, conversation_name
+from tooljudge.report.sections.numbers import AT_MOST, conversation_name
 from tooljudge.report.sections.transcript import bare_passages, render_conversation
 from tooljudge.store.reader import Listed
 from tooljudge.store.records import Conversation, Override, Result, Run
@@ -33,6 +33,7 @@ from tooljudge.tui.widgets.transcript import Highlight, transcript_blocks
 _TYPING_SECONDS = 0.25
 _ROWS_AROUND = 40
 _ROOM_FOR_REASONS = 70
+_LONGEST_LEAD = 64
 _ANY = {"model": "Any model", "rubric": "Any rubric", "tag": "Any tag", "variant": "Any form"}
 
 
@@ -59,9 +60,9 @@ def _run_listing(evaluator: Evaluator, run: int) -> RunListing:
 class ReviewScreen(Page):
     PAGE = "review"
     ABOUT = (
-        "Conversations, worst first: ✓ passed, ✗ failed, ○ unplayed, then the chosen rubric's "
-        "score or else the lowest, with ≤ for an upper bound, ! for a dispute, ‡ for a judge "
-        "that has not passed its check on it and * for an override. "
+        "Conversations, worst first: ✓ succeeded, ✗ failed, ? open, ○ unscored, then the chosen "
+        "rubric's score or else the lowest, with ≤ for at most, ! for a dispute and * for an "
+        "override. "
         "Moving through the evidence highlights each quote. A key from 0 to 5 overrides "
         "the score under the evidence's cursor; in the dispute queue it also moves on. The "
         "judge's value is kept. g and x label the whole conversation good or bad, which decides "
@@ -72,7 +73,7 @@ class ReviewScreen(Page):
         Binding("j", "step(1)", "Next", show=False, tooltip="The next conversation"),
         Binding("k", "step(-1)", "Previous", show=False, tooltip="The one before"),
         Binding("e", "finding", "Quote", tooltip="Jump to the next finding or quote"),
-        Binding("f", "state", "Filter", tooltip="Failed, disputed, unscored, passed or all"),
+        Binding("f", "state", "Filter", tooltip="Failed, disputed, open and so on"),
         Binding("t", "choose('tag')", "Tag", show=False, tooltip="Filter by tag"),
         Binding("m", "choose('model')", "Model", show=False, tooltip="Filter by model"),
         Binding("b", "choose('rubric')", "Rubric", show=False, tooltip="Filter by rubric"),
@@ -198,18 +199,20 @@ class ReviewScreen(Page):
         reason = "labelled good" if listed.label == "good" else self._reasons.get(listed.id)
         if width < _ROOM_FOR_REASONS or not (self._reasons or reason):
             return self._scored_row(entry, width)
-        room = width * 2 // 5
+        room = min(width * 3 // 5, _LONGEST_LEAD)
         return fitted(self._scored_row(entry, room), room) + " " + line(reason or "", MUTED)
 
     def _scored_row(self, entry: ReviewEntry, width: int) -> Content:
         listed, scores, score = entry.listed, entry.scores, entry.lowest
         is_overridden = any(one.override is not None for one in scores)
-        doubt = DISTRUSTED if any(one.distrusted for one in scores) else ""
-        dispute = line(doubt or ("!" if entry.is_disputed else ""), MIDDLING)
+        # A judge that has not passed its check gives no score to show.
+        is_unchecked = any(one.distrusted for one in scores)
+        dispute = line("!" if entry.is_disputed else "", MIDDLING)
         flag = line("*", ACCENT) if is_overridden else dispute
         # Any score that is unread could turn out the lowest.
         bound = AT_MOST if any(one.upper_bound for one in scores) else ""
         number = line("–" if score is None else f"{bound}{score:g}", f"bold {text.tone(score)}")
+        number = line("?", MUTED) if is_unchecked else number
         name = line(conversation_name(listed))
         lead = text.outcome(listed)[0] + " " + fitted(number + flag, 4)
         if self.wanted.state == QUEUE:
@@ -274,7 +277,7 @@ class ReviewScreen(Page):
         is_new = entry is not self._shown
         self.conversation, self._shown, result = conversation, entry, conversation.result
         self.transcript.border_title = text.outcome(result) + " " + line(conversation_name(result))
-        self.transcript.border_subtitle = line(f"{result.model} · conversation {result.id}")
+        self.transcript.border_subtitle = text.signed(result, self.transcript.size.width)
         if self._is_blind:
             self.transcript.border_title = line(conversation_name(result))
             self.evidence.show(None, {})

@@ -10,7 +10,6 @@ from textual.widgets import Static
 
 from tooljudge.analysis.statistics.means import Means
 from tooljudge.plaintext import counted
-from tooljudge.report.sections.numbers import PARTIAL
 from tooljudge.store.records import Run
 from tooljudge.tui import text
 from tooljudge.tui.messages import Open
@@ -29,8 +28,6 @@ _WELCOME = Content.assemble(
     ("Runs from a shell appear here too:\n\n", MUTED),
     ("  tooljudge run MODEL --suite smoke", ACCENT),
     ("   a first look\n", MUTED),
-    ("  tooljudge demo                   ", ACCENT),
-    ("   needs no server\n", MUTED),
     ("  tooljudge import FILE            ", ACCENT),
     ("   your own logs", MUTED),
 )
@@ -143,17 +140,17 @@ class RunsScreen(Page):
     def _details(self, run: Run, width: int) -> Paragraphs:
         setup, means = run.setup, self._means.get(run.id)
         names = text.widest([target.label for target in setup.targets], width // 2)
+        protocols = text.widest([target.protocol for target in setup.targets], width // 4)
         lines = []
         for target in setup.targets:
             found = (means or {}).get(target.label)
             cells = [
                 text.model_name(target.label, names),
-                text.score_bar(found and found.overall, min(40, width - names - 13)),
+                fitted(target.protocol, protocols, MUTED),
+                text.score_bar(found and found.overall, min(40, width - names - protocols - 16)),
                 line("…", MUTED) if means is None else text.overall(found),
             ]
             lines.append(Content("  ").join(cells))
-        if means and any(map(text.is_partial, means.values())):
-            lines.append(line(f"{PARTIAL} leaves out a rubric that has no score.", MUTED))
         if run.status == "incomplete":
             left = f"{run.unscored:,} of {counted(run.planned, 'conversation')} unscored."
             lines.append(line(f"{left} Press R to resume.", MIDDLING))
@@ -166,7 +163,7 @@ class RunsScreen(Page):
             "Suites": ", ".join(f"{suite.name} ({suite.scenarios})" for suite in setup.suites),
             "Variants": ", ".join(setup.variants),
             "Trials": str(setup.trials),
-            "Protocol": ", ".join(sorted({target.protocol for target in setup.targets})),
+            "Tools": "executed for real" if setup.executes_tools else "",
             "Judge": ", ".join(f"{one.label} by {one.method}" for one in setup.judges)
             or "none: the rules score it",
             "Escalate": setup.larger_judge.label if setup.larger_judge else "",

@@ -85,6 +85,7 @@ def _items(conversation: Conversation, titles: Mapping[str, str]) -> Iterator[It
             Item(finding_text(one), Highlight(one.message, one.quote, one.call), is_fault=True)
             for one in conversation.findings
         ],
+        "Wrong state": list(_state(conversation)),
         "Scores": [
             item
             for rubric in in_rubric_order(conversation.result.scores)
@@ -114,6 +115,15 @@ def _expected(conversation: Conversation) -> Iterator[Item]:
         yield from (
             Item(_labelled(opening + one.what, one.text), Highlight(position)) for one in listed
         )
+
+
+def _state(conversation: Conversation) -> Iterator[Item]:
+    """Every way in which real tools left the wrong state. A finding gives only the first few."""
+    transcript = conversation.transcript
+    last = {reply.turn: position for position, reply in transcript.replies()}
+    for turn, differences in transcript.state_differences.items():
+        spot = Highlight(last[turn]) if turn in last else None
+        yield from (Item(_labelled(f"turn {turn + 1}", one), spot) for one in differences)
 
 
 def _answer(answer: Answer, rubric: str) -> Item:

@@ -1,6 +1,5 @@
 """Models by rubrics. Each cell has a number and a bar, so colour is never the only signal."""
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -40,7 +39,7 @@ class HeatMapCell(NamedTuple):
     high: float | None = None
     coverage: str = ""
     ranking_value: float | None = None
-    """What it is sorted by: its worst case, where gaps or a failed judge leave it open."""
+    """What it is sorted by: its worst case, where it is a range."""
 
 
 class HeatMapData(NamedTuple):
@@ -70,13 +69,10 @@ def awaiting_success(board: HeatMapData) -> HeatMapData:
 
 
 def board_of_report(report: Report) -> HeatMapData:
-    # A judge that has not passed its check must not lower a model's place either.
-    by_rules = any(model.success_rate.distrusted for model in report.models)
+    success = {one.model: one.success_rate for one in report.ranking}
     tiles = {
         model.model: {
-            SUCCESS: _estimate(model.success_rate, is_rate=True)._replace(
-                ranking_value=(model.pass_rate if by_rules else model.success_rate).ranking_value
-            ),
+            SUCCESS: _estimate(success[model.name], is_rate=True),
             OVERALL: _estimate(model.overall_estimate, bool(model.overall_lacks)),
             **{key: _estimate(found) for key, found in model.rubrics.items()},
         }
@@ -86,18 +82,25 @@ def board_of_report(report: Report) -> HeatMapData:
 
 
 def _mean(found: Estimate, partial: bool = False) -> HeatMapCell:
-    return HeatMapCell(numbers.mean_text(found, partial), found.mean and found.mean / TOP_SCORE)
+    is_shown = found.mean is not None and not (partial or found.distrusted)
+    share = (found.mean or 0) / TOP_SCORE if is_shown else None
+    return HeatMapCell(numbers.mean_text(found, partial), share)
 
 
 def _estimate(found: Estimate, partial: bool = False, *, is_rate: bool = False) -> HeatMapCell:
     if found.mean is None or found.low is None or found.high is None:
         return _mean(found)
+    if partial or found.distrusted:
+        return _mean(found, partial)._replace(ranking_value=found.ranking_value)
     cell = numbers.rate_cell(found) if is_rate else numbers.score_cell(found, partial)
     top = 1 if is_rate else TOP_SCORE
     share, low, high = (value / top for value in (found.mean, found.low, found.high))
-    extremes = numbers.extremes(found, points=is_rate)
-    coverage = numbers.coverage(found) + (f"; gaps: {extremes}" if extremes else "")
-    return HeatMapCell(cell.text, share, cell.detail, low, high, coverage, found.ranking_value)
+    text, coverage = cell.text.replace("% to ", "–"), numbers.coverage(found)
+    return HeatMapCell(text, share, cell.detail, low, high, coverage, found.ranking_value)
+
+
+def _room_for(tile: HeatMapCell) -> int:
+    return 0 if tile.share is None else len(tile.text) + 1
 
 
 class HeatMap(DataTable[Text]):
@@ -163,14 +166,25 @@ class HeatMap(DataTable[Text]):
         self.clear(columns=True)
         if not self.models:
             return
-        count = len(self.board.titles)
         room = self._drawn_at - self.styles.gutter.width - 1
-        names = max(widest(self.models, min(40, max(room - 6 * count - 1, 14))), 6) + 1
-        width = max(6, min((room - names) // count, 14))
-        names = max(names, min(room - width * count, names + 8))
+        # A figure that is cut would read as another, so the table scrolls instead.
+        needs = {
+            key: max(6, *(_room_for(row[key]) for row in self.board.tiles.values()))
+            for key in self.board.titles
+        }
+        names = max(widest(self.models, min(40, max(room - sum(needs.values()) - 1, 14))), 6) + 1
+        width = next(
+            (
+                even
+                for even in range(14, 6, -1)
+                if names + sum(max(even, need) for need in needs.values()) <= room
+            ),
+            6,
+        )
+        widths = [max(width, need) for need in needs.values()]
+        names = max(names, min(room - sum(widths), names + 8))
         indent = " " if width >= _ROOMY else ""
-        for key in self._keys:
-            size = names if key == MODEL else width
+        for key, size in zip(self._keys, [names, *widths], strict=True):
             self.add_column(self._header(key, size, indent), width=size)
         has_intervals = width >= _ROOMY and any(
             tile.interval for row in self.board.tiles.values() for tile in row.values()
@@ -179,7 +193,7 @@ class HeatMap(DataTable[Text]):
             cells = [self.board.tiles[model][key] for key in self.board.titles]
             name = Text(indent + model_name(model, names - 1).plain, no_wrap=True)
             self.add_row(
-                name, *self._cells(cells, width, has_intervals), height=2 if has_intervals else 1
+                name, *self._cells(cells, widths, has_intervals), height=2 if has_intervals else 1
             )
         model, column = place or (self.models[0], OVERALL)
         self.cursor_coordinate = Coordinate(
@@ -200,11 +214,13 @@ class HeatMap(DataTable[Text]):
             return Text(" " + (name + arrow).center(width - 1), no_wrap=True)
         return Text((arrow or " ") + name, no_wrap=True)
 
-    def _cells(self, row: Sequence[HeatMapCell], width: int, has_intervals: bool) -> list[Text]:
+    def _cells(
+        self, row: Sequence[HeatMapCell], widths: Sequence[int], has_intervals: bool
+    ) -> list[Text]:
         dark = self.app.current_theme.dark
         ink = Color.parse("#f4f6f8" if dark else "#14181f")
         cells = []
-        for tile in row:
+        for tile, width in zip(row, widths, strict=True):
             if tile.share is None:
                 text = tile.text if len(tile.text) < width else NO_SCORE
                 cells.append(Text(" " + text.center(width - 1), Style(dim=True), no_wrap=True))
@@ -214,12 +230,11 @@ class HeatMap(DataTable[Text]):
             cell = Text(style=Style(color=ink.rich_color, bgcolor=heat.rich_color), no_wrap=True)
             # The bar stands at the cell's edge, where bars line up and stay clear of the digits.
             cell.append(level, Style(color=heat.blend(ink, 0.4).rich_color))
-            # The marks matter more than the second decimal.
-            text = tile.text if len(tile.text) < width else re.sub(r"(\.\d)\d", r"\1", tile.text)
-            aligned = text.center if width >= _ROOMY else text.ljust
+            aligned = tile.text.center if min(widths) >= _ROOMY else tile.text.ljust
             cell.append(aligned(width - 1), Style(bold=True))
             if has_intervals:
                 soft = Style(color=heat.blend(ink, 0.75).rich_color)
-                cell.append("\n " + tile.interval.center(width - 1), soft)
+                interval = tile.interval if len(tile.interval) < width else ""
+                cell.append("\n " + interval.center(width - 1), soft)
             cells.append(cell)
         return cells

@@ -11,17 +11,18 @@ from tooljudge.analysis.gates import Gate
 from tooljudge.analysis.ranking import Ranked
 from tooljudge.analysis.summary.schema import Failure, Report
 from tooljudge.plaintext import percent
-from tooljudge.report.document import Table, aligned, as_cell
+from tooljudge.report.document import Cell, Table, as_cell
 from tooljudge.report.sections import frontier, numbers, recommendation
 from tooljudge.tui.filters import PLAIN, Filter
 from tooljudge.tui.gates import gate_lines, gate_summary
 from tooljudge.tui.messages import Review
-from tooljudge.tui.text import GOOD, MIDDLING, MUTED, line, model_name
+from tooljudge.tui.text import GOOD, MIDDLING, MUTED, line, model_name, widest
 from tooljudge.tui.widgets.chart import chart_lines
 from tooljudge.tui.widgets.heatmap import HeatMapCell
 from tooljudge.tui.widgets.lines import Reader, Rows
 
 _SHORTEST_NAME = 12
+_SHORT_TITLES = {recommendation.CHANCE: "Best?"}
 
 
 class RecommendationPane(Container):
@@ -87,19 +88,40 @@ class RecommendationPane(Container):
         return text.stylize(f"bold {GOOD}") if is_chosen else text
 
     def _fitted(self, width: int) -> list[str]:
-        """Each row has one line, so a name that is too long loses its middle."""
         if self._report and width not in self._lines:
-            table = recommendation.ranking_table(self._report)
-            for room in range(max(width, _SHORTEST_NAME), _SHORTEST_NAME - 1, -1):
-                rows = [
-                    [rank, model_name(as_cell(name).text, room).plain.rstrip(), *values]
-                    for rank, name, *values in table.rows
-                ]
-                lines = aligned(Table(table.header, rows), width)
-                if len(lines[0]) == 1:
-                    break
-            self._lines[width] = [row[0] for row in lines]
+            self._lines[width] = _ranking_lines(recommendation.ranking_table(self._report), width)
         return self._lines[width]
+
+
+def _ranking_lines(table: Table, width: int) -> list[str]:
+    """One line for a row. Intervals go first, then spare columns, and then the names' middles."""
+    cells = zip(*([as_cell(one) for one in row] for row in table.rows), strict=True)
+    given = dict(zip(table.header, cells, strict=False))
+    roomy = {title: [title, *(one.bracketed for one in column)] for title, column in given.items()}
+    tight = {
+        title: [_SHORT_TITLES.get(title, title), *(_brief(title, one) for one in column)]
+        for title, column in given.items()
+    }
+
+    def spare(columns: dict[str, list[str]]) -> int:
+        return width + 2 - sum(widest(column, width) + 2 for column in columns.values())
+
+    columns = roomy if spare(roomy) >= 0 else tight
+    for title in recommendation.LEAST_NEEDED:
+        if spare(columns) < 0:
+            columns.pop(title, None)
+    sizes = {title: widest(column, width) for title, column in columns.items()}
+    if spare(columns) < 0 and "Model" in sizes:
+        sizes["Model"] = max(sizes["Model"] + spare(columns), _SHORTEST_NAME)
+    padded = ([model_name(one, sizes[title]).plain for one in columns[title]] for title in sizes)
+    return ["  ".join(row) for row in zip(*padded, strict=True)] or [""]
+
+
+def _brief(title: str, cell: Cell) -> str:
+    """A note on memory says that the model does not fit."""
+    if title == "Memory" and cell.detail:
+        return f"{cell.text}, does not fit"
+    return cell.text
 
 
 def _failure(failure: Failure, width: int) -> Content:

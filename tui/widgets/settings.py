@@ -24,9 +24,12 @@ class Settings(VerticalScroll, can_focus=False):
         super().__init__(id="settings", classes="pane")
         self.border_title = "Settings"
         self.fields = {key: _field(OPTIONS[key], box) for key, box in _BOXES.items()}
+        # No config file may switch this on, so it is not among the declared options.
+        self.real_tools = Choice({"": "no", "yes": "execute"}, id="execute-tools")
 
     def compose(self) -> ComposeResult:
-        return (labelled(_BOXES[key].label, field) for key, field in self.fields.items())
+        yield from (labelled(_BOXES[key].label, field) for key, field in self.fields.items())
+        yield labelled("Real tools", self.real_tools)
 
     @property
     def options(self) -> dict[str, Any]:
@@ -41,6 +44,8 @@ class Settings(VerticalScroll, can_focus=False):
         """A label is short, so the flag says which option it is."""
         if event.widget.id in self.fields:
             self.border_subtitle = line(OPTIONS[event.widget.id].flag)
+        elif event.widget is self.real_tools:
+            self.border_subtitle = "--execute-tools"
 
     def on_descendant_blur(self) -> None:
         if not self.has_focus_within:

@@ -13,6 +13,7 @@ TABS = {
     "launch": "New",
     "live": "Live",
     "scoreboard": "Scores",
+    "grid": "Grid",
     "review": "Review",
     "compare": "Compare",
 }
@@ -21,7 +22,8 @@ TABS = {
 class Tab(Static):
     def __init__(self, page: str, is_open: bool) -> None:
         # The underlined letter is the key.
-        label = Content(TABS[page]).stylize("underline", 0, int(page != "runs"))
+        at = TABS[page].index("i") if page == "grid" else 0
+        label = Content(TABS[page]).stylize("underline", at, at + int(page != "runs"))
         super().__init__(label, id=f"tab-{page}", classes="open" if is_open else "")
         self._page = page
 

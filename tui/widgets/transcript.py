@@ -6,6 +6,7 @@ from typing import NamedTuple
 from textual.content import Content
 
 from tooljudge.conversations.model.message import Message
+from tooljudge.judge.causes import Mistake
 from tooljudge.plaintext import printable
 from tooljudge.report.sections.transcript import Part, Passage, bare_passages, finding_name
 from tooljudge.rubrics.assessment import Finding
@@ -27,14 +28,19 @@ class Highlight(NamedTuple):
     call: int | None = None
 
 
-def transcript_blocks(conversation: Conversation, spot: Highlight | None = None) -> list[Block]:
-    blocks: list[Block] = []
+def transcript_blocks(
+    conversation: Conversation, spot: Highlight | None = None, mistakes: Sequence[Mistake] = ()
+) -> list[Block]:
+    """Findings stand under their messages, as do the `mistakes` that the rules did not find."""
+    read = [one for one in mistakes if one.found_by != "rules"]
+    blocks = [Block(_mistake_text(one)) for one in read if one.message is None]
     for position, passage in enumerate(bare_passages(conversation.transcript)):
         message = conversation.transcript.messages[position]
         blocks += _message(passage, message, spot if spot and spot.message == position else None)
         bar = Content.styled("│ ", _ROLES.get(passage.kind, FAINT))
         found = (one for one in conversation.findings if one.message == position)
         blocks += [Block(finding_text(one), bar) for one in found]
+        blocks += [Block(_mistake_text(one), bar) for one in read if one.message == position]
         blocks.append(Block())
     if fault := conversation.result.fault:
         blocks.append(Block(prose(f"Unscored, by the {fault.owner}: {fault.detail}", MIDDLING)))
@@ -49,6 +55,12 @@ def finding_text(finding: Finding) -> Content:
     mark, style = ("✗", BAD) if finding.proven else ("?", MIDDLING)
     name = finding_name(finding)
     return line(f"{mark} {name}", f"bold {style}") + " " + line(finding.detail[:1000], style)
+
+
+def _mistake_text(mistake: Mistake) -> Content:
+    name = f"broke the rule “{mistake.name}”" if mistake.is_rule else mistake.name
+    reason = "" if mistake.is_rule and mistake.name in mistake.reason else mistake.reason
+    return line(f"✗ {name}", f"bold {BAD}") + " " + line(reason[:1000], BAD)
 
 
 def _message(passage: Passage, message: Message, spot: Highlight | None) -> Iterator[Block]:

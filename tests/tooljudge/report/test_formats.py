@@ -152,9 +152,23 @@ def test_each_score_in_the_html_opens_its_transcripts(store):
     links = {link for links in page.links.values() for link in links}
     assert links <= {"#report", *(f"#{anchor}" for anchor in page.sections)}
     assert "#m1-extraction" in page.links[""]
-    assert page.links["m1-extraction"] == ["#report", "#c1", "#c2"]
+    assert page.links["m1-extraction"] == ["#report", "#c1", "#c2", "#c3"]
     for evidence in ("It is 4 °C in Bergen.", "city is Bergen, not Oslo", "Another city."):
         assert evidence in page.sections["c1"]
+
+
+def test_each_cell_of_the_html_grid_opens_beside_a_model_that_differs(store):
+    plays = [played(m, s, (m, s) != ("b", "split")) for m in "abc" for s in ("easy", "split")]
+    text = render(store, [stored(store, plays)], "html")
+    rows = re.findall(r'<tr( class="alike")?><th>(\w+)</th>(<td class="\w+"><a .*)</tr>', text)
+    cells = [(bool(alike), name, re.findall(r'"#(c\d)".*?>(.)<', row)) for alike, name, row in rows]
+    assert cells == [
+        (True, "easy", [("c1", "✓"), ("c3", "✓"), ("c5", "✓")]),
+        (False, "split", [("c2", "✓"), ("c4", "✗"), ("c6", "✓")]),
+    ]
+    panes = re.findall(r'<section id="(c\d)" class="r(\d)"', text)
+    assert panes[3:] == [("c2", "2"), ("c4", "1"), ("c6", "2")]
+    assert "Only where the models disagree: 1 of 2" in text
 
 
 def test_junit_tells_a_failure_from_an_outage(store):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from tooljudge.analysis.footprint import has_spilled
 from tooljudge.analysis.summary.schema import ModelReport
 from tooljudge.conversations.base.record import JsonObject
 
@@ -21,11 +22,9 @@ def differing(models: Sequence[ModelReport]) -> list[str]:
 
 
 def _spills(models: Sequence[ModelReport]) -> Iterator[str]:
-    """A model that is wholly off the GPU has spilled only if its server has one."""
-    with_gpu = {model.info.endpoint for model in models if model.info.gpu_share}
     for model in models:
-        share = model.info.gpu_share
-        if share is not None and share < 1 and model.info.endpoint in with_gpu:
+        if has_spilled(model.info, (one.info for one in models)):
+            share = model.info.gpu_share or 0
             yield (
                 f"{model.name} spilled from the GPU, which held {int(share * 100)}% of it, so its "
                 "speed says little."

@@ -16,7 +16,6 @@ NOT_APPLICABLE, UNSCORED = "N/A", "unscored"
 UNCHECKED = "unchecked"
 """Stands for a figure from a judge that has not passed its check."""
 AT_MOST = "≤"
-PARTIAL, DISTRUSTED = "†", "‡"
 RULES_ALONE = "rests on the rules alone"
 
 

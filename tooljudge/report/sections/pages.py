@@ -37,6 +37,7 @@ from tooljudge.report.sections.summary import next_steps
 from tooljudge.report.sections.write_up import write_ups
 
 TITLE = "Function-calling report"
+EACH_MODEL, METHOD = "Each model", "How it was measured"
 _LONGEST_PASSAGE = 700
 _LONGEST_QUOTE = 400
 _MOST_FINDINGS = 4
@@ -61,8 +62,8 @@ def report_page(
             "The base is the most precise build of the same model. The two are compared scenario "
             "by scenario, and the verdict is inconclusive where those cannot tell them apart.",
         ),
-        *section("Each model", write_ups(report)),
-        *section("How it was measured", _method(report)),
+        *section(EACH_MODEL, write_ups(report)),
+        *section(METHOD, _method(report)),
         *(_details(report) if full else []),
     ]
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tooljudge.analysis.footprint import memory_text
+from tooljudge.analysis.footprint import memory_text, misfits
 from tooljudge.analysis.ranking import Ranked
 from tooljudge.analysis.recommendation import chance_text
 from tooljudge.analysis.summary.schema import Failure, Report
@@ -10,8 +10,9 @@ from tooljudge.report.document import Block, Cell, Paragraph, Ranking, Row, Tabl
 from tooljudge.report.sections import numbers
 from tooljudge.report.sections.scores import success_cell
 
-_CHANCE, _TURNS = "Chance of best", "Turns right"
+CHANCE, _TURNS = "Chance of best", "Turns right"
 _SPEED, _TIME, _COST = "Tokens/s", "Time each", "Cost each"
+LEAST_NEEDED = (_SPEED, _TIME, _COST)
 _SHORT_TITLES = {
     "adherence": "Adher",
     "selection": "Select",
@@ -34,8 +35,10 @@ def ranking_table(report: Report) -> Table:
     """A column is left out if no model has a value in it."""
     rows = {model.name: row for row, model in enumerate(report.models)}
     protocols = {model.name: model.protocol for model in report.models}
+    infos = {model.name: model.info for model in report.models}
+    too_large = misfits(infos, report.recommendation.max_memory_bytes)
     by_turns, has_rivals = _turns_decide(report.ranking), _has_rivals(report.ranking)
-    header = ["Rank", "Model", "Protocol", report.measure, _CHANCE, _TURNS, "Memory"]
+    header = ["Rank", "Model", "Protocol", report.measure, CHANCE, _TURNS, "Memory"]
     header += [_SPEED, _TIME, _COST]
     cells: list[Row] = [
         [
@@ -45,7 +48,7 @@ def ranking_table(report: Report) -> Table:
             success_cell(report, one.model),
             chance_text(one.chance_best) if has_rivals and one.chance_best is not None else "",
             numbers.rate_cell(one.turn_accuracy).text if by_turns else "",
-            memory(one.memory_bytes, is_file=one.memory_source == "file"),
+            _memory_cell(one, too_large.get(one.model, "")),
             _speed(one),
             _duration(one.seconds_per_conversation),
             "" if one.cost_per_conversation is None else _dollars(one.cost_per_conversation),
@@ -63,7 +66,7 @@ def scored_ranking(report: Report) -> Ranking:
         [*row, *(_brief(numbers.score_cell(models[one.model].rubrics[k])) for k in report.rubrics)]
         for one, row in zip(report.ranking, ranking.rows, strict=True)
     ]
-    spare = (_SPEED, _CHANCE, _TIME, _COST)
+    spare = (_SPEED, CHANCE, _TIME, _COST)
     return Ranking([*ranking.header, *titles], rows, len(titles), spare)
 
 
@@ -108,6 +111,11 @@ def _turns_decide(ranking: Sequence[Ranked]) -> bool:
 def memory(size: float | None, *, is_file: bool) -> str:
     """A model takes more once loaded than its file does."""
     return f"{'over ' if is_file else ''}{memory_text(size)}" if size else ""
+
+
+def _memory_cell(one: Ranked, misfit: str) -> Cell:
+    size = memory(one.memory_bytes, is_file=one.memory_source == "file")
+    return Cell(size, misfit) if size else Cell(misfit)
 
 
 def _speed(one: Ranked) -> str:
