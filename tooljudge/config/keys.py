@@ -129,7 +129,7 @@ class Keys(Record):
         Option(
             "",
             "Count the judge's word without its check.",
-            ("run", "judge"),
+            ("run", "resume", "judge"),
             more="See [the check](judge.md#the-check).",
             box=FormField(3, "Trust"),
         ),

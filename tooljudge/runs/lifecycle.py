@@ -82,6 +82,8 @@ async def resume_run(
     _check_own_judges(run)
     with working_on(store.path, run.id):
         setup = moved(up_to_date(store, run.id, tell), changes)
+        if changes.trust_judge:
+            setup = _vouched_for(setup)
         counts = store.counts(run.id)
         targets = [
             target
@@ -164,6 +166,13 @@ def rescore(store: Store, run_id: int | None) -> Run:
     with working_on(store.path, run.id):
         rescore_run(store, run.id)
     return store.run(run.id)
+
+
+def _vouched_for(setup: Setup) -> Setup:
+    return setup.replace(
+        judges=tuple(judge.replace(is_vouched_for=True) for judge in setup.judges),
+        larger_judge=setup.larger_judge and setup.larger_judge.replace(is_vouched_for=True),
+    )
 
 
 def _check_own_judges(run: Run) -> None:

@@ -145,7 +145,9 @@ def save_panel(store: Store, run: int, setup: Setup) -> None:
     """Puts the setup's judges and rubrics in force. No verdict is deleted."""
     with store.transaction():
         store.save_setup(run, setup)
-        store.put_in_force(run, setup.judges, verdict_keys(setup))
+        # With no judge left, no verdict counts, and those that were paid for can still be read.
+        if setup.judges:
+            store.put_in_force(run, setup.judges, verdict_keys(setup))
         played = [listed.id for listed in store.listing(run) if listed.played]
         store.save_fault(played, None)
         for conversation in played:

@@ -94,3 +94,12 @@ def test_a_conversation_resumes_from_its_stored_reply(format_2):
     format_2.ok("resume", 4, "--base-url", server.url)
     assert [body["messages"][-1]["role"] for body in server.requests] == ["tool"]
     assert [line["succeeded"] for line in format_2.export(4)] == [True] * 3
+
+
+def test_old_verdicts_can_still_be_read_after_their_judge_fails_its_check(cli, checks):
+    copy_store("509fdc7", cli.db)
+    before = [line["verdicts"] for line in cli.export(1)]
+    server = cli.serve(models=["shop:4b-q8_0", "shop:4b-q4_0", "wise:27b"], ollama=True)
+    assert "failed its check" in cli("resume", 1, "--base-url", server.url).err
+    assert any(before)
+    assert [line["verdicts"] for line in cli.export(1)] == before
