@@ -16,6 +16,7 @@ from tooljudge.analysis.comparison.sides import target_of
 from tooljudge.analysis.failures import mistakes_of
 from tooljudge.analysis.gates import Gate, check_gates
 from tooljudge.analysis.gathering import Name, gathered
+from tooljudge.analysis.grid import Grid, run_grid
 from tooljudge.analysis.selecting import selected
 from tooljudge.analysis.settling import stops_at
 from tooljudge.analysis.statistics.means import Means, run_means
@@ -393,6 +394,9 @@ class Evaluator:
 
     def means(self, run: int) -> dict[str, Means]:
         return run_means(self.store, run)
+
+    def grid(self, run: int | None = None) -> Grid:
+        return run_grid(self.store, run)
 
     def listing(self, run: int) -> list[Listed]:
         return self.store.listing(run)

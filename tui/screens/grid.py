@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.content import Content
 
-from tooljudge.analysis.grid import Grid, GridRow, Trial, run_grid
+from tooljudge.analysis.grid import Grid, GridRow, Trial
 from tooljudge.report.sections import grid as words
 from tooljudge.store.records import Run
 from tooljudge.tui.filters import Filter
@@ -134,9 +134,7 @@ class GridScreen(Page):
 
     def load(self) -> None:
         evaluator, run = self.evaluator, self._run
-        self.fetch(
-            "grid", lambda: (evaluator.stored_run(run), run_grid(evaluator.store, run)), self._show
-        )
+        self.fetch("grid", lambda: (evaluator.stored_run(run), evaluator.grid(run)), self._show)
 
     def action_reload(self) -> None:
         self.load()
