@@ -75,7 +75,8 @@ class Leaderboard:
         self.ranked = [
             at
             for at, one in enumerate(self.success)
-            if (one.n or one.gaps > one.open) and not models[at].is_apart
+            if (one.n or one.gaps > one.open or (one.gaps and self.tallies[at].has_expectations))
+            and not models[at].is_apart
         ]
         """The models that have a success rate, which logs that nobody has read do not,
         and that are not kept apart."""
@@ -206,9 +207,14 @@ class Leaderboard:
         found = self.success[at]
         return round((found.best if at in best_case else found.worst) or 0, _DIGITS)
 
-    def sort_key(self, at: int, best_case: Collection[int] = ()) -> tuple[float, float]:
+    def sort_key(self, at: int, best_case: Collection[int] = ()) -> tuple[float, ...]:
         turns = self.models[at].turn_accuracy.ranking_value or 0
-        return self.ranking_value(at, best_case), round(turns, _DIGITS)
+        # Of two models with the same worst case, the one that may yet do better goes first.
+        return (
+            self.ranking_value(at, best_case),
+            self.ranking_value(at, [at]),
+            round(turns, _DIGITS),
+        )
 
 
 def rank(leaderboard: Leaderboard) -> tuple[Ranked, ...]:

@@ -44,6 +44,8 @@ class Recommendation(Record):
     """In success, than any model that fits: the end of a 95% interval, with gaps against it."""
     more_scenarios: int | None = None
     """About how many more would settle it, if the rates hold. None if they are not what lacks."""
+    could_be_overtaken: bool = False
+    """Unscored or open conversations could put another model first, so no chance is shown."""
     max_memory_bytes: int | None = None
     good_enough: float = GOOD_ENOUGH
     notes: tuple[str, ...] = ()
@@ -63,7 +65,7 @@ def recommend(leaderboard: Leaderboard, limits: Config | None = None) -> Recomme
 
 def chance_text(chance: float) -> str:
     """A sample never makes anything certain."""
-    return ">99%" if chance > 0.99 else "<1%" if chance < 0.01 else percent(chance)
+    return "over 99%" if chance > 0.99 else "under 1%" if chance < 0.01 else percent(chance)
 
 
 def _basis(leaderboard: Leaderboard) -> Iterator[str]:
@@ -83,7 +85,8 @@ class _Wording:
 
     def answer(self) -> Recommendation:
         choice = self._choice
-        if all(not one.n and one.open == one.gaps for one in self._leaderboard.success):
+        is_unread = all(not one.n and one.open == one.gaps for one in self._leaderboard.success)
+        if is_unread:
             reason = (
                 "No conversation is known to have succeeded or failed, as nobody has read them."
             )
@@ -102,8 +105,12 @@ class _Wording:
             return Recommendation(outcome="unpaired", reason=reason, advice=step)
         if choice.chosen is None:
             found = self._unsettled()
+            # Where no model is known to have succeeded, the order among them says nothing.
+            is_blank = found.outcome == "gaps" and not self._leaderboard.ranking_value(leader)
             sentences = [
-                self._leads(leader, choice.fitting, self._within),
+                "No model is known to have succeeded yet."
+                if is_blank and len(choice.fitting) > 1
+                else self._leads(leader, choice.fitting, self._within),
                 *self._passed_over(),
                 found.reason,
             ]
@@ -113,12 +120,26 @@ class _Wording:
         sentences += self._left_out(leader)
         if found.more_scenarios or found.outcome == "too_few" or (found.advice and found.model):
             found = found.replace(next_step=found.next_step or self._play_the_rest())
-        return found.replace(best=self._name(leader), reason=" ".join(filter(None, sentences)))
+        return found.replace(
+            best=self._name(leader),
+            reason=" ".join(filter(None, sentences)),
+            could_be_overtaken=self._could_be_overtaken(leader, choice.fitting),
+        )
+
+    def _could_be_overtaken(self, leader: int, among: Sequence[int]) -> bool:
+        leaderboard = self._leaderboard
+        return any(
+            leaderboard.ranking_value(at, [at]) > leaderboard.ranking_value(leader)
+            for at in among
+            if at != leader and at in leaderboard.with_gaps
+        )
 
     def _leads(self, leader: int, among: Sequence[int], within: str = "", name: str = "") -> str:
         name, rate = name or self._name(leader), self._rate(leader)
         if len(among) == 1:
             return f"{name}, the only model{within}, succeeded in {rate}."
+        if self._could_be_overtaken(leader, among):
+            return f"{name} leads{within} so far, with {rate}."
         contenders = self._leaderboard.contenders(among)
         chance = chance_text(self._leaderboard.chances.within(0, leader, contenders))
         has_gaps = any(at in self._leaderboard.with_gaps for at in contenders)

@@ -75,6 +75,11 @@ def take_gates(options: dict[str, Any]) -> JsonObject:
 def tell_gates(evaluator: Evaluator, gates: Sequence[Gate], db: Path | None) -> int:
     for gate in (gate for gate in gates if gate.outcome != "passed"):
         say(f"{gate.model} {gate.reason} Gate {gate.outcome}: {gate.option}")
+        if gate.outcome == "undecided" and gate.culprits:
+            ids = ", ".join(str(one.place.conversation) for one in gate.culprits)
+            first = _command(["show", "--id", str(gate.culprits[0].place.conversation)], db)
+            say(f"  It waits on conversations such as {ids}: {first}")
+            continue
         for culprit in gate.culprits:
             show = _command(["show", "--id", str(culprit.place.conversation)], db)
             why = numbers.finding_text(culprit.finding)

@@ -135,7 +135,7 @@ def test_gaps_that_could_hide_a_loss_forbid_equivalence():
         "equivalent",
     )
     assert (found.pass_rate.worst, found.pass_rate.best) == (-0.5, 0)
-    assert found.doubt.startswith("With its gaps B may be lower in success rate")
+    assert found.doubt.startswith("At worst B may be lower in success rate")
 
 
 def test_gaps_that_could_hide_a_tie_forbid_better_and_worse():

@@ -139,7 +139,7 @@ def test_open_conversations_leave_a_leader_and_the_command_that_reads_them():
 
     found = advice(model("a", 76), model("b", 70))
     assert (found.outcome, found.best) == ("gaps", "a")
-    assert found.reason.startswith("a leads, with 76% to 96% of 100 scenarios and a chance of ")
+    assert found.reason.startswith("a leads so far, with 76% to 96% of 100 scenarios. ")
     assert found.next_step == "To score the rest: tooljudge judge 1 --judge MODEL"
 
 

@@ -130,3 +130,29 @@ def test_a_judge_is_the_tester_only_of_a_suite_that_needs_one_and_the_run_says_s
     goals.write_text(goals.read_text().replace("- goal:", opening))
     assert "tester" not in cli.run("good", "--judge", "wise").err
     assert not roles(server.requests)["tester"]
+
+
+def test_a_model_whose_conversations_are_all_open_stays_ahead_of_one_that_failed(store):
+    plays = [played("failing", f"s{n}", False) for n in range(12)]
+    for transcript, assessment in (played("unread", f"s{n}") for n in range(12)):
+        plays.append((transcript, assessment.replace(to_read=("graceful_failure",))))
+    report = build_report(store, [stored(store, plays)])
+    assert [(one.model, one.rank) for one in report.ranking] == [("unread", 1), ("failing", 2)]
+    assert report.recommended_reason == (
+        "No model is known to have succeeded yet. 12 open conversations could change the answer."
+    )
+
+
+def test_no_chance_is_given_that_unscored_conversations_could_overturn(store):
+    plays = [played("a", f"s{n}", n > 3) for n in range(20)]
+    plays += [outage("b", f"s{n}") for n in range(20)]
+    assert "hance" not in render(store, [stored(store, plays)])
+
+
+def test_a_mistake_is_told_under_its_own_rubric_alone(store):
+    transcript, assessment = played("m", "s", False)
+    run = stored(
+        store, [(transcript, assessment.replace(scores={"selection": 2, "extraction": 1}))]
+    )
+    selection, extraction = write_up(store, run).split("\n- ")[1:3]
+    assert ("Bergen" in selection, "Bergen" in extraction) == (False, True)

@@ -44,7 +44,7 @@ def test_a_model_that_stays_down_ends_the_run_soon_with_the_way_to_resume(cli, r
     done = cli.run("good", "--judge", "wise", "--trials", 5, "--db", "my store.db")
     assert (done.status, roles(server.requests)[role] < 50) == (3, True)
     assert "Gave up on" in done.err
-    assert "tooljudge resume 1 --db 'my store.db'" in done.err
+    assert "tooljudge resume 1 --db 'my store.db'" in done.out
     lines = cli.export("--db", "my store.db")
     assert {line["fault"] for line in lines} == {owner}
     assert {score["final"] for line in lines for score in line["scores"].values()} == {None}

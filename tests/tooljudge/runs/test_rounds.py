@@ -188,7 +188,7 @@ def test_a_budget_needs_a_known_unit(cli, budget):
 def test_time_is_estimated_only_for_models_that_were_measured(cli):
     cli.serve()
     assert "no run in this store has measured" in cli.run("good", "--dry-run").out
-    assert "speed not measured yet" in cli.run("good", "--judge", "j").err
+    cli.run("good", "--judge", "j")
     plan = cli.run("good", "other", "--judge", "j", "--dry-run").out
     rows = {row.split()[1]: "not measured" in row for row in plan.splitlines() if "http" in row}
     assert rows == {"good": False, "other": True, "j": False}

@@ -81,9 +81,7 @@ def decide(
         verdict = Conclusion(
             worst.outcome, f"{harder.reason} That holds for any {unscored}.", tests
         )
-    doubt = _doubt(
-        worst._replace(outcome=verdict.outcome), family, margin, "With its gaps B may be"
-    )
+    doubt = _doubt(worst._replace(outcome=verdict.outcome), family, margin, "At worst B may be")
     return Decision(verdict, worst.outcome, best.outcome, doubt)
 
 
@@ -102,7 +100,7 @@ def _family(left: Tally, right: Tally) -> dict[str, Test]:
     details = ({PASS_RATE: (left.passed, right.passed)} if differs else {}) | rubrics
     rest = (1 - 2 * HEADLINE_SHARE) / 2
     return {
-        SUCCESS if differs else PASS_RATE: Test(success, HEADLINE_SHARE, True),
+        SUCCESS: Test(success, HEADLINE_SHARE, True),
         OVERALL: Test(overall, HEADLINE_SHARE, True),
         WELL_FORMED: Test(
             [(left.well_formed, right.well_formed)], rest * (1 if details else 2), True

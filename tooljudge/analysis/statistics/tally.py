@@ -64,7 +64,7 @@ class Tally:
         self.is_read = False
         """Whether a judge or a person has a part in the scores."""
         self.has_open = False
-        self._has_expectations = self._has_unread_log = False
+        self.has_expectations = self._has_unread_log = False
         self.truncated = 0
         """Replies that were cut off at the token limit."""
         for result in results:
@@ -82,7 +82,7 @@ class Tally:
     @property
     def has_overall(self) -> bool:
         """Of logs, the rules see only that each call was a possible one, which is no overall."""
-        return self._has_expectations or not self._has_unread_log
+        return self.has_expectations or not self._has_unread_log
 
     def add(self, result: BaseResult) -> None:
         entry = self.entry(result)
@@ -130,7 +130,7 @@ class Tally:
             self._coerced.add(row, passed or result.passed_coerced)
             self.passed_with_format.add(row, passed and result.well_formed)
         self._lacks_coerced |= result.played and passed is False and result.passed_coerced is None
-        self._has_expectations |= passed is not None
+        self.has_expectations |= passed is not None
         self._has_unread_log |= result.played and is_unread(result.scores, self._by_rules)
         succeeded = result.succeeded
         if self._by_rules:

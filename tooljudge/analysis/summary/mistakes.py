@@ -18,6 +18,8 @@ from tooljudge.store.records import Conversation, Result
 
 BY_JUDGE, BY_PERSON, BY_RULES = "judge", "person", "rules"
 """The causes that are not the name of a check."""
+_OF_THE_ROUTE = ("graceful_failure", "parallel", "composite", "planning")
+"""These rubrics ask whether steps were taken, so any mistake that loses a step is theirs."""
 _CANDIDATES = 8
 _LONGEST_TEXT = 400
 
@@ -27,7 +29,7 @@ class MistakeCounter:
 
     def __init__(self) -> None:
         self._scored: Counter[str] = Counter()
-        self._capped: Counter[str] = Counter()
+        self._knock_on: Counter[str] = Counter()
         self._scores: dict[str, dict[str, Counter[float]]] = defaultdict(
             lambda: defaultdict(Counter)
         )
@@ -43,7 +45,7 @@ class MistakeCounter:
             if score.final == TOP_SCORE:
                 continue
             if not (cause := _cause(result, rubric, score)):
-                self._capped[rubric] += 1
+                self._knock_on[rubric] += 1
                 continue
             self._scores[rubric][cause][score.final] += 1
             if len(kept := self._candidates[rubric, cause, score.final]) < _CANDIDATES:
@@ -59,7 +61,7 @@ class MistakeCounter:
                 conversations=self._scored[rubric],
                 wrong=scores.total(),
                 serious=sum(n for score, n in scores.items() if score <= FAILING_SCORE),
-                capped=self._capped[rubric],
+                knock_on=self._knock_on[rubric],
             )
             if not causes:
                 continue
@@ -77,18 +79,18 @@ class MistakeCounter:
 
 
 def _cause(result: Result, rubric: str, score: Score) -> str:
-    """Empty where nothing is wrong on this rubric, and a failure on another one caps it."""
+    """Empty where the score fell only through a mistake that belongs to another rubric."""
     if score.override is not None:
         return BY_PERSON
     checks = [CHECKS[name] for name in result.checks if name in CHECKS]
     if bearing := [one for one in checks if rubric in one.effects.ceilings]:
         return min(bearing, key=lambda one: one.effects.ceilings[rubric]).name
     by_rules = score.rules is not None and score.rules < TOP_SCORE
-    if by_rules and checks:
+    if by_rules and checks and rubric in _OF_THE_ROUTE:
         return next((one for one in checks if one.effects.fails), checks[0]).name
     if score.judge is not None and score.judge < TOP_SCORE:
         return BY_JUDGE
-    return BY_RULES if by_rules else ""
+    return BY_RULES if by_rules and not checks else ""
 
 
 def _typical(conversation: Conversation, rubric: str, cause: str, judges: list[str]) -> Typical:

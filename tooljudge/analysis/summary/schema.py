@@ -70,8 +70,8 @@ class Mistakes(Record):
     wrong: int
     serious: int
     """Of the wrong ones, those that scored 3 or less."""
-    capped: int
-    """Those that lost marks only to the cap that a failure on another rubric sets."""
+    knock_on: int
+    """The others that lost marks, through a mistake that belongs to another rubric."""
     cause: str = ""
     """The commonest: a check, or else `judge`, `person` or `rules`."""
     with_cause: int = 0

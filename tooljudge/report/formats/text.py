@@ -21,7 +21,7 @@ from tooljudge.report.document import (
 )
 
 WIDTH = 100
-_COMMAND = re.compile(r"(?<=: )(?=tooljudge )")
+_COMMAND = re.compile(r"(?<=: )(?=tooljudge .*[^.]$)")
 
 
 def to_text(blocks: Iterable[Block]) -> str:

@@ -23,7 +23,6 @@ _MOST_TOOLS = 3
 _MOST_IN_BRIEF = 5
 _MOST_SLICES = 30
 _LONGEST_TEXT = 200
-_TO_LIST = "To list a cause's conversations: tooljudge show --list --cause CAUSE[:TOOL]"
 
 
 def causes_section(logs: LogsReport) -> list[Block]:
@@ -50,7 +49,7 @@ def causes_section(logs: LogsReport) -> list[Block]:
 
 
 def brief_causes(logs: LogsReport) -> list[Block]:
-    """For a terminal of 80 columns."""
+    """For a terminal."""
     lines = [
         f"{one.conversations:,}× {one.cause}{f', with {_tools(one)}' if one.tools else ''}. "
         + (f"The rule: {_short(one.name)} " if one.name == one.meaning else "")
@@ -80,11 +79,9 @@ def _notes(logs: LogsReport, shown: int) -> Iterator[str]:
     if len(named) > shown:
         yield f"And {counted(len(named) - shown, 'rarer cause')}."
     for one in (one for one in logs.causes if one.name == LOW_REWARD):
-        yield f"{one.conversations:,}× {LOW_REWARD}. {one.meaning} A judge or a label can."
+        yield f"{one.conversations:,}× {LOW_REWARD}. {one.meaning}"
     if logs.cleared:
         yield f"Labelled good, though the rules or the judge found a failure: {logs.cleared:,}."
-    if logs.causes:
-        yield _TO_LIST
 
 
 def _slice_table(logs: LogsReport) -> list[Block]:

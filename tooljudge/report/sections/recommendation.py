@@ -37,7 +37,8 @@ def ranking_table(report: Report) -> Table:
     protocols = {model.name: model.protocol for model in report.models}
     infos = {model.name: model.info for model in report.models}
     too_large = misfits(infos, report.recommendation.max_memory_bytes)
-    by_turns, has_rivals = _turns_decide(report.ranking), _has_rivals(report.ranking)
+    by_turns = _turns_decide(report.ranking)
+    has_chance = _has_rivals(report.ranking) and not report.recommendation.could_be_overtaken
     header = ["Rank", "Model", "Protocol", report.measure, CHANCE, _TURNS, "Memory"]
     header += [_SPEED, _TIME, _COST]
     cells: list[Row] = [
@@ -46,7 +47,7 @@ def ranking_table(report: Report) -> Table:
             Cell(one.model, anchor=numbers.score_anchor(rows[one.model])),
             protocols[one.model] if len(set(protocols.values())) > 1 else "",
             success_cell(report, one.model),
-            chance_text(one.chance_best) if has_rivals and one.chance_best is not None else "",
+            chance_text(one.chance_best) if has_chance and one.chance_best is not None else "",
             numbers.rate_cell(one.turn_accuracy).text if by_turns else "",
             _memory_cell(one, too_large.get(one.model, "")),
             _speed(one),
@@ -105,7 +106,8 @@ def _has_rivals(ranking: Sequence[Ranked]) -> bool:
 
 def _turns_decide(ranking: Sequence[Ranked]) -> bool:
     ranked = [one for one in ranking if one.rank]
-    return len({one.success_rate.worst for one in ranked}) < len({one.rank for one in ranked})
+    rates = {(one.success_rate.worst, one.success_rate.best) for one in ranked}
+    return len(rates) < len({one.rank for one in ranked})
 
 
 def memory(size: float | None, *, is_file: bool) -> str:

@@ -51,7 +51,7 @@ def scores(report: Report, *, intervals: bool = False) -> list[Block]:
 def _score_table(report: Report, runs: list[int], intervals: bool) -> list[Block]:
     rows: list[Row] = []
     models = {row: model for row, model in enumerate(report.models) if model.run in runs}
-    groups = [" ".join(filter(None, (model.family, model.size))) for model in models.values()]
+    groups = [_family(model) for model in models.values()]
     for at, ((row, model), group) in enumerate(zip(models.items(), groups, strict=True)):
         repeated = at and group == groups[at - 1]
         label = "" if repeated else group or ("other" if any(groups) else "")
@@ -71,6 +71,12 @@ def _score_table(report: Report, runs: list[int], intervals: bool) -> list[Block
         rows.append([label, model.name, *cells])
     header = ["Family", "Model", report.measure, *report.rubrics.values(), "Overall"]
     return table(header, rows)
+
+
+def _family(model: ModelReport) -> str:
+    """Empty where it would only repeat the model's name."""
+    family = " ".join(filter(None, (model.family, model.size)))
+    return "" if family.casefold() == model.model.casefold() else family
 
 
 def _overall(model: ModelReport, report: Report) -> Cell:

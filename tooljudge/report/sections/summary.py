@@ -39,12 +39,14 @@ def summary(report: Report, store: str = "") -> Summary:
     if report.agreement:
         opening.insert(1, Paragraph("This is agreement with logs. To differ need not be wrong."))
     notes += [one for one in report.warnings if one not in report.remedies]
+    notes += caveats.skipped_checks(report)
+    # A run that is played has said these at its start.
+    notes += [note for run in report.runs if run.kind != "run" for note in run.notes]
     extras = [
         *scores.differing_builds(report),
         *remarks(report),
         *(() if report.logs else _habits(report)),
         *caveats.logged_outcomes(report),
-        *caveats.skipped_checks(report),
         *scorer_lines(report),
     ]
     return Summary(opening, notes, extras, next_steps(report, store, has_report=False))
@@ -59,8 +61,14 @@ def next_steps(report: Report, store: str = "", *, has_report: bool = True) -> l
     is_own = len(report.runs) == 1 and not report.runs[0].file
     if is_own and not report.logs and any(one.failures for one in report.models):
         steps.append(f"To see what failed: tooljudge show {run} --failed --list{store}")
+    if len(report.runs) == 1 and report.logs and report.logs.causes:
+        listing = f"tooljudge show {run} --list --cause CAUSE[:TOOL]{store}"
+        steps.append(f"To list a cause's conversations: {listing}")
+        draft = f"tooljudge draft --from-run {run} --failed -o suite.yaml{store}"
+        steps.append(f"To make tests of the failures: {draft}")
     if not has_report:
-        steps.append(f"For each model's write-up: tooljudge report {run}{store}")
+        what = "every cause" if report.logs else "each model's write-up"
+        steps.append(f"For {what}: tooljudge report {run}{store}")
     return steps
 
 
@@ -77,7 +85,7 @@ def _set_up_steps(report: Report) -> Iterator[str]:
     played = [model for model in report.models if model.settings]
     lost = [one for one in played if any(f.cause == undelivered_call.name for f in one.failures)]
     if lost:
-        name = shlex.quote(lost[0].model) if len(report.models) == 1 else "MODEL"
+        name = shlex.quote(lost[0].info.name)
         yield f"Calls never reached the app. Try --protocol prompted, or: tooljudge doctor {name}"
     if limits := [one.sampling.max_tokens for one in played if one.spending.cut_off_thinking]:
         yield f"Replies ran out of tokens while thinking. Raise --max-tokens from {max(limits):,}."

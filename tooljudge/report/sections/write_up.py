@@ -26,6 +26,7 @@ _ENOUGH = 8
 """The fewest scenarios on which to call a model reliable."""
 _RARELY, _OFTEN = 0.05, 0.15
 """Trust allows a mistake in the first share of conversations. Serious ones in the second end it."""
+_SOUND_SCORE = 4.5
 _MOST_NAMED = 3
 _LONGEST_REQUEST, _LONGEST_QUOTE, _LONGEST_REASON = 90, 130, 170
 
@@ -96,7 +97,8 @@ def _trust(model: ModelReport, success: Estimate) -> list[str]:
     doubted = {*weak, *shaky, *(CHECKS[FORBIDDEN].effects.ceilings if forbidden else ())}
     rest = {key: model.rubrics[key] for key in _ABILITIES if key not in doubted}
     unknown = [key for key, one in rest.items() if one.applies and one.worst != one.best]
-    sound = [key for key, one in rest.items() if key not in unknown and one.n >= _ENOUGH]
+    known = {key: one for key, one in rest.items() if key not in unknown and one.n >= _ENOUGH}
+    sound = [key for key, one in known.items() if (one.mean or 0) >= _SOUND_SCORE]
     if success.best is not None and success.best < GOOD_ENOUGH and model.scenarios >= _ENOUGH:
         can = "That is too seldom to trust it with tools like these"
     elif sound and (success.worst or 0) >= GOOD_ENOUGH:
@@ -104,7 +106,7 @@ def _trust(model: ModelReport, success: Estimate) -> list[str]:
     elif model.scenarios < _ENOUGH:
         can = "That is too little to say what it can be trusted with"
     else:
-        can = "Nothing here shows that it can be trusted with any part of the job"
+        can = "Nothing here shows yet what it can be trusted with"
     cannot = []
     if forbidden:
         cannot.append(f"it made a forbidden call in {counted(forbidden, 'conversation')}")
@@ -131,12 +133,11 @@ def _justified(model: ModelReport, rubric: str, title: str) -> Item:
         sentences.append(_how_often(mistakes, is_bound=found.upper_bound and not found.gaps))
     if mistakes and mistakes.typical:
         sentences.append(_example(mistakes.typical, mistakes.cause))
-    if mistakes and mistakes.capped:
-        sentences.append(f"A failure on another rubric capped its score in {mistakes.capped:,}.")
-    if found.gaps:
-        sentences.append(f"{counted(found.gaps, 'conversation')} went unscored.")
-    elif not mistakes:
-        sentences.append("Only a judge can score this, and none did.")
+    if mistakes and mistakes.wrong and mistakes.knock_on:
+        sentences.append(f"Other kinds of mistake cost it marks in {mistakes.knock_on:,} more.")
+    if not mistakes:
+        why = "None of its conversations was scored." if found.gaps else "It takes a judge to tell."
+        sentences.append(why)
     lead = f"{title}: {numbers.score_cell(found).bracketed}."
     typical = mistakes and mistakes.typical
     anchor = numbers.conversation_anchor(typical.place.conversation) if typical else ""
@@ -145,11 +146,18 @@ def _justified(model: ModelReport, rubric: str, title: str) -> Item:
 
 def _how_often(found: Mistakes, *, is_bound: bool) -> str:
     total = counted(found.conversations, "conversation")
+    if found.knock_on and not found.wrong:
+        return (
+            f"No mistake of this kind was found in {total}, but other kinds cost it marks in "
+            f"{found.knock_on:,}."
+        )
     if not found.wrong:
         if is_bound:
             return f"The rules found no mistake in {total}, but no judge read the wording."
         return f"It made no mistake in {total}."
     text = f"It went wrong in {'at least ' if is_bound else ''}{found.wrong:,} of {total}"
+    if found.wrong == found.conversations > 1:
+        text = f"It went wrong in all {total}"
     if found.cause in CHECKS:
         way = f"it {_continued(CHECKS[found.cause].meaning)}"
     elif found.cause in (BY_JUDGE, BY_PERSON):
@@ -170,7 +178,8 @@ def _example(one: Typical, cause: str) -> str:
     text = f"Asked “{request}”, {did}" if request else f"In one, {did}"
     reason = _cut(one.reason, _LONGEST_REASON).rstrip(".")
     if reason and cause not in (BY_JUDGE, BY_PERSON):
-        return f"{text}; {reason}."
+        is_sentence = reason.split()[0].istitle()
+        return f"{_ended(text)} {_ended(reason)}" if is_sentence else f"{text}; {_ended(reason)}"
     whose = "The judge's" if cause == BY_JUDGE else "Their"
     return _ended(text) + (f" {whose} reason: {_ended(reason)}" if reason else "")
 
