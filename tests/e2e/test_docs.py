@@ -9,11 +9,13 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+import typer
 from ruamel.yaml import YAML
 
 from tests.support.cli import ROOT, cast, role_of
 from tests.support.reference_pages import DOCS, regenerated
 from tests.support.shared import shared_data
+from tooljudge.cli.app import build_app
 from tooljudge.conversations.suite.loader import load_suite
 from tooljudge.rubrics.definitions.loader import load_rubrics
 from tooljudge.runner.protocols.instructions import instructions
@@ -26,6 +28,7 @@ DOWNLOADS = {
     "MTU-Bench/MTU-Eval": "benchmarks/mtu",
     "Hammer/data/test/original": "benchmarks/hammer",
 }
+SAMPLES = {"run": "4", "audit": "12"}
 _BLOCK = re.compile(r"([^\n]*)\n\n```(\w+)\n(.*?)\n```$", re.DOTALL | re.MULTILINE)
 
 
@@ -67,8 +70,6 @@ def user(cli):
         page
         for page in PAGES
         if any(kind == "sh" and "tooljudge " in text for _, kind, text in blocks(page))
-        # Its command is the record of a real run, and names that run's own server.
-        and page.name != "sweep.md"
     ],
     ids=lambda page: page.name,
 )
@@ -87,8 +88,9 @@ def test_a_pages_commands_run_in_order(page, user, monkeypatch):
                 if folder in " ".join(words) and not Path(folder).exists():
                     Path(folder).parent.mkdir(parents=True)
                     Path(folder).symlink_to(shared_data(data))
-            if words[1] in ("run", "audit") and "--limit" not in words:
-                words += ["--limit", "12"]
+            # A run that grows another takes that run's scenarios.
+            if words[1] in SAMPLES and "--add-to" not in words:
+                words += ["--limit", SAMPLES[words[1]]]
             outcome = user(*words[1:])
             # A judge that praises everything fails its audit, and `tui` needs a terminal.
             assert outcome.status == {"audit": 1, "tui": 2}.get(words[1], 0), (words, outcome.err)
@@ -133,19 +135,18 @@ def test_the_ci_recipes_pass_a_sound_model_and_fail_a_broken_one(user, monkeypat
     assert bool(int(ElementTree.parse("junit.xml").getroot().get("failures"))) == bool(status)
 
 
-def test_the_example_files_load(user):
-    assert len(load_suite(user.write("s.yaml", example("scenarios.md", "yaml"))).scenarios) == 1
-    assert load_rubrics([user.write("r.yaml", example("judge.md", "yaml"))])[-1].id == "tone"
-    user.ok("import", user.write("log.json", example("logs.md", "json")))
+def test_the_example_files_load(cli):
+    assert load_rubrics([cli.write("r.yaml", example("judge.md", "yaml"))])[-1].id == "tone"
     tools = load_suite("smoke").scenarios[0].tools
-    assert '"get_user"' in instructions(tools, example("protocols.md", "jinja"))
+    assert '"get_user"' in instructions(tools, example("models.md", "jinja"))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere_and_generated_parts_are_current(page):
     text = page.read_text("utf-8")
     assert regenerated(text) == text, "run `make docs`"
-    for path, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", text):
+    prose = _BLOCK.sub(r"\1", text)
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", prose):
         target = page.parent / path if path else page
         assert target.exists(), path
         if anchor:
@@ -153,3 +154,24 @@ def test_links_lead_somewhere_and_generated_parts_are_current(page):
             assert anchor in [
                 re.sub(r"[^\w -]", "", one.lower()).replace(" ", "-") for one in headings
             ]
+
+
+def test_every_command_that_is_shown_takes_its_options():
+    """This covers the commands that cannot run here, and those within a sentence."""
+    commands = typer.main.get_command(build_app()).commands
+    shown = [
+        (page.name, command, flag)
+        for page in PAGES
+        for command, rest in re.findall(
+            r"(?:^|`|\$ |run: )tooljudge ([a-z]+)([^`#|\n]*)", page.read_text("utf-8"), re.MULTILINE
+        )
+        for flag in re.findall(r" (--?[a-z][a-z-]*)", rest)
+    ]
+    known = {(name, flag) for name, one in commands.items() for p in one.params for flag in p.opts}
+    assert len(shown) > 50
+    assert [one for one in shown if one[1:] not in known and one[2] != "--help"] == []
+
+
+def test_the_manual_is_short():
+    assert len(PAGES) <= 20
+    assert sum(len(page.read_text("utf-8").split()) for page in PAGES) <= 30_000

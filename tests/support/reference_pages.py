@@ -28,7 +28,7 @@ def checks():
         )
         for check in CHECKS.values()
     ]
-    return table(("Check", "The target", "Fails", "Ceilings"), *rows)
+    return table(("Check", "The target", "Fails", "At most"), *rows)
 
 
 def commands():

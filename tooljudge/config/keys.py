@@ -189,7 +189,7 @@ class Keys(Record):
             "",
             "Stop models that are clearly out of the running, and the run once it is decided.",
             ("run", "resume"),
-            more="See [saving time](time.md#stop-when-it-is-settled).",
+            more="See [saving time](choosing.md#saving-time).",
             box=FormField(13, "Settle"),
         ),
     ] = False
@@ -199,7 +199,7 @@ class Keys(Record):
             "DURATION",
             "Play and judge for this long at most, such as 2h, with every model on equal terms.",
             ("run", "resume"),
-            more="See [saving time](time.md#set-a-budget).",
+            more="See [saving time](choosing.md#saving-time).",
             box=FormField(14, "Budget", "such as 2h"),
         ),
     ] = None
@@ -209,7 +209,7 @@ class Keys(Record):
             "NAME",
             "masked, irrelevant, crowded, flaky or long.",
             flag="--variant",
-            more="[Variants](variants.md) are played beside the plain scenarios.",
+            more="[Variants](suites.md#variants) are played beside the plain scenarios.",
         ),
     ] = ()
     long_tokens: Annotated[
@@ -280,7 +280,7 @@ class Keys(Record):
             _SCORING,
             flag="--rubric",
             usual="the eight",
-            more="[The judge](judge.md) has the format.",
+            more="[The judge](judge.md#your-own-rubric) has the format.",
         ),
     ] = ()
     prompt: Annotated[
@@ -289,7 +289,7 @@ class Keys(Record):
             "FILE",
             "Replaces the prompted protocol's instructions.",
             usual="built in",
-            more="It is a [template](protocols.md).",
+            more="It is a [template](models.md#protocols).",
         ),
     ] = None
     systems: Annotated[
@@ -354,7 +354,7 @@ class Keys(Record):
             "ADDRESS",
             "Sends requests through Dask.",
             ("run", "resume", "judge", "doctor"),
-            more="The address of a [scheduler](cluster.md).",
+            more="The address of a [scheduler](models.md#several-machines).",
         ),
     ] = None
     endpoints: Annotated[

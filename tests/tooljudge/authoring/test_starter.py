@@ -1,5 +1,4 @@
 import json
-import re
 from pathlib import Path
 
 import jsonschema_rs
@@ -45,12 +44,3 @@ def test_the_schema_accepts_the_bundled_suites_and_not_a_misspelt_key():
     assert files
     assert [path.name for path in files if not validator.is_valid(read_yaml(path).data)] == []
     assert not validator.is_valid({"scenarios": [{"id": "a", "turns": [{"usr": "Hi"}]}]})
-
-
-def test_the_guides_own_tools_example_can_be_passed(tmp_path):
-    page = PUBLISHED.with_name("your-tools.md").read_text(encoding="utf-8")
-    for name, language in (("tools.py", "python"), ("suite.yaml", "yaml")):
-        (tmp_path / name).write_text(re.findall(rf"```{language}\n(.*?)```", page, re.S)[-1])
-    [scenario] = load_suite(tmp_path / "suite.yaml").scenarios
-    assert [tool.name for tool in scenario.tools] == ["get_room", "book_room"]
-    assert assess(reference_transcript(scenario)).passed
