@@ -9,7 +9,7 @@ from tooljudge.conversations.model.transcript import Transcript
 from tooljudge.conversations.text.dates import clock_line
 from tooljudge.conversations.text.mentions import states
 from tooljudge.conversations.text.words import fold
-from tooljudge.judge.methods.questions.figures import Sources, gives_rounded
+from tooljudge.judge.methods.questions.figures import Sources, figures_in, gives_rounded
 from tooljudge.judge.methods.questions.reading import SEGMENT, Segment, shared_prefix
 from tooljudge.judge.prompt.policy import policy_of, rules_of
 from tooljudge.judge.verdict import FAILING_SCORE
@@ -144,6 +144,8 @@ class _Topics:
         self._references: dict[int, str] = {}
         self._scripted: set[int] = set()
         """Replies in the scenario's own words, which need no reader."""
+        self._chats: set[int] = set()
+        """Turns of plain talk, where a figure is an example or common knowledge."""
         self.by_subject["conversation"] = [Topic()]
         self.by_subject["scenario" if scenario.has_expectations else "log"] = [Topic()]
         self.by_subject["rule"] = [
@@ -176,6 +178,8 @@ class _Topics:
         expect = (turns[turn].expect if turn < len(turns) else None) or Expect()
         reference, closing = _reference(expect, findings), positions[-1]
         self._references[turn] = reference
+        if expect.kind == "talk" and reference and not any(figures_in(reference)):
+            self._chats.add(turn)
         scripted = {fold(reference), *(fold(one.example) for one in expect.questions)}
         self._scripted.update(
             at for at in positions if fold(messages[at].text) in scripted and at < len(messages) - 1
@@ -224,8 +228,9 @@ class _Topics:
                 has_results = first_results.get(messages[message].turn, message) < message
                 suffix = "" if has_results else "_without_results"
                 self.by_subject["claim"].append(replace(topic, suffix=suffix))
-                for figure in sources.lacking(subject, f"{clock} {reference}")[:1]:
-                    self.by_subject["detail"].append(replace(topic, point=figure))
+                if messages[message].turn not in self._chats:
+                    for figure in sources.lacking(subject, f"{clock} {reference}")[:1]:
+                        self.by_subject["detail"].append(replace(topic, point=figure))
 
 
 def _reference(expect: Expect, findings: Sequence[Finding]) -> str:

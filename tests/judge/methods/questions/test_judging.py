@@ -156,6 +156,17 @@ async def test_a_figure_that_is_nowhere_gets_a_question_of_its_own(reply, pointe
     assert [question.split('"')[1].lstrip("$") for question in questions] == pointed
 
 
+@pytest.mark.parametrize(
+    ("reference", "names"),
+    [("Warm it first.", {"backed"}), ("It takes 9 minutes.", {"backed", "figure"})],
+)
+async def test_a_figure_in_plain_talk_is_pointed_at_only_if_one_is_due(reference, names):
+    transcript = played({"kind": "talk", "answer": reference}, "Warm it for 15 minutes.")
+    verdicts, _ = await judged(transcript)
+    given = {one.name.removesuffix("_without_results") for one in verdicts["output"].answers}
+    assert given == {f"output.{name}" for name in names}
+
+
 async def test_a_no_among_many_answers_must_be_surer():
     def judge(body):
         return with_probability(0.3 if "number 0" in asked(body) else 0.99)
