@@ -9,8 +9,10 @@ from tooljudge.cli.outcome import db_flag, work_on
 from tooljudge.cli.progress import Display
 from tooljudge.config.options import Config
 from tooljudge.console import emit, say
+from tooljudge.conversations.base.jsontext import dumps
+from tooljudge.conversations.model.message import Message
 from tooljudge.evaluator import Evaluator
-from tooljudge.plaintext import one_line, shortened
+from tooljudge.plaintext import clock, shortened
 from tooljudge.report.document import Block, Paragraph, bullets
 from tooljudge.report.formats.text import to_text
 from tooljudge.report.sections.transcript import expectations
@@ -27,26 +29,30 @@ MODELS = {
 SUITE = Path(__file__).with_name("demo.yaml")
 STORE = Path("tooljudge-demo.db")
 """In the user's own store, the demo would become the latest run, which most commands open."""
-MAX_TOKENS = 100
-_LONGEST_REPLY = 200
+MAX_TOKENS = 250
+_LONGEST = 200
 
 _WELCOME = (
     "Which size of SmolLM2 can run a shop's three tools? Both play the same easy scenarios.\n"
-    "This downloads 1 GB once, needs 1 GB of memory, and takes about 3 minutes on two cores."
+    "This downloads 1 GB once, needs 1 GB of memory, and takes about 2 minutes on two cores."
 )
 _YOUR_TURN = Paragraph(
-    "The rules scored this run alone. A judge also reads the wording. For your own models: "
+    "Some of these scores rest on one scenario. To rank your own models on more, with a judge: "
     "tooljudge run MODEL MODEL --suite quick --judge MODEL"
 )
 
 
 class _Narrated(Display):
-    """Says why a model's count stands still at first."""
+    """A model's first reply takes as long as ten others, so it is announced."""
 
     def __call__(self, event: Event) -> None:
         if isinstance(event, Progress) and not event.done:
             say(f"Loading {event.task}. Its first reply is the slowest, as it reads the tools.")
         super().__call__(event)
+
+    def _outlook(self, event: Progress, spent: float) -> str:
+        """In so short a run, that reply would make any forecast several times too long."""
+        return f"{clock(spent)} so far" if event.done else "loading"
 
 
 def run_demo(db: Path | None) -> int:
@@ -72,10 +78,10 @@ def download(name: str) -> None:
 
 
 def _telling_failure(evaluator: Evaluator, run: int) -> Conversation | None:
-    """The clearest case of the commonest failure of the last in the ranking that has one."""
+    """The clearest case of the commonest failure of the best model that has one."""
     report = evaluator.report(run)
     failures = {model.name: model.failures for model in report.models}
-    for one in reversed(report.ranking):
+    for one in report.ranking:
         if failures[one.model]:
             return evaluator.conversation(failures[one.model][0].example.conversation)
     return None
@@ -83,16 +89,25 @@ def _telling_failure(evaluator: Evaluator, run: int) -> Conversation | None:
 
 def _explained(failure: Conversation, db: Path) -> Iterator[Block]:
     result, transcript = failure.result, failure.transcript
-    mistake, replies = mistakes_of(failure)[0], dict(transcript.replies())
-    reply = replies.get(mistake.message or 0) or replies[max(replies)]
+    mistake = mistakes_of(failure)[0]
+    reply = transcript.messages[mistake.message or -1]
     ((asked, expected),) = expectations(transcript).items()
     yield Paragraph(f"One failure of {result.model}:")
     yield from bullets(
         [
             f"Asked: {transcript.messages[asked].content}",
             *(f"Expected {one.what}: {one.text}" for one in expected if one.is_wanted),
-            f"It wrote: {shortened(one_line(reply.content), _LONGEST_REPLY) or 'nothing'}",
+            *(shortened(line, _LONGEST) for line in _lines_of(reply)),
             f"Why it failed: {mistake.reason}",
             f"To read it all: tooljudge show --id {result.id}{db_flag(db)}",
         ]
     )
+
+
+def _lines_of(reply: Message) -> Iterator[str]:
+    for call in reply.calls:
+        yield f"It called: {call.name} {dumps(call.arguments)}"
+    if reply.invented_result:
+        yield f"It made up: {reply.invented_result}"
+    if reply.text or not (reply.calls or reply.invented_result):
+        yield f"It said: {reply.text or reply.content or 'nothing'}"

@@ -54,18 +54,18 @@ class Display:
         if event.done == 0:
             self._began[event.task] = now
         spent, finished = now - self._began[event.task], event.done == event.total
-        timing, whole = "", _whole_run(event, self.has_rounds)
-        if finished:
-            timing, whole = f"took {clock(spent)}", ""
-        elif event.done:
-            timing = f"{clock(spent / event.done * (event.total - event.done))} left"
+        timing = f"took {clock(spent)}" if finished else self._outlook(event, spent)
         is_forecast = not event.done and (event.seconds_left or 0) > SECONDS_BETWEEN_LINES
         if sys.stderr.isatty():
-            self._draw(event, f"{timing} {whole}".strip())
+            self._draw(event, timing)
         elif finished or is_forecast or now - self._last_line > SECONDS_BETWEEN_LINES:
             self._last_line = now
             count = f"{event.task}: {event.done}/{event.total}"
-            say(f"{count}{', ' if timing else ''}{timing} {whole}".strip())
+            say(f"{count}{', ' if event.done else ' '}{timing}".strip())
+
+    def _outlook(self, event: Progress, spent: float) -> str:
+        own = f"{clock(spent / event.done * (event.total - event.done))} left" if event.done else ""
+        return f"{own} {_whole_run(event, self.has_rounds)}".strip()
 
     def _draw(self, event: Progress, timing: str) -> None:
         if self._bars is None:

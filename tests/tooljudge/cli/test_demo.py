@@ -42,7 +42,7 @@ def test_the_demo_ranks_what_happened_and_explains_a_failure(cli, able, winner, 
     shown = cli.ok("demo")
     assert shown.out.startswith(answer)
     explained = shown.out.partition(f"One failure of {loser}:\n")[2]
-    assert '"function": "order"' in explained and "Why it failed: " in explained
+    assert 'It called: order {"product": "tea"' in explained and "Why it failed: " in explained
     assert "Loading large." in shown.err and "Loading small." in shown.err
     command = explained.partition("To read it all: tooljudge ")[2].splitlines()[0]
     assert f"model: {loser}" in cli.ok(*command.split()).out
