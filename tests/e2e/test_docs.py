@@ -74,6 +74,9 @@ def user(cli):
     ids=lambda page: page.name,
 )
 def test_a_pages_commands_run_in_order(page, user, monkeypatch):
+    if page.name == "logs.md":
+        # Its reader starts with no store, so the import is run 1.
+        user.db.unlink()
     for before, language, text in blocks(page):
         if language != "sh" and (named := re.search(r"`(\w+\.(?:py|yaml|txt|json))`", before)):
             Path(named[1]).write_text(text, "utf-8")
