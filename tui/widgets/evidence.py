@@ -85,7 +85,7 @@ def _items(conversation: Conversation, titles: Mapping[str, str]) -> Iterator[It
             Item(finding_text(one), Highlight(one.message, one.quote, one.call), is_fault=True)
             for one in conversation.findings
         ],
-        "Wrong state": list(_state(conversation)),
+        "More of the wrong state": list(_state(conversation)),
         "Scores": [
             item
             for rubric in in_rubric_order(conversation.result.scores)
@@ -118,12 +118,14 @@ def _expected(conversation: Conversation) -> Iterator[Item]:
 
 
 def _state(conversation: Conversation) -> Iterator[Item]:
-    """Every way in which real tools left the wrong state. A finding gives only the first few."""
+    """A finding gives only the first few ways in which real tools left the wrong state."""
     transcript = conversation.transcript
+    told = " ".join(one.detail for one in conversation.findings if one.check == "wrong_state")
     last = {reply.turn: position for position, reply in transcript.replies()}
     for turn, differences in transcript.state_differences.items():
         spot = Highlight(last[turn]) if turn in last else None
-        yield from (Item(_labelled(f"turn {turn + 1}", one), spot) for one in differences)
+        rest = (one for one in differences if told and one not in told)
+        yield from (Item(_labelled(f"turn {turn + 1}", one), spot) for one in rest)
 
 
 def _answer(answer: Answer, rubric: str) -> Item:

@@ -1,6 +1,6 @@
 """Which model to run: the recommendation, the ranking, and the failures of the cursor's model."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from textual.app import ComposeResult
@@ -11,8 +11,9 @@ from tooljudge.analysis.gates import Gate
 from tooljudge.analysis.ranking import Ranked
 from tooljudge.analysis.summary.schema import Failure, Report
 from tooljudge.plaintext import percent
-from tooljudge.report.document import Cell, Table, as_cell
+from tooljudge.report.document import Bullets, Cell, Paragraph, Table, as_cell
 from tooljudge.report.sections import frontier, numbers, recommendation
+from tooljudge.report.sections.logs import brief_causes
 from tooljudge.tui.filters import PLAIN, Filter
 from tooljudge.tui.gates import gate_lines, gate_summary
 from tooljudge.tui.messages import Review
@@ -44,10 +45,10 @@ class RecommendationPane(Container):
         chosen = self.ranking.current.model if self.ranking.current else report.recommended
         self._report, self._lines = report, {}
         style = f"bold {GOOD if report.recommended else MIDDLING}"
-        answer, step = recommendation.answer(report), report.recommendation.next_step
+        step = report.recommendation.next_step
         texts = [
             *filter(None, [gate_summary(gates)]),
-            line(answer.lead, style) + " " + line(answer.text),
+            *_opening(report, style),
             *(line(f"! {warning}", f"bold {MIDDLING}") for warning in report.warnings),
             *gate_lines(gates),
             *([line("Next:", style) + " " + line(step)] if step else []),
@@ -91,6 +92,15 @@ class RecommendationPane(Container):
         if self._report and width not in self._lines:
             self._lines[width] = _ranking_lines(recommendation.ranking_table(self._report), width)
         return self._lines[width]
+
+
+def _opening(report: Report, style: str) -> Iterator[Content]:
+    """Logs open with what went wrong, as their report does."""
+    for block in brief_causes(report.logs) if report.logs else [recommendation.answer(report)]:
+        if isinstance(block, Paragraph):
+            yield line(block.lead, style) + " " + line(block.text)
+        elif isinstance(block, Bullets):
+            yield from (line(f"• {item}") for item in block.items)
 
 
 def _ranking_lines(table: Table, width: int) -> list[str]:
