@@ -89,7 +89,8 @@ async def test_real_tools_are_executed_in_a_copy_and_a_resume_asks_first(
         await user.press("enter")
         await user.finish()
         await user.press("i", "enter")
-        assert "✗ wrong_state todo.txt" in user.text()
+        shown = " ".join(one.plain.strip("│ ") for one in user.screen.pair.readers[0].lines)
+        assert "✗ wrong_state todo.txt" in shown
     assert Path("box/todo.txt").read_text() == "milk\n"
 
 
