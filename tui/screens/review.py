@@ -210,7 +210,7 @@ class ReviewScreen(Page):
         dispute = line("!" if entry.is_disputed else "", MIDDLING)
         flag = line("*", ACCENT) if is_overridden else dispute
         # Any score that is unread could turn out the lowest.
-        bound = AT_MOST if any(one.upper_bound for one in scores) else ""
+        bound = AT_MOST if score and any(one.upper_bound for one in scores) else ""
         number = line("–" if score is None else f"{bound}{score:g}", f"bold {text.tone(score)}")
         number = line("?", MUTED) if is_unchecked else number
         name = line(conversation_name(listed))
