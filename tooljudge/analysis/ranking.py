@@ -174,7 +174,12 @@ class Leaderboard:
             model = self.models[at]
             return sizes[at] if sizes else model.footprint.memory_bytes or math.inf, model.name
 
-        return sorted(sorted(among, key=size), key=self.sort_key, reverse=True)
+        def key(at: int) -> tuple[tuple[float, float], bool]:
+            """Of equals with no known success, one that waits only to be read is listed first."""
+            found = self.success[at]
+            return self.sort_key(at), bool(found.open and not found.worst)
+
+        return sorted(sorted(among, key=size), key=key, reverse=True)
 
     def gap(self, a: int, b: int, best_case: Collection[int] = ()) -> Difference | None:
         """B's success less A's, on the scenarios that both have."""
@@ -207,14 +212,9 @@ class Leaderboard:
         found = self.success[at]
         return round((found.best if at in best_case else found.worst) or 0, _DIGITS)
 
-    def sort_key(self, at: int, best_case: Collection[int] = ()) -> tuple[float, ...]:
+    def sort_key(self, at: int, best_case: Collection[int] = ()) -> tuple[float, float]:
         turns = self.models[at].turn_accuracy.ranking_value or 0
-        # Of two models with the same worst case, the one that may yet do better goes first.
-        return (
-            self.ranking_value(at, best_case),
-            self.ranking_value(at, [at]),
-            round(turns, _DIGITS),
-        )
+        return self.ranking_value(at, best_case), round(turns, _DIGITS)
 
 
 def rank(leaderboard: Leaderboard) -> tuple[Ranked, ...]:

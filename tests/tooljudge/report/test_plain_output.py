@@ -132,12 +132,12 @@ def test_a_judge_is_the_tester_only_of_a_suite_that_needs_one_and_the_run_says_s
     assert not roles(server.requests)["tester"]
 
 
-def test_a_model_whose_conversations_are_all_open_stays_ahead_of_one_that_failed(store):
+def test_a_model_whose_conversations_are_all_open_is_listed_before_one_that_failed(store):
     plays = [played("failing", f"s{n}", False) for n in range(12)]
     for transcript, assessment in (played("unread", f"s{n}") for n in range(12)):
         plays.append((transcript, assessment.replace(to_read=("graceful_failure",))))
     report = build_report(store, [stored(store, plays)])
-    assert [(one.model, one.rank) for one in report.ranking] == [("unread", 1), ("failing", 2)]
+    assert [(one.model, one.rank) for one in report.ranking] == [("unread", 1), ("failing", 1)]
     assert report.recommended_reason == (
         "No model is known to have succeeded yet. 12 open conversations could change the answer."
     )

@@ -106,7 +106,7 @@ def _has_rivals(ranking: Sequence[Ranked]) -> bool:
 
 def _turns_decide(ranking: Sequence[Ranked]) -> bool:
     ranked = [one for one in ranking if one.rank]
-    rates = {(one.success_rate.worst, one.success_rate.best) for one in ranked}
+    rates = {one.success_rate.worst for one in ranked}
     return len(rates) < len({one.rank for one in ranked})
 
 
