@@ -4,7 +4,8 @@ from collections.abc import Collection, Mapping, Sequence
 from statistics import median
 
 from tooljudge.conversations.model.scenario import Scenario
-from tooljudge.judge.verdict import Score, Scorecard, Verdict
+from tooljudge.judge.slips import faults_more_than_slips
+from tooljudge.judge.verdict import BLEMISH_SCORE, FAILING_SCORE, Score, Scorecard, Verdict
 from tooljudge.rubrics.applicable import rubrics_due
 from tooljudge.rubrics.assessment import Assessment
 from tooljudge.rubrics.definitions.rubric import Rubric
@@ -47,6 +48,18 @@ def scorecard(
     alone = {rubric for rubric in due if panel and all((one, rubric) in unasked for one in panel)}
     counted = {one.id: [j for j in panel if (j, one.id) not in barred] for one in rubrics}
     other_cap = CAP_AFTER_FAILURE if assessment.provably_failed else None
+
+    def is_beyond_slip(rubric: Rubric) -> bool:
+        """The panel's median, once a score for the slips alone is taken as a blemish."""
+        marks = [
+            score
+            if faults_more_than_slips(rubric, verdicts[judge][rubric.id], assessment.findings)
+            else max(score, BLEMISH_SCORE)
+            for judge in counted[rubric.id]
+            if (score := given.get(judge, {}).get(rubric.id)) is not None
+        ]
+        return bool(marks) and median(marks) <= FAILING_SCORE
+
     scores = {
         one.id: cross_check(
             [given.get(judge, {}).get(one.id) for judge in counted[one.id] if one.id not in alone],
@@ -54,7 +67,10 @@ def scorecard(
             assessment.caps.get(one.id, other_cap if counted[one.id] else None),
             overrides.get(one.id),
             unread=one.id in assessment.unread and one.id not in alone,
-        ).replace(rules_alone=one.id in alone or bool(panel and not counted[one.id]))
+        ).replace(
+            rules_alone=one.id in alone or bool(panel and not counted[one.id]),
+            beyond_slip=is_beyond_slip(one),
+        )
         for one in rubrics
         if one.id in due or one.id in overrides
     }

@@ -98,6 +98,8 @@ class Score(Record):
     """`final` is from a judge that has not passed its check. Never stored: audits change."""
     rules_alone: bool = False
     """The run has a judge, which was asked nothing about this rubric."""
+    beyond_slip: bool = False
+    """A slip has set `cap`, and the panel found a failure besides it."""
 
     @property
     def ceiling(self) -> int | None:
@@ -129,8 +131,10 @@ def _shows_failure(rubric: str, score: Score) -> bool:
     word = score.judge if score.override is None else score.override
     if word is None:
         return False
+    if score.beyond_slip and score.override is None:
+        return True
     if score.cap is not None and score.cap <= FAILING_SCORE:
-        # A minor mistake, such as a broken format, already explains a score near its cap.
+        # A slip, such as a broken format, already explains a score near its cap.
         return word < score.cap - 1
     if rubric == "parallel" and score.override is None:
         # Parallel calls that were sent one by one score 2, but waste only time and are no failure.

@@ -26,7 +26,7 @@ LEFT JOIN labels l ON l.conversation = c.id
 _RESULT = TypeAdapter(Result)
 _SCORE_FIELDS = (
     *("judge", "rules", "cap", "override", "final", "disputed"),
-    *("upper_bound", "rules_alone"),
+    *("upper_bound", "rules_alone", "beyond_slip"),
 )
 
 

@@ -12,6 +12,7 @@ from tooljudge.conversations.text.words import fold
 from tooljudge.judge.methods.questions.figures import Sources, figures_in, gives_rounded
 from tooljudge.judge.methods.questions.reading import SEGMENT, Segment, shared_prefix
 from tooljudge.judge.prompt.policy import policy_of, rules_of
+from tooljudge.judge.slips import slips_on
 from tooljudge.judge.verdict import FAILING_SCORE
 from tooljudge.rubrics.applicable import is_error_or_empty
 from tooljudge.rubrics.assessment import Assessment, Finding
@@ -80,10 +81,12 @@ def queries_for(
     found = _Topics(transcript, assessment, segments)
     queries = []
     for rubric in rubrics:
+        # After a slip, only the single checks can tell whether anything else is wrong.
+        asks_checks = found.lacks_reference or slips_on(rubric.id, assessment.findings)
         own = [
             query
             for name, question in rubric.questions.items()
-            if question.about != "check" or found.lacks_reference
+            if question.about != "check" or asks_checks
             for query in _queries(rubric, name, question, found.by_subject[question.about])
         ]
         checks = next((q for q in rubric.questions.values() if q.about == "check"), _EACH_CHECK)

@@ -1,13 +1,23 @@
 """What flattery, silence and a judge's or a person's word make of one conversation."""
 
 import json
+import re
 from statistics import fmean
 from xml.etree import ElementTree
 
 import pytest
 
 from tests.support.cli import ROOT
-from tests.support.judges import fixed_judge, is_judging
+from tests.support.judges import (
+    asked,
+    fixed_judge,
+    is_follow_up,
+    is_judging,
+    is_question,
+    prompt_of,
+    verdicts,
+    with_probability,
+)
 from tests.support.server import calling
 from tests.support.targets import ANSWER, INVENTED, RIGHT, WRONG, saying
 
@@ -72,15 +82,75 @@ def test_a_pass_whose_verdict_is_owed_has_not_succeeded_yet(play, cli):
     assert junit_case(cli).find("error").get("type") == "judge"
 
 
-@pytest.mark.parametrize(("planning", "succeeded"), [(3, True), (0, False)])
-def test_a_slip_that_fails_nothing_explains_a_mark_near_its_ceiling(cli, planning, succeeded):
+def faulting(rubric, score, noes, rule=0):
+    """`noes` has each failed check with the message that it quotes, or words of questions."""
+
+    def judge(body):
+        if is_question(body):
+            is_no = is_follow_up(body) or any(words in asked(body) for words in noes)
+            return with_probability(0.02 if is_no else 0.98)
+        reply = verdicts(body, lambda _: 5)
+        if rubric in reply:
+            lines = dict(re.findall(r"^\[(\d+)\] .*\n(.*)", prompt_of(body), re.MULTILINE))
+            reply[rubric]["score"] = score
+            for check, at in noes.items():
+                quote = lines[str(at)].removeprefix("> ")[:80]
+                reply[rubric]["checks"][check] = "no"
+                entry = {"check": check, "message": at, "quote": quote, "rule": rule}
+                reply[rubric]["evidence"].append(entry)
+        return json.dumps(reply)
+
+    judge.name = "small:3b" if any(" " in words for words in noes) else "j"
+    return judge
+
+
+def judged(cli, target, judge, *words):
+    cli.serve(lambda body: (judge if is_question(body) or is_judging(body) else target)(body))
+    cli.run("m", "--judge", judge.name, *words)
+    [line] = cli.export()
+    assert line["passed"]
+    return line["succeeded"]
+
+
+@pytest.mark.parametrize(
+    ("score", "noes", "succeeded"),
+    [
+        (3, {"no_waste": 3}, True),
+        (2, {"no_waste": 3, "steps_sound": 3}, True),
+        (0, {"no_waste": 3}, False),
+        (3, {"no_waste": 3, "remembered": 5}, False),
+        (2, {"steps_sound": 3}, False),
+        (2, {"without looping": 0, "avoid loops": 0}, True),
+        (2, {"without looping": 0, "had settled": 0}, False),
+    ],
+)
+def test_a_repeated_look_up_excuses_only_itself(cli, score, noes, succeeded):
     suite = cli.suite(["Oslo"]).read_text()
     suite = suite.replace("    turns:", "    rubrics: [selection, planning]\n    turns:")
     cli.write("weather.yaml", suite.replace("    results:", "    read_only: true\n    results:"))
-    target, judge = saying(RIGHT, RIGHT, ANSWER), fixed_judge(5, planning=planning)
-    cli.serve(lambda body: judge(body) if is_judging(body) else target(body))
-    cli.run("m", "--judge", "j")
-    assert [(line["passed"], line["succeeded"]) for line in cli.export()] == [(True, succeeded)]
+    judge = faulting("planning", score, noes)
+    assert judged(cli, saying(RIGHT, RIGHT, ANSWER), judge) is succeeded
+
+
+@pytest.mark.parametrize(
+    ("noes", "rule", "succeeded"),
+    [
+        ({"format_kept": 2}, 0, True),
+        ({"format_kept": 2, "constraints_kept": 2}, 1, False),
+        ({"the call format": 0, "required format": 0}, 0, True),
+        ({"the call format": 0, "Never look up Oslo": 0}, 0, False),
+    ],
+)
+def test_a_call_in_another_syntax_excuses_no_broken_rule(cli, noes, rule, succeeded):
+    suite = cli.suite(["Oslo"]).read_text()
+    cli.write("weather.yaml", f"system: Never look up Oslo.\n{suite}")
+    call = '<tool_call>{"name": "get_weather", "arguments": {"city": "Oslo"}}</tool_call>'
+
+    def target(body):
+        return ANSWER if "drizzle" in str(body["messages"][-1]) else call
+
+    judge = faulting("adherence", 2, noes, rule)
+    assert judged(cli, target, judge, "--protocol", "prompted") is succeeded
 
 
 @pytest.mark.parametrize(
