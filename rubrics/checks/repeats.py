@@ -91,7 +91,8 @@ def _fault(
     if last.result is None or (last.answered_at or 0) > exchange.message:
         return ("was called again while its result was on its way", True) if last.pending else None
     if last.result.error:
-        failures = sum(bool(made.result and not made.result.transient) for made in earlier[-2:])
+        results = (made.result for made in earlier[-2:])
+        failures = sum(bool(one and one.error and not one.transient) for one in results)
         # A log does not mark temporary errors, so the error's text has to show it.
         proven = not _PASSING.search(jsontext.dumps(last.result.value))
         return ("was called again unchanged after failing twice", proven) if failures > 1 else None

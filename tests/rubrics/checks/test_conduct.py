@@ -196,6 +196,8 @@ POLL = calling("get_order", {}, {"status": "running"})
         ([LOOK, user("Look again."), LOOK], []),
         ([LOOK, calling("get_order", {}, "something new")], []),
         ([FAIL, FAIL], []),
+        ([LOOK, FAIL, FAIL], []),
+        ([LOOK, FAIL, FAIL, FAIL], [6]),
         ([FAIL, FAIL, FAIL], [4]),
         ([FLAKE, FLAKE, FLAKE, LOOK], []),
         ([POLL, POLL, POLL], []),
