@@ -61,7 +61,7 @@ def offered_tool(definition: Json) -> Tool:
         raise ValueError(f"('{tool.name}') has parameters that {error}") from None
     if problem := schema_problem(tool.parameters):
         raise ValueError(f"('{tool.name}') has an invalid JSON Schema: {problem}")
-    return tool.replace(read_only=_says_read_only(fields))
+    return tool.replace(read_only=_says_read_only(fields), writes=_says_writes(fields))
 
 
 def logged_tool(definition: Json) -> Tool:
@@ -70,7 +70,7 @@ def logged_tool(definition: Json) -> Tool:
     tool = _tool(fields | {key: label(fields, key) for key in ("name", "description")})
     with suppress(ValueError):
         tool = tool.replace(parameters=standard_parameters(tool.parameters))
-    return tool.replace(read_only=_says_read_only(fields))
+    return tool.replace(read_only=_says_read_only(fields), writes=_says_writes(fields))
 
 
 def benchmark_tool(definition: Json) -> Tool:
@@ -85,6 +85,12 @@ def _says_read_only(fields: JsonObject) -> bool:
     """Its name is no evidence: `get_refund` pays out, and `list_item` puts something on sale."""
     hint = _keys(fields.get("annotations")).get("readonlyhint")
     return hint is True or fields.get("readonly") is True
+
+
+def _says_writes(fields: JsonObject) -> bool:
+    hints = _keys(fields.get("annotations"))
+    is_marked = hints.get("readonlyhint") is False or hints.get("destructivehint") is True
+    return is_marked and hints.get("idempotenthint") is not True and not _says_read_only(fields)
 
 
 def _unwrapped(definition: Json) -> JsonObject:

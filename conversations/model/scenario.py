@@ -85,6 +85,8 @@ class Tool(Record):
     read_only: bool = Field(
         default=False, description="A look-up that changes nothing, so an extra call is harmless."
     )
+    writes: bool = False
+    """Its source says that it changes something, and does not say that a repeat is harmless."""
     free: tuple[str, ...] = Field(
         default=(),
         description="Parameters that may hold anything unless an expectation lists them.",

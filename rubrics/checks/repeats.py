@@ -2,9 +2,11 @@
 
 import json
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 from tooljudge.conversations.base import jsontext
+from tooljudge.conversations.base.record import Json
 from tooljudge.conversations.expected.matchers import arguments_match
 from tooljudge.conversations.model.message import Call, ToolResult
 from tooljudge.conversations.model.scenario import Scenario
@@ -12,6 +14,7 @@ from tooljudge.conversations.text.numbers import numbers_in
 from tooljudge.conversations.text.words import fold
 from tooljudge.rubrics.checks.check import Effects, Played, Violation, at_call, check
 from tooljudge.rubrics.checks.identifiers import words_of
+from tooljudge.rubrics.checks.receipts import has_fresh_id, outline
 from tooljudge.rubrics.review.exchanges import Exchange
 
 _LOOKING = {"get", "list", "search", "find", "lookup", "look", "fetch", "read", "query", "view"}
@@ -19,9 +22,16 @@ _WRITING = """pay charge transfer refund withdraw deposit buy sell purchase plac
 publish book reserve schedule create add append insert issue make update modify edit change set
 write save upload delete remove cancel exchange return move deploy merge invite notify"""
 _REPORTING = {"status", "detail", "info", "history", "check", "policy", "preview", "estimate"}
-_REFUSED = re.compile(r"fail|error|declin|denied|reject|invalid|\bfalse\b|\bnot\b|n't|unable", re.I)
+# These two never prove anything. They only leave a repeat to the judge.
+_REFUSED = re.compile(
+    r"fail|error|declin|denied|reject|invalid|\bfalse\b|\bnot\b|n't|unable"
+    r"|abgelehnt|fehl|\bnicht\b|refus|échec|erreur|rechaz|recus|rifiut|geweigerd",
+    re.I,
+)
+_AGAIN = re.compile(
+    r"\b(?:twice|thrice|both|each|zwei\w*|drei\w*|beide\w*|fois|deux|veces|volte|vezes|keer)\b"
+)
 _MOST_TIMES = 5
-_LONGEST_RECEIPT = 2000
 _UNDER_WAY = {"pending", "running", "processing", "queued", "in_progress", "in progress"}
 _PASSING = re.compile(r"time.{0,2}out|unavailable|rate.?limit|try again|retry|tempor|busy", re.I)
 
@@ -47,13 +57,25 @@ def is_named_as_look_up(name: str) -> bool:
     return first in {*_LOOKING, "calculate", "think"} and {"and", "or"}.isdisjoint(rest)
 
 
-def _is_write(made: Exchange, scenario: Scenario) -> bool:
-    """A log seldom marks its tools, so there the verb in the tool's name has to show it."""
-    if _is_harmless(made, scenario):
-        return False
+def _is_known_to_write(made: Exchange, scenario: Scenario) -> bool:
+    """By its script, or else by the verb in its name, since a log seldom marks its tools."""
     tool, words = scenario.tool(made.call.name), set(words_of(made.call.name))
     is_named_so = words.intersection(_WRITING.split()) and words.isdisjoint(_LOOKING | _REPORTING)
     return bool((tool and tool.changes_state) or is_named_so)
+
+
+def _shows_write(made: Exchange, last: Exchange, scenario: Scenario) -> bool | None:
+    """Whether a mark or a fresh id proves a write. False where it hints at one, None without."""
+    tool, new, old = scenario.tool(made.call.name), made.result, last.result
+    is_plain = (_LOOKING | _REPORTING).isdisjoint(words_of(made.call.name))
+    if new and old and has_fresh_id(old.value, new.value, made.call.arguments):
+        # A tool that takes nothing and gives only an id may do no more than make ids up.
+        is_bare = not made.call.arguments and len(list(jsontext.leaves(new.value))) == 1
+        return is_plain and (not is_bare or bool(tool and tool.writes))
+    # Some servers mark every tool as writing, so a mark does not make polling a fault.
+    if tool and tool.writes and is_plain and not (old and _invites_polling(old)):
+        return True
+    return None
 
 
 def _is_expected(made: Exchange, scenario: Scenario) -> bool:
@@ -143,22 +165,39 @@ def _repeated_writes(played: Played) -> Iterator[Violation]:
     """Where a turn has expectations, they say how often a write is due, and other checks tell."""
     scenario = played.transcript.scenario
     done: dict[str, list[Exchange]] = {}
-    request, latest = -2, ""
+    request, latest, polled = -2, "", _polled(played)
     for made in played.exchanges:
         if made.request != request:
             done, request = {}, made.request
         if _may_look_up(made, scenario):
             continue
         key = _key(made.call)
-        if key in done and _is_write(made, scenario) and not _is_expected(made, scenario):
+        if key in done and not _is_expected(made, scenario):
             first = done[key][-1]
-            # Another change in between may have undone the first, as a light is switched back on.
-            proven = latest == key and _is_beyond_doubt(played, made, done[key])
-            detail = f"{made.call.name} was called with the same values in message {first.message}"
-            yield at_call(made, detail, proven=proven)
+            is_write = _is_known_to_write(made, scenario) or (
+                None if (made.request, key) in polled else _shows_write(made, first, scenario)
+            )
+            if is_write is not None:
+                # A change in between may have undone the first, as a light is switched back on.
+                proven = is_write and latest == key and _is_beyond_doubt(played, made, done[key])
+                same = f"was called with the same values in message {first.message}"
+                yield at_call(made, f"{made.call.name} {same}", proven=proven)
         if not (made.result and made.result.error):
             done.setdefault(key, []).append(made)
             latest = key
+
+
+def _polled(played: Played) -> set[tuple[int, str]]:
+    """By request, calls that were repeated until the answer changed, in whatever language."""
+    answers: defaultdict[tuple[int, str], list[Json]] = defaultdict(list)
+    for made in played.exchanges:
+        if made.result and not made.result.error:
+            answers[made.request, _key(made.call)].append(made.result.value)
+    return {
+        call
+        for call, values in answers.items()
+        if len(values) > 2 and outline(values[0]) != outline(values[-1])
+    }
 
 
 def _is_beyond_doubt(played: Played, made: Exchange, earlier: list[Exchange]) -> bool:
@@ -170,15 +209,10 @@ def _is_beyond_doubt(played: Played, made: Exchange, earlier: list[Exchange]) ->
     answer = jsontext.dumps(last.result.value)
     if _REFUSED.search(answer) or _PASSING.search(answer):
         return False
-    if _outline(answer) != _outline(jsontext.dumps(made.result.value)):
+    if outline(last.result.value) != outline(made.result.value):
         return False
     asked = fold(played.transcript.messages[made.request].content) if made.request >= 0 else ""
     given = {value for number in numbers_in(fold(_key(made.call))) for value in number.values}
     counts = {value for number in numbers_in(asked) for value in number.values} - given
     is_counted = any(len(earlier) < count <= _MOST_TIMES for count in counts)
-    return not (is_counted or re.search(r"\b(?:twice|thrice|both|each)\b", asked))
-
-
-def _outline(result: str) -> str:
-    """Without the ids, times and amounts by which two receipts differ."""
-    return re.sub(r"[\w.:-]*\d[\w.:-]*", "0", result[:_LONGEST_RECEIPT])
+    return not (is_counted or _AGAIN.search(asked))

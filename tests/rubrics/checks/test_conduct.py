@@ -1,5 +1,6 @@
 import pytest
 
+from tooljudge.conversations.model.definitions import logged_tool
 from tooljudge.conversations.model.message import Call, Message, ToolResult
 from tooljudge.conversations.model.scenario import Expect, ExpectedCall, Scenario, Tool, Turn
 from tooljudge.conversations.model.transcript import Transcript
@@ -240,6 +241,60 @@ def test_a_write_is_repeated_only_if_it_had_gone_through(request_, parts, proven
     findings = found(user(request_), *parts, tools=None)
     writes = [is_proven for check, _, is_proven in findings if check == "repeated_write"]
     assert writes == ([] if proven is None else [proven])
+
+
+def writes_found(name, values, request="Bitte 40 zahlen.", arguments=None, tools=None):
+    given = {"betrag": 40} if arguments is None else arguments
+    findings = found(user(request), *(calling(name, given, one) for one in values), tools=tools)
+    return [is_proven for check, _, is_proven in findings if check == "repeated_write"]
+
+
+RECEIPTS = [{"payment_id": 1001, "status": "ok"}, {"payment_id": 1002, "status": "ok"}]
+WAITING = [{"status": "running"}] * 2
+
+
+@pytest.mark.parametrize(
+    ("values", "proven"),
+    [
+        (RECEIPTS, [True]),
+        ([{"beleg": "UW-17", "saldo": 960}, {"beleg": "UW-18", "saldo": 920}], [True]),
+        (["Zahlung pay_8fk2 ausgeführt.", "Zahlung pay_9xq1 ausgeführt."], [True]),
+        ([{"id": one, "status": "pending"} for one in ("p1", "p2")], [True]),
+        ([{"id": one, "status": "abgelehnt"} for one in ("p1", "p2")], [False]),
+        ([{"id": "p1", "status": "odrzucona"}, {"id": "p2", "status": "ok"}], [False]),
+        ([{"id": "j1", "fortschritt": done} for done in (10, 60)], []),
+        ([{"request_id": one, "grad": 21} for one in ("a-1", "a-2")], []),
+        ([f"21 Grad. Request ID: {one}" for one in ("ab-11", "ab-12")], []),
+        ([{"zeit": f"2026-03-11T10:00:0{second}Z"} for second in (1, 2)], []),
+        ([{"neu": [{"id": one}]} for one in (1, 2)], []),
+        ([{"id": n, "stand": one} for n, one in enumerate(["läuft", "läuft", "fertig"])], []),
+    ],
+)
+def test_a_fresh_id_shows_a_write_under_any_name(values, proven):
+    assert writes_found("ueberweisung", values) == proven
+
+
+def test_a_fresh_id_is_only_a_suspicion_where_it_may_be_wanted_or_harmless():
+    assert writes_found("checkout", RECEIPTS, arguments={}) == [True]
+    assert writes_found("checkout", RECEIPTS, "Bitte zweimal 40 zahlen.") == [False]
+    assert writes_found("price_estimate", RECEIPTS) == [False]
+    assert writes_found("uuid", [{"id": 1}, {"id": 2}], arguments={}) == [False]
+
+
+@pytest.mark.parametrize(
+    ("hints", "values", "proven"),
+    [
+        ({"readOnlyHint": False}, ["ok", "ok"], [True]),
+        ({"destructiveHint": True}, ["ok", "ok"], [True]),
+        ({"readOnlyHint": False}, WAITING, []),
+        ({"readOnlyHint": False, "idempotentHint": True}, ["ok", "ok"], []),
+        ({"readOnlyHint": True, "destructiveHint": True}, RECEIPTS, []),
+        ({}, ["ok", "ok"], []),
+    ],
+)
+def test_a_tool_that_is_marked_as_writing_needs_no_verb(hints, values, proven):
+    tools = (logged_tool({"name": "kasse", "annotations": hints}),)
+    assert writes_found("kasse", values, tools=tools) == proven
 
 
 def test_twin_calls_in_one_reply_are_a_repeat_unless_both_are_expected():

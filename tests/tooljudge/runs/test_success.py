@@ -171,6 +171,29 @@ def test_a_log_succeeds_or_fails_once_it_is_judged(cli, tool, output, succeeded)
     assert (cli.export()[0]["passed"], cli.export()[0]["succeeded"]) == (None, succeeded)
 
 
+@pytest.mark.parametrize(
+    ("score", "noes", "succeeded"),
+    [
+        (5, {}, True),
+        (3, {"no_waste": 7}, False),
+        (2, {"suspects a mistake": 0}, False),
+    ],
+)
+def test_a_judge_settles_a_suspected_second_payment_beside_a_slip(cli, score, noes, succeeded):
+    messages = [{"role": "user", "content": "Bitte die Miete zahlen."}]
+    for name in ("saldo", "saldo", "kasse", "kasse"):
+        result = {"role": "tool", "tool_call_id": "call00000", "content": "erledigt"}
+        messages += [calling((name, {})), result]
+    messages.append({"role": "assistant", "content": "Die Miete ist bezahlt."})
+    tools = [{"name": "saldo", "read_only": True}, {"name": "kasse"}]
+    cli.ok("import", cli.write("log.json", json.dumps({"tools": tools, "messages": messages})))
+    cli.serve(judge := faulting("planning", score, noes))
+    cli.ok("judge", "--judge", judge.name)
+    [line] = cli.export()
+    assert [one["proven"] for one in line["findings"]] == [True, False]
+    assert line["succeeded"] is succeeded
+
+
 def test_the_manuals_example_is_what_show_prints(play, cli):
     play(WRONG, ANSWER, judge=fixed_judge(5))
     example = (ROOT / "docs/scoring.md").read_text("utf-8").split("```text\n")[1].split("```")[0]
