@@ -1,7 +1,7 @@
 """Keys and card numbers: how they are recognised, and the stand-ins that take their place."""
 
 import dataclasses
-import hashlib
+import hmac
 import os
 import re
 from collections import Counter
@@ -10,6 +10,8 @@ from functools import lru_cache
 from typing import Any, TypeVar, cast
 
 from pydantic import BaseModel
+
+from tooljudge.conversations.base.salt import users_salt
 
 T = TypeVar("T")
 _KEY_STAND_IN = "masked-key-"
@@ -76,8 +78,8 @@ _STAND_IN = re.compile(
 class Masker:
     """Gives a copy of any text, JSON or record, with a stand-in for each key and card number.
 
-    A stand-in follows from the value alone, so it is the same in every file. A key that is known
-    only by the name beside it is remembered, and is masked wherever else it stands.
+    A stand-in follows from the value and the user's salt, so it is the same in all their files. A
+    key that is known only by the name beside it is remembered, and masked wherever else it stands.
     """
 
     def __init__(self) -> None:
@@ -91,8 +93,12 @@ class Masker:
                 self._learn(value)
 
     def __call__(self, value: T) -> T:
-        _mapped(value, self._read)
+        self.learn_from(value)
         return cast(T, _mapped(value, self._masked))
+
+    def learn_from(self, value: object) -> None:
+        """For output in parts, where a key may stand bare before the part that names it."""
+        _mapped(value, self._read)
 
     def _learn(self, key: str) -> None:
         if len(key) >= _SHORTEST and not key.startswith(_KEY_STAND_IN):
@@ -127,7 +133,6 @@ class Masker:
         if not (_ISSUED.fullmatch(digits) and _passes_luhn(digits)):
             return found[0]
         if digits not in self._cards:
-            # More than two digits of a hash would let the rest be found by trying.
             end = f"{int(_digest(digits), 16) % 100:02}{digits[-4:]}"
             middle = f"{self._alike[end]}{end}".zfill(len(digits) - 5)
             self._alike[end] += 1
@@ -236,7 +241,7 @@ def _passes_luhn(digits: str) -> bool:
 
 
 def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()
+    return hmac.digest(users_salt(), text.encode(errors="replace"), "sha256").hex()
 
 
 def _mapped(value: Any, change: Callable[[str, str], str], name: str = "") -> Any:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from tooljudge.conversations.base import salt
 from tooljudge.conversations.base.secrets import Masker, stand_in, stand_ins, without_secrets
 
 BODY = "Zq7Lm2Xv9Rt4Bn6Kp1Wd8Hs3Fj5Gc0Ya7Ue2"
@@ -49,6 +50,22 @@ def test_a_password_in_an_address_and_a_key_of_the_environment_are_masked(monkey
     assert Masker()("postgres://ann:hunter2@db/x plain-words-2026") == (
         f"postgres://ann:{stand_in('hunter2')}@db/x {stand_in('plain-words-2026')}"
     )
+
+
+def test_a_stand_in_lasts_for_one_user_and_tells_another_nothing(monkeypatch, tmp_path):
+    def masked_by(user):
+        monkeypatch.setattr(salt, "user_data_path", lambda _: tmp_path / user)
+        salt.users_salt.cache_clear()
+        cards = ["4111111111111111", "4242424242424242", "5555555555554444", "378282246310005"]
+        return stand_in("hunter2"), Masker()(cards)
+
+    (tmp_path / "no home").touch()
+    ann, bob, again, homeless = map(masked_by, ["ann", "bob", "ann", "no home"])
+    salt.users_salt.cache_clear()
+    assert ann == again
+    assert len({ann[0], bob[0], homeless[0]}) == 3 and ann[1] != bob[1]
+    [file] = (tmp_path / "ann").iterdir()
+    assert os.name == "nt" or not file.stat().st_mode & 0o077
 
 
 def test_a_card_keeps_its_layout_its_type_and_its_last_four_digits():
