@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import re
 import signal
 import sys
 from collections.abc import Sequence
@@ -12,6 +13,7 @@ from typing import Self
 from tooljudge.conversations.base import jsontext
 from tooljudge.conversations.base.files import MEGABYTE
 from tooljudge.conversations.base.record import JsonObject
+from tooljudge.conversations.base.secrets import Masker
 
 LONGEST_EVENT = 16 * MEGABYTE
 _SECONDS_TO_END = 2.0
@@ -85,5 +87,20 @@ class Host:
 
 async def _pass_on(printed: asyncio.StreamReader) -> None:
     """Output is relayed, since a progress bar or a full-screen interface may own the terminal."""
-    while chunk := await printed.read(MEGABYTE):
-        sys.stderr.write(chunk.decode(errors="replace"))
+    masked, held = Masker(), b""
+    try:
+        while chunk := await printed.read(MEGABYTE):
+            held += chunk
+            end = _end_of_whole_lines(held) if len(held) < MEGABYTE else len(held)
+            sys.stderr.write(masked(held[:end].decode(errors="replace")))
+            held = held[end:]
+    finally:
+        sys.stderr.write(masked(held.decode(errors="replace")))
+
+
+def _end_of_whole_lines(text: bytes) -> int:
+    """A key is known only when it is whole, and a private key takes several lines."""
+    begin = text.rfind(b"-----BEGIN ")
+    if begin >= 0 and not re.search(rb"-----END .*[\r\n]", text[begin:]):
+        text = text[:begin]
+    return max(text.rfind(b"\n"), text.rfind(b"\r")) + 1

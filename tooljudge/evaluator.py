@@ -449,13 +449,18 @@ class Evaluator:
         stopped = {target.label for target in found.setup.targets if target.stopped}
         masked, stored = Masker(), stored_fields(self.store, found)
 
-        def line(result: Result) -> JsonObject:
+        def unmasked(result: Result) -> JsonObject:
             conversation = self.store.conversation(result)
             fields = exported(conversation, stopped_early=result.model in stopped)
-            fields = masked(fields | {"baseline": stamp(result), "stored": stored(conversation)})
+            return fields | {"baseline": stamp(result), "stored": stored(conversation)}
+
+        def line(result: Result) -> JsonObject:
+            fields = masked(unmasked(result))
             fields["stored"]["messages_digest"] = messages_digest(fields["messages"])
             return fields
 
+        for result in self.results(found.id):
+            masked.learn_from(unmasked(result))
         return map(line, self.results(found.id))
 
     @contextmanager

@@ -136,6 +136,33 @@ def run(messages, tools):
         assert secret not in stored + outcome.out + outcome.err
 
 
+def test_what_an_agent_prints_is_masked_even_if_it_comes_in_pieces(cli):
+    source = f"""
+import time
+def run(messages, tools):
+    print("using {KEY[:14]}", end="", flush=True)
+    time.sleep(0.05)
+    print("{KEY[14:]}\\ncard {CARD}.", end="", flush=True)
+    return "Drizzle."
+"""
+    cli.write("bot.py", source)
+    cli.suite(["Oslo"])
+    said = cli.run("agent:bot.py:run").err
+    assert said.count(Masker()(KEY)) == said.count(Masker()(CARD)) > 0
+    assert KEY[14:] not in said and CARD not in said
+
+
+def test_a_key_that_a_later_conversation_names_is_masked_in_an_earlier_one(cli):
+    key = "Xv9Rt4Bn6Kp1Wd8Hs3Fj"
+    logs = (
+        {"messages": [{"role": "user", "content": said}, {"role": "assistant", "content": "Yes."}]}
+        for said in (f"Try {key}.", f"api_key={key}", f"Again {key}.")
+    )
+    cli.ok("import", cli.write("logs.jsonl", "\n".join(map(json.dumps, logs))))
+    lines = [json.dumps(line) for line in cli.export()]
+    assert [key not in line and "masked-key-" in line for line in lines] == [True] * 3
+
+
 def test_a_held_out_suite_that_was_run_can_be_written_again(cli):
     cli.suite()
     command = ("dataset", "weather.yaml", "--holdout", "0.4", "-o", "t.jsonl", "--force")
