@@ -287,6 +287,9 @@ class LimitedSandbox(SandboxedEnvironment):
         for name, hook in _HOOKS.items():
             self.filters[f"limit {name}"] = pass_context(lambda _, value, hook=hook: hook(value))
 
+    def add_filter(self, name: str, function: Callable[..., Any]) -> None:
+        self.filters[name] = _limited(name, function)
+
     def limited(self, source: str) -> nodes.Template:
         tree = self.parse(source)
         _Metering().visit(tree)

@@ -41,6 +41,9 @@ def instructions(tools: Sequence[Tool], template: str | None = None) -> str:
         )
         listed = "\n".join(lines) or "(none)"
         return f"{_BEFORE_TOOLS}\n\n{listed}\n\n{_AFTER_TOOLS}"
+    from tooljudge.conversations.worlds.limits import MOST_WORK, allow
+
+    allow(MOST_WORK)
     try:
         return _compiled(template).render(tools=[specification(tool) for tool in tools])
     except Exception as error:
@@ -57,7 +60,14 @@ def _compiled(template: str) -> "Template":
     from jinja2 import StrictUndefined
     from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-    environment = ImmutableSandboxedEnvironment(undefined=StrictUndefined)
+    from tooljudge.conversations.worlds.limits import LimitedSandbox
+
+    class Sandbox(LimitedSandbox, ImmutableSandboxedEnvironment):
+        pass
+
+    environment = Sandbox(undefined=StrictUndefined)
+    # It writes as many paragraphs as it is told to, in a single step.
+    del environment.globals["lipsum"]
     # Jinja's own filter escapes for HTML, which would garble descriptions.
-    environment.filters["tojson"] = jsontext.dumps
-    return environment.from_string(template)
+    environment.add_filter("tojson", jsontext.dumps)
+    return environment.from_string(environment.limited(template))

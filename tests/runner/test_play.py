@@ -279,3 +279,26 @@ def test_a_users_prompt_is_sandboxed_and_tool_text_is_not_a_template():
     for template in ("{{ tols }}", "{{ tools.__class__.__mro__ }}", "{% for %}"):
         with pytest.raises(InputError, match="cannot be rendered"):
             instructions([tool], template)
+
+
+@pytest.mark.parametrize(
+    ("template", "problem"),
+    [
+        ("{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}", "steps"),
+        ("{{ 'a' * 10 ** 10 }}", "too large"),
+        ("{{ 'a'.center(10 ** 10) }}", "too large"),
+        ("{{ lipsum(10 ** 9) }}", "undefined"),
+        ("{{ tools.clear() }}", "unsafe"),
+    ],
+)
+def test_a_users_prompt_cannot_run_away(template, problem):
+    with pytest.raises(InputError, match=problem):
+        instructions([], template)
+
+
+def test_the_limits_leave_room_for_a_prompt_with_many_tools():
+    tools = [Tool(name=f"t{number}", description="word " * 200) for number in range(500)]
+    template = (
+        "{% for t in tools %}{{ loop.index }}. {{ t.name ~ ':' ~ t|tojson }}\n{% endfor %}"
+    )
+    assert instructions(tools, template).splitlines()[-1].startswith('500. t499:{"name"')
