@@ -91,3 +91,14 @@ def test_a_write_that_nobody_approved_is_unchecked(cli, words):
     cli.ok("label", "a", "good")
     scenarios, printed = draft(cli, *words)
     assert "unchecked" not in printed + str([one.tags for one in scenarios])
+
+
+def test_a_comparison_on_steps_speaks_of_agreement_also_between_exports(cli):
+    import_logs(cli, log("a", reward=1))
+    draft(cli, "--steps")
+    for file, reply in (("a.jsonl", FIND), ("b.jsonl", "Done.")):
+        play(cli, reply)
+        cli.ok("export", "-o", file)
+    for sides in (("2", "3"), ("a.jsonl", "b.jsonl")):
+        printed = cli.ok("compare", *sides).out.lower()
+        assert "agreement" in printed and "success" not in printed and "succeed" not in printed

@@ -62,6 +62,7 @@ def _result(line: Line, stamp: Stamp) -> BaseResult:
         scenario_digest=f"line {line.id}",
         cluster=stamp.cluster or f"{line.suite}/{line.scenario}",
         variant=line.variant,
+        tags=line.tags,
         played=line.played,
         passed=line.passed,
         succeeded=line.succeeded if "succeeded" in line.model_fields_set else line.passed,

@@ -18,6 +18,7 @@ from tooljudge.analysis.comparison.verdict import (
 )
 from tooljudge.analysis.statistics.tally import ScenarioEntry, Tally, paired
 from tooljudge.conversations.base.errors import InputError
+from tooljudge.conversations.model.scenario import LOGGED_STEP, UNCHECKED
 from tooljudge.rubrics.assessment import ERROR_KINDS, in_rubric_order
 
 
@@ -39,6 +40,9 @@ def compare(a: Source, b: Source, *, margin: float = MARGIN) -> Comparison:
         for kind in ERROR_KINDS
     }
     lost, gained = flips(plain)
+    is_agreement = any({LOGGED_STEP, UNCHECKED} & {*x.tags, *y.tags} for x, y in entries)
+    if is_agreement:
+        reason, doubt = (one.replace(SUCCESS, "agreement with the logs") for one in (reason, doubt))
     return Comparison(
         a=a.side.replace(trial_flip_rate=_trial_flip_rate(left, [x for x, _ in decided])),
         b=b.side.replace(trial_flip_rate=_trial_flip_rate(right, [y for _, y in decided])),
@@ -52,6 +56,7 @@ def compare(a: Source, b: Source, *, margin: float = MARGIN) -> Comparison:
         paired=played,
         left_out=pairing.only_a + pairing.only_b + pairing.edited + len(plain) - played,
         edited=pairing.edited,
+        is_agreement=is_agreement,
         success_rate=tests.get(SUCCESS),
         pass_rate=tests.get(PASS_RATE if success_differs(left, right) else SUCCESS),
         pass_rate_coerced=paired([(left.passed_coerced, right.passed_coerced)], entries),

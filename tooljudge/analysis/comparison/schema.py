@@ -74,6 +74,8 @@ class Comparison(Record):
     """Scenarios that one side lacks, did not play, or played with other turns or expectations."""
     edited: int
     """Of the scenarios left out, those whose turns or expectations changed."""
+    is_agreement: bool = False
+    """Logs stand in for some right answers, so that `success_rate` is agreement with them."""
     success_rate: Difference | None
     """It equals the pass rate where the sides are compared by the rules."""
     pass_rate: Difference | None

@@ -32,10 +32,13 @@ def comparison_page(found: Comparison) -> list[Block]:
         if one.success_rate
     ]
     varied = [flip for one in found.variants.values() for flip in one.lost]
+    verb = "agrees with the logs" if found.is_agreement else "succeeds"
+    caveat = Paragraph("This is agreement with logs. To differ need not be wrong.")
     return [
         Heading(1, f"{found.b.name} against {found.a.name}"),
         *_changes(found),
         Paragraph(found.reason, lead=f"Verdict: {found.verdict}."),
+        *([caveat] if found.is_agreement else []),
         Paragraph(
             f"A is {found.a.name} and B is {found.b.name}. "
             f"Scenarios paired: {found.paired:,}. Not paired: {found.left_out:,}."
@@ -43,13 +46,14 @@ def comparison_page(found: Comparison) -> list[Block]:
         *([Warnings(found.warnings)] if found.warnings else []),
         *table(["Measure", *_HEADER], rows),
         *([Paragraph(_limits(found))] if rows else []),
-        *section("Newly failing", _flip_table(found.lost), "A succeeds in these, and B fails."),
-        *section("Newly passing", _flip_table(found.gained), "B succeeds in these, and A fails."),
+        *section("Newly failing", _flip_table(found.lost), f"A {verb} in these, and B fails."),
+        *section("Newly passing", _flip_table(found.gained), f"B {verb} in these, and A fails."),
         *section("Flips", _flips(found)),
         *section(
             "Variants",
             table(["Variant", *_HEADER], variants) + _flip_table(varied),
-            "Success in each variant, and what newly fails there. It has no part in the verdict.",
+            f"{_measure(found)} in each variant, and what newly fails there. "
+            "It has no part in the verdict.",
         ),
         *section(
             "Errors by kind",
@@ -62,7 +66,7 @@ def comparison_page(found: Comparison) -> list[Block]:
 def headlines(found: Comparison) -> list[tuple[str, Difference, bool]]:
     """Each with its name, and whether it is a rate. A rate that repeats another is left out."""
     gaps = [
-        ("Success", found.success_rate),
+        (_measure(found), found.success_rate),
         ("Passed the rules", found.pass_rate),
         ("Types coerced", found.pass_rate_coerced),
         ("Well formed", found.well_formed),
@@ -72,6 +76,10 @@ def headlines(found: Comparison) -> list[tuple[str, Difference, bool]]:
         if gap and not any(_is_alike(gap, shown) for _, shown, _ in rates):
             rates.append((name, gap, True))
     return rates + ([("Overall", found.overall, False)] if found.overall else [])
+
+
+def _measure(found: Comparison) -> str:
+    return "Agreement" if found.is_agreement else "Success"
 
 
 def _is_alike(gap: Difference, shown: Difference) -> bool:
@@ -105,7 +113,7 @@ def _limits(found: Comparison) -> str:
     gaps = [
         f"{numbers.detectable(gap, points=points)} {unit}"
         for gap, points, unit in [
-            (found.success_rate, True, "points of success"),
+            (found.success_rate, True, f"points of {_measure(found).lower()}"),
             (found.overall, False, "of overall score"),
         ]
         if gap and gap.detectable is not None
