@@ -117,7 +117,17 @@ def test_a_resumed_conversation_rebuilds_its_copy(box):
     assert [line["passed"] for line in box.export()] == [True]
 
 
-def test_ctrl_c_leaves_no_copy_and_no_process(box):
+@pytest.mark.parametrize(
+    ("stop", "first", "status"),
+    [
+        (signal.SIGINT, "", 130),
+        (signal.SIGTERM, "", 143),
+        pytest.param(
+            signal.SIGTERM, "signal.signal(signal.SIGINT, signal.SIG_IGN)", 143, id="background job"
+        ),
+    ],
+)
+def test_a_stopped_run_leaves_no_copy_and_no_process(box, stop, first, status):
     route, seen = following(one=[("greeting", {})]), []
 
     async def hanging(body):
@@ -127,10 +137,11 @@ def test_ctrl_c_leaves_no_copy_and_no_process(box):
         return route(body)
 
     box.serve(hanging)
-    process = box.spawn("run", "one", *one_scenario(box, BOXED, MOVE))
+    process = box.spawn("run", "one", *one_scenario(box, BOXED, MOVE), first=first)
     wait_until(lambda: seen, process)
-    process.send_signal(signal.SIGINT)
+    process.send_signal(stop)
     said = finished(process).err
+    assert process.returncode == status and "tooljudge resume" in said
     assert seen[0] == str(len(KEY))
     assert "Starting 'files'" in said and KEY not in said and "Traceback" not in said
     with pytest.raises(ProcessLookupError):

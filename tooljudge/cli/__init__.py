@@ -4,6 +4,7 @@ import sys
 
 from tooljudge.cli.app import build_app
 from tooljudge.cli.status import BAD_INPUT, INTERRUPTED
+from tooljudge.cli.termination import stopping_cleanly
 from tooljudge.console import say
 from tooljudge.conversations.base.errors import InputError
 from tooljudge.conversations.base.files import noting_inputs
@@ -16,7 +17,7 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
     overview = sys.argv[1:] in ([], ["-h"], ["--help"], ["--version"])
     try:
-        with noting_inputs():
+        with stopping_cleanly(), noting_inputs():
             build_app(overview=overview, only="".join(sys.argv[1:2]))(prog_name="tooljudge")
     except InputError as error:
         say(f"Error: {error}")
