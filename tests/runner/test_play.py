@@ -298,7 +298,5 @@ def test_a_users_prompt_cannot_run_away(template, problem):
 
 def test_the_limits_leave_room_for_a_prompt_with_many_tools():
     tools = [Tool(name=f"t{number}", description="word " * 200) for number in range(500)]
-    template = (
-        "{% for t in tools %}{{ loop.index }}. {{ t.name ~ ':' ~ t|tojson }}\n{% endfor %}"
-    )
+    template = "{% for t in tools %}{{ loop.index }}. {{ t.name ~ ':' ~ t|tojson }}\n{% endfor %}"
     assert instructions(tools, template).splitlines()[-1].startswith('500. t499:{"name"')
