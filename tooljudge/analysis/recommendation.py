@@ -143,8 +143,13 @@ class _Wording:
         contenders = self._leaderboard.contenders(among)
         chance = chance_text(self._leaderboard.chances.within(0, leader, contenders))
         has_gaps = any(at in self._leaderboard.with_gaps for at in contenders)
+        records = [self._leaderboard.sort_key(at) for at in among]
+        is_level = records.count(self._leaderboard.sort_key(leader)) > 1
+        # The ranking's own chances count the models that do not fit as well.
+        best = "the best that fits" if len(among) < len(self._leaderboard.ranked) else "the best"
         return (
-            f"{name} leads{within}, with {rate} and a chance of {chance} of being the best"
+            f"{name} {'shares the lead' if is_level else 'leads'}{within}, with {rate} and a "
+            f"chance of {chance} of being {best}"
             f"{', going by the low ends' if has_gaps else ''}."
         )
 

@@ -64,3 +64,20 @@ def test_logs_are_sliced_by_tag_time_and_metadata(cli):
     cli.ok("export", "-o", "run.jsonl")
     cli.ok("import", "run.jsonl")
     assert listed(cli, "--where", "user.plan=paid", "--since", "2026-03-12") == ["c"]
+
+
+def test_low_rewards_call_for_a_judge_as_they_cannot_be_drafted(cli):
+    shown = import_logs(cli, log("a", reward=0), log("b", reward=1)).out
+    assert "low rewards: tooljudge judge 1" in shown
+    assert "draft" not in shown
+    assert "? is unscored." in shown
+
+
+def test_a_cap_without_a_score_is_explained(cli):
+    import_logs(cli, log("b", "o-999"))
+    capped = [line for line in cli.ok("report").out.splitlines() if "Output Accuracy: ≤" in line]
+    assert ["A mistake that the rules found caps it." in line for line in capped] == [True]
+
+
+def test_missing_tools_are_told_once(cli):
+    assert import_logs(cli, {"messages": log("a")["messages"]}).out.count("tool definitions") == 1

@@ -156,3 +156,21 @@ def test_a_mistake_is_told_under_its_own_rubric_alone(store):
     )
     selection, extraction = write_up(store, run).split("\n- ")[1:3]
     assert ("Bergen" in selection, "Bergen" in extraction) == (False, True)
+
+
+def test_a_few_scenarios_are_not_too_little_to_say_what_is_then_said(store):
+    text = write_up(store, stored(store, [played("m", f"s{n}", False) for n in range(4)]))
+    assert "It cannot be trusted to" in text
+    assert "too little to say" not in text
+
+
+def test_builds_with_no_scenario_in_common_are_not_compared(store):
+    run = stored(store, [played(name, name) for name in BUILDS])
+    assert "against its base" not in render(store, [run])
+
+
+def test_no_trust_is_claimed_on_a_rubric_that_often_lost_marks(store):
+    plays = [played("m", f"s{n}") for n in range(14)]
+    for transcript, assessment in (played("m", f"bad{n}", False) for n in range(6)):
+        plays.append((transcript, assessment.replace(scores={"selection": 4, "extraction": 1})))
+    assert "can be trusted to choose" not in write_up(store, stored(store, plays))

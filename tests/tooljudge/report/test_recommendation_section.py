@@ -34,7 +34,7 @@ def field(cli):
 
 def test_a_run_opens_with_its_answer_and_each_failure_leads_to_a_transcript(field):
     shown = field.run(*SIZES).out
-    assert shown.startswith("Recommended: small. It leads")
+    assert shown.startswith("Recommended: small. It shares the lead")
     assert re.search(r"\n1–2 +small +100% \(84–100\) +3\.0 GB .*\n1–2 +large .*\n3 +bad ", shown)
     assert "- bad left out a required call in 20 conversations." in shown
     (command,) = re.findall(r"To see what failed: tooljudge (.*)", shown)
@@ -55,6 +55,13 @@ def test_a_run_opens_with_its_answer_and_each_failure_leads_to_a_transcript(fiel
     field.ok("report", "--chart", "chart.svg")
     labels = {text.strip() for text in ElementTree.parse("chart.svg").getroot().itertext()}
     assert {"Memory, GB", "Frontier", "1. small"} <= labels
+
+
+def test_a_run_names_what_does_not_fit_and_says_which_models_its_chance_is_among(field):
+    shown = " ".join(field.run(*SIZES, "--max-memory", "8GB").out.split())
+    assert "It leads within 8.0 GB" in shown
+    assert "over 99% of being the best that fits." in shown
+    assert "Does not fit in 8.0 GB: large." in shown
 
 
 def test_a_memory_limit_is_kept_with_its_run_and_a_report_can_set_another(field):

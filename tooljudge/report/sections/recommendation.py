@@ -1,6 +1,7 @@
 """What opens every report: the recommendation and the ranking."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
 from tooljudge.analysis.footprint import memory_text, misfits
 from tooljudge.analysis.ranking import Ranked
@@ -31,12 +32,11 @@ def answer(report: Report) -> Paragraph:
     return Paragraph(found.reason, lead=lead)
 
 
-def ranking_table(report: Report) -> Table:
+def ranking_table(report: Report, *, marks_misfits: bool = True) -> Table:
     """A column is left out if no model has a value in it."""
     rows = {model.name: row for row, model in enumerate(report.models)}
     protocols = {model.name: model.protocol for model in report.models}
-    infos = {model.name: model.info for model in report.models}
-    too_large = misfits(infos, report.recommendation.max_memory_bytes)
+    too_large = _misfits(report) if marks_misfits else {}
     by_turns = _turns_decide(report.ranking)
     has_chance = _has_rivals(report.ranking) and not report.recommendation.could_be_overtaken
     header = ["Rank", "Model", "Protocol", report.measure, CHANCE, _TURNS, "Memory"]
@@ -61,7 +61,8 @@ def ranking_table(report: Report) -> Table:
 
 def scored_ranking(report: Report) -> Ranking:
     """The ranking and the scores in one table, for a terminal."""
-    ranking, models = ranking_table(report), {model.name: model for model in report.models}
+    ranking = ranking_table(report, marks_misfits=False)
+    models = {model.name: model for model in report.models}
     titles = [_SHORT_TITLES.get(key, numbers.heading(key)[:8]) for key in report.rubrics]
     rows = [
         [*row, *(_brief(numbers.score_cell(models[one.model].rubrics[k])) for k in report.rubrics)]
@@ -69,6 +70,23 @@ def scored_ranking(report: Report) -> Ranking:
     ]
     spare = (_SPEED, CHANCE, _TIME, _COST)
     return Ranking([*ranking.header, *titles], rows, len(titles), spare)
+
+
+def ranking_notes(report: Report) -> Iterator[str]:
+    """What the cells of `scored_ranking` have no room to say."""
+    names = defaultdict(list)
+    for name, words in _misfits(report).items():
+        names[words].append(name)
+    for words, some in names.items():
+        yield f"{words[0].upper()}{words[1:]}: {', '.join(some)}."
+    texts = {numbers.score_cell(one).text for m in report.models for one in m.rubrics.values()}
+    if meanings := [one for one in (numbers.UNSCORED, numbers.UNCHECKED) if one in texts]:
+        yield f"? is {' or '.join(meanings)}."
+
+
+def _misfits(report: Report) -> dict[str, str]:
+    infos = {model.name: model.info for model in report.models}
+    return misfits(infos, report.recommendation.max_memory_bytes)
 
 
 def _brief(cell: Cell) -> str:

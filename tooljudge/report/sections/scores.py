@@ -118,7 +118,7 @@ def base_comparisons(report: Report) -> list[Block]:
             f"{len(found.lost)} lost, {len(found.gained)} gained" if found.success_rate else "",
         ]
         for entry in report.base_comparisons
-        for found in [entry.comparison]
+        if (found := entry.comparison).paired
     ]
     return table(["Build", "Base", "Verdict", f"{report.measure}, points", "Scenarios"], rows)
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tooljudge.analysis.summary.schema import Report
+from tooljudge.judge.causes import LOW_REWARD
 from tooljudge.plaintext import counted
 from tooljudge.report.document import Block, Paragraph, bullets
 from tooljudge.report.sections import caveats, logs, recommendation, scores
@@ -33,13 +34,15 @@ def summary(report: Report, store: str = "") -> Summary:
         opening = logs.brief_causes(report.logs)
     if not report.logs or any(one.rank for one in report.ranking):
         opening.append(recommendation.scored_ranking(report))
-        notes = [*report.recommendation.notes, *scores.legend(report)]
+        legend = " ".join([*recommendation.ranking_notes(report), *scores.legend(report)])
+        notes = [*report.recommendation.notes, *filter(None, [legend])]
     else:
         notes = []
     if report.agreement:
         opening.insert(1, Paragraph("This is agreement with logs. To differ need not be wrong."))
     notes += [one for one in report.warnings if one not in report.remedies]
-    notes += caveats.skipped_checks(report)
+    # An import's own notes say which logs lack their tools.
+    notes += [] if report.logs else caveats.skipped_checks(report)
     # A run that is played has said these at its start.
     notes += [note for run in report.runs if run.kind != "run" for note in run.notes]
     extras = [
@@ -61,15 +64,29 @@ def next_steps(report: Report, store: str = "", *, has_report: bool = True) -> l
     is_own = len(report.runs) == 1 and not report.runs[0].file
     if is_own and not report.logs and any(one.failures for one in report.models):
         steps.append(f"To see what failed: tooljudge show {run} --failed --list{store}")
-    if len(report.runs) == 1 and report.logs and report.logs.causes:
-        listing = f"tooljudge show {run} --list --cause CAUSE[:TOOL]{store}"
-        steps.append(f"To list a cause's conversations: {listing}")
-        draft = f"tooljudge draft --from-run {run} --failed -o suite.yaml{store}"
-        steps.append(f"To make tests of the failures: {draft}")
+    if is_own:
+        steps += _log_steps(report, store)
     if not has_report:
-        what = "every cause" if report.logs else "each model's write-up"
+        what = "every cause" if report.logs and report.logs.causes else "each model's write-up"
         steps.append(f"For {what}: tooljudge report {run}{store}")
     return steps
+
+
+def _log_steps(report: Report, store: str) -> Iterator[str]:
+    if not report.logs:
+        return
+    run, causes = report.runs[0], {one.name for one in report.logs.causes}
+    # Open logs have already brought the advice to judge.
+    if LOW_REWARD in causes and not run.judging.judges and not report.logs.open:
+        judge = f"tooljudge judge {run.id} --judge MODEL{store}"
+        yield f"To look for the reasons of the low rewards: {judge}"
+    if causes:
+        listing = f"tooljudge show {run.id} --list --cause CAUSE[:TOOL]{store}"
+        yield f"To list a cause's conversations: {listing}"
+    # A low reward alone does not say where to cut a log.
+    if causes - {LOW_REWARD}:
+        draft = f"tooljudge draft --from-run {run.id} --failed -o suite.yaml{store}"
+        yield f"To make tests of the failures: {draft}"
 
 
 def _habits(report: Report) -> Iterator[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tooljudge.analysis.choice import FORBIDDEN, GOOD_ENOUGH
-from tooljudge.analysis.statistics import Estimate
+from tooljudge.analysis.statistics import TOP_SCORE, Estimate
 from tooljudge.analysis.summary.mistakes import BY_JUDGE, BY_PERSON
 from tooljudge.analysis.summary.schema import Failure, Mistakes, ModelReport, Report, Typical
 from tooljudge.judge.causes import LABELLED_BAD, LOW_REWARD
@@ -94,7 +94,11 @@ def _trust(model: ModelReport, success: Estimate) -> list[str]:
     slips = (key for key in worst_first if seen[key].wrong > _RARELY * seen[key].conversations)
     shaky = [key for key in slips if key not in weak]
     forbidden = model.findings.get(FORBIDDEN, 0)
-    doubted = {*weak, *shaky, *(CHECKS[FORBIDDEN].effects.ceilings if forbidden else ())}
+    # Marks that were lost to other kinds of mistake do not convict, but they do not earn trust.
+    marked = [
+        k for k, one in seen.items() if one.wrong + one.knock_on > _RARELY * one.conversations
+    ]
+    doubted = {*weak, *marked, *(CHECKS[FORBIDDEN].effects.ceilings if forbidden else ())}
     rest = {key: model.rubrics[key] for key in _ABILITIES if key not in doubted}
     unknown = [key for key, one in rest.items() if one.applies and one.worst != one.best]
     known = {key: one for key, one in rest.items() if key not in unknown and one.n >= _ENOUGH}
@@ -104,7 +108,7 @@ def _trust(model: ModelReport, success: Estimate) -> list[str]:
     elif sound and (success.worst or 0) >= GOOD_ENOUGH:
         can = f"On this evidence it can be trusted to {_able(sound, 'and')}"
     elif model.scenarios < _ENOUGH:
-        can = "That is too little to say what it can be trusted with"
+        can = "" if weak else "That is too little to say what it can be trusted with"
     else:
         can = "Nothing here shows yet what it can be trusted with"
     cannot = []
@@ -116,8 +120,7 @@ def _trust(model: ModelReport, success: Estimate) -> list[str]:
         cannot.append(f"it sometimes fails to {_able(shaky[:_MOST_NAMED], 'or')}")
     if 0 < len(unknown) <= _MOST_NAMED:
         cannot.append(f"it is not yet known whether it can {_able(unknown, 'or')}")
-    last = "; ".join(cannot)
-    return [f"{can}.", *([f"{last[0].upper()}{last[1:]}."] if last else [])]
+    return [f"{one[0].upper()}{one[1:]}." for one in (can, "; ".join(cannot)) if one]
 
 
 def _able(rubrics: Sequence[str], joint: str) -> str:
@@ -135,7 +138,9 @@ def _justified(model: ModelReport, rubric: str, title: str) -> Item:
         sentences.append(_example(mistakes.typical, mistakes.cause))
     if mistakes and mistakes.wrong and mistakes.knock_on:
         sentences.append(f"Other kinds of mistake cost it marks in {mistakes.knock_on:,} more.")
-    if not mistakes:
+    if not mistakes and found.upper_bound and found.mean is not None and found.mean < TOP_SCORE:
+        sentences.append("A mistake that the rules found caps it. It takes a judge to tell more.")
+    elif not mistakes:
         why = "None of its conversations was scored." if found.gaps else "It takes a judge to tell."
         sentences.append(why)
     lead = f"{title}: {numbers.score_cell(found).bracketed}."
