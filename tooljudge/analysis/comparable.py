@@ -150,7 +150,8 @@ def footing_notes(footing: Footing, untimed: Sequence[str]) -> list[str]:
             "run has. Other figures are each model's own."
         )
     if untimed:
-        notes.append(f"No speed is shown for what ran on another machine: {listed(untimed)}.")
+        names = listed(untimed)
+        notes.append(f"No speed is shown for what may have run on another machine: {names}.")
     return notes
 
 

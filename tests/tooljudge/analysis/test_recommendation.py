@@ -77,7 +77,7 @@ def test_without_a_choice_the_leader_is_named_and_so_many_more_scenarios_settle_
     a, b = "+" * 16 + "+++---" + "--", "+" * 16 + "---+++" + "--"
     found = advice(candidate("a", a, 9), candidate("b", b, 1))
     assert (found.model, found.outcome, found.best) == (None, "too_few", "b")
-    assert found.reason.startswith("b leads, with 79% of 24 scenarios and a chance of ")
+    assert found.reason.startswith("b shares the lead, with 79% of 24 scenarios and a chance of ")
     times = 2 + found.more_scenarios // 24
     assert advice(candidate("a", a * times, 9), candidate("b", b * times, 1)).model == "b"
     assert not advice(*(candidate(n, x * (times // 3)) for n, x in (("a", a), ("b", b)))).model
