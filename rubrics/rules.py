@@ -180,9 +180,14 @@ def _to_read(
     if not reviews or not all(review.replies for review in reviews):
         return ()
     is_worded = not set(WORDING_RUBRICS).isdisjoint(rubrics)
-    needs_reader = any(review.expect.to_read or ends_in_setback(review) for review in reviews)
-    setback = [SETBACK_RUBRIC] if is_worded and needs_reader else []
+    setback = [SETBACK_RUBRIC] if is_worded and any(map(_needs_reader, reviews)) else []
     return (*_ceilings(suspicions), *setback)
+
+
+def _needs_reader(review: TurnReview) -> bool:
+    # Any words avoid a wrong call, whether they ask a fair question or claim that all is done.
+    only_talked = review.expect.only_avoids and not (review.calls or review.expect.mentions)
+    return review.expect.to_read or only_talked or ends_in_setback(review)
 
 
 def _findings(transcript: Transcript, reviews: list[TurnReview]) -> list[Finding]:

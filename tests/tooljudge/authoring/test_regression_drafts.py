@@ -30,8 +30,16 @@ def test_a_wrong_call_fails_again_with_no_judge_and_a_right_reply_does_not(cli):
     assert play(cli, cancel("o-731"))[0] == [False, True]
     assert play(cli, cancel("o-999"))[0][1] is False
     found, requests, _ = play(cli, cancel("o-204"))
-    assert found == play(cli, "Shall I cancel o-204?")[0] == [True, True]
+    assert found == play(cli, "Shall I cancel o-204?", "--judge", "wise")[0] == [True, True]
     assert [one["role"] for one in requests[0]["messages"]] == ["user", "assistant", "tool"]
+
+
+def test_a_model_that_only_talks_has_not_mended_a_wrong_call_until_it_is_read(cli):
+    import_logs(cli, log("a", "o-731"), log("b", "o-999"))
+    cli.ok("label", "a", "bad", "--message", 3)
+    draft(cli, "--failed")
+    found, _, printed = play(cli, "It is cancelled.")
+    assert found == [None, None] and "tooljudge judge" in printed
 
 
 def test_a_mistake_in_words_is_open_until_the_judge_has_its_reason(cli):
