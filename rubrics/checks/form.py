@@ -68,7 +68,9 @@ def _is_list_wanted(played: Played, position: int) -> bool:
     before = transcript.messages[:position]
     prompts = (each.content for each in before if each.role in ("system", "user"))
     is_result = any(result.value == [] for each in before[-1:] for result in each.results)
-    return is_result or transcript.protocol == "logged" or any("[]" in text for text in prompts)
+    # A log's or a benchmark's own prompt may not be among the messages.
+    is_unseen = transcript.protocol == "logged" or transcript.scenario.benchmark is not None
+    return is_result or is_unseen or any("[]" in text for text in prompts)
 
 
 @check(

@@ -25,7 +25,7 @@ def watched(cli, *words):
 def test_a_judged_run_and_its_closing_table_load_none_and_a_chart_loads_its_own(cli):
     cli.serve()
     out, heavy = watched(cli, "run", "good:1b", "--suite", "weather.yaml", "--judge", "wise")
-    assert ("95% interval" in out, heavy) == (True, set())
+    assert ("100% (44–100)" in out, heavy) == (True, set())
     assert watched(cli, "report", "--chart", "scores.svg")[1] == {"matplotlib"}
 
 

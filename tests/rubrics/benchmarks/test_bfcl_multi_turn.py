@@ -60,8 +60,8 @@ def test_gold_passes_and_a_held_back_tool_comes_with_its_turn(cli):
     assert (row["scenario"], row["passed"], row["findings"]) == (scenario.id, True, [])
     offered = [{tool["function"]["name"] for tool in one["tools"]} for one in server.requests]
     assert offered[-1] - offered[0] == {held}
-    assert "bfcl-eval 2026.3.23" in outcome.out
-    assert "a sample (1 of 200 cases)" in " ".join(outcome.out.split())
+    assert "bfcl-eval 2026.3.23" in outcome.err
+    assert "a sample (1 of 200 cases)" in cli.ok("report").out
 
 
 @pytest.mark.parametrize(("more", "requests"), [((), 8), (("--budget", "10m"), 2)])
@@ -209,7 +209,8 @@ def test_it_plays_prompted_in_a_long_history_and_is_judged(cli):
         cli, case(0), lambda body: (target if body["model"] == "m" else cli.answer)(body), *more
     )
     assert [(row["passed"], bool(row["verdicts"])) for row in cli.export()] == [(True, True)] * 2
-    assert "another prompt (our prompted protocol)" in " ".join(outcome.out.split())
+    assert "another prompt (our prompted protocol)" in outcome.err
+    assert "another prompt (our prompted protocol)" in cli.ok("report").out
 
 
 def test_a_call_that_came_a_turn_early_is_not_said_to_be_missing_altogether(cli):

@@ -40,11 +40,11 @@ def run(cli, target, user=None, *more, suite="telecom", task=PHONE):
 
 
 def test_without_a_tester_the_target_has_the_users_tools(cli):
-    outcome, server = run(cli, in_turn(FIXES, "Fixed.", calling(("done", {}))))
+    _, server = run(cli, in_turn(FIXES, "Fixed.", calling(("done", {}))))
     [row] = cli.export()
     assert (row["scenario"], row["passed"], row["findings"]) == (PHONE, True, [])
     assert "call done" in server.requests[-1]["messages"][-1]["content"]
-    assert "no user takes part" in " ".join(outcome.out.split())
+    assert "no user takes part" in cli.ok("report").out
 
 
 def test_the_right_state_fails_if_the_conversation_is_never_ended(cli):
@@ -56,12 +56,12 @@ def test_the_right_state_fails_if_the_conversation_is_never_ended(cli):
 
 def test_the_tester_uses_its_own_tools_unseen(cli):
     user = in_turn("My data is down.", FIXES, "It works. ###STOP###")
-    outcome, server = run(cli, in_turn("Turn airplane mode off and data on."), user)
+    _, server = run(cli, in_turn("Turn airplane mode off and data on."), user)
     [row] = cli.export()
     assert (row["passed"], len(row["user_calls"]), row["findings"]) == (True, 2, [])
     [seen] = (one for one in server.requests if one["model"] == "m")
     assert "toggle_data" not in json.dumps(seen["tools"])
-    assert "another user model (user)" in " ".join(outcome.out.split())
+    assert "another user model (user)" in cli.ok("report").out
     assert "the user's own call: toggle_data" in cli.ok("show", "--id", row["id"]).out
 
 

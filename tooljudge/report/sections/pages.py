@@ -62,6 +62,11 @@ def report_page(
             "The base is the most precise build of the same model. The two are compared scenario "
             "by scenario, and the verdict is inconclusive where those cannot tell them apart.",
         ),
+        *section(
+            "Benchmarks",
+            breakdowns.benchmarks(report),
+            "Paper mode follows the published scorer, faults included. Corrected mode mends them.",
+        ),
         *section(EACH_MODEL, write_ups(report)),
         *section(METHOD, _method(report)),
         *(_details(report) if full else []),
@@ -135,11 +140,6 @@ def _details(report: Report) -> list[Block]:
             "Variants",
             scores.variants(report),
             "Plain → varied, on the same scenarios. A positive drop is a loss.",
-        ),
-        *section(
-            "Benchmarks",
-            breakdowns.benchmarks(report),
-            "Paper mode follows the published scorer, faults included. Corrected mode mends them.",
         ),
         *section("Rule-based measures", breakdowns.measures(report)),
         *section(
