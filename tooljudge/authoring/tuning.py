@@ -215,7 +215,7 @@ def _includes(sources: Sequence[str], ids: Sequence[str], path: Path) -> list[Js
     includes = []
     for source in sources:
         is_bundled = source.lower() in bundled_suites()
-        if split_suite(source)[0] or not (is_bundled or Path(source).exists()):
+        if not source or split_suite(source)[0] or not (is_bundled or Path(source).exists()):
             return []
         own = {scenario.id for scenario in open_suite(source).scenarios}
         place = source if is_bundled else f"./{os.path.relpath(source, path.parent)}"

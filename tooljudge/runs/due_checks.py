@@ -93,6 +93,6 @@ def announcement(judge: Judge, part: Part) -> str:
         for machine, speeds in _SPEEDS.items()
     )
     return (
-        f"The judge {judge.label} is checked once before it counts on {part}. "
+        f"The judge {judge.label} is checked once before it counts on {part}.\n"
         f"That takes up to about {times}. --trust-judge skips it."
     )

@@ -160,6 +160,10 @@ class SuiteInfo(Record):
     source: str = ""
     """Where it was loaded from."""
 
+    def shareable(self) -> "SuiteInfo":
+        """The path would tell a reader the user's name and folders."""
+        return self.replace(source="")
+
 
 class Origin(Record):
     """The export that a run was read from."""

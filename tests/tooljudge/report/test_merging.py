@@ -2,6 +2,7 @@ import json
 import shutil
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -114,6 +115,12 @@ def test_an_imported_run_calls_no_server_that_its_file_names(friend):
         assert friend(*words).status == 2
     friend.ok("judge", "--judge", "harsh")
     assert set(friend.export()[0]["verdicts"]) == {"wise", "harsh"}
+
+
+def test_what_is_shared_does_not_name_the_users_folder(friend):
+    folder = str(Path.cwd())
+    assert folder not in Path("friend.jsonl").read_text()
+    assert folder not in friend.ok("report", "--format", "json", "--db", "friend.db").out
 
 
 def test_a_readme_loses_no_model_unasked(friend):

@@ -135,6 +135,7 @@ def _run_report(store: Store, run: Run, judging: Judging) -> RunReport:
     setup["settings"] = {role: one.settings for role, one in roles.items() if one.settings}
     setup["adaptations"] = {role: one.adaptations for role, one in roles.items() if one.adaptations}
     setup["file"] = run.setup.origin.file if run.setup.origin else ""
+    setup["suites"] = tuple(one.shareable() for one in run.setup.suites)
     setup["logged_outcomes"] = logged_outcomes(store, run)
     return RunReport(id=run.id, created=run.created, status=run.status, judging=judging, **setup)
 

@@ -187,6 +187,7 @@ def without_access(setup: Setup) -> Setup:
         larger_judge=setup.larger_judge and away(setup.larger_judge),
         tester_model=setup.tester_model and away(setup.tester_model),
         config={key: setup.config[key] for key in _KEPT_OPTIONS if key in setup.config},
+        suites=tuple(one.shareable() for one in setup.suites),
         inputs=(),
         paces={},
         origin=None,
