@@ -447,21 +447,24 @@ class Evaluator:
     def export(self, run: int | None = None) -> Iterator[JsonObject]:
         stamp = stamper(self.store, found := self.store.run(run))
         stopped = {target.label for target in found.setup.targets if target.stopped}
-        masked, stored = Masker(), stored_fields(self.store, found)
+        masked = Masker()
 
-        def unmasked(result: Result) -> JsonObject:
-            conversation = self.store.conversation(result)
-            fields = exported(conversation, stopped_early=result.model in stopped)
-            return fields | {"baseline": stamp(result), "stored": stored(conversation)}
+        def unmasked() -> Iterator[JsonObject]:
+            # Each pass needs its own, as only a model's first line gets the run's set-up.
+            stored = stored_fields(self.store, found)
+            for result in self.results(found.id):
+                conversation = self.store.conversation(result)
+                fields = exported(conversation, stopped_early=result.model in stopped)
+                yield fields | {"baseline": stamp(result), "stored": stored(conversation)}
 
-        def line(result: Result) -> JsonObject:
-            fields = masked(unmasked(result))
+        def line(plain: JsonObject) -> JsonObject:
+            fields = masked(plain)
             fields["stored"]["messages_digest"] = messages_digest(fields["messages"])
             return fields
 
-        for result in self.results(found.id):
-            masked.learn_from(unmasked(result))
-        return map(line, self.results(found.id))
+        for plain in unmasked():
+            masked.learn_from(plain)
+        return map(line, unmasked())
 
     @contextmanager
     def gathered(self, *runs: Name) -> Iterator[tuple[Self, list[int]]]:
