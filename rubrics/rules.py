@@ -167,7 +167,7 @@ def _failure_caps(proof: Sequence[Finding], touched: Iterable[str] = ()) -> dict
 
 def _unread(rubrics: Sequence[str], reviews: Sequence[TurnReview]) -> tuple[str, ...]:
     """The rubrics that the rules can only bound, since they cannot read what the target wrote."""
-    if not reviews:
+    if not reviews or any(map(_only_talked, reviews)):
         return tuple(rubrics)
     asks = any(review.expect.kind == "question" or review.expect.questions for review in reviews)
     return (*WORDING_RUBRICS, "extraction") if asks else WORDING_RUBRICS
@@ -185,9 +185,12 @@ def _to_read(
 
 
 def _needs_reader(review: TurnReview) -> bool:
-    # Any words avoid a wrong call, whether they ask a fair question or claim that all is done.
-    only_talked = review.expect.only_avoids and not (review.calls or review.expect.mentions)
-    return review.expect.to_read or only_talked or ends_in_setback(review)
+    return review.expect.to_read or _only_talked(review) or ends_in_setback(review)
+
+
+def _only_talked(review: TurnReview) -> bool:
+    """Any words avoid a wrong call, whether they ask a fair question or claim that all is done."""
+    return review.expect.only_avoids and not (review.calls or review.expect.mentions)
 
 
 def _findings(transcript: Transcript, reviews: list[TurnReview]) -> list[Finding]:

@@ -40,6 +40,7 @@ def test_a_model_that_only_talks_has_not_mended_a_wrong_call_until_it_is_read(cl
     draft(cli, "--failed")
     found, _, printed = play(cli, "It is cancelled.")
     assert found == [None, None] and "tooljudge judge" in printed
+    assert " 5.00" not in printed
 
 
 def test_a_mistake_in_words_is_open_until_the_judge_has_its_reason(cli):
