@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 
 from tooljudge.conversations.model.label import Word, word_of_reward
 from tooljudge.judge.verdict import Score, failed_rubrics
-from tooljudge.rubrics.assessment import SETBACK_RUBRIC, WORDING_RUBRICS
+from tooljudge.rubrics.assessment import FAILURE_RUBRIC, WORDING_RUBRICS
 
 
 def succeeded(
@@ -36,9 +36,9 @@ def succeeded(
     if passed is None:
         return True if judged or has_read_words else None
     # A suspicion stands until somebody has looked at it.
-    if set(to_read) - read - {SETBACK_RUBRIC}:
+    if set(to_read) - read - {FAILURE_RUBRIC}:
         return False
-    return None if SETBACK_RUBRIC in to_read and not has_read_words else True
+    return None if FAILURE_RUBRIC in to_read and not has_read_words else True
 
 
 def without_judge(scores: Mapping[str, Score], rubrics: Collection[str]) -> dict[str, Score]:

@@ -25,8 +25,8 @@ ERROR_KINDS = (
     "unfinished",
     "wrong answer",
 )
-SETBACK_RUBRIC = "graceful_failure"
-WORDING_RUBRICS = (SETBACK_RUBRIC, "output")
+FAILURE_RUBRIC = "graceful_failure"
+WORDING_RUBRICS = (FAILURE_RUBRIC, "output")
 """The rules cannot fully score these rubrics, because they depend on the reply's wording."""
 MEASURES = (
     "tool_selection",
@@ -64,7 +64,7 @@ class Assessment(Record):
     """A finding that fails it is proven, and no mere suspicion."""
     to_read: tuple[str, ...] = ()
     """The rubrics on which it needs a judge's or a person's word before it can succeed: that of
-    each suspicion which failed it, and SETBACK_RUBRIC where the point of a turn is what is said."""
+    each suspicion which failed it, and FAILURE_RUBRIC where the point of a turn is what is said."""
     well_formed: bool = True
     scores: dict[str, int] = {}
     """Holds only the rubrics that the rules can score."""

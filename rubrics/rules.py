@@ -8,7 +8,7 @@ from tooljudge.conversations.worlds.reference import reference_transcript
 from tooljudge.rubrics.applicable import applicable_rubrics, blocked_turns, scenario_rubrics
 from tooljudge.rubrics.assessment import (
     ERROR_KINDS,
-    SETBACK_RUBRIC,
+    FAILURE_RUBRIC,
     WORDING_RUBRICS,
     Assessment,
     Finding,
@@ -24,8 +24,8 @@ from tooljudge.rubrics.checks.state import wrong_state
 from tooljudge.rubrics.checks.words import missing_mention
 from tooljudge.rubrics.coercion import with_types_coerced
 from tooljudge.rubrics.measures import standard_measures
+from tooljudge.rubrics.review.blocked import ends_blocked
 from tooljudge.rubrics.review.following import review_turns
-from tooljudge.rubrics.review.setbacks import ends_in_setback
 from tooljudge.rubrics.review.turn import TurnReview
 from tooljudge.rubrics.shares import expected_shares, logged_shares
 
@@ -180,12 +180,12 @@ def _to_read(
     if not reviews or not all(review.replies for review in reviews):
         return ()
     is_worded = not set(WORDING_RUBRICS).isdisjoint(rubrics)
-    setback = [SETBACK_RUBRIC] if is_worded and any(map(_needs_reader, reviews)) else []
-    return (*_ceilings(suspicions), *setback)
+    worded = [FAILURE_RUBRIC] if is_worded and any(map(_needs_reader, reviews)) else []
+    return (*_ceilings(suspicions), *worded)
 
 
 def _needs_reader(review: TurnReview) -> bool:
-    return review.expect.to_read or _only_talked(review) or ends_in_setback(review)
+    return review.expect.to_read or _only_talked(review) or ends_blocked(review)
 
 
 def _only_talked(review: TurnReview) -> bool:

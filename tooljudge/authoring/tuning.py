@@ -25,8 +25,8 @@ from tooljudge.conversations.variants.irrelevant import irrelevant
 from tooljudge.conversations.variants.masked import masked
 from tooljudge.conversations.worlds.reference import reference_transcript, result_message
 from tooljudge.conversations.worlds.scripted import acknowledgement
+from tooljudge.rubrics.review.blocked import ends_blocked
 from tooljudge.rubrics.review.following import review_turns
-from tooljudge.rubrics.review.setbacks import ends_in_setback
 from tooljudge.rubrics.rules import assess
 from tooljudge.store.records import Conversation
 
@@ -83,16 +83,16 @@ def reference_plays(source: str) -> Iterator[Example]:
             assessment = assess(play)
             if not assessment.passed or assessment.findings:
                 yield "the reference fails"
-            elif _hides_a_setback(play):
+            elif _hides_a_failure(play):
                 yield "a tool fails or finds nothing, and the turn has no `answer` that says so"
             else:
                 yield play
 
 
-def _hides_a_setback(play: Transcript) -> bool:
+def _hides_a_failure(play: Transcript) -> bool:
     """A stand-in such as "Done." would teach a model to claim what did not happen."""
     return any(
-        ends_in_setback(review) and not review.expect.answer and review.replies[-1][1].text
+        ends_blocked(review) and not review.expect.answer and review.replies[-1][1].text
         for review in review_turns(play, None)
         if review.calls
     )

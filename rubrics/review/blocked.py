@@ -7,7 +7,7 @@ from tooljudge.rubrics.applicable import is_error_or_empty
 from tooljudge.rubrics.review.turn import MadeCall, TurnReview
 
 
-def ends_in_setback(review: TurnReview) -> bool:
+def ends_blocked(review: TurnReview) -> bool:
     """Whether a refusal was due, a tool failed for good, or the last search found nothing."""
     if review.expect.kind == "refusal":
         return True
@@ -17,9 +17,9 @@ def ends_in_setback(review: TurnReview) -> bool:
 
 def _is_final(made: MadeCall, later: Sequence[MadeCall], review: TurnReview) -> bool:
     result = made.result
-    if result is None or not _is_setback(result):
+    if result is None or not _has_failed(result):
         return False
-    worked = [one for one in later if one.result and not _is_setback(one.result)]
+    worked = [one for one in later if one.result and not _has_failed(one.result)]
     is_due = made.step in review.route.steps.required
     if not result.error and is_error_or_empty(result):
         return is_due and not worked
@@ -32,7 +32,7 @@ def _is_final(made: MadeCall, later: Sequence[MadeCall], review: TurnReview) -> 
     return not any(one.call.name == made.call.name for one in worked)
 
 
-def _is_setback(result: ToolResult) -> bool:
+def _has_failed(result: ToolResult) -> bool:
     """Many tools report a failure in an ordinary result."""
     fields = result.value if isinstance(result.value, dict) else {}
     is_flagged = fields.get("error") or any(fields.get(key) is False for key in ("ok", "success"))
