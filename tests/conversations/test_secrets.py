@@ -2,10 +2,10 @@
 
 import json
 import os
-from pathlib import Path
 
 import pytest
 
+from tests.support.shared import shared_data
 from tooljudge.conversations.base import salt
 from tooljudge.conversations.base.secrets import Masker, stand_in, stand_ins, without_secrets
 
@@ -99,9 +99,8 @@ def test_ordinary_ids_and_numbers_are_left_alone(text):
 
 
 def test_nothing_in_real_logs_is_taken_for_a_key():
-    folder = Path(os.environ.get("TOOLJUDGE_TEST_DATA", "none")) / "logs"
-    if not (files := sorted(folder.glob("*/*.json*"))):
-        pytest.skip("needs TOOLJUDGE_TEST_DATA")
+    files = sorted(shared_data("logs").glob("*/*.json*"))
+    assert files
     for file in files:
         text = file.read_text()[:300_000]
         assert stand_ins(Masker()(text)) == set(), file

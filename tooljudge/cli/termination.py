@@ -1,6 +1,7 @@
 """SIGTERM, with which CI systems and service managers stop a job."""
 
 import signal
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from types import FrameType
@@ -11,6 +12,10 @@ from tooljudge.cli.status import INTERRUPTED, TERMINATED
 @contextmanager
 def stopping_cleanly() -> Iterator[None]:
     """Makes SIGTERM do what Ctrl-C does, so that copies and child processes are cleaned up."""
+    if threading.current_thread() is not threading.main_thread():
+        # Only the main thread may handle a signal.
+        yield
+        return
     is_terminated = False
 
     def interrupt(_: int, frame: FrameType | None) -> None:
