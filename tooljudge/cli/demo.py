@@ -34,7 +34,7 @@ _LONGEST = 200
 
 _WELCOME = (
     "Which size of SmolLM2 can run a shop's three tools? Both play the same easy scenarios.\n"
-    "This downloads 1 GB once, needs 2 GB of memory, and takes about 2 minutes on two cores."
+    "This downloads 1 GB once, needs 2 GB of memory, and takes about a minute on two cores."
 )
 _YOUR_TURN = Paragraph(
     "Some of these scores rest on one scenario. To rank your own models on more, with a judge: "
