@@ -70,7 +70,9 @@ def write_users_files() -> None:
     for file in ("runner.py", "judge/__init__.py", "tui.py", "rubrics.py", "conversations.py"):
         Path(file).write_text("MINE = True\n")
     manual = (CHECKOUT / "docs" / "ci.md").read_text("utf-8")
-    Path("test_tools.py").write_text(re.findall(r"```python\n(.*?)```", manual, re.DOTALL)[0])
+    recipe = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)[0]
+    # This server cannot judge, and the rules alone fail its model.
+    Path("test_tools.py").write_text(re.sub(r'judges="[^"]*", ', "", recipe))
 
 
 def check_main_job() -> None:
