@@ -85,8 +85,9 @@ def check_main_job() -> None:
     run(command, "report", "-o", "report.html")
     run(sys.executable, "-m", "tooljudge", "run", "gemma3:4b", "--suite", "smoke", "--limit", "2")
     run(sys.executable, "-c", API)
-    # This model makes no forbidden call and matches its own baseline, but it passes too little.
-    assert "1 failed, 2 passed" in run(sys.executable, "-m", "pytest", "-q", status=1)
+    # This model makes no forbidden call. But it passes too little, and a refusal that no judge
+    # has read leaves its comparison with the baseline in doubt.
+    assert "2 failed, 1 passed" in run(sys.executable, "-m", "pytest", "-q", status=1)
 
 
 check_contents()
