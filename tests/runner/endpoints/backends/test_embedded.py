@@ -73,6 +73,7 @@ async def test_an_interrupted_or_crashed_engine_is_ended_and_replaced(model, sai
 async def test_a_download_that_breaks_off_is_an_error_with_its_cause(model, tmp_path, monkeypatch):
     # The stand-in engine is on the path of the engine's process alone.
     monkeypatch.setattr(embedded.util, "find_spec", lambda name: True)
+    monkeypatch.setattr(embedded.metadata, "version", lambda name: "0")
     (tmp_path / "config.json").write_text("{}")
     (hub := tmp_path / "huggingface_hub" / "utils").mkdir(parents=True)
     (hub / "tqdm.py").write_text("disable_progress_bars = print")
